@@ -1,0 +1,76 @@
+import { conflict, notFound, type PlenumError } from '../../domain/errors.js';
+
+export interface FileEntry {
+  path: string;
+  /** Opaque. It changes exactly when the content does. */
+  revision: string;
+}
+
+export interface StoredFile extends FileEntry {
+  bytes: Uint8Array;
+}
+
+export interface FileChange {
+  path: string;
+  /** The revision that the change was made from; null if the file must not exist yet. */
+  revision: string | null;
+  /** Null deletes the file. */
+  bytes: Uint8Array | null;
+}
+
+/** Revisions that one piece of work refers to, readable until that work releases them. */
+export interface Snapshots {
+  /** Reads a file as it is now, and keeps that revision. */
+  keep(path: string): Promise<StoredFile | undefined>;
+  /** Gives back a kept revision; `revision_gone` if there is none. */
+  read(entry: FileEntry): Promise<StoredFile>;
+  release(): Promise<void>;
+}
+
+export interface ListOptions {
+  /** A folder; the root by default. */
+  under?: string;
+  suffix?: string;
+}
+
+/** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
+export interface Store {
+  /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
+  list(options?: ListOptions): Promise<FileEntry[]>;
+  read(path: string): Promise<StoredFile | undefined>;
+  /** `holder` names the work, such as a run. */
+  snapshots(holder: string): Snapshots;
+  /**
+   * Applies the changes if every revision is still current. Otherwise it changes nothing and
+   * throws `revision_conflict`. A file that already is as asked counts as done, so a retry
+   * completes the set. A protected branch or an unwritable folder gives `write_refused`.
+   * Returns the new revisions of the files that were not deleted.
+   */
+  write(changes: FileChange[], message: string): Promise<FileEntry[]>;
+  /** The same repository on another branch, for stores that have branches. */
+  onBranch?(branch: string): Store;
+}
+
+export function revisionConflict(path: string): PlenumError {
+  return conflict('revision_conflict', `${path} has changed meanwhile. Try again.`);
+}
+
+export function revisionGone({ path, revision }: FileEntry): PlenumError {
+  return notFound(
+    'revision_gone',
+    `Revision ${revision} of ${path} is no longer kept. Check that all workers share one data folder.`,
+  );
+}
+
+export function fileNotFound(path: string): PlenumError {
+  return notFound(
+    'file_not_found',
+    `${path} does not exist. Check the path, which is relative to the workspace.`,
+  );
+}
+
+export async function readExisting(store: Store, path: string): Promise<StoredFile> {
+  const file = await store.read(path);
+  if (!file) throw fileNotFound(path);
+  return file;
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+
+export const pageQuerySchema = z.object({
+  limit: z.coerce.number().int().min(1).max(500).default(100),
+  cursor: z.string().optional().describe('The `next` of the page before.'),
+});
+
+export type PageQuery = z.infer<typeof pageQuerySchema>;
+
+export interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), next: z.string().nullable() });
+}
+
+/** Pages by a unique sort key, so that an insertion between two requests repeats no row. */
+export function pageOf<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+  { limit, cursor }: PageQuery,
+): Page<Item> {
+  const after = Buffer.from(cursor ?? '', 'base64url').toString();
+  const remaining = items
+    .map((item) => ({ item, key: keyOf(item) }))
+    .filter(({ key }) => key > after)
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+  const last = remaining.length > limit ? remaining[limit - 1] : undefined;
+  return {
+    items: remaining.slice(0, limit).map(({ item }) => item),
+    next: last ? Buffer.from(last.key).toString('base64url') : null,
+  };
+}

@@ -1,0 +1,31 @@
+import { badRequest, type PlenumError } from './errors.js';
+
+const MAX_PATH_LENGTH = 1024;
+
+export function outsideWorkspace(path: string): PlenumError {
+  return badRequest(
+    'path_outside_workspace',
+    `The path ${JSON.stringify(path)} leads outside the workspace. Give a path inside it, relative to its root.`,
+  );
+}
+
+/**
+ * The one spelling of a path in the workspace, so that a path can serve as a lock.
+ * The root is the empty string.
+ */
+export function workspacePath(path: string): string {
+  if (/\p{Cc}/u.test(path) || path.length > MAX_PATH_LENGTH) {
+    throw badRequest(
+      'invalid_path',
+      `A path holds no control characters and at most ${MAX_PATH_LENGTH} characters. Correct it.`,
+    );
+  }
+  if (/^([\\/]|[a-z]:[\\/])/i.test(path)) throw outsideWorkspace(path);
+  const segments: string[] = [];
+  for (const segment of path.split(/[\\/]/)) {
+    if (segment === '..') {
+      if (segments.pop() === undefined) throw outsideWorkspace(path);
+    } else if (segment !== '' && segment !== '.') segments.push(segment);
+  }
+  return segments.join('/');
+}

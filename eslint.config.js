@@ -1,0 +1,44 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const SOURCE = '{domain,workflows,activities,adapters,config,worker,api,cli,web}/**/*.{ts,tsx}';
+
+export default defineConfig(
+  { ignores: ['dist', '.plenum', 'test-results'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true },
+      ],
+    },
+  },
+  {
+    files: [SOURCE],
+    rules: {
+      'no-console': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  {
+    files: ['domain/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'NewExpression[callee.name="Date"][arguments.length=0], MemberExpression[object.name=/^Date(Time)?$/][property.name="now"], MemberExpression[object.name="Math"][property.name="random"]',
+          message: 'Domain rules are pure: take the time or the id as an argument.',
+        },
+      ],
+    },
+  },
+  { files: ['web/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
+);
