@@ -1,0 +1,163 @@
+import { z } from 'zod';
+import { durationMs, isoDuration } from '../domain/duration.js';
+import { hasAgentPrefix, nameKey } from '../domain/people.js';
+
+const BUILT_IN_PERSONAS = ['architect', 'security', 'pragmatist'];
+const PROVIDER_KINDS = ['anthropic', 'openai', 'openai-compatible'] as const;
+const BUILT_IN_PROVIDERS = ['anthropic', 'openai'];
+const HOUR_MS = 3_600_000;
+
+const text = z.string().trim().min(1);
+const words = z.array(text).min(1);
+const tokenCount = z.number().int().min(256);
+const timeout = isoDuration.refine(
+  (duration) => (durationMs(duration) ?? 0) <= HOUR_MS,
+  'expected an hour (PT1H) at most',
+);
+const modelName = z
+  .string()
+  .regex(/^[^/\s]+\/\S+$/, 'expected provider/model, such as local/llama3');
+
+const providerSchema = z.strictObject({
+  kind: z.enum(PROVIDER_KINDS).optional(),
+  base_url: z
+    .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+    .refine(
+      (url) => !/^https?:\/\/[^/]*@/.test(url),
+      'holds credentials; put the key in an environment variable and name it in api_key_env',
+    )
+    .optional(),
+  api_key_env: z
+    .string()
+    .regex(/^[A-Z_][A-Z0-9_]*$/, 'expected the name of an environment variable, not the key')
+    .optional(),
+  context_tokens: z.number().int().min(2048).optional(),
+  max_output_tokens: tokenCount.optional(),
+  timeout: timeout.default('PT5M'),
+  models: z
+    .record(
+      text,
+      z.strictObject({
+        context_tokens: z.number().int().min(2048).optional(),
+        max_output_tokens: tokenCount.optional(),
+      }),
+    )
+    .default({}),
+});
+
+const pointSchema = z.strictObject({
+  topic: text,
+  question: text,
+  covered_by: words,
+  applies_when: words.optional(),
+  blocking: z.boolean().default(true),
+});
+
+const participantSchema = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('command'),
+    command: z.tuple([text], z.coerce.string(), {
+      error: 'expected a list of the program and its arguments, such as [node, tools/lint.js]',
+    }),
+    timeout: timeout.default('PT2M'),
+  }),
+  z.strictObject({
+    kind: z.literal('checklist'),
+    checklist: z.array(pointSchema).min(1).optional(),
+  }),
+  z.strictObject({
+    kind: z.literal('model'),
+    model: modelName.optional(),
+    prompt: text.optional(),
+    concerns: words.optional(),
+    checklist: z
+      .array(z.union([text, pointSchema]))
+      .min(1)
+      .optional(),
+  }),
+]);
+
+export const providersSchema = z.record(z.string(), providerSchema).default({});
+export const defaultModelSchema = modelName.optional();
+export const participantsSchema = z.record(z.string(), participantSchema).default({});
+
+export type ProviderConfig = z.infer<typeof providerSchema>;
+export type ParticipantConfig = z.infer<typeof participantSchema>;
+
+/** The keys of `plenum.yaml` that define agents and their models. */
+export interface AgentsConfig {
+  providers: Record<string, ProviderConfig>;
+  default_model?: string | undefined;
+  participants: Record<string, ParticipantConfig>;
+}
+
+/** Every agent by name. A built-in persona follows `default_model` unless it is configured. */
+export function participantConfigs(config: AgentsConfig): Map<string, ParticipantConfig> {
+  const kind = config.default_model ? 'model' : 'checklist';
+  return new Map<string, ParticipantConfig>([
+    ...BUILT_IN_PERSONAS.map((name) => [name, { kind }] as const),
+    ...Object.entries(config.participants).map(([name, entry]) => [nameKey(name), entry] as const),
+  ]);
+}
+
+export function participantNames(config: AgentsConfig): string[] {
+  return [...participantConfigs(config).keys()];
+}
+
+/** What the schemas cannot see, because it spans several keys. */
+export function participantIssues(config: AgentsConfig): string[] {
+  return [
+    ...Object.entries(config.providers).flatMap(([name, entry]) => providerIssues(name, entry)),
+    ...modelIssues('default_model', config.default_model, config),
+    ...Object.entries(config.participants).flatMap(([name, entry]) => [
+      ...nameIssues(name, config),
+      ...personaIssues(name, entry, config),
+    ]),
+  ];
+}
+
+function providerIssues(name: string, { kind, base_url }: ProviderConfig): string[] {
+  if (/[/\s]/.test(name)) return [`providers.${name}: a name holds no slash or space`];
+  if (!kind && !BUILT_IN_PROVIDERS.includes(name)) {
+    return [`providers.${name}.kind: expected one of ${PROVIDER_KINDS.join(', ')}`];
+  }
+  if (kind === 'openai-compatible' && !base_url) {
+    return [`providers.${name}.base_url: give the server's URL, such as http://127.0.0.1:11434/v1`];
+  }
+  return [];
+}
+
+function modelIssues(key: string, model: string | undefined, config: AgentsConfig): string[] {
+  const provider = model?.split('/')[0];
+  const known = new Set([...BUILT_IN_PROVIDERS, ...Object.keys(config.providers)]);
+  if (provider === undefined || known.has(provider)) return [];
+  return [
+    `${key}: unknown provider "${provider}"; add it under providers, or use one of ${[...known].join(', ')}`,
+  ];
+}
+
+function nameIssues(name: string, config: AgentsConfig): string[] {
+  if (!/^\p{L}([\p{L}\p{N}_-]{0,38}[\p{L}\p{N}])?$/u.test(name) || hasAgentPrefix(name)) {
+    return [
+      `participants.${name}: a name is one word of letters, digits, - and _, without the AI- prefix`,
+    ];
+  }
+  const first = Object.keys(config.participants).find((other) => nameKey(other) === nameKey(name));
+  return first === name ? [] : [`participants.${name}: names ignore case, so it repeats ${first}`];
+}
+
+function personaIssues(name: string, entry: ParticipantConfig, config: AgentsConfig): string[] {
+  const key = `participants.${name}`;
+  if (
+    entry.kind === 'checklist' &&
+    !entry.checklist &&
+    !BUILT_IN_PERSONAS.includes(nameKey(name))
+  ) {
+    return [`${key}.checklist: list the points to check`];
+  }
+  if (entry.kind !== 'model') return [];
+  if (!entry.model && !config.default_model) {
+    return [`${key}.model: name a model here, or set default_model`];
+  }
+  return modelIssues(`${key}.model`, entry.model, config);
+}
