@@ -1,0 +1,161 @@
+import { z } from 'zod';
+
+export const VOTES = ['READY', 'CHANGES', 'REJECT', 'ABSTAIN'] as const;
+
+export const voteSchema = z.enum(VOTES);
+export type Vote = z.infer<typeof voteSchema>;
+
+/** What a comment can say about its author's vote. */
+export const ballotSchema = z.enum([...VOTES, 'WITHDRAW']);
+export type Ballot = z.infer<typeof ballotSchema>;
+
+const line = z.number().describe('The line of the file, from 1.');
+const time = z.string().nullable().describe('Null for what was written by hand.');
+
+const metadataSchema = z.object({
+  title: z.string(),
+  phase: z.string(),
+  status: z.string(),
+  template: z.string(),
+  participants: z.array(z.string()),
+  created: time,
+});
+
+const phaseSchema = z.object({
+  name: z.string(),
+  goal: z.string(),
+  instructions: z.string(),
+  voting: z.boolean(),
+  next_phase: z.string().nullable(),
+});
+
+const commentSchema = z.object({
+  id: z.string().nullable().describe('Null for a comment written by hand.'),
+  author: z.string(),
+  agent: z.boolean(),
+  body: z.string(),
+  vote: ballotSchema.nullable(),
+  phase: z.string().describe('The phase in which it was written.'),
+  at: time,
+  line,
+});
+
+const changeSchema = z.object({
+  kind: z.enum(['phase', 'status']),
+  from: z.string(),
+  to: z.string(),
+  author: z.string(),
+  at: z.string(),
+  line,
+});
+
+const item = { id: z.string(), participant: z.string(), line };
+
+const decisionSchema = z.object({
+  ...item,
+  decision: z.string(),
+  rationale: z.string(),
+  supporters: z.array(z.string()),
+});
+
+const questionSchema = z.object({
+  ...item,
+  question: z.string(),
+  status: z.enum(['OPEN', 'PARTIAL', 'ANSWERED']),
+});
+
+const actionSchema = z.object({
+  ...item,
+  action: z.string(),
+  assignee: z.string().nullable(),
+  status: z.enum(['TODO', 'ASSIGNED', 'DONE']),
+});
+
+const concernSchema = z.object({
+  ...item,
+  concern: z.string(),
+  status: z.enum(['OPEN', 'RESOLVED']),
+});
+
+const mentionSchema = z.object({ from: z.string(), to: z.string(), context: z.string(), line });
+
+const voterSchema = z.object({
+  participant: z.string(),
+  agent: z.boolean(),
+  vote: voteSchema.nullable().describe('Null for a listed participant who has not voted.'),
+  counted: z.boolean().describe('False for an advisory agent.'),
+});
+
+export const voteSummarySchema = z
+  .object({ READY: z.number(), CHANGES: z.number(), REJECT: z.number(), ABSTAIN: z.number() })
+  .describe('Counted votes only.');
+
+const consensusSchema = z.object({
+  reached: z.boolean(),
+  reason: z.string().describe('Why the rule is met, or what is missing.'),
+  rule: z.string().nullable().describe('The rule in words; null if the phase does not vote.'),
+});
+
+export const discussionSchema = z
+  .object({
+    path: z.string(),
+    body: z.string().describe('The proposal, as Markdown.'),
+    metadata: metadataSchema,
+    phases: z.array(phaseSchema).describe('The phases of the template, in order.'),
+    comments: z.array(commentSchema),
+    changes: z.array(changeSchema).describe('Phase and status changes, oldest first.'),
+    votes: z.array(voterSchema),
+    vote_summary: voteSummarySchema,
+    consensus: consensusSchema,
+    decisions: z.array(decisionSchema),
+    questions: z.array(questionSchema),
+    actions: z.array(actionSchema),
+    concerns: z.array(concernSchema),
+    awaiting: z.array(mentionSchema),
+    warnings: z.array(z.string()),
+  })
+  .meta({ id: 'Discussion' });
+
+export const discussionRowSchema = discussionSchema
+  .pick({ path: true, metadata: true, vote_summary: true, consensus: true, warnings: true })
+  .extend({
+    comment_count: z.number(),
+    open_questions: z.number(),
+    updated: time,
+  })
+  .meta({ id: 'DiscussionRow' });
+
+export type Discussion = z.infer<typeof discussionSchema>;
+export type DiscussionRow = z.infer<typeof discussionRowSchema>;
+export type Metadata = Discussion['metadata'];
+export type PhaseInfo = z.infer<typeof phaseSchema>;
+export type Comment = z.infer<typeof commentSchema>;
+export type Change = z.infer<typeof changeSchema>;
+export type Decision = z.infer<typeof decisionSchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type Action = z.infer<typeof actionSchema>;
+export type Concern = z.infer<typeof concernSchema>;
+export type Mention = z.infer<typeof mentionSchema>;
+export type Voter = z.infer<typeof voterSchema>;
+export type VoteSummary = Discussion['vote_summary'];
+export type Consensus = Discussion['consensus'];
+
+/** Undefined if the file names a phase that its template lacks. */
+export function currentPhase({ phases, metadata }: Discussion): PhaseInfo | undefined {
+  return phases.find(({ name }) => name === metadata.phase);
+}
+
+export function discussionRow(discussion: Discussion): DiscussionRow {
+  const { path, metadata, vote_summary, consensus, warnings, comments, changes } = discussion;
+  const times = [...comments, ...changes].flatMap(({ at }) => at ?? []);
+  return {
+    path,
+    metadata,
+    vote_summary,
+    consensus,
+    warnings,
+    comment_count: comments.length,
+    open_questions: discussion.questions.filter(({ status }) => status !== 'ANSWERED').length,
+    updated: times.sort().at(-1) ?? metadata.created,
+  };
+}
