@@ -1,7 +1,11 @@
 const NO_BREAK_SPACE = '\u00A0';
+const WORD_JOINER = '\u2060';
 
-/** ASCII that is not known to be harmless, and the marks that Mermaid uses for its own escapes. */
-const MERMAID_RISKS = /[^A-Za-z0-9 .,/()'?!=+_\-\u0080-\u{10FFFF}]|[¶ﬂ]|(?<=-)-/gu;
+/** ASCII that is not known to be harmless, and the second dash of what could be an arrow. */
+const MERMAID_RISKS = /[^A-Za-z0-9 .,/()'?!=+_\-\u0080-\u{10FFFF}]|(?<=-)-/gu;
+
+/** Mermaid 11 decodes these pairs even when they are escaped, so they are kept apart unseen. */
+const INSIDE_MERMAID_MARKER = /(?<=ﬂ)(?=°)|(?<=¶)(?=ß)/g;
 
 /** Where Mermaid would find a `direction LR` statement, even in quotes or across a line end. */
 const DIRECTION_STATEMENT = /(?<=directio)n(?= (?:TB|TD|BT|LR|RL)|$)/gi;
@@ -29,7 +33,10 @@ function mermaidEntity(character: string): string {
 export function mermaidSequenceText(text: string): string {
   const label = plainLabel(text);
   if (label === '') return mermaidEntity(NO_BREAK_SPACE);
-  return label.replace(MERMAID_RISKS, mermaidEntity).replace(DIRECTION_STATEMENT, mermaidEntity);
+  return label
+    .replace(INSIDE_MERMAID_MARKER, WORD_JOINER)
+    .replace(MERMAID_RISKS, mermaidEntity)
+    .replace(DIRECTION_STATEMENT, mermaidEntity);
 }
 
 /** Text for any unquoted Mermaid position, such as a state transition. Put a space before it. */

@@ -7,6 +7,7 @@ const PLANTUML: SequenceSyntax = {
   margin: '',
   arrows: { sync: '->', async: '->>', reply: '-->' },
   text: plantUmlText,
+  fitsFrame: () => true,
   participant: (keyword, id, label) => `${keyword} "${label}" as ${id}`,
   message: (from, arrow, to, label) => `${from} ${arrow} ${to} : ${label}`,
   note: (over, text) => `note over ${over} : ${text}`,

@@ -56,12 +56,20 @@ export interface SequenceSyntax {
   margin: string;
   arrows: Record<Arrow, string>;
   text(plain: string): string;
+  /** A label that a frame cannot hold is drawn as a note inside the frame. */
+  fitsFrame(label: string): boolean;
   participant(keyword: 'actor' | 'participant', id: string, label: string): string;
   message(from: string, arrow: string, to: string, label: string): string;
   note(over: string, text: string): string;
 }
 
 const INDENT = '    ';
+
+function firstParticipant([step]: Step[]): string | undefined {
+  if (step?.kind === 'message') return step.from;
+  if (step?.kind === 'note') return step.over;
+  return step && firstParticipant(step.steps);
+}
 
 export function writeSequence(diagram: SequenceDiagram, syntax: SequenceSyntax): string {
   const ids = new DiagramIds();
@@ -77,7 +85,10 @@ export function writeSequence(diagram: SequenceDiagram, syntax: SequenceSyntax):
 
   function branchLines(keyword: string, { label, steps }: Branch): string[] {
     const body = steps.flatMap(stepLines).map((line) => INDENT + line);
-    return [`${keyword} ${syntax.text(label)}`, ...body];
+    const text = syntax.text(label);
+    const over = firstParticipant(steps) ?? diagram.participants[0]?.key;
+    if (syntax.fitsFrame(text) || over === undefined) return [`${keyword} ${text}`, ...body];
+    return [keyword, INDENT + syntax.note(idOf(over), text), ...body];
   }
 
   function stepLines(step: Step): string[] {
