@@ -1,0 +1,82 @@
+import type { Comment, Mention } from './discussion.js';
+import type { CommentEntry, Entry } from './format/entry.js';
+import { lastBallot, type Markup, readMarkup } from './markers.js';
+import type { Roster } from './roster.js';
+
+/** A comment with what was found in it. */
+export interface ReadComment extends Markup {
+  comment: Comment;
+  bodyLine: number;
+  /** How many comments its author had been shown. */
+  seen: number;
+}
+
+export function readComments(
+  entries: Entry[],
+  currentPhase: string,
+  roster: Roster,
+): ReadComment[] {
+  // A comment written by hand belongs to the phase that the next phase change left.
+  let phase = currentPhase;
+  const phased: [CommentEntry, string][] = [];
+  for (const entry of entries.toReversed()) {
+    if (entry.kind === 'comment') phased.push([entry, phase]);
+    else if (entry.record.kind === 'phase') phase = entry.record.from;
+  }
+  return phased.reverse().map(([entry, phase], index) => readComment(entry, phase, index, roster));
+}
+
+function readComment(
+  entry: CommentEntry,
+  phase: string,
+  index: number,
+  roster: Roster,
+): ReadComment {
+  const { author, body, line, bodyLine, record } = entry;
+  const { markers, mentions } = readMarkup(body);
+  const vote = record ? record.vote : lastBallot(markers);
+  const comment: Comment = {
+    id: record?.id ?? null,
+    author,
+    agent: record?.agent ?? roster.isAgent(author),
+    body: record || !vote ? body : body.replace(/(^|\n)VOTE: ?\w+$/i, '').trim(),
+    vote,
+    phase: record?.phase ?? phase,
+    at: record?.at ?? null,
+    line,
+  };
+  return {
+    comment,
+    markers: record?.agent ? markers.filter(({ word }) => word !== 'VOTE') : markers,
+    mentions,
+    bodyLine,
+    seen: Math.min(record?.seen ?? index, index),
+  };
+}
+
+/**
+ * A mention waits for its participant's next comment. A reply that was written without sight of
+ * the mention, as in the same turn, is no answer to it. `@all` stands for everyone listed.
+ */
+export function awaitedMentions(
+  comments: ReadComment[],
+  listed: string[],
+  roster: Roster,
+): Mention[] {
+  const seenBy = new Map(
+    comments.map(({ comment, seen }) => [roster.identify(comment.author), seen]),
+  );
+  return comments.flatMap(({ comment, mentions, bodyLine }, index) => {
+    const addressed = new Set([roster.identify(comment.author)]);
+    return mentions
+      .flatMap((mention) =>
+        /^all$/i.test(mention.to) ? listed.map((to) => ({ ...mention, to })) : mention,
+      )
+      .flatMap(({ to, context, line }) => {
+        const key = roster.identify(to);
+        if (addressed.has(key) || (seenBy.get(key) ?? 0) > index) return [];
+        addressed.add(key);
+        return { from: comment.author, to, context, line: bodyLine + line };
+      });
+  });
+}

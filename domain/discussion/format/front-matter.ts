@@ -1,0 +1,69 @@
+import { type Document, isMap, isScalar, parseDocument, stringify } from 'yaml';
+import { unprocessable } from '../../errors.js';
+import { splitFrontMatter } from '../../markdown.js';
+import { splitLines } from './blocks.js';
+import { isRecordStart } from './records.js';
+
+export interface FrontMatterFields {
+  fields: Record<string, unknown>;
+  /** Where the Markdown starts in the text. */
+  end: number;
+  /** Why the YAML could not be read, if so. */
+  error?: string;
+}
+
+interface Found {
+  document: Document;
+  yaml: string;
+  end: number;
+}
+
+/** A leading rule can also open a comment, or merely stand above one. */
+function findFrontMatter(text: string): Found | undefined {
+  const { yaml, body } = splitFrontMatter(text);
+  if (yaml === undefined) return undefined;
+  const lines = splitLines(yaml);
+  const first = lines.find((line) => !/^\s*(#|$)/.test(line));
+  const startsWithKey = first === undefined || /^\s*(?!Name:)(\{|["']?[\w -]+["']?:)/.test(first);
+  if (!startsWithKey || lines.some(isRecordStart)) return undefined;
+  return { document: parseDocument(yaml), yaml, end: text.length - body.length };
+}
+
+export function readFrontMatter(text: string): FrontMatterFields {
+  const found = findFrontMatter(text);
+  if (!found) return { fields: {}, end: 0 };
+  const { document, end } = found;
+  try {
+    if (document.errors[0]) throw document.errors[0];
+    const entries = isMap(document.contents) ? Object.entries(document.toJS() as object) : [];
+    const fields = Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase(), value]));
+    return { fields, end };
+  } catch (error) {
+    return { fields: {}, end, error: String(error).split('\n')[0]?.replace(/:$/, '') };
+  }
+}
+
+/** Changes one value in place, and keeps every other byte. */
+export function setFrontMatterField(text: string, key: string, value: string, eol: string): string {
+  const scalar = stringify(value, { lineWidth: 0 }).trimEnd();
+  const found = findFrontMatter(text);
+  if (!found) return ['---', `${key}: ${scalar}`, '---', '', text].join(eol);
+
+  const start = text.indexOf('\n') + 1;
+  const yaml = withValue(found, key, scalar) ?? `${found.yaml}${key}: ${scalar}${eol}`;
+  const edited = text.slice(0, start) + yaml + text.slice(start + found.yaml.length);
+  if (readFrontMatter(edited).fields[key] === value) return edited;
+  throw unprocessable(
+    'invalid_front_matter',
+    `The ${key} cannot be set in this front matter. Make it valid YAML with one "key: value" per line.`,
+  );
+}
+
+function withValue({ document, yaml }: Found, key: string, scalar: string): string | undefined {
+  const pairs = isMap(document.contents) ? document.contents.items : [];
+  const node = pairs.find((pair) => String(pair.key).toLowerCase() === key)?.value;
+  if (!isScalar(node) || !node.range) return undefined;
+  const [from, to] = node.range;
+  const gap = yaml[from - 1] === ':' ? ' ' : '';
+  return yaml.slice(0, from) + gap + scalar + yaml.slice(to);
+}

@@ -1,0 +1,101 @@
+import { oneLine } from '../../markdown.js';
+import { readFrontMatter, setFrontMatterField } from './front-matter.js';
+
+const MARKER = /^ {0,3}<!--[ \t]*DISCUSSION[ \t]*-->[ \t]*$/m;
+const FIELD = /(\s*<!--[ \t]*(?!plenum:)([\w -]+):[ \t]*)(.*?)[ \t]*-->/y;
+const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
+
+/** What a file says about itself, in its header or else in its front matter. */
+export interface Head {
+  /** Whether it has the `DISCUSSION` header, which rules out the line form. */
+  hasHeader: boolean;
+  fields: Partial<Record<FieldName, string>>;
+  participants: string[];
+  promotionRule: unknown;
+  frontMatterError: string | undefined;
+  /** Where the proposal starts in the text. */
+  end: number;
+}
+
+const FIELD_NAMES = ['title', 'phase', 'status', 'template', 'created', 'id'] as const;
+type FieldName = (typeof FIELD_NAMES)[number];
+
+interface Header {
+  /** By lower-case key, with the place of each value in the text. */
+  values: Map<string, { value: string; from: number; to: number }>;
+  end: number;
+}
+
+function findHeader(text: string, start: number): Header | undefined {
+  const marker = MARKER.exec(text.slice(start));
+  if (!marker) return undefined;
+  const above = text.slice(start, start + marker.index);
+  if (above.replace(/<!--.*?-->|^#[^\n]*/gms, '').trim() !== '') return undefined;
+
+  const header: Header = { values: new Map(), end: start + marker.index + marker[0].length };
+  for (;;) {
+    FIELD.lastIndex = header.end;
+    const [whole, before = '', key = '', value = ''] = FIELD.exec(text) ?? [];
+    if (!whole) return header;
+    const from = header.end + before.length;
+    if (!header.values.has(key.toLowerCase())) {
+      header.values.set(key.toLowerCase(), { value, from, to: from + value.length });
+    }
+    header.end += whole.length;
+  }
+}
+
+function encode(value: string): string {
+  return oneLine(value)
+    .replace(/&(?=(lt|gt|amp);)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+function decode(value: string): string {
+  return value.replace(/&(lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
+function asText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(asText).join(',');
+  return typeof value === 'string' || typeof value === 'number' ? oneLine(String(value)) : '';
+}
+
+export function readHead(text: string): Head {
+  const frontMatter = readFrontMatter(text);
+  const header = findHeader(text, frontMatter.end);
+  const valueOf = (key: string): string =>
+    decode(header?.values.get(key)?.value ?? '') || asText(frontMatter.fields[key]);
+  return {
+    hasHeader: header !== undefined,
+    fields: Object.fromEntries(FIELD_NAMES.map((key) => [key, valueOf(key) || undefined])),
+    participants: valueOf('participants').split(',').map(oneLine).filter(Boolean),
+    promotionRule: frontMatter.fields.promotion_rule ?? undefined,
+    frontMatterError: frontMatter.error,
+    end: header?.end ?? frontMatter.end,
+  };
+}
+
+function fieldLine(key: string, value: string): string {
+  return `<!-- ${key.charAt(0).toUpperCase()}${key.slice(1)}: ${encode(value)} -->`;
+}
+
+export function renderHeader(fields: Record<FieldName | 'participants', string>): string {
+  const lines = Object.entries(fields).map(([key, value]) => fieldLine(key, value));
+  return ['<!-- DISCUSSION -->', ...lines].join('\n');
+}
+
+/** Sets a field where the file keeps it. A file without the header never gets one. */
+export function setField(
+  text: string,
+  key: 'phase' | 'status',
+  value: string,
+  eol: string,
+): string {
+  const frontMatter = readFrontMatter(text);
+  const header = findHeader(text, frontMatter.end);
+  const field = header?.values.get(key);
+  if (field) return text.slice(0, field.from) + encode(value) + text.slice(field.to);
+  if (!header || key in frontMatter.fields) return setFrontMatterField(text, key, value, eol);
+  return text.slice(0, header.end) + eol + fieldLine(key, value) + text.slice(header.end);
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { escapeMarkdown } from '../../markdown.js';
+import { ballotSchema } from '../discussion.js';
+import { protect } from './protect.js';
+
+const FORMAT = 1;
+const START = /^<!-- plenum:([a-z]+) (\{.*\}) -->\s*$/s;
+const END = /^<!-- plenum:end (\S+) -->\s*$/;
+
+const stamp = { id: z.string(), author: z.string(), at: z.string() };
+
+const commentRecordSchema = z.object({
+  kind: z.literal('comment'),
+  ...stamp,
+  agent: z.boolean(),
+  vote: ballotSchema.nullable(),
+  phase: z.string(),
+  /** How many comments the author had been shown. Absent if that was all of them. */
+  seen: z.number().optional(),
+});
+
+const changeRecordSchema = z.object({
+  kind: z.enum(['phase', 'status']),
+  ...stamp,
+  from: z.string(),
+  to: z.string(),
+});
+
+const recordSchema = z.discriminatedUnion('kind', [commentRecordSchema, changeRecordSchema]);
+
+export type CommentRecord = z.infer<typeof commentRecordSchema>;
+export type ChangeRecord = z.infer<typeof changeRecordSchema>;
+export type StoredRecord = CommentRecord | ChangeRecord;
+
+/** Who did something and when. The id makes doing it again a no-op. */
+export type Stamp = Pick<StoredRecord, 'id' | 'author' | 'at'>;
+
+export function isRecordStart(line: string): boolean {
+  return line.startsWith('<!-- plenum:') && !line.startsWith('<!-- plenum:end');
+}
+
+/** Undefined if the line is damaged, or was written by a later release. */
+export function readRecordStart(line: string): StoredRecord | undefined {
+  const [, kind, json = ''] = START.exec(line) ?? [];
+  try {
+    const fields = JSON.parse(json) as { format?: unknown };
+    return fields.format === FORMAT ? recordSchema.safeParse({ ...fields, kind }).data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function endsRecord(line: string, { id }: StoredRecord): boolean {
+  return END.exec(line)?.[1] === endLabel(id);
+}
+
+function endLabel(id: string): string {
+  return id.replace(/[^\w:.-]|-(?=-)/g, '_');
+}
+
+function wrap({ kind, ...fields }: StoredRecord, paragraphs: string[]): string {
+  // As JSON escapes, these characters cannot end the HTML comment.
+  const json = JSON.stringify({ format: FORMAT, ...fields }).replace(
+    /[<>]|-(?=-)/g,
+    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
+  );
+  const start = `<!-- plenum:${kind} ${json} -->`;
+  const end = `<!-- plenum:end ${endLabel(fields.id)} -->`;
+  return `${[start, ...paragraphs.filter(Boolean), end].join('\n\n')}\n`;
+}
+
+export function renderComment(record: CommentRecord, text: string): string {
+  const body = protect(text, record.agent);
+  const voteLine = record.vote ? `VOTE: ${record.vote}` : '';
+  const endsWithVote = body.slice(body.lastIndexOf('\n') + 1) === voteLine;
+  return wrap(record, [
+    '---',
+    `Name: ${escapeMarkdown(record.author)}`,
+    body,
+    endsWithVote ? '' : voteLine,
+  ]);
+}
+
+export function renderChange(record: ChangeRecord): string {
+  const { author, kind, from, to } = record;
+  return wrap(record, [
+    `_${escapeMarkdown(`${author} changed the ${kind} from ${from} to ${to}.`)}_`,
+  ]);
+}

@@ -1,0 +1,117 @@
+import { oneLine } from '../../markdown.js';
+import { nameKey } from '../../people.js';
+import {
+  blockTokens,
+  isBlank,
+  opaqueLines,
+  openingAt,
+  RULE,
+  skipBlank,
+  splitLines,
+} from './blocks.js';
+import type { CommentEntry, Entry, Passage, Warning } from './entry.js';
+import { type Head, readHead } from './header.js';
+import { readLineForm } from './line-form.js';
+import { reveal } from './protect.js';
+import type { CommentRecord } from './records.js';
+import { splitSections } from './sections.js';
+
+const VOTE_LINE = /^VOTE: (\w+)\s*$/;
+
+/** A file's structure: who wrote what, in order. What the comments say is not yet read. */
+export interface Thread {
+  head: Head;
+  /** The text that belongs to no comment. In a file with the header, only the first is the proposal. */
+  prose: Passage[];
+  entries: Entry[];
+  /** The lines after the last record, which an append has to follow. */
+  tail: string[];
+  warnings: Warning[];
+}
+
+/** `knownNames` and the listed participants are names in the line form, whatever they look like. */
+export function readThread(text: string, knownNames: string[] = []): Thread {
+  const head = readHead(text);
+  const known = new Set([...knownNames, ...head.participants].map(nameKey));
+  const isKnownName = (name: string): boolean => known.has(nameKey(name));
+  const file = {
+    lines: splitLines(text.slice(head.end)),
+    line: splitLines(text.slice(0, head.end)).length,
+  };
+  const warnings: Warning[] = [];
+  const sections = splitSections(file, warnings);
+  const prose: Passage[][] = [];
+
+  const entries = sections.flatMap(({ record, ...passage }): Entry[] => {
+    if (record?.kind === 'comment') return [recordedComment(record, passage, warnings)];
+    if (record) return [{ kind: 'change', record, line: passage.line - 1 }];
+    if (prose.length > 0 && passage.lines.every(isBlank)) return [];
+    const { lead, comments } = readBlockForm(passage);
+    const lineForm = head.hasHeader
+      ? { comments: [], rest: [lead] }
+      : readLineForm(lead, isKnownName);
+    prose.push(lineForm.rest);
+    return [...lineForm.comments, ...comments];
+  });
+  return { head, prose: prose.flat(), entries, tail: sections.at(-1)?.lines ?? [], warnings };
+}
+
+export function hasRecord({ entries }: Thread, id: string): boolean {
+  return entries.some(({ record }) => record?.id === id);
+}
+
+/** Without the blank lines around it, nor the rule that some tools put below each comment. */
+export function trimPassage({ lines, line }: Passage): Passage {
+  const start = skipBlank(lines, 0);
+  const end = lines.findLastIndex((text) => !isBlank(text) && !RULE.test(text)) + 1;
+  return { lines: lines.slice(start, end), line: line + start };
+}
+
+function readBlockForm({ lines, line }: Passage): { lead: Passage; comments: CommentEntry[] } {
+  const candidates = lines.flatMap((_, index) => {
+    const opening = openingAt(lines, index);
+    return opening ? { ...opening, index } : [];
+  });
+  const opaque = opaqueLines(candidates.length > 0 ? blockTokens(lines) : []);
+  const openings = candidates.filter(({ index }) => !opaque.has(index));
+  const comments = openings.map(({ author, nameIndex }, position): CommentEntry => {
+    const body = trimPassage({
+      lines: lines.slice(nameIndex + 1, openings[position + 1]?.index),
+      line: line + nameIndex + 1,
+    });
+    return {
+      kind: 'comment',
+      author: oneLine(author),
+      body: body.lines.join('\n').trimEnd(),
+      line: line + nameIndex,
+      bodyLine: body.line,
+    };
+  });
+  return { lead: { lines: lines.slice(0, openings[0]?.index), line }, comments };
+}
+
+function recordedComment(
+  record: CommentRecord,
+  { lines, line }: Passage,
+  warnings: Warning[],
+): CommentEntry {
+  const nameIndex = openingAt(lines, skipBlank(lines, 0))?.nameIndex ?? -1;
+  const start = skipBlank(lines, nameIndex + 1);
+  const last = lines.findLastIndex((text) => !isBlank(text));
+  const shownVote = VOTE_LINE.exec(lines[last] ?? '')?.[1] ?? null;
+  if (shownVote !== record.vote) {
+    warnings.push({
+      line: line + last,
+      message: `the vote recorded with this comment is ${record.vote ?? 'none'}; to change it, add a new comment`,
+    });
+  }
+  const end = shownVote !== null && shownVote === record.vote ? last : last + 1;
+  return {
+    kind: 'comment',
+    record,
+    author: record.author,
+    body: reveal(lines.slice(start, end).join('\n').trimEnd(), record.agent),
+    line: line + nameIndex,
+    bodyLine: line + start,
+  };
+}

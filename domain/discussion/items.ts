@@ -1,0 +1,135 @@
+import type { Action, Concern, Decision, Question } from './discussion.js';
+import type { Warning } from './format/entry.js';
+import { ballotOf, type Marker } from './markers.js';
+
+const LEADING_IDS = /^#?[DQAC]\d+\b(?:(?:\s*[,&]\s*|\s+and\s+)#?[DQAC]\d+\b)*/i;
+
+/** A marker with its author, and its line in the file. */
+export interface Statement extends Marker {
+  participant: string;
+}
+
+export interface Items {
+  decisions: Decision[];
+  questions: Question[];
+  actions: Action[];
+  concerns: Concern[];
+}
+
+/** Turns markers, in order of appearance, into numbered items and their present state. */
+export class ItemLedger {
+  readonly items: Items = { decisions: [], questions: [], actions: [], concerns: [] };
+  readonly warnings: Warning[] = [];
+
+  constructor(private readonly identify: (name: string) => string) {}
+
+  apply(statement: Statement): void {
+    const { decisions, questions, actions, concerns } = this.items;
+    const { participant, text, mention } = statement;
+    switch (statement.word) {
+      case 'DECISION':
+        return this.open(decisions, 'D', statement, {
+          decision: text,
+          rationale: '',
+          supporters: [],
+        });
+      case 'QUESTION':
+      case 'Q':
+        return this.open(questions, 'Q', statement, { question: text, status: 'OPEN' });
+      case 'ACTION':
+      case 'TODO':
+        return this.open(actions, 'A', statement, {
+          action: text,
+          assignee: mention ?? null,
+          status: 'TODO',
+        });
+      case 'CONCERN':
+        return this.open(concerns, 'C', statement, { concern: text, status: 'OPEN' });
+      case 'PARTIAL':
+        return this.update(questions, 'Q', statement, { status: 'PARTIAL' });
+      case 'ANSWER':
+        return this.update(questions, 'Q', statement, { status: 'ANSWERED' });
+      case 'ASSIGNED':
+        return this.update(actions, 'A', statement, {
+          status: 'ASSIGNED',
+          assignee: mention ?? participant,
+        });
+      case 'DONE':
+        return this.update(actions, 'A', statement, { status: 'DONE' });
+      case 'RESOLVED':
+        return this.update(concerns, 'C', statement, { status: 'RESOLVED' });
+      case 'SUPPORT':
+        return this.support(statement);
+      case 'RATIONALE':
+        return this.explain(statement);
+      case 'VOTE':
+        return this.checkVote(statement);
+    }
+  }
+
+  private open<Item>(
+    list: Item[],
+    letter: string,
+    statement: Statement,
+    fields: NoInfer<Omit<Item, 'id' | 'participant' | 'line'>>,
+  ): void {
+    const { participant, line, text } = statement;
+    if (text === '') return this.warnIfMeant(statement, 'has no text after it in its paragraph');
+    list.push({ id: `${letter}${list.length + 1}`, participant, ...fields, line } as Item);
+  }
+
+  private update<Item extends object>(
+    list: Item[],
+    letter: string,
+    statement: Statement,
+    fields: NoInfer<Partial<Item>>,
+  ): void {
+    for (const item of this.named(list, letter, statement)) Object.assign(item, fields);
+  }
+
+  private named<Item>(list: Item[], letter: string, statement: Statement): Item[] {
+    const ids =
+      LEADING_IDS.exec(statement.text)?.[0]
+        .toUpperCase()
+        .match(/[DQAC]\d+/g) ?? [];
+    if (ids.length === 0) this.warnIfMeant(statement, `needs an id after it, such as ${letter}1`);
+    return ids.flatMap((id) => {
+      const item = id.startsWith(letter) ? list[Number(id.slice(1)) - 1] : undefined;
+      if (!item) this.warn(statement, `names ${id}, but there is no such item for it above`);
+      return item ?? [];
+    });
+  }
+
+  private support(statement: Statement): void {
+    const supporter = this.identify(statement.participant);
+    for (const { supporters } of this.named(this.items.decisions, 'D', statement)) {
+      if (!supporters.some((name) => this.identify(name) === supporter)) {
+        supporters.push(statement.participant);
+      }
+    }
+  }
+
+  private explain(statement: Statement): void {
+    const author = this.identify(statement.participant);
+    const decision = this.items.decisions.findLast(
+      ({ participant }) => this.identify(participant) === author,
+    );
+    if (decision) decision.rationale = `${decision.rationale} ${statement.text}`.trim();
+    else this.warnIfMeant(statement, 'follows no decision by its author');
+  }
+
+  private checkVote(statement: Statement): void {
+    if (ballotOf(statement)) return;
+    const value = JSON.stringify(statement.text.slice(0, 40));
+    this.warn(statement, `${value} is no vote; write READY, CHANGES, REJECT, ABSTAIN or WITHDRAW`);
+  }
+
+  /** "Done: see above" opens a sentence like a marker, but is no slip worth a warning. */
+  private warnIfMeant(statement: Statement, message: string): void {
+    if (statement.emphatic) this.warn(statement, message);
+  }
+
+  private warn({ word, line }: Statement, message: string): void {
+    this.warnings.push({ line, message: `${word}: ${message}` });
+  }
+}

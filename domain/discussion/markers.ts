@@ -1,0 +1,189 @@
+import { oneLine } from '../markdown.js';
+import { type Ballot, ballotSchema } from './discussion.js';
+import { type Paragraph, paragraphsOf } from './prose.js';
+
+const MARKER_WORDS = [
+  'DECISION',
+  'RATIONALE',
+  'SUPPORT',
+  'QUESTION',
+  'Q',
+  'PARTIAL',
+  'ANSWER',
+  'ACTION',
+  'TODO',
+  'ASSIGNED',
+  'DONE',
+  'CONCERN',
+  'RESOLVED',
+  'VOTE',
+] as const;
+
+const MARKER = new RegExp(
+  String.raw`(?<![\p{L}\p{M}\p{N}_@])(${MARKER_WORDS.join('|')})[ \u00a0]?[:：]`,
+  'giu',
+);
+const MENTION =
+  /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
+const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
+const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
+const CONTEXT_LENGTH = 400;
+
+export type MarkerWord = (typeof MARKER_WORDS)[number];
+
+export interface Marker {
+  word: MarkerWord;
+  text: string;
+  /** The first mention in its text. */
+  mention: string | undefined;
+  /** Bold or in capitals, so surely meant as a marker. */
+  emphatic: boolean;
+  /** Counted from 0 at the start of the comment. */
+  line: number;
+}
+
+export interface FoundMention {
+  to: string;
+  context: string;
+  line: number;
+}
+
+export interface Markup {
+  /** In order of appearance. An unmarked question is given as a QUESTION. */
+  markers: Marker[];
+  mentions: FoundMention[];
+}
+
+interface Hit {
+  word: MarkerWord;
+  emphatic: boolean;
+  start: number;
+  textStart: number;
+}
+
+export function isMarkerWord(word: string): word is MarkerWord {
+  return (MARKER_WORDS as readonly string[]).includes(word.toUpperCase());
+}
+
+export function readMarkup(body: string): Markup {
+  const paragraphs = /[:?@：？]/.test(body) ? paragraphsOf(body) : [];
+  return { markers: paragraphs.flatMap(markersIn), mentions: paragraphs.flatMap(mentionsIn) };
+}
+
+/** The value of a VOTE marker. A list of choices, as in `READY|CHANGES`, is no vote. */
+export function ballotOf({ text }: Marker): Ballot | undefined {
+  const word = /^[^\p{L}\p{N}`~]*([\p{L}\p{N}_]+(?: ?[|/])?)/u.exec(text)?.[1];
+  return ballotSchema.safeParse(word?.toUpperCase()).data;
+}
+
+export function lastBallot(markers: Marker[]): Ballot | null {
+  const ballots = markers.filter(({ word }) => word === 'VOTE').map(ballotOf);
+  return ballots.findLast(Boolean) ?? null;
+}
+
+function findHits({ searchable, boldEdges }: Paragraph): Hit[] {
+  return [...searchable.matchAll(MARKER)].flatMap(({ 0: whole, 1: written = '', index: start }) => {
+    const word = written.toUpperCase();
+    const textStart = start + whole.length;
+    const bold =
+      boldEdges.starts.has(start) ||
+      boldEdges.ends.has(start + written.length) ||
+      boldEdges.ends.has(textStart);
+    const emphatic = bold || written === word;
+    const counts =
+      emphatic || STARTS_SENTENCE.test(searchable.slice(Math.max(0, start - 12), start));
+    return counts && isMarkerWord(word) ? { word, emphatic, start, textStart } : [];
+  });
+}
+
+/** Gives the line of each position, asked for in rising order. */
+function lineCounter({ text, line }: Paragraph): (position: number) => number {
+  let current = line;
+  let nextBreak = text.indexOf('\n');
+  return (position) => {
+    while (nextBreak !== -1 && nextBreak < position) {
+      current += 1;
+      nextBreak = text.indexOf('\n', nextBreak + 1);
+    }
+    return current;
+  };
+}
+
+function markersIn(paragraph: Paragraph): Marker[] {
+  const { text, searchable } = paragraph;
+  const hits = findHits(paragraph);
+  const lineAt = lineCounter(paragraph);
+
+  const questionsBefore = (next: Hit | undefined, from: number): Marker[] => {
+    const end = next?.start ?? text.length;
+    // A question may share its line with a vote; before another marker, it only leads up to it.
+    const to = next && next.word !== 'VOTE' ? searchable.lastIndexOf('\n', end) : end;
+    return unmarkedQuestions(paragraph, from, to).map(({ start, question }) => ({
+      word: 'QUESTION',
+      text: question,
+      mention: undefined,
+      emphatic: false,
+      line: lineAt(start),
+    }));
+  };
+
+  const leading = questionsBefore(hits[0], 0);
+  const marked = hits.flatMap(({ word, emphatic, start, textStart }, position) => {
+    const next = hits[position + 1];
+    const span = searchable.slice(textStart, next?.start);
+    // A vote is one word, so the lines below it are unmarked again.
+    const length = word === 'VOTE' ? (/^\s*[^\n]*/.exec(span)?.[0].length ?? 0) : span.length;
+    const marker: Marker = {
+      word,
+      text: oneLine(text.slice(textStart, textStart + length)),
+      mention: namesIn(span)[0]?.name,
+      emphatic,
+      line: lineAt(start),
+    };
+    return length < span.length ? [marker, ...questionsBefore(next, textStart + length)] : [marker];
+  });
+  return [...leading, ...marked];
+}
+
+/** Lines that end in a question mark, each joined to the lines from which its sentence wraps. */
+function unmarkedQuestions(
+  { text, searchable, heading }: Paragraph,
+  from: number,
+  to: number,
+): { start: number; question: string }[] {
+  if (heading || to <= from) return [];
+  const questions = [];
+  let start = from;
+  let end = from;
+  for (const line of searchable.slice(from, to).split('\n')) {
+    end += line.length;
+    const question = /[?？]$/.test(line.trimEnd()) ? oneLine(text.slice(start, end)) : '';
+    if (/[\p{L}\p{N}]/u.test(question)) questions.push({ start, question });
+    end += 1;
+    if (line === '' || ENDS_SENTENCE.test(line.slice(-12))) start = end;
+  }
+  return questions;
+}
+
+/** `@scope/package` is no mention. */
+function namesIn(searchable: string): { name: string; index: number }[] {
+  return [...searchable.matchAll(MENTION)].flatMap(({ 1: name, 2: path, index }) =>
+    name && !path ? { name, index } : [],
+  );
+}
+
+function mentionsIn(paragraph: Paragraph): FoundMention[] {
+  const lineAt = lineCounter(paragraph);
+  return namesIn(paragraph.searchable).map(({ name, index }) => ({
+    to: name,
+    context: textAround(paragraph.text, index),
+    line: lineAt(index),
+  }));
+}
+
+function textAround(text: string, index: number): string {
+  const from = text.length <= CONTEXT_LENGTH ? 0 : Math.max(0, index - CONTEXT_LENGTH / 4);
+  const to = from + CONTEXT_LENGTH;
+  const excerpt = oneLine(text.slice(from, to).replace(/\p{Cs}/gu, ''));
+  return `${from > 0 ? '…' : ''}${excerpt}${to < text.length ? '…' : ''}`;
+}

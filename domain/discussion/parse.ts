@@ -1,0 +1,175 @@
+import { escapeMarkdown } from '../markdown.js';
+import { BUILT_IN_TEMPLATES, DEFAULT_TEMPLATE } from './built-in-templates.js';
+import { awaitedMentions, readComments } from './comments.js';
+import { type Verdict, votingRule } from './consensus.js';
+import type { Change, Discussion, Metadata } from './discussion.js';
+import type { Entry, Passage, Warning } from './format/entry.js';
+import { readHead } from './format/header.js';
+import { reveal } from './format/protect.js';
+import { readThread, type Thread, trimPassage } from './format/thread.js';
+import { ItemLedger } from './items.js';
+import { lastBallot, readMarkup } from './markers.js';
+import { type Cast, type Roster, rosterOf } from './roster.js';
+import type { Template } from './template.js';
+import { seatsOf, summarizeVotes } from './votes.js';
+
+export const DISCUSSION_SUFFIX = '.discussion.md';
+export const OPEN = 'OPEN';
+
+export interface ParseContext extends Cast {
+  /** The template that the file names, if it is not a built-in one. */
+  template?: Template | undefined;
+}
+
+/** A discussion with what its votes call for. */
+export interface Reading {
+  discussion: Discussion;
+  verdict: Verdict;
+  finalStatuses: string[];
+}
+
+export function templateNameOf(text: string): string {
+  return readHead(text).fields.template ?? DEFAULT_TEMPLATE;
+}
+
+export function parseDiscussion(
+  path: string,
+  text: string,
+  context: ParseContext = {},
+): Discussion {
+  return interpret(path, threadOf(text, context), context).discussion;
+}
+
+export function threadOf(text: string, { people = {} }: Cast): Thread {
+  const configured = Object.entries(people).flatMap(([login, { aliases }]) => [login, ...aliases]);
+  return readThread(text, configured);
+}
+
+export function interpret(path: string, thread: Thread, context: ParseContext): Reading {
+  const { head, entries } = thread;
+  const { template, metadata, body } = readProposal(path, thread, context);
+  const authors = entries.flatMap((entry) => (entry.kind === 'comment' ? entry.author : []));
+  const roster = rosterOf(context, [...head.participants, ...authors]);
+  const read = readComments(entries, metadata.phase, roster);
+
+  const ledger = new ItemLedger(roster.identify);
+  for (const { comment, markers, bodyLine } of read) {
+    for (const marker of markers) {
+      ledger.apply({ ...marker, participant: comment.author, line: bodyLine + marker.line });
+    }
+  }
+
+  const history = {
+    metadata,
+    comments: read.map(({ comment }) => comment),
+    changes: entries.flatMap(changeOf),
+  };
+  const phase = template?.phases.find(({ name }) => name === metadata.phase);
+  const rule = votingRule(head, template, phase);
+  const seats = seatsOf(history, roster, rule.agentsCount);
+  const verdict = rule.judge(seats);
+
+  const discussion: Discussion = {
+    path,
+    body,
+    ...history,
+    phases: (template?.phases ?? []).map(({ name, goal, instructions, voting, next_phase }) => ({
+      name,
+      goal,
+      instructions,
+      voting: voting || rule.always,
+      next_phase,
+    })),
+    votes: seats.map(({ listed, ...voter }) => voter),
+    vote_summary: summarizeVotes(seats),
+    consensus: { reached: verdict.reached, reason: verdict.reason, rule: verdict.rule },
+    ...ledger.items,
+    awaiting: awaitedMentions(read, metadata.participants, roster),
+    warnings: [
+      ...templateWarnings(metadata, template),
+      ...(rule.warning ? [`line 1: ${rule.warning}`] : []),
+      ...[...thread.warnings, ...strayText(thread), ...ledger.warnings]
+        .sort((a, b) => a.line - b.line)
+        .map(({ line, message }) => `line ${line}: ${message}`),
+    ],
+  };
+  return { discussion, verdict, finalStatuses: rule.finalStatuses };
+}
+
+/** The roster that `parseDiscussion` used for this discussion. */
+export function rosterIn({ metadata, comments }: Discussion, cast: Cast): Roster {
+  return rosterOf(cast, [...metadata.participants, ...comments.map(({ author }) => author)]);
+}
+
+function readProposal(
+  path: string,
+  { head, prose }: Thread,
+  context: ParseContext,
+): { template: Template | undefined; metadata: Metadata; body: string } {
+  const { fields } = head;
+  const templateName = fields.template ?? DEFAULT_TEMPLATE;
+  const template = context.template ?? BUILT_IN_TEMPLATES.get(templateName.toLowerCase());
+  const text = (head.hasHeader ? prose.slice(0, 1) : prose)
+    .map(textOf)
+    .filter(Boolean)
+    .join('\n\n');
+  const [headingLine = '', heading] = /^# +(\S.*)\n*/.exec(text) ?? [];
+  const fileName = path.replace(/^.*[\\/]|(\.discussion)?\.md$/gi, '');
+  const title = fields.title ?? heading?.trim() ?? fileName;
+  const repeatsTitle = [title, escapeMarkdown(title)].includes(heading?.trim() ?? '');
+  const phase = template?.phases.find(
+    ({ name }) => name.toLowerCase() === fields.phase?.toLowerCase(),
+  );
+  return {
+    template,
+    body: reveal(repeatsTitle ? text.slice(headingLine.length) : text),
+    metadata: {
+      title,
+      phase: phase?.name ?? fields.phase ?? template?.phases[0].name ?? 'unknown',
+      status: fields.status ?? OPEN,
+      template: templateName,
+      participants: head.participants,
+      created: fields.created ?? null,
+    },
+  };
+}
+
+function textOf(passage: Passage): string {
+  return trimPassage(passage).lines.join('\n');
+}
+
+function changeOf(entry: Entry): Change[] {
+  if (entry.kind !== 'change') return [];
+  const { kind, from, to, author, at } = entry.record;
+  return [{ kind, from, to, author, at, line: entry.line }];
+}
+
+function templateWarnings(
+  { template: name, phase }: Metadata,
+  template: Template | undefined,
+): string[] {
+  if (!template) return [`there is no template "${name}", so no phase votes`];
+  const phases = template.phases.map((known) => known.name);
+  if (phases.includes(phase)) return [];
+  return [
+    `the template ${name} has no phase "${phase}", so it does not vote; it has ${phases.join(', ')}`,
+  ];
+}
+
+/** Text that its writer probably meant as a comment, but that has no author. */
+function strayText({ head, prose }: Thread): Warning[] {
+  const form = head.hasHeader ? 'a --- rule and a "Name:" line' : '"Name: " on the same line';
+  return prose.map(trimPassage).flatMap(({ lines, line }, index) => {
+    if (head.hasHeader && index > 0 && lines.length > 0) {
+      return { line, message: `this text belongs to no comment; start it with ${form}` };
+    }
+    const text = lines.join('\n');
+    const markers = /vote/i.test(text) ? readMarkup(text).markers : [];
+    return markers
+      .filter((marker) => lastBallot([marker]))
+      .map((vote) => ({
+        line: line + vote.line,
+        message: `this vote has no author; start its comment with ${form}`,
+      }));
+  });
+}

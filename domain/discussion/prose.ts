@@ -1,0 +1,88 @@
+import { markdown, type Token } from '../markdown.js';
+
+/** Stands in for each character that can hold no marker or mention. */
+const HIDDEN = '\uFFFC';
+const URL_PATTERN = /(?::\/\/|\bwww\.|\bmailto:)\S*[^\s.,;:!?)]/gi;
+
+/** One paragraph, heading or table cell, without its markup. */
+export interface Paragraph {
+  text: string;
+  /** As long as `text`, with code, URLs, HTML and struck-out words hidden. */
+  searchable: string;
+  /** Where bold text starts or ends. */
+  boldEdges: { starts: Set<number>; ends: Set<number> };
+  heading: boolean;
+  /** Counted from 0 at the start of the Markdown. */
+  line: number;
+}
+
+/** The running text of some Markdown: no code block, quote or HTML block is in it. */
+export function paragraphsOf(source: string): Paragraph[] {
+  const paragraphs: Paragraph[] = [];
+  let quoteDepth = 0;
+  let line = 0;
+  let heading = false;
+  for (const token of markdown.parse(source, {})) {
+    line = token.map?.[0] ?? line;
+    if (token.tag === 'blockquote') quoteDepth += token.nesting;
+    if (token.type.startsWith('heading_')) heading = token.nesting > 0;
+    if (token.type === 'inline' && quoteDepth === 0) {
+      paragraphs.push({ ...flatten(token.children ?? []), heading, line });
+    }
+  }
+  return paragraphs;
+}
+
+function hide(text: string): string {
+  return HIDDEN.repeat(text.length);
+}
+
+function flatten(tokens: Token[]): Omit<Paragraph, 'heading' | 'line'> {
+  const boldEdges = { starts: new Set<number>(), ends: new Set<number>() };
+  let text = '';
+  let searchable = '';
+  let struck = 0;
+  let target = '';
+  const add = (content: string, hidden: boolean): void => {
+    text += content;
+    searchable += hidden ? hide(content) : content;
+  };
+
+  for (const token of tokens) {
+    switch (token.type) {
+      case 'text':
+        add(token.content, struck > 0);
+        break;
+      case 'softbreak':
+      case 'hardbreak':
+        add('\n', false);
+        break;
+      case 'code_inline':
+        add(token.markup + token.content + token.markup, true);
+        break;
+      case 'html_inline':
+        if (!token.content.startsWith('<!--')) add(token.content, true);
+        break;
+      case 'image':
+        add(token.content, true);
+        break;
+      case 'link_open':
+        target = token.markup === 'autolink' ? '' : ` (${token.attrGet('href')})`;
+        break;
+      case 'link_close':
+        add(target, true);
+        break;
+      case 's_open':
+      case 's_close':
+        struck += token.nesting;
+        add('~~', true);
+        break;
+      case 'strong_open':
+        boldEdges.starts.add(text.length);
+        break;
+      case 'strong_close':
+        boldEdges.ends.add(text.length);
+    }
+  }
+  return { text, searchable: searchable.replace(URL_PATTERN, hide), boldEdges };
+}
