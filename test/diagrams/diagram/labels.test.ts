@@ -32,14 +32,17 @@ function withoutSpaces(text: string): string {
   return text.replaceAll(' ', '');
 }
 
-/** Everything that could be one label: a frame's stands in brackets, and may take several lines. */
+/**
+ * Everything that could be one label. A frame's stands in brackets, and may be wrapped over
+ * several lines, with or without a hyphen.
+ */
 function runsOf(drawn: string[]): string[] {
   const lines = drawn.map(withoutSpaces);
   const runs = lines.flatMap((_, from) =>
-    lines.slice(from).map((_, count) => lines.slice(from, from + count + 1).join('')),
+    lines.slice(from).map((_, count) => lines.slice(from, from + count + 1).join('\n')),
   );
-  const framed = runs.filter((run) => /^\[.*\]$/.test(run));
-  return [...lines, ...framed.map((run) => run.slice(1, -1))];
+  const framed = runs.filter((run) => /^\[.*\]$/s.test(run)).map((run) => run.slice(1, -1));
+  return [...lines, ...framed.flatMap((run) => [run.replace(/\n/g, ''), run.replace(/-?\n/g, '')])];
 }
 
 function narrowFrameWith([label]: string[]): string {
