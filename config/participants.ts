@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { durationMs, isoDuration } from '../domain/duration.js';
+import { BUILT_IN_PERSONAS } from '../domain/participant/personas/built-in.js';
 import { hasAgentPrefix, nameKey } from '../domain/people.js';
 
-const BUILT_IN_PERSONAS = ['architect', 'security', 'pragmatist'];
 const PROVIDER_KINDS = ['anthropic', 'openai', 'openai-compatible'] as const;
 const BUILT_IN_PROVIDERS = ['anthropic', 'openai'];
 const HOUR_MS = 3_600_000;
 
 const text = z.string().trim().min(1);
 const words = z.array(text).min(1);
-const tokenCount = z.number().int().min(256);
 const timeout = isoDuration.refine(
   (duration) => (durationMs(duration) ?? 0) <= HOUR_MS,
   'expected an hour (PT1H) at most',
@@ -18,7 +17,12 @@ const modelName = z
   .string()
   .regex(/^[^/\s]+\/\S+$/, 'expected provider/model, such as local/llama3');
 
-const providerSchema = z.strictObject({
+const modelLimits = {
+  context_tokens: z.number().int().min(2048).optional(),
+  max_output_tokens: z.number().int().min(256).optional(),
+};
+
+export const providerSchema = z.strictObject({
   kind: z.enum(PROVIDER_KINDS).optional(),
   base_url: z
     .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
@@ -31,24 +35,16 @@ const providerSchema = z.strictObject({
     .string()
     .regex(/^[A-Z_][A-Z0-9_]*$/, 'expected the name of an environment variable, not the key')
     .optional(),
-  context_tokens: z.number().int().min(2048).optional(),
-  max_output_tokens: tokenCount.optional(),
+  ...modelLimits,
+  structured_output: z.boolean().default(true),
   timeout: timeout.default('PT5M'),
-  models: z
-    .record(
-      text,
-      z.strictObject({
-        context_tokens: z.number().int().min(2048).optional(),
-        max_output_tokens: tokenCount.optional(),
-      }),
-    )
-    .default({}),
+  models: z.record(text, z.strictObject(modelLimits)).default({}),
 });
 
 const pointSchema = z.strictObject({
   topic: text,
   question: text,
-  covered_by: words,
+  covered_by: z.array(text).default([]),
   applies_when: words.optional(),
   blocking: z.boolean().default(true),
 });
@@ -95,7 +91,7 @@ export interface AgentsConfig {
 export function participantConfigs(config: AgentsConfig): Map<string, ParticipantConfig> {
   const kind = config.default_model ? 'model' : 'checklist';
   return new Map<string, ParticipantConfig>([
-    ...BUILT_IN_PERSONAS.map((name) => [name, { kind }] as const),
+    ...[...BUILT_IN_PERSONAS.keys()].map((name) => [name, { kind }] as const),
     ...Object.entries(config.participants).map(([name, entry]) => [nameKey(name), entry] as const),
   ]);
 }
@@ -148,11 +144,7 @@ function nameIssues(name: string, config: AgentsConfig): string[] {
 
 function personaIssues(name: string, entry: ParticipantConfig, config: AgentsConfig): string[] {
   const key = `participants.${name}`;
-  if (
-    entry.kind === 'checklist' &&
-    !entry.checklist &&
-    !BUILT_IN_PERSONAS.includes(nameKey(name))
-  ) {
+  if (entry.kind === 'checklist' && !entry.checklist && !BUILT_IN_PERSONAS.has(nameKey(name))) {
     return [`${key}.checklist: list the points to check`];
   }
   if (entry.kind !== 'model') return [];

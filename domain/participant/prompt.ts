@@ -1,0 +1,123 @@
+import { unprocessable } from '../errors.js';
+import { byteLength } from '../limits.js';
+import type { Answer } from './answer.js';
+import { peerView } from './peer-view.js';
+import {
+  commentText,
+  systemPrompt,
+  userPrompt,
+  type ModelPersona,
+  type PromptParts,
+} from './prompt-text.js';
+import type { Review } from './review.js';
+import { shorten } from './shorten.js';
+import { BYTES_PER_TOKEN } from './tokens.js';
+
+export interface PersonaPrompt {
+  system: string;
+  prompt: string;
+  /** What the persona could not be shown. */
+  omitted: { comments: number; proposalPercent: number };
+}
+
+/** Room for the headings and notes that appear once there are comments, or cuts. */
+const HEADINGS_BYTES = 256;
+const SMALLEST_ROOM_BYTES = 512;
+
+/** Fills `tokenBudget` with the proposal first, then the summary, then the newest comments. */
+export function personaPrompt(
+  persona: ModelPersona,
+  agents: readonly string[],
+  review: Review,
+  tokenBudget: number,
+): PersonaPrompt {
+  const view = peerView(persona.name, agents, review);
+  const system = systemPrompt(persona);
+  const frame: PromptParts = {
+    proposal: '',
+    proposalIsCut: false,
+    items: [],
+    comments: [],
+    omittedComments: 0,
+    phase: review.phase,
+    // As many characters as the budget has tokens: a third of it, in English.
+    callout: view.callout && shorten(view.callout, Math.max(0, tokenBudget)),
+  };
+  let room =
+    tokenBudget * BYTES_PER_TOKEN - byteLength(system + userPrompt(frame)) - HEADINGS_BYTES;
+  if (room < SMALLEST_ROOM_BYTES) {
+    throw unprocessable(
+      'model_context_exceeded',
+      `The instructions for ${persona.name} leave no room for the proposal in the model's context. Raise the provider's context_tokens, or shorten the prompt and checklist.`,
+    );
+  }
+
+  const whole = titled(review);
+  const proposal = firstBytes(whole, room);
+  room -= byteLength(proposal);
+  const commentSize = (comment: (typeof view.comments)[number]): number =>
+    byteLength(commentText(comment)) + 2;
+  const itemSize = (item: string): number => byteLength(item) + 1;
+  const itemRoom = Math.max(room / 2, room - total(view.comments, commentSize));
+  const items = newestThatFit(view.items, itemSize, itemRoom);
+  const comments = newestThatFit(view.comments, commentSize, room - total(items, itemSize));
+
+  const omittedComments = view.comments.length - comments.length;
+  const proposalIsCut = proposal.length < whole.length;
+  const proposalPercent = proposalIsCut ? Math.ceil(100 * (1 - proposal.length / whole.length)) : 0;
+  return {
+    system,
+    prompt: userPrompt({ ...frame, proposal, proposalIsCut, items, comments, omittedComments }),
+    omitted: { comments: omittedComments, proposalPercent },
+  };
+}
+
+/** Says what the persona did not read, and withholds a READY on a proposal read only in part. */
+export function qualify(
+  answer: Answer,
+  { omitted }: PersonaPrompt,
+): { answer: Answer; notices: string[] } {
+  const withholds = omitted.proposalPercent > 0 && answer.vote === 'READY';
+  const count = omitted.comments === 1 ? '1 comment' : `${omitted.comments} older comments`;
+  const notices = [
+    omitted.proposalPercent > 0 &&
+      `The proposal is too long for this model's context: the last ${omitted.proposalPercent}% was not read.`,
+    withholds && 'A reviewer cannot approve what it has not read, so this counts as an abstention.',
+    omitted.comments > 0 &&
+      `The discussion is too long for this model's context: ${count} gave way to the summary.`,
+  ];
+  return {
+    answer: withholds ? { ...answer, vote: 'ABSTAIN' } : answer,
+    notices: notices.filter((notice) => notice !== false),
+  };
+}
+
+function titled({ title, proposal }: Review): string {
+  return proposal.includes(title) ? proposal : `# ${title}\n\n${proposal}`;
+}
+
+function firstBytes(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+function total<Entry>(entries: Entry[], sizeOf: (entry: Entry) => number): number {
+  return entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
+}
+
+/** An entry too large for the room by itself is passed over, so that it does not cost the rest. */
+function newestThatFit<Entry>(
+  entries: Entry[],
+  sizeOf: (entry: Entry) => number,
+  room: number,
+): Entry[] {
+  const kept: Entry[] = [];
+  let used = 0;
+  for (const entry of entries.toReversed()) {
+    const size = sizeOf(entry);
+    if (size > room) continue;
+    used += size;
+    if (used > room) break;
+    kept.push(entry);
+  }
+  return kept.reverse();
+}
