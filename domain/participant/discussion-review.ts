@@ -1,0 +1,58 @@
+import { currentPhase, type Discussion } from '../discussion/discussion.js';
+import { nameKey } from '../people.js';
+import type { Review, ReviewItem } from './review.js';
+
+interface DiscussionSnapshot {
+  /** The whole file. */
+  text: string;
+  discussion: Discussion;
+  callout?: string | undefined;
+}
+
+/** Enough of a mention to know it again in a callout that shortens it. */
+const MENTION_OPENING = 40;
+
+export function discussionReview({ text, discussion, callout }: DiscussionSnapshot): Review {
+  const { metadata, body, comments, changes, awaiting } = discussion;
+  const agents = new Set(
+    comments.filter(({ agent }) => agent).map(({ author }) => nameKey(author)),
+  );
+  const isAgent = (name: string): boolean => agents.has(nameKey(name));
+  const phaseStart = changes.findLast(({ kind }) => kind === 'phase')?.line ?? 0;
+  const fromAgent = awaiting.some(
+    ({ from, context }) => isAgent(from) && callout?.includes(context.slice(0, MENTION_OPENING)),
+  );
+  return {
+    text,
+    title: metadata.title,
+    proposal: body,
+    comments: comments.map((comment) => ({
+      author: comment.author,
+      agent: comment.agent,
+      body: comment.body,
+      vote: comment.vote,
+      inCurrentPhase: comment.line > phaseStart && comment.phase === metadata.phase,
+    })),
+    items: itemsOf(discussion, isAgent),
+    phase: currentPhase(discussion),
+    callout: callout ? { text: callout, fromAgent } : undefined,
+  };
+}
+
+function itemsOf(discussion: Discussion, isAgent: (name: string) => boolean): ReviewItem[] {
+  const item = (
+    kind: ReviewItem['kind'],
+    { id, participant, line }: { id: string; participant: string; line: number },
+    text: string,
+    closed: boolean,
+  ): ReviewItem & { line: number } => {
+    return { id, kind, author: participant, agent: isAgent(participant), text, closed, line };
+  };
+  const { decisions, questions, concerns, actions } = discussion;
+  return [
+    ...decisions.map((it) => item('decision', it, it.decision, false)),
+    ...questions.map((it) => item('question', it, it.question, it.status === 'ANSWERED')),
+    ...concerns.map((it) => item('concern', it, it.concern, it.status === 'RESOLVED')),
+    ...actions.map((it) => item('action', it, it.action, it.status === 'DONE')),
+  ].sort((a, b) => a.line - b.line);
+}
