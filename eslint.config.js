@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const SOURCE = '{domain,workflows,activities,adapters,config,worker,api,cli,web}/**/*.{ts,tsx}';
 
 export default defineConfig(
-  { ignores: ['dist', '.plenum', 'test-results'] },
+  { ignores: ['dist', 'demo-workspace', '.plenum', 'test-results'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -40,5 +40,6 @@ export default defineConfig(
       ],
     },
   },
+  { files: ['*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['web/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
 );
