@@ -36,7 +36,8 @@ export function decodeText(bytes: Uint8Array, path: string): DecodedText {
   } catch {
     throw refuse('Windows-1252, Latin-1 or another legacy encoding');
   }
-  if (text.includes('\0')) throw refuse('UTF-16 without a BOM, UTF-32 or a binary file');
+  if (text.slice(0, 8).includes('\0'))
+    throw refuse('UTF-16 without a BOM, UTF-32 or a binary file');
   const eol = text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
   return { text, format: { encoding, bom: marked !== undefined, eol } };
 }

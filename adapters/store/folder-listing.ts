@@ -1,0 +1,78 @@
+import { createReadStream } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { hasCode } from '../../domain/errors.js';
+import { workspacePath } from '../../domain/paths.js';
+import { STAGING_SUFFIX } from '../durable-file.js';
+import { isMissing, locate, locateFile } from './folder-paths.js';
+import type { FileEntry, Store } from './store.js';
+
+const REMEMBERED_FILES = 100_000;
+const OPEN_FILES = 32;
+/** File times are coarse: a file this fresh could change again and keep its stamp. */
+const SETTLED_MS = 50;
+
+async function hashFile(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** Lists files with their revisions, and reads only those that changed since the last listing. */
+export function folderListing(root: string): Store['list'] {
+  const known = new LRUCache<string, { stamp: string; revision: string }>({
+    max: REMEMBERED_FILES,
+  });
+  const limit = pLimit(OPEN_FILES);
+
+  async function revisionOf(file: string): Promise<string | undefined> {
+    const stats = await stat(file);
+    if (!stats.isFile()) return undefined;
+    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    const remembered = known.get(file);
+    if (remembered?.stamp === stamp) return remembered.revision;
+    const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
+    const revision = await hashFile(file);
+    if (settled) known.set(file, { stamp, revision });
+    return revision;
+  }
+
+  async function entryFor(path: string, isLink: boolean): Promise<FileEntry[]> {
+    try {
+      const revision = await revisionOf(isLink ? await locateFile(root, path) : join(root, path));
+      return revision === undefined ? [] : [{ path, revision }];
+    } catch {
+      // One file that is gone, unreadable or linked to the outside must not hide the others.
+      return [];
+    }
+  }
+
+  async function walk(folder: string, suffix: string): Promise<FileEntry[]> {
+    const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
+      (error: unknown) => {
+        if (isMissing(error) || hasCode(error, 'EACCES')) return [];
+        throw error;
+      },
+    );
+    const found = children.map(async (child) => {
+      const path = folder === '' ? child.name : `${folder}/${child.name}`;
+      if (child.isDirectory()) {
+        return child.name.startsWith('.') || child.name === 'node_modules'
+          ? []
+          : walk(path, suffix);
+      }
+      if (!path.endsWith(suffix) || path.endsWith(STAGING_SUFFIX)) return [];
+      return limit(() => entryFor(path, child.isSymbolicLink()));
+    });
+    return (await Promise.all(found)).flat();
+  }
+
+  return async ({ under = '', suffix = '' } = {}) => {
+    await locate(root, under);
+    const entries = await walk(workspacePath(under), suffix);
+    return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+  };
+}

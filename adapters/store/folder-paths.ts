@@ -1,0 +1,38 @@
+import { readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { badRequest, hasCode } from '../../domain/errors.js';
+import { outsideWorkspace, workspacePath } from '../../domain/paths.js';
+
+export function isMissing(error: unknown): boolean {
+  return hasCode(error, 'ENOENT', 'ENOTDIR');
+}
+
+/** Like `realpath`, for a file that may not exist yet; a dangling link gives its target. */
+async function followLinks(file: string): Promise<string> {
+  try {
+    return await realpath(file);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+  const folder = await followLinks(dirname(file));
+  const target = await readlink(file).catch(() => undefined);
+  return target === undefined ? join(folder, basename(file)) : followLinks(resolve(folder, target));
+}
+
+/** Where a workspace path really is. `root` must be free of links. */
+export async function locate(root: string, path: string): Promise<string> {
+  const real = await followLinks(join(root, workspacePath(path))).catch((error: unknown) => {
+    if (!hasCode(error, 'ELOOP', 'ENAMETOOLONG')) throw error;
+    throw badRequest('invalid_path', `${path} has too long a name, or its links form a loop.`);
+  });
+  const inside = relative(root, real);
+  if (inside.split(sep)[0] === '..' || isAbsolute(inside)) throw outsideWorkspace(path);
+  return real;
+}
+
+/** Also refuses a link to another type of file, by which `notes.md` could expose `.env`. */
+export async function locateFile(root: string, path: string): Promise<string> {
+  const real = await locate(root, path);
+  if (extname(real).toLowerCase() === extname(workspacePath(path)).toLowerCase()) return real;
+  throw badRequest('invalid_path', `${path} links to another type of file. Replace the link.`);
+}
