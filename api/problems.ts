@@ -1,0 +1,73 @@
+import { STATUS_CODES } from 'node:http';
+import { isGrpcDeadlineError, isGrpcServiceError } from '@temporalio/client';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
+import { TransientError, type Problem } from '../domain/errors.js';
+import { formatBytes, LIMITS } from '../domain/limits.js';
+import { problemOf, reasonOf } from '../workflows/contracts/failures.js';
+
+const GRPC_UNAVAILABLE = 14;
+
+function isUnreachable(error: unknown): boolean {
+  if (isGrpcServiceError(error)) return Number(error.code) === GRPC_UNAVAILABLE;
+  return error instanceof Error && isUnreachable(error.cause);
+}
+
+function invalidRequest(error: FastifyError): string {
+  const findings = (error.validation ?? []).map(({ instancePath, message }) =>
+    instancePath.length > 1 ? `${instancePath.slice(1).replaceAll('/', '.')}: ${message}` : message,
+  );
+  return `The request's ${error.validationContext} is not valid. ${findings.join('; ')}`;
+}
+
+function fastifyProblem(error: FastifyError): Problem | undefined {
+  const status = error.statusCode ?? 500;
+  if (hasZodFastifySchemaValidationErrors(error as unknown)) {
+    return { status: 400, code: 'invalid_request', detail: invalidRequest(error) };
+  }
+  if (status === 413) {
+    const detail = `The request is over the limit of ${formatBytes(LIMITS.requestBytes)}. Send less.`;
+    return { status, code: 'limit_exceeded', detail, limit: LIMITS.requestBytes };
+  }
+  if (status === 415) {
+    const detail = 'Send JSON, with the header `Content-Type: application/json`.';
+    return { status, code: 'unsupported_media_type', detail };
+  }
+  return status < 500 ? { status, code: 'invalid_request', detail: error.message } : undefined;
+}
+
+function outageProblem(error: unknown): Problem | undefined {
+  if (isUnreachable(error)) {
+    const detail = 'Temporal cannot be reached. Start it or check TEMPORAL_ADDRESS, and try again.';
+    return { status: 503, code: 'temporal_unavailable', detail };
+  }
+  if (isGrpcDeadlineError(error)) {
+    const detail =
+      'No answer came in time. Check that Temporal and a worker are running. The request may still take effect: repeat it only with the same Idempotency-Key.';
+    return { status: 503, code: 'no_answer', detail };
+  }
+  if (error instanceof TransientError) {
+    return { status: 503, code: 'store_unavailable', detail: `${error.message} Try again soon.` };
+  }
+  return undefined;
+}
+
+export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
+  const body = { type: 'about:blank', title: STATUS_CODES[problem.status], ...problem };
+  return reply.code(problem.status).type('application/problem+json').send(JSON.stringify(body));
+}
+
+export function answerError(
+  error: FastifyError,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): FastifyReply {
+  const problem = problemOf(error) ?? outageProblem(error) ?? fastifyProblem(error);
+  if (problem) return sendProblem(reply, problem);
+  request.log.error({ err: error }, 'Request failed');
+  return sendProblem(reply, {
+    status: 500,
+    code: 'internal_error',
+    detail: `The request failed: ${reasonOf(error)}. The service's log has more under ${request.id}.`,
+  });
+}

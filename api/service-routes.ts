@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { VERSION } from '../config/package.js';
+import { unavailable } from '../domain/errors.js';
+import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
+import type { ApiContext, Routes } from './context.js';
+import { promptly } from './deadlines.js';
+
+const tags = ['service'];
+const healthy = { 200: z.object({ status: z.literal('ok') }) };
+const WORKFLOW_QUEUE = 1;
+/** An idle worker renews its poll every minute. */
+const POLLER_SILENCE_SECONDS = 75;
+
+async function hasWorker({ temporal, temporalSettings }: ApiContext): Promise<boolean> {
+  const { pollers } = await promptly(temporal, () =>
+    temporal.workflowService.describeTaskQueue({
+      namespace: temporalSettings.namespace,
+      taskQueue: { name: MAIN_QUEUE },
+      taskQueueType: WORKFLOW_QUEUE,
+    }),
+  );
+  const since = Date.now() / 1000 - POLLER_SILENCE_SECONDS;
+  return pollers.some(({ lastAccessTime }) => Number(lastAccessTime?.seconds) > since);
+}
+
+export const serviceRoutes: Routes = async (app, { context }) => {
+  const probe = { config: { access: 'public' }, logLevel: 'warn' } as const;
+
+  app.get(
+    '/healthz',
+    { ...probe, schema: { tags, summary: 'The process is alive', response: healthy } },
+    () => ({ status: 'ok' as const }),
+  );
+
+  app.get(
+    '/readyz',
+    { ...probe, schema: { tags, summary: 'Temporal and a worker are there', response: healthy } },
+    async () => {
+      if (await hasWorker(context)) return { status: 'ok' as const };
+      throw unavailable('no_worker', 'No worker is running. Start one with `plenum worker`.');
+    },
+  );
+
+  app.get(
+    '/metrics',
+    { schema: { tags, summary: 'Prometheus metrics' } },
+    async (_request, reply) =>
+      reply.type('text/plain; version=0.0.4').send(await context.metricsText()),
+  );
+
+  app.get('/openapi.json', { schema: { tags, summary: 'This document' } }, () => app.swagger());
+
+  app.get(
+    '/v1/me',
+    {
+      schema: {
+        tags,
+        summary: 'Who the caller is, and what this service has',
+        response: {
+          200: z.object({
+            login: z.string().nullable().describe('Null when no tokens are configured.'),
+            admins: z.array(z.string()),
+            version: z.string(),
+            temporal_url: z.string(),
+          }),
+        },
+      },
+    },
+    (request) => ({
+      login: request.login ?? null,
+      admins: context.config.admins,
+      version: VERSION,
+      temporal_url: context.temporalSettings.uiUrl,
+    }),
+  );
+};

@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { loadConfig } from '../config/load.js';
+import type { Config } from '../config/schema.js';
+import { forbidden, messageOf, notFound } from '../domain/errors.js';
+import type { WorkspaceOptions } from './options.js';
+
+export interface Workspace {
+  workspace: string;
+  dataDir: string;
+  config: Config;
+}
+
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const workspace = resolve(options.workspace);
+  if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
+    throw notFound(
+      'workspace_not_found',
+      `${workspace} is not a folder. Check the path, or create it with \`plenum init --workspace DIR\`.`,
+    );
+  }
+  const dataDir = resolve(options.data ?? join(workspace, '.plenum'));
+  return { workspace, dataDir, config: await loadConfig(workspace, options.config) };
+}
+
+/** The data folder often lies inside a repository, and must stay out of its commits. */
+export async function prepareDataDir(dataDir: string): Promise<void> {
+  try {
+    const isNew = (await mkdir(dataDir, { recursive: true })) !== undefined;
+    if (isNew) await writeFile(join(dataDir, '.gitignore'), '*\n');
+  } catch (error) {
+    throw forbidden(
+      'write_refused',
+      `Cannot create the data folder (${messageOf(error)}). Give another with --data.`,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+export const DEFAULT_HOST = '127.0.0.1';
+export const DEFAULT_PORT = 3000;
+
+export interface WorkspaceOptions {
+  workspace: string;
+  data?: string;
+  config?: string;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+export function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65535) throw new InvalidArgumentError('Expected a port from 0 to 65535.');
+  return port;
+}
+
+/** For an option that takes `a,b`, and may be given more than once. */
+export function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
+}
+
+/** The options of a command that calls the API; `ApiClient.of` reads them. */
+export function withClientOptions(command: Command): Command {
+  return command.addOption(
+    new Option('--url <url>', 'where Plenum is serving')
+      .env('PLENUM_URL')
+      .default(`http://${DEFAULT_HOST}:${DEFAULT_PORT}`),
+  );
+}
+
+export function withWorkspaceOptions(command: Command): Command {
+  return command
+    .option('--workspace <dir>', 'the folder of your documents', '.')
+    .option('--config <file>', 'the configuration (default: plenum.yaml in the workspace)');
+}

@@ -1,0 +1,59 @@
+import { assertSafeToListen } from '../api/access.js';
+import type { Environment } from '../config/secrets.js';
+import { openWorkspace } from './open-workspace.js';
+import type { WorkspaceOptions } from './options.js';
+import { note } from './output.js';
+import { Service, type Address } from './service.js';
+
+export interface ServePlan extends WorkspaceOptions {
+  api?: Address;
+  worker?: { monitor?: Address };
+  env?: Environment;
+}
+
+export interface Serving {
+  url?: string;
+  temporal_url: string;
+  workspace: string;
+}
+
+/** Stays subscribed: under npm, one Ctrl-C arrives twice, and the second must not cut the stop short. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  });
+}
+
+/** Runs the service until a signal comes or a worker fails, and then stops all that it started. */
+export async function serve(
+  plan: ServePlan,
+  onReady: (serving: Serving) => unknown,
+): Promise<void> {
+  const workspace = await openWorkspace(plan);
+  if (plan.api) assertSafeToListen(plan.api.host, workspace.config);
+  const signalled = stopSignal();
+  const service = await Service.open(workspace, plan.env ?? process.env);
+  try {
+    const workers = plan.worker && (await service.startWorkers());
+    if (plan.worker?.monitor) await service.startMonitor(plan.worker.monitor);
+    const url = plan.api && (await service.startApi(plan.api));
+    const { uiUrl } = service.context.temporalSettings;
+    const ended = Promise.race([signalled, workers?.stopped ?? signalled]);
+    await Promise.race([
+      ended,
+      onReady({ url, temporal_url: uiUrl, workspace: workspace.workspace }),
+    ]);
+    await ended;
+    note('Stopping…');
+  } finally {
+    await service.stop();
+  }
+}
+
+export function renderServing({ url, temporal_url, workspace }: Serving): string {
+  return [
+    url ? `Dashboard and API  ${url}` : 'Worker             running',
+    `Temporal UI        ${temporal_url}`,
+    `Workspace          ${workspace}`,
+  ].join('\n');
+}

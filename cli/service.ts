@@ -1,0 +1,109 @@
+import { pino, destination, type Logger } from 'pino';
+import { createMetrics } from '../adapters/metrics.js';
+import { secretRedactor, type Environment } from '../config/secrets.js';
+import { outsideTemporal } from '../config/temporal.js';
+import { badRequest, conflict, hasCode } from '../domain/errors.js';
+import type { WorkerContext } from '../worker/context.js';
+import { openStore } from '../worker/store.js';
+import type { Workers } from '../worker/workers.js';
+import { prepareDataDir, type Workspace } from './open-workspace.js';
+import { connectTemporal } from './temporal/connect.js';
+import { startEmbeddedTemporal } from './temporal/embedded.js';
+
+const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
+const DRAIN_MS = 10_000;
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+function createLog(env: Environment): Logger {
+  const level = env.PLENUM_LOG_LEVEL?.toLowerCase() || 'info';
+  if (!LOG_LEVELS.includes(level)) {
+    throw badRequest('invalid_config', `PLENUM_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
+  }
+  return pino({ level, hooks: { streamWrite: secretRedactor(env) } }, destination(2));
+}
+
+function explainListenError(error: unknown, { host, port }: Address): unknown {
+  if (!hasCode(error, 'EADDRINUSE', 'EACCES', 'EADDRNOTAVAIL', 'ENOTFOUND')) return error;
+  const reason = hasCode(error, 'EADDRINUSE') ? 'is in use' : 'cannot be listened on';
+  return conflict('address_unavailable', `${host}:${port} ${reason}. Give another host or port.`);
+}
+
+/** The parts of a running Plenum. They start one by one, and stop in the opposite order. */
+export class Service {
+  private constructor(
+    readonly context: WorkerContext,
+    private readonly stops: (() => unknown)[],
+  ) {}
+
+  /** Opens the store, and connects to Temporal: the outside one, else the embedded one. */
+  static async open(workspace: Workspace, env: Environment): Promise<Service> {
+    const log = createLog(env);
+    const metrics = createMetrics();
+    const store = await openStore({ ...workspace, env, metrics });
+    const outside = outsideTemporal(env);
+    if (!outside) await prepareDataDir(workspace.dataDir);
+    const server = outside
+      ? { settings: outside, stop: async (): Promise<void> => {} }
+      : await startEmbeddedTemporal({ dataDir: workspace.dataDir, env, log });
+    const temporal = await connectTemporal(server.settings).catch(async (error: unknown) => {
+      await server.stop();
+      throw error;
+    });
+    return new Service(
+      { ...workspace, env, log, metrics, store, temporal, temporalSettings: server.settings },
+      [() => server.stop(), () => temporal.connection.close()],
+    );
+  }
+
+  async startWorkers(): Promise<Workers> {
+    const { startWorkers } = await import('../worker/workers.js');
+    await prepareDataDir(this.context.dataDir);
+    const workers = await startWorkers(this.context);
+    this.stops.push(() => workers.stop());
+    return workers;
+  }
+
+  /** Gives the API's URL. */
+  async startApi(address: Address): Promise<string> {
+    const { buildApp } = await import('../api/app.js');
+    const { metrics, log } = this.context;
+    const app = await buildApp(
+      { ...this.context, metricsText: () => metrics.registry.metrics() },
+      log,
+    );
+    this.stops.push(async () => {
+      const cutOff = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
+      const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+      await app.close();
+      clearTimeout(cutOff);
+      clearInterval(sweep);
+    });
+    return app.listen(address).catch((error: unknown) => {
+      throw explainListenError(error, address);
+    });
+  }
+
+  async startMonitor(address: Address): Promise<void> {
+    const { startMonitor } = await import('../worker/monitor.js');
+    const server = await startMonitor(this.context.metrics, address.host, address.port).catch(
+      (error: unknown) => {
+        throw explainListenError(error, address);
+      },
+    );
+    this.stops.push(() => server.close());
+  }
+
+  async stop(): Promise<void> {
+    for (const stop of this.stops.splice(0).reverse()) {
+      try {
+        await stop();
+      } catch (error) {
+        this.context.log.error({ err: error }, 'A part did not stop cleanly');
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryFileLock } from '../../adapters/file-lock.js';
+
+export interface Ports {
+  port: number;
+  uiPort: number;
+}
+
+export interface ServerRecord extends Ports {
+  pid?: number;
+}
+
+const STOP_MS = 5000;
+
+const TUNING = [
+  ['--sqlite-pragma', 'journal_mode=WAL'],
+  // FULL, because an acknowledged vote must survive a power loss.
+  ['--sqlite-pragma', 'synchronous=FULL'],
+  // The default lets each step of a workflow wait up to 50 ms for the server's own poll.
+  ['--dynamic-config-value', 'history.transferProcessorMaxPollRPS=1000'],
+  ['--dynamic-config-value', 'system.enableActivityEagerExecution=true'],
+].flat();
+
+/**
+ * The `temporal server start-dev` process of one data folder. The server inherits a file lock, so
+ * the lock is held exactly while it lives, and a recorded pid is never mistaken for another's.
+ */
+export class ServerProcess {
+  readonly logFile: string;
+  private readonly lockFile: string;
+  private readonly recordFile: string;
+
+  constructor(private readonly folder: string) {
+    this.logFile = join(folder, 'server.log');
+    this.lockFile = join(folder, 'server.lock');
+    this.recordFile = join(folder, 'server.json');
+  }
+
+  isAlive(): boolean {
+    const lock = tryFileLock(this.lockFile);
+    lock?.release();
+    return lock === undefined;
+  }
+
+  record(): ServerRecord | undefined {
+    try {
+      return JSON.parse(readFileSync(this.recordFile, 'utf8')) as ServerRecord;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Does nothing while a server is alive. */
+  start(program: string, { port, uiPort }: Ports): void {
+    const lock = tryFileLock(this.lockFile);
+    if (!lock) return;
+    this.save({ port, uiPort });
+    const log = openSync(this.logFile, 'w');
+    const args = [
+      ...['server', 'start-dev', '--db-filename', join(this.folder, 'temporal.db')],
+      ...['--ip', '127.0.0.1', '--port', String(port), '--ui-port', String(uiPort)],
+      ...['--log-level', 'error', ...TUNING],
+    ];
+    // In a group of its own, so that Ctrl-C lets the workers finish before their server goes.
+    const child = spawn(program, args, { detached: true, stdio: ['ignore', log, log, lock.fd] });
+    child.on('error', (error) => writeFileSync(this.logFile, error.message)).unref();
+    this.save({ port, uiPort, pid: child.pid });
+    closeSync(log);
+    lock.release();
+  }
+
+  async stop(): Promise<void> {
+    const pid = this.record()?.pid;
+    for (const signal of ['SIGTERM', 'SIGKILL']) {
+      if (pid === undefined || !this.isAlive()) return;
+      process.kill(pid, signal);
+      const giveUp = Date.now() + STOP_MS;
+      while (this.isAlive() && Date.now() < giveUp) await sleep(25);
+    }
+  }
+
+  private save(record: ServerRecord): void {
+    writeFileSync(`${this.recordFile}.new`, JSON.stringify(record));
+    renameSync(`${this.recordFile}.new`, this.recordFile);
+  }
+}

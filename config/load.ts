@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { badRequest, hasCode, messageOf, type PlenumError } from '../domain/errors.js';
+import { describeIssues } from '../domain/schema-issues.js';
+import { readText } from '../domain/text.js';
+import { configIssues, configSchema, type Config } from './schema.js';
+
+export function configPath(workspace: string, file?: string): string {
+  return file ?? join(workspace, 'plenum.yaml');
+}
+
+function invalidConfig(file: string, reason: string): PlenumError {
+  return badRequest('invalid_config', `${file}: ${reason}. Correct it and try again.`);
+}
+
+/** A key with nothing under it, as when all its lines are commented out, is as good as absent. */
+function withoutEmptyKeys(_key: unknown, value: unknown): unknown {
+  return value ?? undefined;
+}
+
+export function parseConfig(text: string, file: string): Config {
+  let data: unknown;
+  try {
+    data = parse(text, withoutEmptyKeys);
+  } catch (error) {
+    throw invalidConfig(file, messageOf(error).replace(/:\n[^]*/, ''));
+  }
+  const parsed = configSchema.safeParse(data ?? {});
+  if (!parsed.success) throw invalidConfig(file, describeIssues(parsed.error));
+  const issues = configIssues(parsed.data);
+  if (issues.length > 0) throw invalidConfig(file, issues.join('; '));
+  return parsed.data;
+}
+
+/** The workspace's `plenum.yaml` is optional; a file that was asked for by name is not. */
+export async function loadConfig(workspace: string, file?: string): Promise<Config> {
+  const path = configPath(workspace, file);
+  const bytes = await readFile(path).catch((error: unknown) => {
+    if (!hasCode(error, 'ENOENT')) throw invalidConfig(path, messageOf(error));
+    if (file !== undefined) throw invalidConfig(path, 'no such file');
+    return new Uint8Array();
+  });
+  return parseConfig(readText(bytes, path), path);
+}

@@ -1,0 +1,97 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { messageOf } from '../domain/errors.js';
+import { workspacePath } from '../domain/paths.js';
+import { isAgentName, nameKey } from '../domain/people.js';
+import { githubSchema } from './github.js';
+import {
+  defaultModelSchema,
+  participantIssues,
+  participantNames,
+  participantsSchema,
+  providersSchema,
+} from './participants.js';
+import { roundsSchema } from './rounds.js';
+import { tokensSchema } from './tokens.js';
+
+const name = z.string().trim().min(1);
+
+const folder = z.string().transform((path, context) => {
+  try {
+    return workspacePath(path);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+    return z.NEVER;
+  }
+});
+
+/** `Monday`, `mon` and `MON` are the same day. */
+const weekday = z.preprocess(
+  (day) =>
+    String(day)
+      .toLowerCase()
+      .replace(/(?<=^...)(s|nes|rs|ur)?day$/, ''),
+  z.enum(['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun']),
+);
+
+const person = z.strictObject({ email: z.email().optional(), aliases: z.array(name).default([]) });
+
+export const configSchema = z.strictObject({
+  store: z.enum(['folder', 'github']).default('folder'),
+  docs_dir: folder.default('docs'),
+  templates_dir: folder.default('templates'),
+  time_zone: z
+    .string()
+    .refine((zone) => IANAZone.isValidZone(zone), 'expected a time zone, such as Europe/Berlin')
+    .default('UTC'),
+  working_week: z.array(weekday).min(1).default(['mon', 'tue', 'wed', 'thu', 'fri']),
+  holidays: z.array(z.iso.date('expected a date, such as 2030-12-25')).default([]),
+  github: githubSchema.optional(),
+  providers: providersSchema,
+  default_model: defaultModelSchema,
+  participants: participantsSchema,
+  rounds: roundsSchema,
+  people: z.record(name, person).default({}),
+  admins: z.array(name).default([]),
+  mail_from: name.optional(),
+  /** When the daily digest goes out, in `time_zone`. */
+  digest_time: z.iso
+    .time({ precision: -1, error: 'expected a time, such as 08:30' })
+    .default('08:00'),
+  public_url: z
+    .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional(),
+  tokens: tokensSchema,
+  /** For each login, when there are tokens. */
+  requests_per_minute: z.number().int().positive().default(600),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+function peopleIssues(config: Config): string[] {
+  const agents = participantNames(config);
+  const owners = new Map<string, string>();
+  const issues = config.tokens
+    .filter(({ login }) => isAgentName(login, agents))
+    .map(({ login }) => `tokens: "${login}" is an agent's name`);
+  for (const [login, { aliases }] of Object.entries(config.people)) {
+    for (const alias of [login, ...aliases]) {
+      const owner = owners.get(nameKey(alias)) ?? login;
+      owners.set(nameKey(alias), owner);
+      if (owner !== login) issues.push(`people.${login}: "${alias}" also names ${owner}`);
+      if (isAgentName(alias, agents)) issues.push(`people.${login}: "${alias}" is an agent's name`);
+    }
+  }
+  return issues;
+}
+
+/** What the schema cannot see, because it spans several keys. */
+export function configIssues(config: Config): string[] {
+  const lacksRepository = config.store === 'github' && !config.github;
+  return [
+    ...(lacksRepository ? ['store: github needs github.repo'] : []),
+    ...participantIssues(config),
+    ...peopleIssues(config),
+  ];
+}

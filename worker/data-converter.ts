@@ -1,0 +1,29 @@
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import type { DataConverter, Payload } from '@temporalio/common';
+
+/** Smaller payloads stay readable in the Temporal UI. */
+const COMPRESS_ABOVE_BYTES = 256 * 1024;
+const MARK = 'plenum-compression';
+
+async function compress(payload: Payload): Promise<Payload> {
+  if (!payload.data || payload.data.length <= COMPRESS_ABOVE_BYTES) return payload;
+  const metadata = { ...payload.metadata, [MARK]: Buffer.from('gzip') };
+  return { metadata, data: await promisify(gzip)(payload.data) };
+}
+
+async function expand(payload: Payload): Promise<Payload> {
+  const { [MARK]: compression, ...metadata } = payload.metadata ?? {};
+  if (!compression || !payload.data) return payload;
+  return { metadata, data: await promisify(gunzip)(payload.data) };
+}
+
+/** Keeps a full round's state under Temporal's 2 MB. Every client, worker and replay needs it. */
+export const DATA_CONVERTER: DataConverter = {
+  payloadCodecs: [
+    {
+      encode: (payloads) => Promise.all(payloads.map(compress)),
+      decode: (payloads) => Promise.all(payloads.map(expand)),
+    },
+  ],
+};

@@ -1,0 +1,3 @@
+import type { SubjectWiring } from './context.js';
+
+export const wireRounds: SubjectWiring = () => [];

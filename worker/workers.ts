@@ -1,0 +1,115 @@
+import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import type { Logger } from 'pino';
+import { packagePath } from '../config/package.js';
+import { secretRedactor } from '../config/secrets.js';
+import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
+import { activityInterceptor, HEARTBEAT_MS } from './activity-interceptor.js';
+import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
+import { DATA_CONVERTER } from './data-converter.js';
+import { wireDiscussions } from './discussion.js';
+import { wireFlows } from './flow.js';
+import { wireInbox } from './inbox.js';
+import { wireRounds } from './round.js';
+import { wireWorkflowDocs } from './workflow-docs.js';
+
+const SUBJECTS: SubjectWiring[] = [
+  wireDiscussions,
+  wireRounds,
+  wireFlows,
+  wireWorkflowDocs,
+  wireInbox,
+];
+
+export const WORKFLOW_BUNDLE = { codePath: packagePath('dist/workflow-bundle.js') };
+
+export const WORKER_SETTINGS = {
+  dataConverter: DATA_CONVERTER,
+  // Without it, work that was cached on a killed worker waits ten seconds for that worker.
+  stickyQueueScheduleToStartTimeout: '1s',
+  // A cancellation reaches an activity in the answer to a heartbeat.
+  maxHeartbeatThrottleInterval: HEARTBEAT_MS,
+  // The default is sized to fill the heap.
+  maxCachedWorkflows: 200,
+  shutdownGraceTime: '10s',
+  shutdownForceTime: '20s',
+} satisfies Partial<WorkerOptions>;
+
+export interface Workers {
+  /** Settles when the workers have stopped; rejects if one failed by itself. */
+  stopped: Promise<void>;
+  /** Takes no new work, and gives activities under way the grace time to finish. */
+  stop(): Promise<void>;
+}
+
+let runtimeInstalled = false;
+
+function installRuntime(log: Logger): void {
+  if (runtimeInstalled) return;
+  runtimeInstalled = true;
+  const forward =
+    (level: 'trace' | 'debug' | 'info' | 'warn' | 'error') =>
+    (message: string, { error, taskToken, ...meta }: Record<string, unknown> = {}): void =>
+      log[level]({ ...meta, err: error }, message);
+  const levels = {
+    trace: forward('trace'),
+    debug: forward('debug'),
+    info: forward('info'),
+    warn: forward('warn'),
+    error: forward('error'),
+  };
+  Runtime.install({
+    shutdownSignals: [],
+    logger: {
+      ...levels,
+      log: (level, message, meta) =>
+        levels[level.toLowerCase() as keyof typeof levels](message, meta),
+    },
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+  });
+}
+
+function mergeByQueue(plans: QueuePlan[]): QueuePlan[] {
+  const merged = new Map<string, QueuePlan>();
+  for (const plan of plans) {
+    const earlier = merged.get(plan.taskQueue);
+    merged.set(plan.taskQueue, {
+      taskQueue: plan.taskQueue,
+      activities: { ...earlier?.activities, ...plan.activities },
+      runsWorkflows: plan.runsWorkflows || earlier?.runsWorkflows === true,
+      options: { ...earlier?.options, ...plan.options },
+    });
+  }
+  return [...merged.values()];
+}
+
+export async function startWorkers(context: WorkerContext): Promise<Workers> {
+  installRuntime(context.log);
+  const plans = await Promise.all(SUBJECTS.map((wire) => wire(context)));
+  const main: QueuePlan = { taskQueue: MAIN_QUEUE, activities: {}, runsWorkflows: true };
+  const connection = await NativeConnection.connect(context.temporalSettings.connection);
+  const workers = await Promise.all(
+    mergeByQueue([main, ...plans.flat()]).map((plan) =>
+      Worker.create({
+        ...WORKER_SETTINGS,
+        connection,
+        namespace: context.temporalSettings.namespace,
+        taskQueue: plan.taskQueue,
+        activities: plan.activities,
+        workflowBundle: plan.runsWorkflows ? WORKFLOW_BUNDLE : undefined,
+        interceptors: { activity: [activityInterceptor(secretRedactor(context.env))] },
+        ...plan.options,
+      }),
+    ),
+  );
+  const runs = workers.map((worker) => worker.run());
+
+  return {
+    stopped: Promise.all(runs).then(() => undefined),
+    async stop(): Promise<void> {
+      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await Promise.allSettled(runs);
+      // After a forced stop the connection is still referred to, and closing it throws.
+      await connection.close().catch(() => undefined);
+    },
+  };
+}

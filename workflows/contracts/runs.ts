@@ -1,0 +1,27 @@
+import { defineQuery } from '@temporalio/workflow';
+import type { Progress, RunKind } from '../../domain/run.js';
+
+export interface WorkflowPlan {
+  workflowType: string;
+  /** Also the lock: a second workflow of this id is refused while the first one runs. */
+  workflowId: string;
+  taskQueue: string;
+  args: unknown[];
+  /** One line for the Temporal UI. */
+  summary: string;
+}
+
+export interface RunPlan extends WorkflowPlan {
+  kind: RunKind;
+}
+
+export interface RunAddress {
+  workflowId: string;
+  runId: string;
+}
+
+/** The memo key that marks a workflow as a run, and gives its kind. */
+export const RUN_KIND = 'run_kind';
+
+/** The steps of a run so far, from the given index on. */
+export const progressQuery = defineQuery<Progress[], [from: number]>('progress');
