@@ -13,6 +13,8 @@ import { startEmbeddedTemporal } from './temporal/embedded.js';
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
 const DRAIN_MS = 10_000;
 
+type Stop = () => unknown;
+
 export interface Address {
   host: string;
   port: number;
@@ -32,31 +34,50 @@ function explainListenError(error: unknown, { host, port }: Address): unknown {
   return conflict('address_unavailable', `${host}:${port} ${reason}. Give another host or port.`);
 }
 
+async function stopAll(stops: Stop[], log: Logger): Promise<void> {
+  for (const stop of stops.splice(0).reverse()) {
+    try {
+      await stop();
+    } catch (error) {
+      log.error({ err: error }, 'A part did not stop cleanly');
+    }
+  }
+}
+
 /** The parts of a running Plenum. They start one by one, and stop in the opposite order. */
 export class Service {
   private constructor(
     readonly context: WorkerContext,
-    private readonly stops: (() => unknown)[],
+    private readonly stops: Stop[],
   ) {}
 
-  /** Opens the store, and connects to Temporal: the outside one, else the embedded one. */
+  /** Connects to Temporal (the outside one, else the embedded one), and opens the store. */
   static async open(workspace: Workspace, env: Environment): Promise<Service> {
     const log = createLog(env);
-    const metrics = createMetrics();
-    const store = await openStore({ ...workspace, env, metrics });
-    const outside = outsideTemporal(env);
-    if (!outside) await prepareDataDir(workspace.dataDir);
-    const server = outside
-      ? { settings: outside, stop: async (): Promise<void> => {} }
-      : await startEmbeddedTemporal({ dataDir: workspace.dataDir, env, log });
-    const temporal = await connectTemporal(server.settings).catch(async (error: unknown) => {
-      await server.stop();
+    const stops: Stop[] = [];
+    try {
+      let temporalSettings = outsideTemporal(env);
+      if (!temporalSettings) {
+        await prepareDataDir(workspace.dataDir);
+        const server = await startEmbeddedTemporal({ dataDir: workspace.dataDir, env, log });
+        stops.push(() => server.stop());
+        temporalSettings = server.settings;
+      }
+      const temporal = await connectTemporal(temporalSettings);
+      stops.push(() => temporal.connection.close());
+      const parts = {
+        ...workspace,
+        env,
+        log,
+        metrics: createMetrics(),
+        temporal,
+        temporalSettings,
+      };
+      return new Service({ ...parts, store: await openStore(parts) }, stops);
+    } catch (error) {
+      await stopAll(stops, log);
       throw error;
-    });
-    return new Service(
-      { ...workspace, env, log, metrics, store, temporal, temporalSettings: server.settings },
-      [() => server.stop(), () => temporal.connection.close()],
-    );
+    }
   }
 
   async startWorkers(): Promise<Workers> {
@@ -97,13 +118,7 @@ export class Service {
     this.stops.push(() => server.close());
   }
 
-  async stop(): Promise<void> {
-    for (const stop of this.stops.splice(0).reverse()) {
-      try {
-        await stop();
-      } catch (error) {
-        this.context.log.error({ err: error }, 'A part did not stop cleanly');
-      }
-    }
+  stop(): Promise<void> {
+    return stopAll(this.stops, this.context.log);
   }
 }
