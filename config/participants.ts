@@ -8,7 +8,7 @@ const BUILT_IN_PROVIDERS = ['anthropic', 'openai'];
 const HOUR_MS = 3_600_000;
 
 const text = z.string().trim().min(1);
-const words = z.array(text).min(1);
+const term = text.regex(/^[^*]/, 'expected a term that starts with a word; * stands for an ending');
 const timeout = isoDuration.refine(
   (duration) => (durationMs(duration) ?? 0) <= HOUR_MS,
   'expected an hour (PT1H) at most',
@@ -44,34 +44,38 @@ export const providerSchema = z.strictObject({
 const pointSchema = z.strictObject({
   topic: text,
   question: text,
-  covered_by: z.array(text).default([]),
-  applies_when: words.optional(),
+  covered_by: z.array(term).default([]),
+  applies_when: z.array(term).min(1).optional(),
   blocking: z.boolean().default(true),
 });
 
-const participantSchema = z.discriminatedUnion('kind', [
-  z.strictObject({
-    kind: z.literal('command'),
-    command: z.tuple([text], z.coerce.string(), {
-      error: 'expected a list of the program and its arguments, such as [node, tools/lint.js]',
+const participantSchema = z.discriminatedUnion(
+  'kind',
+  [
+    z.strictObject({
+      kind: z.literal('command'),
+      command: z.tuple([text], z.union([z.string(), z.number().transform(String)]), {
+        error: 'expected a list of the program and its arguments, such as [node, tools/lint.js]',
+      }),
+      timeout: timeout.default('PT2M'),
     }),
-    timeout: timeout.default('PT2M'),
-  }),
-  z.strictObject({
-    kind: z.literal('checklist'),
-    checklist: z.array(pointSchema).min(1).optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('model'),
-    model: modelName.optional(),
-    prompt: text.optional(),
-    concerns: words.optional(),
-    checklist: z
-      .array(z.union([text, pointSchema]))
-      .min(1)
-      .optional(),
-  }),
-]);
+    z.strictObject({
+      kind: z.literal('checklist'),
+      checklist: z.array(pointSchema).min(1).optional(),
+    }),
+    z.strictObject({
+      kind: z.literal('model'),
+      model: modelName.optional(),
+      prompt: text.optional(),
+      concerns: z.array(text).optional(),
+      checklist: z
+        .array(z.union([text, pointSchema]))
+        .min(1)
+        .optional(),
+    }),
+  ],
+  { error: 'expected command, checklist or model' },
+);
 
 export const providersSchema = z.record(z.string(), providerSchema).default({});
 export const defaultModelSchema = modelName.optional();
@@ -112,7 +116,8 @@ export function participantIssues(config: AgentsConfig): string[] {
   ];
 }
 
-function providerIssues(name: string, { kind, base_url }: ProviderConfig): string[] {
+function providerIssues(name: string, provider: ProviderConfig): string[] {
+  const { kind, base_url, models } = provider;
   if (/[/\s]/.test(name)) return [`providers.${name}: a name holds no slash or space`];
   if (!kind && !BUILT_IN_PROVIDERS.includes(name)) {
     return [`providers.${name}.kind: expected one of ${PROVIDER_KINDS.join(', ')}`];
@@ -120,7 +125,12 @@ function providerIssues(name: string, { kind, base_url }: ProviderConfig): strin
   if (kind === 'openai-compatible' && !base_url) {
     return [`providers.${name}.base_url: give the server's URL, such as http://127.0.0.1:11434/v1`];
   }
-  return [];
+  const isCramped = [provider, ...Object.values(models)]
+    .map((limits) => ({ ...provider, ...limits }))
+    .some(
+      ({ context_tokens = Infinity, max_output_tokens = 0 }) => max_output_tokens >= context_tokens,
+    );
+  return isCramped ? [`providers.${name}: max_output_tokens leaves no room in context_tokens`] : [];
 }
 
 function modelIssues(key: string, model: string | undefined, config: AgentsConfig): string[] {

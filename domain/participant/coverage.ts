@@ -1,7 +1,7 @@
 import { readPassages, type Passage } from './passages.js';
 import type { ChecklistPoint } from './personas/persona.js';
 import type { Review } from './review.js';
-import { fold, termFinder, type TermFinder } from './terms.js';
+import { fold, termFinder, type TermFinder, type TermMatch } from './terms.js';
 
 export interface Sentence {
   text: string;
@@ -11,6 +11,8 @@ export interface Sentence {
   section?: string | undefined;
   /** The person whose comment it is from; undefined in the proposal. */
   author?: string | undefined;
+  /** It is part of the proposal, outside what that rules out. */
+  describesPlan: boolean;
   /** It asks, worries or puts off, so it settles nothing. */
   unsettled: boolean;
 }
@@ -20,11 +22,13 @@ export type Coverage =
   | { state: 'covered'; evidence: Sentence }
   | { state: 'open'; evidence: Sentence | undefined };
 
+const TITLE_LABEL = /^\w+: /;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+|(?<=[。！？])/;
-const ASKS = /[?？]["')]?$/;
+const ASKS = /\?["')]?$/;
+const PLACEHOLDER = /^(?:\[.*\]|\{.*\}|\P{L}+)$/u;
 const OPENS_ITEM = /^(?:q|question|concern|todo|action):/;
 const PUTS_OFF =
-  /\b(?:tbd|tbc|todo|to be (?:decided|determined|defined|confirmed)|not (?:yet|decided|sure)|undecided|unclear|(?:have|has)(?:n't| not) (?:decided|thought|looked)|still (?:need|open)|(?:is|are) missing|(?:decide|figure|think|worry|sort|work|add|come|handle)\w* (?:\S+ ){0,5}later|(?:for|until) later)\b/;
+  /\b(?:tbd|tbc|todo|to be (?:decided|determined|defined|confirmed)|not (?:yet|decided|sure)|undecided|unclear|(?:have|has)(?:n't| not) (?:decided|thought|looked)|still (?:need|open)|(?<=\bwe )need (?:an?|some)|(?:is|are) missing|(?:decide|figure|think|worry|sort|work|add|come|handle)\w* (?:\S+ ){0,5}later|(?:for|until) later)\b/;
 const OPEN_SECTION = /\b(?:(?:open|unresolved) (?:question|issue|point)s?|to ?do)\b/;
 const EXCLUDED_SECTION = /\b(?:non goals?|out of scope|alternatives?|rejected)\b/;
 const NEGATED = /(?:\b(?:no|not|never|without|nor|lacks?)|n't) (?:[^\s,;:]+ ){0,3}$/;
@@ -45,16 +49,20 @@ export function readSentences({ proposal, comments, title }: Review): Sentence[]
 }
 
 function sentencesOf(passage: Passage, title: string, author?: string): Sentence[] {
-  const sections = passage.headings.filter((heading) => !title || !heading.endsWith(title));
-  const place = { headings: fold(sections.join('\n')), section: sections.at(-1), author };
+  const sections = passage.headings.filter(
+    (heading) => heading.replace(TITLE_LABEL, '') !== title.replace(TITLE_LABEL, ''),
+  );
+  const headings = fold(sections.join('\n'));
+  const section = sections.at(-1);
+  const describesPlan = author === undefined && !EXCLUDED_SECTION.test(headings);
   // Code only shows that its section is not empty.
-  if (passage.kind === 'code') return [{ ...place, text: '', folded: '', unsettled: false }];
-  let inOpenItem = OPEN_SECTION.test(place.headings);
-  return passage.text.split(SENTENCE_END).map((text) => {
+  const texts = passage.kind === 'code' ? [''] : passage.text.split(SENTENCE_END);
+  let inOpenItem = OPEN_SECTION.test(headings);
+  return texts.map((text) => {
     const folded = fold(text);
     inOpenItem ||= OPENS_ITEM.test(folded);
-    const unsettled = inOpenItem || ASKS.test(folded) || PUTS_OFF.test(folded);
-    return { ...place, text, folded, unsettled };
+    const unsettled = inOpenItem || [ASKS, PLACEHOLDER, PUTS_OFF].some((sign) => sign.test(folded));
+    return { text, folded, headings, section, author, describesPlan, unsettled };
   });
 }
 
@@ -63,33 +71,45 @@ export function coverageCheck(point: ChecklistPoint): (sentences: Sentence[]) =>
   const findCover = termFinder(point.covered_by);
   const findTrigger = point.applies_when && termFinder(point.applies_when);
   return (sentences) => {
-    const trigger = findTrigger && sentences.find((sentence) => raises(sentence, findTrigger));
+    const trigger = findTrigger && mostTelling(sentences, findTrigger);
     if (findTrigger && !trigger) return { state: 'not_applicable' };
 
-    const mentions = sentences.filter(
-      ({ folded, headings }) => findCover(folded).length > 0 || findCover(headings).length > 0,
-    );
-    const cover = mentions.find((sentence) => settles(sentence, findCover));
-    if (cover) return { state: 'covered', evidence: cover };
-    const admission = mentions.find(({ author }) => author === undefined);
+    let admission: Sentence | undefined;
+    let section = { headings: '', isAbout: false };
+    for (const sentence of sentences) {
+      const { folded, headings, author } = sentence;
+      if (headings !== section.headings) {
+        section = { headings, isAbout: findCover(headings).length > 0 };
+      }
+      const matches = findCover(folded);
+      if (matches.length === 0 && !section.isAbout) continue;
+      if (settles(sentence, matches)) return { state: 'covered', evidence: sentence };
+      if (author === undefined) admission ??= sentence;
+    }
     return { state: 'open', evidence: admission ?? trigger };
   };
 }
 
-function raises({ folded, headings, author }: Sentence, find: TermFinder): boolean {
-  return author === undefined && affirms(folded, find(folded)) && !EXCLUDED_SECTION.test(headings);
+/** The first sentence of the proposal that uses the earliest-listed term. */
+function mostTelling(sentences: Sentence[], find: TermFinder): Sentence | undefined {
+  let best: { sentence: Sentence; term: number } | undefined;
+  for (const sentence of sentences) {
+    if (!sentence.describesPlan) continue;
+    for (const match of find(sentence.folded)) {
+      const isBetter = match.term < (best?.term ?? Infinity);
+      if (isBetter && !isNegated(sentence, match)) best = { sentence, term: match.term };
+    }
+  }
+  return best?.sentence;
 }
 
 /** "There is no rollback" settles nothing; "no rollback is needed" does. */
-function settles({ folded, unsettled }: Sentence, find: TermFinder): boolean {
-  if (unsettled) return false;
-  const offsets = find(folded);
-  const onlyInHeading = offsets.length === 0;
-  return onlyInHeading || affirms(folded, offsets) || EXPLAINED.test(folded);
+function settles(sentence: Sentence, matches: TermMatch[]): boolean {
+  if (sentence.unsettled) return false;
+  const isDenied = matches.length > 0 && matches.every((match) => isNegated(sentence, match));
+  return !isDenied || EXPLAINED.test(sentence.folded);
 }
 
-function affirms(folded: string, offsets: number[]): boolean {
-  return offsets.some(
-    (offset) => !NEGATED.test(folded.slice(Math.max(0, offset - NEGATION_REACH), offset)),
-  );
+function isNegated({ folded }: Sentence, { offset }: TermMatch): boolean {
+  return NEGATED.test(folded.slice(Math.max(0, offset - NEGATION_REACH), offset));
 }

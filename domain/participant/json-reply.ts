@@ -28,7 +28,8 @@ export function readJsonReply<Output>(
 ): Reading<Output> {
   const candidates = findObjects(text).map((found) => ({ ...found, reading: read(found, schema) }));
   const answers = candidates.filter(
-    ({ json, reading }) => 'output' in reading || keys.some((key) => json.includes(`"${key}"`)),
+    ({ json, reading }) =>
+      'output' in reading || !json.endsWith('}') || keys.some((key) => json.includes(`"${key}"`)),
   );
   const last = answers.at(-1) ?? candidates.at(-1);
   if (!last) return { problem: 'it holds no JSON object' };

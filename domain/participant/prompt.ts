@@ -1,7 +1,7 @@
 import { unprocessable } from '../errors.js';
 import { byteLength } from '../limits.js';
 import type { Answer } from './answer.js';
-import { peerView } from './peer-view.js';
+import { peerView, type Said } from './peer-view.js';
 import {
   commentText,
   systemPrompt,
@@ -10,7 +10,6 @@ import {
   type PromptParts,
 } from './prompt-text.js';
 import type { Review } from './review.js';
-import { shorten } from './shorten.js';
 import { BYTES_PER_TOKEN } from './tokens.js';
 
 export interface PersonaPrompt {
@@ -23,6 +22,7 @@ export interface PersonaPrompt {
 /** Room for the headings and notes that appear once there are comments, or cuts. */
 const HEADINGS_BYTES = 256;
 const SMALLEST_ROOM_BYTES = 512;
+const CALLOUT_SHARE = 0.25;
 
 /** Fills `tokenBudget` with the proposal first, then the summary, then the newest comments. */
 export function personaPrompt(
@@ -33,6 +33,7 @@ export function personaPrompt(
 ): PersonaPrompt {
   const view = peerView(persona.name, agents, review);
   const system = systemPrompt(persona);
+  const budget = Math.max(0, tokenBudget * BYTES_PER_TOKEN);
   const frame: PromptParts = {
     proposal: '',
     proposalIsCut: false,
@@ -40,11 +41,9 @@ export function personaPrompt(
     comments: [],
     omittedComments: 0,
     phase: review.phase,
-    // As many characters as the budget has tokens: a third of it, in English.
-    callout: view.callout && shorten(view.callout, Math.max(0, tokenBudget)),
+    callout: view.callout && firstBytes(view.callout, budget * CALLOUT_SHARE),
   };
-  let room =
-    tokenBudget * BYTES_PER_TOKEN - byteLength(system + userPrompt(frame)) - HEADINGS_BYTES;
+  let room = budget - byteLength(system + userPrompt(frame)) - HEADINGS_BYTES;
   if (room < SMALLEST_ROOM_BYTES) {
     throw unprocessable(
       'model_context_exceeded',
@@ -55,8 +54,7 @@ export function personaPrompt(
   const whole = titled(review);
   const proposal = firstBytes(whole, room);
   room -= byteLength(proposal);
-  const commentSize = (comment: (typeof view.comments)[number]): number =>
-    byteLength(commentText(comment)) + 2;
+  const commentSize = (comment: Said): number => byteLength(commentText(comment)) + 2;
   const itemSize = (item: string): number => byteLength(item) + 1;
   const itemRoom = Math.max(room / 2, room - total(view.comments, commentSize));
   const items = newestThatFit(view.items, itemSize, itemRoom);

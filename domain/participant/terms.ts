@@ -1,9 +1,15 @@
 /** Scripts without spaces between words have no boundary to look for. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const ANY_ENDING = '[^\\s.,;:!?)"”]{0,30}';
 
-/** Gives the offsets at which any of its terms starts in a folded text. */
-export type TermFinder = (folded: string) => number[];
+export interface TermMatch {
+  /** Its index in the list of terms. */
+  term: number;
+  offset: number;
+}
+
+export type TermFinder = (folded: string) => TermMatch[];
 
 /** The spelling in which terms and text are compared: lower case, with a hyphen as a space. */
 export function fold(text: string): string {
@@ -17,20 +23,23 @@ export function escapeRegExp(text: string): string {
 /** A term is matched as whole words, with or without a plural s; `*` stands for any ending. */
 export function termFinder(terms: readonly string[]): TermFinder {
   if (terms.length === 0) return () => [];
-  const alternatives = terms
-    .toSorted((a, b) => b.length - a.length)
-    .map((term) => fold(term).split('*').map(escapeRegExp).join('[^\\s.,;:!?]{0,30}'));
-  // Boundaries are checked per match: Unicode look-arounds in the pattern would run at every offset.
-  const pattern = new RegExp(`(?:${alternatives.join('|')})(?:e?s)?`, 'g');
+  const sources = terms.map((term) => fold(term).split('*').map(escapeRegExp).join(ANY_ENDING));
+  const patterns = sources.map((source) => new RegExp(`${source}(?:e?s)?`, 'y'));
+  // One plain pattern finds the candidates; Unicode look-arounds in it would run at every offset.
+  const anyTerm = new RegExp(sources.join('|'), 'g');
   return (folded) => {
-    const offsets: number[] = [];
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(folded); match; match = pattern.exec(folded)) {
-      const { index } = match;
-      if (isBoundary(folded, index) && isBoundary(folded, pattern.lastIndex)) offsets.push(index);
-      pattern.lastIndex = index + 1;
+    const matches: TermMatch[] = [];
+    for (let found = anyTerm.exec(folded); found; found = anyTerm.exec(folded)) {
+      const offset = found.index;
+      anyTerm.lastIndex = offset + 1;
+      if (!isBoundary(folded, offset)) continue;
+      const term = patterns.findIndex((pattern) => {
+        pattern.lastIndex = offset;
+        return pattern.test(folded) && isBoundary(folded, pattern.lastIndex);
+      });
+      if (term >= 0) matches.push({ term, offset });
     }
-    return offsets;
+    return matches;
   };
 }
 

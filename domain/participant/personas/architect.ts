@@ -9,8 +9,9 @@ end to end before you decide. Prefer the simplest design that meets the stated n
     {
       topic: 'Failure handling',
       question: 'What happens when a step fails or times out, and what does the user see then?',
-      applies_when: terms(`api, service, server, queue, webhook, job, worker, provider, vendor,
-        third party, database, endpoint, upload*, sync*, integrat*`),
+      applies_when:
+        terms(`provider, vendor, third party, webhook, queue, job, worker, upload*, sync,
+        synced, integrat*, api, endpoint, service, server, database`),
       covered_by: terms(`retry, retries, retried, time out, times out, timeout, fall back,
         falls back, fallback, circuit breaker, degrad*, dead letter, on failure, fails, failover,
         is down, unavailable, unreachable, error handling, failure mode, failure handling`),
@@ -58,10 +59,12 @@ end to end before you decide. Prefer the simplest design that meets the stated n
       topic: 'Load',
       question:
         'How many requests and how much data do you expect, and which part gives out first at ten times that?',
-      applies_when: terms(`api, service, server, database, queue, endpoint, upload*, export*,
-        search, real time, poll*`),
-      covered_by: terms(`per second, per minute, per hour, per day, a day, a month, per month, rps,
-        qps, throughput, capacity, peak, load test*, p95, p99, expected load, shard*`),
+      applies_when: terms(`real time, poll*, upload*, search, queue, endpoint, api, export*,
+        database, service, server`),
+      covered_by:
+        terms(`per second, per minute, per hour, per day, request* a, event* a, message* a,
+        upload* a, concurrent user, active user, rps, qps, throughput, capacity, peak, load test*,
+        p95, p99, expected load, shard*`),
       blocking: false,
     },
     {
@@ -75,7 +78,7 @@ end to end before you decide. Prefer the simplest design that meets the stated n
     {
       topic: 'Monitoring',
       question: 'Which signal tells you that this is broken in production before a user does?',
-      applies_when: terms(`api, service, server, job, worker, queue, pipeline, webhook, endpoint,
+      applies_when: terms(`job, worker, queue, pipeline, webhook, endpoint, api, service, server,
         deploy*, production`),
       covered_by: terms('monitor*, alert*, alarm, observab*, tracing, health check, on call, slo'),
       blocking: false,

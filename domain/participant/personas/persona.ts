@@ -4,7 +4,7 @@ export interface ChecklistPoint {
   question: string;
   /** Terms that show the point is dealt with. With none, only an answer or an edit closes it. */
   covered_by: string[];
-  /** Terms in the proposal that make the point relevant. Without them it always is. */
+  /** Terms in the proposal that make the point relevant, the most telling first. Default: always. */
   applies_when?: string[] | undefined;
   /** While it is open, the vote is CHANGES. */
   blocking: boolean;
