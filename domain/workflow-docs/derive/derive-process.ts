@@ -1,0 +1,107 @@
+import { tooLarge } from '../../errors.js';
+import type { Brief } from '../brief.js';
+import { clip } from '../prd/lines.js';
+import { readPrd, type Prd, type Statement } from '../prd/read-prd.js';
+import { sentencesOf, tidy } from '../prd/sentences.js';
+import type { Gap, Process, Timing } from '../process.js';
+import { Cast } from './cast.js';
+import { mentionsFailure } from './clauses.js';
+import { mapFeatures } from './features.js';
+import { distribute } from './materials.js';
+import { goalsOf, integrationsOf, personasOf, productNameOf, visionOf } from './product.js';
+import { stateMachinesOf } from './states.js';
+import { isScheduled, timingOf } from './timing.js';
+import { uniqueBy, uniqueTexts } from './words.js';
+import { deriveWorkflow } from './workflow.js';
+
+const MAX_UNITS = 500;
+
+export interface Sources {
+  prd: string;
+  brief: Brief | undefined;
+  /** For a PRD without a title. */
+  fallbackName: string;
+}
+
+function assertDrawable({ units }: Prd): void {
+  if (units.length <= MAX_UNITS) return;
+  throw tooLarge(
+    'limit_exceeded',
+    `The PRD has ${units.length} features, stories, flows and sections, over the limit of ${MAX_UNITS}. Split it.`,
+    { limit: MAX_UNITS },
+  );
+}
+
+function timingsIn(sentences: string[]): Timing[] {
+  return uniqueBy(sentences.flatMap((sentence) => timingOf(sentence) ?? []), ({ text }) => text);
+}
+
+function isErrorHandling({ role, text }: Statement): boolean {
+  return role === 'exceptions' ? !text.endsWith('?') : role !== undefined && role !== 'states' && mentionsFailure(text);
+}
+
+function unplacedGap(statement: Statement): Gap[] {
+  const { id, role, text } = statement;
+  if (role === 'exceptions' && text.endsWith('?')) return [{ subject: 'Open case', text }];
+  const isFunctional = role === 'requirements' || role === 'criteria';
+  if (!isFunctional || !id || isScheduled(text) || isErrorHandling(statement)) return [];
+  return [{ subject: id, text: `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.` }];
+}
+
+function coverageGaps({ features, personas, workflows }: Omit<Process, 'gaps'>): Gap[] {
+  const covered = new Set(workflows.flatMap(({ features, actors }) => [...features, ...actors]));
+  const thin = 'The PRD gives too few steps to draw. Add a numbered flow, acceptance criteria or a Given/When/Then scenario.';
+  const idle = 'No workflow in the PRD names this persona. Say in which steps they take part.';
+  return [
+    ...features.filter(({ id }) => !covered.has(id)).map(({ id }) => ({ subject: id, text: thin })),
+    ...personas.filter(({ name }) => !covered.has(name)).map(({ name }) => ({ subject: name, text: idle })),
+  ];
+}
+
+function unknownTagGaps(statements: Statement[], { features }: Omit<Process, 'gaps'>): Gap[] {
+  const tags = new Set(statements.flatMap(({ tags }) => tags));
+  return [...tags]
+    .filter((tag) => !features.some(({ id }) => id === tag))
+    .map((tag) => ({ subject: tag, text: 'The PRD uses this tag, but the brief has no such feature.' }));
+}
+
+/** The process as the PRD states it, in the PRD's own words. What it leaves open becomes a gap. */
+export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Process {
+  const prd = readPrd(text);
+  assertDrawable(prd);
+  const statements = [...prd.units.flatMap((unit) => unit.statements), ...prd.loose];
+  const product = brief?.product ?? productNameOf(prd) ?? fallbackName;
+  const personas = personasOf(prd, statements, brief?.audience ?? []);
+  const integrations = integrationsOf(prd);
+  const cast = new Cast(product, personas, integrations);
+
+  const featureMap = mapFeatures(prd, product, brief?.features.length ? brief.features : undefined);
+  const { materials, unplaced } = distribute(featureMap, cast);
+  const derived = materials.flatMap((material) => deriveWorkflow(material, cast) ?? []);
+  const workflows = derived.map(({ workflow }) => workflow);
+
+  const drawn = new Set(workflows.flatMap(({ steps }) => steps.map((step) => step.text)));
+  const scheduled = statements.flatMap(({ text }) => sentencesOf(text)).filter(isScheduled);
+  const jobs = timingsIn(scheduled).filter((job) => !drawn.has(job.text));
+  const general = unplaced.filter(({ role, id }) => role !== 'states' && (role ?? id) !== undefined);
+  const stated = general.filter(({ role }) => role === 'constraints').map(({ text }) => tidy(text));
+  const process = {
+    product,
+    vision: visionOf(prd) ?? brief?.problem ?? null,
+    goals: brief?.goals.length ? brief.goals : goalsOf(prd),
+    constraints: uniqueTexts([...(brief?.constraints ?? []).map(tidy), ...stated]),
+    features: featureMap.features,
+    personas,
+    workflows,
+    jobs,
+    integrations,
+    state_machines: stateMachinesOf(prd, statements, workflows),
+    timing: timingsIn(general.flatMap(({ text }) => sentencesOf(text)).filter((each) => !isScheduled(each))),
+    error_handling: uniqueTexts(general.filter(isErrorHandling).map(({ text }) => tidy(text))),
+  };
+  const openCases = derived.flatMap(({ workflow, openCases }) =>
+    openCases.map((open) => ({ subject: workflow.name, text: `No handling is given for “${open}”.` })),
+  );
+  const gaps = [...coverageGaps(process), ...openCases, ...unplaced.flatMap(unplacedGap), ...unknownTagGaps(statements, process)];
+  return { ...process, gaps };
+}

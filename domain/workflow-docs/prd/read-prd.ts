@@ -1,0 +1,200 @@
+import { fieldOf, labelOf, roleOf, scenarioNameOf, storyOf, withoutNumbering } from './labels.js';
+import type { Label, Role } from './labels.js';
+import { descendants, readOutline, type Block } from './outline.js';
+import { isPlaceholder, sentencesOf, splitAt, tidy } from './sentences.js';
+
+export interface Statement {
+  text: string;
+  /** The requirement's own id, such as FR-3. */
+  id: string | undefined;
+  /** The features that it is tagged with, itself or by a line above it. */
+  tags: string[];
+  role: Role | undefined;
+  numbered: boolean;
+  /** The name of the scenario that it is part of. */
+  scenario: string | undefined;
+}
+
+/** A part of the PRD that is about one thing. A topic is a heading with no id. */
+export interface Unit {
+  kind: Label['kind'] | 'topic';
+  id: string | undefined;
+  name: string;
+  tags: string[];
+  statements: Statement[];
+  parent: Unit | undefined;
+  /** An item of a list, and not a section. */
+  listed: boolean;
+}
+
+export interface Prd {
+  title: string | undefined;
+  units: Unit[];
+  /** Statements that stand in no unit. */
+  loose: Statement[];
+  /** The blocks that describe the product as a whole, such as its personas. */
+  sections: { role: Role; block: Block }[];
+}
+
+interface Place {
+  role?: Role;
+  unit?: Unit;
+  tags: string[];
+  scenario?: string;
+}
+
+const PRODUCT_ROLES = new Set<Role>(['summary', 'goals', 'personas', 'integrations']);
+const LISTING_ROLES = new Set<Role | undefined>(['features', 'requirements', 'flows', 'criteria']);
+const ASIDE_ROLES = new Set<Role | undefined>(['quality', 'constraints', 'exceptions', 'states']);
+
+function isTitle({ kind }: Block): boolean {
+  return kind === 'heading' || kind === 'bold';
+}
+
+function hasSteps({ children }: Block): boolean {
+  return children.filter(({ numbered }) => numbered).length > 1;
+}
+
+/** The kind of unit that a heading or a bold line starts. */
+function titledKind(block: Block, { role, unit }: Place): Unit['kind'] | undefined {
+  const label = labelOf(block.text);
+  const isInside = unit !== undefined && unit.kind !== 'topic';
+  if (label && !/^(NFR|AC)/.test(label.id)) return label.kind;
+  if (ASIDE_ROLES.has(role) || label) return undefined;
+  if (/^(feature|epic):/i.test(block.text)) return 'feature';
+  const isNamedAsFlow = /^(work)?flow:|\b(flow|journey)$|^\p{L}+ \d+:/iu.test(block.text);
+  if (hasSteps(block) && (role === 'flows' || isNamedAsFlow)) return 'flow';
+  if (isInside && unit.kind !== 'feature') return undefined;
+  return block.children.length > 0 && !isInside ? 'topic' : undefined;
+}
+
+/** The kind of unit that a list item or a paragraph starts. */
+function listedKind(block: Block, { role, unit }: Place): Unit['kind'] | undefined {
+  const label = labelOf(block.text);
+  const text = label?.rest ?? block.text;
+  const hasParts = block.children.length > 0;
+  if (ASIDE_ROLES.has(role) || /^(NFR|AC|[GC]\d)/.test(label?.id ?? '')) return undefined;
+  if (unit && unit.kind !== 'topic' && unit.kind !== 'feature') return undefined;
+  if (storyOf(text)) {
+    // A story without an id, right under a feature's heading, says what the feature is for.
+    if (unit && !label && block.kind !== 'item') return undefined;
+    return hasParts || !unit ? 'story' : undefined;
+  }
+  if (label && label.kind !== 'requirement' && (hasParts || !unit)) return label.kind;
+  if (unit) return undefined;
+  if (text.startsWith('Feature:') || role === 'features') {
+    return block.kind === 'item' || text.startsWith('Feature:') ? 'feature' : undefined;
+  }
+  if (role === 'flows' && (hasParts || /: .*(→|->)/.test(text))) return 'flow';
+  const isRequirement = label !== undefined || (role === 'requirements' && block.kind === 'item');
+  const isLong = sentencesOf(text).length > 1 && (label !== undefined || block.numbered);
+  return isRequirement && (hasParts || isLong) ? 'requirement' : undefined;
+}
+
+/** A unit's name, and what else its first line says. */
+function splitName(block: Block, text: string): { name: string; rest: string } {
+  const story = storyOf(text);
+  if (story) return { name: tidy(story.want), rest: text };
+  if (isTitle(block)) return { name: text.replace(/\s*\((priority|P\d)[^()]*\)|:$/gi, ''), rest: '' };
+  const [name, rest] = splitAt(text, /: | [–—-] /) ?? [];
+  if (name && rest && name.length < 80) return { name: tidy(name), rest };
+  const [first = '', ...others] = sentencesOf(text);
+  const isSentence = /\b(shall|must|can|should|will)\b|^the /i.test(first);
+  return { name: tidy(first), rest: isSentence ? text : others.join(' ') };
+}
+
+class PrdReader {
+  readonly prd: Prd = { title: undefined, units: [], loose: [], sections: [] };
+
+  visitAll(blocks: Block[], place: Place): void {
+    for (const block of blocks) this.visit(block, place);
+  }
+
+  private visit(block: Block, outer: Place): void {
+    const place = { ...outer, tags: [...new Set([...outer.tags, ...block.tags])] };
+    const scenario = scenarioNameOf(block.text);
+    if (scenario !== undefined && place.unit && !(place.role === 'flows' && hasSteps(block))) {
+      return this.visitAll(block.children, { ...place, scenario: scenario || block.text });
+    }
+    const isLabelled = isTitle(block) || block.text.includes(':') || block.children.length > 0;
+    const field = isLabelled ? fieldOf(block.text) : undefined;
+    const namesUnit = /^(feature|(work)?flow): ./i.test(block.text) && block.children.length > 0;
+    if (field && !namesUnit) return this.visitField(block, field, place);
+    const kind = isTitle(block) ? titledKind(block, place) : listedKind(block, place);
+    if (kind) return this.visitUnit(block, kind, place);
+    const introducesList = block.text.endsWith(':') && block.children.length > 0;
+    if (introducesList && this.addAsOneSentence(block, place)) return;
+    if (!isTitle(block) && !namesUnit) this.add(block.text, block, place);
+    this.visitAll(block.children, place);
+  }
+
+  private visitField(block: Block, field: { role: Role; value: string }, place: Place): void {
+    const { role, value } = field;
+    const { unit } = place;
+    if (role === 'title') {
+      if (unit && value) unit.name = value;
+      return this.visitAll(block.children, place);
+    }
+    if (role === 'ignored') {
+      // A list after a line such as "Priority: high" is not about the priority.
+      return value && !isTitle(block) ? this.visitAll(block.children, place) : undefined;
+    }
+    if (PRODUCT_ROLES.has(role) && (!unit || (unit.kind === 'topic' && role !== 'summary'))) {
+      this.prd.sections.push({ role, block });
+      if (!unit) return this.visitAll(block.children.filter(leadsElsewhere), place);
+    }
+    if (role === 'states') this.prd.sections.push({ role, block });
+    if (value) this.add(value, block, { ...place, role });
+    const keepsRole = value !== '' && !isTitle(block) && block.kind !== 'item';
+    this.visitAll(block.children, keepsRole ? place : { ...place, role });
+  }
+
+  private visitUnit(block: Block, kind: Unit['kind'], place: Place): void {
+    const label = labelOf(block.text);
+    const text = label?.rest ?? withoutNumbering(block.text);
+    const { name, rest } = splitName(block, text.replace(/^(feature|epic|(work)?flow): /i, ''));
+    const sectionNumber = /^\d+(\.\d+)+/.exec(block.text)?.[0];
+    const id = label?.id ?? sectionNumber;
+    const unit: Unit = { kind, id, name, tags: place.tags, statements: [], parent: place.unit, listed: !isTitle(block) };
+    this.prd.units.push(unit);
+    const role = LISTING_ROLES.has(place.role) ? 'requirements' : undefined;
+    const inside: Place = { role, unit, tags: place.tags };
+    if (rest) this.add(rest, { ...block, numbered: false }, inside);
+    this.visitAll(block.children, inside);
+  }
+
+  /** "The form asks for:" with a list of nouns is one statement; so is "If it fails:" with steps. */
+  private addAsOneSentence(block: Block, place: Place): boolean {
+    const parts = descendants(block).map(({ text }) => text.replace(/[.,;]$/, ''));
+    const isCondition = /^(\d+[a-z][.)] |(if|when|unless) )/i.test(block.text);
+    if (!isCondition && parts.some((part) => part.split(' ').length > 4)) return false;
+    this.add(`${block.text} ${parts.join(isCondition ? '; ' : ', ')}`, block, place);
+    return true;
+  }
+
+  private add(line: string, { numbered }: Block, { role, unit, tags, scenario }: Place): void {
+    const label = labelOf(line);
+    const text = (label?.rest ?? line).replace(/^step \d+\s*[:.–—-]\s*/i, '');
+    if (isPlaceholder(text)) return;
+    const isQuality = label?.id.startsWith('NFR') ?? false;
+    const statement = { text, id: label?.id, tags, numbered, scenario };
+    (unit?.statements ?? this.prd.loose).push({ ...statement, role: isQuality ? 'quality' : role });
+  }
+}
+
+/** A subsection that is about something else than the section that holds it. */
+export function leadsElsewhere(block: Block): boolean {
+  if (!isTitle(block)) return false;
+  const isUnit = labelOf(block.text)?.kind ?? 'requirement';
+  return roleOf(block.text) !== undefined || isUnit !== 'requirement';
+}
+
+export function readPrd(text: string): Prd {
+  const roots = readOutline(text);
+  const reader = new PrdReader();
+  const title = roots.find(({ kind }) => kind === 'heading');
+  const isDocumentTitle = title?.level === 1 && !roleOf(title.text);
+  const blocks = roots.flatMap((root) => (root === title && isDocumentTitle ? root.children : root));
+  reader.visitAll(blocks, { tags: [] });
+  return { ...reader.prd, title: isDocumentTitle ? title.text : undefined };
+}
