@@ -3,7 +3,7 @@ import { SYSTEM, type Action, type Integration, type Persona } from '../process.
 
 const SYSTEM_NAMES = ['system', 'app', 'application', 'platform', 'backend', 'server', 'service', 'site', 'website', 'page', 'job'];
 const HUMAN_ROLES =
-  /^(user|customer|admin|administrator|manager|operator|member|guest|visitor|buyer|seller|owner|employee|agent|student|teacher|patient|driver|courier|reviewer|approver|author|editor|shopper|clerk)s?$/;
+  /^(user|customer|admin|administrator|manager|operator|member|guest|visitor|buyer|seller|owner|employee|agent|student|teacher|patient|driver|courier|reviewer|approver|author|editor|shopper|recipient|sender|clerk)s?$/;
 const SPEAKER = /^(i|we|they|he|she|you|users?)$/;
 const USER_COMMAND =
   /^(select|choose|pick|enter|click|tap|press|open|submit|fill|scan|pay|browse|search|sign|log|type|upload|go|navigate|visit|review|view)$/;
@@ -82,6 +82,8 @@ export class Cast {
     const found = new Set<string>();
     for (let index = 0; index < words.length; index++) {
       const name = this.nameAt(words, index);
+      const word = words[index] ?? '';
+      if (!name && HUMAN_ROLES.test(word) && !SPEAKER.test(word)) found.add(tidy(singular(word)));
       if (!name) continue;
       found.add(name);
       // The last word of "shop manager" is no second mention, of another manager.

@@ -23,6 +23,8 @@ export interface FoundBranch {
   source: string | null;
   /** The step that it is written under. */
   under?: FoundStep;
+  /** The step listed before it, for when its words point to none. */
+  after?: FoundStep;
   /** The step that it names by number, as "3a." does. */
   atNumber?: number;
   /** The words to find its step by, if not the condition's. */
@@ -64,6 +66,7 @@ export class SortedStatements {
   }
 
   private isNumberedStep({ role, numbered, text, id }: Statement): boolean {
+    if (scenarioOf(text)?.given.length) return false;
     if (role === 'steps') return true;
     const isPlain = role === undefined || role === 'requirements';
     return numbered && isPlain && (this.isFlow || (!id && !storyOf(text) && !/ shall /i.test(text)));
@@ -179,9 +182,10 @@ export class SortedStatements {
       this.steps.push({ text: outcome, source });
       return;
     }
+    const after = addsSteps ? this.steps.at(-1) : undefined;
     const instead = otherwise && addsSteps ? { text: tidy(otherwise), source } : undefined;
     if (instead) this.steps.push(instead);
     const whole = otherwise && !instead ? `${outcome}; otherwise ${otherwise}` : outcome;
-    this.branches.push({ kind: fails ? 'exception' : 'decision', condition, outcome: tidy(whole), source, under, instead });
+    this.branches.push({ kind: fails ? 'exception' : 'decision', condition, outcome: tidy(whole), source, under, after, instead });
   }
 }

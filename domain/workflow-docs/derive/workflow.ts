@@ -47,7 +47,7 @@ function stepsWithWish({ story, steps, ordered }: SortedStatements, cast: Cast):
 class BranchPlacer {
   private readonly matcher: Matcher<FoundStep>;
 
-  constructor(private readonly steps: FoundStep[]) {
+  constructor(private readonly steps: FoundStep[], private readonly cast: Cast) {
     this.matcher = new Matcher(steps, ({ text }) => text);
   }
 
@@ -55,8 +55,10 @@ class BranchPlacer {
     const step =
       this.numbered(branch.atNumber ?? /\b(?:at|in|during) step (\d+)/i.exec(branch.condition)?.[1]) ??
       branch.under ??
+      this.callTo(this.cast.subjectOf(branch.condition, undefined)) ??
       this.matcher.best(branch.about ?? branch.condition, 0.8) ??
-      this.matcher.best(`${branch.condition} ${branch.outcome}`, 1.5);
+      this.matcher.best(`${branch.condition} ${branch.outcome}`, 1.5) ??
+      branch.after;
     return { at: step ? this.idOf(step) : null, next: this.nextOf(branch, step) };
   }
 
@@ -68,6 +70,12 @@ class BranchPlacer {
     const goesOn = last && branch.kind === 'decision' && !branch.ends;
     const following = goesOn ? this.steps[this.steps.indexOf(last) + 1] : undefined;
     return following ? this.idOf(following) : END;
+  }
+
+  /** An outside system can only fail where it is called. */
+  private callTo(name: string | null): FoundStep | undefined {
+    if (name === null || name === SYSTEM || this.cast.isPerson(name)) return undefined;
+    return this.steps.find(({ text }) => this.cast.mentions(text).includes(name));
   }
 
   private numbered(number: number | string | undefined): FoundStep | undefined {
@@ -94,7 +102,7 @@ export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow 
     const next = index + 1 < found.length ? stepId(index + 1) : END;
     return { id: stepId(index), ...action, source, next };
   });
-  const placer = new BranchPlacer(found);
+  const placer = new BranchPlacer(found, cast);
   const branchesOf = (kind: FoundBranch['kind']): Branch[] =>
     foundBranches
       .filter((branch) => branch.kind === kind)

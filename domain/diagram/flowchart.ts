@@ -1,0 +1,84 @@
+import { DiagramIds } from './ids.js';
+import { mermaidQuoted } from './labels.js';
+
+export type Direction = 'TD' | 'TB' | 'BT' | 'LR' | 'RL';
+
+export const NODE_KINDS = ['terminal', 'step', 'system', 'external', 'decision', 'exception'] as const;
+export type NodeKind = (typeof NODE_KINDS)[number];
+
+/** Every label is plain text. Keys are unique within the whole chart. */
+export interface Flowchart {
+  direction: Direction;
+  groups: FlowGroup[];
+  /** Mermaid style declarations, such as `fill:#eee`, in place of the default ones. */
+  styles?: Partial<Record<NodeKind, string>>;
+}
+
+export interface FlowGroup {
+  key: string;
+  label: string;
+  nodes: FlowNode[];
+  edges: FlowEdge[];
+}
+
+export interface FlowNode {
+  key: string;
+  kind: NodeKind;
+  label: string;
+}
+
+export interface FlowEdge {
+  from: string;
+  to: string;
+  label?: string;
+  dotted?: boolean;
+}
+
+const BRACKETS: Record<NodeKind, [string, string]> = {
+  terminal: ['([', '])'],
+  step: ['[', ']'],
+  system: ['(', ')'],
+  external: ['[[', ']]'],
+  decision: ['{', '}'],
+  exception: ['(', ')'],
+};
+
+/** Each sets the text colour too, so that it stays legible in a dark theme. */
+const STYLES: Record<NodeKind, string> = {
+  terminal: 'fill:#374151,stroke:#374151,color:#ffffff',
+  step: 'fill:#dbeafe,stroke:#2563eb,color:#111827',
+  system: 'fill:#f3f4f6,stroke:#6b7280,color:#111827',
+  external: 'fill:#ede9fe,stroke:#7c3aed,color:#111827',
+  decision: 'fill:#fef3c7,stroke:#d97706,color:#111827',
+  exception: 'fill:#fee2e2,stroke:#dc2626,color:#111827',
+};
+
+/** The source has no final line end. */
+export function flowchartToMermaid({ direction, groups, styles }: Flowchart): string {
+  const ids = new DiagramIds();
+
+  function nodeLine({ key, kind, label }: FlowNode): string {
+    const [open, close] = BRACKETS[kind];
+    return `${ids.idFor(key)}${open}${mermaidQuoted(label)}${close}:::${kind}`;
+  }
+
+  function edgeLine({ from, to, label, dotted }: FlowEdge): string {
+    const text = label === undefined ? '' : `|${mermaidQuoted(label)}|`;
+    return `${ids.idFor(from)} ${dotted ? '-.->' : '-->'}${text} ${ids.idFor(to)}`;
+  }
+
+  function groupLines({ key, label, nodes, edges }: FlowGroup): string[] {
+    const id = ids.idFor(key);
+    const body = [`direction ${direction === 'TD' ? 'TB' : direction}`, ...nodes.map(nodeLine), ...edges.map(edgeLine)];
+    return [
+      `subgraph ${id}[${mermaidQuoted(label)}]`,
+      ...body.map((line) => `    ${line}`),
+      'end',
+      `style ${id} fill:none,stroke:#9ca3af`,
+    ];
+  }
+
+  const classLines = NODE_KINDS.map((kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`);
+  const body = [...groups.flatMap(groupLines), ...classLines].map((line) => `    ${line}`);
+  return [`flowchart ${direction}`, ...body].join('\n');
+}
