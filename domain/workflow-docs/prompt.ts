@@ -13,7 +13,9 @@ export interface PromptSources {
   brief: Brief | undefined;
   /** The rules' process, which names the features and personas to cover. */
   derived: Process;
-  rejected: Draft | undefined;
+  /** What was wrong with the last answer. Empty at the first attempt. */
+  findings: string[];
+  lastAnswer?: Process;
 }
 
 export function systemPrompt(lang: string): string {
@@ -32,19 +34,17 @@ function json(value: unknown): string {
   return fenceMarkdown(JSON.stringify(value), 'json');
 }
 
-export function userPrompt({ prd, brief, derived, rejected }: PromptSources): string {
+export function userPrompt({ prd, brief, derived, findings, lastAnswer }: PromptSources): string {
   const parts = [
     ['Features to cover', json(derived.features)],
     ['Personas to cover', json(derived.personas.map(({ name }) => name))],
     ...(brief ? [['Brief', json(brief)]] : []),
     ['PRD', fenceMarkdown(prd, 'markdown')],
   ];
-  if (rejected) {
-    const findings = rejected.findings.map((finding) => `- ${finding}`).join('\n');
-    parts.push(
-      ['Your last answer', json(rejected.process)],
-      ['Findings', `${findings}\n\nGive the whole model again, with each of these repaired.`],
-    );
+  if (lastAnswer) parts.push(['Your last answer', json(lastAnswer)]);
+  if (findings.length > 0) {
+    const list = findings.map((finding) => `- ${finding}`).join('\n');
+    parts.push(['Findings on your last answer', `${list}\n\nGive the whole model again, repaired.`]);
   }
   return parts.map(([heading, body]) => `## ${heading}\n\n${body}`).join('\n\n');
 }

@@ -1,0 +1,67 @@
+import { findMermaidProblem } from '../../adapters/diagram/mermaid.js';
+import type { FileChange, Store } from '../../adapters/store/store.js';
+import { hasCode, unprocessable } from '../../domain/errors.js';
+import { sha256 } from '../../domain/hash.js';
+import { HEADER_FORMAT } from '../../domain/workflow-docs/header.js';
+import type { Process } from '../../domain/workflow-docs/process.js';
+import { renderOutput, type OutputFile } from '../../domain/workflow-docs/render/render.js';
+import { digestsOf, type Inputs } from './inputs.js';
+import { assertNoInput, assertUnedited, changesFor, findOutput, type Output } from './output.js';
+
+/** Goes up when the layout of the built-in document changes. */
+const BUILT_IN_TEMPLATE = 'built-in-1';
+
+/** Two PRDs approved at once can both find the same folder free. The loser looks again. */
+const WRITE_ATTEMPTS = 5;
+
+function templateVersion({ templates: { document, flowchart } }: Inputs): string {
+  if (!document && !flowchart) return BUILT_IN_TEMPLATE;
+  return `project-${sha256(JSON.stringify([document?.text, flowchart?.text])).slice(0, 12)}`;
+}
+
+async function assertParses({ name, text }: OutputFile, { templates }: Inputs): Promise<void> {
+  const problem = name.endsWith('.mmd') ? await findMermaidProblem(text) : undefined;
+  if (problem === undefined) return;
+  const advice =
+    templates.flowchart && name.startsWith('workflow')
+      ? `Correct the classDef lines of ${templates.flowchart.path}, as in \`classDef step fill:#eee,color:#111\`.`
+      : 'Reword the text that it quotes in the PRD.';
+  throw unprocessable('invalid_diagram', `Mermaid refuses ${name}, so nothing was written. ${advice} ${problem}`);
+}
+
+/** The files to write, once Mermaid has accepted every diagram. */
+export async function renderChecked(process: Process, inputs: Inputs, origin: { date: string; model: string | undefined }): Promise<ReturnType<typeof renderOutput>> {
+  const { prd, settings, templates } = inputs;
+  const rendered = renderOutput(process, {
+    header: {
+      format: HEADER_FORMAT,
+      generated: origin.date,
+      prd: prd.name,
+      prd_sha256: prd.sha256,
+      template_version: templateVersion(inputs),
+      method: origin.model ? 'model' : 'rules',
+      model: origin.model,
+      lang: settings.lang,
+      inputs: digestsOf(inputs),
+    },
+    author: settings.author,
+    templates: { document: templates.document?.text, flowchart: templates.flowchart?.text },
+  });
+  for (const file of rendered.files) await assertParses(file, inputs);
+  return rendered;
+}
+
+export async function writeOutput(store: Store, inputs: Inputs, files: OutputFile[], force: boolean): Promise<{ output: Output; changes: FileChange[] }> {
+  for (let attempt = 1; ; attempt++) {
+    const output = await findOutput(store, inputs);
+    assertNoInput(output, inputs);
+    if (!force) assertUnedited(output, files.map(({ name }) => name));
+    const changes = changesFor(output, files);
+    try {
+      await store.write(changes, `Generate workflow docs from ${inputs.prd.path}`);
+      return { output, changes };
+    } catch (error) {
+      if (!hasCode(error, 'revision_conflict') || attempt === WRITE_ATTEMPTS) throw error;
+    }
+  }
+}
