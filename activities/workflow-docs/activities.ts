@@ -1,12 +1,15 @@
+import { DateTime } from 'luxon';
 import type { Model, Models } from '../../adapters/models/model.js';
 import type { Store } from '../../adapters/store/store.js';
-import { localDate } from '../../domain/calendar/calendar.js';
 import { conflict, unprocessable } from '../../domain/errors.js';
 import { DOCUMENT_NAME, FLOWCHART_NAME } from '../../domain/workflow-docs/layout.js';
 import type { Process } from '../../domain/workflow-docs/process.js';
 import type { Draft } from '../../domain/workflow-docs/prompt.js';
 import { gapsOf, unfoundedFigures, warningsOf } from '../../domain/workflow-docs/review.js';
-import type { WorkflowDocsRequest, WorkflowDocsResult } from '../../domain/workflow-docs/schemas.js';
+import type {
+  WorkflowDocsRequest,
+  WorkflowDocsResult,
+} from '../../domain/workflow-docs/schemas.js';
 import { deriveByRules, draftByModel } from './draft.js';
 import { changedFiles, readInputs, type Input, type Inputs } from './inputs.js';
 import { assertUnedited, findOutput } from './output.js';
@@ -40,41 +43,60 @@ const MAX_WARNINGS = 50;
 
 function capped(warnings: string[]): string[] {
   const left = warnings.length - MAX_WARNINGS;
-  return left > 0 ? [...warnings.slice(0, MAX_WARNINGS), `There are ${left} more warnings.`] : warnings;
+  return left > 0
+    ? [...warnings.slice(0, MAX_WARNINGS), `There are ${left} more warnings.`]
+    : warnings;
 }
 
 function methodWarnings(inputs: Inputs, drafted: Process | undefined): string[] {
-  if (drafted) return unfoundedFigures(drafted, inputs.prd.text + JSON.stringify(inputs.brief ?? ''));
+  if (drafted)
+    return unfoundedFigures(drafted, inputs.prd.text + JSON.stringify(inputs.brief ?? ''));
   const { lang } = inputs.settings;
   if (/^en\b/i.test(lang)) return [];
   return [`The language is set to "${lang}", but without a model the text is the PRD's own.`];
 }
 
-export function workflowDocsActivities({ store, models, timeZone, signal }: WorkflowDocsAdapters): WorkflowDocsActivities {
+export function workflowDocsActivities({
+  store,
+  models,
+  timeZone,
+  signal,
+}: WorkflowDocsAdapters): WorkflowDocsActivities {
   function requireModel(id?: string): Model {
     const model = models.get(id);
     if (model) return model;
-    throw unprocessable('no_model', 'No model is configured. Set default_model in plenum.yaml, or use the method "rules".');
+    throw unprocessable(
+      'no_model',
+      'No model is configured. Set default_model in plenum.yaml, or use the method "rules".',
+    );
   }
 
   async function assertUnchanged(plan: Plan): Promise<void> {
     const paths = await changedFiles(store, plan.inputs);
     if (paths.length === 0) return;
-    throw conflict('inputs_changed', `${paths.join(', ')} changed during the run, so nothing was written. Run it again.`, { paths });
+    throw conflict(
+      'inputs_changed',
+      `${paths.join(', ')} changed during the run, so nothing was written. Run it again.`,
+      { paths },
+    );
   }
 
   async function inputsOf(plan: Plan): Promise<Inputs> {
     await assertUnchanged(plan);
     const inputs = await readInputs(store, plan.request);
     if (inputs.prd.path === plan.prd) return inputs;
-    throw conflict('inputs_changed', `${inputs.prd.path} appeared during the run, so nothing was written. Run it again.`);
+    throw conflict(
+      'inputs_changed',
+      `${inputs.prd.path} appeared during the run, so nothing was written. Run it again.`,
+    );
   }
 
   return {
     async planWorkflowDocs(request) {
       const inputs = await readInputs(store, request);
       // Checked again before writing. Here it spares a model's work that would be thrown away.
-      if (!request.force) assertUnedited(await findOutput(store, inputs), [DOCUMENT_NAME, FLOWCHART_NAME]);
+      if (!request.force)
+        assertUnedited(await findOutput(store, inputs), [DOCUMENT_NAME, FLOWCHART_NAME]);
       const method = request.method ?? (models.get() ? 'model' : 'rules');
       return {
         request,
@@ -91,11 +113,16 @@ export function workflowDocsActivities({ store, models, timeZone, signal }: Work
     async publishWorkflowDocs(plan, drafted) {
       const inputs = await inputsOf(plan);
       const process = drafted ?? deriveByRules(inputs);
-      const date = localDate(new Date().toISOString(), timeZone);
+      const date = DateTime.now().setZone(timeZone).toFormat('yyyy-MM-dd');
       const { files, warnings } = await renderChecked(process, inputs, { date, model: plan.model });
       await assertUnchanged(plan);
       signal?.().throwIfAborted();
-      const { output, changes } = await writeOutput(store, inputs, files, plan.request.force ?? false);
+      const { output, changes } = await writeOutput(
+        store,
+        inputs,
+        files,
+        plan.request.force ?? false,
+      );
       const changed = await changedFiles(store, plan.inputs);
       return {
         status: 'generated',

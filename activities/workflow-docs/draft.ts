@@ -13,15 +13,26 @@ export function deriveByRules({ prd, brief }: Inputs): Process {
 }
 
 /** One answer of the model, with what the checks find wrong with it. */
-export async function draftByModel(model: Model, inputs: Inputs, rejected: Draft | undefined, signal: AbortSignal | undefined): Promise<Draft> {
+export async function draftByModel(
+  model: Model,
+  inputs: Inputs,
+  rejected: Draft | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Draft> {
   const derived = deriveByRules(inputs);
   const system = systemPrompt(inputs.settings.lang);
-  const sources = { prd: inputs.prd.text, brief: inputs.brief, derived, findings: rejected?.findings ?? [] };
+  const sources = {
+    prd: inputs.prd.text,
+    brief: inputs.brief,
+    derived,
+    findings: rejected?.findings ?? [],
+  };
   const room = model.promptTokens(processSchema);
   // Where its last answer does not fit beside the PRD, the model gets the findings alone.
-  const prompt = [userPrompt({ ...sources, lastAnswer: rejected?.process }), userPrompt(sources)].find(
-    (candidate) => estimateTokens(system + candidate) <= room,
-  );
+  const prompt = [
+    userPrompt({ ...sources, lastAnswer: rejected?.process }),
+    userPrompt(sources),
+  ].find((candidate) => estimateTokens(system + candidate) <= room);
   if (prompt === undefined) {
     throw tooLarge(
       'model_context_exceeded',

@@ -4,9 +4,20 @@ import { badRequest, notFound, unprocessable } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { workspacePath } from '../../domain/paths.js';
 import { readText } from '../../domain/text.js';
-import { briefDifferences, NORMALIZE_STEP, parseNormalizedBrief, parseSettings } from '../../domain/workflow-docs/brief.js';
+import {
+  briefDifferences,
+  NORMALIZE_STEP,
+  parseNormalizedBrief,
+  parseSettings,
+} from '../../domain/workflow-docs/brief.js';
 import type { Brief, Settings } from '../../domain/workflow-docs/brief.js';
-import { DOCUMENT_NAME, FLOWCHART_NAME, isProjectPrd, latestPrd, LAYOUT } from '../../domain/workflow-docs/layout.js';
+import {
+  DOCUMENT_NAME,
+  FLOWCHART_NAME,
+  isProjectPrd,
+  latestPrd,
+  LAYOUT,
+} from '../../domain/workflow-docs/layout.js';
 import type { WorkflowDocsRequest } from '../../domain/workflow-docs/schemas.js';
 
 export interface Input {
@@ -37,7 +48,10 @@ class Project {
   readonly files: Input[] = [];
   readonly warnings: string[] = [];
 
-  constructor(private readonly store: Store, readonly root: string) {}
+  constructor(
+    private readonly store: Store,
+    readonly root: string,
+  ) {}
 
   pathOf(name: string): string {
     return posix.join(this.root, name);
@@ -59,7 +73,8 @@ class Project {
   async require(name: string, code: string, step: string): Promise<Input> {
     const input = await this.read(name);
     if (!input) throw notFound(code, `${this.pathOf(name)} is missing. ${step}.`);
-    if (input.text.trim() === '') throw unprocessable('empty_input', `${input.path} is empty. ${step}.`);
+    if (input.text.trim() === '')
+      throw unprocessable('empty_input', `${input.path} is empty. ${step}.`);
     return input;
   }
 
@@ -73,12 +88,22 @@ class Project {
   }
 
   async brief(): Promise<Brief> {
-    const written = await this.require(LAYOUT.brief, 'brief_missing', `Write the product brief there (\`prodo init\` starts one), ${NAME_A_PRD}`);
-    const normalized = await this.require(LAYOUT.normalizedBrief, 'normalized_brief_missing', `${NORMALIZE_STEP} first`);
+    const written = await this.require(
+      LAYOUT.brief,
+      'brief_missing',
+      `Write the product brief there (\`prodo init\` starts one), ${NAME_A_PRD}`,
+    );
+    const normalized = await this.require(
+      LAYOUT.normalizedBrief,
+      'normalized_brief_missing',
+      `${NORMALIZE_STEP} first`,
+    );
     const brief = parseNormalizedBrief(normalized.text, normalized.path);
     const [difference] = briefDifferences(written.text, brief);
     if (difference !== undefined) {
-      this.warnings.push(`${normalized.path} no longer matches ${written.path}: "${difference}" is in only one of them. ${NORMALIZE_STEP} again.`);
+      this.warnings.push(
+        `${normalized.path} no longer matches ${written.path}: "${difference}" is in only one of them. ${NORMALIZE_STEP} again.`,
+      );
     }
     return brief;
   }
@@ -86,7 +111,9 @@ class Project {
   async latestPrd(): Promise<Input> {
     const folder = this.pathOf(LAYOUT.prds);
     const entries = await this.store.list({ under: folder, suffix: '.md' });
-    const path = latestPrd(entries.map((entry) => entry.path).filter((each) => posix.dirname(each) === folder));
+    const path = latestPrd(
+      entries.map((entry) => entry.path).filter((each) => posix.dirname(each) === folder),
+    );
     const prd = path === undefined ? undefined : await this.readPath(path);
     if (!prd) throw notFound('prd_missing', `${folder}/ holds no PRD. ${PRD_STEP}, ${NAME_A_PRD}.`);
     return prd;
@@ -96,12 +123,22 @@ class Project {
   async namedPrd(given: string): Promise<Input> {
     const path = workspacePath(given);
     if (!/\.(md|markdown|mdx|txt|feature)$/i.test(path)) {
-      throw badRequest('invalid_prd', `${given} is not a Markdown or text file. Name the PRD's .md file.`);
+      throw badRequest(
+        'invalid_prd',
+        `${given} is not a Markdown or text file. Name the PRD's .md file.`,
+      );
     }
     const prd = (await this.readPath(path)) ?? (await this.read(path));
-    if (!prd) throw notFound('prd_missing', `The PRD ${given} does not exist. Check the path, or write the PRD first.`);
+    if (!prd)
+      throw notFound(
+        'prd_missing',
+        `The PRD ${given} does not exist. Check the path, or write the PRD first.`,
+      );
     if (prd.name.startsWith(`${LAYOUT.output}/`)) {
-      throw badRequest('invalid_prd', `${given} lies in the output folder. Move it out of ${LAYOUT.output}/.`);
+      throw badRequest(
+        'invalid_prd',
+        `${given} lies in the output folder. Move it out of ${LAYOUT.output}/.`,
+      );
     }
     return prd;
   }
@@ -109,7 +146,9 @@ class Project {
   /** The project's own PRD goes with its brief, whether it is named or found. */
   async briefFor(prd: Input): Promise<Brief | undefined> {
     if (!isProjectPrd(prd.name)) return undefined;
-    const files = await Promise.all([LAYOUT.brief, LAYOUT.normalizedBrief].map((name) => this.store.read(this.pathOf(name))));
+    const files = await Promise.all(
+      [LAYOUT.brief, LAYOUT.normalizedBrief].map((name) => this.store.read(this.pathOf(name))),
+    );
     return files.every(Boolean) ? this.brief() : undefined;
   }
 
@@ -119,7 +158,10 @@ class Project {
   }
 }
 
-async function readSources(project: Project, named: string | undefined): Promise<Pick<Inputs, 'prd' | 'brief'>> {
+async function readSources(
+  project: Project,
+  named: string | undefined,
+): Promise<Pick<Inputs, 'prd' | 'brief'>> {
   if (named !== undefined) {
     const prd = await project.namedPrd(named);
     return { prd, brief: await project.briefFor(prd) };
@@ -133,9 +175,13 @@ async function readSources(project: Project, named: string | undefined): Promise
 export async function readInputs(store: Store, request: WorkflowDocsRequest): Promise<Inputs> {
   const project = new Project(store, workspacePath(request.project_root ?? ''));
   const { prd, brief } = await readSources(project, request.prd);
-  if (prd.text.trim() === '') throw unprocessable('empty_input', `${prd.path} is empty. Write the PRD first.`);
+  if (prd.text.trim() === '')
+    throw unprocessable('empty_input', `${prd.path} is empty. Write the PRD first.`);
   if (/^<{7} /m.test(prd.text) && /^>{7} /m.test(prd.text)) {
-    throw unprocessable('invalid_prd', `${prd.path} holds merge conflict markers. Resolve the conflict first.`);
+    throw unprocessable(
+      'invalid_prd',
+      `${prd.path} holds merge conflict markers. Resolve the conflict first.`,
+    );
   }
   const settings = await project.read(LAYOUT.settings);
   return {
@@ -143,7 +189,10 @@ export async function readInputs(store: Store, request: WorkflowDocsRequest): Pr
     prd,
     brief,
     settings: parseSettings(settings?.text.trim() || '{}', project.pathOf(LAYOUT.settings)),
-    templates: { document: await project.template(DOCUMENT_NAME), flowchart: await project.template(FLOWCHART_NAME) },
+    templates: {
+      document: await project.template(DOCUMENT_NAME),
+      flowchart: await project.template(FLOWCHART_NAME),
+    },
     files: project.files,
     warnings: project.warnings,
   };
@@ -156,7 +205,10 @@ export function digestsOf({ files }: Inputs): Record<string, string> {
 }
 
 /** The paths whose bytes no longer have the given hashes. */
-export async function changedFiles(store: Store, files: Pick<Input, 'path' | 'sha256'>[]): Promise<string[]> {
+export async function changedFiles(
+  store: Store,
+  files: Pick<Input, 'path' | 'sha256'>[],
+): Promise<string[]> {
   const now = await Promise.all(files.map(({ path }) => store.read(path)));
   const hashes = now.map((file) => file && sha256(file.bytes));
   return files.filter((file, index) => file.sha256 !== hashes[index]).map(({ path }) => path);

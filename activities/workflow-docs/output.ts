@@ -4,7 +4,13 @@ import { conflict, hasCode } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { encodeText, readText } from '../../domain/text.js';
 import { readHeader, type Header } from '../../domain/workflow-docs/header.js';
-import { DIAGRAM_NAME, DOCUMENT_NAME, isSamePrd, LAYOUT, outputFolders } from '../../domain/workflow-docs/layout.js';
+import {
+  DIAGRAM_NAME,
+  DOCUMENT_NAME,
+  isSamePrd,
+  LAYOUT,
+  outputFolders,
+} from '../../domain/workflow-docs/layout.js';
 import type { OutputFile } from '../../domain/workflow-docs/render/render.js';
 import { sealState } from '../../domain/workflow-docs/seal.js';
 import type { Inputs } from './inputs.js';
@@ -34,7 +40,9 @@ function textOf({ bytes, path }: StoredFile): string {
 
 async function readDiagrams(store: Store, folder: string): Promise<(StoredFile | undefined)[]> {
   const entries = await store.list({ under: folder, suffix: '.mmd' });
-  const own = entries.filter(({ path }) => DIAGRAM_NAME.test(posix.relative(`/${folder}`, `/${path}`)));
+  const own = entries.filter(({ path }) =>
+    DIAGRAM_NAME.test(posix.relative(`/${folder}`, `/${path}`)),
+  );
   return Promise.all(own.map(({ path }) => store.read(path)));
 }
 
@@ -50,7 +58,10 @@ export async function findOutput(store: Store, { root, prd }: Inputs): Promise<O
   const own = candidates.find(({ header }) => header && isSamePrd(header.prd, prd.name));
   const chosen = own ?? candidates.find(({ header }) => !header);
   if (!chosen) {
-    throw conflict('output_taken', `Each folder for the docs of ${prd.path} holds another PRD's. Delete ${candidates.at(-1)?.folder}/.`);
+    throw conflict(
+      'output_taken',
+      `Each folder for the docs of ${prd.path} holds another PRD's. Delete ${candidates.at(-1)?.folder}/.`,
+    );
   }
   const { folder, document, header } = chosen;
   const files = [document, ...(await readDiagrams(store, folder))]
@@ -64,7 +75,9 @@ export async function findOutput(store: Store, { root, prd }: Inputs): Promise<O
 /** Refuses to overwrite the files of these names, or to remove a diagram, if a person changed it. */
 export function assertUnedited({ files }: Output, names: string[]): void {
   const paths = files
-    .filter(({ name, state }) => state === 'edited' || (state === 'foreign' && names.includes(name)))
+    .filter(
+      ({ name, state }) => state === 'edited' || (state === 'foreign' && names.includes(name)),
+    )
     .map(({ path }) => path);
   if (paths.length === 0) return;
   throw conflict(
@@ -78,7 +91,11 @@ export function assertUnedited({ files }: Output, names: string[]): void {
 export function assertNoInput({ files }: Output, inputs: Inputs): void {
   for (const { path, bytes } of files.filter((file) => file.bytes.length > 0)) {
     const input = inputs.files.find((each) => each.sha256 === sha256(bytes));
-    if (input) throw conflict('output_is_input', `${path} is a link to ${input.path}, or a copy of it. Remove it first.`);
+    if (input)
+      throw conflict(
+        'output_is_input',
+        `${path} is a link to ${input.path}, or a copy of it. Remove it first.`,
+      );
   }
 }
 
@@ -90,7 +107,9 @@ export function changesFor({ folder, files }: Output, rendered: OutputFile[]): F
     bytes: encodeText(text),
   }));
   const removals = files
-    .filter(({ name, state }) => state !== 'foreign' && !rendered.some((file) => file.name === name))
+    .filter(
+      ({ name, state }) => state !== 'foreign' && !rendered.some((file) => file.name === name),
+    )
     .map(({ path, revision }) => ({ path, revision, bytes: null }));
   // `--check` goes by the document's header, so a run that is cut off is still seen as stale.
   return [...removals, ...writes.toReversed()];

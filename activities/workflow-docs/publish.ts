@@ -26,11 +26,18 @@ async function assertParses({ name, text }: OutputFile, { templates }: Inputs): 
     templates.flowchart && name.startsWith('workflow')
       ? `Correct the classDef lines of ${templates.flowchart.path}, as in \`classDef step fill:#eee,color:#111\`.`
       : 'Reword the text that it quotes in the PRD.';
-  throw unprocessable('invalid_diagram', `Mermaid refuses ${name}, so nothing was written. ${advice} ${problem}`);
+  throw unprocessable(
+    'invalid_diagram',
+    `Mermaid refuses ${name}, so nothing was written. ${advice} ${problem}`,
+  );
 }
 
 /** The files to write, once Mermaid has accepted every diagram. */
-export async function renderChecked(process: Process, inputs: Inputs, origin: { date: string; model: string | undefined }): Promise<ReturnType<typeof renderOutput>> {
+export async function renderChecked(
+  process: Process,
+  inputs: Inputs,
+  origin: { date: string; model: string | undefined },
+): Promise<ReturnType<typeof renderOutput>> {
   const { prd, settings, templates } = inputs;
   const rendered = renderOutput(process, {
     header: {
@@ -51,11 +58,20 @@ export async function renderChecked(process: Process, inputs: Inputs, origin: { 
   return rendered;
 }
 
-export async function writeOutput(store: Store, inputs: Inputs, files: OutputFile[], force: boolean): Promise<{ output: Output; changes: FileChange[] }> {
+export async function writeOutput(
+  store: Store,
+  inputs: Inputs,
+  files: OutputFile[],
+  force: boolean,
+): Promise<{ output: Output; changes: FileChange[] }> {
   for (let attempt = 1; ; attempt++) {
     const output = await findOutput(store, inputs);
     assertNoInput(output, inputs);
-    if (!force) assertUnedited(output, files.map(({ name }) => name));
+    if (!force)
+      assertUnedited(
+        output,
+        files.map(({ name }) => name),
+      );
     const changes = changesFor(output, files);
     try {
       await store.write(changes, `Generate workflow docs from ${inputs.prd.path}`);

@@ -17,7 +17,10 @@ export function withRetries(steps: WorkflowDocsActivities): WorkflowDocsActiviti
           if (!(error instanceof TransientError)) throw error;
           const waitMs = error.retryAfterMs ?? attempt * 1000;
           if (attempt === ATTEMPTS || waitMs > LONGEST_WAIT_MS) {
-            throw upstreamRefused('model_unavailable', `${error.message} Try again later, or use --method rules.`);
+            throw upstreamRefused(
+              'model_unavailable',
+              `${error.message} Try again later, or use --method rules.`,
+            );
           }
           await sleep(waitMs);
         }

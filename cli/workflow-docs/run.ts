@@ -9,7 +9,12 @@ import { createFolderStore } from '../../adapters/store/folder-store.js';
 import type { Store } from '../../adapters/store/store.js';
 import { loadConfig } from '../../config/load.js';
 import { notFound } from '../../domain/errors.js';
-import type { Method, WorkflowDocsCheck, WorkflowDocsRequest, WorkflowDocsResult } from '../../domain/workflow-docs/schemas.js';
+import type {
+  Method,
+  WorkflowDocsCheck,
+  WorkflowDocsRequest,
+  WorkflowDocsResult,
+} from '../../domain/workflow-docs/schemas.js';
 import { createModels } from '../../worker/participants.js';
 import { generate } from '../../workflows/workflow-docs/generate.js';
 import { note, print, wantsJson } from '../output.js';
@@ -24,21 +29,38 @@ export interface WorkflowDocsOptions {
 }
 
 /** The folder that the run may see: the project, widened to hold a PRD that lies outside it. */
-function scopeOf(project: string, given: string | undefined): { workspace: string; request: WorkflowDocsRequest } {
+function scopeOf(
+  project: string,
+  given: string | undefined,
+): { workspace: string; request: WorkflowDocsRequest } {
   if (given === undefined) return { workspace: project, request: {} };
   const found = [resolve(given), resolve(project, given)].find((path) => existsSync(path));
-  if (!found) throw notFound('prd_missing', `The PRD ${given} does not exist. Check the path, or write the PRD first.`);
+  if (!found)
+    throw notFound(
+      'prd_missing',
+      `The PRD ${given} does not exist. Check the path, or write the PRD first.`,
+    );
   const prd = realpathSync(found);
   let workspace = project;
   while (relative(workspace, prd).split(sep)[0] === '..') workspace = dirname(workspace);
-  return { workspace, request: { project_root: relative(workspace, project), prd: relative(workspace, prd) } };
+  return {
+    workspace,
+    request: { project_root: relative(workspace, project), prd: relative(workspace, prd) },
+  };
 }
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function describeResult({ workflow_count, gap_count, prd, model, paths, removed }: WorkflowDocsResult): string {
+function describeResult({
+  workflow_count,
+  gap_count,
+  prd,
+  model,
+  paths,
+  removed,
+}: WorkflowDocsResult): string {
   const counts = `${counted(workflow_count, 'workflow')} and ${counted(gap_count, 'gap')}`;
   return [
     `${counts} from ${prd}, by ${model ?? 'rules'}:`,
@@ -49,7 +71,10 @@ function describeResult({ workflow_count, gap_count, prd, model, paths, removed 
 
 function describeCheck({ status, prd, reasons }: WorkflowDocsCheck): string {
   if (status === 'up_to_date') return `The workflow docs are up to date with ${prd}.`;
-  return ['The workflow docs are stale. Run `plenum workflow-docs` again.', ...reasons.map((reason) => `  ${reason}`)].join('\n');
+  return [
+    'The workflow docs are stale. Run `plenum workflow-docs` again.',
+    ...reasons.map((reason) => `  ${reason}`),
+  ].join('\n');
 }
 
 function warn(command: Command, warnings: string[]): void {
@@ -63,7 +88,11 @@ async function check(store: Store, request: WorkflowDocsRequest, command: Comman
   if (result.status === 'stale') process.exitCode = 1;
 }
 
-export async function runWorkflowDocs(dir: string, options: WorkflowDocsOptions, command: Command): Promise<void> {
+export async function runWorkflowDocs(
+  dir: string,
+  options: WorkflowDocsOptions,
+  command: Command,
+): Promise<void> {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
     throw notFound('workspace_not_found', `${dir} is not a folder. Give the project's folder.`);
   }
@@ -78,9 +107,13 @@ export async function runWorkflowDocs(dir: string, options: WorkflowDocsOptions,
     const models = createModels(config, process.env);
     const steps = workflowDocsActivities({ store, models, timeZone: config.time_zone });
     const { force, method } = options;
-    const result = await generate(withRetries(steps), { ...request, force, method }, ({ message }) => {
-      if (!wantsJson(command)) note(message);
-    });
+    const result = await generate(
+      withRetries(steps),
+      { ...request, force, method },
+      ({ message }) => {
+        if (!wantsJson(command)) note(message);
+      },
+    );
     print(command, result, describeResult);
     warn(command, result.warnings);
   } finally {

@@ -3,7 +3,14 @@ import { mermaidQuoted } from './labels.js';
 
 export type Direction = 'TD' | 'TB' | 'BT' | 'LR' | 'RL';
 
-export const NODE_KINDS = ['terminal', 'step', 'system', 'external', 'decision', 'exception'] as const;
+export const NODE_KINDS = [
+  'terminal',
+  'step',
+  'system',
+  'external',
+  'decision',
+  'exception',
+] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
 
 /** Every label is plain text. Keys are unique within the whole chart. */
@@ -69,7 +76,11 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
 
   function groupLines({ key, label, nodes, edges }: FlowGroup): string[] {
     const id = ids.idFor(key);
-    const body = [`direction ${direction === 'TD' ? 'TB' : direction}`, ...nodes.map(nodeLine), ...edges.map(edgeLine)];
+    const body = [
+      `direction ${direction === 'TD' ? 'TB' : direction}`,
+      ...nodes.map(nodeLine),
+      ...edges.map(edgeLine),
+    ];
     return [
       `subgraph ${id}[${mermaidQuoted(label)}]`,
       ...body.map((line) => `    ${line}`),

@@ -10,7 +10,12 @@ export interface StateDiagram {
 }
 
 /** The source has no final line end. */
-export function stateDiagramToMermaid({ states, initial, final, transitions }: StateDiagram): string {
+export function stateDiagramToMermaid({
+  states,
+  initial,
+  final,
+  transitions,
+}: StateDiagram): string {
   const ids = new DiagramIds();
   const body = [
     ...states.map((state) => `state ${mermaidQuoted(state)} as ${ids.idFor(state)}`),

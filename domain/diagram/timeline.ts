@@ -9,14 +9,19 @@ export interface Timeline {
 const STATEMENT_START = /^(?=title|section|timeline|acc(?:Title|Descr))./i;
 
 function timelineText(text: string): string {
-  return mermaidSequenceText(text).replace(STATEMENT_START, (letter) => `#${letter.charCodeAt(0)};`);
+  return mermaidSequenceText(text).replace(
+    STATEMENT_START,
+    (letter) => `#${letter.charCodeAt(0)};`,
+  );
 }
 
 /** The source has no final line end. */
 export function timelineToMermaid({ sections }: Timeline): string {
   const lines = sections.flatMap(({ label, periods }) => [
     `    section ${timelineText(label)}`,
-    ...periods.map(({ when, events }) => `        ${[when, ...events].map(timelineText).join(' : ')}`),
+    ...periods.map(
+      ({ when, events }) => `        ${[when, ...events].map(timelineText).join(' : ')}`,
+    ),
   ]);
   return ['timeline', ...lines].join('\n');
 }

@@ -23,7 +23,9 @@ export interface Settings {
 export const NORMALIZE_STEP = 'Run the normalize step (`prodo normalize`)';
 
 const texts = z.array(z.string().trim()).default([]);
-const contracts = z.array(z.object({ id: z.string().trim().min(1), text: z.string().trim() })).default([]);
+const contracts = z
+  .array(z.object({ id: z.string().trim().min(1), text: z.string().trim() }))
+  .default([]);
 
 const normalizedBriefSchema = z.object({
   product_name: z.string().trim().optional(),
@@ -40,16 +42,27 @@ const settingsSchema = z.object({
   author: z.string().trim().nullish(),
 });
 
-function parseJson<Value>(schema: z.ZodType<Value>, text: string, path: string, step: string): Value {
+function parseJson<Value>(
+  schema: z.ZodType<Value>,
+  text: string,
+  path: string,
+  step: string,
+): Value {
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw unprocessable('invalid_json', `${path} is not valid JSON (${messageOf(error)}). ${step}.`);
+    throw unprocessable(
+      'invalid_json',
+      `${path} is not valid JSON (${messageOf(error)}). ${step}.`,
+    );
   }
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
-  throw unprocessable('invalid_input', `${path} has the wrong shape (${describeIssues(parsed.error)}). ${step}.`);
+  throw unprocessable(
+    'invalid_input',
+    `${path} has the wrong shape (${describeIssues(parsed.error)}). ${step}.`,
+  );
 }
 
 export function parseNormalizedBrief(text: string, path: string): Brief {

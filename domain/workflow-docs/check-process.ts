@@ -13,7 +13,10 @@ function idFindings(workflow: Workflow): string[] {
       .map(({ id }) => `step "${id}" is a dead end. Its next must be a step's id or "${END}".`),
     ...branchesOf(workflow)
       .filter(({ next }) => !isTarget(next))
-      .map(({ condition }) => `the branch "${condition}" is a dead end. Its next must be a step's id or "${END}".`),
+      .map(
+        ({ condition }) =>
+          `the branch "${condition}" is a dead end. Its next must be a step's id or "${END}".`,
+      ),
     ...branchesOf(workflow)
       .filter(({ at }) => at !== null && !ids.includes(at))
       .map(({ condition, at }) => `the branch "${condition}" follows "${at}", which is no step.`),
@@ -26,13 +29,18 @@ function pathFindings(workflow: Workflow, first: string): string[] {
     ...branchesOf(workflow).map(({ at, next }): [string, string] => [at ?? first, next ?? END]),
   ];
   const reached = reachable([first], edges);
-  const ending = reachable([END], edges.map(([from, to]) => [to, from]));
+  const ending = reachable(
+    [END],
+    edges.map(([from, to]) => [to, from]),
+  );
   const findings = workflow.steps.flatMap(({ id }) => {
     if (!reached.has(id)) return `step "${id}" is unreachable. Lead to it, or remove it.`;
     return ending.has(id) ? [] : `step "${id}" is a dead end: it only goes round in a circle.`;
   });
   const isCircular = findings.length === 0 && happyPath(workflow).at(-1)?.next !== END;
-  return isCircular ? [`the happy path goes round in a circle. Make the repeat a decision.`] : findings;
+  return isCircular
+    ? [`the happy path goes round in a circle. Make the repeat a decision.`]
+    : findings;
 }
 
 function workflowFindings(workflow: Workflow): string[] {
@@ -47,7 +55,9 @@ function stateFindings({ subject, states, transitions }: StateMachine): string[]
   if (states.length === 0) return [`The state machine "${subject}" has no states.`];
   return [...named]
     .filter((state) => !states.includes(state))
-    .map((state) => `A transition of "${subject}" names "${state}", which is not among its states.`);
+    .map(
+      (state) => `A transition of "${subject}" names "${state}", which is not among its states.`,
+    );
 }
 
 function coverageFindings(process: Process, derived: Process): string[] {
@@ -64,7 +74,9 @@ function coverageFindings(process: Process, derived: Process): string[] {
           ? `The feature ${id} (${name}) is in no workflow, though the PRD gives its steps.`
           : `The feature ${id} (${name}) is in no workflow and is not listed as a gap.`,
       ),
-    ...[...covered].filter((id) => !known.has(id)).map((id) => `There is no feature "${id}". Use the given ids.`),
+    ...[...covered]
+      .filter((id) => !known.has(id))
+      .map((id) => `There is no feature "${id}". Use the given ids.`),
     ...process.personas
       .filter(({ name }) => !acting.has(name) && !gaps.has(name))
       .map(({ name }) => `The persona "${name}" acts in no workflow and is not listed as a gap.`),
@@ -73,7 +85,9 @@ function coverageFindings(process: Process, derived: Process): string[] {
 
 /** A model cannot drop a feature or persona by leaving it out of its own lists. */
 export function withKnownSubjects(process: Process, derived: Process): Process {
-  const left = derived.personas.filter(({ name }) => !process.personas.some((own) => own.name === name));
+  const left = derived.personas.filter(
+    ({ name }) => !process.personas.some((own) => own.name === name),
+  );
   const features = derived.features.map(
     (feature) => process.features.find(({ id }) => id === feature.id) ?? feature,
   );

@@ -1,7 +1,11 @@
 import { END, type Branch, type Step, type Workflow } from './process.js';
 
 /** The steps met by following `next` from one of them, until the end, a repeat or a `stop`. */
-export function pathFrom({ steps }: Workflow, id: string | null | undefined, stop: readonly Step[] = []): Step[] {
+export function pathFrom(
+  { steps }: Workflow,
+  id: string | null | undefined,
+  stop: readonly Step[] = [],
+): Step[] {
   const byId = new Map(steps.map((step) => [step.id, step]));
   const path = new Set<Step>();
   let step = byId.get(id ?? END);

@@ -44,7 +44,10 @@ export function userPrompt({ prd, brief, derived, findings, lastAnswer }: Prompt
   if (lastAnswer) parts.push(['Your last answer', json(lastAnswer)]);
   if (findings.length > 0) {
     const list = findings.map((finding) => `- ${finding}`).join('\n');
-    parts.push(['Findings on your last answer', `${list}\n\nGive the whole model again, repaired.`]);
+    parts.push([
+      'Findings on your last answer',
+      `${list}\n\nGive the whole model again, repaired.`,
+    ]);
   }
   return parts.map(([heading, body]) => `## ${heading}\n\n${body}`).join('\n\n');
 }

@@ -2,13 +2,20 @@ import type { Plan, WorkflowDocsActivities } from '../../activities/workflow-doc
 import { unprocessable } from '../../domain/errors.js';
 import type { Progress } from '../../domain/run.js';
 import type { Process } from '../../domain/workflow-docs/process.js';
-import type { WorkflowDocsRequest, WorkflowDocsResult } from '../../domain/workflow-docs/schemas.js';
+import type {
+  WorkflowDocsRequest,
+  WorkflowDocsResult,
+} from '../../domain/workflow-docs/schemas.js';
 
 const MAX_REPAIRS = 2;
 
 type Report = (step: Progress) => void;
 
-async function soundProcess(steps: WorkflowDocsActivities, plan: Plan, report: Report): Promise<Process> {
+async function soundProcess(
+  steps: WorkflowDocsActivities,
+  plan: Plan,
+  report: Report,
+): Promise<Process> {
   report({ message: `Asking ${plan.model} for the workflows` });
   let draft = await steps.draftProcess(plan);
   for (let repair = 1; draft.findings.length > 0 && repair <= MAX_REPAIRS; repair++) {
@@ -25,7 +32,11 @@ async function soundProcess(steps: WorkflowDocsActivities, plan: Plan, report: R
 }
 
 /** The order of the work. It knows nothing of Temporal, so the command runs it without a server. */
-export async function generate(steps: WorkflowDocsActivities, request: WorkflowDocsRequest, report: Report): Promise<WorkflowDocsResult> {
+export async function generate(
+  steps: WorkflowDocsActivities,
+  request: WorkflowDocsRequest,
+  report: Report,
+): Promise<WorkflowDocsResult> {
   const plan = await steps.planWorkflowDocs(request);
   report({ message: `Reading ${plan.prd}` });
   const process = plan.model ? await soundProcess(steps, plan, report) : undefined;

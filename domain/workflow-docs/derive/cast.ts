@@ -1,7 +1,19 @@
 import { tidy } from '../prd/sentences.js';
 import { SYSTEM, type Action, type Integration, type Persona } from '../process.js';
 
-const SYSTEM_NAMES = ['system', 'app', 'application', 'platform', 'backend', 'server', 'service', 'site', 'website', 'page', 'job'];
+const SYSTEM_NAMES = [
+  'system',
+  'app',
+  'application',
+  'platform',
+  'backend',
+  'server',
+  'service',
+  'site',
+  'website',
+  'page',
+  'job',
+];
 const HUMAN_ROLES =
   /^(user|customer|admin|administrator|manager|operator|member|guest|visitor|buyer|seller|owner|employee|agent|student|teacher|patient|driver|courier|reviewer|approver|author|editor|shopper|recipient|sender|clerk)s?$/;
 const SPEAKER = /^(i|we|they|he|she|you|users?)$/;
@@ -10,8 +22,10 @@ const USER_COMMAND =
 const SYSTEM_COMMAND = /^(show|display|send|notify|store|save|validate|create|generate|redirect)$/;
 const TELLS =
   /\b(shows?|shown|displays?|displayed|sends?|sent|notif(y|ies|ied)|tells?|asks?|prompts?|offers?|e-?mails|texts|alerts?|warns?|lists?|presents?|redirects?|reminds?|suggests?)\b/i;
-const RECEIVES = /\b(sees?|receives?|gets?|(am|is|are) (shown|told|notified|asked|prompted|presented|redirected))\b/i;
-const ASYNC = /\b(e-?mails?|e-?mailed|sms|texts|text message|notif\w+|webhooks?|queue[sd]?|background|asynchronous\w*|reminders?)\b/i;
+const RECEIVES =
+  /\b(sees?|receives?|gets?|(am|is|are) (shown|told|notified|asked|prompted|presented|redirected))\b/i;
+const ASYNC =
+  /\b(e-?mails?|e-?mailed|sms|texts|text message|notif\w+|webhooks?|queue[sd]?|background|asynchronous\w*|reminders?)\b/i;
 
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+(?:['’]s)?/gu) ?? [];
@@ -23,7 +37,9 @@ function singular(word: string): string {
 
 /** "Beach visitors who want to fly" is about a "beach visitor". */
 export function shortName(name: string): string {
-  const [head = ''] = name.split(/ (?:who|whose|that|with|without|at|in|on|of|\p{L}{3,}ing (?:an?|the|to|for)) |[(,:]| [–—-] /u);
+  const [head = ''] = name.split(
+    / (?:who|whose|that|with|without|at|in|on|of|\p{L}{3,}ing (?:an?|the|to|for)) |[(,:]| [–—-] /u,
+  );
   return head.trim() || name;
 }
 
@@ -71,7 +87,12 @@ export class Cast {
   /** The longest name that starts at a word. */
   private nameAt(words: string[], start: number): string | undefined {
     for (let length = 4; length > 0; length--) {
-      const name = this.names.get(words.slice(start, start + length).map(singular).join(' '));
+      const name = this.names.get(
+        words
+          .slice(start, start + length)
+          .map(singular)
+          .join(' '),
+      );
       if (name) return name;
     }
     return undefined;
@@ -87,14 +108,18 @@ export class Cast {
       if (!name) continue;
       found.add(name);
       // The last word of "shop manager" is no second mention, of another manager.
-      if (words[index] === personaKey(name).split(' ')[0]) index += personaKey(name).split(' ').length - 1;
+      if (words[index] === personaKey(name).split(' ')[0])
+        index += personaKey(name).split(' ').length - 1;
     }
     return [...found];
   }
 
   /** `lead` is the persona that "I" and "the user" stand for. */
   subjectOf(text: string, lead: string | undefined): string | null {
-    const clause = text.replace(/^(after|before|on|upon|at|for|every|each|within|during) [^,]*, /i, '');
+    const clause = text.replace(
+      /^(after|before|on|upon|at|for|every|each|within|during) [^,]*, /i,
+      '',
+    );
     const words = wordsOf(clause.replace(/^((then|next|finally),? )?((the|an?|each) )?/i, ''));
     const [first = '', second = ''] = words;
     if (SPEAKER.test(first) || USER_COMMAND.test(first)) return lead ?? 'User';
@@ -120,8 +145,15 @@ export class Cast {
       return { actor: subject, text, receiver: others[0] ?? SYSTEM, async };
     }
     const service = others.find((name) => name !== SYSTEM && !this.isPerson(name));
-    const told = TELLS.test(text) ? (others.find((name) => this.isPerson(name)) ?? lead) : undefined;
+    const told = TELLS.test(text)
+      ? (others.find((name) => this.isPerson(name)) ?? lead)
+      : undefined;
     const receiver = service ?? told ?? null;
-    return { actor: receiver ? SYSTEM : subject, text, receiver, async: async && receiver !== null };
+    return {
+      actor: receiver ? SYSTEM : subject,
+      text,
+      receiver,
+      async: async && receiver !== null,
+    };
   }
 }

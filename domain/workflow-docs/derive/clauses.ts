@@ -47,11 +47,15 @@ const TRAILING_IF =
 
 /** "If A, B", "B if A", "Unless A, B" and, where A is a failure, "B when A". */
 export function conditionalOf(sentence: string): Conditional | undefined {
-  const [, word, rest = ''] = /^(if|in case(?: of)?|unless|in the event (?:of|that)) (.*)/i.exec(sentence) ?? [];
+  const [, word, rest = ''] =
+    /^(if|in case(?: of)?|unless|in the event (?:of|that)) (.*)/i.exec(sentence) ?? [];
   const leading = word === undefined ? undefined : splitConsequence(rest);
   if (leading) {
     const [condition, outcome] = leading;
-    return conditional(word?.toLowerCase() === 'unless' ? `Not so: ${condition}` : condition, outcome);
+    return conditional(
+      word?.toLowerCase() === 'unless' ? `Not so: ${condition}` : condition,
+      outcome,
+    );
   }
   const trailing = splitAt(sentence, TRAILING_IF);
   if (trailing) {
@@ -67,7 +71,9 @@ export function conditionalOf(sentence: string): Conditional | undefined {
 /** "When A, B": an event and what it sets off. */
 export function triggerOf(sentence: string): Conditional | undefined {
   const [, rest] = /^(?:when|whenever|once|as soon as) (.*)/i.exec(sentence) ?? [];
-  const halves = splitConsequence(rest ?? /^on (\S+ )?(failure|error|time-?out).*/i.exec(sentence)?.[0] ?? '');
+  const halves = splitConsequence(
+    rest ?? /^on (\S+ )?(failure|error|time-?out).*/i.exec(sentence)?.[0] ?? '',
+  );
   return halves && conditional(...halves);
 }
 
@@ -84,7 +90,10 @@ export interface Scenario {
 }
 
 function clausesOf(text: string): string[] {
-  return splitAll(text, /; (?:and|but|when|then) |,? (?:AND|And|BUT|But) |; (?:And|But|When|Then|WHEN|THEN) /).map(tidy);
+  return splitAll(
+    text,
+    /; (?:and|but|when|then) |,? (?:AND|And|BUT|But) |; (?:And|But|When|Then|WHEN|THEN) /,
+  ).map(tidy);
 }
 
 /** Given/When/Then in one line. Either Given or When may be left out. */

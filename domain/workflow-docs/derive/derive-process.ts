@@ -33,11 +33,16 @@ function assertDrawable({ units }: Prd): void {
 }
 
 function timingsIn(sentences: string[]): Timing[] {
-  return uniqueBy(sentences.flatMap((sentence) => timingOf(sentence) ?? []), ({ text }) => text);
+  return uniqueBy(
+    sentences.flatMap((sentence) => timingOf(sentence) ?? []),
+    ({ text }) => text,
+  );
 }
 
 function isErrorHandling({ role, text }: Statement): boolean {
-  return role === 'exceptions' ? !text.endsWith('?') : role !== undefined && role !== 'states' && mentionsFailure(text);
+  return role === 'exceptions'
+    ? !text.endsWith('?')
+    : role !== undefined && role !== 'states' && mentionsFailure(text);
 }
 
 function unplacedGap(statement: Statement): Gap[] {
@@ -45,16 +50,24 @@ function unplacedGap(statement: Statement): Gap[] {
   if (role === 'exceptions' && text.endsWith('?')) return [{ subject: 'Open case', text }];
   const isFunctional = role === 'requirements' || role === 'criteria';
   if (!isFunctional || !id || isScheduled(text) || isErrorHandling(statement)) return [];
-  return [{ subject: id, text: `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.` }];
+  return [
+    {
+      subject: id,
+      text: `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.`,
+    },
+  ];
 }
 
 function coverageGaps({ features, personas, workflows }: Omit<Process, 'gaps'>): Gap[] {
   const covered = new Set(workflows.flatMap(({ features, actors }) => [...features, ...actors]));
-  const thin = 'The PRD gives too few steps to draw. Add a numbered flow, acceptance criteria or a Given/When/Then scenario.';
+  const thin =
+    'The PRD gives too few steps to draw. Add a numbered flow, acceptance criteria or a Given/When/Then scenario.';
   const idle = 'No workflow in the PRD names this persona. Say in which steps they take part.';
   return [
     ...features.filter(({ id }) => !covered.has(id)).map(({ id }) => ({ subject: id, text: thin })),
-    ...personas.filter(({ name }) => !covered.has(name)).map(({ name }) => ({ subject: name, text: idle })),
+    ...personas
+      .filter(({ name }) => !covered.has(name))
+      .map(({ name }) => ({ subject: name, text: idle })),
   ];
 }
 
@@ -62,7 +75,10 @@ function unknownTagGaps(statements: Statement[], { features }: Omit<Process, 'ga
   const tags = new Set(statements.flatMap(({ tags }) => tags));
   return [...tags]
     .filter((tag) => !features.some(({ id }) => id === tag))
-    .map((tag) => ({ subject: tag, text: 'The PRD uses this tag, but the brief has no such feature.' }));
+    .map((tag) => ({
+      subject: tag,
+      text: 'The PRD uses this tag, but the brief has no such feature.',
+    }));
 }
 
 /** The process as the PRD states it, in the PRD's own words. What it leaves open becomes a gap. */
@@ -83,7 +99,9 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
   const drawn = new Set(workflows.flatMap(({ steps }) => steps.map((step) => step.text)));
   const scheduled = statements.flatMap(({ text }) => sentencesOf(text)).filter(isScheduled);
   const jobs = timingsIn(scheduled).filter((job) => !drawn.has(job.text));
-  const general = unplaced.filter(({ role, id }) => role !== 'states' && (role ?? id) !== undefined);
+  const general = unplaced.filter(
+    ({ role, id }) => role !== 'states' && (role ?? id) !== undefined,
+  );
   const stated = general.filter(({ role }) => role === 'constraints').map(({ text }) => tidy(text));
   const process = {
     product,
@@ -96,12 +114,22 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
     jobs,
     integrations,
     state_machines: stateMachinesOf(prd, statements, workflows),
-    timing: timingsIn(general.flatMap(({ text }) => sentencesOf(text)).filter((each) => !isScheduled(each))),
+    timing: timingsIn(
+      general.flatMap(({ text }) => sentencesOf(text)).filter((each) => !isScheduled(each)),
+    ),
     error_handling: uniqueTexts(general.filter(isErrorHandling).map(({ text }) => tidy(text))),
   };
   const openCases = derived.flatMap(({ workflow, openCases }) =>
-    openCases.map((open) => ({ subject: workflow.name, text: `No handling is given for “${open}”.` })),
+    openCases.map((open) => ({
+      subject: workflow.name,
+      text: `No handling is given for “${open}”.`,
+    })),
   );
-  const gaps = [...coverageGaps(process), ...openCases, ...unplaced.flatMap(unplacedGap), ...unknownTagGaps(statements, process)];
+  const gaps = [
+    ...coverageGaps(process),
+    ...openCases,
+    ...unplaced.flatMap(unplacedGap),
+    ...unknownTagGaps(statements, process),
+  ];
   return { ...process, gaps };
 }

@@ -20,7 +20,9 @@ export interface FeatureMap {
 }
 
 function describesBehaviour({ statements }: Unit): boolean {
-  const isListed = statements.some(({ role }) => role === 'requirements' || role === 'criteria' || role === 'steps');
+  const isListed = statements.some(
+    ({ role }) => role === 'requirements' || role === 'criteria' || role === 'steps',
+  );
   const telling = statements.filter(({ text }) => isRequirement(text) || storyOf(text));
   const isWorded = telling.length > 1 && telling.length * 2 >= statements.length;
   return isListed || isWorded || statements.some(({ text }) => scenarioOf(text));
@@ -33,7 +35,9 @@ function groupOf({ id = '' }: Statement): string | undefined {
 
 function isPlainRequirement({ role, tags, id }: Statement): boolean {
   if (tags.length > 0) return false;
-  return role === undefined ? id !== undefined : ['requirements', 'criteria', 'flows', 'steps'].includes(role);
+  return role === undefined
+    ? id !== undefined
+    : ['requirements', 'criteria', 'flows', 'steps'].includes(role);
 }
 
 class FeatureMapper {
@@ -45,12 +49,17 @@ class FeatureMapper {
   private readonly announced: Feature[];
   private readonly writtenIds: Set<string | undefined>;
 
-  constructor(private readonly prd: Prd, private readonly catalog: Feature[] | undefined) {
+  constructor(
+    private readonly prd: Prd,
+    private readonly catalog: Feature[] | undefined,
+  ) {
     this.features = [...(catalog ?? [])];
     this.announced = [...this.features];
     this.loose = [...prd.loose];
     const statements = [...prd.loose, ...prd.units.flatMap((unit) => unit.statements)];
-    this.writtenIds = new Set([...prd.units, ...statements].flatMap(({ id, tags }) => [id, ...tags]));
+    this.writtenIds = new Set(
+      [...prd.units, ...statements].flatMap(({ id, tags }) => [id, ...tags]),
+    );
   }
 
   private has(id: string | undefined): id is string {
@@ -76,7 +85,9 @@ class FeatureMapper {
     const candidates = kind === 'flow' ? this.features : this.announced;
     const best = new Matcher(candidates, (feature) => feature.name).best(name, 0);
     const needed = kind === 'flow' || this.catalog ? 0.5 : 0.6;
-    return best && likeness(keywordsOf(name), keywordsOf(best.name)) >= needed ? best.id : undefined;
+    return best && likeness(keywordsOf(name), keywordsOf(best.name)) >= needed
+      ? best.id
+      : undefined;
   }
 
   private assign(unit: Unit, features: string[], guessed = false): void {
@@ -87,23 +98,31 @@ class FeatureMapper {
   mapUnit(unit: Unit): void {
     const { kind, id, name, statements } = unit;
     const inherited = (unit.parent && this.assigned.get(unit.parent)) ?? [];
-    const stepTags = kind === 'flow' || kind === 'story' ? statements.flatMap(({ tags }) => tags) : [];
+    const stepTags =
+      kind === 'flow' || kind === 'story' ? statements.flatMap(({ tags }) => tags) : [];
     const ownId = kind === 'feature' && this.has(id) ? [id] : [];
-    const stated = [...ownId, ...this.known(unit.tags.length > 0 ? unit.tags : stepTags, name), ...inherited];
+    const stated = [
+      ...ownId,
+      ...this.known(unit.tags.length > 0 ? unit.tags : stepTags, name),
+      ...inherited,
+    ];
     const keepsOwnId = !this.catalog && kind === 'story' && id !== undefined;
     if (stated.length > 0) {
       return this.assign(unit, [...new Set(keepsOwnId ? [this.add(id, name), ...stated] : stated)]);
     }
     const isMixed = statements.some(({ tags }) => tags.length > 0);
     const isParent = kind === 'topic' && this.prd.units.some(({ parent }) => parent === unit);
-    const namesake = isMixed || (kind === 'feature' && !this.catalog && id) ? undefined : this.namesake(unit);
-    if (namesake) return this.assign(unit, keepsOwnId ? [this.add(id, name), namesake] : [namesake], true);
+    const namesake =
+      isMixed || (kind === 'feature' && !this.catalog && id) ? undefined : this.namesake(unit);
+    if (namesake)
+      return this.assign(unit, keepsOwnId ? [this.add(id, name), namesake] : [namesake], true);
     const isOwnFeature = this.catalog
       ? kind === 'flow' || kind === 'story'
       : kind !== 'topic' || (!isMixed && !isParent && describesBehaviour(unit));
     if (isOwnFeature) this.assign(unit, [this.add(id, name)]);
     else this.loose = this.loose.concat(statements);
-    if (isOwnFeature && kind === 'feature' && unit.listed) this.announced.push(...this.features.slice(-1));
+    if (isOwnFeature && kind === 'feature' && unit.listed)
+      this.announced.push(...this.features.slice(-1));
   }
 
   /** Requirements under no heading of their own: grouped by their ids, or else one workflow. */
@@ -122,7 +141,15 @@ class FeatureMapper {
       const name = group ?? product;
       const isFlow = statements.every(({ role }) => role === 'flows' || role === 'steps');
       const own = group ? [] : statements.flatMap(({ id, text }) => (id ? this.add(id, text) : []));
-      const unit: Unit = { kind: isFlow ? 'flow' : 'story', id: group, name, tags: [], statements, parent: undefined, listed: false };
+      const unit: Unit = {
+        kind: isFlow ? 'flow' : 'story',
+        id: group,
+        name,
+        tags: [],
+        statements,
+        parent: undefined,
+        listed: false,
+      };
       this.assign(unit, own.length > 0 ? own : [this.add(group, name)]);
       const taken = new Set(statements);
       this.loose = this.loose.filter((statement) => !taken.has(statement));

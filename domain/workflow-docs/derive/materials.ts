@@ -29,18 +29,24 @@ function materialOf({ unit, features, guessed }: Assignment): Material {
 }
 
 function matcherOf(materials: Material[]): Matcher<Material> {
-  return new Matcher(materials, ({ name, own }) => [name, ...own.map(({ text }) => text)].join(' '));
+  return new Matcher(materials, ({ name, own }) =>
+    [name, ...own.map(({ text }) => text)].join(' '),
+  );
 }
 
 function canJoinWorkflow({ text, role, id }: Statement): boolean {
   if (isScheduled(text) || role === 'states') return false;
   if (role === 'quality' || role === 'constraints') return conditionalOf(text) !== undefined;
-  return role !== undefined || id !== undefined || (isRequirement(text) && triggerOf(text) !== undefined);
+  return (
+    role !== undefined || id !== undefined || (isRequirement(text) && triggerOf(text) !== undefined)
+  );
 }
 
 /** What the PRD says of one feature outside its flows and stories, without echoes of its name. */
 function pooledFor(feature: Feature, statements: Statement[]): Statement[] {
-  const telling = statements.filter(({ text }) => !sameWords(text, feature.name) || isRequirement(text));
+  const telling = statements.filter(
+    ({ text }) => !sameWords(text, feature.name) || isRequirement(text),
+  );
   return uniqueBy(telling, ({ text, scenario }) => `${scenario}: ${text}`);
 }
 
@@ -50,11 +56,14 @@ export function distribute({ features, assignments, loose }: FeatureMap, cast: C
   const pool = (ids: string[], statement: Statement): void => {
     for (const id of ids) pools.get(id)?.push(statement);
   };
-  const withFlow = new Set(assignments.filter(({ unit }) => unit.kind === 'flow').flatMap(({ features }) => features));
+  const withFlow = new Set(
+    assignments.filter(({ unit }) => unit.kind === 'flow').flatMap(({ features }) => features),
+  );
   const materials: Material[] = [];
   for (const assignment of assignments) {
     const { kind, statements } = assignment.unit;
-    const standsAlone = kind === 'flow' || (kind === 'story' && !assignment.features.every((id) => withFlow.has(id)));
+    const standsAlone =
+      kind === 'flow' || (kind === 'story' && !assignment.features.every((id) => withFlow.has(id)));
     const material = materialOf(assignment);
     if (standsAlone && deriveWorkflow(material, cast)) materials.push(material);
     else for (const statement of statements) pool(assignment.features, statement);
@@ -69,10 +78,19 @@ export function distribute({ features, assignments, loose }: FeatureMap, cast: C
     const [first] = existing;
     const matcher = matcherOf(existing);
     if (!first) {
-      const material = { name: feature.name, features: [feature.id], isFlow: false, own, related: [], notes: [] };
+      const material = {
+        name: feature.name,
+        features: [feature.id],
+        isFlow: false,
+        own,
+        related: [],
+        notes: [],
+      };
       materials.push(material);
       if (own.length === 0) undescribed.add(material);
-    } else for (const statement of own) (matcher.best(statement.text, 0) ?? first).related.push(statement);
+    } else
+      for (const statement of own)
+        (matcher.best(statement.text, 0) ?? first).related.push(statement);
   }
 
   const matcher = matcherOf(materials);

@@ -6,7 +6,8 @@ import type { Integration, Persona } from '../process.js';
 import { personaKey, shortName } from './cast.js';
 import { uniqueBy, uniqueTexts } from './words.js';
 
-const PRD_WORDS = /\(?\b(product requirements? (document|definition)|PRD|feature specification)\b\)?/gi;
+const PRD_WORDS =
+  /\(?\b(product requirements? (document|definition)|PRD|feature specification)\b\)?/gi;
 
 export function productNameOf({ title = '' }: Prd): string | undefined {
   return title.replace(PRD_WORDS, '').replace(/^[\s:–—-]+(for )?|[\s:–—-]+$/g, '') || undefined;
@@ -30,7 +31,10 @@ function entriesOf(prd: Prd, role: Role): Block[] {
 }
 
 function nameAndDetail(text: string): { name: string; detail: string | undefined } {
-  const bare = withoutNumbering(text).replace(/^((primary|secondary)( persona| users?)?|persona( \d+)?)\s*[:–—-] /i, '');
+  const bare = withoutNumbering(text).replace(
+    /^((primary|secondary)( persona| users?)?|persona( \d+)?)\s*[:–—-] /i,
+    '',
+  );
   const [name = bare, detail] = splitAt(bare, /: | [–—-] | (?=for |to )/) ?? [];
   return { name: tidy(name), detail: detail && tidy(detail) };
 }
@@ -53,7 +57,8 @@ export function goalsOf(prd: Prd): string[] {
 function goalsUnder(block: Block): string[] {
   const lines = descendants(block);
   const goals = lines.filter(({ text }) => /^(goals?|needs?|wants?)\b/i.test(text));
-  const chosen = goals.length > 0 ? goals.flatMap((goal) => [goal, ...goal.children]) : lines.slice(0, 3);
+  const chosen =
+    goals.length > 0 ? goals.flatMap((goal) => [goal, ...goal.children]) : lines.slice(0, 3);
   return chosen.map(({ text }) => tidy(text.replace(/^(goals?|needs?)(:|$)/i, ''))).filter(Boolean);
 }
 
@@ -90,10 +95,17 @@ export function personasOf(prd: Prd, statements: Statement[], audience: string[]
 
 export function integrationsOf(prd: Prd): Integration[] {
   const integrations = entriesOf(prd, 'integrations')
-    .flatMap((block) => (/integrations|services|systems/i.test(block.text) && block.kind === 'heading' ? block.children : [block]))
+    .flatMap((block) =>
+      /integrations|services|systems/i.test(block.text) && block.kind === 'heading'
+        ? block.children
+        : [block],
+    )
     .map((block) => {
       const { name, detail } = nameAndDetail(block.text);
       return { name, purpose: detail ?? block.children[0]?.text ?? null };
     });
-  return uniqueBy(integrations.filter(({ name }) => isName(name)), ({ name }) => personaKey(name));
+  return uniqueBy(
+    integrations.filter(({ name }) => isName(name)),
+    ({ name }) => personaKey(name),
+  );
 }

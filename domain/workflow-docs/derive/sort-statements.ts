@@ -56,7 +56,11 @@ export class SortedStatements {
   private numberedCount = 0;
 
   /** Steps come from `own` alone. `related` statements add branches and criteria. */
-  constructor(own: Statement[], related: Statement[], private readonly isFlow: boolean) {
+  constructor(
+    own: Statement[],
+    related: Statement[],
+    private readonly isFlow: boolean,
+  ) {
     this.hasNumberedSteps = own.some((statement) => this.isNumberedStep(statement));
     this.tellsStories = own.filter(({ text }) => storyOf(text)).length > 1;
     const hasScenario = own.some(({ text }) => scenarioOf(text)?.given.length);
@@ -69,7 +73,9 @@ export class SortedStatements {
     if (scenarioOf(text)?.given.length) return false;
     if (role === 'steps') return true;
     const isPlain = role === undefined || role === 'requirements';
-    return numbered && isPlain && (this.isFlow || (!id && !storyOf(text) && !/ shall /i.test(text)));
+    return (
+      numbered && isPlain && (this.isFlow || (!id && !storyOf(text) && !/ shall /i.test(text)))
+    );
   }
 
   private read(statement: Statement, isOwn: boolean): void {
@@ -78,7 +84,8 @@ export class SortedStatements {
     if (story) return this.readStory(story, statement, isOwn);
     if (role === 'personas') return void this.actors.push(...splitAll(text, /, | and /).map(tidy));
     if (role === 'summary' || role === 'goals') return void (this.purpose ??= text);
-    if (role === 'preconditions') return void this.preconditions.push(tidy(text.replace(/^(given|and) /i, '')));
+    if (role === 'preconditions')
+      return void this.preconditions.push(tidy(text.replace(/^(given|and) /i, '')));
     if (role === 'postconditions') return void this.postconditions.push(tidy(text));
     if (role === 'integrations' || role === 'states') return;
     const scenario = scenarioOf(text);
@@ -125,7 +132,8 @@ export class SortedStatements {
       statement.role === 'exceptions' ||
       mentionsFailure(statement.scenario ?? '') ||
       (main ? isFailure({ condition, outcome }) : mentionsFailure(outcome));
-    const continuesMain = main?.name !== undefined && main.name === statement.scenario && given.length === 0;
+    const continuesMain =
+      main?.name !== undefined && main.name === statement.scenario && given.length === 0;
     if (isOwn && !this.hasNumberedSteps && (continuesMain || (!main && !fails))) {
       this.mainScenario ??= { ...scenario, name: statement.scenario };
       this.preconditions.push(...given);
@@ -135,13 +143,25 @@ export class SortedStatements {
       this.criteria.push(tidy(statement.text));
     } else {
       const about = when.join(' ') || condition;
-      this.branches.push({ kind: fails ? 'exception' : 'decision', condition, outcome, source, about, ends: true });
+      this.branches.push({
+        kind: fails ? 'exception' : 'decision',
+        condition,
+        outcome,
+        source,
+        about,
+        ends: true,
+      });
     }
-    if (statement.scenario && !fails) this.criteria.push(`The scenario “${statement.scenario}” passes`);
+    if (statement.scenario && !fails)
+      this.criteria.push(`The scenario “${statement.scenario}” passes`);
     else if (!fails && !this.hasNumberedSteps) this.criteria.push(tidy(statement.text));
   }
 
-  private readSentence(sentence: string, statement: Statement, { isOwn, isStep }: { isOwn: boolean; isStep: boolean }): void {
+  private readSentence(
+    sentence: string,
+    statement: Statement,
+    { isOwn, isStep }: { isOwn: boolean; isStep: boolean },
+  ): void {
     const { role } = statement;
     const source = statement.id ?? null;
     const isCase = role === 'exceptions' || role === 'decisions';
@@ -165,20 +185,34 @@ export class SortedStatements {
     if (role === 'criteria' || !addsSteps) this.criteria.push(tidy(sentence));
     if (!addsSteps || (isScheduled(sentence) && !isStep && this.steps.length > 0)) return;
 
-    const [given, rest = sentence] = /^given /i.test(sentence) ? (splitAt(sentence.slice(6), /, /) ?? [sentence.slice(6), '']) : [];
+    const [given, rest = sentence] = /^given /i.test(sentence)
+      ? (splitAt(sentence.slice(6), /, /) ?? [sentence.slice(6), ''])
+      : [];
     if (given) this.preconditions.push(tidy(given));
-    if (trigger) this.steps.push({ text: trigger.condition, source }, { text: trigger.outcome, source });
-    else if (isStep || (!isRule(rest) && rest.split(' ').length > 2)) this.steps.push({ text: tidy(rest), source });
+    if (trigger)
+      this.steps.push({ text: trigger.condition, source }, { text: trigger.outcome, source });
+    else if (isStep || (!isRule(rest) && rest.split(' ').length > 2))
+      this.steps.push({ text: tidy(rest), source });
     else if (rest && role !== 'criteria') this.criteria.push(tidy(sentence));
   }
 
-  private addBranch(conditional: Conditional, { role, id }: Statement, { isInline, addsSteps }: { isInline: boolean; addsSteps: boolean }): void {
+  private addBranch(
+    conditional: Conditional,
+    { role, id }: Statement,
+    { isInline, addsSteps }: { isInline: boolean; addsSteps: boolean },
+  ): void {
     const { condition, outcome, otherwise } = conditional;
     const source = id ?? null;
     const under = isInline || (otherwise && addsSteps) ? this.steps.at(-1) : undefined;
     const fails = role === 'exceptions' || isFailure(conditional);
     if (otherwise && addsSteps && !fails && (isSuccess(condition) || mentionsFailure(otherwise))) {
-      this.branches.push({ kind: 'exception', condition: `Not so: ${condition}`, outcome: tidy(otherwise), source, under });
+      this.branches.push({
+        kind: 'exception',
+        condition: `Not so: ${condition}`,
+        outcome: tidy(otherwise),
+        source,
+        under,
+      });
       this.steps.push({ text: outcome, source });
       return;
     }
@@ -186,6 +220,14 @@ export class SortedStatements {
     const instead = otherwise && addsSteps ? { text: tidy(otherwise), source } : undefined;
     if (instead) this.steps.push(instead);
     const whole = otherwise && !instead ? `${outcome}; otherwise ${otherwise}` : outcome;
-    this.branches.push({ kind: fails ? 'exception' : 'decision', condition, outcome: tidy(whole), source, under, after, instead });
+    this.branches.push({
+      kind: fails ? 'exception' : 'decision',
+      condition,
+      outcome: tidy(whole),
+      source,
+      under,
+      after,
+      instead,
+    });
   }
 }

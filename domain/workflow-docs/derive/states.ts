@@ -21,7 +21,12 @@ function isStateName(name: string): boolean {
 }
 
 function subjectOf(label: string): string {
-  return tidy(withoutNumbering(label).replace(/:.*/, '').replace(STATE_WORDS, '').replace(/^(the|an?) /i, ''));
+  return tidy(
+    withoutNumbering(label)
+      .replace(/:.*/, '')
+      .replace(STATE_WORDS, '')
+      .replace(/^(the|an?) /i, ''),
+  );
 }
 
 /** "Held → Paid: the deposit is taken", or a longer chain. "A | B" names two next states. */
@@ -30,17 +35,26 @@ function chainOf(line: string): Transition[] {
   const [chain = text, trigger] = splitAt(text, /\s?: | [–—] | (?:when|once|if) /) ?? [];
   const stops = chain.split(ARROW).map((stop) => {
     const [, names = stop, note] = /^(.*?) ?\((.*)\)\.?$/.exec(stop) ?? [];
-    return { names: names.split(/ ?[|/] ?| or /).map(stateName).filter(isStateName), note };
+    return {
+      names: names
+        .split(/ ?[|/] ?| or /)
+        .map(stateName)
+        .filter(isStateName),
+      note,
+    };
   });
   return stops.slice(1).flatMap(({ names, note }, index) => {
     const cause = note ?? (index === stops.length - 2 ? trigger : undefined);
     const sources = stops[index]?.names ?? [];
-    return sources.flatMap((from) => names.map((to) => ({ from, to, trigger: cause ? tidy(cause) : null })));
+    return sources.flatMap((from) =>
+      names.map((to) => ({ from, to, trigger: cause ? tidy(cause) : null })),
+    );
   });
 }
 
 function rowOf(cells: Map<string, string>): Transition[] {
-  const cell = (name: RegExp): string => [...cells].find(([column]) => name.test(column))?.[1] ?? '';
+  const cell = (name: RegExp): string =>
+    [...cells].find(([column]) => name.test(column))?.[1] ?? '';
   const [from, to] = [stateName(cell(/^(from|current)/)), stateName(cell(/^(to|next|new)\b/))];
   const trigger = tidy(cell(/trigger|event|when|action|condition/)) || null;
   return from && to ? [{ from, to, trigger }] : [];
@@ -48,7 +62,11 @@ function rowOf(cells: Map<string, string>): Transition[] {
 
 function moveOf(sentence: string): { subject: string; transition: Transition } | undefined {
   const [, subject = '', from = '', to = '', trigger] = MOVE.exec(tidy(sentence)) ?? [];
-  const transition = { from: stateName(from), to: stateName(to), trigger: trigger ? tidy(trigger) : null };
+  const transition = {
+    from: stateName(from),
+    to: stateName(to),
+    trigger: trigger ? tidy(trigger) : null,
+  };
   const isMove = isStateName(transition.from) && isStateName(transition.to);
   return isMove ? { subject: subjectOf(subject), transition } : undefined;
 }
@@ -86,7 +104,11 @@ function markedStates(workflows: Workflow[]): [string, Transition][] {
   return moves;
 }
 
-export function stateMachinesOf(prd: Prd, statements: Statement[], workflows: Workflow[]): StateMachine[] {
+export function stateMachinesOf(
+  prd: Prd,
+  statements: Statement[],
+  workflows: Workflow[],
+): StateMachine[] {
   const machines = new Map<string, StateMachine>();
   function add(name: string, transitions: Transition[], states: string[] = []): void {
     const subject = name || 'Status';
@@ -98,16 +120,20 @@ export function stateMachinesOf(prd: Prd, statements: Statement[], workflows: Wo
   function addSection(block: Block, outerSubject = ''): void {
     const subject = subjectOf(block.text) || outerSubject;
     const parts = block.children.filter(({ kind }) => kind === 'heading' || kind === 'bold');
-    const lines = block.children.filter((child) => !parts.includes(child)).flatMap((child) => [child, ...descendants(child)]);
+    const lines = block.children
+      .filter((child) => !parts.includes(child))
+      .flatMap((child) => [child, ...descendants(child)]);
     const transitions = [block, ...lines].flatMap(transitionsIn);
-    if (transitions.length > 0 || parts.length === 0) add(subject, transitions, transitions.length > 0 ? [] : listedStates(block));
+    if (transitions.length > 0 || parts.length === 0)
+      add(subject, transitions, transitions.length > 0 ? [] : listedStates(block));
     for (const part of parts) addSection(part, subject);
   }
 
   for (const { role, block } of prd.sections) if (role === 'states') addSection(block);
   for (const { text, role } of statements) {
     if (role === 'states') continue;
-    const [, label] = /^([^:→>]*\b(?:states?|status(?:es)?|life ?cycle)\b)[^:→>]*: /i.exec(text) ?? [];
+    const [, label] =
+      /^([^:→>]*\b(?:states?|status(?:es)?|life ?cycle)\b)[^:→>]*: /i.exec(text) ?? [];
     if (label && ARROW.test(text)) add(subjectOf(label), chainOf(text));
     for (const move of sentencesOf(text).flatMap((sentence) => moveOf(sentence) ?? [])) {
       if (!/user|^I$/i.test(move.subject)) add(move.subject, [move.transition]);
@@ -124,6 +150,14 @@ function withoutRepeats({ subject, states, transitions }: StateMachine): StateMa
   const distinct = uniqueTexts(states);
   const spelling = new Map(distinct.map((state) => [state.toLowerCase(), state]));
   const spelled = (state: string): string => spelling.get(state.toLowerCase()) ?? state;
-  const moves = transitions.map(({ from, to, trigger }) => ({ from: spelled(from), to: spelled(to), trigger }));
-  return { subject, states: distinct, transitions: uniqueBy(moves, (move) => JSON.stringify(move)) };
+  const moves = transitions.map(({ from, to, trigger }) => ({
+    from: spelled(from),
+    to: spelled(to),
+    trigger,
+  }));
+  return {
+    subject,
+    states: distinct,
+    transitions: uniqueBy(moves, (move) => JSON.stringify(move)),
+  };
 }

@@ -40,7 +40,17 @@ const UNIT_SECONDS: [RegExp, number][] = [
   [/\byear/, 31_536_000],
 ];
 
-const NUMBER_WORDS: Record<string, number> = { two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, ten: 10, fifteen: 15, thirty: 30 };
+const NUMBER_WORDS: Record<string, number> = {
+  two: 2,
+  three: 3,
+  four: 4,
+  five: 5,
+  six: 6,
+  seven: 7,
+  ten: 10,
+  fifteen: 15,
+  thirty: 30,
+};
 
 /** Roughly how long a time is, to put times in order. Times in other words come last. */
 export function roughSeconds({ when }: Timing): number {

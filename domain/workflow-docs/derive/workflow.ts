@@ -47,13 +47,18 @@ function stepsWithWish({ story, steps, ordered }: SortedStatements, cast: Cast):
 class BranchPlacer {
   private readonly matcher: Matcher<FoundStep>;
 
-  constructor(private readonly steps: FoundStep[], private readonly cast: Cast) {
+  constructor(
+    private readonly steps: FoundStep[],
+    private readonly cast: Cast,
+  ) {
     this.matcher = new Matcher(steps, ({ text }) => text);
   }
 
   place(branch: FoundBranch): Pick<Branch, 'at' | 'next'> {
     const step =
-      this.numbered(branch.atNumber ?? /\b(?:at|in|during) step (\d+)/i.exec(branch.condition)?.[1]) ??
+      this.numbered(
+        branch.atNumber ?? /\b(?:at|in|during) step (\d+)/i.exec(branch.condition)?.[1],
+      ) ??
       branch.under ??
       this.callTo(this.cast.subjectOf(branch.condition, undefined)) ??
       this.matcher.best(branch.about ?? branch.condition, 0.8) ??
@@ -65,7 +70,8 @@ class BranchPlacer {
   private nextOf(branch: FoundBranch, at: FoundStep | undefined): string {
     const named = this.numbered(/\b(?:to|at|from|with) step (\d+)/i.exec(branch.outcome)?.[1]);
     if (named) return this.idOf(named);
-    if (at && /\b(retr(y|ies)|tr(y|ies) again|re-?enters?)\b/i.test(branch.outcome)) return this.idOf(at);
+    if (at && /\b(retr(y|ies)|tr(y|ies) again|re-?enters?)\b/i.test(branch.outcome))
+      return this.idOf(at);
     const last = branch.instead ?? at;
     const goesOn = last && branch.kind === 'decision' && !branch.ends;
     const following = goesOn ? this.steps[this.steps.indexOf(last) + 1] : undefined;
@@ -79,7 +85,9 @@ class BranchPlacer {
   }
 
   private numbered(number: number | string | undefined): FoundStep | undefined {
-    return number === undefined ? undefined : this.steps.find((step) => step.number === Number(number));
+    return number === undefined
+      ? undefined
+      : this.steps.find((step) => step.number === Number(number));
   }
 
   private idOf(step: FoundStep): string {
@@ -114,7 +122,10 @@ export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow 
       }));
   const [decisions, exceptions] = [branchesOf('decision'), branchesOf('exception')];
 
-  const parties = [...steps, ...decisions, ...exceptions].flatMap(({ actor, receiver }) => [actor, receiver]);
+  const parties = [...steps, ...decisions, ...exceptions].flatMap(({ actor, receiver }) => [
+    actor,
+    receiver,
+  ]);
   const actors = [lead, ...sorted.actors.map((name) => cast.persona(name)), ...parties];
   const sentences = [...material.own, ...material.related].flatMap(({ text }) => sentencesOf(text));
   const isBackground =
@@ -132,7 +143,10 @@ export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow 
     exceptions,
     postconditions: uniqueTexts(sorted.postconditions),
     success_criteria: uniqueTexts(sorted.criteria),
-    timing: uniqueBy(sentences.flatMap((sentence) => timingOf(sentence) ?? []), ({ text }) => text),
+    timing: uniqueBy(
+      sentences.flatMap((sentence) => timingOf(sentence) ?? []),
+      ({ text }) => text,
+    ),
     notes: sorted.ordered ? material.notes : [...material.notes, UNORDERED_NOTE],
   };
   return { workflow, openCases: sorted.openCases };

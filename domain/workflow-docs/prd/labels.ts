@@ -144,6 +144,8 @@ export function storyOf(text: string): Story | undefined {
 }
 
 export function scenarioNameOf(text: string): string | undefined {
-  const match = /^(?:scenario(?: outline)?|example)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.*)$/i.exec(text);
+  const match = /^(?:scenario(?: outline)?|example)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.*)$/i.exec(
+    text,
+  );
   return match?.[1];
 }

@@ -101,7 +101,12 @@ function tableLines(tokens: Token[]): Line[] {
     if (token.type === 'inline') rows.at(-1)?.push(rawLines(token));
   }
   const [head = [], ...body] = rows;
-  const header = head.map((cell) => cell.join(' ').replace(/[.…]+$/, '').toLowerCase());
+  const header = head.map((cell) =>
+    cell
+      .join(' ')
+      .replace(/[.…]+$/, '')
+      .toLowerCase(),
+  );
   return body.flatMap((row) => rowLines(header, row));
 }
 

@@ -51,7 +51,7 @@ function scenarioLength(lines: Line[], start: number): number {
 
 function joinScenarios(lines: Line[]): Line[] {
   const joined: Line[] = [];
-  for (let index = 0; index < lines.length; ) {
+  for (let index = 0; index < lines.length;) {
     const parts = lines.slice(index, index + scenarioLength(lines, index));
     const [first] = parts;
     if (first) joined.push({ ...first, text: parts.map(({ text }) => text).join('; ') });

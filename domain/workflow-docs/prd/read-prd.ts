@@ -95,7 +95,8 @@ function listedKind(block: Block, { role, unit }: Place): Unit['kind'] | undefin
 function splitName(block: Block, text: string): { name: string; rest: string } {
   const story = storyOf(text);
   if (story) return { name: tidy(story.want), rest: text };
-  if (isTitle(block)) return { name: text.replace(/\s*\((priority|P\d)[^()]*\)|:$/gi, ''), rest: '' };
+  if (isTitle(block))
+    return { name: text.replace(/\s*\((priority|P\d)[^()]*\)|:$/gi, ''), rest: '' };
   const [name, rest] = splitAt(text, /: | [–—-] /) ?? [];
   if (name && rest && name.length < 80) return { name: tidy(name), rest };
   const [first = '', ...others] = sentencesOf(text);
@@ -155,7 +156,15 @@ class PrdReader {
     const { name, rest } = splitName(block, text.replace(/^(feature|epic|(work)?flow): /i, ''));
     const sectionNumber = /^\d+(\.\d+)+/.exec(block.text)?.[0];
     const id = label?.id ?? sectionNumber;
-    const unit: Unit = { kind, id, name, tags: place.tags, statements: [], parent: place.unit, listed: !isTitle(block) };
+    const unit: Unit = {
+      kind,
+      id,
+      name,
+      tags: place.tags,
+      statements: [],
+      parent: place.unit,
+      listed: !isTitle(block),
+    };
     this.prd.units.push(unit);
     const role = LISTING_ROLES.has(place.role) ? 'requirements' : undefined;
     const inside: Place = { role, unit, tags: place.tags };
@@ -194,7 +203,9 @@ export function readPrd(text: string): Prd {
   const reader = new PrdReader();
   const title = roots.find(({ kind }) => kind === 'heading');
   const isDocumentTitle = title?.level === 1 && !roleOf(title.text);
-  const blocks = roots.flatMap((root) => (root === title && isDocumentTitle ? root.children : root));
+  const blocks = roots.flatMap((root) =>
+    root === title && isDocumentTitle ? root.children : root,
+  );
   reader.visitAll(blocks, { tags: [] });
   return { ...reader.prd, title: isDocumentTitle ? title.text : undefined };
 }

@@ -2,7 +2,15 @@ import { escapeMarkdown } from '../../markdown.js';
 import { actorsOf, happyPath, stepNumbers } from '../graph.js';
 import { END, type Branch, type Step, type Workflow } from '../process.js';
 import type { Diagram } from './diagrams.js';
-import { bullets, link, markdownTitle, NOT_STATED, paragraphs, table, textBullets } from './wording.js';
+import {
+  bullets,
+  link,
+  markdownTitle,
+  NOT_STATED,
+  paragraphs,
+  table,
+  textBullets,
+} from './wording.js';
 
 function sourced({ text, source }: Step | Branch): string {
   return escapeMarkdown(source ? `${text} (${source})` : text);
@@ -44,15 +52,36 @@ function branchTable(workflow: Workflow, branches: Branch[]): string {
 
 /** The sides of one workflow. A template can give each but the happy path a section of its own. */
 export const ASPECTS = {
-  purpose: { title: 'Purpose', write: ({ purpose }) => (purpose ? escapeMarkdown(purpose) : NOT_STATED) },
+  purpose: {
+    title: 'Purpose',
+    write: ({ purpose }) => (purpose ? escapeMarkdown(purpose) : NOT_STATED),
+  },
   actors: { title: 'Actors', write: (workflow) => textBullets(actorsOf(workflow)) },
-  preconditions: { title: 'Preconditions', write: (workflow) => textBullets(workflow.preconditions) },
+  preconditions: {
+    title: 'Preconditions',
+    write: (workflow) => textBullets(workflow.preconditions),
+  },
   steps: { title: 'Happy Path', write: steps },
-  decisions: { title: 'Decision Points', write: (workflow) => branchTable(workflow, workflow.decisions) },
-  exceptions: { title: 'Exception Paths', write: (workflow) => branchTable(workflow, workflow.exceptions) },
-  postconditions: { title: 'Postconditions', write: (workflow) => textBullets(workflow.postconditions) },
-  success_criteria: { title: 'Success Criteria', write: (workflow) => textBullets(workflow.success_criteria) },
-  performance: { title: 'Performance Notes', write: ({ timing }) => textBullets(timing.map(({ text }) => text)) },
+  decisions: {
+    title: 'Decision Points',
+    write: (workflow) => branchTable(workflow, workflow.decisions),
+  },
+  exceptions: {
+    title: 'Exception Paths',
+    write: (workflow) => branchTable(workflow, workflow.exceptions),
+  },
+  postconditions: {
+    title: 'Postconditions',
+    write: (workflow) => textBullets(workflow.postconditions),
+  },
+  success_criteria: {
+    title: 'Success Criteria',
+    write: (workflow) => textBullets(workflow.success_criteria),
+  },
+  performance: {
+    title: 'Performance Notes',
+    write: ({ timing }) => textBullets(timing.map(({ text }) => text)),
+  },
 } satisfies Record<string, { title: string; write: (workflow: Workflow) => string }>;
 
 export type Aspect = keyof typeof ASPECTS;
@@ -62,17 +91,32 @@ export function isAspect(name: string): name is Aspect {
 }
 
 /** One workflow in full, but for the aspects that stand `elsewhere`. */
-export function workflowSection(workflow: Workflow, diagrams: Diagram[], elsewhere: Set<string>): string {
-  const links = diagrams.filter(({ subjects }) => subjects.includes(workflow)).map(({ name }) => link(name));
+export function workflowSection(
+  workflow: Workflow,
+  diagrams: Diagram[],
+  elsewhere: Set<string>,
+): string {
+  const links = diagrams
+    .filter(({ subjects }) => subjects.includes(workflow))
+    .map(({ name }) => link(name));
   const aspects = Object.entries(ASPECTS)
     .filter(([name]) => !elsewhere.has(name) && (name !== 'purpose' || workflow.purpose))
     .map(([, { title, write }]) => paragraphs(`#### ${title}`, write(workflow)));
-  const notes = workflow.notes.length > 0 && paragraphs('#### To Confirm', bullets(workflow.notes.map(escapeMarkdown)));
-  return paragraphs(`### ${markdownTitle(workflow)}`, `Diagrams: ${links.join(', ')}`, ...aspects, notes);
+  const notes =
+    workflow.notes.length > 0 &&
+    paragraphs('#### To Confirm', bullets(workflow.notes.map(escapeMarkdown)));
+  return paragraphs(
+    `### ${markdownTitle(workflow)}`,
+    `Diagrams: ${links.join(', ')}`,
+    ...aspects,
+    notes,
+  );
 }
 
 /** One aspect of every workflow. */
 export function aspectSection(workflows: Workflow[], aspect: Aspect): string {
-  const parts = workflows.map((workflow) => paragraphs(`### ${markdownTitle(workflow)}`, ASPECTS[aspect].write(workflow)));
+  const parts = workflows.map((workflow) =>
+    paragraphs(`### ${markdownTitle(workflow)}`, ASPECTS[aspect].write(workflow)),
+  );
   return paragraphs(...parts) || NOT_STATED;
 }

@@ -33,16 +33,22 @@ function tooLargeWarning(what: string): string {
 function gapGroups({ features, product }: Process): FlowGroup[] {
   const notice = 'Gap: the PRD gives too few steps to draw';
   const titles = features.slice(0, 20).map(({ id, name }) => `[${id}] ${name}`);
-  return (titles.length > 0 ? titles : [product]).map((title, index) => noticeGroup(`Gap ${index + 1}`, title, notice));
+  return (titles.length > 0 ? titles : [product]).map((title, index) =>
+    noticeGroup(`Gap ${index + 1}`, title, notice),
+  );
 }
 
 /** One flowchart, unless Mermaid would refuse it: then as few as will do. */
 function flowcharts(process: Process, template: FlowchartTemplate, warnings: string[]): Diagram[] {
   const sourceOf = (groups: FlowGroup[]): string =>
     [flowchartToMermaid({ ...template, groups }), ...template.comments].join('\n');
-  const canHold = (groups: FlowGroup[]): boolean => fits(sourceOf(groups), groups.flatMap(({ edges }) => edges).length);
+  const canHold = (groups: FlowGroup[]): boolean =>
+    fits(sourceOf(groups), groups.flatMap(({ edges }) => edges).length);
 
-  let chart = { groups: process.workflows.length > 0 ? [] : gapGroups(process), subjects: [] as Workflow[] };
+  let chart = {
+    groups: process.workflows.length > 0 ? [] : gapGroups(process),
+    subjects: [] as Workflow[],
+  };
   const charts = [chart];
   for (const [index, workflow] of process.workflows.entries()) {
     const key = `W${index + 1}`;
@@ -56,7 +62,9 @@ function flowcharts(process: Process, template: FlowchartTemplate, warnings: str
     chart.subjects.push(workflow);
   }
   if (charts.length > 1) {
-    warnings.push(`One flowchart of all workflows is too large for Mermaid, so it goes on in ${charts.length - 1} more.`);
+    warnings.push(
+      `One flowchart of all workflows is too large for Mermaid, so it goes on in ${charts.length - 1} more.`,
+    );
   }
   return charts.map(({ groups, subjects }, index) => ({
     name: index === 0 ? FLOWCHART_NAME : `workflow-${index + 1}.mmd`,
@@ -73,16 +81,30 @@ function stateSource({ states, transitions }: StateMachine): string {
     states: [...new Set(states)],
     initial: transitions.length > 0 ? states.slice(0, 1) : [],
     final: [...entered].filter((state) => !left.has(state)),
-    transitions: transitions.map((each) => ({ ...each, trigger: each.trigger && label(each.trigger) })),
+    transitions: transitions.map((each) => ({
+      ...each,
+      trigger: each.trigger && label(each.trigger),
+    })),
   });
 }
 
 /** Every time that the PRD gives, by what it belongs to. */
-export function timedParts({ workflows, jobs, timing }: Process): { name: string; timing: Timing[] }[] {
-  const parts = [...workflows, { name: 'Scheduled jobs', timing: jobs }, { name: 'General', timing }];
+export function timedParts({
+  workflows,
+  jobs,
+  timing,
+}: Process): { name: string; timing: Timing[] }[] {
+  const parts = [
+    ...workflows,
+    { name: 'Scheduled jobs', timing: jobs },
+    { name: 'General', timing },
+  ];
   return parts
     .filter((part) => part.timing.length > 0)
-    .map((part) => ({ name: part.name, timing: part.timing.toSorted((a, b) => roughSeconds(a) - roughSeconds(b)) }));
+    .map((part) => ({
+      name: part.name,
+      timing: part.timing.toSorted((a, b) => roughSeconds(a) - roughSeconds(b)),
+    }));
 }
 
 function timelineSource(process: Process): string | undefined {
@@ -93,13 +115,17 @@ function timelineSource(process: Process): string | undefined {
   return sections.length > 0 ? timelineToMermaid({ sections }) : undefined;
 }
 
-export function renderDiagrams(process: Process, template: FlowchartTemplate): { diagrams: Diagram[]; warnings: string[] } {
+export function renderDiagrams(
+  process: Process,
+  template: FlowchartTemplate,
+): { diagrams: Diagram[]; warnings: string[] } {
   const warnings: string[] = [];
   const diagrams = flowcharts(process, template, warnings);
 
   function add(stem: string, diagram: Omit<Diagram, 'name'>, edges = 0): void {
     let name = `${stem}.mmd`;
-    for (let count = 2; diagrams.some((other) => other.name === name); count++) name = `${stem}-${count}.mmd`;
+    for (let count = 2; diagrams.some((other) => other.name === name); count++)
+      name = `${stem}-${count}.mmd`;
     if (fits(diagram.source, edges)) diagrams.push({ name, ...diagram });
     else warnings.push(tooLargeWarning(`What ${name} would show`));
   }
@@ -107,11 +133,16 @@ export function renderDiagrams(process: Process, template: FlowchartTemplate): {
   for (const workflow of process.workflows) {
     const sequence = sequenceOf(workflow, process);
     const stem = `sequence-${slugOf(workflow.name, slugOf(workflow.features.join(' '), 'workflow'))}`;
-    if (sequence) add(stem, { kind: 'sequence', subjects: [workflow], source: sequenceToMermaid(sequence) });
+    if (sequence)
+      add(stem, { kind: 'sequence', subjects: [workflow], source: sequenceToMermaid(sequence) });
   }
   for (const machine of process.state_machines) {
     const edges = machine.transitions.length + machine.states.length;
-    add(`state-${slugOf(machine.subject, 'machine')}`, { kind: 'state', subjects: [machine], source: stateSource(machine) }, edges);
+    add(
+      `state-${slugOf(machine.subject, 'machine')}`,
+      { kind: 'state', subjects: [machine], source: stateSource(machine) },
+      edges,
+    );
   }
   const timeline = timelineSource(process);
   if (timeline) add('timeline', { kind: 'timeline', subjects: [], source: timeline });

@@ -14,7 +14,8 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
   const [start, end] = [`${key} start`, `${key} end`];
   const nodes: FlowNode[] = [{ key: start, kind: 'terminal', label: 'Start' }];
   const edges: FlowEdge[] = [];
-  const keyOf = (id: string | null | undefined): string => (id && id !== END ? `${key} step ${numbers.get(id)}` : end);
+  const keyOf = (id: string | null | undefined): string =>
+    id && id !== END ? `${key} step ${numbers.get(id)}` : end;
 
   function addDecision(branch: Branch, incoming: Omit<FlowEdge, 'to'>): string {
     const number = workflow.decisions.indexOf(branch) + 1;
@@ -23,7 +24,11 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
       { key: question, kind: 'decision', label: `${label(branch.condition).replace(/\?$/, '')}?` },
       { key: outcome, kind: kindOf(branch, process), label: label(branch.text) },
     );
-    edges.push({ ...incoming, to: question }, { from: question, to: outcome, label: 'Yes' }, { from: outcome, to: keyOf(branch.next) });
+    edges.push(
+      { ...incoming, to: question },
+      { from: question, to: outcome, label: 'Yes' },
+      { from: outcome, to: keyOf(branch.next) },
+    );
     return question;
   }
 
@@ -37,19 +42,28 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
   edges.push({ from: start, to: keyOf(workflow.steps[0]?.id) });
   for (const step of workflow.steps) {
     const here = keyOf(step.id);
-    nodes.push({ key: here, kind: kindOf(step, process), label: `${numbers.get(step.id)} · ${label(step.text)}` });
+    nodes.push({
+      key: here,
+      kind: kindOf(step, process),
+      label: `${numbers.get(step.id)} · ${label(step.text)}`,
+    });
     let onward: Omit<FlowEdge, 'to'> = { from: here };
     for (const decision of workflow.decisions.filter(({ at }) => at === step.id)) {
       onward = { from: addDecision(decision, onward), label: 'No' };
     }
     edges.push({ ...onward, to: keyOf(step.next) });
-    for (const exception of workflow.exceptions.filter(({ at }) => at === step.id)) addException(exception, here);
+    for (const exception of workflow.exceptions.filter(({ at }) => at === step.id))
+      addException(exception, here);
   }
 
   const anywhere = `${key} any step`;
   const isUntied = ({ at }: Branch): boolean => at === null;
-  const [decisions, exceptions] = [workflow.decisions.filter(isUntied), workflow.exceptions.filter(isUntied)];
-  if (decisions.length + exceptions.length > 0) nodes.push({ key: anywhere, kind: 'terminal', label: 'At any step' });
+  const [decisions, exceptions] = [
+    workflow.decisions.filter(isUntied),
+    workflow.exceptions.filter(isUntied),
+  ];
+  if (decisions.length + exceptions.length > 0)
+    nodes.push({ key: anywhere, kind: 'terminal', label: 'At any step' });
   for (const decision of decisions) addDecision(decision, { from: anywhere, dotted: true });
   for (const exception of exceptions) addException(exception, anywhere);
 
@@ -59,5 +73,10 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
 
 /** A subgraph that only says why there is nothing to show. */
 export function noticeGroup(key: string, title: string, notice: string): FlowGroup {
-  return { key, label: label(title), nodes: [{ key: `${key} notice`, kind: 'exception', label: notice }], edges: [] };
+  return {
+    key,
+    label: label(title),
+    nodes: [{ key: `${key} notice`, kind: 'exception', label: notice }],
+    edges: [],
+  };
 }

@@ -23,7 +23,9 @@ export interface RenderOptions {
 
 function sectionText({ heading, part, body }: TemplateSection, contents: Contents): string {
   if (part === undefined) return paragraphs(`## ${heading}`, body || NOT_STATED);
-  const text = isAspect(part) ? aspectSection(contents.process.workflows, part) : SECTIONS[part].write(contents);
+  const text = isAspect(part)
+    ? aspectSection(contents.process.workflows, part)
+    : SECTIONS[part].write(contents);
   return paragraphs(`## ${heading}`, text);
 }
 
@@ -38,14 +40,27 @@ function documentBody(process: Process, diagrams: Diagram[], template: TemplateS
 }
 
 function origin({ generated, prd, model }: RenderOptions['header']): string {
-  const way = model ? `Written by the model ${escapeMarkdown(model)}` : 'Derived by rules, without a model,';
+  const way = model
+    ? `Written by the model ${escapeMarkdown(model)}`
+    : 'Derived by rules, without a model,';
   return `${way} from ${escapeMarkdown(prd)} on ${generated}. To change it, change the PRD and run \`plenum workflow-docs\`.`;
 }
 
 /** `workflow.md`, `workflow.mmd` and the other diagrams, in that order. */
-export function renderOutput(process: Process, { header, author, templates }: RenderOptions): { files: OutputFile[]; warnings: string[] } {
-  const values = { date: header.generated, author: author ?? 'Plenum', 'flow-name': 'workflow', product: process.product };
-  const { diagrams, warnings } = renderDiagrams(process, readFlowchartTemplate(templates.flowchart ?? '', values));
+export function renderOutput(
+  process: Process,
+  { header, author, templates }: RenderOptions,
+): { files: OutputFile[]; warnings: string[] } {
+  const values = {
+    date: header.generated,
+    author: author ?? 'Plenum',
+    'flow-name': 'workflow',
+    product: process.product,
+  };
+  const { diagrams, warnings } = renderDiagrams(
+    process,
+    readFlowchartTemplate(templates.flowchart ?? '', values),
+  );
   const document = paragraphs(
     writeHeader({ ...header, diagrams: diagrams.map(({ name }) => name) }),
     `# Workflows: ${escapeMarkdown(process.product)}`,

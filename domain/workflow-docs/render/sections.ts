@@ -4,7 +4,15 @@ import type { Process, StateMachine, Workflow } from '../process.js';
 import { gapsOf, workflowsUsing } from '../review.js';
 import { workflowSection } from './aspects.js';
 import { timedParts, type Diagram } from './diagrams.js';
-import { bullets, link, markdownTitle, NOT_STATED, paragraphs, table, textBullets } from './wording.js';
+import {
+  bullets,
+  link,
+  markdownTitle,
+  NOT_STATED,
+  paragraphs,
+  table,
+  textBullets,
+} from './wording.js';
 
 export interface Contents {
   process: Process;
@@ -33,7 +41,10 @@ function summary({ process }: Contents): string {
     vision && escapeMarkdown(vision),
     listed('Goals', goals.map(escapeMarkdown)),
     listed('Constraints', constraints.map(escapeMarkdown)),
-    listed('Personas', personas.map(({ name }) => escapeMarkdown(name))),
+    listed(
+      'Personas',
+      personas.map(({ name }) => escapeMarkdown(name)),
+    ),
     listed('Workflows', workflows.map(markdownTitle)),
   );
   return text || NOT_STATED;
@@ -48,13 +59,21 @@ function personas({ process }: Contents): string {
   return table(['Persona', 'Goals', 'Workflows'], rows);
 }
 
-function workflowsOfKind({ process, diagrams, elsewhere }: Contents, kind: Workflow['kind']): string[] {
-  return process.workflows.filter((workflow) => workflow.kind === kind).map((workflow) => workflowSection(workflow, diagrams, elsewhere));
+function workflowsOfKind(
+  { process, diagrams, elsewhere }: Contents,
+  kind: Workflow['kind'],
+): string[] {
+  return process.workflows
+    .filter((workflow) => workflow.kind === kind)
+    .map((workflow) => workflowSection(workflow, diagrams, elsewhere));
 }
 
 function systemWorkflows(contents: Contents): string {
   const rows = contents.process.jobs.map(({ when, text }) => [when, text].map(escapeMarkdown));
-  return paragraphs(table(['Schedule', 'Job'], rows, ''), ...workflowsOfKind(contents, 'system')) || NOT_STATED;
+  return (
+    paragraphs(table(['Schedule', 'Job'], rows, ''), ...workflowsOfKind(contents, 'system')) ||
+    NOT_STATED
+  );
 }
 
 function integrations({ process }: Contents): string {
@@ -82,8 +101,13 @@ function stateMachine(machine: StateMachine, diagrams: Diagram[]): string {
 
 function timeline({ process, diagrams }: Contents): string {
   const diagram = diagrams.find(({ kind }) => kind === 'timeline');
-  const rows = timedParts(process).flatMap(({ name, timing }) => timing.map(({ when, text }) => [name, when, text].map(escapeMarkdown)));
-  return paragraphs(diagram && `Diagram: ${link(diagram.name)}`, table(['Where', 'When', 'What'], rows));
+  const rows = timedParts(process).flatMap(({ name, timing }) =>
+    timing.map(({ when, text }) => [name, when, text].map(escapeMarkdown)),
+  );
+  return paragraphs(
+    diagram && `Diagram: ${link(diagram.name)}`,
+    table(['Where', 'When', 'What'], rows),
+  );
 }
 
 function errorHandling({ process }: Contents): string {
@@ -100,7 +124,11 @@ function coverage({ process }: Contents): string {
     escapeMarkdown(name),
     namesOf(process.workflows.filter((workflow) => workflow.features.includes(id))),
   ]);
-  const people = process.personas.map(({ name }) => ['Persona', escapeMarkdown(name), namesOf(involving(process, name))]);
+  const people = process.personas.map(({ name }) => [
+    'Persona',
+    escapeMarkdown(name),
+    namesOf(involving(process, name)),
+  ]);
   return table(['Id', 'Feature or persona', 'Covered by'], [...features, ...people]);
 }
 
@@ -116,7 +144,9 @@ function diagramIndex({ diagrams }: Contents): string {
   const rows = diagrams.map(({ name, kind, subjects }) => [
     link(name),
     kind,
-    subjects.map((subject) => escapeMarkdown('name' in subject ? subject.name : subject.subject)).join('<br>') || '–',
+    subjects
+      .map((subject) => escapeMarkdown('name' in subject ? subject.name : subject.subject))
+      .join('<br>') || '–',
   ]);
   return paragraphs(
     table(['File', 'Kind', 'Shows'], rows),
@@ -128,12 +158,17 @@ function diagramIndex({ diagrams }: Contents): string {
 export const SECTIONS = {
   summary: { title: 'Executive Summary', write: summary },
   personas: { title: 'User Personas & Goals', write: personas },
-  workflows: { title: 'Primary Workflows', write: (contents) => paragraphs(...workflowsOfKind(contents, 'user')) || NOT_STATED },
+  workflows: {
+    title: 'Primary Workflows',
+    write: (contents) => paragraphs(...workflowsOfKind(contents, 'user')) || NOT_STATED,
+  },
   system_workflows: { title: 'System Workflows', write: systemWorkflows },
   integrations: { title: 'Integration Points', write: integrations },
   states: {
     title: 'State Machines',
-    write: ({ process, diagrams }) => paragraphs(...process.state_machines.map((machine) => stateMachine(machine, diagrams))) || NOT_STATED,
+    write: ({ process, diagrams }) =>
+      paragraphs(...process.state_machines.map((machine) => stateMachine(machine, diagrams))) ||
+      NOT_STATED,
   },
   timeline: { title: 'Timeline Considerations', write: timeline },
   error_handling: { title: 'Error Handling Strategy', write: errorHandling },

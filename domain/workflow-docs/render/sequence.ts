@@ -1,6 +1,14 @@
 import type { Message, SequenceDiagram, Step as SequenceStep } from '../../diagram/sequence.js';
 import { branchesOf, happyPath, pathFrom, stepNumbers } from '../graph.js';
-import { END, SYSTEM, type Action, type Branch, type Process, type Step, type Workflow } from '../process.js';
+import {
+  END,
+  SYSTEM,
+  type Action,
+  type Branch,
+  type Process,
+  type Step,
+  type Workflow,
+} from '../process.js';
 import { label, titleOf } from './wording.js';
 
 function partiesOf({ actor, receiver }: Action): [from: string, to: string] {
@@ -13,7 +21,10 @@ function messageOf(action: Action, text: string): Message {
 }
 
 /** Undefined if only one party acts, since there is then no interaction to show. */
-export function sequenceOf(workflow: Workflow, { integrations }: Process): SequenceDiagram | undefined {
+export function sequenceOf(
+  workflow: Workflow,
+  { integrations }: Process,
+): SequenceDiagram | undefined {
   const numbers = stepNumbers(workflow);
   const main = happyPath(workflow);
   const drawn = new Set(main);
@@ -24,7 +35,9 @@ export function sequenceOf(workflow: Workflow, { integrations }: Process): Seque
   }
 
   function framesAt(id: string | null): SequenceStep[] {
-    return branchesOf(workflow).filter(({ at }) => at === id).map(frameOf);
+    return branchesOf(workflow)
+      .filter(({ at }) => at === id)
+      .map(frameOf);
   }
 
   function frameOf(branch: Branch): SequenceStep {
@@ -34,11 +47,19 @@ export function sequenceOf(workflow: Workflow, { integrations }: Process): Seque
     const next = (detour.at(-1) ?? branch).next ?? END;
     const following = workflow.steps.find(({ id }) => id === branch.at)?.next;
     if (next !== END && next !== following) {
-      steps.push({ kind: 'note', over: partiesOf(branch)[0], text: `Go to step ${numbers.get(next)}` });
+      steps.push({
+        kind: 'note',
+        over: partiesOf(branch)[0],
+        text: `Go to step ${numbers.get(next)}`,
+      });
     }
     const ends = next === END && (following !== END || workflow.exceptions.includes(branch));
     const condition = label(branch.condition);
-    return { kind: ends ? 'break' : 'opt', label: branch.at ? condition : `At any step: ${condition}`, steps };
+    return {
+      kind: ends ? 'break' : 'opt',
+      label: branch.at ? condition : `At any step: ${condition}`,
+      steps,
+    };
   }
 
   const names = new Set([...workflow.steps, ...branchesOf(workflow)].flatMap(partiesOf));
@@ -48,7 +69,11 @@ export function sequenceOf(workflow: Workflow, { integrations }: Process): Seque
   const others = [SYSTEM, ...[...names].filter(isService)].filter((name) => names.has(name));
   return {
     title: label(titleOf(workflow)),
-    participants: [...new Set([...people, ...others])].map((name) => ({ key: name, label: label(name), actor: people.includes(name) })),
+    participants: [...new Set([...people, ...others])].map((name) => ({
+      key: name,
+      label: label(name),
+      actor: people.includes(name),
+    })),
     steps: [...main.flatMap(stepsOf), ...framesAt(null)],
   };
 }

@@ -42,7 +42,9 @@ export interface TemplateSection {
 }
 
 function fill(text: string, values: Placeholders, escape: (value: string) => string): string {
-  return text.replace(PLACEHOLDER, (whole, name: string) => (Object.hasOwn(values, name) ? escape(values[name] ?? '') : whole));
+  return text.replace(PLACEHOLDER, (whole, name: string) =>
+    Object.hasOwn(values, name) ? escape(values[name] ?? '') : whole,
+  );
 }
 
 /** A line that still holds a placeholder is a hint to a writer, not content. */
@@ -62,7 +64,9 @@ export function readDocumentTemplate(text: string, values: Placeholders): Templa
   const lines = body.split('\n');
   const tokens = markdown.parse(body, {});
   const headings = tokens.flatMap(({ type, tag, map, level }, index) =>
-    type === 'heading_open' && tag === 'h2' && level === 0 && map ? [{ map, text: tokens[index + 1]?.content ?? '' }] : [],
+    type === 'heading_open' && tag === 'h2' && level === 0 && map
+      ? [{ map, text: tokens[index + 1]?.content ?? '' }]
+      : [],
   );
   return headings.map(({ map, text }, index) => {
     const own = lines.slice(map[1], headings[index + 1]?.map[0]);
@@ -70,7 +74,11 @@ export function readDocumentTemplate(text: string, values: Placeholders): Templa
     return {
       heading: oneLine(fill(text, values, escapeMarkdown)),
       part: partOf(text, own.join('\n')),
-      body: kept.join('\n').trim().replace(/(^|\n\n)-{3,}$/, '').trim(),
+      body: kept
+        .join('\n')
+        .trim()
+        .replace(/(^|\n\n)-{3,}$/, '')
+        .trim(),
     };
   });
 }
@@ -82,12 +90,15 @@ export interface FlowchartTemplate extends Omit<Flowchart, 'groups'> {
 /** Its nodes are only a sample. What carries over is the direction, class styles and comments. */
 export function readFlowchartTemplate(text: string, values: Placeholders): FlowchartTemplate {
   const lines = text.split('\n').map((line) => line.trim());
-  const direction = /^\s*(?:flowchart|graph) +(TD|TB|BT|LR|RL)\b/m.exec(text)?.[1] as Direction | undefined;
+  const direction = /^\s*(?:flowchart|graph) +(TD|TB|BT|LR|RL)\b/m.exec(text)?.[1] as
+    Direction | undefined;
   const styles = NODE_KINDS.flatMap((kind) => {
     const style = lines.find((line) => line.startsWith(`classDef ${kind} `));
     return style ? [[kind, style.slice(`classDef ${kind} `.length).replace(/;$/, '')]] : [];
   });
-  const comments = lines.filter((line) => /^%% +\S/.test(line)).map((line) => fill(line, values, oneLine));
+  const comments = lines
+    .filter((line) => /^%% +\S/.test(line))
+    .map((line) => fill(line, values, oneLine));
   return {
     direction: direction ?? 'TD',
     styles: Object.fromEntries(styles),
