@@ -60,6 +60,11 @@ const STYLES: Record<NodeKind, string> = {
   exception: 'fill:#fee2e2,stroke:#dc2626,color:#111827',
 };
 
+/** As Mermaid counts them against its limit, with the unseen ones between groups. */
+export function edgeCount(groups: FlowGroup[]): number {
+  return groups.reduce((count, { edges }) => count + edges.length + 1, -1);
+}
+
 /** The source has no final line end. */
 export function flowchartToMermaid({ direction, groups, styles }: Flowchart): string {
   const ids = new DiagramIds();
@@ -89,7 +94,13 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
     ];
   }
 
+  // Mermaid would set the groups side by side, last first, and shrink them to fit the page.
+  const stacked =
+    direction === 'TD' || direction === 'TB' ? groups.map(({ key }) => ids.idFor(key)) : [];
+  const stackLines = stacked.length > 1 ? [stacked.join(' ~~~ ')] : [];
   const classLines = NODE_KINDS.map((kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`);
-  const body = [...groups.flatMap(groupLines), ...classLines].map((line) => `    ${line}`);
+  const body = [...groups.flatMap(groupLines), ...stackLines, ...classLines].map(
+    (line) => `    ${line}`,
+  );
   return [`flowchart ${direction}`, ...body].join('\n');
 }

@@ -1,7 +1,7 @@
 import type { Statement } from '../prd/read-prd.js';
 import type { Feature } from '../process.js';
 import type { Cast } from './cast.js';
-import { conditionalOf, isRequirement, triggerOf } from './clauses.js';
+import { caseOf, conditionalOf, isRequirement, triggerOf } from './clauses.js';
 import type { Assignment, FeatureMap } from './features.js';
 import { isScheduled } from './timing.js';
 import { Matcher, sameWords, uniqueBy } from './words.js';
@@ -36,6 +36,8 @@ function matcherOf(materials: Material[]): Matcher<Material> {
 
 function canJoinWorkflow({ text, role, id }: Statement): boolean {
   if (isScheduled(text) || role === 'states') return false;
+  if (role === 'exceptions')
+    return (conditionalOf(text) ?? triggerOf(text) ?? caseOf(text)) !== undefined;
   if (role === 'quality' || role === 'constraints') return conditionalOf(text) !== undefined;
   return (
     role !== undefined || id !== undefined || (isRequirement(text) && triggerOf(text) !== undefined)

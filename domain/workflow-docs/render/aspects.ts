@@ -41,12 +41,16 @@ function steps(workflow: Workflow): string {
 }
 
 function branchTable(workflow: Workflow, branches: Branch[]): string {
-  const rows = branches.map((branch) => [
-    branch.at === null ? 'Any step' : target(workflow, branch.at),
-    escapeMarkdown(branch.condition),
-    sourced(branch),
-    target(workflow, branch.next),
-  ]);
+  const numbers = stepNumbers(workflow);
+  const position = ({ at }: Branch): number => numbers.get(at ?? END) ?? numbers.size + 1;
+  const rows = branches
+    .toSorted((a, b) => position(a) - position(b))
+    .map((branch) => [
+      branch.at === null ? 'Any step' : target(workflow, branch.at),
+      escapeMarkdown(branch.condition),
+      sourced(branch),
+      branch.next === END ? 'No further step' : target(workflow, branch.next),
+    ]);
   return table(['At', 'If', 'Then', 'Next'], rows);
 }
 

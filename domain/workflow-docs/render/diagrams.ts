@@ -1,4 +1,4 @@
-import { flowchartToMermaid, type FlowGroup } from '../../diagram/flowchart.js';
+import { edgeCount, flowchartToMermaid, type FlowGroup } from '../../diagram/flowchart.js';
 import { sequenceToMermaid } from '../../diagram/sequence-mermaid.js';
 import { stateDiagramToMermaid } from '../../diagram/state.js';
 import { timelineToMermaid } from '../../diagram/timeline.js';
@@ -42,8 +42,7 @@ function gapGroups({ features, product }: Process): FlowGroup[] {
 function flowcharts(process: Process, template: FlowchartTemplate, warnings: string[]): Diagram[] {
   const sourceOf = (groups: FlowGroup[]): string =>
     [flowchartToMermaid({ ...template, groups }), ...template.comments].join('\n');
-  const canHold = (groups: FlowGroup[]): boolean =>
-    fits(sourceOf(groups), groups.flatMap(({ edges }) => edges).length);
+  const canHold = (groups: FlowGroup[]): boolean => fits(sourceOf(groups), edgeCount(groups));
 
   let chart = {
     groups: process.workflows.length > 0 ? [] : gapGroups(process),

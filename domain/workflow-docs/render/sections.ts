@@ -23,8 +23,11 @@ export interface Contents {
 
 const GAP = '**Gap**';
 
+/** Between the entries of a table cell. Names can hold commas and semicolons. */
+const AND = ' · ';
+
 function namesOf(workflows: Workflow[]): string {
-  return workflows.map(({ name }) => escapeMarkdown(name)).join('<br>') || GAP;
+  return workflows.map(({ name }) => escapeMarkdown(name)).join(AND) || GAP;
 }
 
 function involving({ workflows }: Process, persona: string): Workflow[] {
@@ -53,7 +56,7 @@ function summary({ process }: Contents): string {
 function personas({ process }: Contents): string {
   const rows = process.personas.map(({ name, goals }) => [
     escapeMarkdown(name),
-    goals.map(escapeMarkdown).join('<br>') || NOT_STATED,
+    goals.map(escapeMarkdown).join(AND) || NOT_STATED,
     namesOf(involving(process, name)),
   ]);
   return table(['Persona', 'Goals', 'Workflows'], rows);
@@ -146,7 +149,7 @@ function diagramIndex({ diagrams }: Contents): string {
     kind,
     subjects
       .map((subject) => escapeMarkdown('name' in subject ? subject.name : subject.subject))
-      .join('<br>') || '–',
+      .join(AND) || '–',
   ]);
   return paragraphs(
     table(['File', 'Kind', 'Shows'], rows),
