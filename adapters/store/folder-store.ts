@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { forbidden, hasCode } from '../../domain/errors.js';
+import { badRequest, forbidden, hasCode } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
 import { workspacePath } from '../../domain/paths.js';
@@ -110,6 +110,12 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
   async function locateChange(change: FileChange): Promise<LocatedChange> {
     assertWithinBytes(change.path, change.bytes?.length ?? 0, LIMITS.documentBytes);
     const file = await locateFile(root, change.path);
+    if (change.refuseLinks && file !== join(root, workspacePath(change.path))) {
+      throw badRequest(
+        'invalid_path',
+        `${change.path} is a link or lies behind one, so it would be written elsewhere. Remove the link.`,
+      );
+    }
     return { ...change, file, target: change.bytes && sha256(change.bytes) };
   }
 

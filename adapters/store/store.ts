@@ -16,6 +16,8 @@ export interface FileChange {
   revision: string | null;
   /** Null deletes the file. */
   bytes: Uint8Array | null;
+  /** For output that must stay in its folder: a symbolic link on the way gives `invalid_path`. */
+  refuseLinks?: boolean;
 }
 
 /** Revisions that one piece of work refers to, readable until that work releases them. */
