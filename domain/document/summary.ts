@@ -1,0 +1,73 @@
+import { oneLine } from '../markdown.js';
+import { labelledValues } from './labelled-values.js';
+import { ancestry, type Heading, type Outline, type Paragraph, plainText } from './outline.js';
+import { scopeOf } from './scope.js';
+
+const SUMMARY_LENGTH = 600;
+const SHORT_VALUE = 80;
+
+const VISION = /^(?:(?:the|our|product|project) )*vision\b|^(?:产品)?愿景/;
+const PROBLEM = /^(?:(?:the|core|user|business) )*problems?\b|^问题(?:陈述|定义|描述|$)/;
+const OVERVIEW =
+  /^(?:(?:executive|product|project|feature|epic|introduction ?[/&]|introduction and) ?)?(?:overview|summary|goals?)\b|^(?:产品|项目)?(?:概述|简介|目标)|^(?:프로젝트 |제품 )?개요/;
+const CONTENTS = /^(?:table of )?contents$|^目录$/;
+
+/** Plain text: one paragraph for each section that it draws on. */
+export function summaryOf(outline: Outline): string {
+  const prose = outline.blocks.filter(
+    (block): block is Paragraph =>
+      block.kind === 'paragraph' &&
+      scopeOf(block.heading, outline) !== 'part' &&
+      !CONTENTS.test(block.heading?.key ?? ''),
+  );
+  const vision = sectionProse(prose, VISION, outline);
+  const problem = sectionProse(prose, PROBLEM, outline).filter((block) => !vision.includes(block));
+  const parts = [textOf(vision), textOf(problem)].filter((text) => text !== '');
+  if (parts.length > 0) {
+    return parts.map((text) => cutAtWord(text, SUMMARY_LENGTH / parts.length)).join('\n\n');
+  }
+  const overview = textOf(sectionProse(prose, OVERVIEW, outline));
+  return cutAtWord(overview || firstProse(prose), SUMMARY_LENGTH);
+}
+
+export function cutAtWord(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const words = new Intl.Segmenter('en', { granularity: 'word' }).segment(
+    text.slice(0, length + 50),
+  );
+  const end = words.containing(length - 1)?.index || length - 1;
+  return `${text.slice(0, end).trimEnd()}…`;
+}
+
+/** The paragraphs of the first section so named that has any, its subsections included. */
+function sectionProse(prose: Paragraph[], name: RegExp, { headings }: Outline): Paragraph[] {
+  const isNamed = (heading: Heading): boolean =>
+    name.test(heading.key) && (heading !== headings[0] || heading.level > 1);
+  const sectionOf = (block: Paragraph): Heading | undefined =>
+    ancestry(block.heading).findLast(isNamed);
+  const first = prose.find(sectionOf);
+  return first ? prose.filter((block) => sectionOf(block) === sectionOf(first)) : [];
+}
+
+function firstProse(prose: Paragraph[]): string {
+  for (const { source } of prose) {
+    const lines = source.split('\n').filter((line) => !isDetail(line));
+    const text = oneLine(plainText(lines.join('\n')));
+    if (text !== '') return text;
+  }
+  return '';
+}
+
+/** A line such as `**Date:** 2030-01-10`. */
+function isDetail(line: string): boolean {
+  const values = labelledValues(line.slice(0, 1000));
+  return values.length > 0 && values.every(({ start, end }) => end - start <= SHORT_VALUE);
+}
+
+function textOf(paragraphs: Paragraph[]): string {
+  const texts = paragraphs.map(({ source, depth }) => {
+    const text = oneLine(plainText(source));
+    return depth > 0 && /[\p{L}\p{N})]$/u.test(text.slice(-2)) ? `${text};` : text;
+  });
+  return oneLine(texts.join(' ')).replace(/;$/, '');
+}
