@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Metrics } from '../adapters/metrics.js';
 import type { Model, ModelCheck, Models } from '../adapters/models/model.js';
 import type { ModelSettings, ProviderKind } from '../adapters/models/provider.js';
 import { sdkModel } from '../adapters/models/sdk-model.js';
@@ -40,12 +41,12 @@ const PROVIDER_DEFAULTS: Record<ProviderKind, ProviderDefaults> = {
 };
 const MOST_OUTPUT_TOKENS = 16_000;
 
-export function createModels(config: AgentsConfig, env: Environment): Models {
+export function createModels(config: AgentsConfig, env: Environment, metrics?: Metrics): Models {
   const models = new Map<string, Model>();
   return {
     get(id = config.default_model) {
       if (id === undefined) return undefined;
-      const model = models.get(id) ?? sdkModel(modelSettings(id, config, env));
+      const model = models.get(id) ?? sdkModel(modelSettings(id, config, env), metrics);
       models.set(id, model);
       return model;
     },
@@ -73,12 +74,13 @@ export interface ParticipantContext {
   env: Environment;
   /** Where commands run. */
   workspace: string;
+  metrics?: Metrics;
   models?: Models;
 }
 
 export function createParticipants(
   config: AgentsConfig & { templates_dir?: string | undefined },
-  { env, workspace, models = createModels(config, env) }: ParticipantContext,
+  { env, workspace, metrics, models = createModels(config, env, metrics) }: ParticipantContext,
 ): Participants {
   const entries = participantConfigs(config);
   const create = (name: string, entry: ParticipantConfig): Participant => {

@@ -1,6 +1,6 @@
 import { upstreamRefused } from '../../domain/errors.js';
 import { estimateTokens } from '../../domain/participant/tokens.js';
-import { classify, refusesStructuredOutput, unreachable } from './failures.js';
+import { classify, refusesStructuredOutput, statusInBody, unreachable } from './failures.js';
 import type { TokenUsage } from './model.js';
 import type { OutputFormat } from './output-format.js';
 import { languageModel, modelId, type ModelSettings } from './provider.js';
@@ -40,13 +40,11 @@ export function completer(
       if (!APICallError.isInstance(error)) {
         throw error instanceof TypeError ? unreachable(error, settings) : notAModel(settings);
       }
-      const { statusCode: status, responseHeaders: headers = {}, responseBody: body } = error;
-      const isSuccess = status !== undefined && status < 300;
-      if (status === undefined || (isSuccess && body === undefined)) {
-        throw unreachable(error, settings);
-      }
-      if (isSuccess) throw notAModel(settings);
-      const failure = { status, headers, body: body ?? '' };
+      const { statusCode, responseHeaders: headers = {}, responseBody: body } = error;
+      if (statusCode === undefined || body === undefined) throw unreachable(error, settings);
+      const status = statusCode < 300 ? statusInBody(body) : statusCode;
+      if (status === undefined) throw notAModel(settings);
+      const failure = { status, headers, body };
       if (!wasStructured || !refusesStructuredOutput(failure)) throw classify(failure, settings);
       structured = false;
       return complete(request);

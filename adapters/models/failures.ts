@@ -11,12 +11,18 @@ export interface HttpFailure {
 }
 
 const QUOTA =
-  /insufficient_quota|enforced_spend_limit_reached|billing_(?:error|hard_limit|not_active)|credit balance|exceeded your current quota|specified (?:\w+ )?api usage limits/i;
+  /insufficient_quota|enforced_spend_limit_reached|billing_(?:error|hard_limit|not_active)|credit balance|specified (?:\w+ )?api usage limits/i;
 const CONTEXT =
   /context[_ ](?:length|size|window|limit)|(?:prompt|input) is too long|too many (?:input )?tokens|maximum model length|request_too_large/i;
 const STRUCTURED_OUTPUT =
   /response_format|json[_ ]?(?:schema|mode)|structured[_ ]output|output_(?:config|format)|grammar|guided|\btool(?:s|_choice)\b|invalid schema/i;
 const EXCERPT_LENGTH = 300;
+
+/** Gateways answer 200 early, and then put the real status in the body. */
+export function statusInBody(body: string): number | undefined {
+  const status = /^\s*\{\s*"error"[^]*?"code":\s*([45]\d\d)\b/.exec(body)?.[1];
+  return status === undefined ? undefined : Number(status);
+}
 
 export function refusesStructuredOutput({ status, body }: HttpFailure): boolean {
   const isRefusal = [400, 422, 500, 501].includes(status);

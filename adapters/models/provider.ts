@@ -1,4 +1,5 @@
 import type { LanguageModel } from 'ai';
+import type { Dispatcher, RequestInit } from 'undici';
 import { upstreamRefused } from '../../domain/errors.js';
 
 export type ProviderKind = 'anthropic' | 'openai' | 'openai-compatible';
@@ -33,9 +34,22 @@ export function assertKey(settings: ModelSettings): void {
   );
 }
 
-/** Follows no redirect, which would carry the key to another host. */
-export const providerFetch: typeof fetch = (url, init) =>
-  fetch(url, { ...init, redirect: 'manual' });
+let connections: Dispatcher | undefined;
+
+/**
+ * Node's own fetch gives up after five minutes, which a model on a CPU can need. This one leaves
+ * time to the caller's signal, and follows no redirect, which would carry the key to another host.
+ */
+export const providerFetch: typeof fetch = async (url, init) => {
+  const undici = await import('undici');
+  connections ??= new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const options = {
+    ...(init as RequestInit),
+    redirect: 'manual' as const,
+    dispatcher: connections,
+  };
+  return (await undici.fetch(String(url), options)) as Response;
+};
 
 /** The SDKs load on first use, so a service without models never pays for them. */
 export async function languageModel(settings: ModelSettings): Promise<LanguageModel> {

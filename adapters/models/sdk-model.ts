@@ -1,6 +1,7 @@
 import { PlenumError, upstreamRefused } from '../../domain/errors.js';
 import { readJsonReply } from '../../domain/participant/json-reply.js';
 import { estimateTokens } from '../../domain/participant/tokens.js';
+import type { Metrics } from '../metrics.js';
 import { checkModel } from './check.js';
 import { completer, type Completion } from './completion.js';
 import type { Model, ModelReply, ModelRequest, TokenUsage } from './model.js';
@@ -11,7 +12,7 @@ import { assertKey, modelId, type ModelSettings } from './provider.js';
 const OVERHEAD_TOKENS = 200;
 const CUT_OFF = 'it was cut off at the output limit';
 
-export function sdkModel(settings: ModelSettings): Model {
+export function sdkModel(settings: ModelSettings, metrics?: Metrics): Model {
   const id = modelId(settings);
   const key = `providers.${settings.provider}`;
   const complete = completer(settings);
@@ -28,6 +29,8 @@ export function sdkModel(settings: ModelSettings): Model {
       const completion = await complete({ system, prompt, format, maxOutputTokens, signal });
       tokens.input += completion.tokens.input;
       tokens.output += completion.tokens.output;
+      metrics?.tokens.inc({ model: id, direction: 'input' }, completion.tokens.input);
+      metrics?.tokens.inc({ model: id, direction: 'output' }, completion.tokens.output);
       assertAnswered(completion);
       // Whatever parses in a reply that was cut off may be a draft.
       if (completion.ending === 'cut_off') return { problem: CUT_OFF };

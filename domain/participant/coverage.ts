@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { LIMITS } from '../limits.js';
 import { readPassages, type Passage } from './passages.js';
 import type { ChecklistPoint } from './personas/persona.js';
 import type { Review } from './review.js';
@@ -35,9 +37,19 @@ const NEGATED = /(?:\b(?:no|not|never|without|nor|lacks?)|n't) (?:[^\s,;:]+ ){0,
 const EXPLAINED = /\b(?:because|since|need(?:s|ed)?|required?|necessary|applicable)\b/;
 const NEGATION_REACH = 60;
 
+/** Every checklist in a turn reads the same proposal, and reading it is most of the work. */
+const recentProposals = new LRUCache<string, Sentence[]>({
+  maxSize: LIMITS.documentBytes,
+  sizeCalculation: (_sentences, key) => key.length,
+});
+
 /** The proposal and people's comments. What agents say covers nothing: they do not own the plan. */
 export function readSentences({ proposal, comments, title }: Review): Sentence[] {
-  const stated = readPassages(proposal).flatMap((passage) => sentencesOf(passage, title));
+  const key = `${title}\n${proposal}`;
+  const stated =
+    recentProposals.get(key) ??
+    readPassages(proposal).flatMap((passage) => sentencesOf(passage, title));
+  recentProposals.set(key, stated);
   const added = comments
     .filter(({ agent }) => !agent)
     .flatMap(({ author, body }) =>

@@ -81,15 +81,18 @@ function findObjects(text: string): Candidate[] {
     } else {
       const json = text.slice(index, endOfObject(text, index));
       found.push({ json, fenced: FENCE_OPENING.test(text.slice(Math.max(0, index - 20), index)) });
-      const draftEnd = parseJson(json) === undefined && search(REASONING_END, json, 0);
-      position = index + (draftEnd ? draftEnd.index : json.length);
+      // Half a draft runs on past the end of its reasoning.
+      const ends = [...json.matchAll(REASONING_END)];
+      const draftEnd = ends.length > 0 && parseJson(json) === undefined ? ends.at(-1) : undefined;
+      position = index + (draftEnd?.index ?? json.length);
     }
   }
 }
 
 function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
+  const cursor = new RegExp(pattern);
+  cursor.lastIndex = from;
+  return cursor.exec(text);
 }
 
 function endOfObject(text: string, start: number): number {

@@ -71,6 +71,7 @@ describe.each([
   it.each([
     ['model_unauthorized', { fault: 'unauthorized' }],
     ['model_unauthorized', { status: 403, body: 'Forbidden' }],
+    ['model_unauthorized', { status: 401, body: '' }],
     ['model_quota_exhausted', { fault: 'quota' }],
     ['model_context_exceeded', { fault: 'context_length' }],
     ['model_not_found', { status: 404, body: { error: 'no such model' } }],
@@ -91,6 +92,8 @@ describe.each([
     [{ fault: 'rate_limit', headers: { 'retry-after-ms': '250', 'retry-after': '1' } }, 250],
     [{ fault: 'rate_limit', headers: { 'retry-after': 'soon' } }, undefined],
     [{ fault: 'overloaded' }, undefined],
+    [{ status: 503, body: '' }, undefined],
+    [{ status: 200, body: { error: { message: 'Busy upstream.', code: 429 } } }, undefined],
     [{ status: 502, body: '<html>Bad gateway</html>' }, undefined],
   ])('leaves %j to be retried', async (answer, retryAfterMs) => {
     await expect(generate(answer)).rejects.toMatchObject({ name: 'TransientError', retryAfterMs });
