@@ -15,14 +15,16 @@ function invalidConfig(file: string, reason: string): PlenumError {
 }
 
 /** A key with nothing under it, as when all its lines are commented out, is as good as absent. */
-function withoutEmptyKeys(_key: unknown, value: unknown): unknown {
-  return value ?? undefined;
+function emptyAsAbsent(value: unknown): unknown {
+  if (value === null) return undefined;
+  if (typeof value !== 'object' || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, emptyAsAbsent(inner)]));
 }
 
 export function parseConfig(text: string, file: string): Config {
   let data: unknown;
   try {
-    data = parse(text, withoutEmptyKeys);
+    data = emptyAsAbsent(parse(text));
   } catch (error) {
     throw invalidConfig(file, messageOf(error).replace(/:\n[^]*/, ''));
   }

@@ -51,7 +51,7 @@ export const configSchema = z.strictObject({
   default_model: defaultModelSchema,
   participants: participantsSchema,
   rounds: roundsSchema,
-  people: z.record(name, person).default({}),
+  people: z.record(name, person.prefault({})).default({}),
   admins: z.array(name).default([]),
   mail_from: name.optional(),
   /** When the daily digest goes out, in `time_zone`. */

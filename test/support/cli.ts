@@ -4,13 +4,13 @@ import { packagePath } from '../../config/package.js';
 export const PLENUM = packagePath('dist/cli/main.js');
 
 /** Runs the built `plenum` command. It never throws: look at `exitCode`, `stdout` and `stderr`. */
-export function runCli(args: string[], options: Options = {}) {
-  return execa(process.execPath, [PLENUM, ...args], { reject: false, ...options });
+export function runCli(args: string[], options: Options = {}, program = PLENUM) {
+  return execa(process.execPath, [program, ...args], { reject: false, ...options });
 }
 
 /** Starts `serve`, `api` or `worker` as a real process, and waits until it is ready. */
-export async function spawnPlenum(args: string[], options: Options = {}) {
-  const child = runCli([...args, '--json'], { forceKillAfterDelay: 60_000, ...options });
+export async function spawnPlenum(args: string[], options: Options = {}, program = PLENUM) {
+  const child = runCli([...args, '--json'], { forceKillAfterDelay: 60_000, ...options }, program);
   const serving = await new Promise<{ url: string; temporal_url: string }>((resolve, reject) => {
     let printed = '';
     child.stdout?.on('data', (chunk) => {

@@ -1,0 +1,78 @@
+import { chmodSync, statSync, symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { execa } from 'execa';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { createFolderStore } from '../../../adapters/store/folder-store.js';
+import { packagePath } from '../../../config/package.js';
+import { tempFolder } from '../../support/folder.js';
+
+function setUp(files) {
+  const folder = tempFolder({ 'outside/secret.md': 'secret', ...files });
+  onTestFinished(folder.remove);
+  const options = { workspace: folder.path('ws'), dataDir: folder.path('data') };
+  return { folder, options, store: createFolderStore(options) };
+}
+
+const create = (path) => [{ path, revision: null, bytes: Buffer.from('new') }];
+
+describe('the folder store', () => {
+  it('loses no write when four processes count up in one file', async () => {
+    const { folder, options } = setUp({ 'ws/count.md': '0' });
+    const script = `
+      import { createFolderStore } from '${pathToFileURL(packagePath('dist/adapters/store/folder-store.js'))}';
+      const store = createFolderStore(${JSON.stringify(options)});
+      for (let done = 0; done < 25; ) {
+        const { path, revision, bytes } = await store.read('count.md');
+        const next = Buffer.from(parseInt(bytes) + 1 + ' by ' + process.pid);
+        await store.write([{ path, revision, bytes: next }]).then(() => done++, (error) => {
+          if (error.code !== 'revision_conflict') throw error;
+        });
+      }`;
+    const count = () => execa(process.execPath, ['--input-type=module', '-e', script]);
+    await Promise.all([count(), count(), count(), count()]);
+    expect(parseInt(folder.read('ws/count.md'))).toBe(100);
+  });
+
+  it('follows no link out of the workspace, or to another type of file', async () => {
+    const { folder, store } = setUp({ 'ws/.env': 'KEY=1', 'ws/a.md': 'a' });
+    symlinkSync(folder.path('outside/secret.md'), folder.path('ws/file.md'));
+    symlinkSync(folder.path('outside/none.md'), folder.path('ws/dangling.md'));
+    symlinkSync(folder.path('outside'), folder.path('ws/folder'));
+    symlinkSync('.env', folder.path('ws/env.md'));
+    const before = folder.contents();
+
+    const outside = { code: 'path_outside_workspace' };
+    for (const path of ['file.md', 'dangling.md', 'folder/secret.md', 'folder/deep/new.md']) {
+      await expect(store.read(path)).rejects.toMatchObject(outside);
+      await expect(store.write(create(path), '')).rejects.toMatchObject(outside);
+    }
+    await expect(store.list({ under: 'folder' })).rejects.toMatchObject(outside);
+    await expect(store.read('env.md')).rejects.toMatchObject({ code: 'invalid_path' });
+    expect((await store.list({ suffix: '.md' })).map(({ path }) => path)).toEqual(['a.md']);
+    expect(folder.contents()).toEqual(before);
+  });
+
+  it('writes through a link inside the workspace, and keeps the mode', async () => {
+    const { folder, store } = setUp({ 'ws/real.md': 'old' });
+    chmodSync(folder.path('ws/real.md'), 0o640);
+    symlinkSync('real.md', folder.path('ws/link.md'));
+    await store.write([{ ...(await store.read('link.md')), bytes: Buffer.from('new') }], '');
+    expect(folder.read('ws/real.md')).toBe('new');
+    expect(statSync(folder.path('ws/real.md')).mode & 0o777).toBe(0o640);
+  });
+
+  it('writes none of a set when one file cannot be written', async () => {
+    const { folder, store } = setUp({ 'ws/blocked': 'a file, not a folder' });
+    const write = store.write([...create('a.md'), ...create('blocked/b.md')], '');
+    await expect(write).rejects.toMatchObject({ code: 'write_refused' });
+    expect((await store.list()).map(({ path }) => path)).toEqual(['blocked']);
+    expect(Object.keys(folder.contents()).filter((path) => path.endsWith('-tmp'))).toEqual([]);
+  });
+
+  it('lists a new revision after an edit of the same length', async () => {
+    const { folder, store } = setUp({ 'ws/a.md': 'one' });
+    const [before] = await store.list();
+    folder.write('ws/a.md', 'two');
+    expect((await store.list())[0].revision).not.toBe(before.revision);
+  });
+});

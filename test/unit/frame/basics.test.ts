@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { workspacePath } from '../../../domain/paths.js';
+import { pageOf } from '../../../domain/page.js';
+import { decodeText, encodeText } from '../../../domain/text.js';
+import { workflowIdFor } from '../../../workflows/contracts/ids.js';
+
+describe('text files', () => {
+  const text = '# Zoë 🪁\r\nline\n';
+  it.each([
+    ['UTF-8', Buffer.from(text)],
+    ['UTF-8 with a BOM', Buffer.from(`\uFEFF${text}`)],
+    ['UTF-16LE', Buffer.from(`\uFEFF${text}`, 'utf16le')],
+    ['UTF-16BE', Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+  ])('reads %s and writes the same bytes back', (_name, bytes) => {
+    const decoded = decodeText(bytes, 'a.md');
+    expect(decoded).toMatchObject({ text, format: { eol: '\r\n' } });
+    expect(Buffer.from(encodeText(decoded.text, decoded.format))).toEqual(bytes);
+  });
+
+  it.each([
+    [Buffer.from('Zoë', 'latin1'), /a\.md.*Windows-1252/],
+    [Buffer.from('# Kites', 'utf16le'), /a\.md.*UTF-16 without a BOM/],
+  ])('names the encoding of bytes that it cannot read', (bytes, message) => {
+    expect(() => decodeText(bytes, 'a.md')).toThrow(message);
+  });
+});
+
+describe('workspace paths', () => {
+  it.each(['docs/a.md', './docs//a.md', 'docs\\a.md', 'docs/x/../a.md'])(
+    'gives %s its one spelling',
+    (path) => expect(workspacePath(path)).toBe('docs/a.md'),
+  );
+
+  it.each(['../a.md', 'docs/../../a.md', '/etc/a.md', 'C:\\a.md', '..\\a.md'])(
+    'refuses %s',
+    (path) => expect(() => workspacePath(path)).toThrow(/outside the workspace/),
+  );
+});
+
+it("keeps workflow ids under Temporal's limit, and distinct", () => {
+  const ids = ['a', 'b'].map((first) =>
+    workflowIdFor('comment', `${first}/${'🪁'.repeat(300)}`, 'f'.repeat(24)),
+  );
+  expect(new Set(ids).size).toBe(2);
+  for (const id of ids) expect(Buffer.byteLength(id)).toBeLessThan(255);
+});
+
+it('pages through any list, giving each item once', () => {
+  const keys = fc.uniqueArray(fc.string({ minLength: 1, unit: 'grapheme' }));
+  fc.assert(
+    fc.property(keys, fc.integer({ min: 1, max: 5 }), (items, limit) => {
+      const seen = [];
+      let cursor;
+      do {
+        const page = pageOf(items, (item) => item, { limit, cursor });
+        seen.push(...page.items);
+        cursor = page.next;
+      } while (cursor);
+      expect(seen).toEqual(items.toSorted());
+    }),
+    { seed: 1 },
+  );
+});
