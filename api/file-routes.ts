@@ -1,14 +1,40 @@
 import { z } from 'zod';
 import { readExisting } from '../adapters/store/store.js';
 import { notFound } from '../domain/errors.js';
+import { pageOf, pageQuerySchema, pageSchema } from '../domain/page.js';
 import { workspacePath } from '../domain/paths.js';
 import { readText } from '../domain/text.js';
 import type { Routes } from './context.js';
 
-const SERVED = /\.(md|mmd|puml)$/i;
+const SERVED_SUFFIXES = ['.md', '.mmd', '.puml'];
 const PRIVATE = /(^|\/)(\.|node_modules\/)/;
 
+function isServed(path: string): boolean {
+  return (
+    SERVED_SUFFIXES.some((suffix) => path.toLowerCase().endsWith(suffix)) && !PRIVATE.test(path)
+  );
+}
+
 export const fileRoutes: Routes = async (app, { context }) => {
+  app.get(
+    '/v1/files',
+    {
+      schema: {
+        tags: ['files'],
+        summary: 'List the Markdown documents and generated diagrams',
+        querystring: pageQuerySchema.extend({ under: z.string().optional().describe('A folder.') }),
+        response: { 200: pageSchema(z.object({ path: z.string() })) },
+      },
+    },
+    async ({ query }) => {
+      const lists = await Promise.all(
+        SERVED_SUFFIXES.map((suffix) => context.store.list({ under: query.under, suffix })),
+      );
+      const files = lists.flat().filter(({ path }) => isServed(path));
+      return pageOf(files, ({ path }) => path, query);
+    },
+  );
+
   app.get(
     '/v1/files/:path',
     {
@@ -20,7 +46,7 @@ export const fileRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = workspacePath(request.params.path);
-      if (!SERVED.test(path) || PRIVATE.test(path)) {
+      if (!isServed(path)) {
         throw notFound(
           'file_not_served',
           'Only .md, .mmd and .puml files outside hidden folders are served. Check the path.',

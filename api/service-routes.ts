@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { VERSION } from '../config/package.js';
+import { participantNames } from '../config/participants.js';
 import { unavailable } from '../domain/errors.js';
 import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
 import type { ApiContext, Routes } from './context.js';
@@ -60,6 +61,8 @@ export const serviceRoutes: Routes = async (app, { context }) => {
           200: z.object({
             login: z.string().nullable().describe('Null when no tokens are configured.'),
             admins: z.array(z.string()),
+            agents: z.array(z.string()),
+            docs_dir: z.string(),
             version: z.string(),
             temporal_url: z.string(),
           }),
@@ -69,6 +72,8 @@ export const serviceRoutes: Routes = async (app, { context }) => {
     (request) => ({
       login: request.login ?? null,
       admins: context.config.admins,
+      agents: participantNames(context.config),
+      docs_dir: context.config.docs_dir,
       version: VERSION,
       temporal_url: context.temporalSettings.uiUrl,
     }),
