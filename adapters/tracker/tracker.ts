@@ -49,7 +49,7 @@ export interface Tracker {
   /** `handles` are logins and `org/team` names, without the `@`. */
   resolveRoster(handles: string[]): Promise<Roster>;
   /** Where a person reads a file of the repository. */
-  fileUrl(path: string): string;
+  fileUrl(path: string, branch?: string): string;
 
   /** Undefined once the issue is deleted or transferred. */
   issue(number: number): Promise<Issue | undefined>;

@@ -34,9 +34,6 @@ export interface IssueComment {
 /** Where a poll stopped. Plain JSON, to be handed to the next poll. */
 export interface PollCursor {
   since: string;
-  etag?: string;
-  /** Set while the newest issue's comments could still change within the same second. */
-  unsettled?: boolean;
 }
 
 /** An issue that the poll saw change. It holds no text, so that many fit in one payload. */
