@@ -5,5 +5,8 @@ import type { WorkerContext } from './context.js';
 type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDir' | 'metrics'>;
 
 export async function openStore(context: StoreContext): Promise<Store> {
-  return createFolderStore(context);
+  const { config, env, metrics } = context;
+  if (config.store === 'folder' || !config.github) return createFolderStore(context);
+  const { createGithubStore } = await import('../adapters/store/github-store.js');
+  return createGithubStore(config.github, env, { metrics });
 }

@@ -92,7 +92,7 @@ export function createGithubClient(
       credentials.renew();
       throw new TransientError(`GitHub no longer takes the App's token for ${name}.`);
     });
-    if (status !== (method === 'POST' ? 201 : 200)) {
+    if (status >= 300) {
       throw refusal(status, `GitHub answered ${name} with ${status}.`);
     }
     const parsed = schema.safeParse(data);
