@@ -39,6 +39,7 @@ export const stakeholderSchema = z.object({
   decision: z.enum(DECISIONS).exclude(['withdraw']).optional(),
   note: z.string().optional(),
   decided_at: instant.optional(),
+  content_hash: z.string().optional().describe('On an approval: the content that it is for.'),
   stale: z.boolean().optional().describe('On an approval: the content has changed since.'),
   changed_sections: z.array(z.string()).optional().describe('Since a stale approval.'),
 });

@@ -1,3 +1,5 @@
+import { nameKey, type People } from '../people.js';
+
 export const DOCUMENT_TYPES = ['prd', 'epic'] as const;
 export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
 export const OUTCOMES = ['approved', 'cancelled', 'superseded'] as const;
@@ -40,4 +42,11 @@ export function sameLogin(a: string, b: string): boolean {
 
 export function hasLogin(logins: readonly string[], login: string): boolean {
   return logins.some((candidate) => sameLogin(candidate, login));
+}
+
+/** A name as a roster has it: without the `@`, and a configured person's alias as their login. */
+export function loginOf(name: string, people: People): string {
+  const isAlias = (alias: string): boolean => nameKey(alias) === nameKey(name);
+  const [login] = Object.entries(people).find(([, { aliases }]) => aliases.some(isAlias)) ?? [];
+  return (login ?? name).trim().replace(/^@/, '');
 }

@@ -1,0 +1,54 @@
+import { headingKey } from '../document/heading.js';
+import { openConcerns } from './items.js';
+import type { Digest, Item, Stakeholder } from './schemas.js';
+import { hasLogin, sameLogin } from './vocabulary.js';
+
+export interface SectionItems {
+  /** As its first item spells it; null for the items that name no section. */
+  section: string | null;
+  items: Item[];
+}
+
+/** In the order of first mention, with the items that name no section last. */
+export function itemsBySection(items: readonly Item[]): SectionItems[] {
+  const named = new Map<string, SectionItems>();
+  const general: Item[] = [];
+  for (const item of items) {
+    if (item.section === undefined) {
+      general.push(item);
+      continue;
+    }
+    const key = headingKey(item.section);
+    const group = named.get(key) ?? { section: item.section, items: [] };
+    group.items.push(item);
+    named.set(key, group);
+  }
+  return [...named.values(), ...(general.length > 0 ? [{ section: null, items: general }] : [])];
+}
+
+export function digestOf(
+  stakeholders: readonly Pick<Stakeholder, 'login' | 'responded'>[],
+  items: readonly Item[],
+): Digest {
+  const groups = itemsBySection(items);
+  return {
+    responded: stakeholders.filter(({ responded }) => responded).map(({ login }) => login),
+    missing: stakeholders.filter(({ responded }) => !responded).map(({ login }) => login),
+    sections: groups.map(({ section, items }) => ({ section, items: items.map(({ id }) => id) })),
+    conflicts: groups.flatMap(conflictIn),
+  };
+}
+
+/** One person's open concern, against another's open concern or suggestion. */
+function conflictIn({ section, items }: SectionItems): Digest['conflicts'] {
+  const [concern] = openConcerns(items);
+  if (section === null || !concern) return [];
+  const contested = items.filter(
+    ({ type, status, agent }) =>
+      (type === 'concern' || type === 'suggestion') && status === 'open' && !agent,
+  );
+  if (contested.every(({ author }) => sameLogin(author, concern.author))) return [];
+  const authors: string[] = [];
+  for (const { author } of contested) if (!hasLogin(authors, author)) authors.push(author);
+  return [{ section, items: contested.map(({ id }) => id), authors }];
+}

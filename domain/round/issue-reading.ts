@@ -1,0 +1,106 @@
+import { PlenumError } from '../errors.js';
+import { byteLength } from '../limits.js';
+import { hasAgentPrefix } from '../people.js';
+import type { Issue } from '../tracker/issue.js';
+import { lapseBallots, watchedComments } from './ballots.js';
+import { raiseCommentFloor, type RoundComment } from './comments.js';
+import { addFeedback, type Feedback } from './items.js';
+import { notify } from './notices.js';
+import { shorten } from './shorten.js';
+import { close } from './stages.js';
+import { addWarnings, directOrigin, type RoundState } from './state.js';
+import { ITEM_TYPES } from './vocabulary.js';
+
+const MAX_CARRIED_BYTES = 128 * 1024;
+const LINKED_TEXT_BYTES = 4000;
+
+/** What a round knows of its issue, so that a reading need only bring the rest. */
+export interface IssueKnowledge {
+  number: number;
+  handled: RoundState['comments'];
+  watched: number[];
+  linked: number[];
+}
+
+/** Feedback from a linked issue or an agent. */
+export interface Contribution {
+  author: string;
+  agent: boolean;
+  at: string;
+  feedback: Feedback;
+}
+
+export interface IssueReading {
+  state: Issue['state'] | 'gone';
+  closedBy?: string;
+  /** The new ones, and those whose decision may have changed. */
+  comments: RoundComment[];
+  /** Watched comments that no longer exist. */
+  deleted: number[];
+  linked: Contribution[];
+  /** The last comment's id. Absent if there was more than one reading can carry. */
+  completeUpTo?: number;
+}
+
+export function issueKnowledge(state: RoundState, number: number): IssueKnowledge {
+  const linked = state.items.flatMap(({ linked_issue }) => linked_issue ?? []);
+  return { number, handled: state.comments, watched: watchedComments(state), linked };
+}
+
+/** One that finds no room is left to the reading of the issue. */
+export function carryComment({ pending }: RoundState, comment: RoundComment): void {
+  const carried = [...pending.comments, comment];
+  if (byteLength(JSON.stringify(carried)) <= MAX_CARRIED_BYTES) pending.comments = carried;
+}
+
+export function linkedContribution(issue: Issue): Contribution {
+  const labelled = (prefix: string): string | undefined =>
+    issue.labels.find((label) => label.startsWith(prefix))?.slice(prefix.length);
+  return {
+    author: issue.author,
+    agent: issue.author.endsWith('[bot]') || hasAgentPrefix(issue.author),
+    at: new Date(issue.createdAt).toISOString(),
+    feedback: {
+      type: ITEM_TYPES.find((type) => type === labelled('feedback-type:')) ?? 'comment',
+      section: labelled('feedback-section:'),
+      text: shorten(`${issue.title}\n\n${issue.body}`.trim(), LINKED_TEXT_BYTES),
+      linked_issue: issue.number,
+    },
+  };
+}
+
+/** There is no comment to answer, so a refusal becomes a warning. */
+export function addContributions(state: RoundState, contributions: readonly Contribution[]): void {
+  for (const { author, agent, at, feedback } of contributions) {
+    if (state.closing) return;
+    try {
+      addFeedback(state, feedback, { ...directOrigin(state, author, at), agent });
+    } catch (error) {
+      if (!(error instanceof PlenumError)) throw error;
+      addWarnings(state, [`Feedback from ${author} was left out. ${error.message}`]);
+    }
+  }
+}
+
+/** Takes all of a reading but its comments, once those are handled. */
+export function noteIssue(
+  state: RoundState,
+  reading: IssueReading,
+  { now, wasReopening }: { now: string; wasReopening: boolean },
+): void {
+  if (state.closing) return;
+  addContributions(state, reading.linked);
+  for (const id of reading.deleted) lapseBallots(state, id, now);
+  if (reading.completeUpTo === undefined) return;
+  raiseCommentFloor(state, reading.completeUpTo);
+  if (reading.state === 'gone') {
+    close(state, 'cancelled', { at: now }, 'its issue was deleted or transferred');
+  } else if (reading.state === 'not_planned') {
+    const cause = { at: now, author: reading.closedBy };
+    close(state, 'cancelled', cause, 'its issue was closed as not planned');
+  } else if (reading.state === 'completed' && !wasReopening) {
+    state.pending.reopenIssue = true;
+    state.pending.issueEdit = true;
+    notify(state, { kind: 'issue_reopened' }, []);
+  }
+}

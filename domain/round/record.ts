@@ -1,0 +1,143 @@
+import { parse, stringify } from 'yaml';
+import { z } from 'zod';
+import { messageOf, type PlenumError, unprocessable } from '../errors.js';
+import { byteLength } from '../limits.js';
+import { splitFrontMatter } from '../markdown.js';
+import { describeIssues } from '../schema-issues.js';
+import { digestOf } from './digest.js';
+import { documentId, permanentId } from './ids.js';
+import { type Item, type Round, roundSchema } from './schemas.js';
+import { recordBody } from './templates/record.js';
+import { OUTCOMES } from './vocabulary.js';
+
+const FORMAT = 1;
+/** The items of a full round would take one file past the limit for a document. */
+const ITEM_BYTES_PER_FILE = 500 * 1024;
+
+/** Keys may be added, but none is ever renamed or made required: old records must open. */
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  uid: z.string(),
+  /** The id of the last comment that the round took. */
+  last_comment: z.number().optional(),
+  ...roundSchema.omit({
+    id: true,
+    permanent_id: true,
+    stage: true,
+    record: true,
+    digest: true,
+    next_reminder: true,
+    temporal_url: true,
+  }).shape,
+  outcome: z.enum(OUTCOMES),
+  closed_at: z.string(),
+  /** How many files hold the items, this one included, if more than one. */
+  item_files: z.number().int().min(1).max(100).optional(),
+});
+
+export type RoundRecord = z.infer<typeof recordSchema>;
+
+export interface RecordFile {
+  path: string;
+  text: string;
+}
+
+export type RecordExtras = Pick<RoundRecord, 'uid' | 'last_comment'>;
+
+/** The record's own file comes last, after any that hold more of its items. */
+export function renderRecord(round: Round, path: string, extras: RecordExtras): RecordFile[] {
+  const [items = [], ...rest] = inParts(round.items);
+  const parts = rest.map((more, index) => ({
+    path: partPath(path, index + 2),
+    text: withFrontMatter(
+      { format: FORMAT, items: more },
+      `More items of the round \`${round.permanent_id}\` are in the front matter of this file.`,
+    ),
+  }));
+  const item_files = parts.length > 0 ? parts.length + 1 : undefined;
+  const data = recordSchema.parse({ format: FORMAT, ...extras, ...round, items, item_files });
+  return [...parts, { path, text: withFrontMatter(data, recordBody(round)) }];
+}
+
+/** Its `items` are those of its own file: see `itemFilesOf`. */
+export function parseRecord(text: string, path: string): RoundRecord {
+  return parseFrontMatter(recordSchema, text, path);
+}
+
+export function itemFilesOf({ item_files = 1 }: RoundRecord, path: string): string[] {
+  return Array.from({ length: item_files - 1 }, (_, index) => partPath(path, index + 2));
+}
+
+export function parseItemFile(text: string, path: string): Item[] {
+  return parseFrontMatter(recordSchema.pick({ items: true }), text, path).items;
+}
+
+export function recordedRound(record: RoundRecord, path: string): Round {
+  const { format, uid, last_comment, item_files, ...round } = record;
+  return {
+    id: documentId(round.document),
+    permanent_id: permanentId(round.document, round.number),
+    stage: 'closed',
+    ...round,
+    next_reminder: null,
+    digest: digestOf(round.stakeholders, round.items),
+    record: path,
+  };
+}
+
+function partPath(path: string, part: number): string {
+  return `${path.replace(/\.md$/, '')}/items.${part}.md`;
+}
+
+function inParts(items: readonly Item[]): Item[][] {
+  const parts: Item[][] = [];
+  let room = 0;
+  for (const item of items) {
+    const bytes = byteLength(JSON.stringify(item));
+    if (bytes > room) {
+      parts.push([]);
+      room = ITEM_BYTES_PER_FILE;
+    }
+    parts.at(-1)?.push(item);
+    room -= bytes;
+  }
+  return parts;
+}
+
+function withFrontMatter(data: object, body: string): string {
+  // With every text on one quoted line, none can end the front matter or lose its line ends.
+  const yaml = stringify(data, {
+    lineWidth: 0,
+    defaultKeyType: 'PLAIN',
+    defaultStringType: 'QUOTE_DOUBLE',
+    doubleQuotedAsJSON: true,
+    aliasDuplicateObjects: false,
+  });
+  // JSON leaves these characters raw, but other YAML readers refuse or fold them.
+  const safe = yaml.replace(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return `---\n${safe}---\n\n${body}\n`;
+}
+
+function parseFrontMatter<Data>(schema: z.ZodType<Data>, text: string, path: string): Data {
+  const refuse = (why: string): PlenumError =>
+    unprocessable('invalid_record', `${path} is not the record of a round: ${why}`);
+  const { yaml } = splitFrontMatter(text);
+  if (yaml === undefined) throw refuse('it has no front matter.');
+  let data: unknown;
+  try {
+    data = parse(yaml, { logLevel: 'error' });
+  } catch (error) {
+    throw refuse(`its front matter is not YAML. ${messageOf(error).split('\n')[0]}`);
+  }
+  const format = z.object({ format: z.number() }).safeParse(data).data?.format;
+  if (format === undefined) throw refuse('its front matter has no format.');
+  if (format > FORMAT) {
+    throw unprocessable('newer_record', `${path} has format ${format}. Upgrade Plenum to read it.`);
+  }
+  const result = schema.safeParse(data);
+  if (!result.success) throw refuse(describeIssues(result.error));
+  return result.data;
+}

@@ -1,0 +1,198 @@
+import { fenceMarkdown, oneLine } from '../../markdown.js';
+import type { Brief } from '../brief.js';
+import type { Notice } from '../notices.js';
+import { counted, listed, shorten } from '../shorten.js';
+import { describeRule } from '../tally.js';
+import {
+  bullets,
+  type Escape,
+  githubText,
+  itemLine,
+  linkTarget,
+  mention,
+  paragraphs,
+} from './text.js';
+
+const PROPOSED_TEXT_BYTES = 48_000;
+
+export interface Message {
+  heading: string;
+  text: string;
+}
+
+const OUTCOME_HEADINGS = {
+  approved: 'Approved',
+  cancelled: 'Review cancelled',
+  superseded: 'Review replaced',
+};
+
+export function commentFor(round: Brief, notice: Notice): string {
+  const { heading, text } = messageFor(round, notice, githubText);
+  return paragraphs(heading && `## ${heading}`, notice.to.map(mention).join(' '), text);
+}
+
+/** For Slack and e-mail, which take plain text and escape it themselves. */
+export function plainMessageFor(round: Brief, notice: Notice): { subject: string; text: string } {
+  const { heading, text } = messageFor(round, notice, oneLine);
+  return { subject: `${heading}: ${oneLine(round.document.title)}`, text };
+}
+
+export function replacedComment(successor: number): string {
+  return `This review goes on in #${successor}.`;
+}
+
+export function lateDecisionComment(author: string, outcome: string | undefined): string {
+  return `${githubText(author)}: this round has closed as ${outcome}, so your command changes nothing. A new round can be opened on the document.`;
+}
+
+export function workflowDocsComment(files: { path: string; url: string }[]): string {
+  return paragraphs(
+    '## Workflow docs',
+    'These were generated from the approved document:',
+    bullets(files.map(({ path, url }) => `[${githubText(path)}](${linkTarget(url)})`)),
+  );
+}
+
+export function workflowDocsFailedComment(detail: string): string {
+  return `The workflow docs could not be generated. ${githubText(detail)}`;
+}
+
+function messageFor(round: Brief, notice: Notice, escape: Escape): Message {
+  const { document } = round;
+  const name = `${escape(document.title)} v${escape(document.version)} (${escape(document.path)})`;
+  const due = notice.deadlineShown;
+  const wanted = notice.stage === 'signoff' ? 'sign-off' : 'feedback';
+  const howTo = howToRespond(round, notice);
+  const message = (heading: string, ...parts: string[]): Message => ({
+    heading,
+    text: paragraphs(...parts),
+  });
+
+  switch (notice.kind) {
+    case 'opened':
+      return message('Feedback requested', `Please review ${name} by ${due}.`, howTo);
+    case 'invited':
+      return message(
+        'Review requested',
+        `You have been added to the review of ${name}.`,
+        notice.stage === 'synthesis' ? '' : `Your ${wanted} is due by ${due}.`,
+        howTo,
+      );
+    case 'reminder':
+      return message('Reminder', `Your ${wanted} on ${name} is due by ${due}.`, howTo);
+    case 'extended':
+      return message('Deadline extended', `The ${wanted} on ${name} is now due by ${due}.`);
+    case 'reopened':
+      return message(
+        'Feedback reopened',
+        `Feedback on ${name} is open again until ${due}. Approvals are cleared; blocks stay.`,
+        howTo,
+      );
+    case 'feedback_closed':
+      return message('Feedback closed', `Here is the digest for ${name}.`, digest(round, escape));
+    case 'proposals':
+      return message('Proposed wording', proposals(round, escape));
+    case 'revised':
+      return message(
+        `Version ${escape(notice.version)}`,
+        `The owner accepted new wording for "${escape(notice.section)}".`,
+      );
+    case 'signoff_requested':
+      return message(
+        'Sign-off requested',
+        `Please decide on ${name} by ${due}. It takes ${escape(describeRule(round.rule))}.`,
+        round.signoff_reason
+          ? `The owner says: ${escape(shorten(round.signoff_reason, 1000))}`
+          : '',
+        howTo,
+      );
+    case 'blocked':
+      return message(
+        'Blocked',
+        `${escape(notice.by)} blocks ${name}: ${escape(notice.reason)}`,
+        'The block stands until they decide otherwise.',
+      );
+    case 'stale':
+      return message(
+        'The document has changed',
+        `These approvals are for an earlier content of ${name}. Please read the changes and sign off again.`,
+        bullets(notice.signers.map((signer) => changesSince(signer, escape))),
+      );
+    case 'no_quorum':
+      return message(
+        'No quorum',
+        `Sign-off on ${name} was due by ${due}, and it is not approved. ${escape(notice.reason)}`,
+        'The decisions so far stand, and late ones count. You can extend the deadline, reopen feedback or cancel.',
+      );
+    case 'closed':
+      return message(
+        OUTCOME_HEADINGS[round.outcome ?? 'cancelled'],
+        `The review of ${name} has closed as ${round.outcome}.`,
+        round.outcome === 'approved' ? escape(round.verdict?.reason ?? '') : '',
+        `Its record is ${escape(round.record ?? '')}.`,
+      );
+    case 'issue_reopened':
+      return message(
+        '',
+        'This issue was closed while its review is under way, so it is open again. To end the review, the owner can comment `/cancel`.',
+      );
+    case 'reply':
+      return message('', `${escape(notice.author)}: ${escape(notice.text)}`);
+    case 'more_mentions':
+      return message('', 'The message above is for you too.');
+  }
+}
+
+function howToRespond({ issue, id }: Brief, { stage }: Notice): string {
+  if (!issue) return `Respond to round ${id} in Plenum's dashboard, or with \`plenum round\`.`;
+  if (stage === 'signoff') {
+    return 'Comment on the review issue with `/signoff approve`, `/signoff block: REASON` or `/signoff abstain`.';
+  }
+  return 'Comment on the review issue, as in `/feedback concern TEXT`. If you have nothing to add, say `/feedback none`.';
+}
+
+function digest(round: Brief, escape: Escape): string {
+  const { stakeholders, sections, conflicts, itemCount } = round;
+  const names = (responded: boolean): string =>
+    stakeholders
+      .filter((stakeholder) => stakeholder.responded === responded)
+      .map(({ login }) => escape(login))
+      .join(', ') || 'nobody';
+  const conflictLines = conflicts.map(
+    ({ section, items, authors }) =>
+      `${escape(section)}: ${listed(items)}, from ${escape(listed(authors))}`,
+  );
+  const shown = sections.reduce((sum, { items }) => sum + items.length, 0);
+  return paragraphs(
+    bullets([
+      `Responded: ${names(true)}`,
+      `Did not respond: ${names(false)}`,
+      `${counted(itemCount, 'item')}, ${round.openItemCount} open`,
+    ]),
+    conflicts.length > 0 && `Conflicts:\n${bullets(conflictLines)}`,
+    ...sections.map(
+      ({ section, items }) =>
+        `${section === null ? 'General' : `On "${escape(section)}"`}:\n${bullets(items.map((item) => itemLine(item, escape)))}`,
+    ),
+    shown < itemCount && `The dashboard has the other ${itemCount - shown}.`,
+    'Next, the owner resolves the items and requests sign-off.',
+  );
+}
+
+function proposals(round: Brief, escape: Escape): string {
+  const room = Math.floor(PROPOSED_TEXT_BYTES / Math.max(1, round.proposals.length));
+  return paragraphs(
+    'A model wrote these. Nothing changes in the document until the owner accepts one.',
+    ...round.proposals.flatMap(({ number, section, rationale, items, new_text }) => [
+      `### Proposal ${number}: ${escape(section)}`,
+      `It answers ${listed(items)}. ${escape(rationale)}`,
+      fenceMarkdown(shorten(new_text, room), 'markdown'),
+      `To apply it: \`/accept ${number}\``,
+    ]),
+  );
+}
+
+function changesSince(signer: { login: string; changed: string[] }, escape: Escape): string {
+  const sections = signer.changed.length > 0 ? signer.changed.join(', ') : 'the document';
+  return `Changed since ${escape(signer.login)} signed: ${escape(sections)}`;
+}

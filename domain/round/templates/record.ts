@@ -1,0 +1,68 @@
+import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
+import type { Item, Round } from '../schemas.js';
+import { counted, shorten } from '../shorten.js';
+import { describeRule } from '../tally.js';
+import { bullets, decisionText, linkTarget, paragraphs, reviewTitle } from './text.js';
+
+/** The front matter holds everything, so the readable part may stop short. */
+const SHOWN_ITEMS = 100;
+const SHOWN_EVENTS = 100;
+const SHOWN_TEXT_BYTES = 600;
+
+const excerpt = (text: string): string => escapeMarkdown(shorten(text, SHOWN_TEXT_BYTES));
+
+/** The part of a record that is for people. */
+export function recordBody(round: Round): string {
+  const { document, issue, verdict, items, history } = round;
+  const roster = round.stakeholders.map(
+    (one) =>
+      `| ${excerpt(one.login)} | ${one.responded ? 'yes' : 'no'} | ${decisionText(one, excerpt)} | ${one.decided_at ?? ''} |`,
+  );
+  const events = history
+    .slice(-SHOWN_EVENTS)
+    .map(({ at, by, event }) => `${at}${by ? `, ${excerpt(by)}` : ''}: ${excerpt(event)}`);
+  return paragraphs(
+    `# ${escapeMarkdown(reviewTitle(round))}`,
+    bullets([
+      `**Outcome:** ${round.outcome}`,
+      `**Round:** \`${round.permanent_id}\`, from ${round.opened_at} to ${round.closed_at}`,
+      `**Document:** ${escapeMarkdown(document.path)}`,
+      `**Content hash:** \`${document.content_hash}\``,
+      `**Owner:** ${excerpt(round.owner)}`,
+      issue && `**Issue:** [#${issue.number}](${linkTarget(issue.url)})`,
+    ]),
+    '## Sign-off',
+    verdict
+      ? bullets([
+          `**Rule:** ${escapeMarkdown(describeRule(round.rule))}`,
+          `**Verdict:** ${verdict.state}. ${escapeMarkdown(verdict.reason)}`,
+          round.signoff_reason && `**The owner's reason:** ${excerpt(round.signoff_reason)}`,
+        ])
+      : 'The round closed outside sign-off.',
+    ['| Stakeholder | Gave feedback | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
+    '## Feedback',
+    `${counted(items.length, 'item')}.`,
+    ...items.slice(0, SHOWN_ITEMS).map(itemEntry),
+    items.length > SHOWN_ITEMS && 'The other items are in the front matter.',
+    '## History',
+    bullets(events),
+    'Run `plenum verify` on this file to recompute the verdict and compare the document.',
+  );
+}
+
+function itemEntry(item: Item): string {
+  const facts = [
+    `${item.type} from ${excerpt(item.author)}${item.agent ? ' (an agent)' : ''}`,
+    item.section && `on "${excerpt(item.section)}"`,
+    item.priority && `${item.priority} priority`,
+    item.late && 'late',
+  ];
+  const reason = item.reason ? `: ${excerpt(item.reason)}` : '.';
+  return paragraphs(
+    `### ${item.id}: ${facts.filter(Boolean).join(', ')}`,
+    quoteMarkdown(shorten(item.text, SHOWN_TEXT_BYTES)),
+    item.resolved_by
+      ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
+      : 'Left open.',
+  );
+}

@@ -1,0 +1,54 @@
+import { escapeMarkdown } from '../../markdown.js';
+import type { Item, Round, Stakeholder } from '../schemas.js';
+import { DOCUMENT_NOUNS } from '../vocabulary.js';
+
+/** Makes users' text safe for the place where a template's result goes. */
+export type Escape = (text: string) => string;
+
+type Part = string | false | null | undefined;
+
+/** Users' text on GitHub: it formats nothing, mentions nobody and refers to no issue. */
+export function githubText(text: string): string {
+  return escapeMarkdown(text).replace(/@|#(?=\d)|\bGH(?=-\d)/gi, '$&&#8203;');
+}
+
+export function paragraphs(...parts: Part[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function bullets(lines: readonly Part[]): string {
+  return lines
+    .filter(Boolean)
+    .map((line) => `- ${line}`)
+    .join('\n');
+}
+
+/** A link target that no bracket or space in a path can end. */
+export function linkTarget(url: string): string {
+  return url.replace(/[()\s<>]/g, (character) =>
+    character === '(' ? '%28' : character === ')' ? '%29' : encodeURIComponent(character),
+  );
+}
+
+/** A name that is no GitHub login, as the API allows, stays text. */
+export function mention(login: string): string {
+  return /^[a-z\d][\w-]*$/i.test(login) ? `@${login}` : githubText(login);
+}
+
+export function reviewTitle({ document }: Pick<Round, 'document'>): string {
+  return `${DOCUMENT_NOUNS[document.type]} Review: ${document.title} v${document.version}`;
+}
+
+export function itemLine(item: Item, escape: Escape): string {
+  const marks = [item.type, item.priority, item.late && 'late', item.agent && 'from an agent'];
+  const fate = item.status === 'open' ? '' : ` (${item.status})`;
+  return `${item.id}${fate}, ${escape(item.author)} (${marks.filter(Boolean).join(', ')}): ${escape(item.text)}`;
+}
+
+export function decisionText({ decision, note, stale }: Stakeholder, escape: Escape): string {
+  const remark = note ? `: ${escape(note)}` : '';
+  if (decision === undefined) return 'No decision';
+  if (decision === 'block') return `Blocks${remark}`;
+  if (decision === 'abstain') return `Abstains${remark}`;
+  return stale ? 'Approved an earlier content' : `Approves${remark}`;
+}
