@@ -1,3 +1,137 @@
-import type { SubjectWiring } from './context.js';
+import { type Client, ScheduleAlreadyRunning } from '@temporalio/client';
+import { adviceActivities } from '../activities/round/advice.js';
+import type { OpenRounds, RoundContext } from '../activities/round/context.js';
+import { roundActivities } from '../activities/round/index.js';
+import { issueWrites } from '../activities/round/messages.js';
+import { RoundRecords } from '../adapters/store/round-records.js';
+import { durationMs } from '../domain/duration.js';
+import { PlenumError } from '../domain/errors.js';
+import { loginOf } from '../domain/round/vocabulary.js';
+import { problemOf } from '../workflows/contracts/failures.js';
+import { WORKFLOW_TASK_TIMEOUT } from '../workflows/contracts/queues.js';
+import {
+  GITHUB_WRITES_QUEUE,
+  nudgeRound,
+  openRoundMemos,
+  POLL_SCHEDULE,
+  POLL_WORKFLOW,
+  ROUND_AGENTS_QUEUE,
+  ROUNDS_QUEUE,
+  roundWorkflowId,
+  runningRound,
+  sendAct,
+} from '../workflows/contracts/round.js';
+import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
+import { createNotifiers, createTracker } from './github.js';
+import { createModels, createParticipants } from './participants.js';
 
-export const wireRounds: SubjectWiring = () => [];
+const DEFAULT_POLL_MS = 60_000;
+const SHORTEST_POLL_MS = 1000;
+/** Thousands of timers may fall due together, and must leave the process room for a turn. */
+const ROUND_SLOTS = {
+  maxConcurrentWorkflowTaskExecutions: 8,
+  maxConcurrentActivityTaskExecutions: 40,
+};
+const AGENT_SLOTS = 8;
+
+export const wireRounds: SubjectWiring = async (worker) => {
+  const { github } = worker.config;
+  const context = roundContext(worker);
+  await schedulePoll(worker.temporal, durationMs(github?.poll_every ?? '') ?? DEFAULT_POLL_MS);
+  const plans: QueuePlan[] = [
+    {
+      taskQueue: ROUNDS_QUEUE,
+      activities: roundActivities(context),
+      runsWorkflows: true,
+      options: ROUND_SLOTS,
+    },
+    {
+      taskQueue: ROUND_AGENTS_QUEUE,
+      activities: adviceActivities(context),
+      runsWorkflows: false,
+      options: { maxConcurrentActivityTaskExecutions: AGENT_SLOTS },
+    },
+  ];
+  if (!github) return plans;
+  const writes: QueuePlan = {
+    taskQueue: GITHUB_WRITES_QUEUE,
+    activities: issueWrites(context),
+    runsWorkflows: false,
+    options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
+  };
+  return [...plans, writes];
+};
+
+function roundContext(worker: WorkerContext): RoundContext {
+  const { config, env, store, metrics, workspace } = worker;
+  const { rounds, people } = config;
+  const models = createModels(config, env, metrics);
+  return {
+    store,
+    records: new RoundRecords(store, config.docs_dir),
+    tracker: createTracker(config, env, metrics),
+    notifiers: createNotifiers(config, env),
+    participants: createParticipants(config, { env, workspace, models }),
+    models,
+    rounds: openRounds(worker.temporal),
+    metrics,
+    people,
+    docsDir: config.docs_dir,
+    publicUrl: config.public_url,
+    calendar: {
+      timeZone: config.time_zone,
+      workingWeek: config.working_week,
+      holidays: config.holidays,
+    },
+    defaults: {
+      stakeholders: rounds.stakeholders,
+      rule: rounds.signoff,
+      days: rounds.days,
+      signoffDays: rounds.signoff_days,
+      workingDays: rounds.working_days,
+      reminders: rounds.reminders,
+      agents: rounds.agents,
+      generateWorkflowDocs: rounds.generate_workflow_docs,
+      admins: config.admins.map((admin) => loginOf(admin, people)),
+    },
+  };
+}
+
+function openRounds(client: Client): OpenRounds {
+  return {
+    lockOf: roundWorkflowId,
+    find: (name) => runningRound(client, name),
+    list: () => openRoundMemos(client),
+    nudge: (document, news) => nudgeRound(client, document, news),
+    async act(document, act, author, requestId) {
+      try {
+        return await sendAct(client, document, { act, author, requestId });
+      } catch (error) {
+        const problem = problemOf(error);
+        throw problem ? new PlenumError(problem) : error;
+      }
+    },
+  };
+}
+
+/** Without GitHub the poll still watches the documents that are in sign-off. */
+async function schedulePoll(client: Client, everyMs: number): Promise<void> {
+  const spec = { intervals: [{ every: Math.max(everyMs, SHORTEST_POLL_MS) }] };
+  try {
+    await client.schedule.create({
+      scheduleId: POLL_SCHEDULE,
+      spec,
+      policies: { overlap: 'SKIP', catchupWindow: '10s' },
+      action: {
+        type: 'startWorkflow',
+        workflowType: POLL_WORKFLOW,
+        workflowId: 'round-poll',
+        taskQueue: ROUNDS_QUEUE,
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+    await client.schedule.getHandle(POLL_SCHEDULE).update((schedule) => ({ ...schedule, spec }));
+  }
+}

@@ -1,3 +1,81 @@
+import { z } from 'zod';
+import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
+import { openRoundSchema } from '../../domain/round/requests.js';
+import { type RoundRow, roundRowSchema, roundSchema } from '../../domain/round/schemas.js';
+import { STAGES } from '../../domain/round/vocabulary.js';
 import type { Routes } from '../context.js';
+import { actRoutes } from './act-routes.js';
+import { roundListing } from './listing.js';
+import { openRound } from './opening.js';
+import { readRound } from './rounds.js';
+import { webhookRoutes } from './webhook.js';
 
-export const roundRoutes: Routes = async () => {};
+const tags = ['rounds'];
+const NUMBER_WIDTH = 9;
+
+const listQuerySchema = pageQuerySchema.extend({
+  stage: z
+    .enum([...STAGES, 'open'])
+    .optional()
+    .describe('`open` is every stage but `closed`.'),
+});
+
+export const roundRoutes: Routes = async (app, { context }) => {
+  app.post(
+    '/v1/rounds',
+    {
+      schema: {
+        tags,
+        summary: 'Open a feedback round on a PRD or an epic',
+        body: openRoundSchema,
+        response: { 201: roundSchema, 202: roundSchema },
+      },
+    },
+    async (request, reply) => {
+      const round = await openRound(context, request, request.body);
+      reply.header('location', `/v1/rounds/${round.id}`);
+      return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
+    },
+  );
+
+  app.get(
+    '/v1/rounds',
+    {
+      schema: {
+        tags,
+        summary: 'List rounds, by document and then by number',
+        querystring: listQuerySchema,
+        response: { 200: pageSchema(roundRowSchema) },
+      },
+    },
+    async ({ query }) => {
+      const rows = await roundListing(context).rows();
+      const wanted = rows.filter((row) => isIn(query.stage, row));
+      return pageOf(wanted, sortKey, query);
+    },
+  );
+
+  app.get(
+    '/v1/rounds/:id',
+    {
+      schema: {
+        tags,
+        summary: 'Read a round, open or closed',
+        params: z.object({ id: z.string() }),
+        response: { 200: roundSchema },
+      },
+    },
+    ({ params }) => readRound(context, params.id),
+  );
+
+  await app.register(actRoutes, { context });
+  await app.register(webhookRoutes, { context });
+};
+
+function isIn(stage: string | undefined, row: RoundRow): boolean {
+  return stage === 'open' ? row.stage !== 'closed' : (stage ?? row.stage) === row.stage;
+}
+
+function sortKey({ document, number }: RoundRow): string {
+  return `${document.type}:${document.key} ${String(number).padStart(NUMBER_WIDTH, '0')}`;
+}

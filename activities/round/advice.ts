@@ -1,0 +1,88 @@
+import { Context } from '@temporalio/activity';
+import { readExisting } from '../../adapters/store/store.js';
+import { readDocument } from '../../domain/document/read.js';
+import { findSection } from '../../domain/document/sections.js';
+import { unprocessable } from '../../domain/errors.js';
+import { documentReview, type Finding } from '../../domain/participant/review.js';
+import { estimateTokens } from '../../domain/participant/tokens.js';
+import type { Contribution } from '../../domain/round/issue-reading.js';
+import type { Feedback } from '../../domain/round/items.js';
+import type { Wording } from '../../domain/round/proposals.js';
+import { shorten } from '../../domain/round/shorten.js';
+import {
+  WORDING_SYSTEM,
+  type WordingItem,
+  wordingPrompt,
+  wordingSchema,
+} from '../../domain/round/wording.js';
+import { readText, withLineEnds } from '../../domain/text.js';
+import type { RoundContext } from './context.js';
+
+/** Advice must leave the round's room to people. */
+const MAX_FINDINGS = 20;
+const MAX_FINDING_BYTES = 2000;
+const MAX_SECTION_NAME_BYTES = 200;
+const MAX_RATIONALE_BYTES = 500;
+
+export interface AdviceActivities {
+  reviewAsAgent(agent: string, path: string): Promise<Contribution[]>;
+  /** Gives nothing if the document has no such section, or the model would change nothing. */
+  proposeWording(path: string, heading: string, items: WordingItem[]): Promise<Wording | undefined>;
+}
+
+export function adviceActivities({ store, participants, models }: RoundContext): AdviceActivities {
+  const textOf = async (path: string): Promise<string> =>
+    readText((await readExisting(store, path)).bytes, path);
+  return {
+    async reviewAsAgent(agent, path) {
+      const text = await textOf(path);
+      const review = documentReview({ title: readDocument(text).title, text });
+      const reply = await participants
+        .get(agent)
+        .review(review, Context.current().cancellationSignal);
+      if (reply.status !== 'replied') return [];
+      const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
+      const remark: Feedback = { type: 'comment', text: shorten(reply.comment, MAX_FINDING_BYTES) };
+      const author = `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`;
+      const at = new Date().toISOString();
+      return (findings.length > 0 ? findings : [remark]).map((feedback) => ({
+        author,
+        agent: true,
+        at,
+        feedback,
+      }));
+    },
+
+    async proposeWording(path, named, items) {
+      const model = models.get();
+      const text = await textOf(path);
+      const section = findSection(text, named);
+      if (!model || !section) return undefined;
+      const { heading, body } = section;
+      const { title, summary } = readDocument(text);
+      const prompt = wordingPrompt({ title, summary, heading, section: body, items });
+      if (estimateTokens(WORDING_SYSTEM + prompt) > model.promptTokens(wordingSchema)) {
+        throw unprocessable('context_too_small', `It and its items are too long for ${model.id}.`);
+      }
+      const { output } = await model.generate({
+        system: WORDING_SYSTEM,
+        prompt,
+        schema: wordingSchema,
+        signal: Context.current().cancellationSignal,
+      });
+      const answered = items.map(({ id }) => id).filter((id) => output.items.includes(id));
+      const new_text = withLineEnds(output.new_text, '\n').trim();
+      if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
+      const rationale = shorten(output.rationale, MAX_RATIONALE_BYTES);
+      return { section: heading, old_text: body, new_text, rationale, items: answered };
+    },
+  };
+}
+
+function feedbackOf({ type, text, section }: Finding): Feedback {
+  return {
+    type: type === 'question' ? 'clarification' : type,
+    text: shorten(text, MAX_FINDING_BYTES),
+    section: section && shorten(section, MAX_SECTION_NAME_BYTES),
+  };
+}

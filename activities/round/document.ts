@@ -1,0 +1,203 @@
+import { readExisting, type Store } from '../../adapters/store/store.js';
+import { localDate } from '../../domain/calendar/calendar.js';
+import { changedSections, type SectionHash } from '../../domain/document/changes.js';
+import { fingerprint } from '../../domain/document/fingerprint.js';
+import { readDocument } from '../../domain/document/read.js';
+import { reviseSection } from '../../domain/document/revise.js';
+import { findSection } from '../../domain/document/sections.js';
+import { writeFields } from '../../domain/document/write.js';
+import { conflict, hasCode, PlenumError, TransientError } from '../../domain/errors.js';
+import type { DocumentFields, DocumentReading } from '../../domain/round/content.js';
+import { type DocumentName, documentId } from '../../domain/round/ids.js';
+import type { Proposal } from '../../domain/round/schemas.js';
+import { listed, shorten } from '../../domain/round/shorten.js';
+import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
+import { decodeText, encodeText, readText } from '../../domain/text.js';
+import type { RoundContext } from './context.js';
+
+const MAX_CHANGED_SECTIONS = 20;
+const MAX_HEADING_BYTES = 120;
+const MAX_TITLE_BYTES = 500;
+/** Faults of the document itself. Any other says nothing about its content. */
+const UNREADABLE = [
+  'unsupported_encoding',
+  'limit_exceeded',
+  'read_refused',
+  'path_outside_workspace',
+];
+
+export type RoundDocument = Pick<RoundPlan, 'uid' | 'document'>;
+
+export interface FieldsWritten {
+  revisions?: { before: string; after: string };
+  warning?: string;
+}
+
+export interface Acceptance {
+  proposal: Proposal;
+  author: string;
+  at: string;
+  timeZone: string;
+}
+
+export interface DocumentActivities {
+  readRoundDocument(round: RoundDocument, earlier: Content[]): Promise<DocumentReading>;
+  /** With `onlyIfHash`, a document whose content has changed is left alone. */
+  writeRoundFields(
+    round: RoundDocument,
+    fields: DocumentFields,
+    onlyIfHash?: string,
+  ): Promise<FieldsWritten>;
+  applyProposal(
+    round: RoundDocument,
+    acceptance: Acceptance,
+  ): Promise<{ version: string; warnings: string[] }>;
+  releaseRoundSnapshots(uid: string): Promise<void>;
+}
+
+export function contentOf(
+  { text, revision }: { text: string; revision: string },
+  { key }: DocumentName,
+  times: Pick<CurrentContent, 'since' | 'checkedAt'>,
+): CurrentContent {
+  const { title, version, summary } = readDocument(text);
+  return {
+    hash: fingerprint(text).hash,
+    revision,
+    title: shorten(title || key, MAX_TITLE_BYTES),
+    version,
+    summary,
+    ...times,
+  };
+}
+
+export function documentActivities({ store }: RoundContext): DocumentActivities {
+  return {
+    async readRoundDocument(round, earlier) {
+      try {
+        return await readAndCompare(store, round, earlier);
+      } catch (error) {
+        if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
+        return { problem: error.message, changed: {} };
+      }
+    },
+
+    async writeRoundFields(round, fields, onlyIfHash) {
+      try {
+        return await writeOwnFields(store, round, fields, onlyIfHash);
+      } catch (error) {
+        if (!(error instanceof PlenumError)) throw error;
+        return {
+          warning: `The document's Status was not set to ${fields.status}. ${error.message}`,
+        };
+      }
+    },
+
+    async applyProposal({ document }, { proposal, author, at, timeZone }) {
+      const { number, section: heading, old_text, new_text: body, items } = proposal;
+      const file = await readExisting(store, document.path);
+      const { text, format } = decodeText(file.bytes, file.path);
+      const note = `${heading}: answers ${listed(items)}`;
+      const date = localDate(at, timeZone);
+      const { version, warnings, ...revised } = reviseSection(text, {
+        heading,
+        body,
+        date,
+        author,
+        note,
+      });
+      if (revised.text === text) return { version, warnings };
+      if (findSection(text, heading)?.body !== old_text) {
+        throw conflict(
+          'proposal_stale',
+          `"${heading}" has changed since proposal ${number} was made, and accepting would undo that. Edit the document by hand.`,
+        );
+      }
+      const message = `Accept proposal ${number} on ${documentId(document)}`;
+      await replace(store, { ...file, bytes: encodeText(revised.text, format) }, message);
+      return { version, warnings };
+    },
+
+    releaseRoundSnapshots: (uid) => store.snapshots(uid).release(),
+  };
+}
+
+async function readAndCompare(
+  store: Store,
+  { uid, document }: RoundDocument,
+  earlier: Content[],
+): Promise<DocumentReading> {
+  const { path } = document;
+  const checkedAt = new Date().toISOString();
+  const snapshots = store.snapshots(uid);
+  const file = await snapshots.keep(path);
+  if (!file) return { problem: `${path} is gone. Restore it, or cancel the round.`, changed: {} };
+  const text = readText(file.bytes, path);
+  const content = contentOf({ text, revision: file.revision }, document, {
+    since: checkedAt,
+    checkedAt,
+  });
+  if (earlier.length === 0 || content.hash === earlier.at(-1)?.hash)
+    return { content, changed: {} };
+
+  const modified = Math.min((await store.modifiedAt?.(path)) ?? Infinity, Date.now());
+  const { sections } = fingerprint(text);
+  const changed: DocumentReading['changed'] = {};
+  for (const { hash, revision } of earlier) {
+    try {
+      const before = await snapshots.read({ path, revision });
+      changed[hash] = headingsChanged(readText(before.bytes, path), sections);
+    } catch (error) {
+      if (!hasCode(error, 'revision_gone')) throw error;
+    }
+  }
+  return { content: { ...content, since: new Date(modified).toISOString() }, changed };
+}
+
+function headingsChanged(before: string, after: SectionHash[]): string[] {
+  const headings = changedSections(fingerprint(before).sections, after);
+  const shown = headings.slice(0, MAX_CHANGED_SECTIONS);
+  const rest = headings.length - shown.length;
+  return [
+    ...shown.map((heading) => shorten(heading, MAX_HEADING_BYTES)),
+    ...(rest > 0 ? [`and ${rest} more`] : []),
+  ];
+}
+
+async function writeOwnFields(
+  store: Store,
+  { uid, document }: RoundDocument,
+  fields: DocumentFields,
+  onlyIfHash: string | undefined,
+): Promise<FieldsWritten> {
+  const file = await readExisting(store, document.path);
+  const { text, format } = decodeText(file.bytes, file.path);
+  if (onlyIfHash !== undefined && fingerprint(text).hash !== onlyIfHash) {
+    throw conflict('content_changed', 'It changed just after the verdict.');
+  }
+  const written = writeFields(text, fields);
+  const warning = written.missing.includes('status')
+    ? `${file.path} has no Status field, so the round's stage is not shown in it.`
+    : undefined;
+  if (written.text === text) return { warning };
+  const message = `Set ${documentId(document)} to ${fields.status}`;
+  const after = await replace(store, { ...file, bytes: encodeText(written.text, format) }, message);
+  const kept = await store.snapshots(uid).keep(file.path);
+  if (kept?.revision !== after) return { warning };
+  return { warning, revisions: { before: file.revision, after } };
+}
+
+/** Gives the new revision. If someone else was quicker, the activity runs again on their text. */
+async function replace(
+  store: Store,
+  change: { path: string; revision: string; bytes: Uint8Array },
+  message: string,
+): Promise<string> {
+  try {
+    const [written] = await store.write([change], message);
+    return written?.revision ?? change.revision;
+  } catch (error) {
+    if (!hasCode(error, 'revision_conflict')) throw error;
+    throw new TransientError(`${change.path} changed while it was being written.`);
+  }
+}

@@ -1,0 +1,77 @@
+import type { StoredRecord } from '../../adapters/store/round-records.js';
+import type { Store } from '../../adapters/store/store.js';
+import { hasCode } from '../../domain/errors.js';
+import {
+  type DocumentName,
+  permanentId,
+  recordPath,
+  RECORDS_BRANCH,
+} from '../../domain/round/ids.js';
+import { renderRecord } from '../../domain/round/record.js';
+import { addWarnings, lastCommentId, type RoundState } from '../../domain/round/state.js';
+import { viewOf } from '../../domain/round/view.js';
+import { encodeText } from '../../domain/text.js';
+import type { RoundContext } from './context.js';
+
+/** How far back to look for the round that an issue belonged to. */
+const RECENT_RECORDS = 5;
+
+export interface RecordPlace {
+  path: string;
+  number: number;
+}
+
+export async function recordOfIssue(
+  context: RoundContext,
+  document: DocumentName,
+  issue: number,
+): Promise<StoredRecord | undefined> {
+  for (const number of (await context.records.numbers(document)).slice(0, RECENT_RECORDS)) {
+    const stored = await readIfValid(context, document, number);
+    if (stored?.record.issue?.number === issue) return stored;
+  }
+  return undefined;
+}
+
+/** It never writes over a file: if the round's number is taken, the round gets the next one. */
+export async function storeRecord(context: RoundContext, state: RoundState): Promise<RecordPlace> {
+  const taken = await context.records.numbers(state.document);
+  let { number } = state;
+  for (; taken.includes(number); number += 1) {
+    const stored = await readIfValid(context, state.document, number);
+    if (stored?.record.uid === state.uid) return { path: stored.path, number };
+  }
+  const path = recordPath(context.docsDir, state.document, number);
+  const closed = { ...state, number, record: path };
+  const [, recordsBranch] = context.records.stores;
+  try {
+    await writeRecord(context.store, closed);
+  } catch (error) {
+    if (!recordsBranch || !hasCode(error, 'write_refused')) throw error;
+    addWarnings(closed, [`The branch refused the record, so it is on ${RECORDS_BRANCH}.`]);
+    await writeRecord(recordsBranch, closed);
+  }
+  return { path, number };
+}
+
+async function writeRecord(store: Store, state: RoundState & { record: string }): Promise<void> {
+  const last_comment = state.issue ? lastCommentId(state) : undefined;
+  const files = renderRecord(viewOf(state), state.record, { uid: state.uid, last_comment });
+  await store.write(
+    files.map(({ path, text }) => ({ path, revision: null, bytes: encodeText(text) })),
+    `Record round ${permanentId(state.document, state.number)} as ${state.closing?.outcome}`,
+  );
+}
+
+async function readIfValid(
+  { records }: RoundContext,
+  document: DocumentName,
+  number: number,
+): Promise<StoredRecord | undefined> {
+  try {
+    return await records.read(document, number);
+  } catch (error) {
+    if (hasCode(error, 'invalid_record', 'newer_record', 'unsupported_encoding')) return undefined;
+    throw error;
+  }
+}

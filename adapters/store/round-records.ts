@@ -1,0 +1,68 @@
+import {
+  type DocumentName,
+  recordPath,
+  RECORDS_BRANCH,
+  recordsFolder,
+  roundOfRecord,
+} from '../../domain/round/ids.js';
+import {
+  itemFilesOf,
+  parseItemFile,
+  parseRecord,
+  type RoundRecord,
+} from '../../domain/round/record.js';
+import { readText } from '../../domain/text.js';
+import { readExisting, type Store } from './store.js';
+
+export interface StoredRecord {
+  path: string;
+  record: RoundRecord;
+}
+
+/** The records of closed rounds, on the usual branch and on the one for records. */
+export class RoundRecords {
+  /** In the order in which a record is offered to them. */
+  readonly stores: Store[];
+
+  constructor(
+    store: Store,
+    readonly docsDir: string,
+  ) {
+    this.stores = store.onBranch ? [store, store.onBranch(RECORDS_BRANCH)] : [store];
+  }
+
+  /** Highest first. */
+  async numbers({ type, key }: DocumentName): Promise<number[]> {
+    const under = recordsFolder(this.docsDir);
+    const listings = await Promise.all(this.stores.map((store) => store.list({ under })));
+    const numbers = listings.flat().flatMap(({ path }) => {
+      const round = roundOfRecord(path);
+      const isOwn = round && path === recordPath(this.docsDir, { type, key }, round.number);
+      return isOwn ? [round.number] : [];
+    });
+    return [...new Set(numbers)].sort((a, b) => b - a);
+  }
+
+  async read(document: DocumentName, number: number): Promise<StoredRecord | undefined> {
+    const path = recordPath(this.docsDir, document, number);
+    for (const store of this.stores) {
+      const file = await store.read(path);
+      if (!file) continue;
+      const record = parseRecord(readText(file.bytes, path), path);
+      return { path, record: await withAllItems(store, { path, record }) };
+    }
+    return undefined;
+  }
+}
+
+export async function withAllItems(
+  store: Store,
+  { path, record }: StoredRecord,
+): Promise<RoundRecord> {
+  const more = await Promise.all(
+    itemFilesOf(record, path).map(async (part) =>
+      parseItemFile(readText((await readExisting(store, part)).bytes, part), part),
+    ),
+  );
+  return { ...record, items: [...record.items, ...more.flat()] };
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import type { Act } from '../../domain/round/acts.js';
+import {
+  authorOnlySchema,
+  cancelSchema,
+  extendSchema,
+  feedbackSchema,
+  reopenFeedbackSchema,
+  requestSignoffSchema,
+  resolveSchema,
+  stakeholdersSchema,
+  voteSchema,
+} from '../../domain/round/requests.js';
+import { roundSchema } from '../../domain/round/schemas.js';
+import { loginOf } from '../../domain/round/vocabulary.js';
+import type { Routes } from '../context.js';
+import { idempotencyKeyOf } from '../idempotency.js';
+import { actOnRound } from './rounds.js';
+
+const roundParams = z.object({ id: z.string() });
+
+interface ActRoute<Body, Params> {
+  summary: string;
+  body: z.ZodType<Body>;
+  params: z.ZodType<Params>;
+  act(body: Omit<Body, 'author'>, params: Params): Act;
+}
+
+/** Each route only words an act. The rules are the same as for a comment on GitHub. */
+export const actRoutes: Routes = async (app, { context }) => {
+  const { people } = context.config;
+
+  function route<Body extends { author?: string }, Params extends { id: string }>(
+    path: string,
+    { summary, body, params, act }: ActRoute<Body, Params>,
+  ): void {
+    const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
+    app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
+      const { author, ...rest } = request.body as Body;
+      const named = request.params as Params;
+      return actOnRound(context, named.id, {
+        act: act(rest, named),
+        author: loginOf(request.actor(author), people),
+        requestId: idempotencyKeyOf(request) && request.requestId,
+      });
+    });
+  }
+
+  route('feedback', {
+    summary: 'Give feedback',
+    body: feedbackSchema,
+    params: roundParams,
+    act: ({ text = '', ...feedback }) => ({ kind: 'feedback', text, ...feedback }),
+  });
+  route('votes', {
+    summary: 'Approve, block, abstain or withdraw',
+    body: voteSchema,
+    params: roundParams,
+    act: ({ content_hash, ...vote }) => ({ kind: 'vote', contentHash: content_hash, ...vote }),
+  });
+  route('extend', {
+    summary: 'Move the deadline',
+    body: extendSchema,
+    params: roundParams,
+    act: (when) => ({ kind: 'extend', when }),
+  });
+  route('close-feedback', {
+    summary: 'Close feedback and start synthesis',
+    body: authorOnlySchema,
+    params: roundParams,
+    act: () => ({ kind: 'close-feedback' }),
+  });
+  route('reopen-feedback', {
+    summary: 'Go back to feedback, which clears the approvals',
+    body: reopenFeedbackSchema,
+    params: roundParams,
+    act: (when) => ({ kind: 'reopen-feedback', when }),
+  });
+  route('request-signoff', {
+    summary: 'Start sign-off',
+    body: requestSignoffSchema,
+    params: roundParams,
+    act: ({ reason, rule, ...when }) => ({ kind: 'request-signoff', reason, rule, when }),
+  });
+  route('cancel', {
+    summary: "Cancel the round and restore the document's Status",
+    body: cancelSchema,
+    params: roundParams,
+    act: ({ reason }) => ({ kind: 'cancel', reason }),
+  });
+  route('stakeholders', {
+    summary: 'Add or remove stakeholders',
+    body: stakeholdersSchema,
+    params: roundParams,
+    act: ({ add = [], remove = [] }) => ({
+      kind: 'stakeholders',
+      add,
+      remove: remove.map((name) => loginOf(name, people)),
+    }),
+  });
+  route('items/:item/resolve', {
+    summary: 'Mark an item as incorporated, declined or deferred',
+    body: resolveSchema,
+    params: roundParams.extend({ item: z.string() }),
+    act: (resolution, { item }) => ({ kind: 'resolve', item, ...resolution }),
+  });
+  route('proposals/:n/accept', {
+    summary: "Put a proposal's wording into the document",
+    body: authorOnlySchema,
+    params: roundParams.extend({ n: z.coerce.number().int().min(1) }),
+    act: (_body, { n }) => ({ kind: 'accept', proposal: n }),
+  });
+};

@@ -1,0 +1,127 @@
+import { condition } from '@temporalio/workflow';
+import { briefOf } from '../../domain/round/brief.js';
+import { type Channel, settleNotice } from '../../domain/round/notices.js';
+import { addWarnings, type RoundState, setWarning } from '../../domain/round/state.js';
+import type { Issue } from '../../domain/tracker/issue.js';
+import { problemOf, reasonOf } from '../contracts/failures.js';
+import { briefly, github } from './activities.js';
+import { failureOf, type Job } from './jobs.js';
+
+/** Changes that come within this time share one edit of the issue. */
+const EDIT_PAUSE = '4s';
+/** With growing pauses, about an hour. Comments on the issue are never given up. */
+const NOTIFICATION_TRIES = 18;
+const HOPELESS = ['issue_gone', 'github_refused', 'notification_refused'];
+
+const CHANNEL_TROUBLE: Record<Channel, string> = {
+  issue: 'A comment could not be posted',
+  slack: 'A Slack message could not be sent',
+  email: 'An e-mail could not be sent',
+};
+
+/** The jobs that tell the outside world. None waits for another, and the round waits for none. */
+export function deliveryJobs(state: RoundState, onIssueGone?: () => void): Job[] {
+  const deliver: Deliver = async (trouble, work, isLastTry = false) => {
+    const failure = await failureOf(work);
+    if (!failure) return;
+    const code = problemOf(failure)?.code ?? '';
+    if (!HOPELESS.includes(code) && !isLastTry) throw failure;
+    if (code === 'issue_gone') onIssueGone?.();
+    else addWarnings(state, [`${trouble}: ${reasonOf(failure)}`]);
+  };
+  const notices = state.settings.channels.map((channel) => sendNotices(state, channel, deliver));
+  if (!state.issue) return notices;
+  const onIssue = [editIssue, assign, retireReplacedIssue];
+  const { number } = state.issue;
+  return [...notices, ...onIssue.map((job) => job(state, number, deliver))];
+}
+
+/** Throws if the work should be tried again, and makes a warning of a failure that is final. */
+type Deliver = (trouble: string, work: () => Promise<void>, isLastTry?: boolean) => Promise<void>;
+
+function sendNotices(state: RoundState, channel: Channel, deliver: Deliver): Job {
+  const trouble = CHANNEL_TROUBLE[channel];
+  return {
+    trouble,
+    isDue: () => state.pending.notices[channel].length > 0,
+    async step(failures) {
+      const [notice] = state.pending.notices[channel];
+      if (!notice) return;
+      const round = briefOf(state, notice);
+      const send = async (): Promise<void> => {
+        const warnings =
+          channel === 'issue' && state.issue
+            ? await github.postNotice(state.issue.number, round, notice)
+            : await briefly.sendNotice(channel, round, notice);
+        addWarnings(state, warnings);
+      };
+      await deliver(trouble, send, channel !== 'issue' && failures >= NOTIFICATION_TRIES);
+      settleNotice(state, channel, notice);
+    },
+  };
+}
+
+function editIssue(state: RoundState, issue: number, deliver: Deliver): Job {
+  const trouble = 'The issue could not be updated';
+  const { pending } = state;
+  return {
+    trouble,
+    isDue: () => pending.issueEdit,
+    async step() {
+      const round = briefOf(state);
+      const wanted = wantedIssueState(state);
+      pending.issueEdit = false;
+      try {
+        await deliver(trouble, async () => {
+          const warnings = await github.editReviewIssue(issue, round, wanted);
+          setWarning(state, 'issue', warnings.join(' ') || undefined);
+        });
+      } catch (error) {
+        pending.issueEdit = true;
+        throw error;
+      }
+      if (wanted === 'open') pending.reopenIssue = false;
+      if (state.record === undefined)
+        await condition(() => state.stage !== round.stage, EDIT_PAUSE);
+    },
+  };
+}
+
+/** An ordinary edit leaves the state alone, or it could undo a closing that is not yet read. */
+function wantedIssueState({ record, closing, pending }: RoundState): Issue['state'] | undefined {
+  if (record !== undefined) return closing?.outcome === 'approved' ? 'completed' : 'not_planned';
+  return pending.reopenIssue ? 'open' : undefined;
+}
+
+function assign(state: RoundState, issue: number, deliver: Deliver): Job {
+  const trouble = 'The stakeholders could not be assigned';
+  const { pending } = state;
+  return {
+    trouble,
+    isDue: () => pending.assignees.length > 0,
+    async step() {
+      const logins = pending.assignees;
+      await deliver(trouble, async () => {
+        addWarnings(state, await github.assignReviewers(issue, logins));
+      });
+      pending.assignees = pending.assignees.filter((login) => !logins.includes(login));
+    },
+  };
+}
+
+function retireReplacedIssue(state: RoundState, issue: number, deliver: Deliver): Job {
+  const trouble = 'The replaced issue could not be closed';
+  return {
+    trouble,
+    isDue: () => state.replaces !== undefined,
+    async step() {
+      const { replaces, uid } = state;
+      if (replaces === undefined) return;
+      await deliver(trouble, async () => {
+        await github.linkReplacedIssue(replaces, uid, issue);
+        await github.closeReplacedIssue(replaces);
+      });
+      state.replaces = undefined;
+    },
+  };
+}

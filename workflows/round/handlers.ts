@@ -1,0 +1,68 @@
+import { condition, setHandler } from '@temporalio/workflow';
+import { checkAct } from '../../domain/round/acts.js';
+import { fieldsAreBehind } from '../../domain/round/content.js';
+import { carryComment } from '../../domain/round/issue-reading.js';
+import { isImmediate } from '../../domain/round/perform.js';
+import { isRepeat, rememberRequest } from '../../domain/round/repeats.js';
+import { ruleIsMet } from '../../domain/round/stages.js';
+import { directOrigin, type RoundState } from '../../domain/round/state.js';
+import { viewOf } from '../../domain/round/view.js';
+import {
+  type ActRequest,
+  actUpdate,
+  nudgeSignal,
+  readDocumentUpdate,
+  roundQuery,
+  tookRequestQuery,
+} from '../contracts/round.js';
+import { type LiveRound, now } from './live-round.js';
+
+export function registerHandlers(round: LiveRound): void {
+  const { state } = round;
+  setHandler(roundQuery, () => viewOf(state));
+  setHandler(tookRequestQuery, (requestId) => isRepeat(state, requestId));
+  setHandler(actUpdate, (request) => takeAct(round, request), {
+    // A refusal here leaves nothing in the history. A validator may change nothing, hence the copy.
+    validator({ act, author, requestId }: ActRequest) {
+      if (!isRepeat(state, requestId))
+        checkAct(state, act, directOrigin({ ...state }, author, now()));
+    },
+  });
+  setHandler(readDocumentUpdate, async () => {
+    await round.exclusively(() => round.readDocument());
+    afterChange(round);
+  });
+  setHandler(nudgeSignal, ({ comment, document }) => {
+    if (comment) carryComment(state, comment);
+    if (document) state.pending.readDocument = true;
+    round.askForReading();
+  });
+}
+
+async function takeAct(round: LiveRound, { act, author, requestId }: ActRequest): Promise<void> {
+  const { state } = round;
+  const take = async (): Promise<void> => {
+    if (isRepeat(state, requestId)) return;
+    await round.perform(act, directOrigin(state, author, now()));
+    if (requestId) rememberRequest(state, requestId, now());
+  };
+  try {
+    // The owner acts on all that has been said, whether or not a poll has brought it yet.
+    if (!isImmediate(act) && act.kind !== 'vote') await round.catchUp();
+    await (isImmediate(act) ? take() : round.exclusively(take));
+  } finally {
+    afterChange(round);
+  }
+  // The answer should show what the act led to: a new Status, a verdict, a record.
+  if (act.kind !== 'feedback' && !isSettled(state)) await condition(() => isSettled(state), '5s');
+}
+
+function afterChange(round: LiveRound): void {
+  if (ruleIsMet(round.state)) round.askForReading();
+  round.publish();
+}
+
+function isSettled(state: RoundState): boolean {
+  if (state.closing) return state.record !== undefined;
+  return !fieldsAreBehind(state) && !ruleIsMet(state);
+}

@@ -1,0 +1,105 @@
+import { CancellationScope, condition, TemporalFailure, upsertMemo } from '@temporalio/workflow';
+import { PlenumError, unavailable } from '../../domain/errors.js';
+import type { Act } from '../../domain/round/acts.js';
+import { contentsToCompare, noteReading } from '../../domain/round/content.js';
+import { type Outside, performAct } from '../../domain/round/perform.js';
+import type { Origin, RoundState } from '../../domain/round/state.js';
+import { rowOf, viewWithoutDigest } from '../../domain/round/view.js';
+import { problemOf, reasonOf } from '../contracts/failures.js';
+import type { RoundMemo } from '../contracts/round.js';
+import { persistently } from './activities.js';
+
+export function now(): string {
+  return new Date().toISOString();
+}
+
+export function memoOf(state: RoundState): RoundMemo {
+  const row = rowOf(viewWithoutDigest(state));
+  if (row.stage !== 'synthesis' && row.stage !== 'signoff') return { row };
+  return { row, revision: state.documentMissing ? null : state.content.revision };
+}
+
+/** Owns a round's state for one run of its workflow. Handlers and jobs change it through here. */
+export class LiveRound {
+  /** Readings of the issue that were asked for, and the last request that one has answered. */
+  readsAsked = 0;
+  readsAnswered = 0;
+  private ticketsTaken = 0;
+  private ticketsServed = 0;
+  private memo: string;
+
+  constructor(readonly state: RoundState) {
+    this.memo = JSON.stringify(memoOf(state));
+  }
+
+  /** Keeps the row that lists and the inbox read up to date. */
+  publish(): void {
+    const round = memoOf(this.state);
+    const memo = JSON.stringify(round);
+    if (memo !== this.memo) upsertMemo({ round });
+    this.memo = memo;
+  }
+
+  askForReading(): void {
+    this.state.pending.read = true;
+    this.readsAsked += 1;
+  }
+
+  /** Takes in the comments made so far, if GitHub answers soon enough. */
+  async catchUp(): Promise<void> {
+    if (!this.state.issue) return;
+    this.askForReading();
+    const asked = this.readsAsked;
+    await condition(() => this.readsAnswered >= asked, '5s');
+  }
+
+  /** For work that waits on activities between its checks and its changes. It is never cut short. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return CancellationScope.nonCancellable(async () => {
+      const ticket = this.ticketsTaken;
+      this.ticketsTaken += 1;
+      if (this.ticketsServed < ticket) await condition(() => this.ticketsServed === ticket);
+      try {
+        return await work();
+      } finally {
+        this.ticketsServed += 1;
+      }
+    });
+  }
+
+  isIdle(): boolean {
+    return this.ticketsServed === this.ticketsTaken;
+  }
+
+  async perform(act: Act, origin: Origin): Promise<void> {
+    try {
+      await performAct(this.state, act, origin, this.outside);
+    } catch (error) {
+      if (!(error instanceof TemporalFailure)) throw error;
+      const problem = problemOf(error);
+      if (problem) throw new PlenumError(problem);
+      throw unavailable('act_failed', `That could not be done: ${reasonOf(error)} Try it again.`);
+    }
+  }
+
+  async readDocument(): Promise<void> {
+    const { state } = this;
+    const { uid, document } = state;
+    const earlier = contentsToCompare(state);
+    noteReading(state, await persistently.readRoundDocument({ uid, document }, earlier));
+  }
+
+  private readonly outside: Outside = {
+    planPeriod: (when, from) =>
+      persistently.planPeriod({ when, from, settings: this.state.settings }),
+    resolveRoster: (names) => persistently.resolveRoster(names, this.state.settings.agents),
+    readDocument: () => this.readDocument(),
+    applyProposal: async (proposal, { author, at }) => {
+      const { uid, document, settings } = this.state;
+      const acceptance = { proposal, author, at, timeZone: settings.timeZone };
+      const applied = await persistently.applyProposal({ uid, document }, acceptance);
+      await this.readDocument();
+      return applied;
+    },
+  };
+}

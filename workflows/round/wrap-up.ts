@@ -1,0 +1,47 @@
+import { condition, executeChild, log } from '@temporalio/workflow';
+import type { RoundState } from '../../domain/round/state.js';
+import { reasonOf } from '../contracts/failures.js';
+import { workflowIdFor } from '../contracts/ids.js';
+import {
+  type GenerateWorkflowDocs,
+  WORKFLOW_DOCS_QUEUE,
+  WORKFLOW_DOCS_WORKFLOW,
+} from '../contracts/workflow-docs.js';
+import { githubUntilDone, persistently } from './activities.js';
+import { deliveryJobs } from './delivery.js';
+import { failureOf, runJobs } from './jobs.js';
+
+const LONGEST_DELIVERY = '2 days';
+
+/** What follows a stored record: the issue closes, people are told, workflow docs are made. */
+export async function wrapUpRound(state: RoundState): Promise<void> {
+  state.pending.issueEdit = true;
+  state.pending.assignees = [];
+  await Promise.all([deliver(state), documentWorkflows(state)]);
+  await persistently.releaseRoundSnapshots(state.uid);
+}
+
+async function deliver(state: RoundState): Promise<void> {
+  const jobs = deliveryJobs(state);
+  await runJobs(state, jobs, {
+    until: () => condition(() => jobs.every((job) => !job.isDue()), LONGEST_DELIVERY),
+  });
+}
+
+async function documentWorkflows(state: RoundState): Promise<void> {
+  const { settings, closing, document, issue, uid } = state;
+  const approvesPrd = closing?.outcome === 'approved' && document.type === 'prd';
+  if (!settings.generateWorkflowDocs || !approvesPrd) return;
+  let paths: string[] = [];
+  const failure = await failureOf(async () => {
+    ({ paths } = await executeChild<GenerateWorkflowDocs>(WORKFLOW_DOCS_WORKFLOW, {
+      workflowId: workflowIdFor('workflow-docs', document.path, uid),
+      taskQueue: WORKFLOW_DOCS_QUEUE,
+      args: [{ prd: document.path }],
+    }));
+  });
+  if (failure) log.warn('No workflow docs were generated', { reason: reasonOf(failure) });
+  if (!issue) return;
+  const outcome = failure ? { failure: reasonOf(failure) } : { paths: paths.slice(0, 2) };
+  await failureOf(() => githubUntilDone.linkWorkflowDocs(issue.number, uid, outcome));
+}

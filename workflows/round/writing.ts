@@ -1,0 +1,41 @@
+import { fieldsAreBehind, wantedFields } from '../../domain/round/content.js';
+import { announceOutcome } from '../../domain/round/stages.js';
+import { type RoundState, setWarning } from '../../domain/round/state.js';
+import { briefly } from './activities.js';
+import type { Job } from './jobs.js';
+
+/** Keeps the document's Status and deadline in step with the round. */
+export function writeFields(state: RoundState): Job {
+  return {
+    trouble: "The document's Status could not be written",
+    isDue: () => fieldsAreBehind(state),
+    async step() {
+      const { uid, document, closing, content } = state;
+      const fields = wantedFields(state);
+      const approvedHash = closing?.outcome === 'approved' ? content.hash : undefined;
+      if (fields.status !== undefined) {
+        const written = await briefly.writeRoundFields({ uid, document }, fields, approvedHash);
+        setWarning(state, 'fields', written.warning);
+        if (written.revisions?.before === state.content.revision) {
+          state.content.revision = written.revisions.after;
+        }
+      }
+      state.writtenFields = JSON.stringify(fields);
+    },
+  };
+}
+
+/** A round closes only once its record is stored. */
+export function writeRecord(state: RoundState): Job {
+  const trouble = 'The record could not be stored, so the round cannot close yet';
+  return {
+    trouble,
+    isDue: () => state.closing !== undefined && !state.record && !fieldsAreBehind(state),
+    async step() {
+      const { [trouble]: _passing, ...warnings } = state.warnings;
+      const { path, number } = await briefly.storeRecord({ ...state, warnings });
+      state.number = number;
+      announceOutcome(state, path);
+    },
+  };
+}
