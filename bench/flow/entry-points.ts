@@ -1,0 +1,118 @@
+/** Code that others wrote, and a real run of it. The feature is every source file of the package. */
+export interface Subject {
+  name: string;
+  language: 'python' | 'typescript';
+  /** A package of Python's standard library, or a folder under node_modules. */
+  package: string;
+  entry: { file: string; symbol: string };
+  /** Runs before the recording starts. */
+  setup: string;
+  /** The expression that is recorded. It calls the entry point. */
+  run: string;
+  /** Not looked at while the resolver was written, so it shows how far the rules carry. */
+  heldOut: boolean;
+}
+
+const MAIL = String.raw`'From: Ann <ann@example.com>\nSubject: Hello\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain; charset=utf-8\n\nHi\n--b--\n'`;
+
+export const SUBJECTS: Subject[] = [
+  {
+    name: 'email',
+    language: 'python',
+    package: 'email',
+    entry: { file: 'email/__init__.py', symbol: 'message_from_string' },
+    setup: 'import email, email.parser, email.message, email.policy',
+    run: `email.message_from_string(${MAIL}, policy=email.policy.default)`,
+    heldOut: false,
+  },
+  {
+    name: 'unittest',
+    language: 'python',
+    package: 'unittest',
+    entry: { file: 'unittest/main.py', symbol: 'TestProgram.__init__' },
+    setup: [
+      'import io, types, unittest',
+      'class Sample(unittest.TestCase):',
+      '    def test_passes(self): pass',
+      '    def test_fails(self): raise AssertionError',
+      'module = types.ModuleType("sample")',
+      'module.Sample = Sample',
+    ].join('\n'),
+    run: 'unittest.main(module, argv=["sample"], exit=False)',
+    heldOut: false,
+  },
+  {
+    name: 're',
+    language: 'python',
+    package: 're',
+    entry: { file: 're/__init__.py', symbol: 'compile' },
+    setup: 'import re',
+    run: String.raw`re.compile(r'(?P<user>[\w.]+)@(?:[a-z]+\.)+(?<=\.)(com|org)$', re.I)`,
+    heldOut: false,
+  },
+  {
+    name: 'xml.dom',
+    language: 'python',
+    package: 'xml',
+    entry: { file: 'xml/dom/minidom.py', symbol: 'parseString' },
+    setup: 'import xml.dom.minidom, xml.dom.expatbuilder',
+    run: `xml.dom.minidom.parseString('<?pi x?><a xmlns="urn:a" id="1"><!--c--><b>text</b><![CDATA[d]]></a>')`,
+    heldOut: true,
+  },
+  {
+    name: 'asyncio',
+    language: 'python',
+    package: 'asyncio',
+    entry: { file: 'asyncio/runners.py', symbol: 'run' },
+    setup: 'import asyncio\nasync def main(): return 1',
+    run: 'asyncio.run(main())',
+    heldOut: true,
+  },
+  {
+    name: 'ajv',
+    language: 'typescript',
+    package: 'ajv/lib',
+    entry: { file: 'core.ts', symbol: 'Ajv.compile' },
+    setup: `import { Ajv } from './ajv'; const ajv = new Ajv();`,
+    run: `ajv.compile({ type: 'object', required: ['id'], properties: { id: { type: 'integer', minimum: 1 }, tags: { type: 'array', items: { enum: ['a', 'b'] } } } })`,
+    heldOut: false,
+  },
+  {
+    name: 'query-core',
+    language: 'typescript',
+    package: '@tanstack/query-core/src',
+    entry: { file: 'queryClient.ts', symbol: 'QueryClient.fetchQuery' },
+    setup: `import { QueryClient } from './queryClient'; const client = new QueryClient();`,
+    run: `client.fetchQuery({ queryKey: ['user', 1], queryFn: async () => ({ id: 1 }) })`,
+    heldOut: false,
+  },
+  {
+    name: 'katex',
+    language: 'typescript',
+    package: 'katex/src',
+    entry: { file: 'parseTree.ts', symbol: 'parseTree' },
+    setup: `import parseTree from './parseTree'; import Settings from './Settings'; const settings = new Settings({});`,
+    run: String.raw`parseTree('\\frac{a^2}{\\sqrt{b}} + \\text{c} \\neq \\left( d \\right)', settings)`,
+    heldOut: false,
+  },
+  {
+    name: 'ai',
+    language: 'typescript',
+    package: 'ai/src',
+    entry: { file: 'generate-text/generate-text.ts', symbol: 'generateText' },
+    setup: `import { generateText } from './generate-text/generate-text';
+      const answer = { content: [{ type: 'text', text: 'Hi' }], finishReason: { unified: 'stop' }, warnings: [], usage: { inputTokens: { total: 1 }, outputTokens: { total: 1 } } };
+      const model = { specificationVersion: 'v3', provider: 'local', modelId: 'fixed', supportedUrls: {}, doGenerate: async () => answer };`,
+    run: `generateText({ model, system: 'Be brief.', prompt: 'Hello' })`,
+    heldOut: true,
+  },
+  {
+    name: 'postcss (CommonJS)',
+    language: 'typescript',
+    package: 'postcss/lib',
+    entry: { file: 'parse.js', symbol: 'parse' },
+    setup: `import './postcss'; import parse from './parse';`,
+    run: `parse('/* c */ @media print { a:hover { color: red !important; margin: 0 } }')`,
+    heldOut: true,
+  },
+];
