@@ -11,7 +11,7 @@ import {
   type Outline,
   plainText,
 } from './outline.js';
-import { scopeOf } from './scope.js';
+import { scopesOf } from './scope.js';
 
 /** Room for the longest roster; anything longer is prose. */
 const MAX_FIELD_LINE = 10_000;
@@ -25,12 +25,13 @@ export interface Fields {
 
 export function fieldsOf(outline: Outline): Fields {
   const front = frontMatterFields(outline);
+  const scopeOf = scopesOf(outline);
   const fields: Fields['fields'] = {};
   for (const field of front.fields) fields[field.name] ??= field;
 
   for (const [index, block] of outline.blocks.entries()) {
-    const scope = scopeOf(block.kind === 'heading' ? block : block.heading, outline);
-    if (scope === 'part' || (block.kind === 'heading' && block.level === 1)) continue;
+    const scope = scopeOf(block.kind === 'heading' ? block : block.heading);
+    if (scope === 'part' || scope === 'catalogue') continue;
     for (let line = block.line; line < block.end; line += 1) {
       for (const value of valuesOn(outline, block, line)) {
         const name = fieldNamed(value.label);
@@ -42,7 +43,7 @@ export function fieldsOf(outline: Outline): Fields {
     if (block.kind !== 'heading') continue;
     const name = fieldNamed(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''));
     if (name === 'stakeholders') fields[name] ??= stakeholdersSection(outline, block, index);
-    if (name === 'status') fields[name] ??= statusSection(outline, index);
+    if (name === 'status' && scope === 'head') fields[name] ??= statusSection(outline, index);
   }
   return { fields, warnings: front.warnings };
 }
@@ -53,8 +54,11 @@ function valuesOn(outline: Outline, block: Block, line: number): LabelledValue[]
   if (block.kind === 'row') {
     return block.isHeader || block.cells.length !== 2 ? [] : labelledCell(text);
   }
-  if (block.kind === 'heading') return labelledValues(text).filter(({ start, end }) => end > start);
-  return labelledValues(text);
+  if (block.kind === 'paragraph') return labelledValues(text);
+  const values = block.level === 1 ? [] : labelledValues(text);
+  return values.flatMap((value) =>
+    value.end > value.start ? { ...value, marked: block.level === 2 } : [],
+  );
 }
 
 function fieldAt(

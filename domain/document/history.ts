@@ -10,7 +10,7 @@ import {
 } from './outline.js';
 
 const HISTORY =
-  /^(?:(?:version|revision|document|change) history|change ?log|revisions)$|^(?:版本|修订)(?:历史|记录)$/;
+  /^(?:(?:version|revision|document|change) history|change ?log|revisions)$|^(?:版本|修订|变更)(?:历史|记录)$/;
 
 export interface HistoryEntry {
   version: string;

@@ -19,7 +19,7 @@ export function labelledValues(line: string): LabelledValue[] {
   const indent = LINE_MARKS.exec(line)?.[0].length ?? 0;
   const text = line.slice(indent);
   const whole = WRAPPED.exec(text.trimEnd());
-  if (whole?.[1] && whole[2]) {
+  if (whole?.[1] && whole[2] && whole[1] !== '`') {
     // The whole line is emphasised, as in `**Status: Draft**`.
     const offset = indent + whole[1].length;
     const inside = valuesIn(whole[2]).filter(({ start, end }) => end > start);

@@ -19,11 +19,14 @@ const LABELS: [FieldName, RegExp][] = [
   ['version', /^(?:(?:document|doc|prd|epic) )?version$|^(?:文档)?版本号?$|^(?:문서 )?버전$/],
   ['status', /^(?:(?:document|doc|prd|epic) )?status$|^(?:文档)?状态$|^(?:문서 )?상태$/],
   ['product_owner', /^product owners?$|^产品负责人$/],
-  ['owner', /^(?:(?:document|doc|prd|epic) )?owner(?:s|\(s\))?$|^负责人$/],
+  ['owner', /^(?:(?:document|doc|prd|epic) )?owner(?:s|\(s\))?$|^(?:文档)?负责人$/],
   ['stakeholders', /^(?:key |project )?stakeholder(?:s|\(s\))$|^干系人$/],
   // A bare "Deadline" is the product's own, and must not be written over.
   ['deadline', /^(?:feedback|review) (?:deadline|due)$/],
-  ['title', /^title$|^(?:product|project|feature|epic) name$|^product$|^project$/],
+  [
+    'title',
+    /^title$|^(?:product|project|feature|epic) name$|^product$|^project$|^(?:产品|项目)名称$/,
+  ],
 ];
 
 export function fieldNamed(label: string): FieldName | undefined {

@@ -1,7 +1,11 @@
 import { ancestry, type Heading, type Outline } from './outline.js';
+import { withoutTags } from './title.js';
 
-/** Where a block stands: among the document's own details, in its body, or under one of its parts. */
-export type Scope = 'head' | 'body' | 'part';
+/**
+ * Where a block stands: among the document's own details, in its body, in a catalogue whose
+ * entries have a status or version of their own, or under a story or another numbered part.
+ */
+export type Scope = 'head' | 'body' | 'catalogue' | 'part';
 
 const STORY = /^(?:user )?stor(?:y|ies)\b|^用户故事/;
 const NUMBERED_PART =
@@ -11,13 +15,20 @@ const CATALOGUE =
 const DETAILS =
   /^(?:(?:document|doc|prd|epic|project|product) )?(?:meta ?data|info(?:rmation)?|control|details|status|properties|header)$|^(?:文档|基本)信息$/;
 
-export function scopeOf(heading: Heading | undefined, { headings }: Outline): Scope {
+export function scopesOf({ headings }: Outline): (heading: Heading | undefined) => Scope {
   const [first, second] = headings;
-  const title = first?.level === 1 || (first && !STORY.test(first.key)) ? first : undefined;
-  const below = ancestry(heading).filter((above) => above !== title);
-  const isSubtitle = heading === second && heading?.line === (first?.end ?? 0) + 1;
-  if (below.some(({ key }) => STORY.test(key) || NUMBERED_PART.test(key))) return 'part';
-  if (!heading || heading === title || isSubtitle || DETAILS.test(heading.key)) return 'head';
-  if (below.some(({ key }) => CATALOGUE.test(key))) return 'part';
-  return heading === second ? 'head' : 'body';
+  // A first heading that only says "PRD" leaves the title to the second.
+  const titles = withoutTags(first?.text ?? '') === '' ? [first, second] : [first];
+  const firstSection = headings[titles.length];
+
+  return (heading) => {
+    const above = ancestry(heading);
+    if (above.some(({ key, level }) => level > 1 && STORY.test(key))) return 'part';
+    const sections = above.filter((each) => !titles.includes(each));
+    if (sections.some(({ key }) => STORY.test(key) || NUMBERED_PART.test(key))) return 'part';
+    if (sections.some(({ key }) => CATALOGUE.test(key))) return 'catalogue';
+    const [section, parent] = sections;
+    const isDetails = section && !parent && DETAILS.test(section.key);
+    return !section || section === firstSection || isDetails ? 'head' : 'body';
+  };
 }

@@ -1,7 +1,7 @@
 import { oneLine } from '../markdown.js';
 import { labelledValues } from './labelled-values.js';
 import { ancestry, type Heading, type Outline, type Paragraph, plainText } from './outline.js';
-import { scopeOf } from './scope.js';
+import { scopesOf } from './scope.js';
 
 const SUMMARY_LENGTH = 600;
 const SHORT_VALUE = 80;
@@ -14,10 +14,11 @@ const CONTENTS = /^(?:table of )?contents$|^目录$/;
 
 /** Plain text: one paragraph for each section that it draws on. */
 export function summaryOf(outline: Outline): string {
+  const scopeOf = scopesOf(outline);
   const prose = outline.blocks.filter(
     (block): block is Paragraph =>
       block.kind === 'paragraph' &&
-      scopeOf(block.heading, outline) !== 'part' &&
+      scopeOf(block.heading) !== 'part' &&
       !CONTENTS.test(block.heading?.key ?? ''),
   );
   const vision = sectionProse(prose, VISION, outline);

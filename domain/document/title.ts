@@ -13,7 +13,7 @@ const TYPE_NAMES = [
 const UNSPACED_TYPE_NAMES =
   '产品需求文档|产品需求说明书|需求文档|產品需求文件|產品需求文檔|製品要求仕様書|要件定義書|제품 요구사항 (?:문서|정의서|명세서)';
 const TYPE = String.raw`(?:(?<![a-z\d])(?:${TYPE_NAMES})(?![a-z\d])|${UNSPACED_TYPE_NAMES})`;
-const ID = String.raw`\b(?:prd|epic)[ _#-]{0,2}(?:[a-z]{1,6}-?)?\d+(?:[.-]\d+)*[a-z]?(?![a-z\d])`;
+const ID = String.raw`\b(?:prd|epic)[ _#-]{0,2}(?:[a-z]{1,6}-?)?\d+(?:[.-]\d+)*(?:[a-z](?= ?[:—–-]))?(?![a-z\d])`;
 const VERSION = String.raw`(?: ?\(?v\d+(?:\.\d+)*\)?)?`;
 const SEPARATOR = String.raw`[\s:：|·—–-]`;
 const tag = (names: string): string => String.raw`(?:[(（[]\s*(?:${names})\s*[)）\]]|${names})`;
@@ -37,7 +37,7 @@ export function titleOf({ headings }: Outline, field: Field | undefined): string
   return candidates.map(withoutTags).find((title) => title !== '') ?? '';
 }
 
-function withoutTags(heading: string): string {
+export function withoutTags(heading: string): string {
   const title = withoutEmoji(heading);
   const shorter = title.replace(LEADING, '').replace(TRAILING, '');
   return shorter === title ? title : withoutTags(shorter);

@@ -1,0 +1,126 @@
+import { Argument, type Command, Option } from 'commander';
+import type { Round } from '../../domain/round/schemas.js';
+import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
+import { ApiClient } from '../api-client.js';
+import { commaList, wholeNumber, withClientOptions } from '../options.js';
+import { print } from '../output.js';
+import {
+  authorOption,
+  type PeriodOptions,
+  ROUND_ID_HELP,
+  roundPath,
+  ruleFrom,
+  textFrom,
+  withPeriodOptions,
+  withRuleOptions,
+} from './options.js';
+
+export function addActCommands(round: Command): void {
+  addResponses(round);
+  addStageChanges(round);
+  addAmendments(round);
+}
+
+function addResponses(round: Command): void {
+  const feedback = actCommand(round, 'feedback', 'give feedback, or say that you have none')
+    .addArgument(new Argument('<type>', 'what kind it is').choices([...ITEM_TYPES, 'none']))
+    .argument('[text...]', 'the feedback; - reads standard input')
+    .option('--section <heading>', 'the section that it is about')
+    .addOption(new Option('--priority <priority>', 'how much it matters').choices(PRIORITIES))
+    .action(async (id: string, type: string, words: string[]) => {
+      const { section, priority } = feedback.opts<{ section?: string; priority?: string }>();
+      await send(feedback, id, 'feedback', {
+        type,
+        text: await textFrom(words),
+        section,
+        priority,
+      });
+    });
+
+  const vote = actCommand(round, 'vote', 'give your sign-off decision')
+    .alias('signoff')
+    .addArgument(new Argument('<decision>', 'the latest stands').choices(DECISIONS))
+    .argument('[note...]', 'needed for block and approve-note; - reads standard input')
+    .option('--content-hash <hash>', 'approve only if the document still has this hash')
+    .action(async (id: string, decision: string, words: string[]) => {
+      const content_hash = vote.opts<{ contentHash?: string }>().contentHash;
+      await send(vote, id, 'votes', { decision, note: await textFrom(words), content_hash });
+    });
+
+  const resolve = actCommand(round, 'resolve', 'close an item')
+    .argument('<item>', 'such as F3')
+    .addArgument(new Argument('<status>', 'its fate').choices(RESOLUTIONS))
+    .argument('[reason...]', 'needed for declined')
+    .action(async (id: string, item: string, status: string, words: string[]) => {
+      const route = `items/${encodeURIComponent(item)}/resolve`;
+      await send(resolve, id, route, { status, reason: await textFrom(words) });
+    });
+}
+
+function addStageChanges(round: Command): void {
+  const close = actCommand(round, 'close-feedback', 'end feedback before its deadline');
+  close.action((id: string) => send(close, id, 'close-feedback', {}));
+
+  const reopen = actCommand(round, 'reopen-feedback', 'go back to feedback, clearing approvals');
+  withPeriodOptions(reopen).action((id: string) =>
+    send(reopen, id, 'reopen-feedback', periodOf(reopen)),
+  );
+
+  const request = actCommand(round, 'request-signoff', 'ask the stakeholders to sign off');
+  withRuleOptions(withPeriodOptions(request))
+    .argument('[reason...]', "needed while a person's concern is open")
+    .action(async (id: string, words: string[]) => {
+      const body = { reason: await textFrom(words), rule: ruleFrom(request), ...periodOf(request) };
+      await send(request, id, 'request-signoff', body);
+    });
+
+  const cancel = actCommand(round, 'cancel', "close the round and restore the document's Status")
+    .argument('[reason...]', 'for the record')
+    .action(async (id: string, words: string[]) => {
+      await send(cancel, id, 'cancel', { reason: await textFrom(words) });
+    });
+}
+
+function addAmendments(round: Command): void {
+  const extend = withPeriodOptions(actCommand(round, 'extend', 'move the deadline'))
+    .argument('[when]', 'a number of days or a date, in place of the options')
+    .action(async (id: string, when: string | undefined) => {
+      const { parseDeadlineArgument } = await import('../../domain/calendar/deadline.js');
+      const { days, deadline } = periodOf(extend);
+      if ((when === undefined) === ((days ?? deadline) === undefined)) {
+        extend.error('error: give one number of days, or one date');
+      }
+      await send(extend, id, 'extend', when ? parseDeadlineArgument(when) : { days, deadline });
+    });
+
+  const roster = actCommand(round, 'stakeholders', 'amend the roster')
+    .option('--add <logins>', 'logins and org/team', commaList)
+    .option('--remove <logins>', 'logins', commaList)
+    .action((id: string, { add, remove }: { add?: string[]; remove?: string[] }): Promise<void> => {
+      if (!add && !remove) roster.error('error: give --add or --remove');
+      return send(roster, id, 'stakeholders', { add, remove });
+    });
+
+  const accept = actCommand(round, 'accept', 'apply a proposal to the document');
+  accept
+    .argument('<proposal>', 'its number', wholeNumber)
+    .action((id: string, number: number) => send(accept, id, `proposals/${number}/accept`, {}));
+}
+
+function actCommand(round: Command, name: string, description: string): Command {
+  const command = round.command(name).description(description).argument('<round>', ROUND_ID_HELP);
+  return withClientOptions(command.addOption(authorOption()));
+}
+
+function periodOf(command: Command): PeriodOptions {
+  const { days, deadline } = command.opts<PeriodOptions>();
+  return { days, deadline };
+}
+
+async function send(command: Command, id: string, route: string, body: object): Promise<void> {
+  const { author } = command.opts<{ author?: string }>();
+  const path = `${roundPath(id)}/${route}`;
+  const round = await ApiClient.of(command).post<Round>(path, { author, ...body });
+  const { renderBriefly } = await import('./render.js');
+  print(command, round, renderBriefly);
+}

@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, Option } from 'commander';
+import type { OpenRoundRequest } from '../../domain/round/requests.js';
+import type { Round } from '../../domain/round/schemas.js';
+import { ApiClient } from '../api-client.js';
+import { commaList, withClientOptions } from '../options.js';
+import { note, print } from '../output.js';
+import {
+  authorOption,
+  type PeriodOptions,
+  ROUND_ID_HELP,
+  roundPath,
+  ruleFrom,
+  withPeriodOptions,
+  withRuleOptions,
+} from './options.js';
+
+const LOOK_AGAIN_MS = 1000;
+const PATIENCE_MS = 60_000;
+
+interface OpenOptions extends PeriodOptions {
+  author?: string;
+  path?: string;
+  stakeholders?: string[];
+  workingDays?: boolean;
+  timeZone?: string;
+  reminders?: string[];
+  agents?: string[];
+  onExisting?: OpenRoundRequest['on_existing'];
+  force?: boolean;
+}
+
+export function addOpenCommand(round: Command): void {
+  const open = round
+    .command('open')
+    .description('open a round and ask its stakeholders for feedback')
+    .argument('<document>', ROUND_ID_HELP)
+    .addOption(authorOption())
+    .option('--path <path>', 'for a document outside the usual folder')
+    .option('--stakeholders <logins>', "logins and org/team (default: the document's)", commaList);
+  withPeriodOptions(open)
+    .option('--working-days', 'count working days only')
+    .option('--no-working-days', 'count every day')
+    .option('--time-zone <zone>', 'such as Europe/Berlin')
+    .option(
+      '--reminders <durations>',
+      'how long before the deadline, such as PT48H,PT24H',
+      commaList,
+    )
+    .option('--agents <names>', 'participants that review the document', commaList)
+    .addOption(
+      new Option('--on-existing <choice>', 'if a round is open already').choices([
+        'fail',
+        'reuse',
+        'replace',
+      ]),
+    )
+    .option('--force', 'open although the status is not draft or feedback');
+  withClientOptions(withRuleOptions(open)).action(openRound);
+}
+
+async function openRound(document: string, options: OpenOptions, command: Command): Promise<void> {
+  const [, type = 'prd', key = document] = /^(prd|epic):(.*)$/i.exec(document) ?? [];
+  const request: OpenRoundRequest = {
+    document_type: type.toLowerCase() === 'epic' ? 'epic' : 'prd',
+    document_key: key,
+    path: options.path,
+    author: options.author,
+    stakeholders: options.stakeholders,
+    days: options.days,
+    deadline: options.deadline,
+    working_days: options.workingDays,
+    time_zone: options.timeZone,
+    reminders: options.reminders,
+    agents: options.agents,
+    signoff: ruleFrom(command),
+    on_existing: options.onExisting,
+    force: options.force,
+  };
+  const api = ApiClient.of(command);
+  const round = await untilOpen(api, await api.post<Round>('/v1/rounds', request));
+  const { renderRound } = await import('./render.js');
+  print(command, round, renderRound);
+}
+
+async function untilOpen(api: ApiClient, first: Round): Promise<Round> {
+  if (first.stage === 'opening') note('GitHub is slow. The round opens even if you stop waiting.');
+  const giveUpAt = Date.now() + PATIENCE_MS;
+  let round = first;
+  while (round.stage === 'opening' && Date.now() < giveUpAt) {
+    await sleep(LOOK_AGAIN_MS);
+    round = await api.get<Round>(roundPath(round.id));
+  }
+  return round;
+}

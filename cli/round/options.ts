@@ -1,0 +1,77 @@
+import { text as readAll } from 'node:stream/consumers';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Rule } from '../../domain/round/requests.js';
+import { commaList, wholeNumber } from '../options.js';
+
+export const ROUND_ID_HELP = 'prd:<key>, epic:<key>, or a key alone for a PRD';
+
+export interface PeriodOptions {
+  days?: number;
+  deadline?: string;
+}
+
+export interface RuleOptions {
+  approvals?: number;
+  percentage?: number | string;
+  require?: string[];
+  minimumOptional?: number;
+  ownerCounts?: boolean;
+}
+
+export function roundPath(id: string): string {
+  return `/v1/rounds/${encodeURIComponent(id.includes(':') ? id : `prd:${id}`)}`;
+}
+
+export function authorOption(): Option {
+  return new Option('--author <login>', 'who you are, without a token').env('PLENUM_AUTHOR');
+}
+
+/** `-` stands for standard input. */
+export async function textFrom(words: string[]): Promise<string | undefined> {
+  const text = words.join(' ');
+  return (text === '-' ? await readAll(process.stdin) : text) || undefined;
+}
+
+export function withPeriodOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--days <n>', 'how many days').argParser(wholeNumber).conflicts('deadline'),
+    )
+    .option('--deadline <when>', 'a date, an instant, or a duration such as PT48H');
+}
+
+export function withRuleOptions(command: Command): Command {
+  const approvals = new Option('--approvals <n>', 'sign-off needs this many approvals');
+  const share = new Option('--percentage <share>', 'or this share of them, such as 66 or 2/3');
+  const required = new Option('--require <logins>', 'or the approval of these people');
+  return command
+    .addOption(approvals.argParser(wholeNumber).conflicts(['percentage', 'require']))
+    .addOption(share.argParser(percentage).conflicts('require'))
+    .addOption(required.argParser(commaList))
+    .option('--minimum-optional <n>', 'with --require: and of this many others', wholeNumber)
+    .option('--owner-counts', "with any of these: the owner's own approval counts");
+}
+
+/** Undefined leaves the rule to the configuration. */
+export function ruleFrom(command: Command): Rule | undefined {
+  const options = command.opts<RuleOptions>();
+  const { approvals, minimumOptional: minimum_optional, ownerCounts: owner_counts } = options;
+  if (options.require) {
+    const required_approvers = options.require;
+    return { type: 'required_approvers', required_approvers, minimum_optional, owner_counts };
+  }
+  if (minimum_optional !== undefined) command.error('error: --minimum-optional needs --require');
+  if (approvals !== undefined) return { type: 'count', minimum_approvals: approvals, owner_counts };
+  if (options.percentage !== undefined) {
+    return { type: 'percentage', percentage: options.percentage, owner_counts };
+  }
+  if (owner_counts)
+    command.error('error: --owner-counts needs --approvals, --percentage or --require');
+  return undefined;
+}
+
+function percentage(text: string): number | string {
+  if (/^\d+\/\d+$/.test(text)) return text;
+  if (/^\d+(\.\d+)?%?$/.test(text)) return parseFloat(text);
+  throw new InvalidArgumentError('Expected a number, or a fraction such as 2/3.');
+}
