@@ -24,3 +24,6 @@ export function createNotifiers(config: Config, env: Environment): Notifier[] {
     ...(url ? [createEmailNotifier({ url, from: config.mail_from, people: config.people })] : []),
   ];
 }
+
+/** It does nothing: the wait for its turn on the paced queue is what the GitHub store asks for. */
+export const permitActivities = { grantWrite: async (): Promise<void> => undefined };

@@ -22,7 +22,7 @@ import {
   sendAct,
 } from '../workflows/contracts/round.js';
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
-import { createNotifiers, createTracker } from './github.js';
+import { createNotifiers, createTracker, permitActivities } from './github.js';
 import { createModels, createParticipants } from './participants.js';
 
 const DEFAULT_POLL_MS = 60_000;
@@ -55,7 +55,7 @@ export const wireRounds: SubjectWiring = async (worker) => {
   if (!github) return plans;
   const writes: QueuePlan = {
     taskQueue: GITHUB_WRITES_QUEUE,
-    activities: issueWrites(context),
+    activities: { ...issueWrites(context), ...permitActivities },
     runsWorkflows: false,
     options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
   };

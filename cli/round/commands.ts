@@ -3,6 +3,7 @@ import { addActCommands } from './acts.js';
 import { addInspectCommand } from './inspect.js';
 import { addOpenCommand } from './open.js';
 import { addReadCommands } from './read.js';
+import { addVerifyCommand } from './verify.js';
 
 export function addRoundCommands(program: Command): void {
   const round = program.command('round').description('run a feedback round on a PRD or an epic');
@@ -10,4 +11,5 @@ export function addRoundCommands(program: Command): void {
   addReadCommands(round);
   addActCommands(round);
   addInspectCommand(program);
+  addVerifyCommand(program);
 }
