@@ -16,9 +16,12 @@ const SYSTEM_NAMES = [
 ];
 const HUMAN_ROLES =
   /^(user|customer|admin|administrator|manager|operator|member|guest|visitor|buyer|seller|owner|employee|agent|student|teacher|patient|driver|courier|reviewer|approver|author|editor|shopper|recipient|sender|clerk)s?$/;
-const SPEAKER = /^(i|we|they|he|she|you|users?)$/;
+const SPEAKER = /^(i|we|they|he|she|you|users?|actor)$/;
 const USER_COMMAND =
-  /^(select|choose|pick|enter|click|tap|press|open|submit|fill|scan|pay|browse|search|sign|log|type|upload|go|navigate|visit|review|view)$/;
+  /^(select|choose|pick|enter|click|tap|press|open|submit|fill|scan|pay|browse|search|sign|log|type|upload|go|navigate|visit|review|view)s?$/;
+const HUMAN_VERB =
+  /^(select|choose|pick|enter|click|tap|press|scan|fill|submit|upload|approve|mark)s?$/;
+const MODAL = /^(shall|must|should|can|will|may)$/;
 const SYSTEM_COMMAND = /^(show|display|send|notify|store|save|validate|create|generate|redirect)$/;
 const TELLS =
   /\b(shows?|shown|displays?|displayed|sends?|sent|notif(y|ies|ied)|tells?|asks?|prompts?|offers?|e-?mails|texts|alerts?|warns?|lists?|presents?|redirects?|reminds?|suggests?)\b/i;
@@ -26,6 +29,13 @@ const RECEIVES =
   /\b(sees?|receives?|gets?|(am|is|are) (shown|told|notified|asked|prompted|presented|redirected))\b/i;
 const ASYNC =
   /\b(e-?mails?|e-?mailed|sms|texts|text message|notif\w+|webhooks?|queue[sd]?|background|asynchronous\w*|reminders?)\b/i;
+
+const OPENING_PHRASE =
+  /^((after|before|on|upon|at|for|every|each|within|during) [^,]*, |(then|next|finally),? )/i;
+
+/** In "a user account is created", the user does nothing. */
+const PASSIVE_COMPOUND =
+  /^(\S+ ){1,2}(account|record|profile|data|list|name|session)s? (is|are|be) /;
 
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+(?:['’]s)?/gu) ?? [];
@@ -47,25 +57,37 @@ export function personaKey(name: string): string {
   return wordsOf(shortName(name)).map(singular).join(' ') || name;
 }
 
-function aliasesOf(name: string, isPersona: boolean): string[] {
-  const key = personaKey(name);
-  const words = key.split(' ');
-  const inBrackets = /\(([^()]{1,30})\)/.exec(name)?.[1];
-  const parts = isPersona ? [words.at(-1) ?? key] : [];
-  return [key, ...(inBrackets ? [personaKey(inBrackets)] : []), ...parts];
+function inBrackets(name: string): string[] {
+  return /\(([^()]{1,30})\)/.exec(name)?.slice(1) ?? [];
+}
+
+/** A "shop attendant" is also "the attendant". */
+function personaAliases(name: string): string[] {
+  return [...inBrackets(name).map(personaKey), ...personaKey(name).split(' ').slice(-1)];
+}
+
+/** "Payments: ShellPay" and "Payments (ShellPay)" are also "ShellPay". */
+function serviceAliases(name: string, purpose: string | null): string[] {
+  const brand = purpose !== null && /^\S+$/.test(purpose) ? [purpose] : [];
+  return [...inBrackets(name), ...brand].map(personaKey);
 }
 
 /** Who takes part in the product, and which of them a sentence is about. */
 export class Cast {
   private readonly names = new Map<string, string>();
   private readonly people = new Set<string>();
+  private readonly onlyPersona: string | undefined;
 
   constructor(product: string, personas: Persona[], integrations: Integration[]) {
     for (const name of [...SYSTEM_NAMES, personaKey(product)]) this.names.set(name, SYSTEM);
     const named = [
-      ...personas.map(({ name }) => ({ name, aliases: aliasesOf(name, true) })),
-      ...integrations.map(({ name }) => ({ name, aliases: aliasesOf(name, false) })),
+      ...personas.map(({ name }) => ({ name, aliases: personaAliases(name) })),
+      ...integrations.map(({ name, purpose }) => ({
+        name,
+        aliases: serviceAliases(name, purpose),
+      })),
     ];
+    this.onlyPersona = personas.length === 1 ? personas[0]?.name : undefined;
     for (const { name } of personas) this.people.add(name);
     for (const { name } of named) this.names.set(personaKey(name), name);
     for (const { name, aliases } of named) {
@@ -116,19 +138,19 @@ export class Cast {
 
   /** `lead` is the persona that "I" and "the user" stand for. */
   subjectOf(text: string, lead: string | undefined): string | null {
-    const clause = text.replace(
-      /^(after|before|on|upon|at|for|every|each|within|during) [^,]*, /i,
-      '',
-    );
-    const words = wordsOf(clause.replace(/^((then|next|finally),? )?((the|an?|each) )?/i, ''));
+    const all = wordsOf(text.replace(OPENING_PHRASE, ''));
+    const hasArticle = /^(the|an?|each)$/.test(all[0] ?? '');
+    const words = all.slice(hasArticle ? 1 : 0).filter((word) => !MODAL.test(word));
     const [first = '', second = ''] = words;
-    if (SPEAKER.test(first) || USER_COMMAND.test(first)) return lead ?? 'User';
+    const speaker = lead ?? this.onlyPersona ?? 'User';
+    if (PASSIVE_COMPOUND.test(words.join(' '))) return null;
+    if (SPEAKER.test(first) || (!hasArticle && USER_COMMAND.test(first))) return speaker;
     const named = this.nameAt(words, 0);
     if (named) return named;
-    if (HUMAN_ROLES.test(first)) return tidy(singular(first));
-    if (SYSTEM_COMMAND.test(first) || first === 'it') return SYSTEM;
+    if ((!hasArticle && SYSTEM_COMMAND.test(first)) || first === 'it') return SYSTEM;
+    if (HUMAN_ROLES.test(first) || HUMAN_VERB.test(second)) return this.persona(singular(first));
     const afterAdjective = /^(new|\w+ed|\w+ing)$/.test(first) ? this.nameAt(words, 1) : undefined;
-    return afterAdjective ?? (second === 'user' ? (lead ?? 'User') : null);
+    return afterAdjective ?? (second === 'user' ? speaker : null);
   }
 
   actionOf(text: string, lead: string | undefined): Action {

@@ -29,8 +29,7 @@ export function isSuccess(condition: string): boolean {
 function splitConsequence(text: string): [string, string] | undefined {
   return (
     splitAt(text, /[,;]? then /i) ??
-    splitAt(text, /: | (?:→|->|=>) /) ??
-    splitAt(text, /, (?=(?:the|an?|I|it|they|we|he|she|my|their) )/i) ??
+    splitAt(text, /: | (?:→|->|=>) |, (?=(?:the|an?|I|it|they|we|he|she|my|their) )/i) ??
     splitAt(text, /, /) ??
     splitAt(text, / (?=the \S+ (?:shall|must|should|will) )/i)
   );
@@ -81,6 +80,15 @@ export function triggerOf(sentence: string): Conditional | undefined {
 export function caseOf(text: string): Conditional | undefined {
   const halves = splitAt(text, /: | (?:→|->|=>|[–—-]) /);
   return halves && conditional(...halves);
+}
+
+/** "Duplicate names are rejected": a failure as the subject of its own handling. */
+export function failureAsSubject(sentence: string): Conditional | undefined {
+  const [subject] =
+    splitAt(sentence, / (?=(?:is|are|must|shall|should|will|shows?|gives?|triggers?|results?) )/) ??
+    [];
+  const isFailing = subject !== undefined && FAILURE.test(subject) && !/\berrors?\b/i.test(subject);
+  return isFailing && subject.split(' ').length <= 5 ? conditional(subject, sentence) : undefined;
 }
 
 export interface Scenario {

@@ -2,16 +2,16 @@ import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
 import { clip } from '../prd/lines.js';
 import { readPrd, type Prd, type Statement } from '../prd/read-prd.js';
-import { sentencesOf, tidy } from '../prd/sentences.js';
-import type { Gap, Process, Timing } from '../process.js';
+import { tidy } from '../prd/sentences.js';
+import type { Gap, Process } from '../process.js';
 import { Cast } from './cast.js';
 import { mentionsFailure } from './clauses.js';
 import { mapFeatures } from './features.js';
 import { distribute } from './materials.js';
 import { goalsOf, integrationsOf, personasOf, productNameOf, visionOf } from './product.js';
 import { stateMachinesOf } from './states.js';
-import { isScheduled, timingOf } from './timing.js';
-import { uniqueBy, uniqueTexts } from './words.js';
+import { isScheduled, timingsIn } from './timing.js';
+import { sameWords, uniqueTexts } from './words.js';
 import { deriveWorkflow } from './workflow.js';
 
 const MAX_UNITS = 500;
@@ -32,11 +32,10 @@ function assertDrawable({ units }: Prd): void {
   );
 }
 
-function timingsIn(sentences: string[]): Timing[] {
-  return uniqueBy(
-    sentences.flatMap((sentence) => timingOf(sentence) ?? []),
-    ({ text }) => text,
-  );
+/** A PRD that was only scaffolded repeats the brief's goals and features under every heading. */
+function repeatsBrief(text: string, brief: Brief | undefined): boolean {
+  const entries = brief ? [...brief.goals, ...brief.features.map(({ name }) => name)] : [];
+  return entries.some((entry) => sameWords(entry, text));
 }
 
 function isErrorHandling({ role, text }: Statement): boolean {
@@ -49,7 +48,8 @@ function unplacedGap(statement: Statement): Gap[] {
   const { id, role, text } = statement;
   if (role === 'exceptions' && text.endsWith('?')) return [{ subject: 'Open case', text }];
   const isFunctional = role === 'requirements' || role === 'criteria';
-  if (!isFunctional || !id || isScheduled(text) || isErrorHandling(statement)) return [];
+  const standsElsewhere = isScheduled(text) || isErrorHandling(statement) || /→|->/.test(text);
+  if (!isFunctional || !id || standsElsewhere) return [];
   return [
     {
       subject: id,
@@ -88,7 +88,8 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
   const statements = [...prd.units.flatMap((unit) => unit.statements), ...prd.loose];
   const product = brief?.product ?? productNameOf(prd) ?? fallbackName;
   const personas = personasOf(prd, statements, brief?.audience ?? []);
-  const integrations = integrationsOf(prd);
+  const isOwn = (text: string): boolean => !repeatsBrief(text, brief);
+  const integrations = integrationsOf(prd).filter(({ name }) => isOwn(name));
   const cast = new Cast(product, personas, integrations);
 
   const featureMap = mapFeatures(prd, product, brief?.features.length ? brief.features : undefined);
@@ -97,15 +98,16 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
   const workflows = derived.map(({ workflow }) => workflow);
 
   const drawn = new Set(workflows.flatMap(({ steps }) => steps.map((step) => step.text)));
-  const scheduled = statements.flatMap(({ text }) => sentencesOf(text)).filter(isScheduled);
-  const jobs = timingsIn(scheduled).filter((job) => !drawn.has(job.text));
+  const jobs = timingsIn(statements.map(({ text }) => text)).filter(
+    ({ text }) => isScheduled(text) && !drawn.has(text),
+  );
   const general = unplaced.filter(
-    ({ role, id }) => role !== 'states' && (role ?? id) !== undefined,
+    ({ role, id, text }) => role !== 'states' && (role ?? id) !== undefined && isOwn(text),
   );
   const stated = general.filter(({ role }) => role === 'constraints').map(({ text }) => tidy(text));
   const process = {
     product,
-    vision: visionOf(prd) ?? brief?.problem ?? null,
+    vision: [visionOf(prd), brief?.problem].find((text) => text && isOwn(text)) ?? null,
     goals: brief?.goals.length ? brief.goals : goalsOf(prd),
     constraints: uniqueTexts([...(brief?.constraints ?? []).map(tidy), ...stated]),
     features: featureMap.features,
@@ -114,9 +116,7 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
     jobs,
     integrations,
     state_machines: stateMachinesOf(prd, statements, workflows),
-    timing: timingsIn(
-      general.flatMap(({ text }) => sentencesOf(text)).filter((each) => !isScheduled(each)),
-    ),
+    timing: timingsIn(general.map(({ text }) => text)).filter(({ text }) => !isScheduled(text)),
     error_handling: uniqueTexts(general.filter(isErrorHandling).map(({ text }) => tidy(text))),
   };
   const openCases = derived.flatMap(({ workflow, openCases }) =>

@@ -1,5 +1,7 @@
 import { storyOf } from '../prd/labels.js';
+import { clip } from '../prd/lines.js';
 import type { Prd, Statement, Unit } from '../prd/read-prd.js';
+import { tidy } from '../prd/sentences.js';
 import type { Feature } from '../process.js';
 import { isRequirement, scenarioOf } from './clauses.js';
 import { keywordsOf, likeness, Matcher } from './words.js';
@@ -18,6 +20,8 @@ export interface FeatureMap {
   /** Statements that stand in no assigned unit. */
   loose: Statement[];
 }
+
+const MAX_NAME_LENGTH = 120;
 
 function describesBehaviour({ statements }: Unit): boolean {
   const isListed = statements.some(
@@ -71,7 +75,7 @@ class FeatureMapper {
     for (let number = 1; free === undefined || this.has(free); number++) {
       free = this.writtenIds.has(`F${number}`) ? undefined : `F${number}`;
     }
-    this.features.push({ id: free, name: name || free });
+    this.features.push({ id: free, name: clip(tidy(name), MAX_NAME_LENGTH) || free });
     return free;
   }
 
@@ -101,11 +105,7 @@ class FeatureMapper {
     const stepTags =
       kind === 'flow' || kind === 'story' ? statements.flatMap(({ tags }) => tags) : [];
     const ownId = kind === 'feature' && this.has(id) ? [id] : [];
-    const stated = [
-      ...ownId,
-      ...this.known(unit.tags.length > 0 ? unit.tags : stepTags, name),
-      ...inherited,
-    ];
+    const stated = [...ownId, ...this.known([...unit.tags, ...stepTags], name), ...inherited];
     const keepsOwnId = !this.catalog && kind === 'story' && id !== undefined;
     if (stated.length > 0) {
       return this.assign(unit, [...new Set(keepsOwnId ? [this.add(id, name), ...stated] : stated)]);
@@ -113,7 +113,9 @@ class FeatureMapper {
     const isMixed = statements.some(({ tags }) => tags.length > 0);
     const isParent = kind === 'topic' && this.prd.units.some(({ parent }) => parent === unit);
     const namesake =
-      isMixed || (kind === 'feature' && !this.catalog && id) ? undefined : this.namesake(unit);
+      isMixed || (kind === 'feature' && unit.listed && !this.catalog)
+        ? undefined
+        : this.namesake(unit);
     if (namesake)
       return this.assign(unit, keepsOwnId ? [this.add(id, name), namesake] : [namesake], true);
     const isOwnFeature = this.catalog

@@ -35,7 +35,8 @@ function nameAndDetail(text: string): { name: string; detail: string | undefined
     /^((primary|secondary)( persona| users?)?|persona( \d+)?)\s*[:–—-] /i,
     '',
   );
-  const [name = bare, detail] = splitAt(bare, /: | [–—-] | (?=for |to )/) ?? [];
+  const [name = bare, detail] =
+    splitAt(bare, /: | [–—-] | (?=for |to |is used |provides |handles )/) ?? [];
   return { name: tidy(name), detail: detail && tidy(detail) };
 }
 
@@ -93,19 +94,20 @@ export function personasOf(prd: Prd, statements: Statement[], audience: string[]
   return [...personas.values()].map(({ name, goals }) => ({ name, goals: uniqueTexts(goals) }));
 }
 
+function integrationOf({ text, children }: Block): Integration {
+  const { name, detail } = nameAndDetail(text);
+  const inSentence =
+    /\b(?:through|via|with|using|uses) (\p{Lu}[\p{L}\p{N}]*(?: \p{Lu}\p{L}*)*)/u.exec(name)?.[1];
+  if (inSentence) return { name: inSentence, purpose: tidy(text) };
+  return { name, purpose: detail ?? children[0]?.text ?? null };
+}
+
 export function integrationsOf(prd: Prd): Integration[] {
+  const isGroup = ({ kind, text }: Block): boolean =>
+    kind === 'heading' && /integrations|services|systems/i.test(text);
   const integrations = entriesOf(prd, 'integrations')
-    .flatMap((block) =>
-      /integrations|services|systems/i.test(block.text) && block.kind === 'heading'
-        ? block.children
-        : [block],
-    )
-    .map((block) => {
-      const { name, detail } = nameAndDetail(block.text);
-      return { name, purpose: detail ?? block.children[0]?.text ?? null };
-    });
-  return uniqueBy(
-    integrations.filter(({ name }) => isName(name)),
-    ({ name }) => personaKey(name),
-  );
+    .flatMap((block) => (isGroup(block) ? block.children : [block]))
+    .map(integrationOf)
+    .filter(({ name }) => name !== '' && name.split(' ').length <= 6);
+  return uniqueBy(integrations, ({ name }) => personaKey(name));
 }

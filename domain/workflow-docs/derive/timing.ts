@@ -1,5 +1,6 @@
-import { tidy } from '../prd/sentences.js';
+import { sentencesOf, tidy } from '../prd/sentences.js';
 import type { Timing } from '../process.js';
+import { uniqueTexts } from './words.js';
 
 const AMOUNT = String.raw`(?:\d+(?:[.,]\d+)?|an?|one|two|three|four|five|six|seven|ten|fifteen|thirty)`;
 const UNIT = String.raw`(?:ms|milliseconds?|secs?|seconds?|mins?|minutes?|hours?|(?:business |working )?days?|weeks?|months?|years?)`;
@@ -13,15 +14,19 @@ const TIME = new RegExp(
     String.raw`\b${SCHEDULE}`,
     String.raw`\b(?:up to |more than |less than |at least )?${SPAN} (?:before|after|later|ahead|late|in advance)\b`,
     String.raw`\b(?:within|after|for|in under|in less than|under|up to|in) ${SPAN}`,
+    String.raw`[<≤] ?${SPAN}`,
   ].join('|'),
   'i',
 );
 
 const JOB = new RegExp(String.raw`^(?:an? )?${SCHEDULE}`, 'i');
 
-export function timingOf(sentence: string): Timing | undefined {
-  const when = TIME.exec(sentence)?.[0];
-  return when === undefined ? undefined : { when: tidy(when), text: tidy(sentence) };
+/** Each sentence of the texts that names a time. */
+export function timingsIn(texts: string[]): Timing[] {
+  return uniqueTexts(texts.flatMap(sentencesOf).map(tidy)).flatMap((text) => {
+    const when = TIME.exec(text)?.[0];
+    return when === undefined ? [] : { when: tidy(when), text };
+  });
 }
 
 /** "Every night, the system …": work that a clock starts. */

@@ -1,10 +1,13 @@
 import type { Statement } from '../prd/read-prd.js';
-import { sentencesOf, tidy } from '../prd/sentences.js';
+import { tidy } from '../prd/sentences.js';
+import { actorsOf } from '../graph.js';
 import { END, SYSTEM, type Branch, type Step, type Workflow } from '../process.js';
 import type { Cast } from './cast.js';
-import { SortedStatements, type FoundBranch, type FoundStep } from './sort-statements.js';
-import { isScheduled, timingOf } from './timing.js';
-import { Matcher, uniqueBy, uniqueTexts } from './words.js';
+import type { Found, FoundBranch, FoundStep } from './found.js';
+import { BranchPlacer, stepId } from './place-branch.js';
+import { sortStatements } from './sort-statements.js';
+import { isScheduled, timingsIn } from './timing.js';
+import { uniqueBy, uniqueTexts } from './words.js';
 
 /** The statements that one workflow is to be made of. */
 export interface Material {
@@ -25,94 +28,58 @@ export interface DerivedWorkflow {
 
 const UNORDERED_NOTE = 'The PRD gives these steps no order. They stand as it lists them.';
 
-function stepId(index: number): string {
-  return `s${index + 1}`;
-}
-
 /** The persona that "I" and "the user" stand for. */
-function leadOf(sorted: SortedStatements, cast: Cast): string | undefined {
-  const named = sorted.actors.map((name) => cast.persona(name));
-  const subjects = sorted.steps.map(({ text }) => cast.subjectOf(text, undefined));
-  const mentioned = sorted.steps.flatMap(({ text }) => cast.mentions(text));
+function leadOf({ actors, steps }: Found, cast: Cast): string | undefined {
+  const named = actors.map((name) => cast.persona(name));
+  const subjects = steps.map(({ text }) => cast.subjectOf(text, undefined));
+  const mentioned = steps.flatMap(({ text }) => cast.mentions(text));
   return [...named, ...subjects, ...mentioned].find((name) => cast.isPerson(name));
 }
 
 /** A story's wish is its first step, unless a criterion already says what the person does. */
-function stepsWithWish({ story, steps, ordered }: SortedStatements, cast: Cast): FoundStep[] {
-  const opener = steps[0] && cast.actionOf(steps[0].text, undefined).actor;
-  if (!story || ordered || cast.isPerson(opener ?? null)) return steps;
+function stepsWithWish({ story, steps }: Found, cast: Cast): FoundStep[] {
+  const opener = steps[0] ? cast.actionOf(steps[0].text, undefined).actor : null;
+  if (!story || cast.isPerson(opener)) return steps;
   return [{ text: tidy(story.want), source: null, persona: story.persona }, ...steps];
 }
 
-class BranchPlacer {
-  private readonly matcher: Matcher<FoundStep>;
-
-  constructor(
-    private readonly steps: FoundStep[],
-    private readonly cast: Cast,
-  ) {
-    this.matcher = new Matcher(steps, ({ text }) => text);
-  }
-
-  place(branch: FoundBranch): Pick<Branch, 'at' | 'next'> {
-    const step =
-      this.numbered(
-        branch.atNumber ?? /\b(?:at|in|during) step (\d+)/i.exec(branch.condition)?.[1],
-      ) ??
-      branch.under ??
-      this.callTo(this.cast.subjectOf(branch.condition, undefined)) ??
-      this.matcher.best(branch.about ?? branch.condition, 0.8) ??
-      this.matcher.best(`${branch.condition} ${branch.outcome}`, 1.5) ??
-      branch.after;
-    return { at: step ? this.idOf(step) : null, next: this.nextOf(branch, step) };
-  }
-
-  private nextOf(branch: FoundBranch, at: FoundStep | undefined): string {
-    const named = this.numbered(/\b(?:to|at|from|with) step (\d+)/i.exec(branch.outcome)?.[1]);
-    if (named) return this.idOf(named);
-    if (at && /\b(retr(y|ies)|tr(y|ies) again|re-?enters?)\b/i.test(branch.outcome))
-      return this.idOf(at);
-    const last = branch.instead ?? at;
-    const goesOn = last && branch.kind === 'decision' && !branch.ends;
-    const following = goesOn ? this.steps[this.steps.indexOf(last) + 1] : undefined;
-    return following ? this.idOf(following) : END;
-  }
-
-  /** An outside system can only fail where it is called. */
-  private callTo(name: string | null): FoundStep | undefined {
-    if (name === null || name === SYSTEM || this.cast.isPerson(name)) return undefined;
-    return this.steps.find(({ text }) => this.cast.mentions(text).includes(name));
-  }
-
-  private numbered(number: number | string | undefined): FoundStep | undefined {
-    return number === undefined
-      ? undefined
-      : this.steps.find((step) => step.number === Number(number));
-  }
-
-  private idOf(step: FoundStep): string {
-    return stepId(this.steps.indexOf(step));
-  }
-}
-
-/** Undefined if the material is too thin: a workflow has two steps, or one step and a branch. */
-export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow | undefined {
-  const sorted = new SortedStatements(material.own, material.related, material.isFlow);
-  const lead = leadOf(sorted, cast);
-  const found = stepsWithWish(sorted, cast);
-  const foundBranches = uniqueBy(sorted.branches, ({ condition, outcome }) => condition + outcome);
-  if (found.length === 0 || found.length + foundBranches.length < 2) return undefined;
-
-  const steps = found.map(({ text, source, persona }, index): Step => {
+function chain(found: FoundStep[], cast: Cast, lead: string | undefined): Step[] {
+  return found.map(({ text, source, persona }, index) => {
     const action = persona
       ? { actor: cast.persona(persona), text, receiver: SYSTEM, async: false }
       : cast.actionOf(text, lead);
     const next = index + 1 < found.length ? stepId(index + 1) : END;
     return { id: stepId(index), ...action, source, next };
   });
-  const placer = new BranchPlacer(found, cast);
-  const branchesOf = (kind: FoundBranch['kind']): Branch[] =>
-    foundBranches
+}
+
+function kindOf(steps: Step[], lead: string | undefined): Workflow['kind'] {
+  const isUnattended = steps.every(
+    ({ actor, text }) => actor !== null && !/\b(show|display)/i.test(text),
+  );
+  return isScheduled(steps[0]?.text ?? '') || (!lead && isUnattended) ? 'system' : 'user';
+}
+
+/** Two steps, or one and a branch. A list in which nobody acts describes a thing, not a process. */
+function isDrawable(steps: Step[], branches: FoundBranch[], isOrdered: boolean): boolean {
+  if (branches.length > 0) return steps.length > 0;
+  return steps.length > 1 && (isOrdered || steps.some(({ actor }) => actor !== null));
+}
+
+/** Undefined if the material is too thin to draw. */
+export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow | undefined {
+  const { own, related, isFlow, notes } = material;
+  const found = sortStatements(own, related, isFlow);
+  const isOrdered = isFlow || found.backbone === 'numbered steps' || found.backbone === 'scenario';
+  const lead = leadOf(found, cast);
+  const foundSteps = isOrdered ? found.steps : stepsWithWish(found, cast);
+  const steps = chain(foundSteps, cast, lead);
+  const branches = uniqueBy(found.branches, ({ condition, outcome }) => condition + outcome);
+  if (!isDrawable(steps, branches, isOrdered)) return undefined;
+
+  const placer = new BranchPlacer(foundSteps, cast);
+  const placed = (kind: FoundBranch['kind']): Branch[] =>
+    branches
       .filter((branch) => branch.kind === kind)
       .map((branch) => ({
         ...placer.place(branch),
@@ -120,34 +87,20 @@ export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow 
         ...cast.actionOf(branch.outcome, lead),
         source: branch.source,
       }));
-  const [decisions, exceptions] = [branchesOf('decision'), branchesOf('exception')];
-
-  const parties = [...steps, ...decisions, ...exceptions].flatMap(({ actor, receiver }) => [
-    actor,
-    receiver,
-  ]);
-  const actors = [lead, ...sorted.actors.map((name) => cast.persona(name)), ...parties];
-  const sentences = [...material.own, ...material.related].flatMap(({ text }) => sentencesOf(text));
-  const isBackground =
-    isScheduled(found[0]?.text ?? '') ||
-    (!sorted.story && steps.every(({ actor }) => actor !== null && !cast.isPerson(actor)) && !lead);
   const workflow: Workflow = {
     name: material.name,
-    kind: isBackground ? 'system' : 'user',
+    kind: kindOf(steps, lead),
     features: material.features,
-    purpose: sorted.purpose ?? null,
-    actors: uniqueTexts(actors.filter((name) => typeof name === 'string')),
-    preconditions: uniqueTexts(sorted.preconditions),
+    purpose: found.purpose ?? null,
+    actors: [...(lead ? [lead] : []), ...found.actors.map((name) => cast.persona(name))],
+    preconditions: uniqueTexts(found.preconditions),
     steps,
-    decisions,
-    exceptions,
-    postconditions: uniqueTexts(sorted.postconditions),
-    success_criteria: uniqueTexts(sorted.criteria),
-    timing: uniqueBy(
-      sentences.flatMap((sentence) => timingOf(sentence) ?? []),
-      ({ text }) => text,
-    ),
-    notes: sorted.ordered ? material.notes : [...material.notes, UNORDERED_NOTE],
+    decisions: placed('decision'),
+    exceptions: placed('exception'),
+    postconditions: uniqueTexts(found.postconditions),
+    success_criteria: uniqueTexts(found.criteria),
+    timing: timingsIn([...own, ...related].map(({ text }) => text)),
+    notes: isOrdered ? notes : [...notes, UNORDERED_NOTE],
   };
-  return { workflow, openCases: sorted.openCases };
+  return { workflow: { ...workflow, actors: actorsOf(workflow) }, openCases: found.openCases };
 }

@@ -27,10 +27,10 @@ const ROLE_NAMES: [Role, string][] = [
   ['features', 'features?|capabilities|in[ -]scope|scope|feature (list|set|overview)'],
   ['quality', 'non-? ?functional( requirements?)?|nfrs?|(performance|timing)( \\w+)?|slas?'],
   ['requirements', '(functional )?requirements?|stor(y|ies)|use cases|epics|scenarios'],
-  ['criteria', '(acceptance|success) (criteri(a|on)|scenarios?|tests?)|acceptance|acs?|criteria'],
+  ['criteria', '((acceptance|success) )?criteri(a|on)|acceptance( scenarios?| tests?)?|acs?'],
   ['criteria', '(business )?rules|independent test|definition of done'],
   ['flows', '(work)?flows|journeys?|user flow|processes'],
-  ['steps', '(work)?flow|steps|(happy )?path|(success )?scenario steps|success scenario|trigger'],
+  ['steps', '(work)?flow|steps|(happy )?path|success scenario|triggers?'],
   ['decisions', 'alternat(e|ives?)( \\w+)?|decision points|variations|extensions'],
   ['exceptions', '(exception|error|failure)s?( (handling|cases|paths|flows?|scenarios|states))?'],
   ['exceptions', '(edge|corner) cases?|unhappy paths?|failure modes|error handling strategy'],
@@ -44,6 +44,7 @@ const ROLE_NAMES: [Role, string][] = [
   ['ignored', 'document (control|info\\w*)|(version|revision) history|change ?log|sign-?off.*'],
   ['ignored', '(table of )?contents|timeline|milestones|roadmap|(success )?metrics|kpis|notes?'],
   ['ignored', 'problem( statement)?|(implementation|testing) (decisions|plan|notes|strategy)'],
+  ['ignored', '(use case |story )?id|(data )?entities|data (model|requirements|retention)'],
   ['ignored', '(why this )?priority|status|estimate|effort|(story )?points|owner|examples|tags'],
 ];
 
@@ -77,7 +78,7 @@ export function roleOf(title: string): Role | undefined {
 /** "Preconditions: signed in" gives the role and what follows the colon. */
 export function fieldOf(text: string): { role: Role; value: string } | undefined {
   const [, label, value = ''] = /^([^:]{1,60})(?::\s*(.*))?$/.exec(text) ?? [];
-  const role = label === undefined ? undefined : roleOf(label);
+  const role = label === undefined || labelOf(text) ? undefined : roleOf(label);
   return role && { role, value };
 }
 

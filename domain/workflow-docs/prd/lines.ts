@@ -79,7 +79,7 @@ function rowLines(header: string[], row: string[][]): Line[] {
   for (const [index, name] of header.entries()) {
     const value = cells.get(name) ?? '';
     const role = roleOf(name);
-    if (/^[-–—]?$/.test(value) || role === 'ignored') continue;
+    if (/^[-–—]?$/.test(value) || (role === 'ignored' && !name.endsWith('id'))) continue;
     if (NUMBER_COLUMN.test(name) && /^\d+\.?$/.test(value)) numbered = name === 'step';
     else if (CLAUSE_COLUMN.test(name)) text += `${text && ', '}${name} ${value}`;
     else if (text && role && FIELD_COLUMNS.includes(role) && !/^expected|^result/.test(name)) {

@@ -14,20 +14,25 @@ const DEPTH = { title: 7, opener: 8, label: 9, text: 10, item: 11 };
 function depthOf({ kind, level, text }: Line): number {
   if (kind === 'heading') return level;
   if (kind === 'item') return DEPTH.item + level;
-  if (labelOf(text) || storyOf(text) || text.startsWith('Feature:')) {
-    return kind === 'bold' ? DEPTH.title : DEPTH.opener;
-  }
+  if (labelOf(text) || storyOf(text) || text.startsWith('Feature:')) return DEPTH.opener;
   const isLabel = text.endsWith(':') || scenarioNameOf(text) !== undefined;
   if (kind === 'bold') return fieldOf(text) || scenarioNameOf(text) ? DEPTH.label : DEPTH.title;
   return isLabel || (text.includes(':') && fieldOf(text)) ? DEPTH.label : DEPTH.text;
 }
 
+function familyOf(id: string): string {
+  return id.replace(/[^a-z].*/i, '');
+}
+
 /** "Title: …" and "FR-1.2" belong under "FR-1", even where they are written as its siblings. */
 function belongsUnder(line: Line, sibling: Line): boolean {
-  const id = labelOf(sibling.text)?.id;
-  if (id === undefined) return false;
-  const isField = /^title |:|^acceptance criteria$/i.test(line.text) && fieldOf(line.text);
-  return Boolean(isField) || (labelOf(line.text)?.id.startsWith(`${id}.`) ?? false);
+  const [own, above] = [labelOf(line.text), labelOf(sibling.text)];
+  if (!above) return false;
+  if (own?.id.startsWith(`${above.id}.`)) return true;
+  if (/:|^acceptance criteria$/i.test(line.text) && fieldOf(line.text)) return true;
+  if (line.kind !== 'text') return false;
+  const isTitle = sibling.kind === 'bold' || (above.kind !== 'requirement' && !storyOf(above.rest));
+  return isTitle && (!own || familyOf(own.id) !== familyOf(above.id));
 }
 
 function keywordOf(line: Line | undefined): string | undefined {

@@ -11,6 +11,8 @@ export interface Statement {
   tags: string[];
   role: Role | undefined;
   numbered: boolean;
+  /** A paragraph without an id, and not an item of a list. */
+  prose: boolean;
   /** The name of the scenario that it is part of. */
   scenario: string | undefined;
 }
@@ -47,12 +49,19 @@ const PRODUCT_ROLES = new Set<Role>(['summary', 'goals', 'personas', 'integratio
 const LISTING_ROLES = new Set<Role | undefined>(['features', 'requirements', 'flows', 'criteria']);
 const ASIDE_ROLES = new Set<Role | undefined>(['quality', 'constraints', 'exceptions', 'states']);
 
+const UNIT_PREFIX = /^(feature|epic|use case|(work)?flow): (?=.)/i;
+const CONDITION = /^(\d+[a-z][.)] |(if|when|unless) )/i;
+
 function isTitle({ kind }: Block): boolean {
   return kind === 'heading' || kind === 'bold';
 }
 
 function hasSteps({ children }: Block): boolean {
   return children.filter(({ numbered }) => numbered).length > 1;
+}
+
+function partsOf(block: Block): string[] {
+  return descendants(block).map(({ text }) => text.replace(/[.,;]$/, ''));
 }
 
 /** The kind of unit that a heading or a bold line starts. */
@@ -74,6 +83,7 @@ function listedKind(block: Block, { role, unit }: Place): Unit['kind'] | undefin
   const text = label?.rest ?? block.text;
   const hasParts = block.children.length > 0;
   if (ASIDE_ROLES.has(role) || /^(NFR|AC|[GC]\d)/.test(label?.id ?? '')) return undefined;
+  if (label?.kind === 'story' && hasParts) return 'story';
   if (unit && unit.kind !== 'topic' && unit.kind !== 'feature') return undefined;
   if (storyOf(text)) {
     // A story without an id, right under a feature's heading, says what the feature is for.
@@ -119,10 +129,11 @@ class PrdReader {
     }
     const isLabelled = isTitle(block) || block.text.includes(':') || block.children.length > 0;
     const field = isLabelled ? fieldOf(block.text) : undefined;
-    const namesUnit = /^(feature|(work)?flow): ./i.test(block.text) && block.children.length > 0;
+    const namesUnit = UNIT_PREFIX.test(block.text) && block.children.length > 0;
     if (field && !namesUnit) return this.visitField(block, field, place);
     const kind = isTitle(block) ? titledKind(block, place) : listedKind(block, place);
     if (kind) return this.visitUnit(block, kind, place);
+    if (this.addAsCase(block, place)) return;
     const introducesList = block.text.endsWith(':') && block.children.length > 0;
     if (introducesList && this.addAsOneSentence(block, place)) return;
     if (!isTitle(block) && !namesUnit) this.add(block.text, block, place);
@@ -153,7 +164,8 @@ class PrdReader {
   private visitUnit(block: Block, kind: Unit['kind'], place: Place): void {
     const label = labelOf(block.text);
     const text = label?.rest ?? withoutNumbering(block.text);
-    const { name, rest } = splitName(block, text.replace(/^(feature|epic|(work)?flow): /i, ''));
+    const { name, rest } = splitName(block, text.replace(UNIT_PREFIX, ''));
+    if (name !== '' && isPlaceholder(name)) return;
     const sectionNumber = /^\d+(\.\d+)+/.exec(block.text)?.[0];
     const id = label?.id ?? sectionNumber;
     const unit: Unit = {
@@ -162,7 +174,7 @@ class PrdReader {
       name,
       tags: place.tags,
       statements: [],
-      parent: place.unit,
+      parent: place.unit?.kind === kind ? undefined : place.unit,
       listed: !isTitle(block),
     };
     this.prd.units.push(unit);
@@ -174,19 +186,39 @@ class PrdReader {
 
   /** "The form asks for:" with a list of nouns is one statement; so is "If it fails:" with steps. */
   private addAsOneSentence(block: Block, place: Place): boolean {
-    const parts = descendants(block).map(({ text }) => text.replace(/[.,;]$/, ''));
-    const isCondition = /^(\d+[a-z][.)] |(if|when|unless) )/i.test(block.text);
+    const parts = partsOf(block);
+    const isCondition = CONDITION.test(block.text);
     if (!isCondition && parts.some((part) => part.split(' ').length > 4)) return false;
     this.add(`${block.text} ${parts.join(isCondition ? '; ' : ', ')}`, block, place);
     return true;
   }
 
-  private add(line: string, { numbered }: Block, { role, unit, tags, scenario }: Place): void {
+  /** Among exceptions, a heading over numbered steps is a condition and its handling. */
+  private addAsCase(block: Block, place: Place): boolean {
+    const isAmongCases = place.role === 'exceptions' || place.role === 'decisions';
+    const isHandling = block.children.every(
+      ({ numbered, text }) => numbered && !CONDITION.test(text),
+    );
+    if (!isAmongCases || !isTitle(block) || block.children.length === 0 || !isHandling)
+      return false;
+    const condition = withoutNumbering(block.text).replace(/^[A-Z]{1,2}\d+\s*[:.–—-]\s*|:$/g, '');
+    this.add(`${condition}: ${partsOf(block).join('; ')}`, block, place);
+    return true;
+  }
+
+  private add(
+    line: string,
+    { numbered, kind }: Block,
+    { role, unit, tags, scenario }: Place,
+  ): void {
     const label = labelOf(line);
     const text = (label?.rest ?? line).replace(/^step \d+\s*[:.–—-]\s*/i, '');
     if (isPlaceholder(text)) return;
     const isQuality = label?.id.startsWith('NFR') ?? false;
-    const statement = { text, id: label?.id, tags, numbered, scenario };
+    const story = storyOf(text);
+    if (unit?.name === '' && story) unit.name = tidy(story.want);
+    const prose = kind === 'text' && !label;
+    const statement = { text, id: label?.id, tags, numbered, prose, scenario };
     (unit?.statements ?? this.prd.loose).push({ ...statement, role: isQuality ? 'quality' : role });
   }
 }
