@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange, Store, StoredFile } from '../../adapters/store/store.js';
 import { conflict, hasCode } from '../../domain/errors.js';
-import { sha256 } from '../../domain/hash.js';
 import { encodeText, readText } from '../../domain/text.js';
 import { readHeader, type Header } from '../../domain/workflow-docs/header.js';
 import {
@@ -87,18 +86,6 @@ export function assertUnedited({ files }: Output, names: string[]): void {
   );
 }
 
-/** Not even `force` may write through a link to an input. */
-export function assertNoInput({ files }: Output, inputs: Inputs): void {
-  for (const { path, bytes } of files.filter((file) => file.bytes.length > 0)) {
-    const input = inputs.files.find((each) => each.sha256 === sha256(bytes));
-    if (input)
-      throw conflict(
-        'output_is_input',
-        `${path} is a link to ${input.path}, or a copy of it. Remove it first.`,
-      );
-  }
-}
-
 /** Writes the new files and removes Plenum's other diagrams. The document comes last. */
 export function changesFor({ folder, files }: Output, rendered: OutputFile[]): FileChange[] {
   const writes = rendered.map(({ name, text }) => ({
@@ -112,5 +99,5 @@ export function changesFor({ folder, files }: Output, rendered: OutputFile[]): F
     )
     .map(({ path, revision }) => ({ path, revision, bytes: null }));
   // `--check` goes by the document's header, so a run that is cut off is still seen as stale.
-  return [...removals, ...writes.toReversed()];
+  return [...removals, ...writes.toReversed()].map((change) => ({ ...change, refuseLinks: true }));
 }

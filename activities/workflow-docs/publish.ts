@@ -1,12 +1,18 @@
 import { findMermaidProblem } from '../../adapters/diagram/mermaid.js';
 import type { FileChange, Store } from '../../adapters/store/store.js';
-import { hasCode, unprocessable } from '../../domain/errors.js';
+import {
+  forbidden,
+  hasCode,
+  messageOf,
+  unprocessable,
+  type PlenumError,
+} from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { HEADER_FORMAT } from '../../domain/workflow-docs/header.js';
 import type { Process } from '../../domain/workflow-docs/process.js';
 import { renderOutput, type OutputFile } from '../../domain/workflow-docs/render/render.js';
 import { digestsOf, type Inputs } from './inputs.js';
-import { assertNoInput, assertUnedited, changesFor, findOutput, type Output } from './output.js';
+import { assertUnedited, changesFor, findOutput, type Output } from './output.js';
 
 /** Goes up when the layout of the built-in document changes. */
 const BUILT_IN_TEMPLATE = 'built-in-1';
@@ -58,6 +64,15 @@ export async function renderChecked(
   return rendered;
 }
 
+/** The store's refusal lists every file. Here the folder says it all. */
+function unwritable(folder: string, refusal: unknown): PlenumError {
+  const files = /^Cannot write .*\.(?:md|mmd)(?= \()/;
+  return forbidden(
+    'write_refused',
+    messageOf(refusal).replace(files, () => `Cannot write in ${folder}/`),
+  );
+}
+
 export async function writeOutput(
   store: Store,
   inputs: Inputs,
@@ -66,7 +81,7 @@ export async function writeOutput(
 ): Promise<{ output: Output; changes: FileChange[] }> {
   for (let attempt = 1; ; attempt++) {
     const output = await findOutput(store, inputs);
-    assertNoInput(output, inputs);
+
     if (!force)
       assertUnedited(
         output,
@@ -77,6 +92,7 @@ export async function writeOutput(
       await store.write(changes, `Generate workflow docs from ${inputs.prd.path}`);
       return { output, changes };
     } catch (error) {
+      if (hasCode(error, 'write_refused')) throw unwritable(output.folder, error);
       if (!hasCode(error, 'revision_conflict') || attempt === WRITE_ATTEMPTS) throw error;
     }
   }

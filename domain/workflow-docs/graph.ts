@@ -1,17 +1,17 @@
-import { END, type Branch, type Step, type Workflow } from './process.js';
+import { type Branch, type Step, type Workflow } from './process.js';
 
 /** The steps met by following `next` from one of them, until the end, a repeat or a `stop`. */
 export function pathFrom(
   { steps }: Workflow,
   id: string | null | undefined,
-  stop: readonly Step[] = [],
+  stop: ReadonlySet<Step> = new Set(),
 ): Step[] {
-  const byId = new Map(steps.map((step) => [step.id, step]));
+  const stepOf = (wanted: typeof id): Step | undefined => steps.find((step) => step.id === wanted);
   const path = new Set<Step>();
-  let step = byId.get(id ?? END);
-  while (step && !path.has(step) && !stop.includes(step)) {
+  let step = stepOf(id);
+  while (step && !path.has(step) && !stop.has(step)) {
     path.add(step);
-    step = byId.get(step.next ?? END);
+    step = stepOf(step.next);
   }
   return [...path];
 }

@@ -1,7 +1,7 @@
 import { splitAll, splitAt, tidy } from '../prd/sentences.js';
 
 const FAILURE =
-  /\b(fail(s|ed|ures?)?|errors?|invalid|declin(es|ed)|den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|time[sd]? ?-?outs?|expire[sd]|unavailable|unreachable|unreadable|unknown|offline|is down|missing|wrong|incorrect|exceed(s|ed)?|conflicts?|duplicate|insufficient|blocked|locked out|lost|broken|damaged|malformed|already|too (many|few|late|large|long|high|low|strong))\b/i;
+  /\b(fail(s|ed|ures?)?|errors?|invalid|declin(es|ed)|den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|time[sd]? ?-?outs?|expire[sd]|unavailable|unreachable|unreadable|unknown|offline|is down|missing|wrong|incorrect|exceed(s|ed)?|conflicts?|duplicate|insufficient|blocked|locked out|lost|broken|damaged|malformed|already|is (taken|full)|sold out|out of stock|too (many|few|late|large|long|high|low|strong))\b/i;
 const NEGATION = /\b(no|not|cannot|never|none|nobody|nothing)\b|n['’]t\b/i;
 const SUCCESS = /\b(succeeds|success(ful)?|valid|correct|passes|accepted|authori[sz]ed)\b/i;
 
@@ -67,6 +67,14 @@ export function conditionalOf(sentence: string): Conditional | undefined {
   return candidate && isFailure(candidate) ? candidate : undefined;
 }
 
+/** Rewrites "Is it paid? If yes, A. If no, B." as one conditional sentence. */
+export function withoutQuestions(text: string): string {
+  return text.replace(
+    /(?<=^|\. )([^.?]+)\? If (?:yes|so),? ([^.]+)[.;] if (?:no|not),? /gi,
+    'If $1, then $2; otherwise ',
+  );
+}
+
 /** "When A, B": an event and what it sets off. */
 export function triggerOf(sentence: string): Conditional | undefined {
   const [, rest] = /^(?:when|whenever|once|as soon as) (.*)/i.exec(sentence) ?? [];
@@ -78,7 +86,7 @@ export function triggerOf(sentence: string): Conditional | undefined {
 
 /** "Card declined: ask for another", as lists and tables of exceptions put it. */
 export function caseOf(text: string): Conditional | undefined {
-  const halves = splitAt(text, /: | (?:→|->|=>|[–—-]) /);
+  const halves = splitAt(text, /: | (?:→|->|=>|[–—-]) |, so /);
   return halves && conditional(...halves);
 }
 

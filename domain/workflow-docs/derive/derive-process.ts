@@ -1,8 +1,9 @@
 import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
 import { clip } from '../prd/lines.js';
+import { descendants } from '../prd/outline.js';
 import { readPrd, type Prd, type Statement } from '../prd/read-prd.js';
-import { tidy } from '../prd/sentences.js';
+import { sentencesOf, tidy } from '../prd/sentences.js';
 import type { Gap, Process } from '../process.js';
 import { Cast } from './cast.js';
 import { mentionsFailure } from './clauses.js';
@@ -15,6 +16,7 @@ import { sameWords, uniqueTexts } from './words.js';
 import { deriveWorkflow } from './workflow.js';
 
 const MAX_UNITS = 500;
+const MAX_SENTENCES = 5000;
 
 export interface Sources {
   prd: string;
@@ -23,13 +25,18 @@ export interface Sources {
   fallbackName: string;
 }
 
-function assertDrawable({ units }: Prd): void {
-  if (units.length <= MAX_UNITS) return;
-  throw tooLarge(
-    'limit_exceeded',
-    `The PRD has ${units.length} features, stories, flows and sections, over the limit of ${MAX_UNITS}. Split it.`,
-    { limit: MAX_UNITS },
-  );
+function assertAtMost(limit: number, count: number, what: string): void {
+  if (count <= limit) return;
+  const detail = `The PRD has ${count} ${what}, over the limit of ${limit}. Split it.`;
+  throw tooLarge('limit_exceeded', detail, { limit });
+}
+
+function assertDrawable(prd: Prd, statements: Statement[]): void {
+  assertAtMost(MAX_UNITS, prd.units.length, 'features, stories, flows and sections');
+  const entries = prd.sections.flatMap(({ block }) => descendants(block)).map(({ text }) => text);
+  const texts = new Set([...statements.map(({ text }) => text), ...entries]);
+  const sentences = statements.flatMap(({ text }) => sentencesOf(text));
+  assertAtMost(MAX_SENTENCES, Math.max(sentences.length, texts.size), 'sentences');
 }
 
 /** A PRD that was only scaffolded repeats the brief's goals and features under every heading. */
@@ -84,8 +91,8 @@ function unknownTagGaps(statements: Statement[], { features }: Omit<Process, 'ga
 /** The process as the PRD states it, in the PRD's own words. What it leaves open becomes a gap. */
 export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Process {
   const prd = readPrd(text);
-  assertDrawable(prd);
   const statements = [...prd.units.flatMap((unit) => unit.statements), ...prd.loose];
+  assertDrawable(prd, statements);
   const product = brief?.product ?? productNameOf(prd) ?? fallbackName;
   const personas = personasOf(prd, statements, brief?.audience ?? []);
   const isOwn = (text: string): boolean => !repeatsBrief(text, brief);

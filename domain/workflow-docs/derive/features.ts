@@ -3,7 +3,7 @@ import { clip } from '../prd/lines.js';
 import type { Prd, Statement, Unit } from '../prd/read-prd.js';
 import { tidy } from '../prd/sentences.js';
 import type { Feature } from '../process.js';
-import { isRequirement, scenarioOf } from './clauses.js';
+import { isRequirement, mentionsFailure, scenarioOf } from './clauses.js';
 import { keywordsOf, likeness, Matcher } from './words.js';
 
 /** A unit of the PRD, and the features that it describes. */
@@ -42,6 +42,23 @@ function isPlainRequirement({ role, tags, id }: Statement): boolean {
   return role === undefined
     ? id !== undefined
     : ['requirements', 'criteria', 'flows', 'steps'].includes(role);
+}
+
+function isLoneScenario({ name, statements }: Unit): boolean {
+  return statements[0]?.scenario === name;
+}
+
+/** Where scenarios stand under no feature, one that fails belongs to the one before it. */
+function withFailuresJoined(units: Unit[]): Unit[] {
+  const joined: Unit[] = [];
+  for (const unit of units) {
+    const last = joined.at(-1);
+    const fails = [unit.name, ...unit.statements.map(({ text }) => text)].some(mentionsFailure);
+    if (last && isLoneScenario(last) && isLoneScenario(unit) && fails) {
+      joined[joined.length - 1] = { ...last, statements: [...last.statements, ...unit.statements] };
+    } else joined.push(unit);
+  }
+  return joined;
 }
 
 class FeatureMapper {
@@ -162,7 +179,7 @@ class FeatureMapper {
 /** Which features there are, and which parts of the PRD describe each. A brief gives the `catalog`. */
 export function mapFeatures(prd: Prd, product: string, catalog: Feature[] | undefined): FeatureMap {
   const mapper = new FeatureMapper(prd, catalog);
-  for (const unit of prd.units) mapper.mapUnit(unit);
+  for (const unit of withFailuresJoined(prd.units)) mapper.mapUnit(unit);
   mapper.groupRequirements(product);
   return { features: mapper.features, assignments: mapper.assignments, loose: mapper.loose };
 }

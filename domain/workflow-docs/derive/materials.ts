@@ -52,58 +52,65 @@ function pooledFor(feature: Feature, statements: Statement[]): Statement[] {
   return uniqueBy(telling, ({ text, scenario }) => `${scenario}: ${text}`);
 }
 
-/** Deals the PRD's statements out to workflows: one for each flow and story, else for each feature. */
-export function distribute({ features, assignments, loose }: FeatureMap, cast: Cast): Distribution {
-  const pools = new Map(features.map(({ id }) => [id, [] as Statement[]]));
-  const pool = (ids: string[], statement: Statement): void => {
-    for (const id of ids) pools.get(id)?.push(statement);
-  };
-  const withFlow = new Set(
-    assignments.filter(({ unit }) => unit.kind === 'flow').flatMap(({ features }) => features),
+/** Each flow, and each story of a feature without a flow, is a workflow if it says enough. */
+function standalone(assignments: Assignment[], cast: Cast): Set<Assignment> {
+  const flows = assignments.filter(({ unit }) => unit.kind === 'flow');
+  const withFlow = new Set(flows.flatMap(({ features }) => features));
+  const stories = assignments.filter(
+    ({ unit, features }) => unit.kind === 'story' && !features.every((id) => withFlow.has(id)),
   );
-  const materials: Material[] = [];
-  for (const assignment of assignments) {
-    const { kind, statements } = assignment.unit;
-    const standsAlone =
-      kind === 'flow' || (kind === 'story' && !assignment.features.every((id) => withFlow.has(id)));
-    const material = materialOf(assignment);
-    if (standsAlone && deriveWorkflow(material, cast)) materials.push(material);
-    else for (const statement of statements) pool(assignment.features, statement);
-  }
+  return new Set([...flows, ...stories].filter((each) => deriveWorkflow(materialOf(each), cast)));
+}
 
-  const undescribed = new Set<Material>();
-  const untagged = loose.filter(({ tags }) => !tags.some((tag) => pools.has(tag)));
-  for (const statement of loose) pool(statement.tags, statement);
-  for (const feature of features) {
-    const own = pooledFor(feature, pools.get(feature.id) ?? []);
-    const existing = materials.filter((material) => material.features.includes(feature.id));
-    const [first] = existing;
+/** By feature, the statements that stand in no workflow of their own. */
+function poolsOf(
+  { features, assignments, loose }: FeatureMap,
+  drawn: Set<Assignment>,
+): Map<string, Statement[]> {
+  const pools = new Map<string, Statement[]>(features.map(({ id }) => [id, []]));
+  for (const { unit, features: ids } of assignments.filter((each) => !drawn.has(each))) {
+    for (const id of ids) pools.get(id)?.push(...unit.statements);
+  }
+  for (const statement of loose) for (const tag of statement.tags) pools.get(tag)?.push(statement);
+  return pools;
+}
+
+/** Adds a feature's statements to its workflows, or makes one of them if it has none. */
+function addFeature(materials: Material[], { id, name }: Feature, own: Statement[]): void {
+  const existing = materials.filter(({ features }) => features.includes(id));
+  const [first] = existing;
+  if (!first) {
+    materials.push({ name, features: [id], isFlow: false, own, related: [], notes: [] });
+  } else if (own.length > 0) {
     const matcher = matcherOf(existing);
-    if (!first) {
-      const material = {
-        name: feature.name,
-        features: [feature.id],
-        isFlow: false,
-        own,
-        related: [],
-        notes: [],
-      };
-      materials.push(material);
-      if (own.length === 0) undescribed.add(material);
-    } else
-      for (const statement of own)
-        (matcher.best(statement.text, 0) ?? first).related.push(statement);
+    for (const statement of own) (matcher.best(statement.text, 0) ?? first).related.push(statement);
   }
+}
 
+/** Places statements by their wording, and returns those that fit nowhere. */
+function addUntagged(materials: Material[], statements: Statement[]): Statement[] {
   const matcher = matcherOf(materials);
+  const undescribed = new Set(materials.filter(({ own }) => own.length === 0));
   const unplaced: Statement[] = [];
-  for (const statement of untagged) {
+  for (const statement of statements) {
     const best = materials.length === 1 ? materials[0] : matcher.best(statement.text, CLEAR_MATCH);
     if (!best || !canJoinWorkflow(statement)) unplaced.push(statement);
-    else if (undescribed.has(best)) best.own.push(statement);
-    else best.related.push(statement);
+    else (undescribed.has(best) ? best.own : best.related).push(statement);
   }
-  const order = features.map(({ id }) => id);
+  return unplaced;
+}
+
+/** Deals the PRD's statements out to workflows, which come in the order of their features. */
+export function distribute(map: FeatureMap, cast: Cast): Distribution {
+  const drawn = standalone(map.assignments, cast);
+  const materials = map.assignments.filter((each) => drawn.has(each)).map(materialOf);
+  const pools = poolsOf(map, drawn);
+  for (const feature of map.features) {
+    addFeature(materials, feature, pooledFor(feature, pools.get(feature.id) ?? []));
+  }
+  const untagged = map.loose.filter(({ tags }) => !tags.some((tag) => pools.has(tag)));
+  const unplaced = addUntagged(materials, untagged);
+  const order = map.features.map(({ id }) => id);
   const rank = ({ features: [id = ''] }: Material): number => order.indexOf(id);
   return { materials: materials.sort((a, b) => rank(a) - rank(b)), unplaced };
 }

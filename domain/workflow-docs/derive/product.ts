@@ -99,7 +99,7 @@ function integrationOf({ text, children }: Block): Integration {
   const inSentence =
     /\b(?:through|via|with|using|uses) (\p{Lu}[\p{L}\p{N}]*(?: \p{Lu}\p{L}*)*)/u.exec(name)?.[1];
   if (inSentence) return { name: inSentence, purpose: tidy(text) };
-  return { name, purpose: detail ?? children[0]?.text ?? null };
+  return { name, purpose: detail || children[0]?.text || null };
 }
 
 export function integrationsOf(prd: Prd): Integration[] {

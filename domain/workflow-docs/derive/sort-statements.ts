@@ -7,6 +7,7 @@ import {
   isRequirement,
   mentionsFailure,
   scenarioOf,
+  withoutQuestions,
   type Scenario,
 } from './clauses.js';
 import { nothingFound, type Found } from './found.js';
@@ -147,7 +148,7 @@ class Sorter {
 
   private readSentences(statement: Statement, isOwn: boolean): void {
     const { found } = this;
-    const { text } = statement;
+    const text = withoutQuestions(statement.text);
     const reading = this.readingOf(statement, isOwn);
     const [, number, extension] = /^(\d+)[a-z][.)] (.*)/.exec(text) ?? [];
     if (extension) {

@@ -26,6 +26,9 @@ export function likeness(one: Set<string>, other: Set<string>): number {
   return shared === 0 ? 0 : shared / Math.min(one.size, other.size);
 }
 
+/** A word that more items than this use points to none of them. */
+const TOO_COMMON = 50;
+
 /** Finds the item that a text is about. A word counts for less the more items use it. */
 export class Matcher<Item> {
   private readonly users = new Map<string, Item[]>();
@@ -45,6 +48,7 @@ export class Matcher<Item> {
     const scores = new Map<Item, number>();
     for (const word of keywordsOf(text)) {
       const users = this.users.get(word) ?? [];
+      if (users.length > TOO_COMMON) continue;
       for (const item of users) scores.set(item, (scores.get(item) ?? 0) + 1 / users.length);
     }
     const [first, second] = [...scores].sort((a, b) => b[1] - a[1]);

@@ -31,7 +31,7 @@ const ROLE_NAMES: [Role, string][] = [
   ['criteria', '(business )?rules|independent test|definition of done'],
   ['flows', '(work)?flows|journeys?|user flow|processes'],
   ['steps', '(work)?flow|steps|(happy )?path|success scenario|triggers?'],
-  ['decisions', 'alternat(e|ives?)( \\w+)?|decision points|variations|extensions'],
+  ['decisions', 'alternat(e|ives?)( \\w+)?|decisions?( points)?|variations|extensions'],
   ['exceptions', '(exception|error|failure)s?( (handling|cases|paths|flows?|scenarios|states))?'],
   ['exceptions', '(edge|corner) cases?|unhappy paths?|failure modes|error handling strategy'],
   ['preconditions', 'pre-?conditions?|prerequisites?|background'],

@@ -111,7 +111,9 @@ function tableLines(tokens: Token[]): Line[] {
 }
 
 export function readLines(text: string): Line[] {
-  const tokens = markdown.parse(splitFrontMatter(text).body, {});
+  // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
+  const plain = text.normalize('NFC').replace(/\p{Zs}/gu, ' ');
+  const tokens = markdown.parse(splitFrontMatter(plain).body, {});
   const lines: Line[] = [];
   const lists: boolean[] = [];
   let tableStart: number | undefined;

@@ -75,7 +75,10 @@ export function readOutline(text: string): Block[] {
       if (top.depth === depth && belongsUnder(block, top.block)) break;
       open.pop();
     }
-    (open.at(-1)?.block.children ?? roots).push(block);
+    const parent = open.at(-1)?.block;
+    // A line of tags alone, right under a heading, tags the heading.
+    if (block.text === '' && parent?.children.length === 0) parent.tags.push(...block.tags);
+    (parent?.children ?? roots).push(block);
     open.push({ block, depth });
   }
   return roots;

@@ -124,8 +124,10 @@ class PrdReader {
   private visit(block: Block, outer: Place): void {
     const place = { ...outer, tags: [...new Set([...outer.tags, ...block.tags])] };
     const scenario = scenarioNameOf(block.text);
-    if (scenario !== undefined && place.unit && !(place.role === 'flows' && hasSteps(block))) {
-      return this.visitAll(block.children, { ...place, scenario: scenario || block.text });
+    if (scenario !== undefined && !(place.role === 'flows' && hasSteps(block))) {
+      const named = { ...place, scenario: scenario || block.text };
+      if (place.unit) return this.visitAll(block.children, named);
+      return this.visitUnit({ ...block, text: named.scenario }, 'story', named);
     }
     const isLabelled = isTitle(block) || block.text.includes(':') || block.children.length > 0;
     const field = isLabelled ? fieldOf(block.text) : undefined;
@@ -179,7 +181,7 @@ class PrdReader {
     };
     this.prd.units.push(unit);
     const role = LISTING_ROLES.has(place.role) ? 'requirements' : undefined;
-    const inside: Place = { role, unit, tags: place.tags };
+    const inside: Place = { role, unit, tags: place.tags, scenario: place.scenario };
     if (rest) this.add(rest, { ...block, numbered: false }, inside);
     this.visitAll(block.children, inside);
   }

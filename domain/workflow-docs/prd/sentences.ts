@@ -1,5 +1,9 @@
 const ABBREVIATION = /\b(e\.g|i\.e|etc|vs|approx|no|mr|mrs|ms|dr|st|\p{L})\.$/iu;
 
+function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
 /** Where a pattern matches outside brackets and double quotes. */
 function topLevelMatches(text: string, pattern: RegExp): RegExpExecArray[] {
   const masked = text.replace(/\([^()]*\)|"[^"]*"|“[^”]*”/g, (span) => '_'.repeat(span.length));
@@ -12,7 +16,7 @@ export function splitAt(text: string, pattern: RegExp): [string, string] | undef
   if (!match) return undefined;
   const before = text.slice(0, match.index).trim();
   const after = text.slice(match.index + match[0].length).trim();
-  return before && after ? [before, after] : undefined;
+  return hasWords(before) && hasWords(after) ? [before, after] : undefined;
 }
 
 export function splitAll(text: string, pattern: RegExp): string[] {
@@ -24,7 +28,7 @@ export function splitAll(text: string, pattern: RegExp): string[] {
     parts.push(part);
     start = match.index + match[0].length;
   }
-  return [...parts, text.slice(start)].map((part) => part.trim()).filter(Boolean);
+  return [...parts, text.slice(start)].map((part) => part.trim()).filter(hasWords);
 }
 
 /** An "Otherwise" stays with the sentence that it answers. */

@@ -16,8 +16,8 @@ function sourced({ text, source }: Step | Branch): string {
   return escapeMarkdown(source ? `${text} (${source})` : text);
 }
 
-function target(workflow: Workflow, id: string | null): string {
-  return id === null || id === END ? 'End' : `Step ${stepNumbers(workflow).get(id)}`;
+function target(numbers: Map<string, number>, id: string | null): string {
+  return id === null || id === END ? 'End' : `Step ${numbers.get(id)}`;
 }
 
 /** The actor is named first where the sentence does not name it. */
@@ -33,7 +33,7 @@ function steps(workflow: Workflow): string {
   const numbers = stepNumbers(workflow);
   const further = workflow.steps
     .filter((step) => !main.includes(step))
-    .map((step) => `${numbers.get(step.id)}. ${stepText(step)} → ${target(workflow, step.next)}`);
+    .map((step) => `${numbers.get(step.id)}. ${stepText(step)} → ${target(numbers, step.next)}`);
   return paragraphs(
     main.map((step, index) => `${index + 1}. ${stepText(step)}`).join('\n'),
     further.length > 0 && `Steps that only a branch leads to:\n\n${further.join('\n')}`,
@@ -46,10 +46,10 @@ function branchTable(workflow: Workflow, branches: Branch[]): string {
   const rows = branches
     .toSorted((a, b) => position(a) - position(b))
     .map((branch) => [
-      branch.at === null ? 'Any step' : target(workflow, branch.at),
+      branch.at === null ? 'Any step' : target(numbers, branch.at),
       escapeMarkdown(branch.condition),
       sourced(branch),
-      branch.next === END ? 'No further step' : target(workflow, branch.next),
+      branch.next === END ? 'No further step' : target(numbers, branch.next),
     ]);
   return table(['At', 'If', 'Then', 'Next'], rows);
 }

@@ -22,7 +22,8 @@ export interface Diagram {
 const MAX_EDGES = 500;
 const MAX_CHARACTERS = 49_900;
 
-function fits(source: string, edges = 0): boolean {
+/** Outside a flowchart, no diagram has more edges or messages than lines. */
+function fits(source: string, edges = source.split('\n').length): boolean {
   return source.length <= MAX_CHARACTERS && edges <= MAX_EDGES;
 }
 
@@ -121,12 +122,12 @@ export function renderDiagrams(
   const warnings: string[] = [];
   const diagrams = flowcharts(process, template, warnings);
 
-  function add(stem: string, diagram: Omit<Diagram, 'name'>, edges = 0): void {
+  function add(stem: string, diagram: Omit<Diagram, 'name'>): void {
     let name = `${stem}.mmd`;
     for (let count = 2; diagrams.some((other) => other.name === name); count++)
       name = `${stem}-${count}.mmd`;
-    if (fits(diagram.source, edges)) diagrams.push({ name, ...diagram });
-    else warnings.push(tooLargeWarning(`What ${name} would show`));
+    if (fits(diagram.source)) diagrams.push({ name, ...diagram });
+    else warnings.push(tooLargeWarning(`The diagram for ${name}`));
   }
 
   for (const workflow of process.workflows) {
@@ -136,12 +137,8 @@ export function renderDiagrams(
       add(stem, { kind: 'sequence', subjects: [workflow], source: sequenceToMermaid(sequence) });
   }
   for (const machine of process.state_machines) {
-    const edges = machine.transitions.length + machine.states.length;
-    add(
-      `state-${slugOf(machine.subject, 'machine')}`,
-      { kind: 'state', subjects: [machine], source: stateSource(machine) },
-      edges,
-    );
+    const stem = `state-${slugOf(machine.subject, 'machine')}`;
+    add(stem, { kind: 'state', subjects: [machine], source: stateSource(machine) });
   }
   const timeline = timelineSource(process);
   if (timeline) add('timeline', { kind: 'timeline', subjects: [], source: timeline });

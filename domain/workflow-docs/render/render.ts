@@ -43,7 +43,7 @@ function origin({ generated, prd, model }: RenderOptions['header']): string {
   const way = model
     ? `Written by the model ${escapeMarkdown(model)}`
     : 'Derived by rules, without a model,';
-  return `${way} from ${escapeMarkdown(prd)} on ${generated}. To change it, change the PRD and run \`plenum workflow-docs\`.`;
+  return `${way} from ${escapeMarkdown(prd)} on ${generated}. To change it, change the PRD and generate it again.`;
 }
 
 /** `workflow.md`, `workflow.mmd` and the other diagrams, in that order. */

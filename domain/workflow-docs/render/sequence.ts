@@ -41,7 +41,7 @@ export function sequenceOf(
   }
 
   function frameOf(branch: Branch): SequenceStep {
-    const detour = pathFrom(workflow, branch.next, [...drawn]);
+    const detour = pathFrom(workflow, branch.next, drawn);
     for (const step of detour) drawn.add(step);
     const steps = [messageOf(branch, label(branch.text)), ...detour.flatMap(stepsOf)];
     const next = (detour.at(-1) ?? branch).next ?? END;

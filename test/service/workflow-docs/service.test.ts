@@ -32,9 +32,16 @@ afterAll(async () => {
 
 test('a run by rules answers with paths and counts, not with the documents', async () => {
   models.respond(inOrder({ json: sound }));
-  const { status, body } = await service.run(ROUTE, { project_root: 'tools', prd: 'tools/prd.md', method: 'rules' });
+  const { status, body } = await service.run(ROUTE, {
+    project_root: 'tools',
+    prd: 'tools/prd.md',
+    method: 'rules',
+  });
   expect([status, body.kind, body.status]).toEqual([200, 'workflow_docs', 'completed']);
-  expect(workflowDocsResultSchema.strict().parse(body.result)).toMatchObject({ workflow_count: 4, method: 'rules' });
+  expect(workflowDocsResultSchema.strict().parse(body.result)).toMatchObject({
+    workflow_count: 4,
+    method: 'rules',
+  });
   expect(body.result.paths[0]).toBe(`tools/${OUT}/workflow.md`);
   expect(JSON.stringify(body)).not.toContain('search box');
   expect(models.requests).toEqual([]);
@@ -45,7 +52,12 @@ test('a run by rules answers with paths and counts, not with the documents', asy
 test('an omitted feature and a dead end are sent back and repaired', async () => {
   models.respond(inOrder({ json: missingFeature }, { json: deadEnd }, { json: sound }));
   const { body } = await service.run(ROUTE);
-  expect(body.result).toMatchObject({ method: 'model', model: 'local/test-model', workflow_count: 4, warnings: [] });
+  expect(body.result).toMatchObject({
+    method: 'model',
+    model: 'local/test-model',
+    workflow_count: 4,
+    warnings: [],
+  });
   const [first, second, third] = models.requests;
   expect(first.system).toContain('the code "de"');
   expect(first.prompt).toContain('The visitor chooses a time slot');
@@ -54,7 +66,9 @@ test('an omitted feature and a dead end are sent back and repaired', async () =>
   for (const name of ['workflow.md', 'workflow.mmd']) {
     expect(service.folder.read(`${OUT}/${name}`)).toContain('Der Gast wählt eine Zeit');
   }
-  expect(service.folder.read(`${OUT}/workflow.md`)).toContain('method: model\nmodel: local/test-model');
+  expect(service.folder.read(`${OUT}/workflow.md`)).toContain(
+    'method: model\nmodel: local/test-model',
+  );
 });
 
 test('an answer that stays wrong fails the run with its findings, and the earlier output stays', async () => {
@@ -82,18 +96,24 @@ test('a run under way refuses a second one, and writes nothing once cancelled', 
   models.respond(inOrder({ hang: true }));
   const { status, body: run } = await service.post(ROUTE, {});
   expect(status).toBe(202);
-  await expect.poll(() => models.requests.length, { timeout: 30_000 }).toBe(1);
-  expect((await service.post(ROUTE, {})).body).toMatchObject({ code: 'run_in_progress', run: run.id });
+  await expect.poll(() => models.requests.length).toBe(1);
+  expect((await service.post(ROUTE, {})).body).toMatchObject({
+    code: 'run_in_progress',
+    run: run.id,
+  });
   await service.post(`/v1/runs/${run.id}/cancel`);
   const statusNow = async () => (await service.get(`/v1/runs/${run.id}`)).body.status;
-  await expect.poll(statusNow, { timeout: 30_000 }).toBe('cancelled');
+  await expect.poll(statusNow).toBe('cancelled');
   expect(service.folder.contents()).toEqual(before);
 });
 
 test('a hand edit is refused before the model is asked', async () => {
   models.respond(inOrder({ json: sound }));
   service.folder.write(`${OUT}/workflow.md`, 'Mine');
-  expect((await service.run(ROUTE, {})).body.error).toMatchObject({ status: 409, code: 'output_edited' });
+  expect((await service.run(ROUTE, {})).body.error).toMatchObject({
+    status: 409,
+    code: 'output_edited',
+  });
   expect(models.requests).toEqual([]);
   rmSync(service.folder.path(OUT), { recursive: true });
 });
@@ -101,9 +121,15 @@ test('a hand edit is refused before the model is asked', async () => {
 test("a PRD too long for the model is refused with the limit's name", async () => {
   service.folder.write('long.md', KITES[PRD] + 'Words. '.repeat(20_000));
   const { body } = await service.run(ROUTE, { prd: 'long.md' });
-  expect(body.error).toMatchObject({ code: 'model_context_exceeded', detail: expect.stringContaining('context_tokens') });
+  expect(body.error).toMatchObject({
+    code: 'model_context_exceeded',
+    detail: expect.stringContaining('context_tokens'),
+  });
 });
 
-test.each([{ prd: '../x.md' }, { project_root: '/etc' }, { forse: true }])('%j is refused at once', async (body) => {
-  expect((await service.post(ROUTE, body)).status).toBe(400);
-});
+test.each([{ prd: '../x.md' }, { project_root: '/etc' }, { forse: true }])(
+  '%j is refused at once',
+  async (body) => {
+    expect((await service.post(ROUTE, body)).status).toBe(400);
+  },
+);

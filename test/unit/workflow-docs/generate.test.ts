@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { workflowDocsActivities } from '../../../activities/workflow-docs/activities.js';
 import { checkWorkflowDocs } from '../../../activities/workflow-docs/check.js';
 import { createFolderStore } from '../../../adapters/store/folder-store.js';
@@ -11,8 +11,6 @@ import { generate } from '../../../workflows/workflow-docs/generate.js';
 import { KITES, NORMALIZED, OUT, PRD, STYLES } from '../../fixtures/workflow-docs/project.js';
 import { tempFolder, type Files } from '../../support/folder.js';
 
-vi.setConfig({ testTimeout: 60_000 });
-
 const DOCUMENT = `${OUT}/workflow.md`;
 const WITHOUT_STATES = KITES[PRD].replace(/## 3\. Booking States[^]*?(?=## 4)/, '');
 
@@ -20,7 +18,11 @@ function project(files: Files = KITES) {
   const folder = tempFolder(files);
   onTestFinished(folder.remove);
   const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
-  const steps = workflowDocsActivities({ store, models: { get: () => undefined }, timeZone: 'UTC' });
+  const steps = workflowDocsActivities({
+    store,
+    models: { get: () => undefined },
+    timeZone: 'UTC',
+  });
   return {
     ...folder,
     steps,
@@ -40,14 +42,22 @@ function refusal(code: string, detail: RegExp) {
 
 describe('a run', () => {
   test('leaves the inputs byte-identical, and writes only in product-docs/workflows/', async () => {
-    const folder = project({ ...KITES, '.prodo/hooks.yml': 'hooks: { after_workflow: [{ command: touch ran }] }' });
+    const folder = project({
+      ...KITES,
+      '.prodo/hooks.yml': 'hooks: { after_workflow: [{ command: touch ran }] }',
+    });
     const before = folder.contents();
     const result = await folder.run();
     const after = folder.contents();
     expect(after).toMatchObject(before);
     expect(Object.keys(after).filter((path) => !(path in before))).toEqual(result.paths.toSorted());
     expect(result.paths.every((path) => path.startsWith(`${OUT}/`))).toBe(true);
-    expect(result).toMatchObject({ status: 'generated', method: 'rules', workflow_count: 4, warnings: [] });
+    expect(result).toMatchObject({
+      status: 'generated',
+      method: 'rules',
+      workflow_count: 4,
+      warnings: [],
+    });
   });
 
   test("has the date, the PRD's hash, the template version and the method in its header", async () => {
@@ -63,12 +73,19 @@ describe('a run', () => {
 
   test('takes the last PRD by the stamp in its name', async () => {
     const older = ['z-20290101-000000.md', 'notes.md', 'old/prd-20400101-000000.md'];
-    const folder = project({ ...KITES, ...Object.fromEntries(older.map((name) => [`product-docs/prd/${name}`, STYLES.thin])) });
+    const folder = project({
+      ...KITES,
+      ...Object.fromEntries(older.map((name) => [`product-docs/prd/${name}`, STYLES.thin])),
+    });
     expect((await folder.run()).prd).toBe(PRD);
   });
 
   test('prefers a template in overrides/', async () => {
-    const folder = project({ ...KITES, '.prodo/templates/workflow.md': '## Plain', '.prodo/templates/overrides/workflow.md': '## Ours\n\nBy {{author}}' });
+    const folder = project({
+      ...KITES,
+      '.prodo/templates/workflow.md': '## Plain',
+      '.prodo/templates/overrides/workflow.md': '## Ours\n\nBy {{author}}',
+    });
     await folder.run();
     expect(folder.read(DOCUMENT)).toContain('## Ours\n\nBy Windward Kites product team');
     expect(folder.read(DOCUMENT)).toMatch(/template_version: project-[0-9a-f]{12}/);
@@ -77,24 +94,39 @@ describe('a run', () => {
 
   test('gives the same diagrams for inputs in UTF-16 with CRLF', async () => {
     const format = { encoding: 'utf-16le', bom: true, eol: '\r\n' } as const;
-    const saved = Object.entries(KITES).map(([path, text]) => [path, encodeText(withLineEnds(text, '\r\n'), format)]);
+    const saved = Object.entries(KITES).map(([path, text]) => [
+      path,
+      encodeText(withLineEnds(text, '\r\n'), format),
+    ]);
     const [plain, windows] = [project(), project(Object.fromEntries(saved))];
     await Promise.all([plain.run(), windows.run()]);
     expect(windows.read(`${OUT}/workflow.mmd`)).toBe(plain.read(`${OUT}/workflow.mmd`));
   });
 
   test.each([
-    ['a normalized brief that lags', { 'brief.md': KITES['brief.md'].replace('- Return a kite', '$&\n- Book surf lessons') }, /no longer matches brief.md: "Book surf lessons"/],
-    ['a language that rules cannot write', { '.prodo/settings.json': '{"lang":"tr"}' }, /language is set to "tr"/],
+    [
+      'a normalized brief that lags',
+      { 'brief.md': KITES['brief.md'].replace('- Return a kite', '$&\n- Book surf lessons') },
+      /no longer matches brief.md: "Book surf lessons"/,
+    ],
+    [
+      'a language that rules cannot write',
+      { '.prodo/settings.json': '{"lang":"tr"}' },
+      /language is set to "tr"/,
+    ],
   ])('warns of %s', async (_, files, warning) => {
-    expect((await project({ ...KITES, ...files }).run()).warnings).toEqual([expect.stringMatching(warning)]);
+    expect((await project({ ...KITES, ...files }).run()).warnings).toEqual([
+      expect.stringMatching(warning),
+    ]);
   });
 
   test('writes nothing if an input changes under it', async () => {
     const folder = project();
     const plan = await folder.steps.planWorkflowDocs({});
     folder.append('brief.md', 'More.');
-    await expect(folder.steps.publishWorkflowDocs(plan)).rejects.toMatchObject(refusal('inputs_changed', /^brief.md changed/));
+    await expect(folder.steps.publishWorkflowDocs(plan)).rejects.toMatchObject(
+      refusal('inputs_changed', /^brief.md changed/),
+    );
     expect(existsSync(folder.path(OUT))).toBe(false);
   });
 });
@@ -103,15 +135,55 @@ describe('an error names the file and the step to take', () => {
   test.each<[string, Files, string, RegExp]>([
     ['no .prodo/', without('.prodo'), 'prodo_missing', /^\.prodo\/ is missing.*prodo init/],
     ['no brief', without('brief.md'), 'brief_missing', /^brief\.md is missing\. Write/],
-    ['an empty brief', { ...KITES, 'brief.md': '\n' }, 'empty_input', /^brief\.md is empty\. Write/],
-    ['no normalized brief', without(NORMALIZED), 'normalized_brief_missing', /normalized-brief\.json is missing\. Run the normalize step/],
+    [
+      'an empty brief',
+      { ...KITES, 'brief.md': '\n' },
+      'empty_input',
+      /^brief\.md is empty\. Write/,
+    ],
+    [
+      'no normalized brief',
+      without(NORMALIZED),
+      'normalized_brief_missing',
+      /normalized-brief\.json is missing\. Run the normalize step/,
+    ],
     ['no PRD', without(PRD), 'prd_missing', /^product-docs\/prd\/ holds no PRD\. Run the PRD step/],
-    ['invalid JSON', { ...KITES, [NORMALIZED]: '{"a":' }, 'invalid_json', /normalized-brief\.json is not valid JSON.*Run the normalize step/],
-    ['JSON of another shape', { ...KITES, [NORMALIZED]: '{"goals":3}' }, 'invalid_input', /normalized-brief\.json .*goals.*Run the normalize step/],
-    ['invalid settings', { ...KITES, '.prodo/settings.json': '{lang}' }, 'invalid_json', /settings\.json is not valid JSON.*Correct/],
-    ['a merge conflict', { ...KITES, [PRD]: '<<<<<<< a\n=======\n>>>>>>> b\n' }, 'invalid_prd', /090000\.md holds merge conflict markers\. Resolve/],
-    ['a style that Mermaid refuses', { ...KITES, '.prodo/templates/workflow.mmd': 'classDef step fill:[' }, 'invalid_diagram', /Correct the classDef lines of \.prodo\/templates\/workflow\.mmd/],
-    ['a file in place of the folder', { ...KITES, [OUT]: 'x' }, 'write_refused', /^Cannot write in product-docs\/workflows\/.*Check/],
+    [
+      'invalid JSON',
+      { ...KITES, [NORMALIZED]: '{"a":' },
+      'invalid_json',
+      /normalized-brief\.json is not valid JSON.*Run the normalize step/,
+    ],
+    [
+      'JSON of another shape',
+      { ...KITES, [NORMALIZED]: '{"goals":3}' },
+      'invalid_input',
+      /normalized-brief\.json .*goals.*Run the normalize step/,
+    ],
+    [
+      'invalid settings',
+      { ...KITES, '.prodo/settings.json': '{lang}' },
+      'invalid_json',
+      /settings\.json is not valid JSON.*Correct/,
+    ],
+    [
+      'a merge conflict',
+      { ...KITES, [PRD]: '<<<<<<< a\n=======\n>>>>>>> b\n' },
+      'invalid_prd',
+      /090000\.md holds merge conflict markers\. Resolve/,
+    ],
+    [
+      'a style that Mermaid refuses',
+      { ...KITES, '.prodo/templates/workflow.mmd': 'classDef step fill:[' },
+      'invalid_diagram',
+      /Correct the classDef lines of \.prodo\/templates\/workflow\.mmd/,
+    ],
+    [
+      'a file in place of the folder',
+      { ...KITES, [OUT]: 'x' },
+      'write_refused',
+      /^Cannot write in product-docs\/workflows\/.*Check/,
+    ],
   ])('%s', async (_, files, code, detail) => {
     const folder = project(files);
     const before = folder.contents();
@@ -132,26 +204,37 @@ describe('an error names the file and the step to take', () => {
 
 describe('a second run', () => {
   test("removes diagrams that no longer apply, and leaves the user's files", async () => {
-    const folder = project({ ...KITES, [`${OUT}/mine.mmd`]: 'pie', [`${OUT}/state-mine.mmd`]: 'pie' });
+    const folder = project({
+      ...KITES,
+      [`${OUT}/mine.mmd`]: 'pie',
+      [`${OUT}/state-mine.mmd`]: 'pie',
+    });
     await folder.run();
     folder.write(PRD, WITHOUT_STATES.replace('Flow 1: Reserve a kite', 'Flow 1: Book'));
     const { paths, removed } = await folder.run();
     expect(removed).toEqual([`${OUT}/sequence-reserve-a-kite.mmd`, `${OUT}/state-booking.mmd`]);
     const left = readdirSync(folder.path(OUT)).map((name) => `${OUT}/${name}`);
-    expect(left.toSorted()).toEqual([...paths, `${OUT}/mine.mmd`, `${OUT}/state-mine.mmd`].toSorted());
+    expect(left.toSorted()).toEqual(
+      [...paths, `${OUT}/mine.mmd`, `${OUT}/state-mine.mmd`].toSorted(),
+    );
   });
 
-  test.each(['workflow.md', 'workflow.mmd', 'state-booking.mmd'])('keeps a hand edit of %s unless forced', async (name) => {
-    const folder = project();
-    await folder.run();
-    folder.append(`${OUT}/${name}`, '%% mine\n');
-    folder.write(PRD, WITHOUT_STATES);
-    const before = folder.contents();
-    await expect(folder.run()).rejects.toMatchObject(refusal('output_edited', new RegExp(`${name}.*force`)));
-    expect(folder.contents()).toEqual(before);
-    await folder.run({ force: true });
-    expect(Object.values(folder.contents()).join()).not.toContain('%% mine');
-  });
+  test.each(['workflow.md', 'workflow.mmd', 'state-booking.mmd'])(
+    'keeps a hand edit of %s unless forced',
+    async (name) => {
+      const folder = project();
+      await folder.run();
+      folder.append(`${OUT}/${name}`, '%% mine\n');
+      folder.write(PRD, WITHOUT_STATES);
+      const before = folder.contents();
+      await expect(folder.run()).rejects.toMatchObject(
+        refusal('output_edited', new RegExp(`${name}.*force`)),
+      );
+      expect(folder.contents()).toEqual(before);
+      await folder.run({ force: true });
+      expect(Object.values(folder.contents()).join()).not.toContain('%% mine');
+    },
+  );
 
   test.each(['workflow.md', 'timeline.mmd'])('keeps a %s that Plenum never wrote', async (name) => {
     const folder = project({ ...KITES, [`${OUT}/${name}`]: 'Mine' });
@@ -188,15 +271,22 @@ describe('a second run', () => {
 });
 
 describe('two PRDs in one workspace', () => {
-  const files = { 'a/prd.md': STYLES.stories, 'b/prd.md': STYLES.scenarios, 'c/prd.md': STYLES.requirements };
+  const files = {
+    'a/prd.md': STYLES.stories,
+    'b/prd.md': STYLES.scenarios,
+    'c/prd.md': STYLES.requirements,
+  };
 
   test('each keep their own docs, also when generated at once', async () => {
     const folder = project(files);
     const results = await Promise.all(Object.keys(files).map((prd) => folder.run({ prd })));
-    expect(results.map(({ paths }) => readHeader(folder.read(paths[0]))?.prd)).toEqual(Object.keys(files));
+    expect(results.map(({ paths }) => readHeader(folder.read(paths[0]))?.prd)).toEqual(
+      Object.keys(files),
+    );
     const written = Object.keys(folder.contents()).filter((path) => path.startsWith(OUT));
     expect(written).toEqual(results.flatMap(({ paths }) => paths).toSorted());
-    for (const { prd, paths } of results) expect((await folder.run({ prd, force: true })).paths).toEqual(paths);
+    for (const { prd, paths } of results)
+      expect((await folder.run({ prd, force: true })).paths).toEqual(paths);
   });
 
   test('the second is told where its docs went', async () => {
@@ -220,17 +310,36 @@ describe('two PRDs in one workspace', () => {
 describe('the check', () => {
   test.each<[string, (folder: ReturnType<typeof project>) => void, RegExp]>([
     ['the PRD changed', (folder) => folder.append(PRD, 'More.'), /090000\.md has changed/],
-    ['a newer PRD came', (folder) => folder.write('product-docs/prd/prd-20310101-000000.md', '# New'), /not of .*20310101/],
-    ['a template came', (folder) => folder.write('.prodo/templates/workflow.md', '## A'), /templates\/workflow\.md has changed/],
-    ['a diagram went', (folder) => rmSync(folder.path(`${OUT}/timeline.mmd`)), /timeline\.mmd is missing/],
-    ['the docs went', (folder) => rmSync(folder.path(OUT), { recursive: true }), /has not been generated/],
+    [
+      'a newer PRD came',
+      (folder) => folder.write('product-docs/prd/prd-20310101-000000.md', '# New'),
+      /not of .*20310101/,
+    ],
+    [
+      'a template came',
+      (folder) => folder.write('.prodo/templates/workflow.md', '## A'),
+      /templates\/workflow\.md has changed/,
+    ],
+    [
+      'a diagram went',
+      (folder) => rmSync(folder.path(`${OUT}/timeline.mmd`)),
+      /timeline\.mmd is missing/,
+    ],
+    [
+      'the docs went',
+      (folder) => rmSync(folder.path(OUT), { recursive: true }),
+      /has not been generated/,
+    ],
   ])('fails once %s', async (_, change, reason) => {
     const folder = project();
     await folder.run();
     expect((await folder.check()).status).toBe('up_to_date');
     change(folder);
     const before = folder.contents();
-    expect(await folder.check()).toMatchObject({ status: 'stale', reasons: [expect.stringMatching(reason)] });
+    expect(await folder.check()).toMatchObject({
+      status: 'stale',
+      reasons: [expect.stringMatching(reason)],
+    });
     expect(folder.contents()).toEqual(before);
   });
 });

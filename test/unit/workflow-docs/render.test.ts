@@ -5,15 +5,14 @@ import { renderOutput } from '../../../domain/workflow-docs/render/render.js';
 import { derive, deriveKites, HEADER, STYLES } from '../../fixtures/workflow-docs/project.js';
 import { parseProblems } from '../../support/mermaid.js';
 
-const SLOW = 60_000;
-
 function render(process: Process, templates = {}) {
   const { files, warnings } = renderOutput(process, { header: HEADER, author: 'Ann', templates });
   return { files: Object.fromEntries(files.map(({ name, text }) => [name, text])), warnings };
 }
 
 const h2s = (document: string) => document.match(/(?<=^## ).*/gm);
-const section = (document: string, heading: string) => document.split(`\n## ${heading}\n`)[1].split('\n## ')[0].trim();
+const section = (document: string, heading: string) =>
+  document.split(`\n## ${heading}\n`)[1].split('\n## ')[0].trim();
 
 async function expectAllParse(files: Record<string, string>) {
   for (const [name, text] of Object.entries(files)) {
@@ -28,12 +27,26 @@ describe('the example', () => {
 
   test('has the sections, and a link to each diagram', () => {
     expect(h2s(document)).toEqual([
-      'Executive Summary', 'User Personas & Goals', 'Primary Workflows', 'System Workflows', 'Integration Points',
-      'State Machines', 'Timeline Considerations', 'Error Handling Strategy', 'Coverage', 'Gaps', 'Diagrams',
+      'Executive Summary',
+      'User Personas & Goals',
+      'Primary Workflows',
+      'System Workflows',
+      'Integration Points',
+      'State Machines',
+      'Timeline Considerations',
+      'Error Handling Strategy',
+      'Coverage',
+      'Gaps',
+      'Diagrams',
     ]);
     expect(Object.keys(diagrams)).toEqual([
-      'workflow.mmd', 'sequence-reserve-a-kite.mmd', 'sequence-pay-a-deposit-refund-on-return-50.mmd',
-      'sequence-pick-up-a-kite.mmd', 'sequence-return-a-kite.mmd', 'state-booking.mmd', 'timeline.mmd',
+      'workflow.mmd',
+      'sequence-reserve-a-kite.mmd',
+      'sequence-pay-a-deposit-refund-on-return-50.mmd',
+      'sequence-pick-up-a-kite.mmd',
+      'sequence-return-a-kite.mmd',
+      'state-booking.mmd',
+      'timeline.mmd',
     ]);
     for (const name of Object.keys(diagrams)) expect(document).toContain(`](${name})`);
     expect(section(document, 'Coverage')).toContain('| F3 | Pick up a kite | Pick up a kite |');
@@ -48,10 +61,12 @@ describe('the example', () => {
     expect(files['workflow.mmd'].match(/^ +subgraph /gm)).toHaveLength(4);
   });
 
-  test('every diagram parses in Mermaid 11 and 13', () => expectAllParse(files), SLOW);
+  test('every diagram parses in Mermaid 11 and 13', () => expectAllParse(files));
 });
 
-test.each(Object.entries(STYLES))('every diagram of %s parses in Mermaid 11 and 13', (_, prd) => expectAllParse(render(derive(prd)).files), SLOW);
+test.each(Object.entries(STYLES))('every diagram of %s parses in Mermaid 11 and 13', (_, prd) =>
+  expectAllParse(render(derive(prd)).files),
+);
 
 test('a thin PRD gets its gaps drawn, and no diagram that it gives no ground for', () => {
   const { files } = render(derive(STYLES.thin));
@@ -63,18 +78,37 @@ test('a thin PRD gets its gaps drawn, and no diagram that it gives no ground for
 test('steps that only a branch leads to stand in the text and in both diagrams', () => {
   const process = deriveKites();
   const [workflow] = process.workflows;
-  workflow.steps.splice(1, 0, { ...workflow.steps[0], id: 'lesson', text: 'The visitor signs a waiver', next: 's4' });
+  workflow.steps.splice(1, 0, {
+    ...workflow.steps[0],
+    id: 'lesson',
+    text: 'The visitor signs a waiver',
+    next: 's4',
+  });
   workflow.decisions[0].next = 'lesson';
   const { files } = render(process);
   expect(files['workflow.md']).toContain('6. The visitor signs a waiver → Step 4');
   expect(files['workflow.mmd']).toContain('W1Outcome1 --> W1Step6');
-  expect(files['sequence-reserve-a-kite.mmd']).toMatch(/6 · The visitor signs a waiver\n.*Go to step 4\n +end/);
+  expect(files['sequence-reserve-a-kite.mmd']).toMatch(
+    /6 · The visitor signs a waiver\n.*Go to step 4\n +end/,
+  );
 });
 
 test('text stays text in the document', () => {
   const text = '<b>a</b> | [x](y) *z* `c`\n## Gaps';
   const process: Process = JSON.parse(JSON.stringify(deriveKites()), (key, value) =>
-    ['name', 'text', 'condition', 'product', 'vision', 'purpose', 'when', 'subject', 'trigger'].includes(key) ? text : value,
+    [
+      'name',
+      'text',
+      'condition',
+      'product',
+      'vision',
+      'purpose',
+      'when',
+      'subject',
+      'trigger',
+    ].includes(key)
+      ? text
+      : value,
   );
   const { files } = render(process);
   const html = markdown.render(splitFrontMatter(files['workflow.md']).body);
@@ -85,13 +119,22 @@ test('text stays text in the document', () => {
 });
 
 test('keeps every diagram within what Mermaid 11 draws', async () => {
-  const flowOf = (steps: number, index: number) => `### Flow ${index}: Part ${index}\n${'1. The user acts\n'.repeat(steps)}`;
+  const flowOf = (steps: number, index: number) =>
+    `### Flow ${index}: Part ${index}\n${'1. The user acts\n'.repeat(steps)}`;
   const { files, warnings } = render(derive([249, 249, 600].map(flowOf).join('\n')));
-  expect(Object.keys(files).filter((name) => name.startsWith('workflow'))).toEqual(['workflow.md', 'workflow.mmd', 'workflow-2.mmd']);
-  expect(warnings).toEqual([expect.stringContaining('"Part 2" is too large'), expect.stringContaining('goes on in 1 more')]);
+  expect(Object.keys(files).filter((name) => name.startsWith('workflow'))).toEqual([
+    'workflow.md',
+    'workflow.mmd',
+    'workflow-2.mmd',
+  ]);
+  expect(warnings).toEqual([
+    expect.stringContaining('"Part 2" is too large'),
+    expect.stringContaining('goes on in 1 more'),
+    expect.stringContaining('sequence-part-2.mmd is too large'),
+  ]);
   expect(files['workflow.md']).toContain('600. The user acts');
   await expectAllParse(files);
-}, SLOW);
+});
 
 describe("a project's templates", () => {
   const document = [
@@ -101,13 +144,21 @@ describe("a project's templates", () => {
     '## 3. Ablauf\n\n{{workflows}}',
     '## 4. Notes\n\n- Ask the harbour master.\n- {{More notes}}\n\n```\n## Not a heading\n```',
   ].join('\n\n');
-  const flowchart = 'flowchart LR\n%% By {{author}}\nA --> B[[F1] Sample]\nclassDef step fill:#fff;';
+  const flowchart =
+    'flowchart LR\n%% By {{author}}\nA --> B[[F1] Sample]\nclassDef step fill:#fff;';
   const { files } = render(deriveKites(), { document, flowchart });
   const text = files['workflow.md'];
 
   test('keep their headings in order, and are filled in', () => {
-    expect(h2s(text)?.slice(0, 4)).toEqual(['1. Document Control', '2. Edge Cases', '3. Ablauf', '4. Notes']);
-    expect(section(text, '1. Document Control')).toMatch(/\| 2030-01-11 \| Ann \| workflow.mmd \|$/);
+    expect(h2s(text)?.slice(0, 4)).toEqual([
+      '1. Document Control',
+      '2. Edge Cases',
+      '3. Ablauf',
+      '4. Notes',
+    ]);
+    expect(section(text, '1. Document Control')).toMatch(
+      /\| 2030-01-11 \| Ann \| workflow.mmd \|$/,
+    );
     expect(section(text, '2. Edge Cases')).toContain('No kite is free');
     expect(section(text, '3. Ablauf')).toContain('1. The visitor chooses a time slot');
     expect(section(text, '3. Ablauf')).not.toContain('No kite is free');
@@ -121,8 +172,10 @@ describe("a project's templates", () => {
   });
 
   test('give the flowchart its direction, styles and comments', async () => {
-    expect(files['workflow.mmd']).toMatch(/^flowchart LR\n[^]*classDef step fill:#fff\n[^]*%% By Ann/);
+    expect(files['workflow.mmd']).toMatch(
+      /^flowchart LR\n[^]*classDef step fill:#fff\n[^]*%% By Ann/,
+    );
     expect(files['workflow.mmd']).not.toContain('Sample');
     await expectAllParse(files);
-  }, SLOW);
+  });
 });
