@@ -52,17 +52,13 @@ function isErrorHandling({ role, text }: Statement): boolean {
 }
 
 function unplacedGap(statement: Statement): Gap[] {
-  const { id, role, text } = statement;
+  const { id, role, text, prose } = statement;
   if (role === 'exceptions' && text.endsWith('?')) return [{ subject: 'Open case', text }];
-  const isFunctional = role === 'requirements' || role === 'criteria';
+  const isFunctional = !prose && (role === 'requirements' || role === 'criteria');
   const standsElsewhere = isScheduled(text) || isErrorHandling(statement) || /→|->/.test(text);
-  if (!isFunctional || !id || standsElsewhere) return [];
-  return [
-    {
-      subject: id,
-      text: `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.`,
-    },
-  ];
+  if (!isFunctional || standsElsewhere) return [];
+  const advice = `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.`;
+  return [{ subject: id ?? 'Requirement', text: advice }];
 }
 
 function coverageGaps({ features, personas, workflows }: Omit<Process, 'gaps'>): Gap[] {
@@ -135,7 +131,7 @@ export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Proc
   const gaps = [
     ...coverageGaps(process),
     ...openCases,
-    ...unplaced.flatMap(unplacedGap),
+    ...general.flatMap(unplacedGap),
     ...unknownTagGaps(statements, process),
   ];
   return { ...process, gaps };

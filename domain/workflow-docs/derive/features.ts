@@ -3,7 +3,8 @@ import { clip } from '../prd/lines.js';
 import type { Prd, Statement, Unit } from '../prd/read-prd.js';
 import { tidy } from '../prd/sentences.js';
 import type { Feature } from '../process.js';
-import { isRequirement, mentionsFailure, scenarioOf } from './clauses.js';
+import { isRequirement, scenarioOf } from './clauses.js';
+import { requirementGroups, unnamedFlow, withFailuresJoined } from './implied-units.js';
 import { keywordsOf, likeness, Matcher } from './words.js';
 
 /** A unit of the PRD, and the features that it describes. */
@@ -32,33 +33,8 @@ function describesBehaviour({ statements }: Unit): boolean {
   return isListed || isWorded || statements.some(({ text }) => scenarioOf(text));
 }
 
-/** FR-PAY-2 and FR-4.2 are in the groups FR-PAY and FR-4. FR-2 is in none. */
-function groupOf({ id = '' }: Statement): string | undefined {
-  return /^([A-Z]+[-_][A-Z]+)[-_]\d+$|^(.+\d)\.\d+$/.exec(id)?.slice(1).find(Boolean);
-}
-
-function isPlainRequirement({ role, tags, id }: Statement): boolean {
-  if (tags.length > 0) return false;
-  return role === undefined
-    ? id !== undefined
-    : ['requirements', 'criteria', 'flows', 'steps'].includes(role);
-}
-
-function isLoneScenario({ name, statements }: Unit): boolean {
-  return statements[0]?.scenario === name;
-}
-
-/** Where scenarios stand under no feature, one that fails belongs to the one before it. */
-function withFailuresJoined(units: Unit[]): Unit[] {
-  const joined: Unit[] = [];
-  for (const unit of units) {
-    const last = joined.at(-1);
-    const fails = [unit.name, ...unit.statements.map(({ text }) => text)].some(mentionsFailure);
-    if (last && isLoneScenario(last) && isLoneScenario(unit) && fails) {
-      joined[joined.length - 1] = { ...last, statements: [...last.statements, ...unit.statements] };
-    } else joined.push(unit);
-  }
-  return joined;
+function hasTaggedLines({ statements }: Unit): boolean {
+  return statements.some(({ tags }) => tags.length > 0);
 }
 
 class FeatureMapper {
@@ -116,63 +92,56 @@ class FeatureMapper {
     this.assignments.push({ unit, features, guessed });
   }
 
-  mapUnit(unit: Unit): void {
-    const { kind, id, name, statements } = unit;
-    const inherited = (unit.parent && this.assigned.get(unit.parent)) ?? [];
-    const stepTags =
-      kind === 'flow' || kind === 'story' ? statements.flatMap(({ tags }) => tags) : [];
-    const ownId = kind === 'feature' && this.has(id) ? [id] : [];
-    const stated = [...ownId, ...this.known([...unit.tags, ...stepTags], name), ...inherited];
-    const keepsOwnId = !this.catalog && kind === 'story' && id !== undefined;
-    if (stated.length > 0) {
-      return this.assign(unit, [...new Set(keepsOwnId ? [this.add(id, name), ...stated] : stated)]);
-    }
-    const isMixed = statements.some(({ tags }) => tags.length > 0);
-    const isParent = kind === 'topic' && this.prd.units.some(({ parent }) => parent === unit);
-    const namesake =
-      isMixed || (kind === 'feature' && unit.listed && !this.catalog)
-        ? undefined
-        : this.namesake(unit);
-    if (namesake)
-      return this.assign(unit, keepsOwnId ? [this.add(id, name), namesake] : [namesake], true);
-    const isOwnFeature = this.catalog
-      ? kind === 'flow' || kind === 'story'
-      : kind !== 'topic' || (!isMixed && !isParent && describesBehaviour(unit));
-    if (isOwnFeature) this.assign(unit, [this.add(id, name)]);
-    else this.loose = this.loose.concat(statements);
-    if (isOwnFeature && kind === 'feature' && unit.listed)
-      this.announced.push(...this.features.slice(-1));
+  /** The features that a tag, an id or an enclosing section gives to a unit. */
+  private stated({ kind, id, name, tags, statements, parent }: Unit): string[] {
+    const isOneThing = kind === 'flow' || kind === 'story';
+    const stepTags = isOneThing ? statements.flatMap((statement) => statement.tags) : [];
+    return [
+      ...(kind === 'feature' && this.has(id) ? [id] : []),
+      ...this.known([...tags, ...stepTags], name),
+      ...((parent && this.assigned.get(parent)) ?? []),
+    ];
   }
 
-  /** Requirements under no heading of their own: grouped by their ids, or else one workflow. */
-  groupRequirements(product: string): void {
+  /** With a brief, a mere section is no feature. Without one, it is if it says what happens. */
+  private isFeature(unit: Unit): boolean {
+    if (this.catalog) return unit.kind === 'flow' || unit.kind === 'story';
+    if (unit.kind !== 'topic') return true;
+    const isParent = this.prd.units.some(({ parent }) => parent === unit);
+    return !isParent && !hasTaggedLines(unit) && describesBehaviour(unit);
+  }
+
+  mapUnit(unit: Unit): void {
+    const { kind, id, name } = unit;
+    const announces = kind === 'feature' && unit.listed && !this.catalog;
+    const stated = this.stated(unit);
+    const isGuessable = stated.length === 0 && !announces && !hasTaggedLines(unit);
+    const namesake = isGuessable ? this.namesake(unit) : undefined;
+    const features = namesake ? [namesake] : stated;
+    if (features.length > 0) {
+      const own = !this.catalog && kind === 'story' && id ? [this.add(id, name)] : [];
+      this.assign(unit, [...new Set([...own, ...features])], namesake !== undefined);
+    } else if (this.isFeature(unit)) {
+      this.assign(unit, [this.add(id, name)]);
+    } else {
+      this.loose = this.loose.concat(unit.statements);
+    }
+    if (announces) this.announced.push(...this.features.slice(-1));
+  }
+
+  /** Finds features in what stands under no heading of its own. */
+  mapLoose(product: string): void {
+    const flow = unnamedFlow(this.loose, product);
+    if (flow) this.mapUnit(flow);
     for (const { tags, text } of this.loose) this.known(tags, text);
-    const plain = this.loose.filter(isPlainRequirement);
-    const isAllThereIs = this.features.length === 0;
-    const groups = new Map<string | undefined, Statement[]>();
-    for (const statement of plain) {
-      const group = groupOf(statement);
-      if (!groups.has(group)) groups.set(group, []);
-      groups.get(group)?.push(statement);
+    const groups = this.features.length === 0 ? requirementGroups(this.loose, product) : [];
+    for (const group of groups) {
+      const numbered = group.id ? [] : group.statements.filter(({ id }) => id !== undefined);
+      const features = numbered.map(({ id, text }) => this.add(id, text));
+      this.assign(group, features.length > 0 ? features : [this.add(group.id, group.name)]);
     }
-    for (const [group, statements] of groups) {
-      if (this.catalog || !isAllThereIs) continue;
-      const name = group ?? product;
-      const isFlow = statements.every(({ role }) => role === 'flows' || role === 'steps');
-      const own = group ? [] : statements.flatMap(({ id, text }) => (id ? this.add(id, text) : []));
-      const unit: Unit = {
-        kind: isFlow ? 'flow' : 'story',
-        id: group,
-        name,
-        tags: [],
-        statements,
-        parent: undefined,
-        listed: false,
-      };
-      this.assign(unit, own.length > 0 ? own : [this.add(group, name)]);
-      const taken = new Set(statements);
-      this.loose = this.loose.filter((statement) => !taken.has(statement));
-    }
+    const taken = new Set([flow, ...groups].flatMap((unit) => unit?.statements ?? []));
+    this.loose = this.loose.filter((statement) => !taken.has(statement));
   }
 }
 
@@ -180,6 +149,6 @@ class FeatureMapper {
 export function mapFeatures(prd: Prd, product: string, catalog: Feature[] | undefined): FeatureMap {
   const mapper = new FeatureMapper(prd, catalog);
   for (const unit of withFailuresJoined(prd.units)) mapper.mapUnit(unit);
-  mapper.groupRequirements(product);
+  mapper.mapLoose(product);
   return { features: mapper.features, assignments: mapper.assignments, loose: mapper.loose };
 }

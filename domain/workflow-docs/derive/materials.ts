@@ -88,9 +88,9 @@ function addFeature(materials: Material[], { id, name }: Feature, own: Statement
 }
 
 /** Places statements by their wording, and returns those that fit nowhere. */
-function addUntagged(materials: Material[], statements: Statement[]): Statement[] {
+function addUntagged(materials: Material[], statements: Statement[], cast: Cast): Statement[] {
   const matcher = matcherOf(materials);
-  const undescribed = new Set(materials.filter(({ own }) => own.length === 0));
+  const undescribed = new Set(materials.filter((material) => !deriveWorkflow(material, cast)));
   const unplaced: Statement[] = [];
   for (const statement of statements) {
     const best = materials.length === 1 ? materials[0] : matcher.best(statement.text, CLEAR_MATCH);
@@ -109,7 +109,7 @@ export function distribute(map: FeatureMap, cast: Cast): Distribution {
     addFeature(materials, feature, pooledFor(feature, pools.get(feature.id) ?? []));
   }
   const untagged = map.loose.filter(({ tags }) => !tags.some((tag) => pools.has(tag)));
-  const unplaced = addUntagged(materials, untagged);
+  const unplaced = addUntagged(materials, untagged, cast);
   const order = map.features.map(({ id }) => id);
   const rank = ({ features: [id = ''] }: Material): number => order.indexOf(id);
   return { materials: materials.sort((a, b) => rank(a) - rank(b)), unplaced };

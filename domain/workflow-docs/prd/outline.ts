@@ -77,7 +77,10 @@ export function readOutline(text: string): Block[] {
     }
     const parent = open.at(-1)?.block;
     // A line of tags alone, right under a heading, tags the heading.
-    if (block.text === '' && parent?.children.length === 0) parent.tags.push(...block.tags);
+    if (block.text === '' && parent?.children.length === 0) {
+      parent.tags.push(...block.tags);
+      continue;
+    }
     (parent?.children ?? roots).push(block);
     open.push({ block, depth });
   }

@@ -49,7 +49,10 @@ const PRODUCT_ROLES = new Set<Role>(['summary', 'goals', 'personas', 'integratio
 const LISTING_ROLES = new Set<Role | undefined>(['features', 'requirements', 'flows', 'criteria']);
 const ASIDE_ROLES = new Set<Role | undefined>(['quality', 'constraints', 'exceptions', 'states']);
 
+const FEATURE_LIKE_ROLES = new Set<Role | undefined>(['ignored', ...PRODUCT_ROLES]);
+
 const UNIT_PREFIX = /^(feature|epic|use case|(work)?flow): (?=.)/i;
+const AROUND_NAME = /^\p{L}+ \d+: | ?\((priority|P\d)[^()]*\)|:$/giu;
 const CONDITION = /^(\d+[a-z][.)] |(if|when|unless) )/i;
 
 function isTitle({ kind }: Block): boolean {
@@ -105,8 +108,7 @@ function listedKind(block: Block, { role, unit }: Place): Unit['kind'] | undefin
 function splitName(block: Block, text: string): { name: string; rest: string } {
   const story = storyOf(text);
   if (story) return { name: tidy(story.want), rest: text };
-  if (isTitle(block))
-    return { name: text.replace(/\s*\((priority|P\d)[^()]*\)|:$/gi, ''), rest: '' };
+  if (isTitle(block)) return { name: text.replace(AROUND_NAME, ''), rest: '' };
   const [name, rest] = splitAt(text, /: | [–—-] /) ?? [];
   if (name && rest && name.length < 80) return { name: tidy(name), rest };
   const [first = '', ...others] = sentencesOf(text);
@@ -132,7 +134,10 @@ class PrdReader {
     const isLabelled = isTitle(block) || block.text.includes(':') || block.children.length > 0;
     const field = isLabelled ? fieldOf(block.text) : undefined;
     const namesUnit = UNIT_PREFIX.test(block.text) && block.children.length > 0;
-    if (field && !namesUnit) return this.visitField(block, field, place);
+    // A tagged heading is a feature, even if it is called "Notes" or "Roles".
+    const isFeature =
+      isTitle(block) && block.tags.length > 0 && FEATURE_LIKE_ROLES.has(field?.role);
+    if (field && !namesUnit && !isFeature) return this.visitField(block, field, place);
     const kind = isTitle(block) ? titledKind(block, place) : listedKind(block, place);
     if (kind) return this.visitUnit(block, kind, place);
     if (this.addAsCase(block, place)) return;
@@ -201,8 +206,8 @@ class PrdReader {
     const isHandling = block.children.every(
       ({ numbered, text }) => numbered && !CONDITION.test(text),
     );
-    if (!isAmongCases || !isTitle(block) || block.children.length === 0 || !isHandling)
-      return false;
+    const isHeading = isTitle(block) && block.children.length > 0;
+    if (!isAmongCases || !isHeading || !isHandling) return false;
     const condition = withoutNumbering(block.text).replace(/^[A-Z]{1,2}\d+\s*[:.–—-]\s*|:$/g, '');
     this.add(`${condition}: ${partsOf(block).join('; ')}`, block, place);
     return true;

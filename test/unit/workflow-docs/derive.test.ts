@@ -100,6 +100,13 @@ describe('a project with four features', () => {
     expect(steps(process.workflows[0])).toEqual(['Gast bringt den Drachen', 'Kaution geht zurück']);
   });
 
+  test('lists a requirement that fits no workflow as a gap', () => {
+    const { gaps } = deriveKites(`${KITES[PRD]}\n## Requirements\n- The owner exports statistics.`);
+    expect(gaps).toEqual([
+      { subject: 'Requirement', text: expect.stringContaining('exports statistics') },
+    ]);
+  });
+
   test('links an untagged flow by its name, and says so', () => {
     const [workflow] = deriveKites(
       '### Flow 1: Kite reservation\n1. Open the app\n2. System confirms',
@@ -115,7 +122,7 @@ describe('a project with four features', () => {
       '## Requirements\n- [F3] The attendant scans the code.\n- [F3] The system frees the kite.\n- [F9] Sell hats.',
     );
     expect(titles(process)).toEqual(['F3 Pick up a kite']);
-    expect(gapSubjects(process)).toEqual(['F1', 'F2', 'F4', 'Beach visitors', 'F9']);
+    expect(gapSubjects(process)).toEqual(['F1', 'F2', 'F4', 'Beach visitors', 'Requirement', 'F9']);
   });
 });
 
@@ -188,7 +195,7 @@ describe('a PRD too thin to draw gives gaps and no filler', () => {
   test('features by name only', () => {
     const process = derive(STYLES.thin);
     expect(process.workflows).toEqual([]);
-    expect(gapSubjects(process)).toEqual(['F1', 'F2', 'Families']);
+    expect(gapSubjects(process)).toEqual(['F1', 'F2', 'Families', 'Requirement']);
   });
 
   test('stories without criteria', () => {

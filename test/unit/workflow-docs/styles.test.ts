@@ -120,6 +120,13 @@ describe('a PRD given by name', () => {
       `### Flow 1: Search\n| Step | Action |\n|-|-|\n| 1 | ${asks} |\n| 2 | ${lists} |`,
       'Flow 1 Search',
     ],
+    [
+      'one story with its criteria apart',
+      `- As a member, I want to search.\n\n## Acceptance criteria\n- ${asks}\n- ${lists}`,
+      'F1 Search',
+    ],
+    ['one flow without a name', `## User flow\n1. ${asks}\n2. ${lists}`, 'F1 Library'],
+    ['a feature called like a section', `### Notes [F2]\n- ${asks}\n- ${lists}`, 'F2 Notes'],
     ['arrows', `### Flow 1: Search\n${asks} → ${lists}`, 'Flow 1 Search'],
     [
       'wrapped lines',
