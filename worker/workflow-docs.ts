@@ -1,19 +1,28 @@
 import { cancellationSignal } from '@temporalio/activity';
-import { workflowDocsActivities } from '../activities/workflow-docs/activities.js';
+import {
+  workflowDocsActivities,
+  type WorkflowDocsActivities,
+} from '../activities/workflow-docs/activities.js';
 import { WORKFLOW_DOCS_ACTIVITY_QUEUE } from '../workflows/contracts/workflow-docs.js';
 import type { SubjectWiring } from './context.js';
 import { createModels } from './participants.js';
 
-export const wireWorkflowDocs: SubjectWiring = ({ config, env, store }) => [
-  {
-    taskQueue: WORKFLOW_DOCS_ACTIVITY_QUEUE,
-    activities: workflowDocsActivities({
-      store,
-      models: createModels(config, env),
-      timeZone: config.time_zone,
-      signal: cancellationSignal,
-    }),
-    runsWorkflows: false,
-    options: { maxConcurrentActivityTaskExecutions: 4 },
-  },
-];
+export const wireWorkflowDocs: SubjectWiring = ({ config, env, store, log }) => {
+  const steps = workflowDocsActivities({
+    store,
+    models: createModels(config, env),
+    timeZone: config.time_zone,
+    signal: cancellationSignal,
+  });
+  const activities: WorkflowDocsActivities = {
+    ...steps,
+    async publishWorkflowDocs(plan, drafted) {
+      const result = await steps.publishWorkflowDocs(plan, drafted);
+      const { status, warnings, ...facts } = result;
+      log.info(facts, 'Workflow docs generated');
+      return result;
+    },
+  };
+  const options = { maxConcurrentActivityTaskExecutions: 4 };
+  return [{ taskQueue: WORKFLOW_DOCS_ACTIVITY_QUEUE, activities, runsWorkflows: false, options }];
+};
