@@ -2,6 +2,7 @@ import { markdown, type Token } from '../markdown.js';
 
 const SLASH_AT_START = /^(\s*)\/(?=[a-z])/i;
 const TAG = /\uE000(\d+)\uE001/g;
+const TYPED_TAG = /\uE000|&#(?:x0*e000|0*57344);/gi;
 const QUOTING_HTML = /<(\/?)(?:blockquote|q|pre|code|kbd|samp|tt|del|s|strike)(?=[\s>])/gi;
 
 /**
@@ -11,7 +12,7 @@ const QUOTING_HTML = /<(\/?)(?:blockquote|q|pre|code|kbd|samp|tt|del|s|strike)(?
 export function commandLines(lines: readonly string[]): number[] {
   if (!lines.some((line) => SLASH_AT_START.test(line))) return [];
   const tagged = lines.map((line, index) =>
-    line.replaceAll('\uE000', '').replace(SLASH_AT_START, `$1\uE000${index}\uE001`),
+    line.replace(TYPED_TAG, '?').replace(SLASH_AT_START, `$1\uE000${index}\uE001`),
   );
   const tokens = markdown.parse(tagged.join('\n'), {}).flatMap((token) => token.children ?? token);
   const own = new Set<number>();
@@ -21,7 +22,7 @@ export function commandLines(lines: readonly string[]): number[] {
     if (depth > 0 || token.type !== 'text') continue;
     for (const [, index] of token.content.matchAll(TAG)) own.add(Number(index));
   }
-  return [...own].filter((index) => SLASH_AT_START.test(lines[index] ?? ''));
+  return [...own];
 }
 
 function quotingStep({ type, tag, nesting, content }: Token): number {
