@@ -1,0 +1,83 @@
+import type { Problem } from '../../domain/errors.js';
+import type { Page } from '../../domain/page.js';
+import { stored } from '../storage.js';
+
+const PAGE_SIZE = 500;
+
+export const savedToken = stored('localStorage', 'token');
+
+export class ApiError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.detail);
+  }
+}
+
+export function problemOf(error: unknown): Problem | undefined {
+  return error instanceof ApiError ? error.problem : undefined;
+}
+
+/** The service said no. After any other failure, it is unknown whether the request took effect. */
+export function isRefusal(error: unknown): boolean {
+  return (problemOf(error)?.status ?? 500) < 500;
+}
+
+/** Builds an API path, and URL-encodes each value. */
+export function route(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+async function readProblem(response: Response): Promise<Problem> {
+  if (response.headers.get('content-type')?.includes('problem+json')) return response.json();
+  const detail = `The server answered with status ${response.status}. Try again in a moment.`;
+  return { status: response.status, code: 'unexpected_answer', detail };
+}
+
+export async function send(
+  path: string,
+  init: RequestInit = {},
+  token = savedToken.get(),
+): Promise<Response> {
+  const headers = new Headers(init.headers);
+  if (token) headers.set('authorization', `Bearer ${token}`);
+  const response = await fetch(path, { ...init, headers }).catch(() => {
+    const detail = 'Plenum cannot be reached. Check your connection and that it is running.';
+    throw new ApiError({ status: 503, code: 'unreachable', detail });
+  });
+  if (response.ok) return response;
+  throw new ApiError(await readProblem(response));
+}
+
+export async function get<Result>(path: string): Promise<Result> {
+  return (await send(path)).json();
+}
+
+export async function getAll<Item>(path: string, filter: object = {}): Promise<Item[]> {
+  const items: Item[] = [];
+  const query = new URLSearchParams({ ...filter, limit: String(PAGE_SIZE) });
+  for (;;) {
+    const page = await get<Page<Item>>(`${path}?${query}`);
+    items.push(...page.items);
+    if (page.next === null) return items;
+    query.set('cursor', page.next);
+  }
+}
+
+/** A request that got no answer keeps its key, so that sending it again cannot count twice. */
+const unansweredKeys = new Map<string, string>();
+
+export async function post<Result>(path: string, content: object = {}): Promise<Result> {
+  const body = JSON.stringify(content);
+  const request = `${path} ${body}`;
+  // Not randomUUID, which browsers withhold from pages served over plain HTTP.
+  const key = unansweredKeys.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+  unansweredKeys.set(request, key);
+  try {
+    const headers = { 'content-type': 'application/json', 'idempotency-key': key };
+    const result = await (await send(path, { method: 'POST', headers, body })).json();
+    unansweredKeys.delete(request);
+    return result;
+  } catch (error) {
+    if (isRefusal(error)) unansweredKeys.delete(request);
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { Loading } from '../ui/loaded.js';
+import { Notice } from '../ui/notice.js';
+import { fileName } from '../words.js';
+
+/** A shadow root keeps a diagram's styles and ids away from the page and from other diagrams. */
+function showIn(host: HTMLElement | null, svg: string): void {
+  if (!host) return;
+  const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
+  root.innerHTML = svg;
+  const drawing = root.querySelector('svg');
+  if (!drawing) return;
+  // The frame around it is the image, and has the name.
+  drawing.setAttribute('aria-hidden', 'true');
+  drawing.style.display = 'block';
+  host.style.setProperty('--natural-width', `${drawing.viewBox.baseVal.width}px`);
+}
+
+export function Diagram({
+  source,
+  name = 'diagram',
+}: {
+  source: string;
+  name?: string;
+}): ReactNode {
+  const [fullSize, setFullSize] = useState(false);
+  const [showsSource, setShowsSource] = useState(false);
+  const { data: svg, error } = useQuery({
+    queryKey: ['drawing', source],
+    queryFn: async () => (await import('./draw-mermaid.js')).drawMermaid(source),
+    staleTime: Infinity,
+    retry: false,
+  });
+
+  if (error) {
+    return (
+      <div className="stack">
+        <Notice tone="warn">This diagram cannot be drawn: {error.message}</Notice>
+        <pre tabIndex={0}>{source}</pre>
+      </div>
+    );
+  }
+  if (!svg) return <Loading />;
+  return (
+    <figure className="diagram">
+      <div className="diagram-tools">
+        <button type="button" className="link" onClick={() => setFullSize(!fullSize)}>
+          {fullSize ? 'Fit to width' : 'Full size'}
+        </button>
+        <button
+          type="button"
+          className="link"
+          aria-expanded={showsSource}
+          onClick={() => setShowsSource(!showsSource)}
+        >
+          Source
+        </button>
+        <a
+          href={`data:image/svg+xml,${encodeURIComponent(svg)}`}
+          download={`${fileName(name).replace(/\.mmd$/i, '')}.svg`}
+        >
+          Download
+        </a>
+      </div>
+      {showsSource && <pre tabIndex={0}>{source}</pre>}
+      <div className="diagram-frame" role="img" aria-label={`Diagram: ${name}`} tabIndex={0}>
+        <div className={fullSize ? 'full-size' : 'fitted'} ref={(host) => showIn(host, svg)} />
+      </div>
+    </figure>
+  );
+}

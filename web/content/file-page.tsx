@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { PageHeader } from '../ui/page.js';
+import { fileName } from '../words.js';
+import { WorkspaceFile } from './markdown.js';
+
+export function FilePage({ path }: { path: string }): ReactNode {
+  return (
+    <>
+      <PageHeader title={fileName(path)}>{path}</PageHeader>
+      <div className="card sheet">
+        <WorkspaceFile path={path} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { queries } from '../api/queries.js';
+import { useSession } from '../session/session.js';
+import { Checkbox, Input, MoreOptions } from '../ui/fields.js';
+import { Form, type FormValues } from '../ui/form.js';
+import { fileName } from '../words.js';
+import { startDiagram } from './recent-runs.js';
+
+function generate(values: FormValues): Promise<void> {
+  const prd = values.text('prd');
+  return startDiagram('workflow-docs', prd ? fileName(prd) : 'Workflow docs', {
+    prd,
+    project_root: values.text('project_root'),
+    method: values.flag('rules') ? 'rules' : undefined,
+    force: values.flag('force'),
+  });
+}
+
+export function DocsForm(): ReactNode {
+  const folder = [useSession().docs_dir, 'prd'].filter(Boolean).join('/');
+  const prds = useQuery(queries.files(folder)).data?.map(({ path }) => path);
+  return (
+    <Form submit="Generate" onSubmit={generate}>
+      <p className="muted">A document and its diagrams, from the flows and stories of a PRD.</p>
+      <Input
+        label="PRD"
+        name="prd"
+        suggestions={prds}
+        hint="Its path. By default, the latest in product-docs/prd."
+      />
+      <MoreOptions>
+        <Input label="Project folder" name="project_root" hint="Where product-docs is." />
+        <Checkbox label="Use no model" name="rules" />
+        <Checkbox label="Overwrite edits made by hand" name="force" />
+      </MoreOptions>
+    </Form>
+  );
+}

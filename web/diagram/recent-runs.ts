@@ -1,0 +1,38 @@
+import { navigate } from 'wouter/use-browser-location';
+import type { Run } from '../../domain/run.js';
+import { post } from '../api/client.js';
+import { stored, useStored } from '../storage.js';
+
+const KEPT = 8;
+
+export type DiagramKind = 'flows' | 'workflow-docs';
+
+export interface RecentRun {
+  id: string;
+  kind: DiagramKind;
+  title: string;
+  at: string;
+}
+
+const recentRuns = stored('localStorage', 'diagram-runs');
+
+export function addressOf({ id, kind }: RecentRun): string {
+  return `/diagrams?${new URLSearchParams({ tab: kind, run: id })}`;
+}
+
+/** The diagrams that were started in this browser, latest first. */
+export function useRecentRuns(): RecentRun[] {
+  return JSON.parse(useStored(recentRuns) || '[]');
+}
+
+export async function startDiagram(
+  kind: DiagramKind,
+  title: string,
+  request: object,
+): Promise<void> {
+  const { id } = await post<Run>(`/v1/${kind}`, request);
+  const run = { id, kind, title, at: new Date().toISOString() };
+  const earlier: RecentRun[] = JSON.parse(recentRuns.get() || '[]');
+  recentRuns.set(JSON.stringify([run, ...earlier].slice(0, KEPT)));
+  navigate(addressOf(run));
+}

@@ -1,0 +1,78 @@
+import { useState, type ReactNode } from 'react';
+import type { Ballot, Discussion } from '../../domain/discussion/discussion.js';
+import { post, route } from '../api/client.js';
+import { queries, showAnswer } from '../api/queries.js';
+import { useSession } from '../session/session.js';
+import { stored, useStored, type Stored } from '../storage.js';
+import type { Look } from '../ui/badge.js';
+import { Choice, TextArea } from '../ui/fields.js';
+import { Form } from '../ui/form.js';
+import { announce } from '../ui/toast.js';
+import { sameName } from '../words.js';
+import { BALLOTS } from './looks.js';
+
+type VoteChoice = Ballot | 'NONE';
+
+const FIELD = 'comment';
+const VOTES: Ballot[] = ['READY', 'CHANGES', 'REJECT', 'ABSTAIN'];
+
+/** It survives a reload, and a visit to another page. */
+function draftOf(path: string): Stored {
+  return stored('sessionStorage', `draft:${path}`);
+}
+
+/** Starts a new paragraph of the draft with `opening`, and puts the cursor there. */
+export function beginReply(path: string, opening: string): void {
+  const draft = draftOf(path);
+  draft.set(`${draft.get().trimEnd()}\n\n${opening} `.trimStart());
+  document.querySelector<HTMLElement>(`textarea[name=${FIELD}]`)?.focus();
+}
+
+function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
+  const choices: [VoteChoice, Look][] = [
+    ['NONE', { label: hasVoted ? 'Keep my vote' : 'No vote', tone: 'neutral' }],
+    ...VOTES.map((vote): [Ballot, Look] => [vote, BALLOTS[vote]]),
+  ];
+  return hasVoted ? [...choices, ['WITHDRAW', { label: 'Withdraw', tone: 'neutral' }]] : choices;
+}
+
+export function Composer({ discussion: { path, votes } }: { discussion: Discussion }): ReactNode {
+  const { login } = useSession();
+  const draft = draftOf(path);
+  const text = useStored(draft);
+  const [choice, setChoice] = useState<VoteChoice>('NONE');
+  const vote = choice === 'NONE' ? undefined : choice;
+  const hasVoted = votes.some((voter) => voter.vote && sameName(voter.participant, login));
+
+  async function send(): Promise<void> {
+    const request = { author: login, text, vote };
+    const answer = await post<Discussion>(route`/v1/discussions/${path}/comments`, request);
+    // Whatever was typed while the request was on its way stays.
+    draft.set(draft.get().replace(text, '').trimStart());
+    setChoice('NONE');
+    await showAnswer(queries.discussion(path), answer);
+    announce(vote ? 'Your vote is recorded.' : 'Your comment is recorded.');
+  }
+
+  const withVote = text.trim() ? 'Comment and vote' : 'Vote';
+  return (
+    <section className="card" aria-label="Reply">
+      <Form submit={vote ? withVote : 'Comment'} onSubmit={send}>
+        <TextArea
+          label="Your comment"
+          name={FIELD}
+          required={!vote}
+          value={text}
+          onChange={({ target }) => draft.set(target.value)}
+          hint="Markdown works here. Start a line with Q:, DECISION:, CONCERN: or ACTION: to have it tracked, and ask someone with @name."
+        />
+        <Choice
+          label="Your vote"
+          options={choicesFor(hasVoted)}
+          value={choice}
+          onChange={setChoice}
+        />
+      </Form>
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+import type { ReactNode } from 'react';
+import type { Discussion } from '../../domain/discussion/discussion.js';
+import { post, route } from '../api/client.js';
+import { queries, showAnswer } from '../api/queries.js';
+import { useSession } from '../session/session.js';
+import { Checkbox, Group, Input, Select, TextArea } from '../ui/fields.js';
+import { FormDialog } from '../ui/form-dialog.js';
+import type { FormValues } from '../ui/form.js';
+import { humanize } from '../words.js';
+import { startRun } from './latest-run.js';
+
+interface Props {
+  discussion: Discussion;
+}
+
+function RunTurn({ discussion: { path } }: Props): ReactNode {
+  const { agents } = useSession();
+
+  function start(values: FormValues): Promise<void> {
+    const ticked = values.ticked('agents');
+    const participants = ticked.length > 0 ? ticked : undefined;
+    return startRun(path, 'turns', { participants, callout: values.text('callout') });
+  }
+
+  return (
+    <FormDialog
+      label="Run a turn"
+      submit="Start"
+      look="button primary"
+      icon="play"
+      onSubmit={start}
+    >
+      <TextArea label="A question for the agents" name="callout" rows={2} />
+      <Group
+        label="Who speaks"
+        hint="With none ticked, the agents that were mentioned speak, or else all who take part."
+      >
+        {agents.map((agent) => (
+          <Checkbox key={agent} label={humanize(agent)} name="agents" value={agent} />
+        ))}
+      </Group>
+    </FormDialog>
+  );
+}
+
+function Deliberate({ discussion: { path } }: Props): ReactNode {
+  function start(values: FormValues): Promise<void> {
+    return startRun(path, 'deliberations', {
+      max_turns: values.number('max_turns'),
+      token_budget: values.number('token_budget'),
+    });
+  }
+
+  return (
+    <FormDialog label="Deliberate" submit="Start" onSubmit={start}>
+      <p className="muted">
+        The agents take turns and move through the phases, until they need a person or reach a
+        limit.
+      </p>
+      <div className="field-row">
+        <Input
+          label="Most turns"
+          name="max_turns"
+          type="number"
+          min={1}
+          max={100}
+          defaultValue={6}
+          required
+        />
+        <Input label="Token budget" name="token_budget" type="number" min={1} />
+      </div>
+    </FormDialog>
+  );
+}
+
+function ChangePhase({ discussion: { path, phases, metadata } }: Props): ReactNode {
+  const { login } = useSession();
+  const others = phases.filter(({ name }) => name !== metadata.phase);
+  const next = phases.find(({ name }) => name === metadata.phase)?.next_phase;
+
+  async function move(values: FormValues): Promise<void> {
+    const request = { author: login, phase: values.text('phase') };
+    const moved = await post<Discussion>(route`/v1/discussions/${path}/phase`, request);
+    await showAnswer(queries.discussion(path), moved);
+  }
+
+  if (others.length === 0) return null;
+  return (
+    <FormDialog label="Change phase" done="The phase has changed." onSubmit={move}>
+      <Select
+        key={metadata.phase}
+        label="Move to"
+        name="phase"
+        options={others.map(({ name, voting }) => [
+          name,
+          humanize(name) + (voting ? ' (voting)' : ''),
+        ])}
+        defaultValue={next ?? undefined}
+        hint="Votes start afresh in the new phase. Only a person's rejection stands."
+      />
+    </FormDialog>
+  );
+}
+
+export function DiscussionActions({ discussion }: Props): ReactNode {
+  return (
+    <>
+      <ChangePhase discussion={discussion} />
+      <Deliberate discussion={discussion} />
+      <RunTurn discussion={discussion} />
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Discussion } from '../../domain/discussion/discussion.js';
+import { queries } from '../api/queries.js';
+import { Markdown } from '../content/markdown.js';
+import { Badge } from '../ui/badge.js';
+import { Card } from '../ui/card.js';
+import { Warnings } from '../ui/notice.js';
+import { LoadedPage, PageHeader } from '../ui/page.js';
+import { Stepper } from '../ui/stepper.js';
+import { RelativeTime } from '../ui/time.js';
+import { humanize } from '../words.js';
+import { Composer } from './composer.js';
+import { DiscussionActions } from './discussion-actions.js';
+import { LatestRun } from './latest-run.js';
+import { statusLook } from './looks.js';
+import { Tally } from './tally.js';
+import { Thread } from './thread.js';
+import { TrackedItems } from './tracked-items.js';
+
+function Phases({ discussion }: { discussion: Discussion }): ReactNode {
+  const { phases, metadata, consensus } = discussion;
+  const index = phases.findIndex(({ name }) => name === metadata.phase);
+  return (
+    <div className="progress">
+      <Stepper
+        label="Phases"
+        steps={phases.map(({ name }) => humanize(name))}
+        current={consensus.reached ? index + 1 : index}
+      />
+      {!consensus.reached && <p className="muted">{phases[index]?.goal}</p>}
+    </div>
+  );
+}
+
+function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
+  const { path, body, metadata, warnings } = discussion;
+  return (
+    <>
+      <PageHeader
+        title={metadata.title || path}
+        parent={{ href: '/discussions', label: 'Discussions' }}
+        name={path}
+        actions={<DiscussionActions discussion={discussion} />}
+      >
+        <Badge {...statusLook(metadata.status)} />
+        <span>{humanize(metadata.template)} template</span>
+        {metadata.created && (
+          <span>
+            Started <RelativeTime at={metadata.created} />
+          </span>
+        )}
+      </PageHeader>
+      <Phases discussion={discussion} />
+      <Warnings warnings={warnings} />
+      <div className="with-aside">
+        <div className="stack">
+          <LatestRun path={path} />
+          {body.trim() && (
+            <Card title="Proposal">
+              <Markdown text={body} path={path} />
+            </Card>
+          )}
+          <Thread discussion={discussion} />
+          <Composer discussion={discussion} />
+        </div>
+        <div className="stack">
+          <Tally discussion={discussion} />
+          <TrackedItems discussion={discussion} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function DiscussionPage({ path }: { path: string }): ReactNode {
+  return (
+    <LoadedPage noun="discussion" query={useQuery(queries.discussion(path))}>
+      {(discussion) => <DiscussionView discussion={discussion} />}
+    </LoadedPage>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import type { Discussion, Voter } from '../../domain/discussion/discussion.js';
+import { Badge } from '../ui/badge.js';
+import { Card } from '../ui/card.js';
+import { LongList } from '../ui/long-list.js';
+import { Person } from '../ui/person.js';
+import { BALLOTS } from './looks.js';
+import { VoteBar, VoteCounts } from './vote-bar.js';
+
+function VoterRow({ voter: { participant, agent, vote, counted } }: { voter: Voter }): ReactNode {
+  return (
+    <li>
+      <div className="spread">
+        <Person name={participant} agent={agent} />
+        {vote ? <Badge {...BALLOTS[vote]} /> : <span className="muted">No vote</span>}
+      </div>
+      {!counted && <p className="muted indented">Advisory: not counted</p>}
+    </li>
+  );
+}
+
+export function Tally({ discussion }: { discussion: Discussion }): ReactNode {
+  const { votes, vote_summary, consensus } = discussion;
+  const silent = votes.filter(({ vote, counted }) => counted && !vote).length;
+  const action = consensus.reached ? (
+    <Badge label="Consensus" tone="good" />
+  ) : (
+    <VoteCounts summary={vote_summary} />
+  );
+  return (
+    <Card title="Votes" action={action}>
+      <div className="stack tight">
+        <VoteBar summary={vote_summary} silent={silent} />
+        <p>{consensus.reason}</p>
+        <LongList items={votes} first={12} className="people">
+          {(voter, index) => <VoterRow key={index} voter={voter} />}
+        </LongList>
+        {consensus.rule && <p className="hint">Rule: {consensus.rule}</p>}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,76 @@
+import { useState, type ReactNode } from 'react';
+import type { Change, Comment, Discussion } from '../../domain/discussion/discussion.js';
+import { Markdown } from '../content/markdown.js';
+import { Badge } from '../ui/badge.js';
+import { Card } from '../ui/card.js';
+import { Icon } from '../ui/icon.js';
+import { Empty } from '../ui/notice.js';
+import { Person } from '../ui/person.js';
+import { RelativeTime } from '../ui/time.js';
+import { humanize } from '../words.js';
+import { BALLOTS } from './looks.js';
+
+const STEP = 100;
+
+function CommentEntry({ comment, path }: { comment: Comment; path: string }): ReactNode {
+  const { author, agent, body, vote, at } = comment;
+  // The badge says it already.
+  const text = vote ? body.replace(new RegExp(`(^|\\n)VOTE: ${vote}\\s*$`), '') : body;
+  return (
+    <li className="comment">
+      <div className="comment-header">
+        <Person name={author} agent={agent} />
+        {at && <RelativeTime at={at} />}
+        {vote && <Badge {...BALLOTS[vote]} />}
+      </div>
+      <Markdown text={text} path={path} />
+    </li>
+  );
+}
+
+function ChangeEntry({ change: { kind, to, author, at } }: { change: Change }): ReactNode {
+  return (
+    <li className="change">
+      <Icon name={kind === 'phase' ? 'arrow' : 'check'} />
+      <p>
+        {kind === 'phase' ? `${author} moved the phase to ` : 'The vote set the status to '}
+        <strong>{humanize(to)}</strong> · <RelativeTime at={at} />
+      </p>
+    </li>
+  );
+}
+
+export function Thread({ discussion }: { discussion: Discussion }): ReactNode {
+  const { path, comments, changes } = discussion;
+  const entries = [...comments, ...changes].sort((a, b) => a.line - b.line);
+  const [hidden, setHidden] = useState(Math.max(entries.length - STEP, 0));
+  return (
+    <Card title="Thread" count={comments.length}>
+      {entries.length === 0 && (
+        <Empty icon="comment" title="No comments yet">
+          Write the first one, or run a turn to hear from the agents.
+        </Empty>
+      )}
+      {hidden > 0 && (
+        <button
+          type="button"
+          className="link more"
+          onClick={() => setHidden(Math.max(hidden - STEP, 0))}
+        >
+          Show earlier comments ({hidden})
+        </button>
+      )}
+      <ol className="thread">
+        {entries
+          .slice(hidden)
+          .map((entry, index) =>
+            'kind' in entry ? (
+              <ChangeEntry key={hidden + index} change={entry} />
+            ) : (
+              <CommentEntry key={hidden + index} comment={entry} path={path} />
+            ),
+          )}
+      </ol>
+    </Card>
+  );
+}

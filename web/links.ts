@@ -1,0 +1,11 @@
+function encodePath(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
+}
+
+/** The dashboard's own addresses. */
+export const pageOf = {
+  discussion: (path: string): string => `/discussions/${encodePath(path)}`,
+  round: (id: string): string => `/rounds/${id}`,
+  file: (path: string): string => `/files/${encodePath(path)}`,
+  run: (id: string): string => `/runs/${encodeURIComponent(id)}`,
+};

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { RoundRow } from '../../domain/round/schemas.js';
+import { pageOf } from '../links.js';
+import { Badge } from '../ui/badge.js';
+import { LongList } from '../ui/long-list.js';
+import { Empty } from '../ui/notice.js';
+import { Due, RelativeTime } from '../ui/time.js';
+import { counted } from '../words.js';
+import { DOCUMENT_TYPES, roundLook } from './looks.js';
+
+function progressOf({ stage, verdict, stakeholders, open_items }: RoundRow): string {
+  if (verdict) return `${verdict.approvals} of ${counted(verdict.needed, 'approval')}`;
+  if (stage === 'synthesis') return counted(open_items, 'open item');
+  const responded = stakeholders.filter((stakeholder) => stakeholder.responded);
+  return `${responded.length} of ${stakeholders.length} responded`;
+}
+
+/** A round in synthesis has no deadline running, so it follows those that have. */
+function compareRounds(a: RoundRow, b: RoundRow): number {
+  if (a.closed_at && b.closed_at) return b.closed_at.localeCompare(a.closed_at);
+  const waiting = Number(a.stage === 'synthesis') - Number(b.stage === 'synthesis');
+  return waiting || Date.parse(a.deadline) - Date.parse(b.deadline);
+}
+
+function When({ round: { stage, closed_at, deadline } }: { round: RoundRow }): ReactNode {
+  if (stage === 'synthesis') return <span className="muted">With the owner</span>;
+  return closed_at ? <RelativeTime at={closed_at} /> : <Due at={deadline} />;
+}
+
+function Row({ round }: { round: RoundRow }): ReactNode {
+  const { permanent_id, document, owner } = round;
+  return (
+    <li className="row">
+      <div className="row-text">
+        <Link className="row-link" href={pageOf.round(permanent_id)}>
+          {document.title}
+        </Link>
+        <p className="facts-line">
+          <span>
+            {DOCUMENT_TYPES[document.type]} v{document.version}
+          </span>
+          <span>{owner}</span>
+          <span>{progressOf(round)}</span>
+        </p>
+      </div>
+      <div className="row-end">
+        <Badge {...roundLook(round)} />
+        <When round={round} />
+      </div>
+    </li>
+  );
+}
+
+interface RoundListProps {
+  rounds: RoundRow[];
+  first?: number;
+  empty?: string;
+}
+
+export function RoundList({ rounds, first, empty = 'No open rounds' }: RoundListProps): ReactNode {
+  if (rounds.length === 0) {
+    return (
+      <Empty icon="document" title={empty}>
+        A round collects feedback on a PRD or an epic, and ends with its sign-off.
+      </Empty>
+    );
+  }
+  return (
+    <LongList items={rounds.toSorted(compareRounds)} first={first}>
+      {(round) => <Row key={round.permanent_id} round={round} />}
+    </LongList>
+  );
+}

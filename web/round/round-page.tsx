@@ -1,0 +1,113 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Round } from '../../domain/round/schemas.js';
+import { queries } from '../api/queries.js';
+import { WorkspaceFile } from '../content/markdown.js';
+import { pageOf } from '../links.js';
+import { Badge } from '../ui/badge.js';
+import { Card } from '../ui/card.js';
+import { Warnings } from '../ui/notice.js';
+import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
+import { Stepper } from '../ui/stepper.js';
+import { Tabs, type Tab } from '../ui/tabs.js';
+import { Deadline } from './deadline.js';
+import { GiveFeedback } from './give-feedback.js';
+import { History } from './history.js';
+import { Items } from './items.js';
+import { DOCUMENT_TYPES, roundLook } from './looks.js';
+import { NextStep } from './next-step.js';
+import { OwnerActions } from './owner-actions.js';
+import { Proposals } from './proposals.js';
+import { Stakeholders } from './stakeholders.js';
+import { RoundContext, useRound } from './use-round.js';
+import { VerdictCard } from './verdict.js';
+
+const STAGES = {
+  feedback: 'Feedback',
+  synthesis: 'Synthesis',
+  signoff: 'Sign-off',
+  closed: 'Approved',
+};
+
+function tabsOf({ document, stage, items, proposals }: Round): Tab[] {
+  const text = (
+    <Card title={document.path} className="sheet">
+      {/* The hash leaves out the Status line, which follows the stage. */}
+      <WorkspaceFile path={document.path} revision={`${document.content_hash} ${stage}`} />
+    </Card>
+  );
+  const open = proposals.filter(({ status }) => status === 'open');
+  return [
+    { name: 'document', label: 'Document', panel: text },
+    { name: 'feedback', label: 'Feedback', count: items.length, panel: <Items /> },
+    ...(proposals.length > 0
+      ? [{ name: 'proposals', label: 'Proposals', count: open.length, panel: <Proposals /> }]
+      : []),
+    { name: 'history', label: 'History', panel: <History /> },
+  ];
+}
+
+function RoundHeader(): ReactNode {
+  const { round, isOpen } = useRound();
+  const { document, number, owner, issue, record, temporal_url } = round;
+  return (
+    <PageHeader
+      title={document.title}
+      parent={{ href: '/rounds', label: 'Rounds' }}
+      name={`${DOCUMENT_TYPES[document.type]} ${document.key}, round ${number}`}
+      actions={isOpen && <GiveFeedback />}
+    >
+      <Badge {...roundLook(round)} />
+      <span>Version {document.version}</span>
+      <span>Owned by {owner}</span>
+      {record && <Link href={pageOf.file(record)}>Record</Link>}
+      {issue && <ExternalLink href={issue.url}>{`Issue #${issue.number}`}</ExternalLink>}
+      {temporal_url && <ExternalLink href={temporal_url}>View in Temporal</ExternalLink>}
+    </PageHeader>
+  );
+}
+
+function Stages(): ReactNode {
+  const { stage, outcome } = useRound().round;
+  if (outcome && outcome !== 'approved') return null;
+  const index = Object.keys(STAGES).indexOf(stage);
+  return (
+    <Stepper label="Stages" steps={Object.values(STAGES)} current={outcome ? index + 1 : index} />
+  );
+}
+
+function RoundView(): ReactNode {
+  const { round } = useRound();
+  return (
+    <>
+      <RoundHeader />
+      <Stages />
+      <Warnings warnings={round.warnings} />
+      <div className="with-aside">
+        <div className="stack">
+          <NextStep />
+          <Tabs label="Parts of the round" tabs={tabsOf(round)} />
+        </div>
+        <div className="stack">
+          <VerdictCard />
+          <Deadline />
+          <Stakeholders />
+          <OwnerActions />
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function RoundPage({ id }: { id: string }): ReactNode {
+  return (
+    <LoadedPage noun="round" query={useQuery(queries.round(id))}>
+      {(round) => (
+        <RoundContext key={round.permanent_id} value={{ id, round }}>
+          <RoundView />
+        </RoundContext>
+      )}
+    </LoadedPage>
+  );
+}

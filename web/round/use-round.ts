@@ -1,0 +1,48 @@
+import { createContext, useContext } from 'react';
+import type { Round, Stakeholder } from '../../domain/round/schemas.js';
+import { post, route } from '../api/client.js';
+import { queries, queryClient, showAnswer } from '../api/queries.js';
+import { useSession } from '../session/session.js';
+import { sameName } from '../words.js';
+
+/** The round on the screen, and the id in the address under which it was read. */
+export const RoundContext = createContext<{ id: string; round: Round } | undefined>(undefined);
+
+export interface RoundAndRole {
+  round: Round;
+  /** The round takes acts. */
+  isOpen: boolean;
+  /** The reader is the owner or an admin, and the round is open. */
+  leads: boolean;
+  /** The reader's place on the roster. */
+  me: Stakeholder | undefined;
+  act(action: string, request?: object): Promise<void>;
+}
+
+/** The role only chooses which buttons to show: the service checks every act. */
+export function useRound(): RoundAndRole {
+  const { login, admins } = useSession();
+  const shown = useContext(RoundContext);
+  if (!shown) throw new Error('useRound works only on the page of a round.');
+  const { id, round } = shown;
+  const isOpen = round.stage !== 'closed' && round.stage !== 'opening';
+
+  async function act(action: string, request: object = {}): Promise<void> {
+    // By its permanent id, an act cannot land in a later round of the same document.
+    const path = route`/v1/rounds/${round.permanent_id}/` + action;
+    try {
+      await showAnswer(queries.round(id), await post<Round>(path, { author: login, ...request }));
+    } catch (error) {
+      void queryClient.invalidateQueries({ queryKey: queries.round(id).queryKey });
+      throw error;
+    }
+  }
+
+  return {
+    round,
+    isOpen,
+    leads: isOpen && [round.owner, ...admins].some((leader) => sameName(leader, login)),
+    me: round.stakeholders.find((stakeholder) => sameName(stakeholder.login, login)),
+    act,
+  };
+}

@@ -1,0 +1,38 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { problemOf, savedToken } from '../api/client.js';
+import { meQuery } from '../api/queries.js';
+import { useStored } from '../storage.js';
+import { LoadFailure, Loading } from '../ui/loaded.js';
+import { SessionContext } from './session.js';
+import { NameSignIn, savedName, TokenSignIn, Welcome } from './sign-in.js';
+
+function signOut(): void {
+  savedToken.set('');
+  savedName.set('');
+  // A fresh page holds nothing of what the last person saw.
+  location.assign('/');
+}
+
+// Someone else has signed in or out in another tab, and this one must not act in the old name.
+window.addEventListener('storage', ({ key }) => {
+  if (key === savedToken.key) location.reload();
+});
+
+/** Shows its children once it is known who is at the keyboard. */
+export function SessionGate({ children }: { children: ReactNode }): ReactNode {
+  const me = useQuery(meQuery);
+  const name = useStored(savedName);
+
+  if (problemOf(me.error)?.status === 401) return <TokenSignIn />;
+  if (!me.data) {
+    return (
+      <Welcome title="Plenum">
+        {me.error ? <LoadFailure error={me.error} retry={me.refetch} /> : <Loading />}
+      </Welcome>
+    );
+  }
+  const login = me.data.login ?? name;
+  if (!login) return <NameSignIn agents={me.data.agents} />;
+  return <SessionContext value={{ ...me.data, login, signOut }}>{children}</SessionContext>;
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { FilePage } from '../content/file-page.js';
+import { DiagramsPage } from '../diagram/diagrams-page.js';
+import { DiscussionPage } from '../discussion/discussion-page.js';
+import { DiscussionsPage } from '../discussion/discussions-page.js';
+import { HomePage } from '../home/home-page.js';
+import { RoundPage } from '../round/round-page.js';
+import { RoundsPage } from '../round/rounds-page.js';
+import { RunPage } from '../run/run-page.js';
+import { PageHeader } from '../ui/page.js';
+
+/** The first part of the address picks the page. All the rest is one name, which may hold slashes. */
+export function CurrentPage({ pathname }: { pathname: string }): ReactNode {
+  const [, section, ...rest] = pathname.split('/');
+  const name = decodeURIComponent(rest.join('/'));
+  if (section === '') return <HomePage />;
+  if (section === 'discussions') return name ? <DiscussionPage path={name} /> : <DiscussionsPage />;
+  if (section === 'rounds') return name ? <RoundPage id={name} /> : <RoundsPage />;
+  if (section === 'diagrams') return <DiagramsPage />;
+  if (section === 'runs' && name) return <RunPage id={name} />;
+  if (section === 'files' && name) return <FilePage path={name} />;
+  return (
+    <PageHeader title="There is no such page">
+      <Link href="/">Go to Home</Link>
+    </PageHeader>
+  );
+}

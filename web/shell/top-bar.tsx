@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { usePathname } from 'wouter/use-browser-location';
+import logo from '../logo.svg';
+import { useSession } from '../session/session.js';
+import { ExternalLink } from '../ui/page.js';
+import { Person } from '../ui/person.js';
+
+const SECTIONS = [
+  { href: '/', label: 'Home' },
+  { href: '/discussions', label: 'Discussions' },
+  { href: '/rounds', label: 'Rounds' },
+  { href: '/diagrams', label: 'Diagrams' },
+];
+
+export function TopBar(): ReactNode {
+  const { login, temporal_url, version, signOut } = useSession();
+  const section = `/${usePathname().split('/')[1]}`;
+  return (
+    <header className="top-bar">
+      <div className="top-bar-content">
+        <Link href="/" className="brand" title={`Plenum ${version}`}>
+          <img src={logo} alt="" width={26} height={26} /> Plenum
+        </Link>
+        <nav aria-label="Main">
+          {SECTIONS.map(({ href, label }) => (
+            <Link key={href} href={href} aria-current={href === section ? 'page' : undefined}>
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <div className="account">
+          <ExternalLink href={temporal_url}>Temporal</ExternalLink>
+          <Person name={login} />
+          <button type="button" className="link" onClick={signOut}>
+            Sign out
+          </button>
+        </div>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,52 @@
+import { useSyncExternalStore } from 'react';
+
+type Area = 'localStorage' | 'sessionStorage';
+
+const PREFIX = 'plenum.';
+const listeners = new Set<() => void>();
+/** Holds what the browser refuses to store, for as long as the page lives. */
+const unstored = new Map<string, string>();
+
+export interface Stored {
+  key: string;
+  get(): string;
+  set(value: string): void;
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  window.addEventListener('storage', listener);
+  return () => {
+    listeners.delete(listener);
+    window.removeEventListener('storage', listener);
+  };
+}
+
+/** A text that the browser keeps: for good, or for this tab. It is empty until it is set. */
+export function stored(area: Area, name: string): Stored {
+  const key = PREFIX + name;
+  return {
+    key,
+    get() {
+      try {
+        return unstored.get(key) ?? window[area].getItem(key) ?? '';
+      } catch {
+        return '';
+      }
+    },
+    set(value) {
+      try {
+        if (value === '') window[area].removeItem(key);
+        else window[area].setItem(key, value);
+        unstored.delete(key);
+      } catch {
+        unstored.set(key, value);
+      }
+      for (const listener of listeners) listener();
+    },
+  };
+}
+
+export function useStored(slot: Stored): string {
+  return useSyncExternalStore(subscribe, slot.get);
+}
