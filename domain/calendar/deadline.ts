@@ -4,6 +4,8 @@ import { type PlenumError, unprocessable } from '../errors.js';
 import { type Calendar, instantOf, localTime, nearestWorkingDay } from './calendar.js';
 
 const MAX_DAYS = 3650;
+/** Temporal's timers reach a century. */
+const MAX_YEARS = 99;
 const DATE = /^\d{4}-\d\d-\d\d$/;
 const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 
@@ -21,7 +23,7 @@ export function resolveDeadline(request: DeadlineRequest, now: string, calendar:
   const present = localTime(now, calendar.timeZone);
   const start = DateTime.max(present, localTime(request.from ?? now, calendar.timeZone));
   const end = endOf(request, start, calendar);
-  if (!end.isValid || end > start.plus({ days: 2 * MAX_DAYS })) {
+  if (!end.isValid || end > start.plus({ years: MAX_YEARS })) {
     throw invalid('That deadline is too far away. Give an earlier one.');
   }
   if (end <= present) {
