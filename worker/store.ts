@@ -1,12 +1,32 @@
+import { randomUUID } from 'node:crypto';
+import { type Client, WorkflowFailedError } from '@temporalio/client';
 import { createFolderStore } from '../adapters/store/folder-store.js';
 import type { Store } from '../adapters/store/store.js';
+import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
 import type { WorkerContext } from './context.js';
 
-type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDir' | 'metrics'>;
+type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDir' | 'metrics'> & {
+  /** Absent for a caller that only reads. */
+  temporal?: Client;
+};
 
 export async function openStore(context: StoreContext): Promise<Store> {
-  const { config, env, metrics } = context;
+  const { config, env, metrics, temporal } = context;
   if (config.store === 'folder' || !config.github) return createFolderStore(context);
   const { createGithubStore } = await import('../adapters/store/github-store.js');
-  return createGithubStore(config.github, env, { metrics });
+  const beforeWrite = temporal && (() => awaitWritePermit(temporal));
+  return createGithubStore(config.github, env, { metrics, beforeWrite });
+}
+
+/** A write that gets no permit in time goes ahead: a busy queue must not starve a person's comment. */
+async function awaitWritePermit(temporal: Client): Promise<void> {
+  try {
+    await temporal.workflow.execute('githubWritePermit', {
+      workflowId: `github-write:${randomUUID()}`,
+      taskQueue: MAIN_QUEUE,
+      workflowExecutionTimeout: '10s',
+    });
+  } catch (error) {
+    if (!(error instanceof WorkflowFailedError)) throw error;
+  }
 }

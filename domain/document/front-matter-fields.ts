@@ -2,6 +2,8 @@ import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { type Field, fieldNamed } from './labels.js';
 import { offsetOf, type Outline } from './outline.js';
 
+const MAX_FRONT_MATTER = 64 * 1024;
+
 export interface FrontMatterFields {
   fields: Field[];
   warnings: string[];
@@ -10,6 +12,9 @@ export interface FrontMatterFields {
 export function frontMatterFields(outline: Outline): FrontMatterFields {
   const yaml = outline.frontMatter;
   if (yaml === undefined) return { fields: [], warnings: [] };
+  if (yaml.length > MAX_FRONT_MATTER) {
+    return { fields: [], warnings: ['The front matter is over 64 kB, so it is not read.'] };
+  }
   // Failsafe keeps the version 1.10 as text.
   const { contents, errors } = parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false });
   // YAML reserves a leading @, but people write `owner: @ann`, and the value is read all the same.

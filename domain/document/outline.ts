@@ -82,6 +82,7 @@ export function ancestry(heading: Heading | undefined): Heading[] {
 
 /** What inline Markdown reads as, with its line breaks. */
 export function plainText(source: string): string {
+  if (!/[\\`*_~[<&\n]/.test(source)) return source;
   const tokens = markdown.parseInline(source, {})[0]?.children ?? [];
   return tokens.map(textOf).join('');
 }

@@ -65,10 +65,14 @@ function isDetail(line: string): boolean {
   return values.length > 0 && values.every(({ start, end }) => end - start <= SHORT_VALUE);
 }
 
+/** On one line, with a semicolon after each bullet or paragraph that ends in no mark. */
 function textOf(paragraphs: Paragraph[]): string {
-  const texts = paragraphs.map(({ source, depth }) => {
-    const text = oneLine(plainText(source));
-    return depth > 0 && /[\p{L}\p{N})]$/u.test(text.slice(-2)) ? `${text};` : text;
-  });
-  return oneLine(texts.join(' ')).replace(/;$/, '');
+  let text = '';
+  for (const { source } of paragraphs) {
+    if (text.length > SUMMARY_LENGTH) break;
+    const next = oneLine(plainText(source));
+    const joint = /[\p{L}\p{N})]$/u.test(text) ? '; ' : ' ';
+    if (next !== '') text = text === '' ? next : text + joint + next;
+  }
+  return text;
 }

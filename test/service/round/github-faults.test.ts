@@ -91,7 +91,11 @@ it('asks 14 stakeholders and a team, and assigns ten', async () => {
 
 it('takes deliveries that come twice and out of order once, in the order written', async () => {
   const round = await open('disorder');
-  const pollFails = github.proxy.inject(/GET .*issues$/, (request, forward) => request.query.has('sort') ? undefined : forward(), Infinity);
+  const pollFails = github.proxy.inject(
+    /GET .*issues$/,
+    (request, forward) => (request.query.has('sort') ? undefined : forward()),
+    Infinity,
+  );
   const first = await github.as('ann').comment(round.issue, '/feedback concern First');
   const second = await github.as('bo').comment(round.issue, '/feedback suggestion Second');
   for (const comment of [second, first, second, first]) {
