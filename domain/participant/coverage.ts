@@ -13,7 +13,7 @@ export interface Sentence {
   section?: string | undefined;
   /** The person whose comment it is from; undefined in the proposal. */
   author?: string | undefined;
-  /** It is part of the proposal, outside what that rules out. */
+  /** It is part of the proposal, and neither background nor ruled out. */
   describesPlan: boolean;
   /** It asks, worries or puts off, so it settles nothing. */
   unsettled: boolean;
@@ -33,6 +33,7 @@ const PUTS_OFF =
   /\b(?:tbd|tbc|todo|to be (?:decided|determined|defined|confirmed)|not (?:yet|decided|sure)|undecided|unclear|(?:have|has)(?:n't| not) (?:decided|thought|looked)|still (?:need|open)|(?<=\bwe )need (?:an?|some)|(?:is|are) missing|(?:decide|figure|think|worry|sort|work|add|come|handle)\w* (?:\S+ ){0,5}later|(?:for|until) later)\b/;
 const OPEN_SECTION = /\b(?:(?:open|unresolved) (?:question|issue|point)s?|to ?do)\b/;
 const EXCLUDED_SECTION = /\b(?:non goals?|out of scope|alternatives?|rejected)\b/;
+const BACKGROUND_SECTION = /^(?:[\d. ]+|the )?(?:problem(?: statement)?|background|motivation)$/i;
 const NEGATED = /(?:\b(?:no|not|never|without|nor|lacks?)|n't) (?:[^\s,;:]+ ){0,3}$/;
 const EXPLAINED = /\b(?:because|since|need(?:s|ed)?|required?|necessary|applicable)\b/;
 const NEGATION_REACH = 60;
@@ -66,7 +67,8 @@ function sentencesOf(passage: Passage, title: string, author?: string): Sentence
   );
   const headings = fold(sections.join('\n'));
   const section = sections.at(-1);
-  const describesPlan = author === undefined && !EXCLUDED_SECTION.test(headings);
+  const isAside = EXCLUDED_SECTION.test(headings) || BACKGROUND_SECTION.test(section ?? '');
+  const describesPlan = author === undefined && !isAside;
   // Code only shows that its section is not empty.
   const texts = passage.kind === 'code' ? [''] : passage.text.split(SENTENCE_END);
   let inOpenItem = OPEN_SECTION.test(headings);

@@ -1,4 +1,5 @@
 import { currentPhase, type Discussion } from '../discussion/discussion.js';
+import { currentPhaseTest } from '../discussion/votes.js';
 import { nameKey } from '../people.js';
 import type { Review, ReviewItem } from './review.js';
 
@@ -9,18 +10,15 @@ interface DiscussionSnapshot {
   callout?: string | undefined;
 }
 
-/** Enough of a mention to know it again in a callout that shortens it. */
-const MENTION_OPENING = 40;
-
 export function discussionReview({ text, discussion, callout }: DiscussionSnapshot): Review {
-  const { metadata, body, comments, changes, awaiting } = discussion;
+  const { metadata, body, comments, awaiting } = discussion;
   const agents = new Set(
     comments.filter(({ agent }) => agent).map(({ author }) => nameKey(author)),
   );
   const isAgent = (name: string): boolean => agents.has(nameKey(name));
-  const phaseStart = changes.findLast(({ kind }) => kind === 'phase')?.line ?? 0;
+  const isCurrent = currentPhaseTest(discussion);
   const fromAgent = awaiting.some(
-    ({ from, context }) => isAgent(from) && callout?.includes(context.slice(0, MENTION_OPENING)),
+    ({ from, context }) => isAgent(from) && callout?.includes(context),
   );
   return {
     text,
@@ -31,7 +29,7 @@ export function discussionReview({ text, discussion, callout }: DiscussionSnapsh
       agent: comment.agent,
       body: comment.body,
       vote: comment.vote,
-      inCurrentPhase: comment.line > phaseStart && comment.phase === metadata.phase,
+      inCurrentPhase: isCurrent(comment),
     })),
     items: itemsOf(discussion, isAgent),
     phase: currentPhase(discussion),

@@ -47,6 +47,12 @@ describe('the built-in checklists', () => {
     expect(builtIn('security')(reviewOf(text)).vote).toBe('READY');
   });
 
+  it.each([...BUILT_IN_PERSONAS.keys()])('%s takes everyday words for what they are', (name) => {
+    const text =
+      'Staff check the driving licence of each visitor in the queue, and release a kite.';
+    expect(builtIn(name)(reviewOf(discussionText(text))).comment).not.toContain(text);
+  });
+
   it('objects to an unsafe practice whatever else the proposal says', () => {
     const text = discussionText('Passwords are stored in plain text. The vault comes with SSO.');
     const { vote, comment } = builtIn('security')(reviewOf(text));
@@ -105,9 +111,14 @@ describe('what covers a point', () => {
     expect(ask(PLAN, [[author, text]]).vote).toBe(vote);
   });
 
-  it.each(['We fix a typo.', 'We do not launch anything.', '## Non-goals\n\nA launch.', ''])(
-    'abstains when no point applies to %j',
-    (proposal) => expect(ask(proposal).vote).toBe('ABSTAIN'),
+  it.each([
+    'We fix a typo.',
+    'We do not launch anything.',
+    '## Non-goals\n\nA launch.',
+    '## Problem\n\nThe last launch hurt.',
+    '',
+  ])('abstains when no point applies to %j', (proposal) =>
+    expect(ask(proposal).vote).toBe('ABSTAIN'),
   );
 
   it.each([
