@@ -1,1 +1,1 @@
-export {};
+export { flow } from './flow.js';

@@ -1,0 +1,34 @@
+import type { Store } from '../../adapters/store/store.js';
+import { tooLarge } from '../../domain/errors.js';
+import type { FlowRequest } from '../../domain/flow/request.js';
+import type { FlowResult } from '../../domain/flow/result.js';
+import { byteLength, formatBytes } from '../../domain/limits.js';
+import { drawFlow } from './draw-flow.js';
+
+/** Compressed, a result of this size stays well under Temporal's limit for one payload. */
+const MAX_RESULT_BYTES = 8 * 1024 * 1024;
+
+export interface FlowActivities {
+  drawFlow(request: FlowRequest): Promise<FlowResult>;
+}
+
+export interface FlowDependencies {
+  store: Store;
+  workspace: string;
+  /** The running activity's cancellation. */
+  signal(): AbortSignal;
+}
+
+export function flowActivities({ store, workspace, signal }: FlowDependencies): FlowActivities {
+  return {
+    async drawFlow(request) {
+      const result = await drawFlow(request, { store, workspace, signal: signal() });
+      if (byteLength(JSON.stringify(result)) <= MAX_RESULT_BYTES) return result;
+      throw tooLarge(
+        'limit_exceeded',
+        `The result is over the limit of ${formatBytes(MAX_RESULT_BYTES)}. Lower max_depth, ask for fewer scenarios, or use \`plenum flow\`.`,
+        { limit: MAX_RESULT_BYTES },
+      );
+    },
+  };
+}

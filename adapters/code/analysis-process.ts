@@ -1,0 +1,40 @@
+// The program that `runAnalysis` starts. It leads a process group, which its checker is part of.
+import { rmSync } from 'node:fs';
+import { messageOf } from '../../domain/errors.js';
+import { analyze } from './analysis.js';
+import { languageOf } from './languages.js';
+import type { AnalysisOrder, AnalysisReport } from './run-analysis.js';
+
+const PROGRESS_EVERY_MS = 100;
+
+let lastProgress = 0;
+
+function report(message: AnalysisReport): void {
+  if (process.connected) process.send?.(message);
+}
+
+function reportProgress(): void {
+  if (performance.now() - lastProgress < PROGRESS_EVERY_MS) return;
+  lastProgress = performance.now();
+  report({ kind: 'progress' });
+}
+
+function reportFailure(error: unknown): void {
+  report({ kind: 'failed', reason: messageOf(error) });
+}
+
+process.on('uncaughtException', reportFailure);
+
+process.once('message', ({ job, scratch }: AnalysisOrder) => {
+  // The parent was killed, so nobody else will clean up.
+  process.once('disconnect', () => {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
+  });
+  const language = languageOf(job.entry.file);
+  if (!language) return reportFailure(`no language reads ${job.entry.file}`);
+  analyze(language, job, scratch, reportProgress).then(
+    (analysis) => report({ kind: 'done', analysis }),
+    reportFailure,
+  );
+});

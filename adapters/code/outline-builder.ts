@@ -1,0 +1,182 @@
+import { posix } from 'node:path';
+import type { Node } from '@vscode/tree-sitter-wasm';
+import {
+  UNKNOWN,
+  type Argument,
+  type Call,
+  type ClassDefinition,
+  type Definition,
+  type Expression,
+  type FunctionDefinition,
+  type Outline,
+  type Reference,
+  type Step,
+  type Variable,
+} from '../../domain/flow/outline.js';
+
+export function childrenOf(node: Node | null | undefined): Node[] {
+  const children = node?.namedChildren ?? [];
+  return children.filter((child): child is Node => child !== null && child.type !== 'comment');
+}
+
+export function field(node: Node | null | undefined, name: string): Node | undefined {
+  return node?.childForFieldName(name) ?? undefined;
+}
+
+export function hasKeyword(node: Node, keyword: string): boolean {
+  return node.children.some((child) => child?.type === keyword);
+}
+
+/** Reads one kind of node: records its calls in evaluation order, and returns its value. */
+export type NodeReader = (node: Node, builder: OutlineBuilder) => Expression;
+
+type Traits = Partial<
+  Pick<FunctionDefinition, 'owner' | 'async' | 'abstract' | 'getter' | 'arrow'>
+>;
+
+/** Collects one file's outline while a language's readers walk its syntax tree. */
+export class OutlineBuilder {
+  readonly outline: Outline;
+  private readonly open: Definition[] = [];
+  private inHandler = false;
+
+  constructor(
+    private readonly file: string,
+    private readonly readers: Record<string, NodeReader>,
+  ) {
+    const empty = { definitions: [], declarations: new Map(), assignments: [], imports: new Map() };
+    this.outline = { file, ...empty };
+  }
+
+  /** The definitions around the current node, innermost first. */
+  get enclosing(): Definition[] {
+    return this.open.toReversed();
+  }
+
+  read(node: Node | null | undefined): Expression {
+    if (!node) return UNKNOWN;
+    const reader = this.readers[node.type];
+    if (reader) return reader(node, this);
+    this.readChildren(node);
+    return UNKNOWN;
+  }
+
+  readChildren(node: Node | undefined): Expression[] {
+    return childrenOf(node).map((child) => this.read(child));
+  }
+
+  inside<Result>(definition: Definition, read: () => Result): Result {
+    this.open.push(definition);
+    const result = this.withHandler(false, read);
+    this.open.pop();
+    return result;
+  }
+
+  withHandler<Result>(inHandler: boolean, read: () => Result): Result {
+    const before = this.inHandler;
+    this.inHandler = inHandler;
+    const result = read();
+    this.inHandler = before;
+    return result;
+  }
+
+  addFunction(node: Node, name: string, traits: Traits = {}): FunctionDefinition {
+    const plain = { async: false, abstract: false, getter: false, parameters: [], returns: [] };
+    return this.add({ kind: 'function', ...this.defined(node, name), ...plain, ...traits });
+  }
+
+  addClass(node: Node, name: string): ClassDefinition {
+    const empty = { bases: [], constructors: [], methods: new Map(), fields: new Map() };
+    return this.add({ kind: 'class', ...this.defined(node, name), ...empty });
+  }
+
+  /** A checker may point at this node when it means that definition. */
+  declareAt(node: Node | undefined, definition: Definition): void {
+    if (node) this.outline.declarations.set(node.startIndex, definition);
+  }
+
+  addVariable(name: Node, value: Expression, type?: Expression): Variable {
+    const { file } = this;
+    const offset = name.startIndex;
+    const values = value === UNKNOWN ? [] : [value];
+    const variable: Variable = { kind: 'variable', file, offset, name: name.text, values, type };
+    if (!this.outline.declarations.has(offset)) this.outline.declarations.set(offset, variable);
+    return variable;
+  }
+
+  addField(owner: ClassDefinition, name: string, value: Expression): void {
+    if (value !== UNKNOWN) owner.fields.set(name, [...(owner.fields.get(name) ?? []), value]);
+  }
+
+  /** `table[key] = value` gives `table` a collection of the value. */
+  addAssignment(target: Expression, value: Expression): void {
+    if (value === UNKNOWN) return;
+    if (target.kind === 'element') this.addAssignment(target.of, { kind: 'collection', of: value });
+    if (target.kind !== 'reference') return;
+    this.outline.assignments.push({ target, value });
+    if (target.receiver?.kind === 'self') this.addField(target.receiver.owner, target.name, value);
+  }
+
+  addReturn(value: Expression): void {
+    const definition = this.open.at(-1);
+    if (definition?.kind === 'function' && value !== UNKNOWN) definition.returns.push(value);
+  }
+
+  /** `at` is the node whose line stands for the call. */
+  addCall(at: Node, callee: Expression, args: Argument[]): Call {
+    const call: Call = { kind: 'call', callee, arguments: args, ...this.site(at) };
+    this.addStep(call);
+    return call;
+  }
+
+  /** Notes the functions in `value` as ones that will be called later. */
+  addCallbacks(at: Node, value: Expression, handedTo?: Call, invoked = false): void {
+    for (const callee of functionsIn(value)) {
+      this.addStep({ kind: 'callback', callee, handedTo, invoked, ...this.site(at) });
+    }
+  }
+
+  reference(name: Node, receiver?: Expression): Reference {
+    const place = { file: this.file, offset: name.startIndex };
+    return { kind: 'reference', ...place, name: name.text, receiver };
+  }
+
+  /** A path relative to this file's folder, as a path like the file's own. */
+  beside(relativePath: string): string {
+    return posix.join(posix.dirname(this.file), relativePath).replace(/\/$/, '');
+  }
+
+  private addStep(step: Step): void {
+    this.open.at(-1)?.steps.push(step);
+  }
+
+  private site(node: Node): Pick<Step, 'line' | 'inHandler'> {
+    return { line: node.startPosition.row + 1, inHandler: this.inHandler };
+  }
+
+  private defined(
+    node: Node,
+    name: string,
+  ): Pick<Definition, 'file' | 'offset' | 'line' | 'name' | 'within' | 'steps'> {
+    const within = this.open.map((outer) => outer.name).filter((outer) => outer !== '');
+    const line = node.startPosition.row + 1;
+    return { file: this.file, offset: node.startIndex, line, name, within, steps: [] };
+  }
+
+  private add<Added extends Definition>(definition: Added): Added {
+    this.outline.definitions.push(definition);
+    this.outline.declarations.set(definition.offset, definition);
+    return definition;
+  }
+}
+
+/** Names that may be functions, function literals, and the methods of an object literal. */
+function functionsIn(value: Expression): Expression[] {
+  if (value.kind === 'reference') return [value];
+  if (value.kind === 'definition') return value.definition.kind === 'function' ? [value] : [];
+  if (value.kind === 'either') return value.options.flatMap(functionsIn);
+  if (value.kind !== 'instance' || value.of.kind !== 'definition') return [];
+  const literal = value.of.definition;
+  const methods = literal.kind === 'class' ? [...literal.methods.values()] : [];
+  return methods.map((definition) => ({ kind: 'definition', definition }));
+}

@@ -1,0 +1,13 @@
+import type { Language } from '../language.js';
+import { BUILTIN_METHODS } from './builtins.js';
+import { outlinePython } from './outline.js';
+
+export const python: Language = {
+  name: 'Python',
+  checkerName: 'Pyright',
+  grammars: { '.py': 'python' },
+  settingsFiles: [],
+  builtinMethods: BUILTIN_METHODS,
+  outline: outlinePython,
+  startChecker: async (start) => (await import('./pyright.js')).startPyright(start),
+};

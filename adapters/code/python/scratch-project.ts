@@ -1,0 +1,58 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, posix } from 'node:path';
+import type { CheckerStart } from '../language.js';
+
+function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === '.' ? [] : [folder, ...foldersAbove(folder)];
+}
+
+/**
+ * The folders that absolute imports start from: the source root, unless it is itself a package,
+ * and any folder from which a dotted import leads to a listed file.
+ */
+function importRoots({ files, outlines, root }: CheckerStart): string[] {
+  const imported = new Set(
+    outlines
+      .flatMap(({ imports }) => [...imports.values()])
+      .flatMap(({ module, name }) => [module, `${module}/${name}`]),
+  );
+  const isPackage = files.some(({ path }) => path === posix.join(root, '__init__.py'));
+  const roots = new Set(isPackage ? [posix.dirname(root)] : [root]);
+  for (const { path } of files) {
+    const module = path.replace(/(\/__init__)?\.py$/, '');
+    for (const folder of foldersAbove(path).slice(1)) {
+      if (imported.has(posix.relative(folder, module))) roots.add(folder);
+    }
+  }
+  return [...roots];
+}
+
+/** Writes the listed files, and Plenum's own settings for Pyright. Returns the files' folder. */
+export async function writeScratchProject(start: CheckerStart): Promise<string> {
+  const { files, scratch } = start;
+  const contents = new Map(files.map(({ path, text }) => [path, text]));
+  const roots = importRoots(start);
+  // Without an `__init__.py`, a package named `csv` would lose to the standard library's.
+  for (const folder of new Set(files.flatMap(({ path }) => foldersAbove(path)))) {
+    const isImportable = roots.some((root) => root === '.' || folder.startsWith(`${root}/`));
+    const index = `${folder}/__init__.py`;
+    if (isImportable && !contents.has(index) && !contents.has(`${folder}.py`))
+      contents.set(index, '');
+  }
+  const copy = join(scratch, 'listed-files');
+  for (const [path, text] of contents) {
+    await mkdir(dirname(join(copy, path)), { recursive: true });
+    await writeFile(join(copy, path), text);
+  }
+  const settings = {
+    include: ['listed-files'],
+    exclude: ['nothing'],
+    extraPaths: roots.map((root) => join(copy, root)),
+    pythonVersion: '3.13',
+    pythonPlatform: 'All',
+    typeCheckingMode: 'off',
+  };
+  await writeFile(join(scratch, 'pyrightconfig.json'), JSON.stringify(settings));
+  return copy;
+}

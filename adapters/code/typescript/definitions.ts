@@ -1,0 +1,224 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import {
+  collectionOf,
+  either,
+  elementOf,
+  UNKNOWN,
+  type ClassDefinition,
+  type Definition,
+  type Expression,
+  type FunctionDefinition,
+  type Variable,
+} from '../../../domain/flow/outline.js';
+import { childrenOf, field, hasKeyword, type OutlineBuilder } from '../outline-builder.js';
+
+const NAMING_PARENT =
+  /^(variable_declarator|pair|assignment_expression|(public_)?field_definition)$/;
+const TRANSPARENT_PARENT = /^(parenthesized|as|satisfies)_expression$/;
+const MEMBER_LIST = /^(object|class_body|interface_body|object_type)$/;
+
+/** The classes that an annotation names: `A`, `A<T>`, `A | undefined`. */
+export function readAnnotation(node: Node | undefined, builder: OutlineBuilder): Expression {
+  if (!node) return UNKNOWN;
+  if (node.type === 'type_identifier') return builder.reference(node);
+  if (/^(generic_type|nested_type_identifier)$/.test(node.type)) {
+    return readAnnotation(field(node, 'name'), builder);
+  }
+  if (!/^(type_annotation|union_type)$/.test(node.type)) return UNKNOWN;
+  return either(childrenOf(node).map((part) => readAnnotation(part, builder)));
+}
+
+/** Declares the names in a name or a destructuring pattern. Returns the variable of a name. */
+export function declare(
+  pattern: Node | undefined,
+  value: Expression,
+  builder: OutlineBuilder,
+  type?: Expression,
+): Variable | undefined {
+  switch (pattern?.type) {
+    case 'identifier':
+      return builder.addVariable(pattern, value, type);
+    case 'shorthand_property_identifier_pattern':
+      return builder.addVariable(pattern, builder.reference(pattern, value));
+    case 'pair_pattern':
+      return declare(
+        field(pattern, 'value'),
+        builder.reference(field(pattern, 'key') ?? pattern, value),
+        builder,
+      );
+    case 'assignment_pattern':
+    case 'object_assignment_pattern': {
+      const variable = declare(field(pattern, 'left'), value, builder);
+      const fallback = builder.read(field(pattern, 'right'));
+      variable?.values.push(fallback);
+      return variable;
+    }
+    case 'object_pattern':
+    case 'array_pattern': {
+      const part = pattern.type === 'array_pattern' ? elementOf(value) : value;
+      for (const child of childrenOf(pattern)) declare(child, part, builder);
+    }
+  }
+  return undefined;
+}
+
+/** The variable, property or field that a literal is the value of. */
+function holderOf(node: Node): Node | undefined {
+  const { parent } = node;
+  if (!parent) return undefined;
+  if (TRANSPARENT_PARENT.test(parent.type)) return holderOf(parent);
+  return NAMING_PARENT.test(parent.type) ? parent : undefined;
+}
+
+function nameIn(holder: Node | undefined): Node | undefined {
+  const name = ['name', 'key', 'property', 'left'].map((key) => field(holder, key)).find(Boolean);
+  if (name?.text === 'module.exports' || name?.type.endsWith('pattern')) return undefined;
+  return field(name, 'property') ?? name;
+}
+
+function textOf(name: Node | undefined): string {
+  return name?.type === 'string' ? name.text.slice(1, -1) : (name?.text ?? '');
+}
+
+/** In `const save = withRetry(async () => …)` at the top of a file, the literal is `save`. */
+function wrappedHolderOf(node: Node, builder: OutlineBuilder): Node | undefined {
+  const call = node.parent?.type === 'arguments' ? node.parent.parent : undefined;
+  const isTopLevel = builder.enclosing.every(({ kind }) => kind === 'class');
+  if (call?.type !== 'call_expression' || !isTopLevel) return undefined;
+  return childrenOf(node.parent).at(-1)?.equals(node) ? holderOf(call) : undefined;
+}
+
+/** The class of a member, or the one that `Name.prototype.member = …` adds to. */
+function ownerOf(member: Node, builder: OutlineBuilder): ClassDefinition | undefined {
+  const [parent] = builder.enclosing;
+  if (MEMBER_LIST.test(member.parent?.type ?? ''))
+    return parent?.kind === 'class' ? parent : undefined;
+  const prototype = field(field(member, 'left'), 'object');
+  const name = /^(\w+)\.prototype$/.exec(prototype?.text ?? '')?.[1];
+  if (!prototype || !name) return undefined;
+  const known = builder.outline.definitions.find(
+    (definition): definition is ClassDefinition =>
+      definition.kind === 'class' && definition.name === name,
+  );
+  return known ?? builder.addClass(field(prototype, 'property') ?? prototype, name);
+}
+
+/** The compiler points at a definition's name, or at the `export default` before it. */
+function declareNamed(
+  node: Node,
+  name: Node | undefined,
+  definition: Definition,
+  builder: OutlineBuilder,
+): void {
+  builder.declareAt(name, definition);
+  if (node.parent?.type === 'export_statement') builder.declareAt(node.parent, definition);
+}
+
+function readParameter(node: Node, definition: FunctionDefinition, builder: OutlineBuilder): void {
+  const pattern = field(node, 'pattern') ?? node;
+  if (pattern.type === 'this') return;
+  const type = readAnnotation(field(node, 'type'), builder);
+  const fallback = builder.read(field(node, 'value'));
+  const isNamed = /^(identifier|assignment_pattern)$/.test(pattern.type);
+  const named = isNamed ? declare(pattern, fallback, builder, type) : undefined;
+  const variable = named ?? builder.addVariable(pattern, fallback, type);
+  definition.parameters.push(variable);
+  const value: Expression = { kind: 'variable', variable };
+  if (!isNamed) declare(pattern, value, builder);
+  const isField = hasKeyword(node, 'accessibility_modifier') || hasKeyword(node, 'readonly');
+  if (isField && definition.owner) builder.addField(definition.owner, variable.name, value);
+}
+
+export function readFunction(node: Node, builder: OutlineBuilder): Expression {
+  const holder = holderOf(node) ?? wrappedHolderOf(node, builder);
+  const ownName = field(node, 'name');
+  const name = nameIn(holder) ?? ownName;
+  const body = field(node, 'body');
+  const owner = ownerOf(holder ?? node, builder);
+  const promises = /^:\s*Promise</.test(field(node, 'return_type')?.text ?? '');
+  const definition = builder.addFunction(node, textOf(name), {
+    owner,
+    async: hasKeyword(node, 'async') || (!body && promises),
+    abstract: !body,
+    arrow: node.type === 'arrow_function',
+    getter: hasKeyword(node, 'get') || hasKeyword(node, 'set'),
+  });
+  declareNamed(node, name, definition, builder);
+  builder.declareAt(ownName, definition);
+  if (owner && !definition.within.includes(owner.name) && owner.name)
+    definition.within.push(owner.name);
+  if (owner && definition.name === 'constructor') owner.constructors = [definition];
+  else if (owner && !hasKeyword(node, 'set')) owner.methods.set(definition.name, definition);
+
+  builder.inside(definition, () => {
+    const single = field(node, 'parameter');
+    for (const parameter of single ? [single] : childrenOf(field(node, 'parameters'))) {
+      readParameter(parameter, definition, builder);
+    }
+    builder.addReturn(builder.read(body));
+  });
+  return { kind: 'definition', definition };
+}
+
+function readBases(node: Node, builder: OutlineBuilder): Expression[] {
+  if (/^(class_heritage|extends_clause|implements_clause|extends_type_clause)$/.test(node.type)) {
+    return childrenOf(node).flatMap((base) => readBases(base, builder));
+  }
+  return [node.type.includes('type') ? readAnnotation(node, builder) : builder.read(node)];
+}
+
+/** A class or an interface. */
+export function readClass(node: Node, builder: OutlineBuilder): Expression {
+  const name = field(node, 'name') ?? nameIn(holderOf(node));
+  const definition = builder.addClass(node, textOf(name));
+  declareNamed(node, name, definition, builder);
+  const heritage = childrenOf(node).filter(({ type }) => /heritage|extends/.test(type));
+  definition.bases = heritage.flatMap((clause) => readBases(clause, builder));
+  builder.inside(definition, () => builder.read(field(node, 'body') ?? field(node, 'value')));
+  return { kind: 'definition', definition };
+}
+
+export function readField(node: Node, builder: OutlineBuilder): Expression {
+  const [owner] = builder.enclosing;
+  const name = nameIn(node);
+  if (!name || owner?.kind !== 'class') return UNKNOWN;
+  const stepsBefore = owner.steps.length;
+  const value = builder.read(field(node, 'value'));
+  // A static field is set when the class is defined, not when it is called.
+  if (hasKeyword(node, 'static')) owner.steps.length = stepsBefore;
+  builder.addVariable(name, value, readAnnotation(field(node, 'type'), builder));
+  builder.addField(owner, textOf(name), value);
+  return value;
+}
+
+/** An object literal is the one instance of a class of its own, and a table of its values. */
+export function readObject(node: Node, builder: OutlineBuilder): Expression {
+  const [outer] = builder.enclosing;
+  const definition = builder.addClass(node, textOf(nameIn(holderOf(node))));
+  definition.literal = true;
+  const values = builder.inside(definition, () =>
+    childrenOf(node).map((member) => {
+      const value = builder.read(member);
+      if (member.type === 'spread_element') definition.bases.push(value);
+      if (member.type === 'shorthand_property_identifier')
+        builder.addField(definition, member.text, value);
+      return value;
+    }),
+  );
+  outer?.steps.push(...definition.steps.splice(0));
+  return either([
+    { kind: 'instance', of: { kind: 'definition', definition } },
+    collectionOf(values),
+  ]);
+}
+
+export function readThis(builder: OutlineBuilder, kind: 'self' | 'super'): Expression {
+  for (const definition of builder.enclosing) {
+    const isClass = definition.kind === 'class';
+    const owner = isClass ? definition : definition.owner;
+    // In a literal's values and arrow functions, `this` is still that of the code around it.
+    const isMethod = !isClass && !definition.arrow;
+    if (owner && (isMethod || !owner.literal)) return { kind, owner };
+  }
+  return UNKNOWN;
+}

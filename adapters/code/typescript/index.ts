@@ -1,0 +1,22 @@
+import type { Language } from '../language.js';
+import { BUILTIN_METHODS } from './builtins.js';
+import { outlineTypeScript } from './outline.js';
+
+export const typescript: Language = {
+  name: 'TypeScript or JavaScript',
+  checkerName: 'The TypeScript compiler',
+  grammars: {
+    '.ts': 'typescript',
+    '.mts': 'typescript',
+    '.cts': 'typescript',
+    '.tsx': 'tsx',
+    '.js': 'javascript',
+    '.mjs': 'javascript',
+    '.cjs': 'javascript',
+    '.jsx': 'javascript',
+  },
+  settingsFiles: ['tsconfig.json', 'tsconfig.app.json', 'tsconfig.base.json', 'jsconfig.json'],
+  builtinMethods: BUILTIN_METHODS,
+  outline: outlineTypeScript,
+  startChecker: async (start) => (await import('./compiler.js')).startCompiler(start),
+};

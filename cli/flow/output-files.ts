@@ -1,0 +1,78 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { renderMermaidSvg } from '../../adapters/diagram/mermaid.js';
+import type { Renderer } from '../../domain/diagram/sequence.js';
+import { forbidden, hasCode, messageOf } from '../../domain/errors.js';
+import { flowAsMarkdown, flowAsRst } from '../../domain/flow/documents.js';
+import type { FlowDiagram } from '../../domain/flow/result.js';
+import { decodeText, encodeText, withLineEnds, type DecodedText } from '../../domain/text.js';
+
+export interface OutputFile {
+  path: string;
+  text: string;
+}
+
+export interface OutputFormat {
+  /** The only renderer that the format can hold. */
+  renderer?: Renderer;
+  files(out: string, diagrams: FlowDiagram[]): Promise<OutputFile[]>;
+}
+
+function allInOne(render: (diagrams: FlowDiagram[]) => string): OutputFormat {
+  return { files: async (path, diagrams) => [{ path, text: render(diagrams) }] };
+}
+
+/** Such a file holds one diagram, so further scenarios go to `name.<scenario>.ext` beside it. */
+function oneEach(
+  renderer: Renderer,
+  render = async (source: string): Promise<string> => source,
+): OutputFormat {
+  async function files(out: string, diagrams: FlowDiagram[]): Promise<OutputFile[]> {
+    const extension = extname(out);
+    const written: OutputFile[] = [];
+    for (const [index, { scenario, source }] of diagrams.entries()) {
+      const stem = `${out.slice(0, -extension.length)}.${scenario.replace(/[^\p{L}\p{N}_-]+/gu, '-')}`;
+      const isTaken = written.some(
+        ({ path }) => path.toLowerCase() === (stem + extension).toLowerCase(),
+      );
+      const sibling = (isTaken ? `${stem}-${index + 1}` : stem) + extension;
+      written.push({ path: index === 0 ? out : sibling, text: `${await render(source)}\n` });
+    }
+    return written;
+  }
+  return { renderer, files };
+}
+
+export const OUTPUT_FORMATS: Record<string, OutputFormat> = {
+  '.rst': allInOne(flowAsRst),
+  '.md': allInOne(flowAsMarkdown),
+  '.mmd': oneEach('mermaid'),
+  '.puml': oneEach('plantuml'),
+  '.svg': oneEach('mermaid', renderMermaidSvg),
+};
+
+async function readCurrent(path: string): Promise<DecodedText | undefined> {
+  try {
+    return decodeText(await readFile(path), path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}
+
+/** Line ends, a BOM and the last line end do not count, since checkouts and editors change them. */
+export async function isUpToDate({ path, text }: OutputFile): Promise<boolean> {
+  const current = await readCurrent(path);
+  return current !== undefined && withLineEnds(current.text, '\n').trimEnd() === text.trimEnd();
+}
+
+export async function writeOutput(file: OutputFile): Promise<void> {
+  try {
+    if (await isUpToDate(file)) return;
+    const format = (await readCurrent(file.path))?.format;
+    await mkdir(dirname(file.path), { recursive: true });
+    await writeFile(file.path, encodeText(withLineEnds(file.text, format?.eol ?? '\n'), format));
+  } catch (error) {
+    throw forbidden('write_refused', `Cannot write ${file.path}: ${messageOf(error)}`);
+  }
+}

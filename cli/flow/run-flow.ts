@@ -1,0 +1,103 @@
+import { statSync } from 'node:fs';
+import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Command } from 'commander';
+import { drawFlow } from '../../activities/flow/draw-flow.js';
+import { createFolderStore } from '../../adapters/store/folder-store.js';
+import { notFound } from '../../domain/errors.js';
+import { flowAsRst } from '../../domain/flow/documents.js';
+import type { FlowRequest } from '../../domain/flow/request.js';
+import type { DrawnFlow, FlowResult } from '../../domain/flow/result.js';
+import { note, print, wantsJson } from '../output.js';
+import {
+  isUpToDate,
+  OUTPUT_FORMATS,
+  writeOutput,
+  type OutputFile,
+  type OutputFormat,
+} from './output-files.js';
+import { readRequest, type FlowOptions } from './read-request.js';
+
+function formatOf({ out, check }: FlowOptions, command: Command): OutputFormat | undefined {
+  if (out === undefined && check) command.error('error: --check needs --out FILE to compare with');
+  if (out === undefined) return undefined;
+  const known = Object.keys(OUTPUT_FORMATS).join(', ');
+  return (
+    OUTPUT_FORMATS[extname(out).toLowerCase()] ??
+    command.error(`error: --out must end in one of ${known}`)
+  );
+}
+
+function folderAround(folder: string, path: string): string {
+  const inside = relative(folder, path);
+  const isOutside = inside.split(sep)[0] === '..' || isAbsolute(inside);
+  return isOutside && dirname(folder) !== folder ? folderAround(dirname(folder), path) : folder;
+}
+
+function drawLocally(request: FlowRequest): Promise<FlowResult> {
+  const projectRoot = resolve(request.project_root);
+  if (!statSync(projectRoot, { throwIfNoEntry: false })?.isDirectory()) {
+    throw notFound(
+      'file_not_found',
+      `project_root ${projectRoot} is not a folder. Check the path.`,
+    );
+  }
+  const workspace = folderAround(projectRoot, resolve(projectRoot, request.src_root));
+  const store = createFolderStore({ workspace, dataDir: join(workspace, '.plenum') });
+  return drawFlow({ ...request, project_root: projectRoot }, { store, workspace });
+}
+
+function diagnosticsOf({ diagrams, notes, unresolved }: DrawnFlow): string[] {
+  const findings = diagrams
+    .flatMap(({ review }) => Object.entries(review.axes))
+    .filter(([, axis]) => axis.passed === false)
+    .map(
+      ([name, { severity, reason }]) =>
+        `${severity === 'critical' ? 'Review failed' : 'Warning'}: ${name}: ${reason}`,
+    );
+  const inferred = diagrams[0]?.calls.filter((call) => call.inferred).length ?? 0;
+  const counts = `Calls inferred: ${inferred}; unresolved: ${unresolved.length}. --json lists them.`;
+  return [...notes, ...new Set(findings), ...(inferred + unresolved.length > 0 ? [counts] : [])];
+}
+
+async function deliver(files: OutputFile[], check: boolean | undefined): Promise<void> {
+  for (const file of files) {
+    if (!check) {
+      await writeOutput(file);
+      note(`Wrote ${file.path}`);
+    } else if (await isUpToDate(file)) {
+      note(`${file.path} is up to date.`);
+    } else {
+      note(
+        `${file.path} is stale: it is missing or does not match the code. Run this command without --check.`,
+      );
+      process.exitCode = 1;
+    }
+  }
+}
+
+export async function runFlow(options: FlowOptions, command: Command): Promise<void> {
+  const format = formatOf(options, command);
+  if (format?.renderer && options.renderer && options.renderer !== format.renderer) {
+    const hint =
+      options.renderer === 'plantuml'
+        ? 'Write a .puml file; `plantuml -tsvg` draws it.'
+        : 'Write a .mmd file.';
+    command.error(`error: ${options.out} cannot hold a ${options.renderer} diagram. ${hint}`);
+  }
+  const request = await readRequest(options, command);
+  const renderer_override = format?.renderer ?? request.renderer_override;
+  const result = await drawLocally({ ...request, renderer_override });
+
+  if (result.status === 'needs_confirmation') {
+    const { rationale, tailoring_patch } = result.proposal;
+    note(`${rationale}\n\n${tailoring_patch.patch}`);
+  } else {
+    for (const line of diagnosticsOf(result)) note(line);
+  }
+  if (result.status !== 'ok') process.exitCode = 1;
+  else if (format && options.out)
+    await deliver(await format.files(options.out, result.diagrams), options.check);
+
+  const rst = result.status === 'ok' && !format ? flowAsRst(result.diagrams) : '';
+  if (rst !== '' || wantsJson(command)) print(command, result, () => rst);
+}
