@@ -47,6 +47,18 @@ export function stored(area: Area, name: string): Stored {
   };
 }
 
+/** Leaves no name, token or draft for the next person at this browser. */
+export function forgetEverything(): void {
+  for (const area of ['localStorage', 'sessionStorage'] as const) {
+    try {
+      const keys = Object.keys(window[area]).filter((key) => key.startsWith(PREFIX));
+      for (const key of keys) window[area].removeItem(key);
+    } catch {
+      // A browser that refuses storage has kept nothing.
+    }
+  }
+}
+
 export function useStored(slot: Stored): string {
   return useSyncExternalStore(subscribe, slot.get);
 }

@@ -33,6 +33,14 @@ rules.text = (tokens, index) =>
   escapeHtml(tokens[index]?.content ?? '')
     .replace(MARKER, '<b class="marker">$&</b>')
     .replace(TASK_BOX, (_box, mark) => (mark === ' ' ? '☐ ' : '☑ '));
+// Wrapped prose flows on, but a new sentence or a bold label on its own line is meant to stay there.
+rules.softbreak = (tokens, index) => {
+  const endsSentence = /[.!?:]$/.test(tokens[index - 1]?.content ?? '');
+  const next = tokens
+    .slice(index + 1, index + 3)
+    .find(({ type, content }) => type !== 'text' || content);
+  return endsSentence || next?.type === 'strong_open' ? '<br>' : '\n';
+};
 // Loading an image would tell its host who is reading.
 rules.image = (tokens, index) => `<i>[Image: ${escapeHtml(tokens[index]?.content ?? '')}]</i>`;
 // What scrolls sideways must be reachable by keyboard.

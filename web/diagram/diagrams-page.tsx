@@ -10,6 +10,11 @@ import { DocsForm } from './docs-form.js';
 import { FlowForm } from './flow-form.js';
 import { addressOf, useRecentRuns } from './recent-runs.js';
 
+/** On a phone, the result is below the form. */
+function reveal(result: HTMLElement | null): void {
+  result?.scrollIntoView({ block: 'nearest' });
+}
+
 function RecentRuns(): ReactNode {
   const runs = useRecentRuns();
   if (runs.length === 0) return null;
@@ -35,7 +40,7 @@ export function DiagramsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Diagrams">Drawn from what the PRD and the code really say.</PageHeader>
-      <div className="with-aside aside-first">
+      <div className="with-form">
         <div className="stack">
           <div className="card">
             <Tabs
@@ -49,7 +54,9 @@ export function DiagramsPage(): ReactNode {
           <RecentRuns />
         </div>
         {id ? (
-          <RunCard key={id} id={id} />
+          <div key={id} ref={reveal}>
+            <RunCard id={id} />
+          </div>
         ) : (
           <div className="card">
             <Empty icon="diagram" title="Nothing drawn yet">

@@ -64,7 +64,7 @@ export function Composer({ discussion: { path, votes } }: { discussion: Discussi
           required={!vote}
           value={text}
           onChange={({ target }) => draft.set(target.value)}
-          hint="Markdown works here. Start a line with Q:, DECISION:, CONCERN: or ACTION: to have it tracked, and ask someone with @name."
+          hint="Markdown. Lines that start with Q:, DECISION:, CONCERN: or ACTION: are tracked, and so is @name."
         />
         <Choice
           label="Your vote"

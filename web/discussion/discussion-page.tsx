@@ -53,9 +53,12 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
       </PageHeader>
       <Phases discussion={discussion} />
       <Warnings warnings={warnings} />
+      <LatestRun path={path} />
       <div className="with-aside">
-        <div className="stack">
-          <LatestRun path={path} />
+        <div className="aside">
+          <Tally discussion={discussion} />
+        </div>
+        <div className="stack main-column">
           {body.trim() && (
             <Card title="Proposal">
               <Markdown text={body} path={path} />
@@ -64,8 +67,7 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
           <Thread discussion={discussion} />
           <Composer discussion={discussion} />
         </div>
-        <div className="stack">
-          <Tally discussion={discussion} />
+        <div className="stack aside">
           <TrackedItems discussion={discussion} />
         </div>
       </div>

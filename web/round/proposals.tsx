@@ -1,27 +1,10 @@
-import { diffLines, diffWordsWithSpace } from 'diff';
-import { memo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Proposal } from '../../domain/round/schemas.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { FormDialog } from '../ui/form-dialog.js';
+import { Diff } from './diff.js';
 import { useRound } from './use-round.js';
-
-/** Past this many changed words, a diff by word is slow to make and hard to read. */
-const MAX_WORD_EDITS = 400;
-
-const Diff = memo(function Diff({ before, after }: { before: string; after: string }): ReactNode {
-  const changes =
-    diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS }) ??
-    diffLines(`${before}\n`, `${after}\n`);
-  return (
-    <div className="diff" dir="auto">
-      {changes.map(({ added, removed, value }, index) => {
-        if (added) return <ins key={index}>{value}</ins>;
-        return removed ? <del key={index}>{value}</del> : value;
-      })}
-    </div>
-  );
-});
 
 function Accept({ proposal: { number, section, items } }: { proposal: Proposal }): ReactNode {
   const { act } = useRound();

@@ -84,16 +84,16 @@ function RoundView(): ReactNode {
       <RoundHeader />
       <Stages />
       <Warnings warnings={round.warnings} />
+      <NextStep />
       <div className="with-aside">
-        <div className="stack">
-          <NextStep />
-          <Tabs label="Parts of the round" tabs={tabsOf(round)} />
-        </div>
-        <div className="stack">
+        <div className="stack aside">
           <VerdictCard />
           <Deadline />
           <Stakeholders />
           <OwnerActions />
+        </div>
+        <div className="main-column">
+          <Tabs label="Parts of the round" tabs={tabsOf(round)} />
         </div>
       </div>
     </>

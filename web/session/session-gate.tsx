@@ -2,14 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { problemOf, savedToken } from '../api/client.js';
 import { meQuery } from '../api/queries.js';
-import { useStored } from '../storage.js';
+import { forgetEverything, useStored } from '../storage.js';
 import { LoadFailure, Loading } from '../ui/loaded.js';
 import { SessionContext } from './session.js';
 import { NameSignIn, savedName, TokenSignIn, Welcome } from './sign-in.js';
 
 function signOut(): void {
-  savedToken.set('');
-  savedName.set('');
+  forgetEverything();
   // A fresh page holds nothing of what the last person saw.
   location.assign('/');
 }

@@ -21,15 +21,13 @@ export function useTab(): [string | null, (name: string) => void] {
 interface TabsProps {
   label: string;
   tabs: Tab[];
-  /** Shown until one is chosen. By default the first. */
-  initial?: string;
 }
 
-export function Tabs({ label, tabs, initial }: TabsProps): ReactNode {
+export function Tabs({ label, tabs }: TabsProps): ReactNode {
   const id = useId();
   const [chosen, choose] = useTab();
   const position = Math.max(
-    tabs.findIndex(({ name }) => name === (chosen ?? initial)),
+    tabs.findIndex(({ name }) => name === chosen),
     0,
   );
 

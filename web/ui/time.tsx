@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+const YEAR = 365 * DAY;
 
 const relative = new Intl.RelativeTimeFormat('en');
 
@@ -24,8 +25,10 @@ function distance(ms: number): string {
   const size = Math.abs(ms);
   if (size < MINUTE) return ms > 5_000 ? 'in under a minute' : 'just now';
   if (size < HOUR) return relative.format(Math.trunc(ms / MINUTE), 'minute');
-  if (size < 2 * DAY) return relative.format(Math.trunc(ms / HOUR), 'hour');
-  return relative.format(Math.trunc(ms / DAY), 'day');
+  if (size < 2 * DAY) return relative.format(Math.round(ms / HOUR), 'hour');
+  if (size < 60 * DAY) return relative.format(Math.round(ms / DAY), 'day');
+  if (size < 2 * YEAR) return relative.format(Math.round((12 * ms) / YEAR), 'month');
+  return relative.format(Math.round(ms / YEAR), 'year');
 }
 
 function useMsUntil(instant: string): number {
