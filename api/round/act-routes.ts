@@ -1,3 +1,4 @@
+import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Act } from '../../domain/round/acts.js';
 import {
@@ -13,9 +14,11 @@ import {
 } from '../../domain/round/requests.js';
 import { roundSchema } from '../../domain/round/schemas.js';
 import { loginOf } from '../../domain/round/vocabulary.js';
-import type { Routes } from '../context.js';
+import type { ApiContext } from '../context.js';
 import { idempotencyKeyOf } from '../idempotency.js';
-import { actOnRound } from './rounds.js';
+import type { Rounds } from './rounds.js';
+
+type RoundRoutes = FastifyPluginAsyncZod<{ context: ApiContext; rounds: Rounds }>;
 
 const roundParams = z.object({ id: z.string() });
 
@@ -27,7 +30,7 @@ interface ActRoute<Body, Params> {
 }
 
 /** Each route only words an act. The rules are the same as for a comment on GitHub. */
-export const actRoutes: Routes = async (app, { context }) => {
+export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
   const { people } = context.config;
 
   function route<Body extends { author?: string }, Params extends { id: string }>(
@@ -38,10 +41,11 @@ export const actRoutes: Routes = async (app, { context }) => {
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
       const { author, ...rest } = request.body as Body;
       const named = request.params as Params;
-      return actOnRound(context, named.id, {
+      return rounds.act(named.id, {
         act: act(rest, named),
         author: loginOf(request.actor(author), people),
-        requestId: idempotencyKeyOf(request) && request.requestId,
+        requestId: request.requestId,
+        keyed: idempotencyKeyOf(request) !== undefined,
       });
     });
   }

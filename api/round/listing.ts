@@ -12,7 +12,9 @@ import { promptly } from '../deadlines.js';
 
 /** A listing of Temporal's index that is older than this is renewed in the background. */
 const FRESH_MS = 1000;
-/** One that is older than this is not shown. */
+/** An index that answers this quickly is worth the wait. */
+const QUICK_MS = 100;
+/** A listing that is older than this is not shown. */
 const USABLE_MS = 15_000;
 /** How far the index may lag behind a workflow. */
 const INDEX_LAG_MS = 2000;
@@ -29,7 +31,7 @@ export function roundListing(context: ApiContext): RoundListing {
 /** Every round as a row. It is a cache that can be dropped at any time: no decision reads it. */
 export class RoundListing {
   private readonly records: FileCache<Promise<RoundRow | undefined> | undefined>[];
-  private open: { rows: RoundRow[]; at: number } = { rows: [], at: 0 };
+  private open = { rows: [] as RoundRow[], at: 0, tookMs: 0 };
   private renewal: Promise<void> | undefined;
   private readonly noted = new Map<string, { row: RoundRow; at: number }>();
 
@@ -71,7 +73,7 @@ export class RoundListing {
 
   private async openRows(): Promise<RoundRow[]> {
     const age = Date.now() - this.open.at;
-    if (age > USABLE_MS) await this.renew();
+    if (age > USABLE_MS || (age > FRESH_MS && this.open.tookMs < QUICK_MS)) await this.renew();
     else if (age > FRESH_MS) this.renew().catch(() => undefined);
     const newer = [...this.noted.values()].filter(({ at }) => at > this.open.at - INDEX_LAG_MS);
     return [...this.open.rows, ...newer.map(({ row }) => row)];
@@ -81,7 +83,7 @@ export class RoundListing {
     const { temporal } = this.context;
     const at = Date.now();
     this.renewal ??= promptly(temporal, () => openRoundRows(temporal))
-      .then((rows) => void (this.open = { rows, at }))
+      .then((rows) => void (this.open = { rows, at, tookMs: Date.now() - at }))
       .finally(() => (this.renewal = undefined));
     return this.renewal;
   }

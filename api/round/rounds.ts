@@ -1,8 +1,9 @@
+import type { WorkflowHandle } from '@temporalio/client';
 import { WorkflowNotFoundError } from '@temporalio/common';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
 import { checkLengths, roundClosed } from '../../domain/round/acts.js';
-import { parseRoundId, type RoundName, roundNotFound } from '../../domain/round/ids.js';
+import { documentId, parseRoundId, type RoundName, roundNotFound } from '../../domain/round/ids.js';
 import { recordedRound } from '../../domain/round/record.js';
 import type { Round } from '../../domain/round/schemas.js';
 import {
@@ -18,104 +19,108 @@ import {
 import type { ApiContext } from '../context.js';
 import { promptly } from '../deadlines.js';
 import { roundListing } from './listing.js';
+import { RoundTraffic } from './traffic.js';
 
-export function roundNamed(id: string): RoundName {
+/** The API's way to single rounds: an open one in its workflow, and a closed one in its record. */
+export class Rounds {
+  private readonly records: RoundRecords;
+  private readonly traffic = new RoundTraffic<Round | undefined>();
+
+  constructor(private readonly context: ApiContext) {
+    this.records = new RoundRecords(context.store, context.config.docs_dir);
+  }
+
+  async read(id: string): Promise<Round> {
+    const round = await this.find(roundNamed(id));
+    if (!round) throw roundNotFound(id);
+    return round;
+  }
+
+  async find(name: RoundName): Promise<Round | undefined> {
+    const memo = await this.memoOf(name);
+    const running = memo?.row;
+    if (running && running.stage !== 'closed' && isAbout(name, running)) {
+      await this.noticeEdit(name, memo);
+      const round = await this.queryOpen(name);
+      if (round && isAbout(name, round)) return round;
+    }
+    const [last] = await this.records.numbers(name);
+    const number = name.number ?? last;
+    const stored = number === undefined ? undefined : await this.records.read(name, number);
+    if (!stored) return undefined;
+    const round = recordedRound(stored.record, stored.path);
+    const isLatest = number === last && (!running || running.number === number);
+    return isLatest ? round : { ...round, id: round.permanent_id };
+  }
+
+  /** Gives the round as the act left it. */
+  async act(id: string, request: ActRequest): Promise<Round> {
+    const name = roundNamed(id);
+    checkLengths(request.act);
+    const running = (await this.memoOf(name))?.row;
+    if (running && isAbout(name, running)) {
+      const send = (): Promise<boolean> =>
+        sendAct(this.context.temporal, name, { ...request, round: running.number });
+      if (await this.traffic.update(documentId(name), send)) return this.read(running.permanent_id);
+    }
+    const round = await this.read(id);
+    // The act that closed the round may be sent again by a caller who never saw the answer.
+    const took = this.workflowOf(name).query(tookRequestQuery, request.requestId);
+    if (await unlessGone(took)) return round;
+    throw roundClosed(round.permanent_id, round.outcome);
+  }
+
+  private memoOf(name: RoundName): Promise<RoundMemo | undefined> {
+    const { temporal } = this.context;
+    return promptly(temporal, () => runningRound(temporal, name));
+  }
+
+  private workflowOf(name: RoundName): WorkflowHandle {
+    return this.context.temporal.workflow.getHandle(roundWorkflowId(name));
+  }
+
+  private queryOpen(name: RoundName): Promise<Round | undefined> {
+    return this.traffic.query(documentId(name), async () => {
+      const workflow = this.workflowOf(name);
+      const round = await unlessGone(workflow.query(roundQuery));
+      if (!round || round.stage === 'closed') return undefined;
+      roundListing(this.context).note(round);
+      const temporal_url = temporalUrl(this.context.temporalSettings, workflow.workflowId);
+      return { ...round, temporal_url };
+    });
+  }
+
+  /** An edit announces itself to nobody, and the answer must not show a stale approval as current. */
+  private async noticeEdit(name: RoundName, { row, revision }: RoundMemo): Promise<void> {
+    const { store, temporal } = this.context;
+    if (!row || revision === undefined) return;
+    try {
+      const file = await store.read(row.document.path);
+      if ((file?.revision ?? null) === revision) return;
+      await this.traffic.update(documentId(name), () =>
+        promptly(temporal, () => this.workflowOf(name).executeUpdate(readDocumentUpdate)),
+      );
+    } catch {
+      // The round can still be shown. It reads the document itself before any verdict.
+    }
+  }
+}
+
+function roundNamed(id: string): RoundName {
   const name = parseRoundId(id);
   if (!name) throw roundNotFound(id);
   return name;
-}
-
-/** An open round from its workflow, and a closed one from its record. */
-export async function findRound(context: ApiContext, name: RoundName): Promise<Round | undefined> {
-  const memo = await promptly(context.temporal, () => runningRound(context.temporal, name));
-  const running = memo?.row;
-  if (running && running.stage !== 'closed' && isAbout(name, running)) {
-    await noticeEdit(context, name, memo);
-    const round = await queryRound(context, name);
-    if (round?.number === running.number && round.stage !== 'closed') {
-      roundListing(context).note(round);
-      return {
-        ...round,
-        temporal_url: temporalUrl(context.temporalSettings, roundWorkflowId(name)),
-      };
-    }
-  }
-  const records = new RoundRecords(context.store, context.config.docs_dir);
-  const [last] = await records.numbers(name);
-  const number = name.number ?? last;
-  const stored = number === undefined ? undefined : await records.read(name, number);
-  if (!stored) return undefined;
-  const round = recordedRound(stored.record, stored.path);
-  const isLatest = number === last && (!running || running.number === number);
-  return isLatest ? round : { ...round, id: round.permanent_id };
-}
-
-export async function readRound(context: ApiContext, id: string): Promise<Round> {
-  const round = await findRound(context, roundNamed(id));
-  if (!round) throw roundNotFound(id);
-  return round;
-}
-
-/** Gives the round as the act left it. */
-export async function actOnRound(
-  context: ApiContext,
-  id: string,
-  request: ActRequest,
-): Promise<Round> {
-  const { temporal } = context;
-  const name = roundNamed(id);
-  checkLengths(request.act);
-  const running = (await promptly(temporal, () => runningRound(temporal, name)))?.row;
-  if (running && isAbout(name, running)) {
-    if (await sendAct(temporal, name, request)) {
-      return readRound(context, running.permanent_id);
-    }
-  }
-  const round = await readRound(context, id);
-  // The act that closed the round may be sent again by a caller who never saw the answer.
-  if (await tookRequest(context, name, request.requestId)) return round;
-  throw roundClosed(round.permanent_id, round.outcome);
 }
 
 function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
 }
 
-/** An edit announces itself to nobody, and the answer must not show a stale approval as current. */
-async function noticeEdit(context: ApiContext, name: RoundName, memo: RoundMemo): Promise<void> {
-  const { store, temporal } = context;
-  if (!memo.row || memo.revision === undefined) return;
+async function unlessGone<Answer>(call: Promise<Answer>): Promise<Answer | undefined> {
   try {
-    const file = await store.read(memo.row.document.path);
-    if ((file?.revision ?? null) === memo.revision) return;
-    const round = temporal.workflow.getHandle(roundWorkflowId(name));
-    await promptly(temporal, () => round.executeUpdate(readDocumentUpdate));
-  } catch {
-    // The round can still be shown. It reads the document itself before any verdict.
-  }
-}
-
-async function queryRound({ temporal }: ApiContext, name: RoundName): Promise<Round | undefined> {
-  try {
-    return await temporal.workflow.getHandle(roundWorkflowId(name)).query(roundQuery);
+    return await call;
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
-  }
-}
-
-async function tookRequest(
-  { temporal }: ApiContext,
-  name: RoundName,
-  requestId: string | undefined,
-): Promise<boolean> {
-  if (requestId === undefined) return false;
-  try {
-    return await temporal.workflow
-      .getHandle(roundWorkflowId(name))
-      .query(tookRequestQuery, requestId);
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
     throw error;
   }
 }

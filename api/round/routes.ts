@@ -7,7 +7,7 @@ import type { Routes } from '../context.js';
 import { actRoutes } from './act-routes.js';
 import { roundListing } from './listing.js';
 import { openRound } from './opening.js';
-import { readRound } from './rounds.js';
+import { Rounds } from './rounds.js';
 import { webhookRoutes } from './webhook.js';
 
 const tags = ['rounds'];
@@ -21,6 +21,8 @@ const listQuerySchema = pageQuerySchema.extend({
 });
 
 export const roundRoutes: Routes = async (app, { context }) => {
+  const rounds = new Rounds(context);
+
   app.post(
     '/v1/rounds',
     {
@@ -32,7 +34,7 @@ export const roundRoutes: Routes = async (app, { context }) => {
       },
     },
     async (request, reply) => {
-      const round = await openRound(context, request, request.body);
+      const round = await openRound(context, rounds, request, request.body);
       reply.header('location', `/v1/rounds/${round.id}`);
       return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
     },
@@ -65,10 +67,10 @@ export const roundRoutes: Routes = async (app, { context }) => {
         response: { 200: roundSchema },
       },
     },
-    ({ params }) => readRound(context, params.id),
+    ({ params }) => rounds.read(params.id),
   );
 
-  await app.register(actRoutes, { context });
+  await app.register(actRoutes, { context, rounds });
   await app.register(webhookRoutes, { context });
 };
 

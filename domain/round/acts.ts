@@ -48,10 +48,10 @@ const STAGES_FOR: Partial<Record<Act['kind'], RoundState['stage'][]>> = {
   extend: ['feedback', 'signoff'],
 };
 
-export function roundClosed(id: string, outcome: string | undefined): PlenumError {
+export function roundClosed(id: string, outcome?: string): PlenumError {
   return conflict(
     'round_closed',
-    `Round ${id} has closed as ${outcome}, so nothing in it changes any more. Open a new round.`,
+    `Round ${id} has closed${outcome ? ` as ${outcome}` : ''}, so nothing in it changes any more. Open a new round.`,
     { round: id },
   );
 }

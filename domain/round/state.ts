@@ -125,7 +125,7 @@ export interface RoundState extends RoundPlan {
   remarkBytes: number;
   /** Every comment up to `floor` has been handled, and so have those in `ids`. */
   comments: { floor: number; ids: number[] };
-  /** The idempotency keys of the acts taken, with their times in seconds, oldest first. */
+  /** The ids of the requests taken, each with the second until which it is remembered. */
   requests: [string, number][];
   actCount: number;
   noticeCount: number;

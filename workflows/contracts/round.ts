@@ -4,6 +4,7 @@ import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
 import type { Act } from '../../domain/round/acts.js';
 import type { RoundComment } from '../../domain/round/comments.js';
 import { type DocumentName, documentId, type LockName } from '../../domain/round/ids.js';
+import type { RequestName } from '../../domain/round/repeats.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import { workflowIdFor } from './ids.js';
 
@@ -19,11 +20,11 @@ export const FOLLOW_ISSUE_WORKFLOW = 'followIssue';
 export const POLL_WORKFLOW = 'pollRounds';
 export const POLL_SCHEDULE = 'plenum-round-poll';
 
-export interface ActRequest {
+export interface ActRequest extends RequestName {
   act: Act;
   author: string;
-  /** Set if the caller may send this request again. */
-  requestId?: string;
+  /** The number of the round that is meant, since the next may open while the request travels. */
+  round?: number;
 }
 
 /** News that an issue or the document has changed. It only makes the round read them again. */
@@ -107,10 +108,14 @@ export async function nudgeRound(
 ): Promise<boolean> {
   const row = (await runningRound(client, document))?.row;
   if (!row || row.stage === 'closed') return false;
-  if (issue !== undefined && row.issue?.number !== issue) return false;
+  const isOwn = issue === undefined || row.issue?.number === issue;
+  // A round that is opening may have its issue already, and not know the number yet.
+  if (!isOwn && row.stage !== 'opening') return false;
   try {
-    await client.workflow.getHandle(roundWorkflowId(document)).signal(nudgeSignal, nudge);
-    return true;
+    await client.workflow
+      .getHandle(roundWorkflowId(document))
+      .signal(nudgeSignal, isOwn ? nudge : {});
+    return isOwn;
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return false;
     throw error;

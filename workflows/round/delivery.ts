@@ -64,13 +64,16 @@ function sendNotices(state: RoundState, channel: Channel, deliver: Deliver): Job
 function editIssue(state: RoundState, issue: number, deliver: Deliver): Job {
   const trouble = 'The issue could not be updated';
   const { pending } = state;
+  let editing = false;
   return {
     trouble,
-    isDue: () => pending.issueEdit,
+    // The flag is cleared before the edit, so that a change during it gets the next one.
+    isDue: () => pending.issueEdit || editing,
     async step() {
       const round = briefOf(state);
       const wanted = wantedIssueState(state);
       pending.issueEdit = false;
+      editing = true;
       try {
         await deliver(trouble, async () => {
           const warnings = await github.editReviewIssue(issue, round, wanted);
@@ -79,6 +82,8 @@ function editIssue(state: RoundState, issue: number, deliver: Deliver): Job {
       } catch (error) {
         pending.issueEdit = true;
         throw error;
+      } finally {
+        editing = false;
       }
       if (wanted === 'open') pending.reopenIssue = false;
       if (state.record === undefined)

@@ -1,9 +1,10 @@
 import { condition, setHandler } from '@temporalio/workflow';
-import { checkAct } from '../../domain/round/acts.js';
+import { checkAct, roundClosed } from '../../domain/round/acts.js';
 import { fieldsAreBehind } from '../../domain/round/content.js';
+import { permanentId } from '../../domain/round/ids.js';
 import { carryComment } from '../../domain/round/issue-reading.js';
 import { isImmediate } from '../../domain/round/perform.js';
-import { isRepeat, rememberRequest } from '../../domain/round/repeats.js';
+import { forgetRequest, isRepeat, rememberRequest } from '../../domain/round/repeats.js';
 import { ruleIsMet } from '../../domain/round/stages.js';
 import { directOrigin, type RoundState } from '../../domain/round/state.js';
 import { viewOf } from '../../domain/round/view.js';
@@ -23,9 +24,10 @@ export function registerHandlers(round: LiveRound): void {
   setHandler(tookRequestQuery, (requestId) => isRepeat(state, requestId));
   setHandler(actUpdate, (request) => takeAct(round, request), {
     // A refusal here leaves nothing in the history. A validator may change nothing, hence the copy.
-    validator({ act, author, requestId }: ActRequest) {
-      if (!isRepeat(state, requestId))
-        checkAct(state, act, directOrigin({ ...state }, author, now()));
+    validator({ act, author, requestId, round: number = state.number }: ActRequest) {
+      if (isRepeat(state, requestId)) return;
+      if (number !== state.number) throw roundClosed(permanentId(state.document, number));
+      checkAct(state, act, directOrigin({ ...state }, author, now()));
     },
   });
   setHandler(readDocumentUpdate, async () => {
@@ -39,12 +41,19 @@ export function registerHandlers(round: LiveRound): void {
   });
 }
 
-async function takeAct(round: LiveRound, { act, author, requestId }: ActRequest): Promise<void> {
+async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
   const { state } = round;
+  const { act, author, requestId } = request;
   const take = async (): Promise<void> => {
     if (isRepeat(state, requestId)) return;
-    await round.perform(act, directOrigin(state, author, now()));
-    if (requestId) rememberRequest(state, requestId, now());
+    // Remembered first, since a repeat may arrive in the same workflow task.
+    rememberRequest(state, request, now());
+    try {
+      await round.perform(act, directOrigin(state, author, now()));
+    } catch (error) {
+      forgetRequest(state, requestId);
+      throw error;
+    }
   };
   try {
     // The owner acts on all that has been said, whether or not a poll has brought it yet.

@@ -119,7 +119,7 @@ function signoffStatus({ verdict, rule, stakeholders }: Brief): string | undefin
   return paragraphs(
     '## 🗳️ Sign-off Status',
     `**Rule:** ${githubText(describeRule(rule))}`,
-    `**Verdict:** ${verdict.state.replace('_', ' ')}. ${githubText(verdict.reason)}`,
+    `**Verdict (${verdict.state.replace('_', ' ')}):** ${githubText(verdict.reason)}`,
     bullets(lines),
   );
 }

@@ -38,3 +38,11 @@ export const decisionsOf = ({ stakeholders }: Round) =>
   Object.fromEntries(
     stakeholders.map(({ login, decision, stale }) => [login, stale ? 'stale' : decision]),
   );
+
+/** The heading of each of Plenum's comments; a reply has none. */
+export const headingsOf = (comments: string[]) =>
+  comments.map((comment) => /^## (.*)$/m.exec(comment)?.[1] ?? 'reply');
+
+/** Whom a text would notify on GitHub, code and all. */
+export const mentionsIn = (text: string) =>
+  [...text.matchAll(/@([\w/-]+)/g)].map(([, login]) => login);

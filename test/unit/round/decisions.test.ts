@@ -1,0 +1,146 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { noteReading } from '../../../domain/round/content.js';
+import { contentAt, type Delivery, roundInSignoff } from './support.js';
+
+const SEED = { seed: 20301, numRuns: 300 };
+const BODIES = [
+  '/signoff approve',
+  '/signoff approve-note: Fine.',
+  '/signoff block: No.',
+  '/signoff abstain',
+  '/signoff withdraw',
+  '/signoff aprove',
+  '> /signoff approve',
+  'Hello.',
+];
+
+const body = fc.constantFrom(...BODIES);
+
+/** Comments, some in the same second, some edited later. Each version is one delivery. */
+const thread = fc
+  .array(
+    fc.record({
+      author: fc.constantFrom('ann', 'bo', 'cy', 'dee', 'AI-Ann'),
+      second: fc.integer({ min: 10, max: 14 }),
+      body,
+      edits: fc.oneof(fc.constant([]), fc.array(body, { maxLength: 2 })),
+    }),
+    { minLength: 1, maxLength: 14, size: 'max' },
+  )
+  .map((comments) =>
+    comments.flatMap(({ edits, ...comment }, index): Delivery[] => [
+      { ...comment, id: 100 + index },
+      ...edits.map((edited) => ({ ...comment, id: 100 + index, body: edited, altered: true })),
+    ]),
+  );
+
+const redelivered = (deliveries: Delivery[]) =>
+  fc.array(fc.constantFrom(...deliveries)).chain((repeats) => {
+    const all = [...deliveries, ...repeats];
+    return fc.shuffledSubarray(all, { minLength: all.length });
+  });
+
+async function outcomeOf(deliveries: Delivery[]) {
+  const round = await roundInSignoff();
+  for (const delivery of deliveries) await round.deliver(delivery);
+  return { decisions: round.decisions(), verdict: round.view().verdict };
+}
+
+describe('the tally of a thread', () => {
+  it('is the same for any order and any duplication of its deliveries', async () => {
+    const threads = thread.chain((once) => fc.tuple(fc.constant(once), redelivered(once)));
+    await fc.assert(
+      fc.asyncProperty(threads, async ([once, jumbled]) => {
+        expect(await outcomeOf(jumbled)).toEqual(await outcomeOf(once));
+      }),
+      SEED,
+    );
+  });
+
+  it("is each stakeholder's latest decision, by time and then id, when nothing is edited", async () => {
+    const unedited = thread.map((deliveries) => deliveries.filter(({ altered }) => !altered));
+    await fc.assert(
+      fc.asyncProperty(unedited.chain(redelivered), async (deliveries) => {
+        const expected: Record<string, string | undefined> = {};
+        for (const { author, body } of deliveries.toSorted(
+          (a, b) => a.second! - b.second! || a.id - b.id,
+        )) {
+          const decision = /^\/signoff (approve-note|approve|block|abstain|withdraw)/.exec(
+            body,
+          )?.[1];
+          if (!decision || !['ann', 'bo', 'cy'].includes(author)) continue;
+          expected[author] = decision === 'withdraw' ? undefined : decision;
+        }
+        expect((await outcomeOf(deliveries)).decisions).toEqual(expected);
+      }),
+      SEED,
+    );
+  });
+
+  it('gains no approval and loses no block through edits', async () => {
+    await fc.assert(
+      fc.asyncProperty(thread, async (deliveries) => {
+        const before = await outcomeOf(deliveries.filter(({ altered }) => !altered));
+        const after = await outcomeOf(deliveries);
+        for (const [login, decision] of Object.entries(after.decisions)) {
+          if (decision?.startsWith('approve')) expect(before.decisions[login]).toBe(decision);
+          if (before.decisions[login] === 'block') expect(decision).toBe('block');
+        }
+      }),
+      SEED,
+    );
+  });
+});
+
+describe('decisions', () => {
+  it('lapse with one reply when their comment is edited', async () => {
+    const round = await roundInSignoff();
+    const approval = await round.say('ann', '/signoff approve');
+    await round.deliver({ ...approval, altered: true });
+    await round.deliver({ ...approval, altered: true });
+    expect(round.decisions()).toEqual({});
+    expect(round.replies()).toEqual([expect.stringContaining('has lapsed')]);
+  });
+
+  it('go stale with the content, but for blocks, and come back with it', async () => {
+    const round = await roundInSignoff();
+    await round.say('ann', '/signoff approve');
+    await round.say('bo', '/signoff block: No.');
+    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
+    expect(round.decisions()).toEqual({ ann: 'stale', bo: 'block' });
+    expect(round.notices().at(-1)).toMatchObject({
+      to: ['ann'],
+      signers: [{ changed: ['Goals'] }],
+    });
+    noteReading(round.state, { content: contentAt('first', 60), changed: { second: ['Goals'] } });
+    expect(round.decisions()).toEqual({ ann: 'approve', bo: 'block' });
+  });
+
+  it('are for the content of their own time', async () => {
+    const round = await roundInSignoff();
+    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
+    await round.say('ann', '/signoff approve', 49);
+    await round.say('bo', '/signoff approve', 51);
+    expect(round.decisions()).toEqual({ ann: 'stale', bo: 'approve' });
+  });
+
+  it('are cleared by reopening, but for blocks, and no redelivery brings them back', async () => {
+    const round = await roundInSignoff();
+    const approval = await round.say('ann', '/signoff approve', 5);
+    await round.say('bo', '/signoff block: No.', 5);
+    await round.say('mara', '/reopen-feedback', 5);
+    await round.say('mara', '/request-signoff', 5);
+    await round.deliver(approval);
+    expect(round.decisions()).toEqual({ bo: 'block' });
+  });
+
+  it('are ordered between comments and the API within one second', async () => {
+    const round = await roundInSignoff();
+    await round.act('ann', { kind: 'vote', decision: 'approve' });
+    await round.say('ann', '/signoff block: No.', 1);
+    expect(round.decisions()).toEqual({ ann: 'block' });
+    await round.act('ann', { kind: 'vote', decision: 'withdraw' });
+    expect(round.decisions()).toEqual({});
+  });
+});
