@@ -1,3 +1,19 @@
+import { createEditActivities } from '../activities/discussion/edits.js';
+import { createTurnActivities } from '../activities/discussion/turn.js';
+import { DiscussionWriter } from '../activities/discussion/writer.js';
+import { DiscussionReader } from '../adapters/store/discussions.js';
+import { discussionSettings } from '../config/discussions.js';
+import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
 import type { SubjectWiring } from './context.js';
+import { createParticipants } from './participants.js';
 
-export const wireDiscussions: SubjectWiring = () => [];
+export const wireDiscussions: SubjectWiring = ({ config, env, workspace, store, metrics }) => {
+  const reader = new DiscussionReader(store, discussionSettings(config));
+  const files = { store, reader, writer: new DiscussionWriter(store, reader) };
+  const participants = createParticipants(config, { env, workspace });
+  const activities = {
+    ...createEditActivities(files),
+    ...createTurnActivities({ ...files, participants, metrics }),
+  };
+  return [{ taskQueue: MAIN_QUEUE, activities, runsWorkflows: true }];
+};

@@ -159,3 +159,24 @@ export function discussionRow(discussion: Discussion): DiscussionRow {
     updated: times.sort().at(-1) ?? metadata.created,
   };
 }
+
+/** Keeps a file that cannot be read in the list, with the reason. */
+export function unreadableRow(path: string, { message }: Error): DiscussionRow {
+  return {
+    path,
+    metadata: {
+      title: path,
+      phase: 'unknown',
+      status: 'UNREADABLE',
+      template: 'unknown',
+      participants: [],
+      created: null,
+    },
+    vote_summary: { READY: 0, CHANGES: 0, REJECT: 0, ABSTAIN: 0 },
+    consensus: { reached: false, reason: message, rule: null },
+    warnings: [message],
+    comment_count: 0,
+    open_questions: 0,
+    updated: null,
+  };
+}

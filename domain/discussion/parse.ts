@@ -4,7 +4,7 @@ import { awaitedMentions, readComments } from './comments.js';
 import { type Verdict, votingRule } from './consensus.js';
 import type { Change, Discussion, Metadata } from './discussion.js';
 import type { Entry, Passage, Warning } from './format/entry.js';
-import { readHead } from './format/header.js';
+import { type Head, readHead } from './format/header.js';
 import { reveal } from './format/protect.js';
 import { readThread, type Thread, trimPassage } from './format/thread.js';
 import { ItemLedger } from './items.js';
@@ -13,7 +13,6 @@ import { type Cast, type Roster, rosterOf } from './roster.js';
 import type { Template } from './template.js';
 import { seatsOf, summarizeVotes } from './votes.js';
 
-export const DISCUSSION_SUFFIX = '.discussion.md';
 export const OPEN = 'OPEN';
 
 export interface ParseContext extends Cast {
@@ -101,14 +100,26 @@ export function rosterIn({ metadata, comments }: Discussion, cast: Cast): Roster
   return rosterOf(cast, [...metadata.participants, ...comments.map(({ author }) => author)]);
 }
 
+function templateOf({ fields }: Head, context: ParseContext): Template | undefined {
+  const name = fields.template ?? DEFAULT_TEMPLATE;
+  return context.template ?? BUILT_IN_TEMPLATES.get(name.toLowerCase());
+}
+
+/** In the template's own spelling. A file that names no phase is in the first. */
+export function phaseOf(head: Head, context: ParseContext): string {
+  const written = head.fields.phase;
+  const names = templateOf(head, context)?.phases.map(({ name }) => name) ?? [];
+  if (written === undefined) return names[0] ?? 'unknown';
+  return names.find((name) => name.toLowerCase() === written.toLowerCase()) ?? written;
+}
+
 function readProposal(
   path: string,
   { head, prose }: Thread,
   context: ParseContext,
 ): { template: Template | undefined; metadata: Metadata; body: string } {
   const { fields } = head;
-  const templateName = fields.template ?? DEFAULT_TEMPLATE;
-  const template = context.template ?? BUILT_IN_TEMPLATES.get(templateName.toLowerCase());
+  const template = templateOf(head, context);
   const text = (head.hasHeader ? prose.slice(0, 1) : prose)
     .map(textOf)
     .filter(Boolean)
@@ -117,17 +128,14 @@ function readProposal(
   const fileName = path.replace(/^.*[\\/]|(\.discussion)?\.md$/gi, '');
   const title = fields.title ?? heading?.trim() ?? fileName;
   const repeatsTitle = [title, escapeMarkdown(title)].includes(heading?.trim() ?? '');
-  const phase = template?.phases.find(
-    ({ name }) => name.toLowerCase() === fields.phase?.toLowerCase(),
-  );
   return {
     template,
     body: reveal(repeatsTitle ? text.slice(headingLine.length) : text),
     metadata: {
       title,
-      phase: phase?.name ?? fields.phase ?? template?.phases[0].name ?? 'unknown',
+      phase: phaseOf(head, context),
       status: fields.status ?? OPEN,
-      template: templateName,
+      template: fields.template ?? DEFAULT_TEMPLATE,
       participants: head.participants,
       created: fields.created ?? null,
     },

@@ -115,3 +115,13 @@ export type Count = z.infer<typeof countSchema>;
 export type TurnResult = z.infer<typeof turnResultSchema>;
 export type DeliberationResult = z.infer<typeof deliberationResultSchema>;
 export type StopReason = DeliberationResult['stop_reason'];
+
+/** A request that the API has checked. Its id makes it safe to carry out twice. */
+interface Command {
+  id: string;
+  path: string;
+}
+
+export type CreateCommand = Command & NewDiscussion;
+export type CommentCommand = Command & CommentRequest & { author: string };
+export type PhaseCommand = Command & PhaseRequest & { author: string };

@@ -1,6 +1,6 @@
 import { escapeMarkdown, oneLine } from '../markdown.js';
 import { nameKey } from '../people.js';
-import { withLineEnds } from '../text.js';
+import { decodeText, encodeText, withLineEnds } from '../text.js';
 import {
   type Action,
   type Change,
@@ -9,16 +9,13 @@ import {
   type Voter,
   VOTES,
 } from './discussion.js';
+import { summaryPath } from './paths.js';
 
 const EXCERPT_LENGTH = 100;
 const CONTEXT_LENGTH = 200;
 
 export type SectionName =
   'DECISIONS' | 'OPEN_QUESTIONS' | 'CONCERNS' | 'ACTION_ITEMS' | 'AWAITING' | 'VOTES' | 'TIMELINE';
-
-export function summaryPath(path: string): string {
-  return `${path.replace(/\.md$/i, '')}.sum.md`;
-}
 
 /** Escapes users' text, but lets a plain code span stay one. */
 function text(content: string): string {
@@ -185,4 +182,13 @@ export function renderSummary(
     else summary = summary.slice(0, start) + block + summary.slice(end + endMarker.length);
   }
   return summary;
+}
+
+/** The summary file's new bytes, in the encoding and line ends that it has. */
+export function summaryBytes(
+  discussion: Discussion,
+  existing: Uint8Array = new Uint8Array(),
+): Uint8Array {
+  const { text: current, format } = decodeText(existing, summaryPath(discussion.path));
+  return encodeText(renderSummary(discussion, current, format.eol), format);
 }

@@ -1,0 +1,178 @@
+import { Context } from '@temporalio/activity';
+import { LRUCache } from 'lru-cache';
+import type { Metrics } from '../../adapters/metrics.js';
+import type { Participants } from '../../adapters/participants/participant.js';
+import { type FileEntry, fileNotFound, type StoredFile } from '../../adapters/store/store.js';
+import type { Standing } from '../../domain/discussion/deliberation.js';
+import { currentPhase, type Discussion } from '../../domain/discussion/discussion.js';
+import type { NewComment } from '../../domain/discussion/editor.js';
+import { parseDiscussion } from '../../domain/discussion/parse.js';
+import type { TurnResponse } from '../../domain/discussion/requests.js';
+import { agentAuthor } from '../../domain/discussion/roster.js';
+import {
+  chooseSpeakers,
+  mentionedAgents,
+  type Speaker,
+  type SpeakerRequest,
+} from '../../domain/discussion/routing.js';
+import { PlenumError, TransientError, upstreamRefused } from '../../domain/errors.js';
+import { assertWithinBytes, byteLength, LIMITS } from '../../domain/limits.js';
+import { discussionReview } from '../../domain/participant/discussion-review.js';
+import type { Reply } from '../../domain/participant/review.js';
+import { type EditDependencies, timestamp } from './edits.js';
+
+const TRANSIENT_ATTEMPTS = 5;
+const LONGEST_RETRY_DELAY_MS = 600_000;
+const CACHED_CHARACTERS = 4 * LIMITS.documentBytes;
+
+export interface TurnDependencies extends EditDependencies {
+  participants: Participants;
+  metrics: Metrics;
+}
+
+export interface TurnAddress {
+  /** Names the turn's snapshot, and leads the id of everything that it appends. */
+  id: string;
+  path: string;
+}
+
+export interface TurnPlan {
+  revision: string;
+  /** What the participants are shown. */
+  snapshot: NonNullable<NewComment['snapshot']>;
+  speakers: Speaker[];
+}
+
+export interface TurnActivities {
+  prepareTurn(input: TurnAddress & SpeakerRequest & { unlessDecided?: boolean }): Promise<TurnPlan>;
+  callParticipant(input: TurnAddress & FileEntry & Speaker): Promise<TurnResponse>;
+  commitTurn(
+    input: TurnAddress & Pick<TurnPlan, 'snapshot'> & { responses: TurnResponse[] },
+  ): Promise<Standing>;
+  abandonTurn(input: TurnAddress & { outcome: 'failed' | 'cancelled' }): Promise<void>;
+}
+
+interface Snapshot {
+  revision: string;
+  text: string;
+  discussion: Discussion;
+}
+
+export function createTurnActivities(dependencies: TurnDependencies): TurnActivities {
+  const { store, reader, writer, participants, metrics } = dependencies;
+  /** Saves each call of a turn from reading and parsing the same file again. */
+  const parsed = new LRUCache<string, Snapshot>({
+    max: 200,
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: ({ text }) => text.length + 1,
+  });
+
+  async function remember(id: string, file: StoredFile): Promise<Snapshot> {
+    const { text, context } = await reader.open(file);
+    const snapshot = {
+      revision: file.revision,
+      text,
+      discussion: parseDiscussion(file.path, text, context),
+    };
+    parsed.set(id, snapshot);
+    return snapshot;
+  }
+
+  async function recall(id: string, entry: FileEntry): Promise<Snapshot> {
+    const known = parsed.get(id);
+    return known?.revision === entry.revision
+      ? known
+      : remember(id, await store.snapshots(id).read(entry));
+  }
+
+  async function endTurn(id: string, outcome: string): Promise<void> {
+    parsed.delete(id);
+    await store.snapshots(id).release();
+    metrics.turns.inc({ outcome });
+  }
+
+  return {
+    async prepareTurn({ id, path, unlessDecided, ...request }) {
+      const file = await store.snapshots(id).keep(path);
+      if (!file) throw fileNotFound(path);
+      const { discussion } = await remember(id, file);
+      const isDecided = unlessDecided && discussion.consensus.reached;
+      return {
+        revision: file.revision,
+        snapshot: { phase: discussion.metadata.phase, comments: discussion.comments.length },
+        speakers: isDecided ? [] : chooseSpeakers(discussion, request, reader.settings),
+      };
+    },
+
+    async callParticipant({ id, path, revision, name, callout }) {
+      const context = Context.current();
+      const participant = participants.get(name);
+      const review = discussionReview({ ...(await recall(id, { path, revision })), callout });
+      const stopTimer = metrics.participantSeconds.startTimer({ participant: name });
+      try {
+        return responseOf(name, await participant.review(review, context.cancellationSignal));
+      } catch (error) {
+        if (context.cancellationSignal.aborted) return await context.cancelled;
+        metrics.participantFailures.inc({ participant: name });
+        throw finalIfHopeless(error, context.info.attempt);
+      } finally {
+        stopTimer();
+      }
+    },
+
+    async commitTurn({ id, path, snapshot, responses }) {
+      const standing = await writer.edit(
+        path,
+        `Add a turn's replies to ${path}`,
+        (editor): Standing => {
+          const at = timestamp();
+          const replies = responses.filter(({ status }) => status === 'replied');
+          editor.addComments(
+            replies.map(({ participant, comment = '', vote }) => ({
+              id: `${id}.${participant}`,
+              author: agentAuthor(participant),
+              agent: true,
+              at,
+              text: comment,
+              vote,
+              snapshot,
+            })),
+          );
+          const count = editor.settle({ id, at });
+          const { discussion } = editor;
+          const phase = currentPhase(discussion);
+          return {
+            count,
+            voting: phase?.voting ?? false,
+            nextPhase: phase?.next_phase ?? null,
+            agentsHaveVoted: discussion.votes.some(({ agent, vote }) => agent && vote),
+            mentioned: mentionedAgents(discussion, reader.settings),
+          };
+        },
+      );
+      await endTurn(id, 'completed');
+      return standing;
+    },
+
+    abandonTurn: ({ id, outcome }) => endTurn(id, outcome),
+  };
+}
+
+function responseOf(participant: string, reply: Reply): TurnResponse {
+  const { tokens } = reply;
+  if (reply.status === 'no_response') return { participant, status: 'no_response', tokens };
+  const { comment, vote } = reply;
+  assertWithinBytes('The reply', byteLength(comment), LIMITS.commentBytes);
+  return { participant, status: 'replied', comment, vote, tokens };
+}
+
+/** The other replies wait for this one, so a fault that does not pass soon becomes its failure. */
+function finalIfHopeless(error: unknown, attempt: number): unknown {
+  if (error instanceof PlenumError || !(error instanceof Error)) return error;
+  const delayMs = (error instanceof TransientError && error.retryAfterMs) || 0;
+  if (attempt < TRANSIENT_ATTEMPTS && delayMs <= LONGEST_RETRY_DELAY_MS) return error;
+  return upstreamRefused(
+    'participant_unavailable',
+    `${error.message} (attempt ${attempt}, the last)`,
+  );
+}

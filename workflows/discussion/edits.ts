@@ -1,0 +1,18 @@
+import type {
+  CommentCommand,
+  CreateCommand,
+  PhaseCommand,
+} from '../../domain/discussion/requests.js';
+import { files } from './activities.js';
+
+export async function createDiscussion(command: CreateCommand): Promise<void> {
+  await files.writeNewDiscussion(command);
+}
+
+export async function addComment(command: CommentCommand): Promise<void> {
+  await files.appendComment(command);
+}
+
+export async function changePhase(command: PhaseCommand): Promise<void> {
+  await files.appendPhaseChange(command);
+}

@@ -1,0 +1,106 @@
+import {
+  CancellationScope,
+  CancelledFailure,
+  isCancellation,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { TurnAddress } from '../../activities/discussion/turn.js';
+import type { FinishedTurn } from '../../domain/discussion/deliberation.js';
+import type { Tokens, TurnResponse, TurnResult } from '../../domain/discussion/requests.js';
+import type { Speaker, SpeakerRequest } from '../../domain/discussion/routing.js';
+import { upstreamRefused } from '../../domain/errors.js';
+import type { TurnInput } from '../contracts/discussion.js';
+import { problemOf, reasonOf } from '../contracts/failures.js';
+import { type ReportProgress, trackProgress } from '../progress.js';
+import { callOf, files } from './activities.js';
+
+export interface TurnOptions {
+  /** Its place in the run, from 1. */
+  number: number;
+  report: ReportProgress;
+  /** Ask nobody if the votes in the file already meet the rule. */
+  unlessDecided?: boolean;
+  /** Go on even if every participant fails. */
+  optional?: boolean;
+}
+
+export async function turn({ path, ...request }: TurnInput): Promise<TurnResult> {
+  const { responses, standing } = await runTurn(path, request, {
+    number: 1,
+    report: trackProgress(),
+  });
+  return { responses, ...standing.count };
+}
+
+export function turnId(number: number): string {
+  return `${workflowInfo().runId.slice(-12)}.${number}`;
+}
+
+export async function runTurn(
+  path: string,
+  request: SpeakerRequest,
+  options: TurnOptions,
+): Promise<FinishedTurn> {
+  const address = { id: turnId(options.number), path };
+  try {
+    const { unlessDecided } = options;
+    const { revision, snapshot, speakers } = await files.prepareTurn({
+      ...address,
+      ...request,
+      unlessDecided,
+    });
+    const responses = await Promise.all(
+      speakers.map((speaker) => ask({ ...address, revision, ...speaker }, options)),
+    );
+    if (CancellationScope.current().consideredCancelled)
+      throw new CancelledFailure('The turn was cancelled.');
+    if (!options.optional) assertAnyAnswered(responses);
+    const standing = await CancellationScope.nonCancellable(() =>
+      files.commitTurn({ ...address, snapshot, responses }),
+    );
+    return { phase: snapshot.phase, responses, standing };
+  } catch (error) {
+    const outcome = isCancellation(error) ? 'cancelled' : 'failed';
+    await CancellationScope.nonCancellable(() => files.abandonTurn({ ...address, outcome }));
+    throw error;
+  }
+}
+
+/** Never throws: one participant's failure costs only its own reply. */
+async function ask(
+  call: TurnAddress & Speaker & { revision: string },
+  { number, report }: TurnOptions,
+): Promise<TurnResponse> {
+  const participant = call.name;
+  report({ participant, status: 'started', message: `${participant} is reading` });
+  const response = await callOf(
+    number,
+    participant,
+  )(call).catch((error: unknown): TurnResponse => {
+    const problem = problemOf(error);
+    return {
+      participant,
+      status: 'failed',
+      error: isCancellation(error) ? 'The call was cancelled.' : reasonOf(error),
+      error_code: problem?.code,
+      tokens: problem?.tokens as Tokens | undefined,
+    };
+  });
+  report({ participant, status: response.status, message: describe(response) });
+  return response;
+}
+
+function describe({ participant, status, vote, error }: TurnResponse): string {
+  if (status === 'failed') return `${participant} failed: ${error}`;
+  if (status === 'no_response') return `${participant} has nothing to add`;
+  return vote ? `${participant} replied and voted ${vote}` : `${participant} replied`;
+}
+
+function assertAnyAnswered(responses: TurnResponse[]): void {
+  if (responses.length === 0 || responses.some(({ status }) => status !== 'failed')) return;
+  throw upstreamRefused(
+    'all_participants_failed',
+    `Every participant failed, so this turn changed nothing. ${responses.map(describe).join(' ')}`,
+    { responses },
+  );
+}
