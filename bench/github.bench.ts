@@ -20,7 +20,8 @@ const github = await startGithub({ users: ['mara', 'ann', 'bo', 'cy', ...reviewe
 const busy = prd({ stakeholders: reviewers.map((login) => `@${login}`).join(', ') });
 const service = await startService({
   files: { ...prds(...keys), 'docs/prd/busy.md': busy },
-  config: { github: github.config },
+  // The benchmark starts each poll itself, so that it knows how many there were.
+  config: { github: { ...github.config, poll_every: 'P365D' } },
   env: github.env,
 });
 const { proxy } = github;
@@ -31,35 +32,42 @@ async function open(key: string): Promise<void> {
   if (status >= 300) throw new Error(`${key} did not open: ${body.detail}`);
 }
 
-/** Waits until nothing but the poll has been asked for a while, and gives what was asked. */
-async function settle(): Promise<typeof proxy.requests> {
-  const started = Date.now();
-  const work = () => proxy.requests.filter(({ query }) => query.get('sort') !== 'updated');
-  while (Date.now() - Math.max(started, work().at(-1)?.at ?? 0) < QUIET_MS) await sleep(200);
-  const asked = work();
-  proxy.reset();
-  return asked;
+async function isAnyRoundBusy(): Promise<boolean> {
+  const query = 'ExecutionStatus = "Running"';
+  for await (const { workflowId } of service.temporal.workflow.list({ query })) {
+    const { raw } = await service.temporal.workflow.getHandle(workflowId).describe();
+    if (raw.pendingWorkflowTask || raw.pendingActivities?.length) return true;
+  }
+  return false;
 }
 
-/** With the Schedule paused, so that the polls are counted by Temporal and not by their requests. */
+/** Waits until the rounds have nothing left to do, and gives what they asked of GitHub. */
+async function settle(): Promise<typeof proxy.requests> {
+  let seen;
+  do {
+    seen = proxy.requests.length;
+    await sleep(QUIET_MS);
+  } while (seen < proxy.requests.length || (await isAnyRoundBusy()));
+  return proxy.requests.splice(0);
+}
+
+async function poll(): Promise<void> {
+  const seen = proxy.requests.length;
+  await schedule.trigger('BUFFER_ALL');
+  while (proxy.requests.length === seen) await sleep(100);
+  // The Schedule takes one action a second.
+  await sleep(1500);
+}
+
 async function measureIdlePolls(rounds: string): Promise<void> {
-  const isRunning = async () => (await schedule.describe()).info.runningActions.length > 0;
-  const pollsSoFar = async () => (await schedule.describe()).info.numActionsTaken;
-  await schedule.pause();
-  while (await isRunning()) await sleep(100);
-  proxy.reset();
-  const before = await pollsSoFar();
-  for (let poll = 1; poll <= IDLE_POLLS; poll += 1) {
-    await sleep(1000);
-    await schedule.trigger();
-    while ((await pollsSoFar()) < before + poll || (await isRunning())) await sleep(100);
-  }
-  await sleep(1000);
-  const charged = proxy.requests.filter(({ status }) => status !== 304);
-  const perPoll = proxy.requests.length / IDLE_POLLS;
-  target(`an idle poll with ${rounds} open`, perPoll, 'requests', { atMost: 2 });
-  figure('of which count against the hourly budget', charged.length / IDLE_POLLS, 'requests');
-  await schedule.unpause();
+  // This poll still reports what has just happened.
+  await poll();
+  await settle();
+  for (let count = 0; count < IDLE_POLLS; count += 1) await poll();
+  const asked = await settle();
+  const charged = asked.filter(({ status }) => status !== 304);
+  target(`an idle poll with ${rounds} open`, asked.length / IDLE_POLLS, 'requests', { atMost: 2 });
+  figure(`requests of those ${IDLE_POLLS} polls that count against the budget`, charged.length);
 }
 
 async function measureResponses(): Promise<void> {
