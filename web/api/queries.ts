@@ -3,6 +3,7 @@ import type { UseQueryOptions } from '@tanstack/react-query';
 import type { Discussion, DiscussionRow } from '../../domain/discussion/discussion.js';
 import type { Inbox } from '../../domain/inbox/schemas.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
+import type { Run } from '../../domain/run.js';
 import { get, getAll, isRefusal, problemOf, route, send } from './client.js';
 
 const PAGE_REFRESH_MS = 3_000;
@@ -16,6 +17,11 @@ export interface Me {
   docs_dir: string;
   version: string;
   temporal_url: string;
+}
+
+interface Template {
+  name: string;
+  phases: Discussion['phases'];
 }
 
 export const meQuery = queryOptions({
@@ -71,6 +77,9 @@ export const queries = {
       PAGE_REFRESH_MS,
     ),
 
+  runs: (path: string) =>
+    live(['runs', path], () => getAll<Run>(route`/v1/discussions/${path}/runs`), PAGE_REFRESH_MS),
+
   rounds: (stage: 'open' | 'closed') =>
     live(['rounds', stage], () => getAll<RoundRow>('/v1/rounds', { stage }), LIST_REFRESH_MS),
 
@@ -93,14 +102,9 @@ export const queries = {
   templates: () =>
     queryOptions({
       queryKey: ['templates'],
-      queryFn: () => get<{ items: Template[] }>('/v1/templates'),
+      queryFn: () => getAll<Template>('/v1/templates'),
     }),
 };
-
-export interface Template {
-  name: string;
-  phases: Discussion['phases'];
-}
 
 /** Shows the answer to a write at once, so that no slower, earlier read can replace it. */
 export async function showAnswer<Data>(query: UseQueryOptions<Data>, data: Data): Promise<void> {

@@ -1,6 +1,8 @@
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, type ReactNode } from 'react';
 import type { Run } from '../../domain/run.js';
-import { post, problemOf, route } from '../api/client.js';
+import { post, route } from '../api/client.js';
+import { queries } from '../api/queries.js';
 import { RunCard } from '../run/run-card.js';
 import { stored, useStored, type Stored } from '../storage.js';
 
@@ -8,24 +10,24 @@ function watchedRun(path: string): Stored {
   return stored('sessionStorage', `run:${path}`);
 }
 
-/** If another run holds the discussion, that one is shown, and the refusal stands. */
 export async function startRun(
   path: string,
   kind: 'turns' | 'deliberations',
   request: object,
 ): Promise<void> {
-  try {
-    const run = await post<Run>(route`/v1/discussions/${path}/${kind}`, request);
-    watchedRun(path).set(run.id);
-  } catch (error) {
-    const problem = problemOf(error);
-    if (problem?.code === 'run_in_progress') watchedRun(path).set(String(problem.run));
-    throw error;
-  }
+  const run = await post<Run>(route`/v1/discussions/${path}/${kind}`, request);
+  watchedRun(path).set(run.id);
 }
 
+/** Shows a run that is under way, whoever started it, and keeps its result until it is dismissed. */
 export function LatestRun({ path }: { path: string }): ReactNode {
-  const watched = watchedRun(path);
-  const id = useStored(watched);
-  return id && <RunCard key={id} id={id} onDismiss={() => watched.set('')} />;
+  const id = useStored(watchedRun(path));
+  const runs = useQuery(queries.runs(path)).data;
+  const runningId = runs?.find(({ status }) => status === 'running')?.id;
+
+  useEffect(() => {
+    if (runningId) watchedRun(path).set(runningId);
+  }, [path, runningId]);
+
+  return id && <RunCard key={id} id={id} onDismiss={() => watchedRun(path).set('')} />;
 }

@@ -22,7 +22,7 @@ function pathFor(title: string, docsDir: string): string {
 }
 
 function TemplateField(): ReactNode {
-  const templates = useQuery(queries.templates()).data?.items;
+  const templates = useQuery(queries.templates()).data;
   const [chosen, setChosen] = useState(USUAL_TEMPLATE);
   const names = templates?.map(({ name }) => name) ?? [USUAL_TEMPLATE];
   const phases = templates?.find(({ name }) => name === chosen)?.phases ?? [];

@@ -20,7 +20,7 @@ export function Stepper({ label, steps, current }: StepperProps): ReactNode {
           <span className="step-mark" aria-hidden="true">
             {index < current ? <Icon name="check" /> : index + 1}
           </span>
-          {step}
+          <span className="step-name">{step}</span>
         </li>
       ))}
     </ol>
