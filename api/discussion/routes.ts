@@ -1,54 +1,29 @@
-import { z } from 'zod';
-import { DiscussionListing, DiscussionReader } from '../../adapters/store/discussions.js';
-import { readExisting } from '../../adapters/store/store.js';
-import { discussionSettings } from '../../config/discussions.js';
 import {
-  discussionRow,
   discussionRowSchema,
   discussionSchema,
-  unreadableRow,
+  templateRowSchema,
 } from '../../domain/discussion/discussion.js';
 import { assertCommentFits } from '../../domain/discussion/editor.js';
 import { discussionPath } from '../../domain/discussion/paths.js';
 import {
   commentRequestSchema,
-  deliberationRequestSchema,
   newDiscussionSchema,
   phaseRequestSchema,
-  turnRequestSchema,
 } from '../../domain/discussion/requests.js';
-import { assertKnownAgents, assertTurnRequest } from '../../domain/discussion/routing.js';
+import { assertKnownAgents } from '../../domain/discussion/routing.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
 import { hasAgentPrefix } from '../../domain/people.js';
-import {
-  commentPlan,
-  createPlan,
-  deliberationPlan,
-  phasePlan,
-  turnPlan,
-} from '../../workflows/contracts/discussion.js';
+import { commentPlan, createPlan, phasePlan } from '../../workflows/contracts/discussion.js';
 import type { Routes } from '../context.js';
 import { executeOnce } from '../idempotency.js';
-import { trigger, triggerResponses } from '../run/trigger.js';
-
-const tags = ['discussions'];
-const params = z.object({ path: z.string().describe('The path in the workspace, URL-encoded.') });
+import { discussionListing } from './listing.js';
+import { discussionRunRoutes } from './run-routes.js';
+import { params, readerOf, tags, usablePath } from './shared.js';
 
 export const discussionRoutes: Routes = async (app, { context }) => {
-  const { store, temporal } = context;
-  const settings = discussionSettings(context.config);
-  const reader = new DiscussionReader(store, settings);
-  const listing = new DiscussionListing(store, settings, {
-    derive: discussionRow,
-    onRefusal: unreadableRow,
-  });
-
-  /** Refuses a missing or unreadable file, or a broken template, before any workflow starts. */
-  async function usablePath(written: string): Promise<string> {
-    const path = discussionPath(written);
-    await reader.open(await readExisting(store, path));
-    return path;
-  }
+  const { temporal } = context;
+  const reader = readerOf(context);
+  const listing = discussionListing(context);
 
   app.post(
     '/v1/discussions',
@@ -62,7 +37,10 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = discussionPath(request.body.path);
-      assertKnownAgents(request.body.participants?.filter(hasAgentPrefix) ?? [], settings.agents);
+      assertKnownAgents(
+        request.body.participants?.filter(hasAgentPrefix) ?? [],
+        reader.settings.agents,
+      );
       await executeOnce(
         temporal,
         request,
@@ -83,7 +61,10 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         response: { 200: pageSchema(discussionRowSchema) },
       },
     },
-    async (request) => pageOf(await listing.list(), ({ path }) => path, request.query),
+    async (request) => {
+      const rows = (await listing.list()).map(({ row }) => row);
+      return pageOf(rows, ({ path }) => path, request.query);
+    },
   );
 
   app.get(
@@ -106,7 +87,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     async (request, reply) => {
       const author = request.actor(request.body.author);
       assertCommentFits(request.body);
-      const path = await usablePath(request.params.path);
+      const path = await usablePath(context, request.params.path);
       await executeOnce(
         temporal,
         request,
@@ -130,7 +111,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
     async (request) => {
       const author = request.actor(request.body.author);
-      const path = await usablePath(request.params.path);
+      const path = await usablePath(context, request.params.path);
       await executeOnce(
         temporal,
         request,
@@ -140,40 +121,17 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
   );
 
-  app.post(
-    '/v1/discussions/:path/turns',
+  app.get(
+    '/v1/templates',
     {
       schema: {
         tags,
-        summary: 'Run a turn',
-        description: "The run's result is a TurnResult.",
-        params,
-        body: turnRequestSchema,
-        response: triggerResponses,
+        summary: 'List the templates',
+        response: { 200: pageSchema(templateRowSchema) },
       },
     },
-    async (request, reply) => {
-      assertTurnRequest(request.body, settings.agents);
-      const path = await usablePath(request.params.path);
-      return trigger(context, request, reply, turnPlan({ ...request.body, path }));
-    },
+    async () => ({ items: await listing.templates(), next: null }),
   );
 
-  app.post(
-    '/v1/discussions/:path/deliberations',
-    {
-      schema: {
-        tags,
-        summary: 'Run turns until a person is needed or a cap is reached',
-        description: "The run's result is a DeliberationResult.",
-        params,
-        body: deliberationRequestSchema,
-        response: triggerResponses,
-      },
-    },
-    async (request, reply) => {
-      const path = await usablePath(request.params.path);
-      return trigger(context, request, reply, deliberationPlan({ ...request.body, path }));
-    },
-  );
+  await app.register(discussionRunRoutes, { context });
 };

@@ -125,6 +125,13 @@ export const discussionRowSchema = discussionSchema
   })
   .meta({ id: 'DiscussionRow' });
 
+export const templateRowSchema = z.object({
+  name: z.string(),
+  phases: z.array(phaseSchema),
+  error: z.string().optional().describe('Why its file cannot be used.'),
+});
+
+export type TemplateRow = z.infer<typeof templateRowSchema>;
 export type Discussion = z.infer<typeof discussionSchema>;
 export type DiscussionRow = z.infer<typeof discussionRowSchema>;
 export type Metadata = Discussion['metadata'];

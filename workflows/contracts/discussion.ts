@@ -18,7 +18,7 @@ function summaryOf(what: string, path: string): string {
 }
 
 /** Turns and deliberations share this id, and with it one lock for each discussion. */
-function lockOf(path: string): string {
+export function lockOf(path: string): string {
   return workflowIdFor('turn', path);
 }
 

@@ -1,0 +1,152 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { writeDurably } from '../../adapters/durable-file.js';
+import { DiscussionReader } from '../../adapters/store/discussions.js';
+import { createFolderStore } from '../../adapters/store/folder-store.js';
+import { discussionSettings } from '../../config/discussions.js';
+import type { Discussion } from '../../domain/discussion/discussion.js';
+import { parseDiscussion } from '../../domain/discussion/parse.js';
+import { DISCUSSION_SUFFIX, summaryPath } from '../../domain/discussion/paths.js';
+import { summaryBytes } from '../../domain/discussion/summary.js';
+import { badRequest, notFound } from '../../domain/errors.js';
+import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
+import { openWorkspace } from '../open-workspace.js';
+import { note, print } from '../output.js';
+import { readIfPresent, readNamedFile } from './files.js';
+import type { GitIndex } from './git-index.js';
+import { renderDiscussion } from './render.js';
+
+const WORKSPACE_SIGNS = ['plenum.yaml', '.plenum', '.git'];
+
+interface LocalOptions {
+  workspace?: string;
+  config?: string;
+  staged?: boolean;
+  check?: boolean;
+}
+
+interface Summarized {
+  path: string;
+  summary: string;
+  status: 'written' | 'unchanged' | 'stale';
+  warnings: string[];
+}
+
+/** A summary as it should be, beside the file as it is. */
+interface Draft {
+  bytes: Uint8Array;
+  isStale: boolean;
+}
+
+/** The nearest folder above the file that looks like a workspace, else the current one. */
+function workspaceOf(file: string): string {
+  for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
+    if (WORKSPACE_SIGNS.some((sign) => existsSync(join(folder, sign)))) return folder;
+    if (folder === dirname(folder)) return '.';
+  }
+}
+
+/** Reads a file with the agents, aliases and templates that the service would use for it. */
+async function readDiscussion(
+  path: string,
+  bytes: Uint8Array,
+  options: LocalOptions,
+): Promise<Discussion> {
+  const workspace = await openWorkspace({
+    workspace: options.workspace ?? workspaceOf(path),
+    config: options.config,
+  });
+  const reader = new DiscussionReader(
+    createFolderStore(workspace),
+    discussionSettings(workspace.config),
+  );
+  const { text, context } = await reader.open({ path, bytes });
+  return parseDiscussion(path, text, context);
+}
+
+export async function parse(file: string, command: Command): Promise<void> {
+  const discussion = await readDiscussion(file, await readNamedFile(file), command.opts());
+  print(command, discussion, renderDiscussion);
+}
+
+function draftOf(discussion: Discussion, existing: Uint8Array | undefined): Draft {
+  const bytes = summaryBytes(discussion, existing);
+  assertWithinBytes(summaryPath(discussion.path), bytes.length, LIMITS.documentBytes);
+  return { bytes, isStale: !existing || Buffer.compare(bytes, existing) !== 0 };
+}
+
+async function sourceOf(file: string, index: GitIndex | undefined): Promise<Uint8Array> {
+  if (!/\.md$/i.test(file) || /\.sum\.md$/i.test(file)) {
+    throw badRequest(
+      'not_a_discussion',
+      `${file} is not a discussion. Name a ${DISCUSSION_SUFFIX} file.`,
+    );
+  }
+  const bytes = index ? await index.read(file) : await readNamedFile(file);
+  if (!bytes)
+    throw notFound(
+      'file_not_staged',
+      `${file} is not in git's index. Run \`git add\` on it first.`,
+    );
+  return bytes;
+}
+
+/** Reads all that a summary needs; the function that it gives does the writing. */
+async function planSummary(
+  file: string,
+  index: GitIndex | undefined,
+  options: LocalOptions,
+): Promise<() => Promise<Summarized>> {
+  const discussion = await readDiscussion(file, await sourceOf(file, index), options);
+  const summary = summaryPath(file);
+  // The index and the working tree each keep their own text outside the markers.
+  const onDisk = draftOf(discussion, await readIfPresent(summary));
+  const staged = index && draftOf(discussion, await index.read(summary));
+  const { isStale } = staged ?? onDisk;
+  const outcome = { path: file, summary, warnings: discussion.warnings };
+  return async () => {
+    if (options.check) return { ...outcome, status: isStale ? 'stale' : 'unchanged' };
+    if (onDisk.isStale) await writeDurably(resolve(summary), onDisk.bytes);
+    if (staged?.isStale) await index?.write(summary, staged.bytes);
+    return { ...outcome, status: isStale ? 'written' : 'unchanged' };
+  };
+}
+
+async function stagedDiscussions(index: GitIndex): Promise<string[]> {
+  return (await index.changedFiles()).filter((file) => file.endsWith(DISCUSSION_SUFFIX));
+}
+
+export async function summarize(named: string[], command: Command): Promise<void> {
+  const options = command.opts<LocalOptions>();
+  if (named.length === 0 && !options.staged) command.error('error: name a file, or give --staged');
+  const index = options.staged ? await (await import('./git-index.js')).GitIndex.open() : undefined;
+  // A shell's *.md also matches the summaries themselves.
+  const files =
+    index && named.length === 0
+      ? await stagedDiscussions(index)
+      : named.filter(
+          (file) =>
+            !named.some((other) => other !== file && relative(summaryPath(other), file) === ''),
+        );
+
+  // One bad file stops the command before anything is written.
+  const plans = [];
+  for (const file of files) plans.push(await planSummary(file, index, options));
+  const results: Summarized[] = [];
+  for (const carryOut of plans) results.push(await carryOut());
+
+  for (const { path, warnings } of results)
+    warnings.forEach((warning) => note(`${path}: ${warning}`));
+  print(
+    command,
+    results,
+    () =>
+      results.map(({ summary, status }) => `${summary}: ${status}`).join('\n') ||
+      'No discussion is staged.',
+  );
+  if (results.some(({ status }) => status === 'stale')) {
+    note('Run the same command without --check to bring them up to date.');
+    process.exitCode = 1;
+  }
+}
