@@ -86,7 +86,7 @@ export function coverageCheck(point: ChecklistPoint): (sentences: Sentence[]) =>
   const findTrigger = point.applies_when && termFinder(point.applies_when);
   return (sentences) => {
     const trigger = findTrigger && mostTelling(sentences, findTrigger);
-    if (findTrigger && !trigger) return { state: 'not_applicable' };
+    if (sentences.length === 0 || (findTrigger && !trigger)) return { state: 'not_applicable' };
 
     let admission: Sentence | undefined;
     let section = { headings: '', isAbout: false };

@@ -53,6 +53,10 @@ describe('the built-in checklists', () => {
     expect(builtIn(name)(reviewOf(discussionText(text))).comment).not.toContain(text);
   });
 
+  it('does not approve an empty proposal', () => {
+    expect(builtIn('architect')(reviewOf(discussionText(''))).vote).toBe('ABSTAIN');
+  });
+
   it('objects to an unsafe practice whatever else the proposal says', () => {
     const text = discussionText('Passwords are stored in plain text. The vault comes with SSO.');
     const { vote, comment } = builtIn('security')(reviewOf(text));
