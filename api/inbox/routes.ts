@@ -1,3 +1,43 @@
-import type { Routes } from '../context.js';
+import { z } from 'zod';
+import { participantNames } from '../../config/participants.js';
+import { Inboxes } from '../../domain/inbox/inbox.js';
+import { inboxSchema, type Inbox } from '../../domain/inbox/schemas.js';
+import { noAddressWarning } from '../../domain/inbox/wording.js';
+import { openWork } from '../../domain/inbox/work.js';
+import { isAgentName } from '../../domain/people.js';
+import type { ApiContext, Routes } from '../context.js';
+import { roundListing } from '../round/listing.js';
+import { discussionListing } from './discussion-listing.js';
 
-export const inboxRoutes: Routes = async () => {};
+const params = z.object({
+  login: z.string().trim().min(1).max(100).describe('A login, or one of its aliases.'),
+});
+
+function missesDigest({ login, items }: Inbox, { config, env }: ApiContext): boolean {
+  if (!env.SMTP_URL?.trim() || items.length === 0) return false;
+  return !config.people[login]?.email && !isAgentName(login, participantNames(config));
+}
+
+export const inboxRoutes: Routes = async (app, { context }) => {
+  app.get(
+    '/v1/inbox/:login',
+    {
+      schema: {
+        tags: ['inbox'],
+        summary: 'What waits on a person, most urgent first',
+        params,
+        response: { 200: inboxSchema },
+      },
+    },
+    async (request) => {
+      const [rounds, discussions] = await Promise.all([
+        roundListing(context).rows(),
+        discussionListing(context).list(),
+      ]);
+      const inboxes = new Inboxes(openWork(rounds, discussions), context.config.people);
+      const inbox = inboxes.of(request.params.login, Date.now());
+      if (!missesDigest(inbox, context)) return inbox;
+      return { ...inbox, warnings: [...inbox.warnings, noAddressWarning(inbox.login)] };
+    },
+  );
+};

@@ -2,6 +2,7 @@ import { z } from 'zod';
 
 export const inboxItemSchema = z
   .object({
+    // In order of urgency, for items that are due at the same time.
     kind: z
       .enum(['decision', 'stale_approval', 'signoff', 'feedback', 'vote', 'mention', 'action'])
       .describe("`decision` waits on a round's owner; `vote` is owed in a discussion."),

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { Discussion } from '../../domain/discussion/discussion.js';
+import { badRequest } from '../../domain/errors.js';
+import type { Inbox } from '../../domain/inbox/schemas.js';
+import { STAGES } from '../../domain/round/vocabulary.js';
+import { ownLogin } from '../inbox/whoami.js';
+import { pathPart, route, tool, type Tool } from './tool.js';
+
+// The defaults keep an answer small enough for a model's context.
+const PAGE_ITEMS = 25;
+const LATEST_COMMENTS = 20;
+const FILE_CHARACTERS = 40_000;
+
+const limit = z.int().min(1).max(500).default(PAGE_ITEMS);
+const cursor = z.string().optional().describe('The `next` of the page before.');
+
+function queryOf(values: Record<string, string | number | undefined>): URLSearchParams {
+  const query = new URLSearchParams();
+  for (const [key, value] of Object.entries(values)) {
+    if (value !== undefined) query.set(key, String(value));
+  }
+  return query;
+}
+
+export const READ_TOOLS: Tool[] = [
+  tool({
+    name: 'get_inbox',
+    title: 'What waits on me?',
+    description:
+      'What waits on a person, most urgent first: feedback, sign-offs and votes owed, stale approvals, mentions, actions, and decisions as the owner of a round.',
+    input: z.strictObject({
+      login: pathPart.optional().describe('A login or an alias. By default, the user.'),
+      limit,
+    }),
+    effect: 'reads',
+    async call(input, { api, author }) {
+      const login = input.login ?? (await ownLogin(api, author));
+      if (!login) throw badRequest('login_required', 'Ask the user for their login, and give it.');
+      const inbox = await api.get<Inbox>(route`/v1/inbox/${login}`);
+      return { ...inbox, items: inbox.items.slice(0, input.limit), total: inbox.items.length };
+    },
+  }),
+
+  tool({
+    name: 'list_discussions',
+    title: 'List discussions',
+    description: 'A page of the discussions, each with its path, phase, status and tally.',
+    input: z.strictObject({ limit, cursor }),
+    effect: 'reads',
+    call: (input, { api }) => api.get(`/v1/discussions?${queryOf(input)}`),
+  }),
+
+  tool({
+    name: 'get_discussion',
+    title: 'Read a discussion',
+    description:
+      'A discussion: the proposal, the latest comments, the votes and what is missing for consensus, and its decisions, questions, concerns and actions.',
+    input: z.strictObject({
+      path: pathPart.describe('In the workspace, ending in .discussion.md.'),
+      latest_comments: z.int().min(0).default(LATEST_COMMENTS),
+    }),
+    effect: 'reads',
+    async call({ path, latest_comments }, { api }) {
+      const discussion = await api.get<Discussion>(route`/v1/discussions/${path}`);
+      const omitted = Math.max(0, discussion.comments.length - latest_comments);
+      const comments = discussion.comments.slice(omitted);
+      return { ...discussion, comments, comments_omitted: omitted };
+    },
+  }),
+
+  tool({
+    name: 'list_rounds',
+    title: 'List feedback rounds',
+    description: 'A page of the feedback rounds, each with its stage, deadline and who owes what.',
+    input: z.strictObject({ stage: z.enum(['open', ...STAGES]).optional(), limit, cursor }),
+    effect: 'reads',
+    call: (input, { api }) => api.get(`/v1/rounds?${queryOf(input)}`),
+  }),
+
+  tool({
+    name: 'get_round',
+    title: 'Read a feedback round',
+    description: 'A round: who has responded, its feedback items, proposals and verdict.',
+    input: z.strictObject({
+      id: pathPart.describe('prd:<key> or epic:<key>; add :<n> for its nth round.'),
+    }),
+    effect: 'reads',
+    call: ({ id }, { api }) => api.get(route`/v1/rounds/${id}`),
+  }),
+
+  tool({
+    name: 'read_file',
+    title: 'Read a document',
+    description: "A Markdown document or generated diagram from Plenum's workspace.",
+    input: z.strictObject({
+      path: pathPart,
+      offset: z.int().min(0).default(0).describe('The `next_offset` of the part before.'),
+    }),
+    effect: 'reads',
+    async call({ path, offset }, { api }) {
+      const characters = [...(await api.getText(route`/v1/files/${path}`))];
+      const end = offset + FILE_CHARACTERS;
+      const text = characters.slice(offset, end).join('');
+      return { path, text, next_offset: end < characters.length ? end : null };
+    },
+  }),
+];

@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import {
+  deliberationRequestSchema,
+  newDiscussionSchema,
+  turnRequestSchema,
+} from '../../domain/discussion/requests.js';
+import { PlenumError } from '../../domain/errors.js';
+import { flowRequestSchema } from '../../domain/flow/request.js';
+import { openRoundSchema } from '../../domain/round/requests.js';
+import type { Run } from '../../domain/run.js';
+import { workflowDocsRequestSchema } from '../../domain/workflow-docs/schemas.js';
+import type { ApiClient } from '../api-client.js';
+import { pathPart, route, tool, type Tool } from './tool.js';
+
+/** MCP clients commonly give up on a call after a minute. */
+const WAIT_SECONDS = 40;
+const POLL_MS = 500;
+const CANCEL_WAIT_SECONDS = 10;
+
+const path = pathPart.describe("The discussion's path in the workspace.");
+const runId = pathPart.describe('The `id` of a run.');
+const wait_seconds = z
+  .int()
+  .min(0)
+  .max(600)
+  .default(WAIT_SECONDS)
+  .describe('How long to wait for the end. If the run is still `running`, go on with get_run.');
+
+function unlessFailed(run: Run): Run {
+  if (run.status !== 'failed' || !run.error) return run;
+  throw new PlenumError({ ...run.error, run: run.id, temporal_url: run.temporal_url });
+}
+
+async function startRun(
+  api: ApiClient,
+  url: string,
+  { wait_seconds, ...request }: { wait_seconds: number },
+): Promise<Run> {
+  return unlessFailed(await api.post<Run>(url, request, wait_seconds));
+}
+
+/**
+ * Nothing here writes in a person's name into a discussion or an open round: the text of a comment
+ * can carry a vote, and feedback counts as a stakeholder's response.
+ */
+export const TRIGGER_TOOLS: Tool[] = [
+  tool({
+    name: 'open_round',
+    title: 'Open feedback on a PRD or epic',
+    description:
+      'Opens a feedback round on a PRD or epic, and notifies its stakeholders. "Open feedback for user-auth" is document_key "user-auth"; the rest has defaults.',
+    input: openRoundSchema.omit({ author: true }),
+    effect: 'replaces',
+    call: (request, { api, author }) => api.post('/v1/rounds', { ...request, author }),
+  }),
+
+  tool({
+    name: 'create_discussion',
+    title: 'Start a discussion',
+    description: 'Writes a new discussion file that holds a proposal, and no comment or vote.',
+    input: newDiscussionSchema,
+    effect: 'adds',
+    call: (request, { api }) => api.post('/v1/discussions', request),
+  }),
+
+  tool({
+    name: 'run_turn',
+    title: 'Run a turn',
+    description: "Asks a discussion's agents to comment once. Their replies are appended to it.",
+    input: turnRequestSchema.extend({ path, wait_seconds }),
+    effect: 'adds',
+    call: ({ path, ...request }, { api }) =>
+      startRun(api, route`/v1/discussions/${path}/turns`, request),
+  }),
+
+  tool({
+    name: 'run_deliberation',
+    title: 'Run a deliberation',
+    description:
+      'Runs turns through the phases of a discussion, until consensus, a limit, or a person is needed.',
+    input: deliberationRequestSchema.extend({ path, wait_seconds }),
+    effect: 'adds',
+    call: ({ path, ...request }, { api }) =>
+      startRun(api, route`/v1/discussions/${path}/deliberations`, request),
+  }),
+
+  tool({
+    name: 'generate_flow',
+    title: 'Draw a sequence diagram',
+    description: 'Draws the calls among the given source files, starting from one entry point.',
+    input: flowRequestSchema.extend({ wait_seconds }),
+    effect: 'adds',
+    call: (request, { api }) => startRun(api, '/v1/flows', request),
+  }),
+
+  tool({
+    name: 'generate_workflow_docs',
+    title: 'Generate workflow docs',
+    description: 'Writes workflow docs and their diagrams from a PRD. read_file shows them.',
+    input: workflowDocsRequestSchema.extend({ wait_seconds }),
+    effect: 'replaces',
+    call: (request, { api }) => startRun(api, '/v1/workflow-docs', request),
+  }),
+
+  tool({
+    name: 'get_run',
+    title: 'Wait for a run',
+    description: 'The status and result of a turn, deliberation, flow or workflow docs run.',
+    input: z.strictObject({ run: runId, wait_seconds }),
+    effect: 'reads',
+    async call(input, { api, signal }) {
+      const giveUp = Date.now() + input.wait_seconds * 1000;
+      for (;;) {
+        const run = await api.get<Run>(route`/v1/runs/${input.run}`);
+        if (run.status !== 'running' || Date.now() >= giveUp) return unlessFailed(run);
+        await sleep(POLL_MS, undefined, { signal });
+      }
+    },
+  }),
+
+  tool({
+    name: 'cancel_run',
+    title: 'Cancel a run',
+    description: 'Stops a turn, deliberation, flow or workflow docs run that is under way.',
+    input: z.strictObject({ run: runId }),
+    effect: 'replaces',
+    call: ({ run }, { api }) => api.post(route`/v1/runs/${run}/cancel`, {}, CANCEL_WAIT_SECONDS),
+  }),
+];

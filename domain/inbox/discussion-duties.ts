@@ -1,0 +1,50 @@
+import type { Action, Mention } from '../discussion/discussion.js';
+import { OPEN } from '../discussion/parse.js';
+import type { DiscussionFacts, Duty } from './work.js';
+
+export function discussionDuties(discussion: DiscussionFacts): Duty[] {
+  const { path, metadata, awaiting, actions } = discussion;
+  const about = { source: 'discussion', id: path, title: metadata.title, deadline: null } as const;
+
+  const votes = missingVoters(discussion).map((name): Duty => ({
+    name,
+    kind: 'vote',
+    ...about,
+    detail: `Vote in the phase ${metadata.phase}.`,
+    from: null,
+  }));
+  const mentions = awaiting
+    .filter((mention) => !actions.some((action) => onlyAssigns(mention, action)))
+    .map(({ to, from, context, line }): Duty => ({
+      name: to,
+      kind: 'mention',
+      ...about,
+      detail: context,
+      from,
+      line,
+    }));
+  const tasks = actions.flatMap(({ id, assignee, participant, action, status, line }): Duty[] => {
+    if (assignee === null || status === 'DONE') return [];
+    const task = { detail: action, from: participant, action_id: id, line };
+    return [{ name: assignee, kind: 'action', ...about, ...task }];
+  });
+  return [...votes, ...mentions, ...tasks];
+}
+
+function missingVoters({ metadata, phases, votes, consensus }: DiscussionFacts): string[] {
+  const isVoting = phases.some(({ name, voting }) => voting && name === metadata.phase);
+  if (!isVoting || consensus.reached || metadata.status.toUpperCase() !== OPEN) return [];
+  return votes
+    .filter(({ agent, vote }) => !agent && vote === null)
+    .map(({ participant }) => participant);
+}
+
+/** `ACTION: @ann book it` is a mention too, but Ann has one thing to do, not two. */
+function onlyAssigns({ from, to, context, line }: Mention, task: Action): boolean {
+  if (from !== task.participant) return false;
+  const handle = `@${to}`;
+  const isInAction = line === task.line || context.includes(task.action);
+  const isFirstNamed = task.action.startsWith(handle, task.action.indexOf('@'));
+  const isNamedOnce = context.indexOf(handle) === context.lastIndexOf(handle);
+  return isInAction && isFirstNamed && isNamedOnce;
+}
