@@ -1,3 +1,34 @@
+import { createDigestActivities } from '../activities/inbox/digest.js';
+import { DiscussionListing } from '../adapters/store/discussions.js';
+import { discussionSettings } from '../config/discussions.js';
+import { LISTED_DISCUSSION, openWork } from '../domain/inbox/work.js';
+import { DIGEST_ACTIVITY_QUEUE } from '../workflows/contracts/inbox.js';
+import { openRoundRows } from '../workflows/contracts/round.js';
 import type { SubjectWiring } from './context.js';
+import { scheduleDigest } from './digest-schedule.js';
+import { createNotifiers } from './github.js';
 
-export const wireInbox: SubjectWiring = () => [];
+/** Mail servers limit the connections of one sender. */
+const EMAILS_AT_ONCE = 4;
+
+export const wireInbox: SubjectWiring = async ({ config, env, store, temporal }) => {
+  const mail = createNotifiers(config, env).find(({ channel }) => channel === 'email');
+  if (mail) await scheduleDigest(temporal, config);
+
+  const settings = discussionSettings(config);
+  const discussions = new DiscussionListing(store, settings, LISTED_DISCUSSION);
+  const activities = createDigestActivities({
+    openWork: async () => openWork(await openRoundRows(temporal), await discussions.list()),
+    mail,
+    people: config.people,
+    agents: settings.agents,
+    calendar: {
+      timeZone: config.time_zone,
+      workingWeek: config.working_week,
+      holidays: config.holidays,
+    },
+    publicUrl: config.public_url,
+  });
+  const options = { maxConcurrentActivityTaskExecutions: EMAILS_AT_ONCE };
+  return [{ taskQueue: DIGEST_ACTIVITY_QUEUE, activities, runsWorkflows: false, options }];
+};

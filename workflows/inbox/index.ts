@@ -1,1 +1,1 @@
-export {};
+export { dailyDigest, personalDigest } from './digest.js';
