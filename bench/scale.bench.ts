@@ -1,0 +1,87 @@
+// Plenum with 2,000 open rounds and 1,000 discussions: its lists, its worker at rest, and all
+// reminders due at one instant. PLENUM_BENCH_ROUNDS sets another size.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bareTimerLateness } from './scale/bare-timers.js';
+import { reportLists } from './scale/lists.js';
+import { idleCpuPercent, memoryOf } from './scale/process-usage.js';
+import { latenessOf, reportDelivery, turnsAlone, turnsDuringReminders } from './scale/reminders.js';
+import { moveReminders, openRounds } from './scale/rounds.js';
+import { type Site, startSite } from './scale/site.js';
+import { writeDiscussions } from './scale/workspace.js';
+import { figure, heading, median, percentile, target, timed } from './support/report.js';
+
+const ROUNDS = Number(process.env.PLENUM_BENCH_ROUNDS ?? 2000);
+const TENTH = ROUNDS / 10;
+/** Room for the rest of the rounds to open more slowly than the first tenth. */
+const OPENING_MARGIN = 1.3;
+const SETTLING_MS = 10_000;
+/** A new process collects the garbage of its start for a while, which is no idle cost. */
+const START_UP_MS = 15_000;
+
+if (!Number.isInteger(ROUNDS / 20) || ROUNDS <= 0) {
+  throw new Error('PLENUM_BENCH_ROUNDS must be a positive multiple of 20.');
+}
+
+/** Opens all rounds, so that their reminders fall due together soon after. Gives that instant. */
+async function fill(site: Site): Promise<number> {
+  writeDiscussions(site.folder, 0, TENTH / 2);
+  const tenthMs = await timed(() => openRounds(site, 0, TENTH));
+  await reportLists(site, { rounds: TENTH, discussions: TENTH / 2 });
+
+  const due = Date.now() + Math.round(10 * tenthMs * OPENING_MARGIN) + SETTLING_MS;
+  await moveReminders(site, TENTH, due);
+  const restMs = await timed(() => openRounds(site, TENTH, ROUNDS, due));
+  if (Date.now() >= due) {
+    throw new Error('The reminders fell due before all rounds were open. Use a quieter machine.');
+  }
+  heading(`Opening ${ROUNDS} rounds`);
+  figure('rounds opened, each with its e-mail', ROUNDS / ((tenthMs + restMs) / 1000), '/s');
+  figure("worker's peak memory so far", memoryOf(site.workerPid).peakMb, 'MB');
+  return due;
+}
+
+function reportLateness(label: string, lateness: number[]): void {
+  figure(`${label}, median lateness`, median(lateness) / 1000, 's');
+  figure(`${label}, latest`, percentile(lateness, 1) / 1000, 's');
+}
+
+async function reportReminders(site: Site, due: number): Promise<void> {
+  await sleep(due - Date.now());
+  const meanwhile = await turnsDuringReminders(site, ROUNDS);
+  const alone = median(await turnsAlone(site));
+  const reminders = latenessOf(site, due);
+  const bare = await bareTimerLateness(site, ROUNDS);
+
+  heading(`${ROUNDS} reminders due together`);
+  reportLateness('reminders at the SMTP server', reminders);
+  reportLateness('bare timers on the same server', bare);
+  figure('latest reminder over latest bare timer', Math.max(...reminders) / Math.max(...bare), '×');
+  figure('a turn alone, median', alone, 'ms');
+  figure(`a turn meanwhile, median of ${meanwhile.length}`, median(meanwhile), 'ms');
+  target('the slowest of them, longer by', Math.max(...meanwhile) - alone, 'ms', { atMost: 2000 });
+}
+
+const site = await startSite();
+try {
+  await sleep(START_UP_MS);
+  const emptyCpu = await idleCpuPercent(site.workerPid);
+  const emptyMb = memoryOf(site.workerPid).residentMb;
+
+  await reportReminders(site, await fill(site));
+  const fullCpu = await idleCpuPercent(site.workerPid);
+  // Counted only now, so that a repeat after a time-out has had the time to arrive.
+  reportDelivery(site, ROUNDS);
+
+  const { residentMb, peakMb } = memoryOf(site.workerPid);
+  heading('The worker process');
+  figure('idle CPU with no round', emptyCpu, '% of a core');
+  figure(`idle CPU with ${ROUNDS} open rounds`, fullCpu, '% of a core');
+  figure('memory with no round', emptyMb, 'MB');
+  target(`memory with ${ROUNDS} open rounds`, residentMb, 'MB', { atMost: 500 });
+  target('peak memory, opening and reminders included', peakMb, 'MB', { atMost: 500 });
+
+  writeDiscussions(site.folder, TENTH / 2, ROUNDS / 2);
+  await reportLists(site, { rounds: ROUNDS, discussions: ROUNDS / 2 });
+} finally {
+  await site.stop();
+}
