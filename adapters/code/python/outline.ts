@@ -31,6 +31,12 @@ function readArguments(list: Node | undefined, builder: OutlineBuilder): Argumen
   );
 }
 
+/** The name in `getattr(thing, 'name')`. */
+function literalName(list: Node | undefined): Node | undefined {
+  const parts = childrenOf(childrenOf(list)[1]);
+  return parts.length === 3 && parts[1]?.type === 'string_content' ? parts[1] : undefined;
+}
+
 function readCall(node: Node, builder: OutlineBuilder): Expression {
   const target = field(node, 'function') ?? node;
   const owner = builder.enclosing.find((definition) => definition.kind === 'class');
@@ -38,6 +44,8 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const callee = builder.read(target);
   const args = readArguments(field(node, 'arguments'), builder);
   if (target.text === 'type' && args[0]) return { kind: 'class', of: args[0].value };
+  const attribute = target.text === 'getattr' ? literalName(field(node, 'arguments')) : undefined;
+  if (attribute && args[0]) return builder.reference(attribute, args[0].value);
 
   const call = builder.addCall(field(target, 'attribute') ?? target, callee, args);
   const name = calleeName(call);

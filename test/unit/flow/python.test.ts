@@ -130,6 +130,7 @@ def main(thing, session: requests.Session):
     measure(Square())
     TABLE[thing]()
     apply(local)
+    getattr(Square(), "area")()
 def measure(shape): shape.area()
 def local(): pass
 `,
@@ -152,6 +153,8 @@ TABLE = {"a": handle}
     'app/main.py -> app/kinds.py: handle()?',
     'app/main.py -> app/kinds.py: apply()',
     'app/kinds.py -> app/main.py: local()?',
+    'app/main.py -> app/kinds.py: Square()',
+    'app/main.py -> app/kinds.py: area()?',
   ]);
   expect(result.unresolved).toEqual([
     {

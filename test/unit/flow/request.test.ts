@@ -1,0 +1,170 @@
+import { describe, expect, test } from 'vitest';
+import { draftDiagram } from '../../../domain/flow/diagram.js';
+import { flowRequestSchema } from '../../../domain/flow/request.js';
+import { flowResultSchema } from '../../../domain/flow/result.js';
+import { reviewDiagram } from '../../../domain/flow/review.js';
+import { resolveTailoring } from '../../../domain/flow/tailoring.js';
+import { CSV_FILES, CSV_MERMAID, CSV_PLANTUML, CSV_REQUEST } from '../../fixtures/flow/csv.js';
+import { arrowsOf, draw } from '../../fixtures/flow/draw.js';
+
+const drawCsv = (changes: object = {}, files = {}) =>
+  draw({ ...CSV_FILES, ...files }, { ...CSV_REQUEST, ...changes });
+
+describe('the CSV export', () => {
+  test.each([
+    ['mermaid', 'mermaid', CSV_MERMAID, true],
+    ['plantuml', 'uml', CSV_PLANTUML, 'n/a'],
+  ])('has 3 participants and 4 messages in %s', async (renderer, directive, source, parsed) => {
+    const result = await drawCsv({ renderer_override: renderer });
+    expect(flowResultSchema.parse(result)).toEqual(result);
+    expect(result).toMatchObject({ status: 'ok', unresolved: [], notes: [] });
+    expect(result.diagrams).toMatchObject([
+      {
+        scenario: 'default',
+        renderer,
+        source,
+        diagram_block: `.. ${directive}::\n   :caption: FEAT_csv_export — flow from entry point\n\n${source.replace(/^/gm, '   ')}`,
+        participant_count: 3,
+        message_count: 4,
+        element_count: 7,
+        review: { overall: 'pass', blockers: [], axes: { parser_clean: { passed: parsed } } },
+      },
+    ]);
+    expect(result.diagrams[0].calls[0]).toEqual({
+      from: 'commands/csv.py',
+      to: 'csv/export.py',
+      label: 'run_export()',
+      line: 13,
+      async: false,
+      inferred: false,
+    });
+  });
+
+  test('is the same from files with a BOM, CRLF or UTF-16', async () => {
+    const saved = (path: keyof typeof CSV_FILES) =>
+      `\uFEFF${CSV_FILES[path].replaceAll('\n', '\r\n')}`;
+    const result = await drawCsv(
+      {},
+      {
+        'src/commands/csv.py': saved('src/commands/csv.py'),
+        'src/csv/export.py': Buffer.from(saved('src/csv/export.py'), 'utf16le'),
+      },
+    );
+    expect(result.diagrams[0].source).toBe(CSV_MERMAID);
+  });
+
+  test.each([
+    [
+      { entry_point: { file: 'other.py', symbol: 'export' } },
+      'entry_point.file other.py is not in the files list',
+    ],
+    [
+      { entry_point: { file: 'commands/csv.py', symbol: 'port' } },
+      'entry_point.symbol port not found in commands/csv.py',
+    ],
+    [
+      { files: ['commands/csv.py', 'gone.py'] },
+      'gone.py is in the files list, but src/gone.py does not exist',
+    ],
+    [{ files: ['commands/csv.py', '../../x.py'] }, 'leads outside the workspace'],
+    [{ files: ['a.go'], entry_point: { file: 'a.go', symbol: 'a' } }, 'It reads .py, .ts'],
+    [{ files: Array(2001).fill('commands/csv.py') }, 'over the limit of 2000'],
+    [{ max_depth: 21 }, 'over the limit of 20'],
+  ])('refusal %# names its cause', async (changes, message) => {
+    await expect(drawCsv(changes)).rejects.toThrow(message);
+  });
+
+  test('without cross-file calls is one participant and a note', async () => {
+    const result = await drawCsv({ entry_point: { file: 'csv/writer.py', symbol: 'CSVWriter' } });
+    expect(result.diagrams[0]).toMatchObject({ element_count: 1, review: { overall: 'pass' } });
+    expect(result.diagrams[0].source).toContain(
+      'Note over Writer: entry point has no cross-file calls',
+    );
+  });
+
+  test('is truncated at max_depth, with a note', async () => {
+    const result = await drawCsv({ max_depth: 1 });
+    expect(arrowsOf(result)).toEqual(['commands/csv.py -> csv/export.py: run_export()']);
+    expect(result.notes).toEqual([
+      expect.stringMatching(/truncated at depth 1.*CSVWriter\(\) at csv\/export.py:8/),
+    ]);
+  });
+
+  test('is not drawn until a pharaoh.toml without a renderer is confirmed', async () => {
+    expect(await drawCsv({}, { 'pharaoh.toml': '[pharaoh]\n' })).toEqual({
+      status: 'needs_confirmation',
+      proposal: {
+        rationale: expect.stringContaining('[pharaoh.diagrams]'),
+        tailoring_patch: expect.objectContaining({
+          patch: '[pharaoh.diagrams]\nrenderer = "mermaid"\n',
+        }),
+      },
+    });
+  });
+});
+
+describe('tailoring', () => {
+  const tailor = (changes: object, toml?: string, yaml?: string) =>
+    resolveTailoring(flowRequestSchema.parse({ ...CSV_REQUEST, ...changes }), {
+      pharaoh: toml === undefined ? undefined : { path: 'pharaoh.toml', text: toml },
+      conventions: yaml === undefined ? undefined : { path: 'conventions.yaml', text: yaml },
+    });
+  const general = (renderer: string) => `[pharaoh.diagrams]\nrenderer = "${renderer}"\n`;
+  const sequence = (renderer: string) => `[pharaoh.diagrams.sequence]\nrenderer = "${renderer}"\n`;
+
+  test.each([
+    [{}, undefined, undefined, 'mermaid'],
+    [{}, undefined, '', 'mermaid'],
+    [{}, undefined, 'renderer: plantuml', 'plantuml'],
+    [{}, general('mermaid'), 'renderer: plantuml', 'mermaid'],
+    [{}, general('mermaid') + sequence('plantuml'), undefined, 'plantuml'],
+    [{ renderer_override: 'mermaid' }, sequence('plantuml'), undefined, 'mermaid'],
+    [{ on_missing_config: 'use_default' }, '', 'renderer: plantuml', 'plantuml'],
+  ])('picks the renderer by precedence (%#)', (changes, toml, yaml, renderer) => {
+    expect(tailor(changes, toml, yaml)).toMatchObject({ renderer });
+  });
+
+  test('takes scenarios and the participant limit from the conventions', () => {
+    const yaml = 'dynamic_view_scenarios: [a, b]\nelement_count_max: 3';
+    expect(tailor({}, undefined, yaml)).toMatchObject({
+      scenarios: ['a', 'b'],
+      maxParticipants: 3,
+    });
+    expect(tailor({ scenarios: ['c'] }, undefined, yaml)).toMatchObject({ scenarios: ['c'] });
+  });
+
+  test.each([
+    [{ on_missing_config: 'fail' }, undefined, undefined, '[pharaoh.diagrams] is missing'],
+    [{}, '[pharaoh', undefined, 'pharaoh.toml needs correcting'],
+    [{}, general('dot'), undefined, 'pharaoh.diagrams.renderer'],
+    [
+      {},
+      undefined,
+      'element_count_max: many',
+      'conventions.yaml needs correcting: element_count_max',
+    ],
+  ])('names what is wrong (%#)', (changes, toml, yaml, message) => {
+    expect(() => tailor(changes, toml, yaml)).toThrow(message);
+  });
+});
+
+describe('the review', () => {
+  const request = flowRequestSchema.parse({ ...CSV_REQUEST, feat_id: '*F_\n.. raw::' });
+  const draft = draftDiagram(request, [], 'default', 'mermaid');
+  const context = { featId: request.feat_id, maxParticipants: 7, parsed: { problem: undefined } };
+
+  test('passes a caption whose markup is escaped', () => {
+    expect(draft.diagram_block).toContain(':caption: \\*F\\_ .. raw:: — flow from entry point\n');
+    expect(reviewDiagram(draft, context).overall).toBe('pass');
+  });
+
+  test.each([
+    [{}, { featId: 'other' }, ['trace_to_parent']],
+    [{ diagram_block: '.. mermaid::' }, {}, ['trace_to_parent', 'caption_present']],
+    [{}, { parsed: { problem: 'Bad line.' } }, ['parser_clean']],
+    [{ source: 'sequenceDiagram' }, {}, ['required_elements_for_type']],
+  ])('blocks on a critical finding (%#)', (changes, contextChanges, blockers) => {
+    const review = reviewDiagram({ ...draft, ...changes }, { ...context, ...contextChanges });
+    expect(review).toMatchObject({ overall: 'fail', blockers });
+  });
+});
