@@ -1,4 +1,6 @@
 // Accuracy on code that others wrote, and speed. `--details` lists the misses and the sample.
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import { tempFolder } from '../test/support/folder.js';
 import { measure, type Measurement } from './flow/accuracy.js';
 import { SUBJECTS } from './flow/entry-points.js';
@@ -20,14 +22,14 @@ function reportRecall(name: string, group: Measurement[]): void {
 }
 
 heading('Flow: recall of cross-file calls recorded from real runs');
-const scratch = tempFolder();
-const measurements: Measurement[] = [];
-for (const subject of SUBJECTS) {
-  const measurement = await measure(subject, scratch.root);
-  measurements.push(measurement);
-  reportRecall(subject.name + (subject.heldOut ? ' (held out)' : ''), [measurement]);
+const measurements = await pLimit(availableParallelism()).map(SUBJECTS, (subject) => {
+  const scratch = tempFolder();
+  return measure(subject, scratch.root).finally(scratch.remove);
+});
+for (const measurement of measurements) {
+  const { name, heldOut } = measurement.subject;
+  reportRecall(heldOut ? `${name} (held out)` : name, [measurement]);
 }
-scratch.remove();
 for (const language of ['python', 'typescript']) {
   reportRecall(
     `All ${language}`,

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../adapters/code/analysis.js';
 import type { Language } from '../../adapters/code/language.js';
 import { languageOf, LANGUAGES } from '../../adapters/code/languages.js';
-import { runAnalysis, type AnalysisOptions } from '../../adapters/code/run-analysis.js';
+import { runAnalysis } from '../../adapters/code/run-analysis.js';
 import { findMermaidProblem } from '../../adapters/diagram/mermaid.js';
 import type { Store } from '../../adapters/store/store.js';
 import { unprocessable } from '../../domain/errors.js';
@@ -13,10 +13,11 @@ import { resolveTailoring, type Tailoring } from '../../domain/flow/tailoring.js
 import type { CallChain } from '../../domain/flow/walk.js';
 import { ProjectFiles } from './project-files.js';
 
-export interface FlowContext extends AnalysisOptions {
+export interface FlowContext {
   store: Pick<Store, 'read'>;
   /** The store's folder. */
   workspace: string;
+  signal?: AbortSignal;
 }
 
 function entryLanguage(file: string): Language {
@@ -41,14 +42,14 @@ function entryNotFound({ entry_point: entry }: FlowRequest, { syntaxErrors }: An
 async function readCalls(
   request: FlowRequest,
   files: ProjectFiles,
-  { signal, silenceMs }: AnalysisOptions,
+  signal?: AbortSignal,
 ): Promise<CallChain> {
   const { file, symbol } = request.entry_point;
   const language = entryLanguage(file);
   const { sources, names } = await files.sources(language);
   const entry = { file: files.mountedPath(listedName(file)), symbol };
   const job = { ...sources, entry, maxDepth: request.max_depth, names: Object.fromEntries(names) };
-  const analysis = await runAnalysis(language, job, { signal, silenceMs });
+  const analysis = await runAnalysis(language, job, signal);
   if (!analysis.chain) throw entryNotFound(request, analysis);
   const warnings = analysis.syntaxErrors.map(
     (error) =>
@@ -80,7 +81,7 @@ export async function drawFlow(request: FlowRequest, context: FlowContext): Prom
   const tailoring = resolveTailoring(request, await files.tailoring());
   if ('rationale' in tailoring) return { status: 'needs_confirmation', proposal: tailoring };
 
-  const { calls, unresolved, notes } = await readCalls(request, files, context);
+  const { calls, unresolved, notes } = await readCalls(request, files, context.signal);
   const diagrams = await Promise.all(
     tailoring.scenarios.map((scenario) => reviewedDiagram(request, calls, scenario, tailoring)),
   );

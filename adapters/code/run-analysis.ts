@@ -7,7 +7,8 @@ import { hasCode, unavailable } from '../../domain/errors.js';
 import type { Analysis, AnalysisJob } from './analysis.js';
 import type { Language } from './language.js';
 
-const DEFAULT_SILENCE_MS = 60_000;
+/** How long the checker may give no answer before it counts as hung. */
+const SILENCE_MS = 60_000;
 
 /** `.js` once built; `.ts` when the sources are run as they are. */
 const EXTENSION = extname(import.meta.url);
@@ -20,12 +21,6 @@ export interface AnalysisOrder {
 
 export type AnalysisReport =
   { kind: 'progress' } | { kind: 'done'; analysis: Analysis } | { kind: 'failed'; reason: string };
-
-export interface AnalysisOptions {
-  signal?: AbortSignal;
-  /** How long the checker may give no answer before it counts as hung. */
-  silenceMs?: number;
-}
 
 function startProcess(): ChildProcess {
   return fork(PROGRAM, {
@@ -49,7 +44,7 @@ function endGroup(child: ChildProcess): void {
 function awaitAnalysis(
   child: ChildProcess,
   { checkerName }: Language,
-  { signal, silenceMs = DEFAULT_SILENCE_MS }: AnalysisOptions,
+  signal?: AbortSignal,
 ): Promise<Analysis> {
   let silence: NodeJS.Timeout;
   let abort: () => void;
@@ -59,9 +54,9 @@ function awaitAnalysis(
       reject(unavailable('checker_failed', detail));
     };
     silence = setTimeout(() => {
-      const detail = `${checkerName} gave no answer for ${silenceMs / 1000} s and was stopped. Try again, or list fewer files.`;
+      const detail = `${checkerName} gave no answer for ${SILENCE_MS / 1000} s and was stopped. Try again, or list fewer files.`;
       reject(unavailable('checker_timed_out', detail));
-    }, silenceMs);
+    }, SILENCE_MS);
     abort = () => reject(signal?.reason);
     signal?.addEventListener('abort', abort);
     if (signal?.aborted) abort();
@@ -85,13 +80,13 @@ function awaitAnalysis(
 export async function runAnalysis(
   language: Language,
   job: AnalysisJob,
-  options: AnalysisOptions = {},
+  signal?: AbortSignal,
 ): Promise<Analysis> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'plenum-flow-')));
   const child = startProcess();
   const ended = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
   try {
-    const analysis = awaitAnalysis(child, language, options);
+    const analysis = awaitAnalysis(child, language, signal);
     child.send({ job, scratch } satisfies AnalysisOrder);
     return await analysis;
   } finally {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { SourceMap } from 'node:module';
 import { join, relative, resolve } from 'node:path';
@@ -44,6 +45,9 @@ globalThis.__record = async (run) => {
   recording = false;
   process.stdout.write(JSON.stringify([...seen.values()]), () => process.exit(0));
 };`;
+
+/** Older sources call what they import like this. */
+const WHOLE_PACKAGE = /^import \* as (\w+) from (["'][^.].*["'])/gm;
 
 function nameOf(node: ts.Node): string {
   const name = ts.getNameOfDeclaration(node as ts.Declaration);
@@ -92,7 +96,11 @@ async function recordTypeScript(subject: Subject, scratch: string): Promise<Reco
       build.onLoad({ filter: /\.[jt]s$/ }, async ({ path }) => {
         const file = relative(root, path);
         if (file.startsWith('..')) return undefined;
-        const probed = instrument(path, file, await readFile(path, 'utf8'));
+        const text = (await readFile(path, 'utf8')).replace(
+          WHOLE_PACKAGE,
+          'const $1 = require($2)',
+        );
+        const probed = instrument(path, file, text);
         return {
           contents: ts.transpileModule(probed, { fileName: path, compilerOptions }).outputText,
         };
@@ -118,7 +126,10 @@ async function recordTypeScript(subject: Subject, scratch: string): Promise<Reco
     if (!('originalSource' in origin)) return [];
     const from = relative(root, resolve(scratch, origin.originalSource));
     const isAcross = from !== to && !from.startsWith('..') && !from.includes('<stdin>');
-    return isAcross ? [{ from, to, name, line: origin.originalLine + 1 }] : [];
+    if (!isAcross) return [];
+    const written = readFileSync(join(root, from), 'utf8').split('\n')[origin.originalLine];
+    const isConversion = /^(toString|valueOf)$/.test(name) && !written.includes(name);
+    return isConversion ? [] : [{ from, to, name, line: origin.originalLine + 1 }];
   });
   return { root, calls };
 }

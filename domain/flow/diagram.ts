@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { plainLabel } from '../diagram/labels.js';
 import { sequenceToMermaid } from '../diagram/sequence-mermaid.js';
 import { sequenceToPlantUml } from '../diagram/sequence-plantuml.js';
@@ -17,10 +18,19 @@ const RENDERINGS = {
 
 export type DraftDiagram = Omit<FlowDiagram, 'review'>;
 
-/** `csv/export.py` is `Export`; a package's index file is named after its folder. */
-function participantFor(file: string): Participant {
-  const stem = file.replace(/\.\w+$/, '').replace(/\/(__init__|index)$/, '');
-  return { key: file, label: file, idHint: stem.slice(stem.lastIndexOf('/') + 1) };
+/** A package's index file goes by the name of its folder. */
+function moduleOf(file: string): string {
+  return file.replace(/\.\w+$/, '').replace(/\/(__init__|index)$/, '');
+}
+
+/** `csv/export.py` is `Export`, or `CsvExport` if another file has that name too. */
+function participantsFor(files: string[]): Participant[] {
+  const names = files.map((file) => posix.basename(moduleOf(file)));
+  return files.map((file, index) => {
+    const name = names[index] ?? file;
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    return { key: file, label: file, idHint: isShared ? moduleOf(file) : name };
+  });
 }
 
 function stepsFor(calls: FlowCall[]): Step[] {
@@ -59,7 +69,7 @@ export function draftDiagram(
   const files = [...new Set([entryFile, ...calls.map(({ to }) => to)])];
   const source = RENDERINGS[renderer].write({
     title: request.feat_title,
-    participants: files.map(participantFor),
+    participants: participantsFor(files),
     steps:
       calls.length > 0 ? stepsFor(calls) : [{ kind: 'note', over: entryFile, text: NO_CALLS_NOTE }],
   });

@@ -18,6 +18,7 @@ import {
   isListed,
   nested,
   NO_SCOPE,
+  placeKey,
   valueOf,
   type Listed,
   type Scope,
@@ -150,7 +151,10 @@ export class Tracer {
     const { declarations, outside } = await this.feature.ask(reference);
     if (declarations.length === 0 && outside) return [BUILTIN];
     const definitions = declarations.filter((declared) => declared.kind !== 'variable');
-    const variables = declarations.filter((declared) => declared.kind === 'variable');
+    // In `const { save } = store`, the checker takes the member for the variable that it declares.
+    const variables = declarations
+      .filter((declared) => declared.kind === 'variable')
+      .filter((variable) => placeKey(variable) !== placeKey(reference));
     const values = await gather(variables, (variable) => this.variable(variable, scope));
     if (definitions.length > 0) {
       const chosen = await gather(withBodiesFirst(definitions), (definition) =>

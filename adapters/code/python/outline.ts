@@ -72,8 +72,9 @@ function assign(
   }
   const [parent] = builder.enclosing;
   if (target.type === 'identifier') {
-    builder.addVariable(target, value, type);
-    if (parent?.kind === 'class') builder.addField(parent, target.text, value);
+    const variable = builder.addVariable(target, value, type);
+    if (parent?.kind === 'class')
+      builder.addField(parent, target.text, { kind: 'variable', variable });
     return;
   }
   const attribute = field(target, 'attribute');

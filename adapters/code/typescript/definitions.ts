@@ -186,8 +186,8 @@ export function readField(node: Node, builder: OutlineBuilder): Expression {
   const value = builder.read(field(node, 'value'));
   // A static field is set when the class is defined, not when it is called.
   if (hasKeyword(node, 'static')) owner.steps.length = stepsBefore;
-  builder.addVariable(name, value, readAnnotation(field(node, 'type'), builder));
-  builder.addField(owner, textOf(name), value);
+  const variable = builder.addVariable(name, value, readAnnotation(field(node, 'type'), builder));
+  builder.addField(owner, textOf(name), { kind: 'variable', variable });
   return value;
 }
 

@@ -1,10 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CSV_FILES, CSV_REQUEST } from '../../fixtures/flow/csv.js';
 import { draw } from '../../fixtures/flow/draw.js';
 import { childOf, stillRunning } from '../../fixtures/flow/processes.js';
 
-async function startDrawing(options = {}) {
-  const outcome = draw(CSV_FILES, CSV_REQUEST, options).catch((error) => error);
+async function startDrawing() {
+  const outcome = draw(CSV_FILES, CSV_REQUEST).catch((error) => error);
   const analysis = await childOf(process.pid, 'analysis-process');
   return { outcome, analysis, pyright: await childOf(analysis, 'langserver') };
 }
@@ -20,11 +20,15 @@ test('a checker that dies gives a clear error and leaves no process', async () =
 });
 
 test('a checker that hangs is stopped', async () => {
-  const { outcome, analysis, pyright } = await startDrawing({ silenceMs: 15_000 });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { outcome, analysis, pyright } = await startDrawing();
   process.kill(pyright, 'SIGSTOP');
+  vi.advanceTimersByTime(60_000);
+  vi.useRealTimers();
   expect(await outcome).toMatchObject({
     code: 'checker_timed_out',
-    message: expect.stringMatching(/^Pyright gave no answer for 15 s/),
+    message: expect.stringMatching(/^Pyright gave no answer for 60 s/),
   });
   await expect.poll(() => stillRunning([analysis, pyright])).toEqual([]);
 });

@@ -53,7 +53,10 @@ test('resolves inheritance, fields, decorators, interfaces and wrapped functions
 import { Child } from './child';
 import type { Port } from './port';
 import { logged, guarded } from './tools';
-import { Client } from 'elsewhere';
+import { Client, proxy } from 'elsewhere';
+const { send } = proxy<Port>();
+interface Needs { client: Client }
+function use({ client }: Needs) { client.send(); }
 class Service {
   private child;
   constructor(private readonly port: Port, private client: Client) { this.child = new Child(); }
@@ -62,7 +65,9 @@ class Service {
     this.#helper();
     await this.port.send();
     this.client.send();
+    use(undefined!);
     guarded();
+    send();
     new Child();
   }
   #helper() { this.child?.save(); }
@@ -82,6 +87,7 @@ class Service {
     'base.ts -> child.ts: step()?',
     'main.ts ~> mail.ts: send()?',
     'main.ts ~> tools.ts: guarded()',
+    'main.ts ~> mail.ts: send()?',
     'main.ts -> child.ts: Child()',
     'child.ts -> base.ts: Base()',
   ]);
