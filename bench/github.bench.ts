@@ -7,7 +7,8 @@ import { startService } from '../test/support/service.js';
 import { POLL_SCHEDULE } from '../workflows/contracts/round.js';
 import { figure, heading, target } from './support/report.js';
 
-const ROUNDS = 200;
+/** An argument gives another number, for a quick run. */
+const ROUNDS = Number(process.argv[2] ?? 200);
 const RESPONSES = 30;
 const RESPONSE_WINDOW_MS = 10_000;
 const IDLE_POLLS = 5;

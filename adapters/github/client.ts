@@ -24,7 +24,7 @@ export interface GithubOptions {
 
 type Query = Record<string, string | number>;
 
-export interface Listing<Item> {
+interface Listing<Item> {
   items: Item[];
   /** GitHub's own clock when it gave the first page. */
   readAtMs: number;

@@ -8,7 +8,7 @@ import {
   type IssuePayload,
   issuePayload,
 } from '../../domain/tracker/github-payloads.js';
-import type { Issue, IssueComment, PollCursor } from '../../domain/tracker/issue.js';
+import type { Issue, IssueChange, IssueComment, PollCursor } from '../../domain/tracker/issue.js';
 import { withMarker } from '../../domain/tracker/marker.js';
 import {
   createGithubClient,
@@ -16,7 +16,6 @@ import {
   type GithubClient,
   type GithubOptions,
   type GithubSettings,
-  type Listing,
   PAGE_SIZE,
 } from '../github/client.js';
 import type { GithubEnvironment } from '../github/credentials.js';
@@ -89,7 +88,7 @@ class GithubTracker implements Tracker {
 
   async findIssues(labels: string[], state: 'open' | 'all'): Promise<Issue[]> {
     const query = { labels: labels.map(fitLabel).join(','), state, direction: 'asc' };
-    return (await this.listIssues(query)).items;
+    return this.listIssues(query);
   }
 
   async comments(number: number): Promise<IssueComment[]> {
@@ -108,24 +107,23 @@ class GithubTracker implements Tracker {
   }
 
   async poll({ since }: PollCursor): ReturnType<Tracker['poll']> {
-    const { items, readAtMs } = await this.listIssues({ state: 'all', sort: 'updated', since });
-    const latest = new Map(items.toReversed().map((issue) => [issue.number, issue]));
-    const changes = [...latest.values()].map(({ number, state, labels, updatedAt }) => ({
-      number,
-      state,
-      labels,
-      updatedAt,
-    }));
+    const query = { state: 'all', sort: 'updated', since };
+    const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
+    const changes = new Map<number, IssueChange>();
+    for (const item of items.filter(isIssue).reverse()) {
+      const { number, state, labels, updatedAt } = issueOf(item, () => false);
+      changes.set(number, { number, state, labels, updatedAt });
+    }
     // An idle poll repeats its query, which GitHub answers free of charge.
-    const next = changes.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
-    return { changes, cursor: { since: next } };
+    const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
+    return { changes: [...changes.values()], cursor: { since: next } };
   }
 
   async createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written> {
     const labels = content.labels.map(fitLabel);
     const since = new Date(Date.parse(notBefore) - CLOCK_SKEW_MS).toISOString();
     const recent = await this.listIssues({ state: 'all', since });
-    const earlier = recent.items.findLast(({ ownKey }) => ownKey === key);
+    const earlier = recent.findLast(({ ownKey }) => ownKey === key);
     if (earlier) return written(earlier, labels);
     const body = withMarker(key, fitBody(content.body));
     const request = { title: fitTitle(content.title), body, labels };
@@ -166,11 +164,10 @@ class GithubTracker implements Tracker {
     return commentOf(posted, await this.isPlenum());
   }
 
-  private async listIssues(query: Record<string, string>): Promise<Listing<Issue>> {
+  private async listIssues(query: Record<string, string>): Promise<Issue[]> {
     const isPlenum = await this.isPlenum();
-    const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
-    const issues = items.filter((item) => !item.pull_request);
-    return { items: issues.map((issue) => issueOf(issue, isPlenum)), readAtMs };
+    const { items } = await this.client.list(this.issuesPath, issuePayload, query);
+    return items.filter(isIssue).map((issue) => issueOf(issue, isPlenum));
   }
 
   private async isPlenum(): Promise<IsPlenum> {
@@ -193,6 +190,11 @@ class GithubTracker implements Tracker {
     await this.check();
     return true;
   }
+}
+
+/** GitHub lists pull requests among the issues. */
+function isIssue(payload: IssuePayload): boolean {
+  return !payload.pull_request;
 }
 
 /** Only what differs, so that an update made twice is one edit. */

@@ -259,10 +259,11 @@ describe('the poll', () => {
     expect(changes).toMatchObject([{ number, state: 'open', labels: ['review-status:open'] }]);
   });
 
-  it("moves on by GitHub's clock, with an overlap", async () => {
-    await newIssue();
-    github.proxy.inject(/GET .*issues$/, async (_, forward) => ({
-      ...(await forward()),
+  it("moves on by GitHub's clock, also when only pull requests have changed", async () => {
+    const pull = { ...(await github.admin('GET', `issues/${await newIssue()}`)), pull_request: {} };
+    github.proxy.inject(/GET .*issues$/, () => ({
+      status: 200,
+      body: [pull],
       headers: { date: 'Thu, 10 Jan 2030 09:00:00 GMT' },
     }));
     const { cursor } = await open().poll({ since: '2020-01-01T00:00:00Z' });
