@@ -29,6 +29,8 @@ const DEFAULT_POLL_MS = 60_000;
 const SHORTEST_POLL_MS = 1000;
 /** Thousands of timers may fall due together, and must leave the process room for a turn. */
 const ROUND_SLOTS = {
+  // A round sleeps for days and replays quickly, so few need to stay in memory.
+  maxCachedWorkflows: 64,
   maxConcurrentWorkflowTaskExecutions: 8,
   maxConcurrentActivityTaskExecutions: 40,
 };

@@ -56,7 +56,8 @@ export async function receiveComment(
   for (const command of commandsOf(state, comment)) {
     try {
       if (command.kind === 'mistake') throw unprocessable('not_a_command', command.advice);
-      if (command.kind === 'feedback') markResponded(state, origin);
+      // Someone whose item finds no room has still responded.
+      if (command.kind === 'feedback' && command.text) markResponded(state, origin);
       if (comment.altered) checkAltered(state, command, origin);
       await perform(command, origin);
     } catch (error) {

@@ -1,4 +1,4 @@
-import { condition, setHandler } from '@temporalio/workflow';
+import { setHandler } from '@temporalio/workflow';
 import { checkAct, roundClosed } from '../../domain/round/acts.js';
 import { fieldsAreBehind } from '../../domain/round/content.js';
 import { permanentId } from '../../domain/round/ids.js';
@@ -63,7 +63,7 @@ async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
     afterChange(round);
   }
   // The answer should show what the act led to: a new Status, a verdict, a record.
-  if (act.kind !== 'feedback' && !isSettled(state)) await condition(() => isSettled(state), '5s');
+  if (act.kind !== 'feedback') await round.waitBriefly(() => isSettled(state));
 }
 
 function afterChange(round: LiveRound): void {

@@ -1,4 +1,10 @@
-import { CancellationScope, condition, TemporalFailure, upsertMemo } from '@temporalio/workflow';
+import {
+  allHandlersFinished,
+  CancellationScope,
+  condition,
+  TemporalFailure,
+  upsertMemo,
+} from '@temporalio/workflow';
 import { PlenumError, unavailable } from '../../domain/errors.js';
 import type { Act } from '../../domain/round/acts.js';
 import { contentsToCompare, noteReading } from '../../domain/round/content.js';
@@ -24,6 +30,7 @@ export class LiveRound {
   /** Readings of the issue that were asked for, and the last request that one has answered. */
   readsAsked = 0;
   readsAnswered = 0;
+  private jobsStopped = false;
   private ticketsTaken = 0;
   private ticketsServed = 0;
   private memo: string;
@@ -50,7 +57,19 @@ export class LiveRound {
     if (!this.state.issue) return;
     this.askForReading();
     const asked = this.readsAsked;
-    await condition(() => this.readsAnswered >= asked, '5s');
+    await this.waitBriefly(() => this.readsAnswered >= asked || this.state.closing !== undefined);
+  }
+
+  /** Lets a handler wait for the jobs, but not for long, and not once they have stopped. */
+  async waitBriefly(isDone: () => boolean): Promise<void> {
+    const isOver = (): boolean => this.jobsStopped || isDone();
+    if (!isOver()) await condition(isOver, '5s');
+  }
+
+  /** For when the jobs have stopped: waits until no act is half done. */
+  async windDown(): Promise<void> {
+    this.jobsStopped = true;
+    await condition(() => allHandlersFinished() && this.ticketsServed === this.ticketsTaken);
   }
 
   /** For work that waits on activities between its checks and its changes. It is never cut short. */
@@ -65,10 +84,6 @@ export class LiveRound {
         this.ticketsServed += 1;
       }
     });
-  }
-
-  isIdle(): boolean {
-    return this.ticketsServed === this.ticketsTaken;
   }
 
   async perform(act: Act, origin: Origin): Promise<void> {

@@ -1,5 +1,4 @@
 import {
-  allHandlersFinished,
   CancellationScope,
   condition,
   continueAsNew,
@@ -40,7 +39,7 @@ export async function feedbackRound(state: RoundState): Promise<void> {
       until: () => condition(() => state.record !== undefined || historyIsLong()),
       afterStep: () => round.publish(),
     });
-    await condition(() => allHandlersFinished() && round.isIdle());
+    await round.windDown();
     if (state.record === undefined) return continueAsNew<typeof feedbackRound>(state);
 
     // A slow channel must not keep the document locked, so the last messages go out from a child.

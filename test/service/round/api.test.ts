@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { pathOf, prd, prds } from '../../fixtures/round/documents.js';
 import { runCli } from '../../support/cli.js';
 import { startService, type TestService } from '../../support/service.js';
@@ -12,7 +12,7 @@ beforeAll(async () => {
     config: { admins: ['root'], people: { ann: { aliases: ['Ann Lee'] } } },
     files: {
       ...prds('whole', 'refused', 'twice', 'rules', 'stale', 'quorum', 'again', 'repeat'),
-      ...prds('shared', 'listed', 'stuck', 'ui', 'gone'),
+      ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept'),
       [pathOf('approved')]: prd().replace('Draft', 'Approved'),
       [pathOf('nobody')]: prd({ stakeholders: 'Ann Lee, Bo' }),
       [pathOf('bare')]: '# Notes\n\nNothing but prose.\n',
@@ -324,5 +324,18 @@ describe('a round with no GitHub', () => {
     await service.temporal.workflow.getHandle('round:prd:ui').cancel();
     await round.until({ outcome: 'cancelled' });
     expect(documentOf('ui')).toContain('**Status:** Draft');
+  });
+
+  it('lists rounds with no worker, and reads no record twice', async () => {
+    await roundAt(service, 'kept').open();
+    await roundAt(service, 'kept').act('cancel', 'mara');
+    await roundAt(service, 'kept').open();
+    const ids = async () => (await service.get('/v1/rounds')).body.items.map(({ id }) => id);
+    await ids();
+    await service.stopWorker();
+    const read = vi.spyOn(service.context.store, 'read');
+    expect(await ids()).toEqual(expect.arrayContaining(['prd:kept:1', 'prd:kept']));
+    expect(read).not.toHaveBeenCalled();
+    await service.startWorker();
   });
 });
