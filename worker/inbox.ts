@@ -1,7 +1,7 @@
 import { createDigestActivities } from '../activities/inbox/digest.js';
-import { DiscussionListing } from '../adapters/store/discussions.js';
+import { DiscussionListing } from '../adapters/store/discussion-listing.js';
 import { discussionSettings } from '../config/discussions.js';
-import { LISTED_DISCUSSION, openWork } from '../domain/inbox/work.js';
+import { openWork } from '../domain/inbox/work.js';
 import { DIGEST_ACTIVITY_QUEUE } from '../workflows/contracts/inbox.js';
 import { openRoundRows } from '../workflows/contracts/round.js';
 import type { SubjectWiring } from './context.js';
@@ -16,7 +16,7 @@ export const wireInbox: SubjectWiring = async ({ config, env, store, temporal })
   if (mail) await scheduleDigest(temporal, config);
 
   const settings = discussionSettings(config);
-  const discussions = new DiscussionListing(store, settings, LISTED_DISCUSSION);
+  const discussions = new DiscussionListing(store, settings);
   const activities = createDigestActivities({
     openWork: async () => openWork(await openRoundRows(temporal), await discussions.list()),
     mail,

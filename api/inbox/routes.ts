@@ -6,8 +6,8 @@ import { noAddressWarning } from '../../domain/inbox/wording.js';
 import { openWork } from '../../domain/inbox/work.js';
 import { isAgentName } from '../../domain/people.js';
 import type { ApiContext, Routes } from '../context.js';
+import { discussionListing } from '../discussion/listing.js';
 import { roundListing } from '../round/listing.js';
-import { discussionListing } from './discussion-listing.js';
 
 const params = z.object({
   login: z.string().trim().min(1).max(100).describe('A login, or one of its aliases.'),

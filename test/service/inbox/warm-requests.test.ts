@@ -57,6 +57,7 @@ it('reads each file for the first request that needs it, and for no later one', 
   expect(await filesReadFor(['/v1/inbox/ann'])).toEqual(
     expect.arrayContaining(['a.discussion.md', 'b.discussion.md']),
   );
+  expect(await filesReadFor(['/v1/discussions'])).toEqual([]);
 
   // A file written this instant is not trusted to be unchanged, and the record may be that new.
   await expect.poll(() => filesReadFor(ROUTES)).toEqual([]);
