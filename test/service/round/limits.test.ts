@@ -110,7 +110,7 @@ it('refuses a text over 64 kB, and item text over 1 MB', async () => {
   const text = '\u0001'.repeat(LIMITS.commentBytes);
   const tooLong = await round.attempt('feedback', 'ann', { type: 'scope', text: `${text}x` });
   expect(tooLong).toMatchObject(refusal(LIMITS.commentBytes));
-  for (const _ of range(16)) await round.act('feedback', 'ann', { type: 'scope', text });
+  await Promise.all(range(16).map(() => round.act('feedback', 'ann', { type: 'scope', text })));
   const tooMuch = await round.attempt('feedback', 'bo', { type: 'scope', text: 'x' });
   expect(tooMuch).toMatchObject(refusal(LIMITS.roundItemBytes));
   expect((await round.read()).stakeholders[1]?.responded).toBe(false);
