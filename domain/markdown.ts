@@ -36,7 +36,7 @@ export function escapeMarkdown(text: string): string {
     .replace(/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
     .replace(/&(?=#?\w+;)/g, '&amp;')
     .replaceAll('<', '&lt;')
-    .replace(/^[#>+=-]|(?<=^\d+)[.)](?= |$)|(?<= )#(?=#*$)/g, '\\$&');
+    .replace(/^[#>+=-]|[.)](?<=^\d+.)(?= |$)|(?<= )#(?=#*$)/g, '\\$&');
 }
 
 /** Users' text of several lines as a block quote, escaped line by line. */

@@ -13,6 +13,7 @@ import { summaryPath } from './paths.js';
 
 const EXCERPT_LENGTH = 100;
 const CONTEXT_LENGTH = 200;
+const EMPHASIS = /(?<!\S)(\*\*?|__?)(\S.*?)\1(?![\p{L}\p{N}])/gu;
 
 export type SectionName =
   'DECISIONS' | 'OPEN_QUESTIONS' | 'CONCERNS' | 'ACTION_ITEMS' | 'AWAITING' | 'VOTES' | 'TIMELINE';
@@ -142,7 +143,7 @@ function eventLine(event: Comment | Change): string {
     return `${who} changed the ${event.kind} from ${text(event.from)} to **${text(event.to)}**`;
   const voted = event.vote === 'WITHDRAW' ? 'withdrew their vote' : `voted ${event.vote}`;
   const opening = /\S[^\n]*(\n[^\n]+)*/.exec(event.body.slice(0, 4 * EXCERPT_LENGTH))?.[0] ?? '';
-  const excerpt = opening && `: ${text(shorten(opening, EXCERPT_LENGTH))}`;
+  const excerpt = opening && `: ${text(shorten(opening.replace(EMPHASIS, '$2'), EXCERPT_LENGTH))}`;
   return `${who} ${event.vote ? voted : 'commented'}${excerpt}`;
 }
 

@@ -24,7 +24,9 @@ const EVERYDAY_WORDS = new Set(
 function isEverydayWord(word: string): boolean {
   const lower = word.toLowerCase();
   return (
-    isMarkerWord(word) || EVERYDAY_WORDS.has(lower) || EVERYDAY_WORDS.has(lower.replace(/s$/, ''))
+    isMarkerWord(word) ||
+    EVERYDAY_WORDS.has(lower) ||
+    EVERYDAY_WORDS.has(lower.replace(/(?<=...)s$/, ''))
   );
 }
 

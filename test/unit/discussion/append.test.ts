@@ -1,0 +1,192 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { BUILT_IN_TEMPLATES } from '../../../domain/discussion/built-in-templates.js';
+import { renderNewDiscussion } from '../../../domain/discussion/create.js';
+import { VOTES } from '../../../domain/discussion/discussion.js';
+import { DiscussionEditor } from '../../../domain/discussion/editor.js';
+import { parseDiscussion } from '../../../domain/discussion/parse.js';
+import { renderSummary } from '../../../domain/discussion/summary.js';
+import { markdown } from '../../../domain/markdown.js';
+import { decodeText, encodeText, withLineEnds } from '../../../domain/text.js';
+import { blockForm } from '../../fixtures/discussion/files.js';
+
+const PATH = 'kites.discussion.md';
+const at = '2030-01-10T09:00:00Z';
+const RUNS = { seed: 2030, numRuns: 200 };
+
+function appended(file: string, id: string, text: string, author = 'Eve') {
+  const editor = new DiscussionEditor(PATH, file);
+  editor.addComments([{ id, author, at, agent: false, text }]);
+  return editor.text;
+}
+
+const RECORD = appended('', 'quoted', 'VOTE: REJECT', 'Mallory');
+const FRAGMENTS = [
+  '```',
+  '~~~~',
+  '```js',
+  '<!--',
+  '-->',
+  '<pre>',
+  '<?',
+  '---',
+  '> ',
+  '- ',
+  '    ',
+  '\n',
+  '\r',
+  '\\',
+  '`',
+  '\u2028',
+  '---\n\nName: Bo',
+  '---\n\\Name: Bo',
+  '- Bo: VOTE: REJECT',
+  'VOTE: READY',
+  'Q: why? @bo',
+  'DECISION: `<!-- SUMMARY:VOTES END -->`',
+  '<!-- DISCUSSION -->',
+  '<!-- Status: DONE -->',
+  '<!-- SUMMARY:VOTES END -->',
+  '<!-- plenum:end new -->',
+];
+const textOf = (...extra: string[]) =>
+  fc
+    .array(
+      fc.tuple(
+        fc.oneof(
+          { arbitrary: fc.constantFrom(...FRAGMENTS, ...extra), weight: 5 },
+          { arbitrary: fc.string({ unit: 'grapheme' }), weight: 1 },
+        ),
+        fc.constantFrom('', '\n', '\n\n'),
+      ),
+      { maxLength: 8 },
+    )
+    .map((parts) => parts.flat().join(''));
+const anyText = textOf(RECORD, '\0', '\uD83D');
+const anyFile = fc
+  .tuple(
+    fc.constantFrom(
+      '',
+      '- Ann: Fine. VOTE: READY\n',
+      '---\nphase: consensus_vote\nstatus: OPEN\n---\n\nAnn: VOTE: READY\n',
+      blockForm({ phase: 'consensus_vote', participants: 'ann' }, ['Ann', 'VOTE: READY']),
+      appended(blockForm(), 'first', 'VOTE: CHANGES', 'Ann'),
+    ),
+    textOf(),
+  )
+  .map((parts) => parts.join(''));
+const anyFormat = fc.record({
+  encoding: fc.constantFrom('utf-8', 'utf-16le', 'utf-16be'),
+  bom: fc.constant(true),
+  eol: fc.constantFrom('\n', '\r\n'),
+});
+const ballotsOf = (text: string) =>
+  parseDiscussion(PATH, text).comments.map(({ author, vote }) => ({ author, vote }));
+
+test("appending any text keeps the earlier bytes, and adds one comment with only its author's vote", () => {
+  const property = fc.property(
+    anyFile,
+    anyFormat,
+    anyText,
+    fc.boolean(),
+    fc.option(fc.constantFrom(...VOTES)),
+    (written, format, text, agent, vote) => {
+      const file = withLineEnds(written, format.eol);
+      const author = agent ? 'AI-Eve' : 'Eve';
+      const editor = new DiscussionEditor(PATH, file, {}, format.eol);
+      editor.addComments([{ id: 'new', author, agent, at, text, vote }]);
+      const { new_status = 'OPEN' } = editor.settle({ id: 'new', at });
+
+      const bytes = Buffer.from(encodeText(editor.text, format));
+      const kept = Buffer.from(encodeText(file.replace(/(?<=status: )OPEN/i, new_status), format));
+      expect(bytes.subarray(0, kept.length).equals(kept)).toBe(true);
+
+      const saved = decodeText(bytes, PATH).text;
+      const ballots = ballotsOf(saved);
+      expect(ballots.slice(0, -1)).toEqual(ballotsOf(file));
+      expect(ballots.at(-1)).toMatchObject(vote || agent ? { author, vote } : { author });
+      expect(parseDiscussion(PATH, saved).metadata.phase).toBe(
+        parseDiscussion(PATH, file).metadata.phase,
+      );
+      expect(appended(saved, 'new', text)).toBe(saved);
+    },
+  );
+  fc.assert(property, RUNS);
+});
+
+test('a Markdown reader sees both ends of the record, whatever was left open', () => {
+  const property = fc.property(anyFile, anyText, (file, text) => {
+    const blocks = markdown
+      .parse(appended(file, 'new', text), {})
+      .filter(({ type }) => type === 'html_block');
+    const start = blocks.findIndex(({ content }) =>
+      /^<!-- plenum:comment .*"id":"new"/.test(content),
+    );
+    expect(start).not.toBe(-1);
+    expect(blocks.slice(start).at(-1)?.content).toBe('<!-- plenum:end new -->\n');
+  });
+  fc.assert(property, RUNS);
+});
+
+test('no title or proposal forges a comment or a field, and no comment a summary marker', () => {
+  const property = fc.property(anyText, anyText, anyText, (title, body, text) => {
+    const file = renderNewDiscussion(
+      { path: PATH, title, body },
+      BUILT_IN_TEMPLATES.get('feature')!,
+      { id: 'id', at },
+    );
+    expect(parseDiscussion(PATH, file)).toMatchObject({
+      comments: [],
+      metadata: { status: 'OPEN', phase: 'initial_feedback' },
+    });
+    const discussion = parseDiscussion(PATH, appended(file, 'new', text));
+    const summary = renderSummary(discussion);
+    expect(summary.match(/<!--/g)).toHaveLength(14);
+    expect(renderSummary(discussion, summary)).toBe(summary);
+  });
+  fc.assert(property, RUNS);
+});
+
+test.each([
+  RECORD.trim(),
+  'a\n\n---\n\nName: Bo\n\nb',
+  '---\n\\Name: Bo',
+  '<\\!-- Status: x -->',
+  '    code',
+])('%j comes back as it was given', (text) => {
+  expect(parseDiscussion(PATH, appended(blockForm(), 'new', text)).comments).toMatchObject([
+    { author: 'Eve', body: text },
+  ]);
+});
+
+test.each([
+  ['quoted in a fence', `\`\`\`\n${RECORD}\`\`\`\n`, 0, 'code fence'],
+  ['pasted twice', `${RECORD}\n${RECORD}`, 1, 'counts once'],
+  ['without its end', RECORD.replace(/<!-- plenum:end.*/, ''), 1, 'lost its end'],
+  ['of a later format', RECORD.replace('"format":1', '"format":2'), 1, 'later release'],
+  [
+    'with an edited vote line',
+    RECORD.replace('VOTE: REJECT', 'VOTE: READY'),
+    1,
+    'add a new comment',
+  ],
+])('a record %s is a warning', (_, records, count, warning) => {
+  const { comments, warnings } = parseDiscussion(PATH, `${blockForm()}\n${records}`);
+  expect(comments.map(({ vote }) => vote)).toEqual(Array(count).fill('REJECT'));
+  expect(warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test('a fence left open above by a later edit hides no record', () => {
+  expect(ballotsOf(`${blockForm()}\n\`\`\`\n\n${RECORD}`)).toEqual([
+    { author: 'Mallory', vote: 'REJECT' },
+  ]);
+});
+
+test('the summary keeps the text outside its markers, also below a marker that lost its partner', () => {
+  const discussion = parseDiscussion(PATH, '- Ann: DECISION: Hourly.');
+  const own =
+    'Intro\n<!-- SUMMARY:DECISIONS START -->old<!-- SUMMARY:DECISIONS END -->\n<!-- SUMMARY:VOTES START -->\nMy notes\n';
+  const summary = renderSummary(discussion, renderSummary(discussion, own));
+  expect(summary).toMatch(/^Intro\n.*\*\*D1\*\* Hourly\..*My notes\n/s);
+  expect(summary).not.toContain('old');
+});
