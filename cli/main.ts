@@ -8,6 +8,7 @@ import { addInboxCommands } from './inbox/commands.js';
 import { note } from './output.js';
 import { addRoundCommands } from './round/commands.js';
 import { addServiceCommands } from './service-commands.js';
+import { addSetupCommands } from './setup/commands.js';
 import { addWorkflowDocsCommands } from './workflow-docs/commands.js';
 
 const FAILURE = 1;
@@ -22,6 +23,7 @@ const program = new Command('plenum')
   .exitOverride();
 
 addServiceCommands(program);
+addSetupCommands(program);
 addDiscussionCommands(program);
 addRoundCommands(program);
 addInboxCommands(program);

@@ -5,6 +5,8 @@ import type { WorkspaceOptions } from './options.js';
 import { note } from './output.js';
 import { Service, type Address } from './service.js';
 
+const EXIT_MS = 200;
+
 export interface ServePlan extends WorkspaceOptions {
   api?: Address;
   worker?: { monitor?: Address };
@@ -47,6 +49,8 @@ export async function serve(
     note('Stopping…');
   } finally {
     await service.stop();
+    // An activity that ignored its cancellation must not keep the process alive.
+    setTimeout(() => process.exit(), EXIT_MS).unref();
   }
 }
 

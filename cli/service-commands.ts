@@ -23,8 +23,6 @@ function serviceCommand(program: Command, name: string, description: string): Co
 async function run(command: Command, plan: ServePlan): Promise<void> {
   const { serve, renderServing } = await import('./serve.js');
   await serve(plan, (serving) => print(command, serving, renderServing));
-  // An activity that ignored its cancellation must not keep the process alive.
-  process.exit();
 }
 
 export function addServiceCommands(program: Command): void {

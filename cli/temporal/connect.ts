@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Client,
   Connection,
@@ -10,19 +11,45 @@ import { DATA_CONVERTER } from '../../worker/data-converter.js';
 import { reasonOf } from '../../workflows/contracts/failures.js';
 
 const CONNECT_MS = 5000;
+const TIMER_SLACK_MS = 20;
 
-export async function connectTemporal(settings: TemporalSettings): Promise<Client> {
-  const { namespace } = settings;
+function openConnection(settings: TemporalSettings): Connection {
+  // The default of ten attempts would hold a request for half a minute.
+  const usual = defaultGrpcRetryOptions({ maxAttempts: 5 });
+  let isClosing = false;
+  let lastRetryAt = 0;
+  const retries = makeGrpcRetryInterceptor({
+    retryableDecider: (attempt, status) => !isClosing && usual.retryableDecider(attempt, status),
+    delayFunction(attempt, status) {
+      const delay = usual.delayFunction(attempt, status);
+      lastRetryAt = Math.max(lastRetryAt, Date.now() + delay);
+      return delay;
+    },
+  });
   const connection = Connection.lazy({
     ...settings.connection,
     connectTimeout: CONNECT_MS,
-    // The defaults would hold a request for a minute, and be slow to notice a server's return.
-    interceptors: [makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: 5 }))],
+    interceptors: [retries],
+    // By default gRPC may take two minutes to notice that the server is back.
     channelArgs: {
       'grpc.initial_reconnect_backoff_ms': 200,
       'grpc.max_reconnect_backoff_ms': 1000,
     },
   });
+
+  // The SDK retries from a timer, and on a closed channel that throws where nobody can catch it.
+  const close = connection.close.bind(connection);
+  connection.close = async (): Promise<void> => {
+    isClosing = true;
+    await sleep(Math.max(0, lastRetryAt + TIMER_SLACK_MS - Date.now()));
+    await close();
+  };
+  return connection;
+}
+
+export async function connectTemporal(settings: TemporalSettings): Promise<Client> {
+  const { namespace } = settings;
+  const connection = openConnection(settings);
   try {
     await connection.withDeadline(Date.now() + CONNECT_MS, () =>
       connection.workflowService.describeNamespace({ namespace }),

@@ -15,13 +15,14 @@ export async function spawnPlenum(args: string[], options: Options = {}, program
     let printed = '';
     child.stdout?.on('data', (chunk) => {
       printed += chunk;
-      if (printed.endsWith('}\n')) resolve(JSON.parse(printed));
+      if (printed.endsWith('\n}\n')) resolve(JSON.parse(printed));
     });
     void child.then(({ stderr }) => reject(new Error(`plenum ${args[0]} ended: ${stderr}`)));
   });
   return {
     ...serving,
     pid: child.pid as number,
+    ended: child.then(() => undefined),
     /** Sends the signal, and gives the result once the process has ended. */
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal);

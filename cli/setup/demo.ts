@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import getPort from 'get-port';
+import { packagePath } from '../../config/package.js';
+import type { Environment } from '../../config/secrets.js';
+import type { TurnResult } from '../../domain/discussion/requests.js';
+import { messageOf } from '../../domain/errors.js';
+import type { Round } from '../../domain/round/schemas.js';
+import type { Run } from '../../domain/run.js';
+import { ApiClient } from '../api-client.js';
+import { renderTurn } from '../discussion/render.js';
+import { DEFAULT_HOST, DEFAULT_PORT } from '../options.js';
+import { note, print } from '../output.js';
+import { renderServing, serve, type Serving } from '../serve.js';
+
+export interface DemoOptions {
+  workspace: string;
+  port?: number;
+}
+
+interface Demo extends Serving {
+  turn?: Run<TurnResult>;
+  round?: Round;
+}
+
+const DISCUSSION = 'docs/discussions/kite-deposits.discussion.md';
+const PRD = 'kite-rentals';
+
+/** The example must reach nobody's real Slack, mail or Temporal, whatever the shell has set. */
+function demoEnvironment(): Environment {
+  const { SLACK_WEBHOOK_URL, SMTP_URL, TEMPORAL_ADDRESS, ...env } = process.env;
+  return { PLENUM_LOG_LEVEL: 'error', ...env };
+}
+
+async function runTurn(api: ApiClient): Promise<Run<TurnResult>> {
+  note(`Running a turn on ${DISCUSSION}…`);
+  const run = await api.post<Run>(`/v1/discussions/${encodeURIComponent(DISCUSSION)}/turns`);
+  return api.watch<TurnResult>(run, ({ message }) => note(`  ${message}`));
+}
+
+function exampleRound(api: ApiClient): Promise<Round> {
+  return api
+    .get<Round>(`/v1/rounds/prd:${PRD}`)
+    .catch(() => api.post<Round>('/v1/rounds', { document_key: PRD }));
+}
+
+/** The copy is the user's to change, so a step that no longer fits it must not stop the service. */
+function passOver(error: unknown): undefined {
+  note(`Skipped: ${messageOf(error)}`);
+  return undefined;
+}
+
+function renderDemo({ turn, round, ...serving }: Demo): string {
+  const parts = [
+    turn &&
+      (turn.result
+        ? renderTurn(turn.result)
+        : `The turn ${turn.status}. ${turn.error?.detail ?? ''}`),
+    turn?.result &&
+      `The replies are in ${join(serving.workspace, DISCUSSION)}, with a summary beside it.`,
+    round && `Round ${round.id} on "${round.document.title}" is in the ${round.stage} stage.`,
+    renderServing(serving),
+    'Ctrl-C stops it.',
+  ];
+  return `\n${parts.filter(Boolean).join('\n\n')}`;
+}
+
+export async function runDemo({ workspace, port }: DemoOptions, command: Command): Promise<void> {
+  if (!existsSync(workspace)) {
+    await cp(packagePath('examples/workspace'), workspace, { recursive: true });
+  }
+  const host = DEFAULT_HOST;
+  const api = { host, port: port ?? (await getPort({ host, port: DEFAULT_PORT })) };
+  note('Starting Temporal, the worker and the API…');
+  await serve({ workspace, api, worker: {}, env: demoEnvironment() }, async (serving) => {
+    const client = new ApiClient(String(serving.url), process.env.PLENUM_TOKEN);
+    const turn = await runTurn(client).catch(passOver);
+    const round = await exampleRound(client).catch(passOver);
+    print(command, { ...serving, turn, round }, renderDemo);
+  });
+}

@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { execa } from 'execa';
+import which from 'which';
+import { DiscussionReader } from '../../adapters/store/discussions.js';
+import { createFolderStore } from '../../adapters/store/folder-store.js';
+import { discussionSettings } from '../../config/discussions.js';
+import { configPath } from '../../config/load.js';
+import { secretRedactor, type Environment } from '../../config/secrets.js';
+import { outsideTemporal } from '../../config/temporal.js';
+import { messageOf } from '../../domain/errors.js';
+import { createNotifiers, createTracker } from '../../worker/github.js';
+import { checkModels } from '../../worker/participants.js';
+import { openWorkspace, type Workspace } from '../open-workspace.js';
+import type { WorkspaceOptions } from '../options.js';
+import { findTemporal } from '../temporal/binary.js';
+import { connectTemporal } from '../temporal/connect.js';
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  checks: Check[];
+}
+
+/** `probe` describes what it found, or throws what is wrong. */
+async function check(name: string, probe: () => string | Promise<string>): Promise<Check> {
+  try {
+    return { name, ok: true, detail: await probe() };
+  } catch (error) {
+    return { name, ok: false, detail: messageOf(error) };
+  }
+}
+
+async function probeTemporal(env: Environment): Promise<string> {
+  const outside = outsideTemporal(env);
+  if (outside) {
+    await (await connectTemporal(outside)).connection.close();
+    return `namespace ${outside.namespace} at ${outside.connection.address}`;
+  }
+  const program = findTemporal(env);
+  if (!program) return 'embedded; `plenum serve` will install it';
+  const { stdout } = await execa(program, ['--version'], { timeout: 20_000 });
+  return `embedded: ${stdout}`;
+}
+
+async function probeGithub({ config }: Workspace, env: Environment): Promise<string> {
+  const access = await createTracker(config, env)?.check();
+  if (!access) return 'not configured; rounds work through the API, the CLI and the dashboard';
+  const hearing = env.GITHUB_WEBHOOK_SECRET ? 'webhook and polling' : 'polling only';
+  return [`${access.repo} as ${access.login ?? 'an App'}`, hearing, ...access.warnings].join('; ');
+}
+
+function probeNotifications({ config }: Workspace, env: Environment): string {
+  const channels = createNotifiers(config, env).map(({ channel }) => channel);
+  return channels.length > 0 ? `${channels.join(', ')} (nothing was sent)` : 'none configured';
+}
+
+async function probeTemplates(workspace: Workspace): Promise<string> {
+  const store = createFolderStore(workspace);
+  const reader = new DiscussionReader(store, discussionSettings(workspace.config));
+  const files = await store.list({ under: workspace.config.templates_dir });
+  const names = files.flatMap(({ path }) => /([^/]+)\.ya?ml$/.exec(path)?.[1] ?? []);
+  for (const name of names) await reader.template(name);
+  return ['the built-in ones', ...names].join(', ');
+}
+
+function probeProgram(program: string, workspace: string, env: Environment): string {
+  const named = /[\\/]/.test(program) ? resolve(workspace, program) : program;
+  const found = which.sync(named, { path: env.PATH, nothrow: true });
+  if (!found) throw new Error(`${program} is not a program. Install it, or correct the command.`);
+  return found;
+}
+
+async function checkWorkspace(workspace: Workspace, env: Environment): Promise<Check[]> {
+  const { config } = workspace;
+  const commands = Object.entries(config.participants).flatMap(([name, entry]) =>
+    entry.kind === 'command' ? [{ name, program: entry.command[0] }] : [],
+  );
+  const [checks, models] = await Promise.all([
+    Promise.all([
+      check('temporal', () => probeTemporal(env)),
+      check('github', () => probeGithub(workspace, env)),
+      check('notifications', () => probeNotifications(workspace, env)),
+      ...(config.store === 'folder' ? [check('templates', () => probeTemplates(workspace))] : []),
+      ...commands.map(({ name, program }) =>
+        check(`participant ${name}`, () => probeProgram(program, workspace.workspace, env)),
+      ),
+    ]),
+    checkModels(config, env),
+  ]);
+  return [
+    ...checks,
+    ...models.map(({ model, ok, detail }) => ({ name: `model ${model}`, ok, detail })),
+  ];
+}
+
+export async function diagnose(options: WorkspaceOptions, env: Environment): Promise<Diagnosis> {
+  let workspace: Workspace;
+  try {
+    workspace = await openWorkspace(options);
+  } catch (error) {
+    return { ok: false, checks: [{ name: 'config', ok: false, detail: messageOf(error) }] };
+  }
+  const file = configPath(options.workspace, options.config);
+  const redact = secretRedactor(env);
+  const checks = [
+    { name: 'config', ok: true, detail: existsSync(file) ? file : 'none, so the defaults apply' },
+    ...(await checkWorkspace(workspace, env)),
+  ].map((found) => ({ ...found, detail: redact(found.detail) }));
+  return { ok: checks.every(({ ok }) => ok), checks };
+}
+
+export function renderDiagnosis({ checks }: Diagnosis): string {
+  return checks
+    .map(({ name, ok, detail }) => `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`)
+    .join('\n');
+}

@@ -1,0 +1,27 @@
+# Plenum's configuration. Every key is optional, and secrets come from the environment only.
+# `plenum doctor` checks this file and the services that it names.
+
+docs_dir: docs
+time_zone: UTC
+
+# Without a model, architect, security and pragmatist review by rules.
+# Hosted models need ANTHROPIC_API_KEY or OPENAI_API_KEY; a local server needs no key.
+# providers:
+#   local: { kind: openai-compatible, base_url: http://127.0.0.1:11434/v1 }
+# default_model: local/llama3
+
+# Any program can take part: it reads the discussion on stdin and prints a JSON reply.
+# participants:
+#   linter: { kind: command, command: [node, tools/lint.js], timeout: PT2M }
+
+# Each feedback round gets an issue in this repository. It needs GITHUB_TOKEN, or an App.
+# github: { repo: acme/docs }
+
+# rounds:
+#   stakeholders: [ann, bo]
+#   reminders: [PT48H, PT24H]
+#   signoff: { type: count, minimum_approvals: 2 }
+
+# people:
+#   ann: { email: ann@example.com, aliases: [Ann Lee] }
+# admins: [ann]

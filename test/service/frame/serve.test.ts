@@ -1,0 +1,157 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import getPort from 'get-port';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { ServerProcess } from '../../../cli/temporal/server-process.js';
+import { runCli, spawnPlenum } from '../../support/cli.js';
+import { tempFolder } from '../../support/folder.js';
+import { httpClient } from '../../support/http.js';
+
+const DISCUSSION = '/v1/discussions/a.discussion.md';
+const comment = { author: 'ann', text: 'Still here.' };
+
+function setUp(files = {}) {
+  const folder = tempFolder({ 'a.discussion.md': '- Bo: Kites by the hour.\n', ...files });
+  const temporal = new ServerProcess(folder.path('.plenum/temporal'));
+  const started = [];
+  onTestFinished(async () => {
+    await Promise.all(started.map((plenum) => plenum.stop('SIGKILL')));
+    await temporal.stop();
+    folder.remove();
+  });
+  async function start(command, { args = ['--port', '0'], env = {} } = {}) {
+    const plenum = await spawnPlenum([command, '--workspace', folder.root, ...args], { env });
+    started.push(plenum);
+    return { ...plenum, ...httpClient(plenum.url) };
+  }
+  return { folder, temporal, start };
+}
+
+async function busyPort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return String(server.address().port);
+}
+
+it('runs a turn and opens a round in the demo, also when started again', async () => {
+  const { folder } = setUp();
+  const args = ['demo', '--workspace', folder.path('copy'), '--port', '0'];
+  const first = await spawnPlenum(args);
+  expect((await first.stop('SIGINT')).exitCode).toBe(0);
+  expect(first).toMatchObject({ turn: { status: 'completed' }, round: { stage: 'feedback' } });
+  expect(folder.read('copy/docs/discussions/kite-deposits.discussion.sum.md')).toMatch('Security');
+  expect(new ServerProcess(folder.path('copy/.plenum/temporal')).isAlive()).toBe(false);
+
+  const second = await spawnPlenum(args);
+  await second.stop('SIGINT');
+  expect(second).toMatchObject({ turn: { status: 'completed' }, round: { number: 1 } });
+});
+
+describe('plenum serve', () => {
+  it('takes over the server that a killed Plenum left, and stops it on Ctrl-C', async () => {
+    const { temporal, start } = setUp();
+    const first = await start('serve', { env: { PLENUM_TEMPORAL_PORT: await busyPort() } });
+    const turn = await first.run(`${DISCUSSION}/turns`, { participants: ['architect'] });
+    await first.stop('SIGKILL');
+    const { pid } = temporal.record();
+    expect(temporal.isAlive()).toBe(true);
+
+    const second = await start('serve', { env: { PLENUM_LOG_LEVEL: 'info' } });
+    expect(temporal.record().pid).toBe(pid);
+    expect((await second.get(`/v1/runs/${turn.body.id}`)).body).toEqual(turn.body);
+    const posted = await second.post(`${DISCUSSION}/comments`, comment);
+    const { exitCode, stderr } = await second.stop('SIGINT');
+    expect([posted.status, exitCode, temporal.isAlive()]).toEqual([201, 0, false]);
+
+    const logged = stderr.split('\n').flatMap((line) => (line[0] === '{' ? JSON.parse(line) : []));
+    const reqId = posted.headers.get('x-request-id');
+    const { workflowId } = logged.find((line) => line.reqId === reqId && line.workflowId);
+    expect(workflowId).toContain('a.discussion.md');
+  });
+
+  it('starts Temporal again when it dies', async () => {
+    const { temporal, start } = setUp();
+    const plenum = await start('serve');
+    const { pid } = temporal.record();
+    process.kill(pid, 'SIGKILL');
+    const post = () => plenum.post(`${DISCUSSION}/comments`, comment, { 'idempotency-key': 'k' });
+    await expect.poll(async () => (await post()).status, { timeout: 120_000 }).toBe(201);
+    expect(temporal.record().pid).not.toBe(pid);
+    expect((await plenum.get(DISCUSSION)).body.comments).toHaveLength(2);
+  });
+
+  it('lets a call under way finish when it is told to stop', async () => {
+    const slow = `require('fs').appendFileSync('calls', 'x');
+      setTimeout(() => console.log('{"comment": "Finished."}'), 1500)`;
+    const { folder, start } = setUp({
+      'slow.cjs': slow,
+      calls: '',
+      'plenum.yaml': 'participants: { slow: { kind: command, command: [node, slow.cjs] } }',
+    });
+    const first = await start('serve');
+    const turn = await first.post(`${DISCUSSION}/turns`, { participants: ['slow'] });
+    await expect.poll(() => folder.read('calls')).toBe('x');
+    expect((await first.stop('SIGTERM')).exitCode).toBe(0);
+
+    const second = await start('serve');
+    const run = await second.get(`/v1/runs/${turn.body.id}`, { prefer: 'wait=60' });
+    expect(run.body.result.responses[0].comment).toBe('Finished.');
+    expect(folder.read('calls')).toBe('x');
+  });
+
+  it('shares the embedded server between `api` and `worker`, which has its own metrics', async () => {
+    const { start } = setUp();
+    const api = await start('api');
+    expect(await api.get('/readyz')).toMatchObject({ status: 503, body: { code: 'no_worker' } });
+    const port = await getPort();
+    await start('worker', { args: ['--port', String(port)] });
+    const turn = await api.run(`${DISCUSSION}/turns`, { participants: ['architect'] });
+    expect([turn.body.status, (await api.get('/readyz')).status]).toEqual(['completed', 200]);
+    const { body } = await httpClient(`http://127.0.0.1:${port}`).get('/metrics');
+    expect(body).toMatch(/^plenum_turns_total\{.*\} 1$/m);
+    expect(body).toMatch(/^plenum_participant_seconds_count\{participant="architect"\} 1$/m);
+  });
+
+  it('answers 503 and changes nothing while an outside Temporal is away', async () => {
+    const host = setUp();
+    const hosting = await host.start('api');
+    const { folder, start } = setUp();
+    const env = { TEMPORAL_ADDRESS: `127.0.0.1:${host.temporal.record().port}` };
+    const api = await start('api', { env });
+    await hosting.stop();
+    const before = folder.contents();
+
+    const unreachable = { status: 503, body: { code: 'temporal_unavailable' } };
+    expect(await api.post(`${DISCUSSION}/comments`, comment)).toMatchObject(unreachable);
+    expect(await api.post(`${DISCUSSION}/turns`, { participants: ['architect'] })).toMatchObject(
+      unreachable,
+    );
+    expect(await api.get('/readyz')).toMatchObject(unreachable);
+    expect((await api.get('/healthz')).status).toBe(200);
+    const { exitCode, stderr } = await runCli(['serve', '--workspace', folder.root], { env });
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining(env.TEMPORAL_ADDRESS)]);
+    expect(folder.contents()).toEqual(before);
+  });
+
+  it('names a port that is in use, and leaves no server behind', async () => {
+    const { folder, temporal } = setUp();
+    const port = await busyPort();
+    const result = await runCli(['api', '--workspace', folder.root, '--port', port]);
+    expect(result).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining(`:${port} is in`),
+    });
+    expect(temporal.isAlive()).toBe(false);
+  });
+
+  it.each([
+    ['a broken config', { 'plenum.yaml': 'stor: folder' }, {}, 'unknown key "stor"'],
+    ['a missing program', {}, { PLENUM_TEMPORAL_BIN: 'no-such-temporal' }, 'PLENUM_TEMPORAL_BIN'],
+    ['a program that is not Temporal', {}, { PLENUM_TEMPORAL_BIN: 'false' }, 'did not start'],
+  ])('refuses to start with %s', async (_name, files, env, message) => {
+    const { folder } = setUp(files);
+    const result = await runCli(['serve', '--workspace', folder.root], { env });
+    expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(message) });
+  });
+});

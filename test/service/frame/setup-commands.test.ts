@@ -1,0 +1,87 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { loadConfig } from '../../../config/load.js';
+import { tokenHash } from '../../../config/tokens.js';
+import { runCli } from '../../support/cli.js';
+import { tempFolder } from '../../support/folder.js';
+
+function setUp(files = {}) {
+  const folder = tempFolder(files);
+  onTestFinished(folder.remove);
+  return { folder, plenum: (args, env = {}) => runCli(args, { cwd: folder.root, env }) };
+}
+
+describe('plenum init', () => {
+  it('writes a config that the doctor accepts, and never overwrites one', async () => {
+    const { folder, plenum } = setUp();
+    expect((await plenum(['init'])).exitCode).toBe(0);
+    expect((await plenum(['doctor'])).exitCode).toBe(0);
+    folder.write('plenum.yaml', 'docs_dir: mine');
+    expect((await plenum(['init'])).stderr).toContain('exists already');
+    expect(folder.read('plenum.yaml')).toBe('docs_dir: mine');
+  });
+});
+
+describe('plenum doctor', () => {
+  it('names each thing that is wrong', async () => {
+    const { plenum } = setUp({
+      'templates/broken.yaml': 'phases: 7',
+      'plenum.yaml': `
+        github: { repo: acme/docs, base_url: 'http://127.0.0.1:1' }
+        providers: { local: { kind: openai-compatible, base_url: 'http://127.0.0.1:1/v1' } }
+        default_model: local/small
+        participants: { linter: { kind: command, command: [no-such-linter] } }`,
+    });
+    const env = { TEMPORAL_ADDRESS: '127.0.0.1:1', GITHUB_TOKEN: 'test-token' };
+    const { exitCode, stdout } = await plenum(['doctor', '--json'], env);
+    const failed = JSON.parse(stdout).checks.filter(({ ok }) => !ok);
+    expect([exitCode, failed.map(({ name }) => name)]).toEqual([
+      1,
+      ['temporal', 'github', 'templates', 'participant linter', 'model local/small'],
+    ]);
+  });
+
+  it('names an unknown key', async () => {
+    const { exitCode, stdout } = await setUp({ 'plenum.yaml': 'admin: [ann]' }).plenum(['doctor']);
+    expect([exitCode, stdout]).toEqual([1, expect.stringContaining('unknown key "admin"')]);
+  });
+});
+
+describe('plenum token create', () => {
+  it.each([
+    ['no config', {}],
+    ['an empty key', { 'plenum.yaml': 'tokens:\n' }],
+    ['comments alone', { 'plenum.yaml': '# Ours\n' }],
+  ])('stores hashes only, given %s', async (_name, files) => {
+    const { folder, plenum } = setUp(files);
+    const created = [];
+    for (const login of ['ann', 'bo']) {
+      created.push(JSON.parse((await plenum(['token', 'create', login])).stdout));
+    }
+    expect((await loadConfig(folder.root)).tokens).toEqual(
+      created.map(({ login, token }) => ({ login, hash: tokenHash(token) })),
+    );
+    expect(folder.read('plenum.yaml')).not.toContain(created[0].token);
+  });
+
+  it("keeps the config's comments, BOM and line ends", async () => {
+    const before = '\uFEFF# Ours\r\ndocs_dir: specs # not docs\r\n';
+    const { folder, plenum } = setUp({ 'plenum.yaml': before });
+    await plenum(['token', 'create', 'ann']);
+    expect(folder.read('plenum.yaml')).toMatch(`${before}tokens:\r\n`);
+  });
+
+  it("changes nothing for an agent's name, or with --if-none once there is a token", async () => {
+    const { folder, plenum } = setUp();
+    await plenum(['token', 'create', '--if-none', 'ann']);
+    const before = folder.contents();
+    expect((await plenum(['token', 'create', 'security'])).stderr).toContain("an agent's name");
+    const again = await plenum(['token', 'create', '--if-none', 'ann']);
+    expect([again.exitCode, JSON.parse(again.stdout).token]).toEqual([0, null]);
+    expect(folder.contents()).toEqual(before);
+  });
+});
+
+it.each([[['nonsense']], [['serve', '--port', 'x']], [['token', 'create']]])(
+  'exits with 2 for the wrong usage %j',
+  async (args) => expect(await runCli(args)).toMatchObject({ exitCode: 2, stdout: '' }),
+);
