@@ -8,6 +8,9 @@ import type { Place } from '../../../domain/flow/outline.js';
 import type { CheckerStart } from '../language.js';
 import { writeScratchProject } from './scratch-project.js';
 
+/** Pyright ships stubs for some packages. They count as unlisted, like every other package. */
+const BUNDLED_STUBS = '/typeshed-fallback/stubs/';
+
 interface Position {
   line: number;
   character: number;
@@ -90,7 +93,7 @@ export async function startPyright(start: CheckerStart): Promise<Checker> {
         textDocument: { uri: uriOf(file) },
         position: { line, character: offset - (starts[line] ?? 0) },
       });
-      return (locations ?? []).map(placeOf);
+      return (locations ?? []).filter(({ uri }) => !uri.includes(BUNDLED_STUBS)).map(placeOf);
     },
   };
 }
