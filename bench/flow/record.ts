@@ -84,12 +84,6 @@ function instrument(path: string, file: string, text: string): string {
 async function recordTypeScript(subject: Subject, scratch: string): Promise<Recording> {
   const root = await realpath(packagePath(`node_modules/${subject.package}`));
   const outfile = join(scratch, 'run.cjs');
-  const compilerOptions = {
-    module: ts.ModuleKind.CommonJS,
-    target: ts.ScriptTarget.ES2022,
-    useDefineForClassFields: false,
-    inlineSourceMap: true,
-  };
   const probes: esbuild.Plugin = {
     name: 'probes',
     setup: (build) =>
@@ -100,10 +94,7 @@ async function recordTypeScript(subject: Subject, scratch: string): Promise<Reco
           WHOLE_PACKAGE,
           'const $1 = require($2)',
         );
-        const probed = instrument(path, file, text);
-        return {
-          contents: ts.transpileModule(probed, { fileName: path, compilerOptions }).outputText,
-        };
+        return { contents: instrument(path, file, text), loader: 'default' };
       }),
   };
   await esbuild.build({
@@ -114,6 +105,7 @@ async function recordTypeScript(subject: Subject, scratch: string): Promise<Reco
     platform: 'node',
     target: 'node20',
     sourcemap: 'external',
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     logLevel: 'error',
     plugins: [probes],
   });
