@@ -7,10 +7,12 @@ import { formatBytes, LIMITS } from '../domain/limits.js';
 import { problemOf, reasonOf } from '../workflows/contracts/failures.js';
 
 const GRPC_UNAVAILABLE = 14;
+/** Cancelled, unknown, overloaded, a workflow task being retried, aborted, and internal. */
+const GRPC_PASSING = [1, 2, 8, 9, 10, 13];
 
-function isUnreachable(error: unknown): boolean {
-  if (isGrpcServiceError(error)) return Number(error.code) === GRPC_UNAVAILABLE;
-  return error instanceof Error && isUnreachable(error.cause);
+function grpcCodeOf(error: unknown): number {
+  if (isGrpcServiceError(error)) return Number(error.code);
+  return error instanceof Error ? grpcCodeOf(error.cause) : NaN;
 }
 
 function invalidRequest(error: FastifyError): string {
@@ -37,8 +39,12 @@ function fastifyProblem(error: FastifyError): Problem | undefined {
 }
 
 function outageProblem(error: unknown): Problem | undefined {
-  if (isUnreachable(error)) {
+  if (grpcCodeOf(error) === GRPC_UNAVAILABLE) {
     const detail = 'Temporal cannot be reached. Start it or check TEMPORAL_ADDRESS, and try again.';
+    return { status: 503, code: 'temporal_unavailable', detail };
+  }
+  if (GRPC_PASSING.includes(grpcCodeOf(error))) {
+    const detail = `Temporal cannot take the request now (${reasonOf(error)}). Repeat it with the same Idempotency-Key.`;
     return { status: 503, code: 'temporal_unavailable', detail };
   }
   if (isGrpcDeadlineError(error)) {

@@ -20,12 +20,12 @@ export interface Address {
   port: number;
 }
 
-function createLog(env: Environment): Logger {
+function createLog({ config }: Workspace, env: Environment): Logger {
   const level = env.PLENUM_LOG_LEVEL?.toLowerCase() || 'info';
   if (!LOG_LEVELS.includes(level)) {
     throw badRequest('invalid_config', `PLENUM_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
   }
-  return pino({ level, hooks: { streamWrite: secretRedactor(env) } }, destination(2));
+  return pino({ level, hooks: { streamWrite: secretRedactor(config, env) } }, destination(2));
 }
 
 function explainListenError(error: unknown, { host, port }: Address): unknown {
@@ -53,7 +53,7 @@ export class Service {
 
   /** Connects to Temporal (the outside one, else the embedded one), and opens the store. */
   static async open(workspace: Workspace, env: Environment): Promise<Service> {
-    const log = createLog(env);
+    const log = createLog(workspace, env);
     const stops: Stop[] = [];
     try {
       let temporalSettings = outsideTemporal(env);

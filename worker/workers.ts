@@ -96,7 +96,9 @@ export async function startWorkers(context: WorkerContext): Promise<Workers> {
         taskQueue: plan.taskQueue,
         activities: plan.activities,
         workflowBundle: plan.runsWorkflows ? WORKFLOW_BUNDLE : undefined,
-        interceptors: { activity: [activityInterceptor(secretRedactor(context.env))] },
+        interceptors: {
+          activity: [activityInterceptor(secretRedactor(context.config, context.env))],
+        },
         ...plan.options,
       }),
     ),

@@ -7,10 +7,10 @@ import { WORKFLOW_DOCS_ACTIVITY_QUEUE } from '../workflows/contracts/workflow-do
 import type { SubjectWiring } from './context.js';
 import { createModels } from './participants.js';
 
-export const wireWorkflowDocs: SubjectWiring = ({ config, env, store, log }) => {
+export const wireWorkflowDocs: SubjectWiring = ({ config, env, store, log, metrics }) => {
   const steps = workflowDocsActivities({
     store,
-    models: createModels(config, env),
+    models: createModels(config, env, metrics),
     timeZone: config.time_zone,
     signal: cancellationSignal,
   });

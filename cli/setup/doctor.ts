@@ -107,7 +107,7 @@ export async function diagnose(options: WorkspaceOptions, env: Environment): Pro
     return { ok: false, checks: [{ name: 'config', ok: false, detail: messageOf(error) }] };
   }
   const file = configPath(options.workspace, options.config);
-  const redact = secretRedactor(env);
+  const redact = secretRedactor(workspace.config, env);
   const checks = [
     { name: 'config', ok: true, detail: existsSync(file) ? file : 'none, so the defaults apply' },
     ...(await checkWorkspace(workspace, env)),

@@ -67,11 +67,12 @@ describe('an outside Temporal', () => {
 });
 
 it('redacts secrets, in JSON too', () => {
-  const env = { GITHUB_APP_PRIVATE_KEY: 'line one\nline two', OPENAI_API_KEY: 'sk-12345678' };
+  const env = { GITHUB_APP_PRIVATE_KEY: 'line one\nline two', MINE: 'sk-12345678' };
+  const config = parse('providers: { openai: { api_key_env: MINE } }');
   const logged = JSON.stringify({ ...env, note: 'kept' });
-  expect(JSON.parse(secretRedactor(env)(logged))).toEqual({
+  expect(JSON.parse(secretRedactor(config, env)(logged))).toEqual({
     GITHUB_APP_PRIVATE_KEY: '[redacted]',
-    OPENAI_API_KEY: '[redacted]',
+    MINE: '[redacted]',
     note: 'kept',
   });
 });
