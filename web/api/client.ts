@@ -3,6 +3,7 @@ import type { Page } from '../../domain/page.js';
 import { stored } from '../storage.js';
 
 const PAGE_SIZE = 500;
+const TOO_MANY_REQUESTS = 429;
 
 export const savedToken = stored('localStorage', 'token');
 
@@ -16,9 +17,10 @@ export function problemOf(error: unknown): Problem | undefined {
   return error instanceof ApiError ? error.problem : undefined;
 }
 
-/** The service said no. After any other failure, it is unknown whether the request took effect. */
+/** The service said no. Any other failure may pass, and the request may have taken effect. */
 export function isRefusal(error: unknown): boolean {
-  return (problemOf(error)?.status ?? 500) < 500;
+  const status = problemOf(error)?.status ?? 500;
+  return status < 500 && status !== TOO_MANY_REQUESTS;
 }
 
 /** Builds an API path, and URL-encodes each value. */

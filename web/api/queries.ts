@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import type { UseQueryOptions } from '@tanstack/react-query';
-import type { Discussion, DiscussionRow } from '../../domain/discussion/discussion.js';
+import type { Discussion, DiscussionRow, TemplateRow } from '../../domain/discussion/discussion.js';
 import type { Inbox } from '../../domain/inbox/schemas.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import type { Run } from '../../domain/run.js';
@@ -17,11 +17,6 @@ export interface Me {
   docs_dir: string;
   version: string;
   temporal_url: string;
-}
-
-interface Template {
-  name: string;
-  phases: Discussion['phases'];
 }
 
 export const meQuery = queryOptions({
@@ -102,7 +97,7 @@ export const queries = {
   templates: () =>
     queryOptions({
       queryKey: ['templates'],
-      queryFn: () => getAll<Template>('/v1/templates'),
+      queryFn: () => getAll<TemplateRow>('/v1/templates'),
     }),
 };
 

@@ -25,7 +25,7 @@ function TemplateField(): ReactNode {
   const templates = useQuery(queries.templates()).data;
   const [chosen, setChosen] = useState(USUAL_TEMPLATE);
   const names = templates?.map(({ name }) => name) ?? [USUAL_TEMPLATE];
-  const phases = templates?.find(({ name }) => name === chosen)?.phases ?? [];
+  const template = templates?.find(({ name }) => name === chosen);
   return (
     <Select
       label="Template"
@@ -33,7 +33,7 @@ function TemplateField(): ReactNode {
       options={names.map((name) => [name, humanize(name)])}
       value={chosen}
       onChange={({ target }) => setChosen(target.value)}
-      hint={phases.map(({ name }) => humanize(name)).join(' → ')}
+      hint={template?.error ?? template?.phases.map(({ name }) => humanize(name)).join(' → ')}
     />
   );
 }

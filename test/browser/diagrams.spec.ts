@@ -1,0 +1,60 @@
+import { button, card, expect, fill, test } from './support/fixtures.js';
+
+test('workflow docs are generated and drawn', async ({ visit }) => {
+  const page = await visit('ann', '/diagrams');
+  await expect(page.getByText('Nothing drawn yet')).toBeVisible();
+  await page.getByText('More options').click();
+  await fill(page, { PRD: 'docs/prd/kite-rentals.md', 'Use no model': true });
+  await button(page, 'Generate').click();
+
+  const run = card(page, 'Workflow docs');
+  const drawing = run.getByRole('img', { name: /workflow\.mmd/ });
+  await expect(drawing.locator('text', { hasText: 'Reserve a kite' }).first()).toBeVisible();
+  await expect(run.getByRole('link', { name: 'View in Temporal' })).toBeVisible();
+
+  const download = page.waitForEvent('download');
+  await run.getByRole('link', { name: 'Download' }).click();
+  expect((await download).suggestedFilename()).toBe('workflow.svg');
+
+  await run.getByRole('link', { name: 'Read the document' }).click();
+  await page
+    .getByRole('main')
+    .getByRole('link', { name: /workflow\.mmd/ })
+    .first()
+    .click();
+  await expect(page.getByRole('img', { name: /workflow\.mmd/ }).locator('svg')).toBeVisible();
+});
+
+test('a flow is traced through code and drawn, also after a reload', async ({ visit, plenum }) => {
+  plenum.folder.write('shop/till.ts', 'export function charge(): void {}\n');
+  plenum.folder.write(
+    'shop/rent.ts',
+    "import { charge } from './till.js';\nexport function rent(): void {\n  charge();\n}\n",
+  );
+  const page = await visit('ann', '/diagrams');
+  await page.getByRole('tab', { name: 'Flow from code' }).click();
+  await fill(page, {
+    'Source folder': 'shop',
+    'Entry file': 'rent.ts',
+    'Entry function': 'rent',
+    'Other files': 'till.ts',
+  });
+  await button(page, 'Draw').click();
+  const message = card(page, 'Flow').getByRole('img').locator('text', { hasText: 'charge()' });
+  await expect(message).toBeVisible();
+  await page.reload();
+  await expect(message).toBeVisible();
+
+  await fill(page, { 'Entry file': 'shop/rent.ts', 'Entry function': 'absent' });
+  await button(page, 'Draw').click();
+  await expect(card(page, 'Flow').getByRole('alert')).toContainText('absent');
+});
+
+test('a diagram that cannot be drawn shows its source', async ({ visit, plenum }) => {
+  plenum.folder.write(
+    'docs/broken.md',
+    'Before.\n\n```mermaid\nflowchart TD\n  a --> (\n```\n\nAfter.',
+  );
+  const page = await visit('ann', '/files/docs/broken.md');
+  await expect(page.getByRole('main')).toContainText(/Before.*cannot be drawn.*a --> \(.*After/s);
+});

@@ -1,0 +1,114 @@
+import { byPersona } from '../support/model-server.js';
+import { button, card, completeDialog, expect, fill, test } from './support/fixtures.js';
+
+const READY = { json: { comment: 'This is sound.', vote: 'READY' } };
+
+test('a discussion goes from its proposal to consensus', async ({ visit, plenum, models }) => {
+  let releaseSecurity = () => {};
+  const securityMayAnswer = new Promise<void>((resolve) => (releaseSecurity = resolve));
+  models.respond(async ({ persona }) => {
+    if (persona === 'security') await securityMayAnswer;
+    return persona === 'architect' ? { json: { comment: 'Q: Who holds the deposit?' } } : READY;
+  });
+
+  const page = await visit('ann', '/');
+  await completeDialog(page, 'New discussion', {
+    Title: 'Kite rentals: 100% online?',
+    Proposal: 'Visitors reserve a kite **on their phone**.',
+  });
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Kite rentals: 100% online?');
+  await expect(card(page, 'Proposal').locator('strong')).toHaveText('on their phone');
+  await expect(card(page, 'Thread')).toContainText('No comments yet');
+
+  await test.step('each participant is seen to finish', async () => {
+    await completeDialog(page, 'Run a turn');
+    const speakers = card(page, 'Turn').getByRole('listitem');
+    await expect(speakers).toHaveText([/Architect.*Replied/, /Security.*Reading/, /Replied/]);
+    releaseSecurity();
+    await expect(card(page, 'Turn')).toContainText('Completed');
+    await expect(card(page, 'Thread').getByRole('listitem')).toHaveCount(3);
+    const link = await page.getByRole('link', { name: 'View in Temporal' }).getAttribute('href');
+    expect(link).toMatch(new RegExp(`^${plenum.temporalUrl}/namespaces/default/workflows/.`));
+  });
+
+  await test.step('a question is answered', async () => {
+    await button(page, 'Answer Q1').click();
+    await page.keyboard.type('The shop does.\n\nDECISION: Deposits stay with the shop.');
+    await button(page, 'Comment').click();
+    await expect(card(page, 'Questions')).toContainText('Answered');
+    await expect(card(page, 'Decisions')).toContainText('Deposits stay with the shop.');
+  });
+
+  await test.step("the agents' votes are not enough, and a person's is", async () => {
+    models.respond(() => READY);
+    await completeDialog(page, 'Change phase', { 'Move to': 'Consensus vote (voting)' });
+    await completeDialog(page, 'Run a turn');
+    await expect(card(page, 'Votes')).toContainText('3 ready');
+    await expect(card(page, 'Votes')).toContainText(/ann\s*No vote/);
+    await fill(page, { Ready: true });
+    await button(page, 'Vote').click();
+    await expect(card(page, 'Votes').getByText('Consensus', { exact: true })).toBeVisible();
+  });
+
+  const file = plenum.folder.read('docs/discussions/kite-rentals-100-online.discussion.md');
+  expect(file).toContain('<!-- Status: READY_FOR_DESIGN -->');
+  await page.getByRole('link', { name: 'Home' }).click();
+  await expect(card(page, 'Discussions')).toContainText(/Decided.*100% online.*Ready for design/);
+});
+
+test('a deliberation says why it stopped, and who failed', async ({ visit, plenum, models }) => {
+  models.respond(
+    byPersona({ architect: [READY], pragmatist: [READY], security: [{ fault: 'unauthorized' }] }),
+  );
+  const page = await visit('ann', (await plenum.discussion('deliberated')).page);
+  await completeDialog(page, 'Deliberate', { 'Most turns': '2' });
+  const run = card(page, 'Deliberation');
+  await expect(run).toContainText('The limit on turns is reached, after 2 turns');
+  await expect(run.getByRole('heading', { name: 'Turn 2' })).toBeVisible();
+  await expect(run).toContainText(/Security.*Failed/);
+  await expect(run).toContainText(/Security: \w/);
+});
+
+test('a running turn is seen by a colleague, and can be stopped', async ({
+  visit,
+  plenum,
+  models,
+}) => {
+  models.respond(() => ({ hang: true }));
+  const discussion = await plenum.discussion('stopped');
+  await completeDialog(await visit('ann', discussion.page), 'Run a turn', { Architect: true });
+
+  const bo = await visit('bo', discussion.page);
+  await expect(card(bo, 'Turn').getByRole('listitem')).toHaveText([/Architect.*Reading/]);
+  await button(bo, 'Stop').click();
+  await expect(card(bo, 'Turn')).toContainText('Cancelled');
+  expect((await discussion.read()).comments).toEqual([]);
+});
+
+test('a comment whose answer was lost is kept, and counts once', async ({
+  visit,
+  plenum,
+  watch,
+}) => {
+  watch.allow(/ERR_CONNECTION_RESET/);
+  const discussion = await plenum.discussion('Größe 100% #1?');
+  const page = await visit('ann', '/discussions');
+  await page.getByRole('searchbox').fill('größe');
+  await card(page, 'By phase').getByRole('link').click();
+
+  await fill(page, { 'Your comment': 'Say this once.' });
+  await page.reload();
+  await page.route(
+    '**/comments',
+    async (route) => {
+      await route.fetch();
+      await route.abort('connectionreset');
+    },
+    { times: 1 },
+  );
+  await button(page, 'Comment').click();
+  await expect(page.getByRole('alert')).toContainText('Plenum cannot be reached');
+  await button(page, 'Comment').click();
+  await expect(page.getByLabel('Your comment')).toHaveValue('');
+  expect((await discussion.read()).comments).toMatchObject([{ body: 'Say this once.' }]);
+});
