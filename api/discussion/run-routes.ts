@@ -1,5 +1,4 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { z } from 'zod';
 import { participantNames } from '../../config/participants.js';
 import { discussionPath } from '../../domain/discussion/paths.js';
 import { deliberationRequestSchema, turnRequestSchema } from '../../domain/discussion/requests.js';

@@ -136,7 +136,7 @@ test("a person's deciding vote promotes the status, once", async () => {
 
 test('a repeated request, or a retried append, adds nothing twice', async () => {
   const key = { 'idempotency-key': 'same' };
-  for (const _ of [1, 2]) {
+  for (let attempt = 0; attempt < 2; attempt += 1) {
     expect(
       (await service.post(`${url}/comments`, { author: 'ann', text: 'Once' }, key)).status,
     ).toBe(201);
