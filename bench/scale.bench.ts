@@ -45,10 +45,9 @@ function reportLateness(label: string, lateness: number[]): void {
   figure(`${label}, latest`, percentile(lateness, 1) / 1000, 's');
 }
 
-async function reportReminders(site: Site, due: number): Promise<void> {
+async function reportReminders(site: Site, due: number, alone: number): Promise<void> {
   await sleep(due - Date.now());
   const meanwhile = await turnsDuringReminders(site, ROUNDS);
-  const alone = median(await turnsAlone(site));
   const reminders = latenessOf(site, due);
   const bare = await bareTimerLateness(site, ROUNDS);
 
@@ -67,7 +66,9 @@ try {
   const emptyCpu = await idleCpuPercent(site.workerPid);
   const emptyMb = memoryOf(site.workerPid).residentMb;
 
-  await reportReminders(site, await fill(site));
+  const turnAloneMs = median(await turnsAlone(site));
+  const due = await fill(site);
+  await reportReminders(site, due, turnAloneMs);
   const fullCpu = await idleCpuPercent(site.workerPid);
   // Counted only now, so that a repeat after a time-out has had the time to arrive.
   reportDelivery(site, ROUNDS);

@@ -8,12 +8,9 @@ import { PEOPLE } from './workspace.js';
 const WARM_REQUESTS = 5;
 /** People do not ask back to back, and a cache that lives for a moment should earn nothing here. */
 const PAUSE_MS = 1200;
-
-/** Each group gets a new API process: the inbox would warm the caches of both lists. */
-const GROUPS = [
-  { inbox: `/v1/inbox/${PEOPLE[0]}` },
-  { 'list of rounds': '/v1/rounds', 'list of discussions': '/v1/discussions' },
-];
+/** Long enough for the API to list the open rounds from Temporal's index before it answers. */
+const QUIET_MS = 16_000;
+const INBOX = `/v1/inbox/${PEOPLE[0]}`;
 
 function timeRequest(api: Http, path: string): Promise<number> {
   return timed(async () => {
@@ -39,10 +36,21 @@ export async function reportLists(
   size: { rounds: number; discussions: number },
 ): Promise<void> {
   heading(`Requests with ${size.rounds} open rounds and ${size.discussions} discussions`);
-  for (const routes of GROUPS) {
-    const api = await site.startApi();
-    await api.get('/healthz');
-    for (const [name, path] of Object.entries(routes)) await reportRoute(api, name, path);
-    await api.stop();
-  }
+  // The inbox warms the caches of both lists, so they get an API process of their own.
+  await withNewApi(site, async (api) => {
+    await reportRoute(api, 'inbox', INBOX);
+    await sleep(QUIET_MS);
+    figure(`inbox, warm, after ${QUIET_MS / 1000} s of quiet`, await timeRequest(api, INBOX), 'ms');
+  });
+  await withNewApi(site, async (api) => {
+    await reportRoute(api, 'list of rounds', '/v1/rounds');
+    await reportRoute(api, 'list of discussions', '/v1/discussions');
+  });
+}
+
+async function withNewApi(site: Site, measure: (api: Http) => Promise<void>): Promise<void> {
+  const api = await site.startApi();
+  await api.get('/healthz');
+  await measure(api);
+  await api.stop();
 }
