@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { buildCallGraph } from '../../domain/flow/call-graph.js';
 import { findEntryPoint } from '../../domain/flow/entry-point.js';
-import { Feature } from '../../domain/flow/feature.js';
+import { Feature, type Checker } from '../../domain/flow/feature.js';
 import { walkCalls, type CallChain } from '../../domain/flow/walk.js';
 import type { Language, Sources } from './language.js';
 import { outlineFiles } from './syntax.js';
@@ -36,11 +37,14 @@ export async function analyze(
   if (!entry) return { notes: [], syntaxErrors };
 
   const checker = await language.startChecker({ ...job, outlines, scratch });
-  const feature = new Feature(
-    outlines,
-    { declarationsOf: (name) => checker.declarationsOf(name).finally(onProgress) },
-    language.builtinMethods,
-  );
+  const declarationsOf: Checker['declarationsOf'] = async (name) => {
+    const places = await checker.declarationsOf(name);
+    onProgress();
+    // A checker in this process never waits, so the parent's death would go unnoticed.
+    await setImmediate();
+    return places;
+  };
+  const feature = new Feature(outlines, { declarationsOf }, language.builtinMethods);
   const roots = await buildCallGraph(feature, entry.definitions, job.maxDepth);
   return { chain: walkCalls(roots, job.maxDepth, nameOf), notes: entry.notes, syntaxErrors };
 }
