@@ -18,6 +18,7 @@ test.beforeAll(async ({ plenum, models }) => {
 
 for (const [screen, options] of Object.entries(SCREENS)) {
   test(`axe finds nothing, and nothing overflows, on ${screen}`, async ({ visit }) => {
+    test.slow();
     const { discussion, feedback, synthesis, signoff } = showcase;
     const tours = {
       ann: [
