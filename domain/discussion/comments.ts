@@ -1,6 +1,6 @@
 import type { Comment, Mention } from './discussion.js';
 import type { CommentEntry, Entry } from './format/entry.js';
-import { lastBallot, type Markup, readMarkup } from './markers.js';
+import { type FoundMention, lastBallot, type Markup, readMarkup } from './markers.js';
 import type { Roster } from './roster.js';
 
 /** A comment with what was found in it. */
@@ -33,7 +33,7 @@ function readComment(
   roster: Roster,
 ): ReadComment {
   const { author, body, line, bodyLine, record } = entry;
-  const { markers, mentions } = readMarkup(body);
+  const { markers, mentions, labels } = readMarkup(body);
   const vote = record ? record.vote : lastBallot(markers);
   const comment: Comment = {
     id: record?.id ?? null,
@@ -49,9 +49,14 @@ function readComment(
     comment,
     markers: record?.agent ? markers.filter(({ word }) => word !== 'VOTE') : markers,
     mentions,
+    labels,
     bodyLine,
     seen: Math.min(record?.seen ?? index, index),
   };
+}
+
+function isToAll({ to }: FoundMention): boolean {
+  return to.toLowerCase() === 'all';
 }
 
 /**
@@ -66,12 +71,19 @@ export function awaitedMentions(
   const seenBy = new Map(
     comments.map(({ comment, seen }) => [roster.identify(comment.author), seen]),
   );
+  const known = new Set([...seenBy.keys(), ...listed.map(roster.identify)]);
+  const fullName = ({ to, nextWords }: FoundMention): string =>
+    nextWords
+      .map((_, index) => [to, ...nextWords.slice(0, index + 1)].join(' '))
+      .findLast((name) => known.has(roster.identify(name))) ?? to;
   return comments.flatMap(({ comment, mentions, bodyLine }, index) => {
     const addressed = new Set([roster.identify(comment.author)]);
+    const firstToAll = mentions.find(isToAll);
     return mentions
-      .flatMap((mention) =>
-        /^all$/i.test(mention.to) ? listed.map((to) => ({ ...mention, to })) : mention,
-      )
+      .flatMap((mention) => {
+        if (!isToAll(mention)) return { ...mention, to: fullName(mention) };
+        return mention === firstToAll ? listed.map((to) => ({ ...mention, to })) : [];
+      })
       .flatMap(({ to, context, line }) => {
         const key = roster.identify(to);
         if (addressed.has(key) || (seenBy.get(key) ?? 0) > index) return [];

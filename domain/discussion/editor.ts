@@ -14,6 +14,9 @@ import type { Count } from './requests.js';
 /** The author of the changes that follow from a vote or a deliberation. */
 export const SERVICE_AUTHOR = 'Plenum';
 
+/** The built-in statuses, earliest first. */
+const STATUS_ORDER = ['READY_FOR_DESIGN', 'READY_FOR_IMPLEMENTATION'];
+
 export interface NewComment extends Stamp {
   agent: boolean;
   text: string;
@@ -177,6 +180,8 @@ function isPromotion(status: string, { discussion, finalStatuses }: Reading): bo
   const current = discussion.metadata.status;
   if (current === status) return false;
   if (current.toUpperCase() === OPEN) return true;
+  const rank = STATUS_ORDER.indexOf(status);
+  if (rank !== -1 && STATUS_ORDER.indexOf(current.toUpperCase()) >= rank) return false;
   const reached = discussion.changes.filter(({ kind }) => kind === 'status').map(({ to }) => to);
   return ![current, ...reached].some((had) => had === status || finalStatuses.includes(had));
 }

@@ -20,19 +20,17 @@ export interface Items {
 export class ItemLedger {
   readonly items: Items = { decisions: [], questions: [], actions: [], concerns: [] };
   readonly warnings: Warning[] = [];
+  private readonly latestDecisions = new Map<string, Decision | undefined>();
+  private readonly supports = new Set<string>();
 
   constructor(private readonly identify: (name: string) => string) {}
 
   apply(statement: Statement): void {
-    const { decisions, questions, actions, concerns } = this.items;
+    const { questions, actions, concerns } = this.items;
     const { participant, text, mention } = statement;
     switch (statement.word) {
       case 'DECISION':
-        return this.open(decisions, 'D', statement, {
-          decision: text,
-          rationale: '',
-          supporters: [],
-        });
+        return this.decide(statement);
       case 'QUESTION':
       case 'Q':
         return this.open(questions, 'Q', statement, { question: text, status: 'OPEN' });
@@ -100,22 +98,27 @@ export class ItemLedger {
     });
   }
 
+  private decide(statement: Statement): void {
+    const { decisions } = this.items;
+    const { participant, text } = statement;
+    this.open(decisions, 'D', statement, { decision: text, rationale: '', supporters: [] });
+    if (text !== '') this.latestDecisions.set(this.identify(participant), decisions.at(-1));
+  }
+
   private support(statement: Statement): void {
     const supporter = this.identify(statement.participant);
-    for (const { supporters } of this.named(this.items.decisions, 'D', statement)) {
-      if (!supporters.some((name) => this.identify(name) === supporter)) {
-        supporters.push(statement.participant);
-      }
+    for (const { id, supporters } of this.named(this.items.decisions, 'D', statement)) {
+      const support = `${id} ${supporter}`;
+      if (!this.supports.has(support)) supporters.push(statement.participant);
+      this.supports.add(support);
     }
   }
 
   private explain(statement: Statement): void {
-    const author = this.identify(statement.participant);
-    const decision = this.items.decisions.findLast(
-      ({ participant }) => this.identify(participant) === author,
-    );
-    if (decision) decision.rationale = `${decision.rationale} ${statement.text}`.trim();
-    else this.warnIfMeant(statement, 'follows no decision by its author');
+    const { participant, text } = statement;
+    const decision = this.latestDecisions.get(this.identify(participant));
+    if (!decision) return this.warnIfMeant(statement, 'follows no decision by its author');
+    decision.rationale += decision.rationale && text ? ` ${text}` : text;
   }
 
   private checkVote(statement: Statement): void {

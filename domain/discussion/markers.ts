@@ -27,6 +27,9 @@ const MENTION =
   /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
+const LABEL = /^([^:：]{1,60})[:：]/;
+const NEXT_WORDS = /^(?:\s[\p{L}\p{M}\p{N}-]+){1,2}/u;
+const NAME_LENGTH = 100;
 const CONTEXT_LENGTH = 400;
 
 export type MarkerWord = (typeof MARKER_WORDS)[number];
@@ -44,6 +47,8 @@ export interface Marker {
 
 export interface FoundMention {
   to: string;
+  /** Up to two words after it, which may be the rest of the name. */
+  nextWords: string[];
   context: string;
   line: number;
 }
@@ -52,6 +57,8 @@ export interface Markup {
   /** In order of appearance. An unmarked question is given as a QUESTION. */
   markers: Marker[];
   mentions: FoundMention[];
+  /** What stands before the first colon of a line. */
+  labels: { label: string; line: number }[];
 }
 
 interface Hit {
@@ -67,7 +74,11 @@ export function isMarkerWord(word: string): word is MarkerWord {
 
 export function readMarkup(body: string): Markup {
   const paragraphs = /[:?@：？]/.test(body) ? paragraphsOf(body) : [];
-  return { markers: paragraphs.flatMap(markersIn), mentions: paragraphs.flatMap(mentionsIn) };
+  return {
+    markers: paragraphs.flatMap(markersIn),
+    mentions: paragraphs.flatMap(mentionsIn),
+    labels: paragraphs.flatMap(labelsIn),
+  };
 }
 
 /** The value of a VOTE marker. A list of choices, as in `READY|CHANGES`, is no vote. */
@@ -176,9 +187,25 @@ function mentionsIn(paragraph: Paragraph): FoundMention[] {
   const lineAt = lineCounter(paragraph);
   return namesIn(paragraph.searchable).map(({ name, index }) => ({
     to: name,
+    nextWords: wordsAt(paragraph.searchable, index + name.length + 1),
     context: textAround(paragraph.text, index),
     line: lineAt(index),
   }));
+}
+
+function wordsAt(text: string, index: number): string[] {
+  return (
+    NEXT_WORDS.exec(text.slice(index, index + NAME_LENGTH))?.[0]
+      .trim()
+      .split(/\s/) ?? []
+  );
+}
+
+function labelsIn({ searchable, line }: Paragraph): Markup['labels'] {
+  return searchable.split('\n').flatMap((text, offset) => {
+    const label = LABEL.exec(text)?.[1];
+    return label ? { label, line: line + offset } : [];
+  });
 }
 
 function textAround(text: string, index: number): string {

@@ -3,6 +3,7 @@ import { BUILT_IN_TEMPLATES, DEFAULT_TEMPLATE } from './built-in-templates.js';
 import { awaitedMentions, readComments } from './comments.js';
 import { type Verdict, votingRule } from './consensus.js';
 import type { Change, Discussion, Metadata } from './discussion.js';
+import { doubtfulVotes } from './doubtful-votes.js';
 import type { Entry, Passage, Warning } from './format/entry.js';
 import { type Head, readHead } from './format/header.js';
 import { reveal } from './format/protect.js';
@@ -48,7 +49,8 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
   const { head, entries } = thread;
   const { template, metadata, body } = readProposal(path, thread, context);
   const authors = entries.flatMap((entry) => (entry.kind === 'comment' ? entry.author : []));
-  const roster = rosterOf(context, [...head.participants, ...authors]);
+  const names = [...head.participants, ...authors];
+  const roster = rosterOf(context, names);
   const read = readComments(entries, metadata.phase, roster);
 
   const ledger = new ItemLedger(roster.identify);
@@ -87,7 +89,12 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     warnings: [
       ...templateWarnings(metadata, template),
       ...(rule.warning ? [`line 1: ${rule.warning}`] : []),
-      ...[...thread.warnings, ...strayText(thread), ...ledger.warnings]
+      ...[
+        ...thread.warnings,
+        ...strayText(thread),
+        ...doubtfulVotes(read, names, roster),
+        ...ledger.warnings,
+      ]
         .sort((a, b) => a.line - b.line)
         .map(({ line, message }) => `line ${line}: ${message}`),
     ],

@@ -3,6 +3,9 @@ import { markdown, type Token } from '../markdown.js';
 /** Stands in for each character that can hold no marker or mention. */
 const HIDDEN = '\uFFFC';
 const URL_PATTERN = /(?::\/\/|\bwww\.|\bmailto:)\S*[^\s.,;:!?)]/gi;
+/** HTML whose content is a comment, code or a quote. */
+const OPAQUE_HTML = /<[!?]|<(?:pre|script|style|textarea|blockquote|code)\b/i;
+const HIDING_TAG = /^<(\/?)(?:code|kbd|samp|q|del|s)[\s>]/i;
 
 /** One paragraph, heading or table cell, without its markup. */
 export interface Paragraph {
@@ -16,7 +19,7 @@ export interface Paragraph {
   line: number;
 }
 
-/** The running text of some Markdown: no code block, quote or HTML block is in it. */
+/** The running text of some Markdown: no code block, quote or HTML comment is in it. */
 export function paragraphsOf(source: string): Paragraph[] {
   const paragraphs: Paragraph[] = [];
   let quoteDepth = 0;
@@ -29,6 +32,11 @@ export function paragraphsOf(source: string): Paragraph[] {
     if (token.type === 'inline' && quoteDepth === 0) {
       paragraphs.push({ ...flatten(token.children ?? []), heading, line });
     }
+    // The lines below a tag, such as a pasted image, are part of its block.
+    if (token.type === 'html_block' && quoteDepth === 0 && !OPAQUE_HTML.test(token.content)) {
+      const [inline] = markdown.parseInline(token.content, {});
+      paragraphs.push({ ...flatten(inline?.children ?? []), heading, line });
+    }
   }
   return paragraphs;
 }
@@ -37,21 +45,32 @@ function hide(text: string): string {
   return HIDDEN.repeat(text.length);
 }
 
+/** 1 for a tag that opens code, a quote or struck-out text, -1 for one that closes it, else 0. */
+function hidingStep({ type, content }: Token): number {
+  const tag = type === 'html_inline' ? HIDING_TAG.exec(content) : null;
+  if (!tag) return 0;
+  return tag[1] ? -1 : 1;
+}
+
 function flatten(tokens: Token[]): Omit<Paragraph, 'heading' | 'line'> {
   const boldEdges = { starts: new Set<number>(), ends: new Set<number>() };
   let text = '';
   let searchable = '';
   let struck = 0;
+  let tagDepth = 0;
+  // A tag that nothing closes is only being talked about.
+  const lastClosingTag = tokens.findLastIndex((token) => hidingStep(token) < 0);
   let target = '';
   const add = (content: string, hidden: boolean): void => {
     text += content;
     searchable += hidden ? hide(content) : content;
   };
 
-  for (const token of tokens) {
+  for (const [index, token] of tokens.entries()) {
+    tagDepth = index < lastClosingTag ? Math.max(0, tagDepth + hidingStep(token)) : 0;
     switch (token.type) {
       case 'text':
-        add(token.content, struck > 0);
+        add(token.content, struck > 0 || tagDepth > 0);
         break;
       case 'softbreak':
       case 'hardbreak':

@@ -2,6 +2,7 @@ import { markdown, type Token } from '../../markdown.js';
 
 export const RULE = /^ {0,3}-{3,}[ \t]*$/;
 const NAME_LINE = /^ {0,3}Name:[ \t]*(\S.*)$/s;
+const BOLD = /^(\*\*|__)(\S.*)\1$/;
 
 /** The HTML blocks that a blank line does not end, each with what does. */
 const HTML_CLOSERS: [opening: RegExp, closer: string][] = [
@@ -38,7 +39,7 @@ export function blockTokens(lines: readonly string[]): Token[] {
 }
 
 /** What ends this block, if a blank line does not. */
-function closerOf(token: Token): string | undefined {
+export function closerOf(token: Token): string | undefined {
   if (token.type === 'fence') return token.markup;
   if (token.type !== 'html_block') return undefined;
   return HTML_CLOSERS.find(([opening]) => opening.test(token.content))?.[1];
@@ -70,6 +71,8 @@ export interface Opening {
 export function openingAt(lines: readonly string[], index: number): Opening | undefined {
   if (!RULE.test(lines[index] ?? '')) return undefined;
   const nameIndex = skipBlank(lines, index + 1);
-  const author = NAME_LINE.exec(lines[nameIndex] ?? '')?.[1]?.trim();
+  const author = NAME_LINE.exec(lines[nameIndex] ?? '')?.[1]
+    ?.trim()
+    .replace(BOLD, '$2');
   return author ? { author, nameIndex } : undefined;
 }

@@ -15,18 +15,23 @@ export interface FrontMatterFields {
 interface Found {
   document: Document;
   yaml: string;
+  /** Where the YAML starts in the text. */
+  start: number;
   end: number;
 }
 
 /** A leading rule can also open a comment, or merely stand above one. */
 function findFrontMatter(text: string): Found | undefined {
-  const { yaml, body } = splitFrontMatter(text);
+  const blankLines = /^\s*\n/.exec(text)?.[0].length ?? 0;
+  const { yaml, body } = splitFrontMatter(text.slice(blankLines));
   if (yaml === undefined) return undefined;
   const lines = splitLines(yaml);
   const first = lines.find((line) => !/^\s*(#|$)/.test(line));
-  const startsWithKey = first === undefined || /^\s*(?!Name:)(\{|["']?[\w -]+["']?:)/.test(first);
+  const startsWithKey =
+    first === undefined || /^\s*(?!Name:|\s|- )(\{|["']?[\w -]+["']?:)/.test(first);
   if (!startsWithKey || lines.some(isRecordStart)) return undefined;
-  return { document: parseDocument(yaml), yaml, end: text.length - body.length };
+  const start = text.indexOf('\n', blankLines) + 1;
+  return { document: parseDocument(yaml), yaml, start, end: text.length - body.length };
 }
 
 export function readFrontMatter(text: string): FrontMatterFields {
@@ -49,7 +54,7 @@ export function setFrontMatterField(text: string, key: string, value: string, eo
   const found = findFrontMatter(text);
   if (!found) return ['---', `${key}: ${scalar}`, '---', '', text].join(eol);
 
-  const start = text.indexOf('\n') + 1;
+  const { start } = found;
   const yaml = withValue(found, key, scalar) ?? `${found.yaml}${key}: ${scalar}${eol}`;
   const edited = text.slice(0, start) + yaml + text.slice(start + found.yaml.length);
   if (readFrontMatter(edited).fields[key] === value) return edited;

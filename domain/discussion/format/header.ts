@@ -2,7 +2,11 @@ import { oneLine } from '../../markdown.js';
 import { readFrontMatter, setFrontMatterField } from './front-matter.js';
 
 const MARKER = /^ {0,3}<!--[ \t]*DISCUSSION[ \t]*-->[ \t]*$/m;
-const FIELD = /(\s*<!--(?!\s*plenum:)[ \t]*([\w -]+):[ \t]*)(.*?)[ \t]*-->/y;
+const REMARK = String.raw`\s*<!--(?![\w\t -]+:)[^>\n]*-->`;
+const FIELD = new RegExp(
+  String.raw`((?:${REMARK})*\s*<!--(?!\s*plenum:)[ \t]*([\w -]+):[ \t]*)(.*?)[ \t]*-->`,
+  'y',
+);
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
 
 /** What a file says about itself, in its header or else in its front matter. */

@@ -4,8 +4,10 @@ import { blockTokens } from './blocks.js';
 import type { CommentEntry, Passage } from './entry.js';
 
 const WORD = String.raw`[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_'’-]|\.(?=\p{L}))*`;
+/** A role or a date after the name, as in `Ann (design):`. */
+const ASIDE = String.raw`(?: \([^()]{1,40}\))?`;
 const NAME_PREFIX = new RegExp(
-  String.raw`^\s*(\*\*|__)?@?((?=\p{L})${WORD}(?:[ \u00a0]${WORD}){0,2})\1?(?::\1?(?:\s+|$)|：\1?\s*)`,
+  String.raw`^\s*(\*\*|__)?@?((?=\p{L})${WORD}(?:[ \u00a0]${WORD}){0,2})\1?${ASIDE}\1?[ \u00a0]?(?::\1?(?:\s+|$)|：\1?\s*)`,
   'u',
 );
 
@@ -42,9 +44,15 @@ function speakerOf(line: string, isKnown: (name: string) => boolean): Speaker | 
   return { author, text: line.slice(prefix.length) };
 }
 
-/** Inside a paragraph, a line that looks like a speaker's may just be a sentence that wraps. */
-function continuesSentence({ author }: Speaker, previous: string): boolean {
-  return /^\p{Ll}.*\s/u.test(author) && !/([.!?]|VOTE: \w+)\W*$/.test(previous.slice(-40));
+/**
+ * Inside a paragraph, a line that looks like a speaker's may be a sentence that wraps
+ * (`second beach: …`), or the same speaker's next one (`One thing: …`).
+ */
+function continuesComment({ author }: Speaker, previous: string): boolean {
+  const ending = previous.slice(-40);
+  if (/VOTE: \w+\W*$/.test(ending)) return false;
+  const wraps = /^\p{Ll}.*\s/u.test(author) && !/[.!?]\W*$/.test(ending);
+  return wraps || /^\p{Lu}.*\s\p{Ll}+$/u.test(author);
 }
 
 interface Start extends Speaker {
@@ -70,7 +78,8 @@ function startsIn(
     const index = first + offset;
     const wrapsInBullet = item && /^\s/.test(source[index] ?? '') && index !== item.map?.[0];
     const previous = lines[offset - 1];
-    if (wrapsInBullet || (previous && continuesSentence(speaker, previous))) return [];
+    const continues = previous && !isKnown(speaker.author) && continuesComment(speaker, previous);
+    if (wrapsInBullet || continues) return [];
     return { ...speaker, index, limit: item?.map?.[1] ?? end };
   });
 }

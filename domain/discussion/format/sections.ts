@@ -30,23 +30,24 @@ function findSpans({ lines, line }: Passage, warnings: Warning[]): Span[] {
   });
 }
 
-/** Whether the text after these records closes the fence, as it does around a quoted sample. */
-function fenceClosesAfter(
+/** The index of the line after these records that closes the fence, as around a quoted sample. */
+function fenceEndAfter(
   lines: string[],
   spans: Span[],
   position: number,
   fence: string,
-): boolean {
+): number | undefined {
   for (let next = position; next < spans.length; next += 1) {
-    const after = lines.slice((spans[next]?.end ?? 0) + 1, spans[next + 1]?.start);
+    const from = (spans[next]?.end ?? 0) + 1;
+    const after = lines.slice(from, spans[next + 1]?.start);
     if (skipBlank(after, 0) === after.length) continue;
-    const decisive = after.find(
+    const decisive = after.findIndex(
       (text, index) => /^ {0,3}(```|~~~)/.test(text) || openingAt(after, index),
     );
-    const closer = decisive?.trim() ?? '';
-    return closer.startsWith(fence) && /^(`+|~+)$/.test(closer);
+    const closer = after[decisive]?.trim() ?? '';
+    return closer.startsWith(fence) && /^(`+|~+)$/.test(closer) ? from + decisive : undefined;
   }
-  return false;
+  return undefined;
 }
 
 /** Splits a file into records and the text around them. The first and last sections are text. */
@@ -56,10 +57,11 @@ export function splitSections(file: Passage, warnings: Warning[]): Section[] {
   const sections: Section[] = [];
   const contents = new Map<string, string>();
   let textStart = 0;
+  let fenceEnd = -1;
   spans.forEach(({ record, start, end }, position) => {
-    const before = lines.slice(textStart, start);
-    const fence = missingCloser(before);
-    if (fence && fenceClosesAfter(lines, spans, position, fence)) {
+    const fence = missingCloser(lines.slice(Math.max(textStart, fenceEnd + 1), start));
+    if (fence) fenceEnd = fenceEndAfter(lines, spans, position, fence) ?? fenceEnd;
+    if (start < fenceEnd) {
       warnings.push({
         line: line + start,
         message: 'this record is inside a code fence and does not count',
@@ -75,7 +77,7 @@ export function splitSections(file: Passage, warnings: Warning[]): Section[] {
       });
       return;
     }
-    sections.push({ lines: before, line: line + textStart });
+    sections.push({ lines: lines.slice(textStart, start), line: line + textStart });
     textStart = end + 1;
     if (original !== undefined) {
       warnings.push({

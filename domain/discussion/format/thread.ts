@@ -11,6 +11,7 @@ import {
 } from './blocks.js';
 import type { CommentEntry, Entry, Passage, Warning } from './entry.js';
 import { type Head, readHead } from './header.js';
+import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
 import { reveal } from './protect.js';
 import type { CommentRecord } from './records.js';
@@ -42,10 +43,13 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
   const sections = splitSections(file, warnings);
   const prose: Passage[][] = [];
 
-  const entries = sections.flatMap(({ record, ...passage }): Entry[] => {
+  const entries = sections.flatMap(({ record, ...passage }, position): Entry[] => {
     if (record?.kind === 'comment') return [recordedComment(record, passage, warnings)];
     if (record) return [{ kind: 'change', record, line: passage.line - 1 }];
     if (prose.length > 0 && passage.lines.every(isBlank)) return [];
+    for (const warning of hiddenByMarkdown(passage, position < sections.length - 1)) {
+      warnings.push(warning);
+    }
     const { lead, comments } = readBlockForm(passage);
     const lineForm = head.hasHeader
       ? { comments: [], rest: [lead] }
@@ -103,6 +107,14 @@ function recordedComment(
     warnings.push({
       line: line + last,
       message: `the vote recorded with this comment is ${record.vote ?? 'none'}; to change it, add a new comment`,
+    });
+  }
+  // Plenum escapes every opening in a comment's text, so this one was typed in later.
+  const typedIn = lines.findIndex((_, index) => index >= start && openingAt(lines, index));
+  if (typedIn !== -1) {
+    warnings.push({
+      line: line + typedIn,
+      message: `this comment is inside the record of ${record.author} and does not count; move it below the plenum:end line`,
     });
   }
   const end = shownVote !== null && shownVote === record.vote ? last : last + 1;
