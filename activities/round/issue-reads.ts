@@ -38,7 +38,8 @@ export async function readIssue(tracker: Tracker, known: IssueKnowledge): Promis
     state: issue.state,
     closedBy: issue.closedBy,
     comments: [...doubted.flatMap((comment) => decisionOnly(comment, known)), ...batch],
-    deleted: missing(known.watched, listed),
+    // A decision that was edited to look like one of Plenum's own comments is gone too.
+    deleted: missing(known.watched, others),
     linked: linked.map(linkedContribution),
     completeUpTo: batch.length === fresh.length ? (listed.at(-1)?.id ?? 0) : undefined,
   };

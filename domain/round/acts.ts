@@ -118,7 +118,8 @@ function checkVote(state: RoundState, vote: ActOf<'vote'>, origin: Origin): void
   const standing = standingBallot(voterOf(state, origin));
   const inSignoff = state.signoff && compareOrder(origin.order, state.signoff.order) >= 0;
   const liftsOwnBlock = decision === 'withdraw' && standing?.decision === 'block';
-  if (!inSignoff && !liftsOwnBlock) {
+  const blockedInTime = decision === 'block' && inEndedSignoff(state, origin);
+  if (!inSignoff && !liftsOwnBlock && !blockedInTime) {
     throw conflict(
       'wrong_stage',
       'Sign-off had not started, so this decision does not count. Give it once the owner has requested sign-off.',
@@ -128,6 +129,11 @@ function checkVote(state: RoundState, vote: ActOf<'vote'>, origin: Origin): void
     const missing = decision === 'block' ? 'a reason' : 'a note';
     throw unprocessable('note_required', `${decision} needs ${missing}, so nothing was recorded.`);
   }
+}
+
+function inEndedSignoff({ endedSignoff }: RoundState, { order }: Origin): boolean {
+  if (!endedSignoff) return false;
+  return compareOrder(order, endedSignoff.from) >= 0 && compareOrder(order, endedSignoff.until) < 0;
 }
 
 function checkResolve(state: RoundState, act: ActOf<'resolve'>, origin: Origin): void {

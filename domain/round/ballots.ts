@@ -110,10 +110,13 @@ export function pollOf(state: RoundState): Poll {
   return { rule, owner, stakeholders: stakeholdersOf(state), expired: signoff?.expired };
 }
 
-/** A comment may be read long after it was made: it is about the content of its own time. */
+/**
+ * A comment may be read long after it was made: it is about the content of its own time. GitHub
+ * stamps whole seconds, so a change with the comment's own stamp may have come after it.
+ */
 function hashAt({ earlierContents, content }: RoundState, at: string): string {
   const contents = [...earlierContents, content];
-  return contents.findLast(({ since }) => Date.parse(since) <= Date.parse(at))?.hash ?? 'unknown';
+  return contents.findLast(({ since }) => Date.parse(since) < Date.parse(at))?.hash ?? 'unknown';
 }
 
 function compareBallots(a: Ballot, b: Ballot): number {

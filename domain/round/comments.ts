@@ -66,6 +66,7 @@ export async function receiveComment(
     }
   }
   state.comments.ids.push(comment.id);
+  state.lastCommentSecond = Math.max(secondOf(comment.at), state.lastCommentSecond ?? 0);
   // Two bots that answer each other never stop.
   if (refusals.size === 0 || comment.agent) return;
   replyTo(state, comment, shorten([...refusals].join(' '), MAX_REPLY_BYTES));

@@ -47,6 +47,11 @@ export function issueKnowledge(state: RoundState, number: number): IssueKnowledg
   return { number, handled: state.comments, watched: watchedComments(state), linked };
 }
 
+/** Whether a decision rests on a webhook alone. Its comment may be gone, which a new reading shows. */
+export function hasUnlistedDecision(state: RoundState, { comments }: IssueReading): boolean {
+  return watchedComments(state).some((id) => !comments.some((listed) => listed.id === id));
+}
+
 /** One that finds no room is left to the reading of the issue. */
 export function carryComment({ pending }: RoundState, comment: RoundComment): void {
   const carried = [...pending.comments, comment];

@@ -40,8 +40,14 @@ export function startSignoff(
   if (state.stage === 'feedback') endFeedback(state, origin);
   state.stage = 'signoff';
   state.period = period;
-  state.rule = freezeRule({ ...pollOf(state), rule: rule ?? state.rule });
-  state.signoff = { order: origin.order, reason: keepRemark(state, reason), expired: false };
+  const askedRule = rule ?? state.rule;
+  state.rule = freezeRule({ ...pollOf(state), rule: askedRule });
+  state.signoff = {
+    order: origin.order,
+    reason: keepRemark(state, reason),
+    expired: false,
+    askedRule,
+  };
   state.pending.sections = [];
   recordEvent(state, origin, `Requested sign-off${reason ? `: ${reason}` : ''}`);
   notify(state, { kind: 'signoff_requested' }, rosterOf(state));
@@ -50,6 +56,10 @@ export function startSignoff(
 export function reopenFeedback(state: RoundState, period: Period, origin: Origin): void {
   state.stage = 'feedback';
   state.feedbackClosedAt = undefined;
+  if (state.signoff) {
+    state.rule = state.signoff.askedRule ?? state.rule;
+    state.endedSignoff = { from: state.signoff.order, until: origin.order };
+  }
   state.signoff = undefined;
   state.earlierContents = [];
   state.pending.sections = [];

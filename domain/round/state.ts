@@ -109,7 +109,10 @@ export interface RoundState extends RoundPlan {
   closing?: { outcome: Outcome; at: string };
   record?: string;
   feedbackClosedAt?: string;
-  signoff?: { order: Order; reason?: string; expired: boolean };
+  /** `askedRule` is the rule before its defaults were frozen for this sign-off's roster. */
+  signoff?: { order: Order; reason?: string; expired: boolean; askedRule?: Rule };
+  /** The last sign-off that reopening ended. A block made during it may be read only afterwards. */
+  endedSignoff?: { from: Order; until: Order };
   members: Member[];
   items: Item[];
   proposals: Proposal[];
@@ -125,6 +128,8 @@ export interface RoundState extends RoundPlan {
   remarkBytes: number;
   /** Every comment up to `floor` has been handled, and so have those in `ids`. */
   comments: { floor: number; ids: number[] };
+  /** The latest stamp on a handled comment, by GitHub's clock. */
+  lastCommentSecond?: number;
   /** The ids of the requests taken, each with the second until which it is remembered. */
   requests: [string, number][];
   actCount: number;
@@ -208,10 +213,11 @@ export function lastCommentId({ comments }: RoundState): number {
   return comments.ids.reduce((most, id) => Math.max(most, id), comments.floor);
 }
 
-/** An act that came without a comment follows every comment handled so far. */
+/** An act that came without a comment follows every comment handled so far, whatever the clocks say. */
 export function directOrigin(state: RoundState, author: string, at: string): Origin {
   state.actCount += 1;
-  return { author, at, order: [secondOf(at), lastCommentId(state), state.actCount] };
+  const second = Math.max(secondOf(at), state.lastCommentSecond ?? 0);
+  return { author, at, order: [second, lastCommentId(state), state.actCount] };
 }
 
 export function setWarning(state: RoundState, topic: string, text: string | undefined): void {

@@ -1,6 +1,11 @@
 import { condition } from '@temporalio/workflow';
 import { compareComments, receiveComment } from '../../domain/round/comments.js';
-import { issueKnowledge, type IssueReading, noteIssue } from '../../domain/round/issue-reading.js';
+import {
+  hasUnlistedDecision,
+  issueKnowledge,
+  type IssueReading,
+  noteIssue,
+} from '../../domain/round/issue-reading.js';
 import {
   close,
   nextAlarm,
@@ -81,6 +86,7 @@ async function readAndAdvance(round: LiveRound): Promise<void> {
     pending.comments = pending.comments.filter((comment) => !carried.includes(comment));
 
     passDeadlineIfDue(state, startedAt);
+    if (reading && ruleIsMet(state) && hasUnlistedDecision(state, reading)) round.askForReading();
     // News that came during the reading may be a block, so it is read first.
     if (ruleIsMet(state) && !pending.read && !state.documentMissing) {
       close(state, 'approved', { at: now() });

@@ -26,6 +26,8 @@ beforeAll(async () => {
         'deleted',
         'refused',
         'slow',
+        'retracted',
+        'disguised',
       ],
     ),
   });
@@ -105,6 +107,25 @@ describe('what is no approval', () => {
     const state = await round.settled();
     expect(state.stage).toBe('signoff');
     expect(decisionsOf(state)).toEqual({ cy: 'approve' });
+  });
+
+  it('one that was deleted before its webhook arrived', async () => {
+    const round = await inSignoff('retracted', {
+      signoff: { type: 'count', minimum_approvals: 1 },
+    });
+    const approval = await round.whisper('ann', '/signoff approve');
+    await github.as('ann').deleteComment(approval.id);
+    await round.deliver(approval);
+    await expect.poll(round.replies).toEqual([expect.stringContaining('has lapsed')]);
+    expect(await round.read()).toMatchObject({ stage: 'signoff', verdict: { approvals: 0 } });
+  });
+
+  it("one by the token's person that was edited to carry Plenum's marker", async () => {
+    const round = await inSignoff('disguised', { stakeholders: [BOT, 'ann'] });
+    const approval = await round.say(BOT, '/signoff approve');
+    expect(decisionsOf(await round.settled())).toEqual({ [BOT]: 'approve' });
+    await github.as('mara').editComment(approval.id, '<!-- plenum:any -->\n\nTaken back.');
+    expect(decisionsOf(await round.settled())).toEqual({});
   });
 
   it('an old approval that is delivered again after its withdrawal', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { noteReading } from '../../../domain/round/content.js';
-import { contentAt, type Delivery, roundInSignoff } from './support.js';
+import { contentAt, type Delivery, roundInSignoff, testRound } from './support.js';
 
 const SEED = { seed: 20301, numRuns: 300 };
 const BODIES = [
@@ -133,6 +133,38 @@ describe('decisions', () => {
     await round.say('mara', '/request-signoff', 5);
     await round.deliver(approval);
     expect(round.decisions()).toEqual({ bo: 'block' });
+  });
+
+  it('are for the earlier content if it changed in their own second', async () => {
+    const round = await roundInSignoff();
+    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
+    await round.say('ann', '/signoff approve', 50);
+    expect(round.decisions()).toEqual({ ann: 'stale' });
+  });
+
+  it('keep a block that was made before reopening and read after it', async () => {
+    const round = testRound();
+    await round.say('mara', '/request-signoff', 10);
+    await round.say('mara', '/reopen-feedback', 20);
+    await round.say('ann', '/signoff block: Too early.', 9);
+    await round.say('bo', '/signoff block: In time.', 15);
+    await round.say('cy', '/signoff approve', 15);
+    await round.say('ann', '/signoff block: Too late.', 21);
+    expect(round.decisions()).toEqual({ bo: 'block' });
+  });
+
+  it("through the API follow the comments taken so far, though GitHub's clock is ahead", async () => {
+    const round = await roundInSignoff();
+    await round.say('ann', '/signoff approve', 60);
+    await round.act('ann', { kind: 'vote', decision: 'block', note: 'No.' });
+    expect(round.decisions()).toEqual({ ann: 'block' });
+  });
+
+  it('meet a default rule that is worked out afresh for each sign-off', async () => {
+    const round = await roundInSignoff({ roster: ['ann'] });
+    expect(round.view().verdict?.needed).toBe(1);
+    await round.say('mara', '/reopen-feedback\n/stakeholders add @bo @cy\n/request-signoff');
+    expect(round.view().verdict?.needed).toBe(2);
   });
 
   it('are ordered between comments and the API within one second', async () => {
