@@ -6,6 +6,7 @@ const repositorySchema = z.object({
   default_branch: z.string(),
   archived: z.boolean().default(false),
   has_issues: z.boolean(),
+  pushed_at: z.string().nullish(),
   permissions: z.object({ push: z.boolean(), pull: z.boolean() }).optional(),
 });
 

@@ -142,8 +142,9 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
   return {
     list: folderListing(root),
     read,
+    // A copy or a move can bring an old mtime along, but never an old ctime.
     modifiedAt: async (path) =>
-      (await stat(await locateFile(root, path)).catch(() => undefined))?.mtimeMs,
+      (await stat(await locateFile(root, path)).catch(() => undefined))?.ctimeMs,
     snapshots: (holder) => folderSnapshots(read, join(dataDir, 'snapshots'), holder),
     write,
   };

@@ -90,7 +90,11 @@ class GithubStore implements Store {
     if (!(await this.entryAt(path))) return undefined;
     const query = { path, sha: await this.branch(), per_page: 1 };
     const [last] = await client.get(`${client.repoPath}/commits`, commitsSchema, query);
-    return last && Date.parse(last.commit.committer.date);
+    if (!last) return undefined;
+    // A commit keeps its date when it is pushed or merged much later.
+    const { date } = last.commit.committer;
+    const { pushed_at } = await readRepository(client);
+    return Math.max(Date.parse(date), Date.parse(pushed_at ?? date));
   }
 
   /** Git keeps every revision, so there is nothing to hold or release. */

@@ -40,7 +40,7 @@ export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
   list(options?: ListOptions): Promise<FileEntry[]>;
   read(path: string): Promise<StoredFile | undefined>;
-  /** When the file last changed, in epoch milliseconds; undefined if it does not exist. */
+  /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;
   /** `holder` names the work, such as a run. */
   snapshots(holder: string): Snapshots;

@@ -1,3 +1,5 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { pathOf, prds } from '../../fixtures/round/documents.js';
 import { answer, faults } from '../../support/fault-proxy.js';
@@ -138,13 +140,14 @@ describe('what is no approval', () => {
     expect(decisionsOf(await round.settled())).toEqual({ bo: 'approve' });
   });
 
-  it('one that was given before an edit, and read after it', async () => {
+  it('one that was given before an edit and read after it, whatever date the file claims', async () => {
     const round = await inSignoff('earlier');
     await round.whisper('ann', '/signoff approve');
     await round.whisper('dee', 'Time passes.');
     await round.whisper('dee', 'More time passes.');
     const path = pathOf('earlier');
     service.folder.write(path, service.folder.read(path).replace('40 euros', '400 euros'));
+    utimesSync(join(service.folder.root, path), 1, 1);
     await round.say('bo', '/signoff approve');
     expect(decisionsOf(await round.settled())).toEqual({ ann: 'stale', bo: 'approve' });
   });

@@ -96,3 +96,12 @@ it('lets no commit message mention a person or close an issue', async () => {
   expect(message).not.toMatch(/@\w|#\d/);
   expect(message.replaceAll('\u200B', '')).toBe('Start "@acme/all fixes #1"');
 });
+
+it('dates a change by its push, which can come long after its commit', async () => {
+  const pushed_at = '2099-01-01T00:00:00Z';
+  github.proxy.inject(/GET \/repos\/acme\/docs$/, async (_, forward) => {
+    const reply = await forward();
+    return { status: 200, body: { ...(reply.body as object), pushed_at } };
+  });
+  expect(await open({ branch: 'main' }).modifiedAt?.('docs/a.md')).toBe(Date.parse(pushed_at));
+});
