@@ -32,5 +32,7 @@ declare module 'fastify' {
     actor(author: string | undefined): string;
     /** The same for a request repeated with its Idempotency-Key, and otherwise unique. */
     requestId: string;
+    /** For a request repeated with its Idempotency-Key: when it first came. */
+    firstSentAt: Date | undefined;
   }
 }

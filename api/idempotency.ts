@@ -14,8 +14,15 @@ export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
   return request.headers['idempotency-key']?.toString() || undefined;
 }
 
-/** Temporal is the only memory that all API processes share, so a workflow holds the key. */
-async function claimKey(temporal: Client, scope: string, fingerprint: string): Promise<void> {
+/**
+ * Temporal is the only memory that all API processes share, so a workflow holds the key. For a
+ * repeat, this gives the time of the first request.
+ */
+async function claimKey(
+  temporal: Client,
+  scope: string,
+  fingerprint: string,
+): Promise<Date | undefined> {
   const workflowId = workflowIdFor('idempotency-key', scope);
   try {
     await temporal.workflow.start('rememberKey', {
@@ -24,10 +31,11 @@ async function claimKey(temporal: Client, scope: string, fingerprint: string): P
       workflowIdReusePolicy: 'REJECT_DUPLICATE',
       memo: { fingerprint },
     });
+    return undefined;
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    const { memo } = await temporal.workflow.getHandle(workflowId).describe();
-    if (memo?.fingerprint === fingerprint) return;
+    const { memo, startTime } = await temporal.workflow.getHandle(workflowId).describe();
+    if (memo?.fingerprint === fingerprint) return startTime;
     throw unprocessable(
       'idempotency_key_reused',
       'This Idempotency-Key was used with another body. Take a new key for a new request.',
@@ -37,6 +45,7 @@ async function claimKey(temporal: Client, scope: string, fingerprint: string): P
 
 export function assignRequestIds(app: FastifyInstance, temporal: Client): void {
   app.decorateRequest('requestId', '');
+  app.decorateRequest('firstSentAt', undefined);
   app.addHook('preHandler', async (request) => {
     if (request.method !== 'POST') return;
     const key = idempotencyKeyOf(request);
@@ -47,7 +56,7 @@ export function assignRequestIds(app: FastifyInstance, temporal: Client): void {
     }
     const scope = sha256(JSON.stringify([request.login, url, request.params, key]));
     const fingerprint = sha256(JSON.stringify(request.body ?? null));
-    await promptly(temporal, () => claimKey(temporal, scope, fingerprint));
+    request.firstSentAt = await promptly(temporal, () => claimKey(temporal, scope, fingerprint));
     // The body is part of the id, so a key that Temporal has forgotten cannot swallow a new request.
     request.requestId = sha256(scope + fingerprint).slice(0, ID_LENGTH);
   });

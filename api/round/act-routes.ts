@@ -41,12 +41,13 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
       const { author, ...rest } = request.body as Body;
       const named = request.params as Params;
-      return rounds.act(named.id, {
+      const actRequest = {
         act: act(rest, named),
         author: loginOf(request.actor(author), people),
         requestId: request.requestId,
         keyed: idempotencyKeyOf(request) !== undefined,
-      });
+      };
+      return rounds.act(named.id, actRequest, request.firstSentAt);
     });
   }
 

@@ -3,9 +3,15 @@ import { WorkflowNotFoundError } from '@temporalio/common';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
 import { checkLengths, roundClosed } from '../../domain/round/acts.js';
-import { documentId, parseRoundId, type RoundName, roundNotFound } from '../../domain/round/ids.js';
+import {
+  documentId,
+  parseRoundId,
+  permanentId,
+  type RoundName,
+  roundNotFound,
+} from '../../domain/round/ids.js';
 import { recordedRound } from '../../domain/round/record.js';
-import type { Round } from '../../domain/round/schemas.js';
+import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import {
   type ActRequest,
   readDocumentUpdate,
@@ -54,11 +60,12 @@ export class Rounds {
   }
 
   /** Gives the round as the act left it. */
-  async act(id: string, request: ActRequest): Promise<Round> {
+  async act(id: string, request: ActRequest, firstSentAt?: Date): Promise<Round> {
     const name = roundNamed(id);
     checkLengths(request.act);
     const running = (await this.memoOf(name))?.row;
-    if (running && isAbout(name, running)) {
+    const isTooOld = running !== undefined && wasForEarlierRound(running, firstSentAt);
+    if (running && isAbout(name, running) && !isTooOld) {
       const send = (): Promise<boolean> =>
         sendAct(this.context.temporal, name, { ...request, round: running.number });
       if (await this.traffic.update(documentId(name), send)) return this.read(running.permanent_id);
@@ -67,7 +74,27 @@ export class Rounds {
     // The act that closed the round may be sent again by a caller who never saw the answer.
     const took = this.workflowOf(name).query(tookRequestQuery, request.requestId);
     if (await unlessGone(took)) return round;
-    throw roundClosed(round.permanent_id, round.outcome);
+    const taker = firstSentAt && (await this.closedRoundThatTook(name, request, firstSentAt));
+    if (taker) return this.read(taker);
+    if (round.stage === 'closed') throw roundClosed(round.permanent_id, round.outcome);
+    throw roundClosed(permanentId(name, isTooOld ? round.number - 1 : round.number));
+  }
+
+  /** Gives the round's permanent id. */
+  private async closedRoundThatTook(
+    name: RoundName,
+    { requestId }: ActRequest,
+    firstSentAt: Date,
+  ): Promise<string | undefined> {
+    const { workflow } = this.context.temporal;
+    const query = `WorkflowId = '${roundWorkflowId(name)}' AND ExecutionStatus = 'Completed' AND CloseTime >= '${firstSentAt.toISOString()}'`;
+    for await (const { workflowId, runId } of workflow.list({ query })) {
+      const closed = workflow.getHandle(workflowId, runId);
+      if (await unlessGone(closed.query(tookRequestQuery, requestId))) {
+        return (await closed.query(roundQuery)).permanent_id;
+      }
+    }
+    return undefined;
   }
 
   private memoOf(name: RoundName): Promise<RoundMemo | undefined> {
@@ -114,6 +141,11 @@ function roundNamed(id: string): RoundName {
 
 function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
+}
+
+/** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */
+function wasForEarlierRound({ number, opened_at }: RoundRow, firstSentAt?: Date): boolean {
+  return number > 1 && firstSentAt !== undefined && firstSentAt < new Date(opened_at);
 }
 
 async function unlessGone<Answer>(call: Promise<Answer>): Promise<Answer | undefined> {

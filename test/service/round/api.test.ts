@@ -278,6 +278,15 @@ describe('a round with no GitHub', () => {
     expect(await twice('/v1/rounds', { document_key: 'repeat' })).toMatchObject({
       stage: 'closed',
     });
+
+    const next = roundAt(service, 'repeat');
+    await next.open();
+    const cancelAgain = () =>
+      service.post('/v1/rounds/prd:repeat/cancel', { author: 'mara' }, { 'idempotency-key': 'k' });
+    await expect
+      .poll(cancelAgain, PATIENTLY)
+      .toMatchObject({ status: 200, body: { number: 1, outcome: 'cancelled' } });
+    expect(await next.read()).toMatchObject({ number: 2, stage: 'feedback' });
   });
 
   it('lists what waits on whom, and pages', async () => {
