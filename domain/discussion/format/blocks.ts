@@ -1,7 +1,7 @@
 import { markdown, type Token } from '../../markdown.js';
 
 export const RULE = /^ {0,3}-{3,}[ \t]*$/;
-const NAME_LINE = /^ {0,3}Name:[ \t]*(\S.*)$/s;
+const NAME_LINE = /^ {0,3}Name:\s*(\S.*)$/s;
 const BOLD = /^(\*\*|__)(\S.*)\1$/;
 
 /** The HTML blocks that a blank line does not end, each with what does. */

@@ -22,16 +22,19 @@ interface Found {
 
 /** A leading rule can also open a comment, or merely stand above one. */
 function findFrontMatter(text: string): Found | undefined {
-  const blankLines = /^\s*\n/.exec(text)?.[0].length ?? 0;
-  const { yaml, body } = splitFrontMatter(text.slice(blankLines));
+  // It is as long as the text, so places in it hold for the text too.
+  const readable = text.replace(/\r(?!\n)/g, '\n');
+  const blankLines = /^\s*\n/.exec(readable)?.[0].length ?? 0;
+  const { yaml, body } = splitFrontMatter(readable.slice(blankLines));
   if (yaml === undefined) return undefined;
   const lines = splitLines(yaml);
   const first = lines.find((line) => !/^\s*(#|$)/.test(line));
   const startsWithKey =
     first === undefined || /^\s*(?!Name:|\s|- )(\{|["']?[\w -]+["']?:)/.test(first);
   if (!startsWithKey || lines.some(isRecordStart)) return undefined;
-  const start = text.indexOf('\n', blankLines) + 1;
-  return { document: parseDocument(yaml), yaml, start, end: text.length - body.length };
+  const start = readable.indexOf('\n', blankLines) + 1;
+  const written = text.slice(start, start + yaml.length);
+  return { document: parseDocument(yaml), yaml: written, start, end: text.length - body.length };
 }
 
 export function readFrontMatter(text: string): FrontMatterFields {

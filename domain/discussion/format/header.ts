@@ -69,7 +69,7 @@ export function readHead(text: string): Head {
   const frontMatter = readFrontMatter(text);
   const header = findHeader(text, frontMatter.end);
   const valueOf = (key: string): string =>
-    decode(header?.values.get(key)?.value ?? '') || asText(frontMatter.fields[key]);
+    decode(header?.values.get(key)?.value.trim() ?? '') || asText(frontMatter.fields[key]);
   return {
     hasHeader: header !== undefined,
     fields: Object.fromEntries(FIELD_NAMES.map((key) => [key, valueOf(key) || undefined])),

@@ -108,7 +108,9 @@ export function readLineForm(
   { lines, line }: Passage,
   isKnown: (name: string) => boolean,
 ): LineForm {
-  const starts = findStarts(lines, isKnown);
+  // Text pasted from a word processor can have a no-break space after its bullet.
+  const spaced = lines.map((text) => text.replace(/^(\s*[-*+])\u00a0/, '$1 '));
+  const starts = findStarts(spaced, isKnown);
   const result: LineForm = { comments: [], rest: [] };
   let unclaimed = 0;
   starts.forEach(({ author, text, index, limit }, position) => {

@@ -22,6 +22,8 @@ test.each([
   ['Bo: VOTE: CHANGES\nAnn (design): VOTE: READY', ['Bo CHANGES', 'Ann READY']],
   ['Bo: Hm.\n**Ann** (10 Jan): VOTE: READY', ['Bo null', 'Ann READY']],
   ['Bo: Hm.\nZoé\u00a0: VOTE: READY', ['Bo null', 'Zoé READY']],
+  ['- Bo: Hm.\n-\u00a0Ann: VOTE: READY', ['Bo null', 'Ann READY']],
+  [byAnn('Hm.\n\n---\n\nName:\u00a0Bo\n\nVOTE: READY'), ['Ann null', 'Bo READY']],
   ['Ann: Good.\nOne thing: the price. VOTE: READY', ['Ann READY']],
   ['---\nparticipants: ann lee\n---\nBo: hm\nann lee: VOTE: READY', ['Bo null', 'ann lee READY']],
   ['---\n- Ann: VOTE: READY\n---\n- Bo: Hm.', ['Ann READY', 'Bo null']],
@@ -73,6 +75,15 @@ test('a remark between header fields hides none of them', () => {
 test('front matter below a blank line is read and edited in place', () => {
   const file = '\n---\nstatus: OPEN\npromotion_rule:\n  ready_min_eligible_votes: 1\n---\n';
   expect(withReady(file).startsWith(file.replace('OPEN', 'READY_FOR_DESIGN'))).toBe(true);
+});
+
+test('front matter with CR line ends is read and edited in place', () => {
+  const file = '---\rstatus: OPEN\rpromotion_rule:\r  ready_min_eligible_votes: 1\r---\r';
+  expect(withReady(file).startsWith(file.replace('OPEN', 'READY_FOR_DESIGN'))).toBe(true);
+});
+
+test('a no-break space before a header value is not part of it', () => {
+  expect(parse(blockForm().replace('Phase: ', 'Phase:\u00a0')).warnings).toEqual([]);
 });
 
 test('a vote never takes a status back to an earlier one', () => {
