@@ -18,7 +18,9 @@ function invalidConfig(file: string, reason: string): PlenumError {
 function emptyAsAbsent(value: unknown): unknown {
   if (value === null) return undefined;
   if (typeof value !== 'object' || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, emptyAsAbsent(inner)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, emptyAsAbsent(inner)]),
+  );
 }
 
 export function parseConfig(text: string, file: string): Config {
