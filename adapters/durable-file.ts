@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../domain/hash.js';
@@ -9,10 +10,9 @@ export function stagingPath(file: string): string {
   return join(dirname(file), `.${sha256(basename(file)).slice(0, 16)}${STAGING_SUFFIX}`);
 }
 
-/** Puts the bytes on disk beside `file`, ready for an atomic rename. One writer at a time. */
-export async function stage(file: string, bytes: Uint8Array, mode?: number): Promise<void> {
-  const staged = stagingPath(file);
-  await mkdir(dirname(file), { recursive: true });
+/** Puts the bytes on disk, ready for an atomic rename. One writer at a time. */
+export async function stage(staged: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  await mkdir(dirname(staged), { recursive: true });
   await rm(staged, { force: true });
   const handle = await open(staged, 'wx');
   try {
@@ -35,8 +35,10 @@ export async function syncFolder(folder: string): Promise<void> {
   }
 }
 
+/** For writers that hold no lock, so each stages under a name of its own. */
 export async function writeDurably(file: string, bytes: Uint8Array, mode?: number): Promise<void> {
-  await stage(file, bytes, mode);
-  await rename(stagingPath(file), file);
+  const staged = stagingPath(file + randomUUID());
+  await stage(staged, bytes, mode);
+  await rename(staged, file);
   await syncFolder(dirname(file));
 }

@@ -53,7 +53,7 @@ function outstanding(changes: LocatedChange[]): LocatedChange[] {
 
 async function stageChange({ file, bytes }: LocatedChange): Promise<void> {
   const existing = await stat(file).catch(() => undefined);
-  if (bytes) await stage(file, bytes, existing?.mode);
+  if (bytes) await stage(stagingPath(file), bytes, existing?.mode);
 }
 
 async function apply(changes: LocatedChange[]): Promise<void> {

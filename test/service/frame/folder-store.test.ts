@@ -1,4 +1,5 @@
 import { chmodSync, statSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -67,6 +68,14 @@ describe('the folder store', () => {
     await expect(write).rejects.toMatchObject({ code: 'write_refused' });
     expect((await store.list()).map(({ path }) => path)).toEqual(['blocked']);
     expect(Object.keys(folder.contents()).filter((path) => path.endsWith('-tmp'))).toEqual([]);
+  });
+
+  it('keeps one snapshot for several steps of the same work at once', async () => {
+    const { folder, store } = setUp({ 'ws/a.md': 'one' });
+    const keep = (_, index) => sleep(index).then(() => store.snapshots('work').keep('a.md'));
+    const [kept] = await Promise.all(Array.from({ length: 10 }, keep));
+    folder.write('ws/a.md', 'two');
+    expect(String((await store.snapshots('work').read(kept)).bytes)).toBe('one');
   });
 
   it('lists a new revision after an edit of the same length', async () => {
