@@ -95,7 +95,12 @@ export function commentOf(payload: CommentPayload, isPlenum: IsPlenum): IssueCom
 }
 
 export function eventOf(payload: z.infer<typeof eventPayload>): IssueEvent {
-  const { issue, comment, label } = payload;
+  const { issue, label } = payload;
+  // The event of a comment's creation holds its first words, whatever its stamps say.
+  const comment =
+    payload.comment && payload.action === 'created'
+      ? { ...payload.comment, updated_at: payload.comment.created_at }
+      : payload.comment;
   return {
     repo: payload.repository.full_name,
     issue: issue.number,

@@ -26,7 +26,7 @@ export interface ChaosPlan {
   isOver: () => boolean;
 }
 
-/** Kills and restarts processes, one at a time. Gives how many kills there were of each kind. */
+/** Kills and restarts processes. Gives how many were killed in each way. */
 export async function wreakHavoc(plan: ChaosPlan) {
   const { cluster, github, store, trap, seed, kills, log, isOver } = plan;
   const random = seededRandom(seed);
@@ -112,8 +112,8 @@ export async function wreakHavoc(plan: ChaosPlan) {
     const victims = await kill();
     await Promise.all(victims.map((victim) => victim.start()));
     if (victims.length === 0) continue;
-    done += 1;
-    tally[kind] = (tally[kind] ?? 0) + 1;
+    done += victims.length;
+    tally[kind] = (tally[kind] ?? 0) + victims.length;
     log(`kill ${done}: ${kind}`);
   }
   return { kills: tally, droppedReplies: drops.reduce((sum, drop) => sum + drop.hits(), 0) };

@@ -42,6 +42,7 @@ export async function crashRun({ seed, kills, store, log = () => {} }: CrashPlan
       NODE_OPTIONS: `--import=${new URL('die-after-write.js', import.meta.url)}`,
     },
   });
+  await github.sendWebhooksTo(cluster.api.url);
   const write = store === 'folder' ? cluster.folder.write : github.writeFile;
   const stopWatching = watchForTears(cluster.folder);
   let isOver = false;

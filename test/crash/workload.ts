@@ -6,7 +6,8 @@ import type { Http } from '../support/http.js';
 export const DISCUSSIONS = ['one.discussion.md', 'two.discussion.md'];
 export const PARTICIPANTS = ['first', 'second'];
 const VOTES = ['READY', 'CHANGES', 'ABSTAIN'];
-const PATIENCE_MS = 300_000;
+/** Counted from the end of the kills: until then, no progress is owed. */
+const PATIENCE_MS = 180_000;
 
 /** All that Plenum, or GitHub, said it had taken. */
 export interface Ledger {
@@ -16,14 +17,17 @@ export interface Ledger {
 }
 
 /** Asks until the answer is one that `accept` takes, through dead processes and 503s. */
-async function insist(what: string, ask, accept = (_body) => true) {
-  const giveUp = Date.now() + PATIENCE_MS;
+async function insist(isOver: () => boolean, what: string, ask, accept = (_body) => true) {
+  let giveUp = Date.now() + PATIENCE_MS;
+  let lastSeen;
   for (;;) {
     const answer = await ask().catch((error) => ({ status: 599, body: String(error) }));
     if (answer.status < 300 && accept(answer.body)) return answer.body;
+    if (answer.status !== 599) lastSeen = answer.body;
+    if (!isOver()) giveUp = Date.now() + PATIENCE_MS;
     const isRefusal = answer.status >= 300 && answer.status !== 503 && answer.status !== 599;
     if (isRefusal || Date.now() > giveUp) {
-      throw new Error(`${what}: ${answer.status} ${JSON.stringify(answer.body)}`);
+      throw new Error(`${what}: ${answer.status} ${JSON.stringify(lastSeen)}`);
     }
     await sleep(250);
   }
@@ -40,10 +44,10 @@ export interface WorkloadPlan {
 /** Comments, turns and whole rounds, side by side, as clients that retry with the same key. */
 export async function runWorkload({ api, github, writePrd, isOver }: WorkloadPlan) {
   const ledger: Ledger = { comments: [], turns: [], rounds: [] };
-  const read = (path: string, accept?) => insist(path, () => api.get(path), accept);
+  const read = (path: string, accept?) => insist(isOver, path, () => api.get(path), accept);
   const post = (path: string, body: object) => {
     const headers = { 'idempotency-key': randomUUID() };
-    return insist(path, () => api.post(path, body, headers));
+    return insist(isOver, path, () => api.post(path, body, headers));
   };
 
   async function comment(path: string, n: number) {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createEmulator } from 'emulate';
 import getPort from 'get-port';
 import { startFaultProxy } from './fault-proxy.js';
-import { githubRules } from './github-rules.js';
+import { type Births, githubRules } from './github-rules.js';
 
 export const REPO = 'acme/docs';
 /** The account that Plenum's token belongs to. */
@@ -59,7 +59,8 @@ export async function startGithub(options: GithubOptions = {}) {
     baseUrl: `http://127.0.0.1:${port}`,
     seed: seedFor(logins, options.appKey),
   });
-  const proxy = await startFaultProxy(emulator.url, githubRules(logins.map(tokenOf)));
+  const births: Births = new Map();
+  const proxy = await startFaultProxy(emulator.url, githubRules(logins.map(tokenOf), births));
 
   /** A path without a leading slash is within the repository. A 404 on a GET gives undefined. */
   async function call(login: string, method: string, path: string, body?: object) {
@@ -106,8 +107,11 @@ export async function startGithub(options: GithubOptions = {}) {
     env: { GITHUB_TOKEN: tokenOf(BOT), GITHUB_WEBHOOK_SECRET: WEBHOOK_SECRET },
     admin,
     as: (login: string) => ({
-      comment: (issue: number, body: string) =>
-        call(login, 'POST', `issues/${issue}/comments`, { body }),
+      async comment(issue: number, body: string) {
+        const comment = await call(login, 'POST', `issues/${issue}/comments`, { body });
+        births.set(comment.id, comment.updated_at);
+        return comment;
+      },
       async editComment(id: number, body: string) {
         // An edit within milliseconds of the comment would carry no later stamp.
         await sleep(20);

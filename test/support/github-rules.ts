@@ -10,8 +10,18 @@ function breaksLimits({ body = {} }: SeenRequest) {
   );
 }
 
+/** The `updated_at` that each person's comment had when it was made, by its id. */
+export type Births = Map<number, string>;
+
+/** The emulator stamps a new comment twice. On a busy machine that would look like an edit. */
+function stampOnce(comments, births: Births) {
+  for (const comment of comments) {
+    if (comment.updated_at === births.get(comment.id)) comment.updated_at = comment.created_at;
+  }
+}
+
 /** What GitHub does and the emulator leaves out: unknown tokens, size limits and ETags. */
-export function githubRules(tokens: string[]): Fault {
+export function githubRules(tokens: string[], births: Births): Fault {
   return async (request, forward) => {
     const token = request.headers.authorization?.split(' ')[1] ?? '';
     const isFromApp = /^(ghs_|eyJ)/.test(token);
@@ -21,6 +31,7 @@ export function githubRules(tokens: string[]): Fault {
     if (breaksLimits(request)) return { status: 422, body: { message: 'Validation Failed' } };
     const reply = await forward();
     if (request.method !== 'GET' || reply.status !== 200) return reply;
+    if (request.path.endsWith('/comments')) stampOnce(reply.body, births);
     const headers = { ...reply.headers, etag: `W/"${sha256(JSON.stringify(reply.body))}"` };
     const isUnchanged = request.headers['if-none-match'] === headers.etag;
     return isUnchanged ? { status: 304, headers } : { ...reply, headers };
