@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { packagePath } from '../config/package.js';
@@ -34,6 +35,9 @@ export const WORKER_SETTINGS = {
   shutdownForceTime: '20s',
 } satisfies Partial<WorkerOptions>;
 
+/** V8 sizes each thread's heap by the machine's memory, and lets garbage fill it. */
+const HEAP_FLAGS = ['--heap-growing-percent=30', '--max-semi-space-size=4'];
+
 export interface Workers {
   /** Settles when the workers have stopped; rejects if one failed by itself. */
   stopped: Promise<void>;
@@ -46,6 +50,7 @@ let runtimeInstalled = false;
 function installRuntime(log: Logger): void {
   if (runtimeInstalled) return;
   runtimeInstalled = true;
+  for (const flag of HEAP_FLAGS) setFlagsFromString(flag);
   const forward =
     (level: 'trace' | 'debug' | 'info' | 'warn' | 'error') =>
     (message: string, { error, taskToken, ...meta }: Record<string, unknown> = {}): void =>
