@@ -10,7 +10,7 @@ export function discussionDuties(discussion: DiscussionFacts): Duty[] {
     name,
     kind: 'vote',
     ...about,
-    detail: `Vote in the phase ${metadata.phase}.`,
+    detail: `Vote in the ${metadata.phase.replaceAll('_', ' ')} phase.`,
     from: null,
   }));
   const mentions = awaiting
