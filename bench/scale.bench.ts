@@ -13,8 +13,8 @@ import { figure, heading, median, percentile, target, timed } from './support/re
 const ROUNDS = Number(process.env.PLENUM_BENCH_ROUNDS ?? 2000);
 const TENTH = ROUNDS / 10;
 /** Room for the rest of the rounds to open more slowly than the first tenth. */
-const OPENING_MARGIN = 1.3;
-const SETTLING_MS = 10_000;
+const OPENING_MARGIN = 1.1;
+const LISTS_MS = 70_000;
 /** A new process collects the garbage of its start for a while, which is no idle cost. */
 const START_UP_MS = 15_000;
 
@@ -28,15 +28,18 @@ async function fill(site: Site): Promise<number> {
   const tenthMs = await timed(() => openRounds(site, 0, TENTH));
   await reportLists(site, { rounds: TENTH, discussions: TENTH / 2 });
 
-  const due = Date.now() + Math.round(10 * tenthMs * OPENING_MARGIN) + SETTLING_MS;
+  const due = Date.now() + Math.round(10 * tenthMs * OPENING_MARGIN) + LISTS_MS;
   await moveReminders(site, TENTH, due);
   const restMs = await timed(() => openRounds(site, TENTH, ROUNDS, due));
-  if (Date.now() >= due) {
-    throw new Error('The reminders fell due before all rounds were open. Use a quieter machine.');
-  }
   heading(`Opening ${ROUNDS} rounds`);
   figure('rounds opened, each with its e-mail', ROUNDS / ((tenthMs + restMs) / 1000), '/s');
   figure("worker's peak memory so far", memoryOf(site.workerPid).peakMb, 'MB');
+
+  writeDiscussions(site.folder, TENTH / 2, ROUNDS / 2);
+  await reportLists(site, { rounds: ROUNDS, discussions: ROUNDS / 2 });
+  if (Date.now() >= due) {
+    throw new Error('The reminders fell due before all was ready. Use a quieter machine.');
+  }
   return due;
 }
 
@@ -49,12 +52,9 @@ async function reportReminders(site: Site, due: number, alone: number): Promise<
   await sleep(due - Date.now());
   const meanwhile = await turnsDuringReminders(site, ROUNDS);
   const reminders = latenessOf(site, due);
-  const bare = await bareTimerLateness(site, ROUNDS);
 
   heading(`${ROUNDS} reminders due together`);
   reportLateness('reminders at the SMTP server', reminders);
-  reportLateness('bare timers on the same server', bare);
-  figure('latest reminder over latest bare timer', Math.max(...reminders) / Math.max(...bare), '×');
   figure('a turn alone, median', alone, 'ms');
   figure(`a turn meanwhile, median of ${meanwhile.length}`, median(meanwhile), 'ms');
   target('the slowest of them, longer by', Math.max(...meanwhile) - alone, 'ms', { atMost: 2000 });
@@ -81,8 +81,11 @@ try {
   target(`memory with ${ROUNDS} open rounds`, residentMb, 'MB', { atMost: 500 });
   target('peak memory, opening and reminders included', peakMb, 'MB', { atMost: 500 });
 
-  writeDiscussions(site.folder, TENTH / 2, ROUNDS / 2);
-  await reportLists(site, { rounds: ROUNDS, discussions: ROUNDS / 2 });
+  const bare = await bareTimerLateness(site, ROUNDS);
+  heading(`${ROUNDS} bare timers due together, on the same server`);
+  reportLateness('timers', bare);
+  const latest = Math.max(...latenessOf(site, due));
+  figure('latest reminder over latest bare timer', latest / Math.max(...bare), '×');
 } finally {
   await site.stop();
 }
