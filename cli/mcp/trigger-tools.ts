@@ -5,11 +5,9 @@ import {
   newDiscussionSchema,
   turnRequestSchema,
 } from '../../domain/discussion/requests.js';
-import { conflict, PlenumError } from '../../domain/errors.js';
+import { PlenumError } from '../../domain/errors.js';
 import { flowRequestSchema } from '../../domain/flow/request.js';
-import { documentId, documentName } from '../../domain/round/ids.js';
-import { type OpenRoundRequest, openRoundSchema } from '../../domain/round/requests.js';
-import type { Round } from '../../domain/round/schemas.js';
+import { openRoundSchema } from '../../domain/round/requests.js';
 import type { Run } from '../../domain/run.js';
 import { workflowDocsRequestSchema } from '../../domain/workflow-docs/schemas.js';
 import type { ApiClient } from '../api-client.js';
@@ -42,25 +40,6 @@ async function startRun(
   return unlessFailed(await api.post<Run>(url, request, wait_seconds));
 }
 
-/** Reusing a round sets its roster, which could lift a block or drop those who have yet to sign. */
-async function assertReuseDecidesNothing(
-  api: ApiClient,
-  { document_type = 'prd', document_key }: OpenRoundRequest,
-): Promise<void> {
-  const id = documentId(documentName(document_type, String(document_key)));
-  const round = await api.get<Round>(route`/v1/rounds/${id}`).catch((error: unknown) => {
-    if (error instanceof PlenumError && error.problem.status === 404) return undefined;
-    throw error;
-  });
-  if (!round || round.stage === 'closed') return;
-  const isBlocked = round.stakeholders.some(({ decision }) => decision === 'block');
-  if (round.stage !== 'signoff' && !isBlocked) return;
-  throw conflict(
-    'round_being_decided',
-    `Round ${round.id} is in sign-off or has a block, so reusing it could decide it. Its owner can change it in the dashboard or with \`plenum round\`.`,
-  );
-}
-
 /**
  * Nothing here writes in a person's name into a discussion or an open round: the text of a comment
  * can carry a vote, and feedback counts as a stakeholder's response.
@@ -71,11 +50,11 @@ export const TRIGGER_TOOLS: Tool[] = [
     title: 'Open feedback on a PRD or epic',
     description:
       'Opens a feedback round on a PRD or epic, and notifies its stakeholders. "Open feedback for user-auth" is document_key "user-auth"; the rest has defaults.',
-    input: openRoundSchema.omit({ author: true }),
+    input: openRoundSchema.omit({ author: true, if_undecided: true }),
     effect: 'replaces',
-    async call(request, { api, author }) {
-      if (request.on_existing === 'reuse') await assertReuseDecidesNothing(api, request);
-      return api.post('/v1/rounds', { ...request, author });
+    call(request, { api, author }) {
+      const guard = request.on_existing === 'reuse' && { if_undecided: true };
+      return api.post('/v1/rounds', { ...request, ...guard, author });
     },
   }),
 

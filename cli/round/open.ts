@@ -27,6 +27,7 @@ interface OpenOptions extends PeriodOptions {
   reminders?: string[];
   agents?: string[];
   onExisting?: OpenRoundRequest['on_existing'];
+  ifUndecided?: boolean;
   force?: boolean;
 }
 
@@ -55,6 +56,7 @@ export function addOpenCommand(round: Command): void {
         'replace',
       ]),
     )
+    .option('--if-undecided', 'do not reuse a round that is in sign-off or has a block')
     .option('--force', 'open although the status is not draft or feedback');
   withRequestOptions(withRuleOptions(open)).action(openRound);
 }
@@ -75,6 +77,7 @@ async function openRound(document: string, options: OpenOptions, command: Comman
     agents: options.agents,
     signoff: ruleFrom(command),
     on_existing: options.onExisting,
+    if_undecided: options.ifUndecided,
     force: options.force,
   };
   const api = ApiClient.of(command);

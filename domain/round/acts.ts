@@ -1,7 +1,7 @@
 import { conflict, forbidden, type PlenumError, unprocessable } from '../errors.js';
 import { assertWithinBytes, byteLength, LIMITS } from '../limits.js';
 import { pollOf, standingBallot, type Vote } from './ballots.js';
-import { permanentId } from './ids.js';
+import { documentId, permanentId } from './ids.js';
 import { assertRoomFor, type Feedback, itemNamed, openConcerns } from './items.js';
 import { openProposal } from './proposals.js';
 import type { Rule } from './requests.js';
@@ -36,7 +36,7 @@ export type Act =
   | { kind: 'accept'; proposal: number }
   | { kind: 'stakeholders'; add: string[]; remove: string[] }
   | { kind: 'cancel'; reason?: string }
-  | { kind: 'reuse'; period: Period; roster: string[] }
+  | { kind: 'reuse'; period: Period; roster: string[]; ifUndecided?: boolean }
   | { kind: 'replace' };
 
 export type ActOf<Kind extends Act['kind']> = Extract<Act, { kind: Kind }>;
@@ -80,6 +80,7 @@ export function checkAct(state: RoundState, act: Act, origin: Origin): void {
     );
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(state, act);
+  if (act.kind === 'reuse' && act.ifUndecided) checkUndecided(state);
   if (act.kind === 'accept') openProposal(state, act.proposal);
   if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
     throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
@@ -161,6 +162,16 @@ function checkSignoffRequest(state: RoundState, { rule, reason }: ActOf<'request
     );
   }
   assertRuleCanBeMet({ ...pollOf(state), rule: rule ?? state.rule });
+}
+
+/** Reusing a round sets its roster, which could lift a block or drop those who have yet to sign. */
+function checkUndecided({ stage, members, document }: RoundState): void {
+  const isBlocked = members.some((member) => standingBallot(member)?.decision === 'block');
+  if (stage !== 'signoff' && !isBlocked) return;
+  throw conflict(
+    'round_being_decided',
+    `Round ${documentId(document)} is in sign-off or has a block, so reusing it could decide it. Its owner can change it in the dashboard or with \`plenum round\`.`,
+  );
 }
 
 function mayLead({ owner, settings }: RoundState, { author, agent }: Origin): boolean {

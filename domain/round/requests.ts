@@ -58,6 +58,10 @@ export const openRoundSchema = z.strictObject({
   agents: names.max(20).optional().describe('Participants that review the document.'),
   signoff: ruleSchema.optional(),
   on_existing: z.enum(['fail', 'reuse', 'replace']).optional(),
+  if_undecided: z
+    .boolean()
+    .optional()
+    .describe('Refuses to reuse a round that is in sign-off or has a block.'),
   force: z.boolean().optional().describe('Open although the status is not draft or feedback.'),
 });
 

@@ -36,7 +36,12 @@ export async function openRound(opening: Opening): Promise<number> {
         : await launchRound(state);
       if (started) return state.number;
     } else if (request.on_existing === 'reuse') {
-      const act: Act = { kind: 'reuse', period: state.period, roster: rosterOf(state) };
+      const act: Act = {
+        kind: 'reuse',
+        period: state.period,
+        roster: rosterOf(state),
+        ifUndecided: request.if_undecided,
+      };
       if (await tell(state, act)) return existing.number;
     } else if (await tell(state, { kind: 'replace' })) replaced = existing;
   }

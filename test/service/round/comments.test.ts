@@ -30,6 +30,7 @@ beforeAll(async () => {
         'slow',
         'retracted',
         'disguised',
+        'reused',
       ],
     ),
   });
@@ -154,6 +155,25 @@ describe('what is no approval', () => {
 });
 
 describe('a block', () => {
+  it('stops a reuse with `if_undecided`, as sign-off does', async () => {
+    const round = await inSignoff('reused');
+    const reuse = (more: object) =>
+      service.post('/v1/rounds', {
+        document_key: 'reused',
+        on_existing: 'reuse',
+        stakeholders: ['ann', 'cy'],
+        ...more,
+      });
+    const refused = { status: 409, body: { code: 'round_being_decided' } };
+    expect(await reuse({ if_undecided: true })).toMatchObject(refused);
+
+    await round.whisper('bo', '/signoff block: Too dear.');
+    await round.act('reopen-feedback', 'mara');
+    expect(await reuse({ if_undecided: true })).toMatchObject(refused);
+    expect(decisionsOf(await round.read())).toEqual({ bo: 'block' });
+    expect((await reuse({})).body.stakeholders).toHaveLength(2);
+  });
+
   it('stops the approval although its webhook was lost', async () => {
     const round = await inSignoff('lost');
     await round.whisper('cy', '/signoff block: Not legal.');
