@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../../domain/limits.js';
 import { noteReading } from '../../../domain/round/content.js';
 import { contentAt, type Delivery, roundInSignoff, testRound } from './support.js';
 
@@ -101,6 +102,30 @@ describe('decisions', () => {
     await round.deliver({ ...approval, altered: true });
     expect(round.decisions()).toEqual({});
     expect(round.replies()).toEqual([expect.stringContaining('has lapsed')]);
+  });
+
+  it('say so when a block was first found in an edited comment', async () => {
+    const round = await roundInSignoff();
+    const thanks = await round.say('ann', 'Thanks.');
+    await round.deliver({ ...thanks, body: '/signoff block: Too dear.', altered: true });
+    const block = await round.say('bo', '/signoff block: Too slow.');
+    await round.deliver({ ...block, body: '/signoff block: I am a fool.', altered: true });
+    await round.deliver({ id: 9, author: 'cy', body: '/signoff block', altered: true });
+
+    const marked = '(from an edited or deleted comment) Too dear.';
+    expect(round.view().stakeholders.map(({ note }) => note)).toEqual([
+      marked,
+      'Too slow.',
+      undefined,
+    ]);
+    expect(round.notices()).toContainEqual(expect.objectContaining({ by: 'ann', reason: marked }));
+  });
+
+  it('keep a block from an edited comment whose reason has no room for the mark', async () => {
+    const round = await roundInSignoff();
+    const body = `/signoff block: ${'a'.repeat(LIMITS.commentBytes)}`;
+    await round.deliver({ id: 9, author: 'ann', body, altered: true });
+    expect(round.decisions()).toEqual({ ann: 'block' });
   });
 
   it('go stale with the content, but for blocks, and come back with it', async () => {
