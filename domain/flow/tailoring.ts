@@ -1,9 +1,9 @@
 import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
 import { RENDERERS, type Renderer } from '../diagram/sequence.js';
 import { messageOf, unprocessable } from '../errors.js';
 import { describeIssues } from '../schema-issues.js';
+import { parseYamlFile } from '../yaml.js';
 import { scenariosSchema, type FlowRequest } from './request.js';
 import type { Proposal } from './result.js';
 
@@ -79,7 +79,7 @@ export function resolveTailoring(
   files: { pharaoh?: SettingsFile; conventions?: SettingsFile },
 ): Tailoring | Proposal {
   const diagrams = readSettings(files.pharaoh, parseToml, pharaohSchema)?.pharaoh?.diagrams;
-  const conventions = readSettings(files.conventions, parseYaml, conventionsSchema);
+  const conventions = readSettings(files.conventions, parseYamlFile, conventionsSchema);
   const configured = diagrams?.sequence?.renderer ?? diagrams?.renderer ?? conventions?.renderer;
   const chosen = request.renderer_override ?? configured ?? 'mermaid';
 

@@ -140,6 +140,7 @@ describe('tailoring', () => {
     [{}, undefined, undefined, 'mermaid'],
     [{}, undefined, '', 'mermaid'],
     [{}, undefined, 'renderer: plantuml', 'plantuml'],
+    [{}, undefined, '---\nrenderer: plantuml\n---\n', 'plantuml'],
     [{}, general('mermaid'), 'renderer: plantuml', 'mermaid'],
     [{}, general('mermaid') + sequence('plantuml'), undefined, 'plantuml'],
     [{ renderer_override: 'mermaid' }, sequence('plantuml'), undefined, 'mermaid'],
@@ -162,6 +163,7 @@ describe('tailoring', () => {
     [{}, '[pharaoh', undefined, 'pharaoh.toml needs correcting'],
     [{}, '[pharaoh]\nname =\u00A0"a"', undefined, 'Line 2 has a no-break space'],
     [{}, undefined, 'renderer:\u00A0plantuml', 'Line 1 has a no-break space'],
+    [{}, undefined, 'renderer: mermaid\n---\nrenderer: plantuml', 'two YAML documents'],
     [{}, general('dot'), undefined, 'pharaoh.diagrams.renderer'],
     [
       {},
