@@ -41,6 +41,7 @@ export class DiscussionListing {
   ) {
     this.discussions = new FileCache(store, {
       suffix: DISCUSSION_SUFFIX,
+      oncePerFile: true,
       derive: (file) => this.derive(file),
       onRefusal: (path, error) => ({ row: unreadableRow(path, error) }),
     });

@@ -1,15 +1,23 @@
 import pLimit from 'p-limit';
 import { PlenumError } from '../../domain/errors.js';
 import { isHiddenFile } from '../../domain/paths.js';
-import type { FileEntry, ListOptions, Store, StoredFile } from './store.js';
+import type { FileEntry, ListedFile, ListOptions, Store, StoredFile } from './store.js';
 
 const READS_AT_ONCE = 8;
 
 export interface FileCacheOptions<Row> extends ListOptions {
+  /** One row for a file that links give several names. */
+  oncePerFile?: boolean;
   /** What to remember of a file. */
   derive(file: StoredFile): Row;
   /** The row for a file that the store or `derive` refuses, so that one bad file hides no other. */
   onRefusal(path: string, error: PlenumError): Row;
+}
+
+/** A file goes by its own name if that is listed, else by its first link. */
+function withoutSecondNames(files: ListedFile[]): ListedFile[] {
+  const seen = new Set(files.filter(({ target }) => !target).map(({ path }) => path));
+  return files.filter(({ target }) => !target || (!seen.has(target) && seen.add(target)));
 }
 
 /** What was derived from a set of files, by revision. It can be dropped at any time. */
@@ -25,7 +33,8 @@ export class FileCache<Row> {
   /** One row per file, by path. Only new and changed files are read. */
   async list(): Promise<Row[]> {
     const listed = await this.store.list(this.options);
-    const entries = listed.filter(({ path }) => !isHiddenFile(path));
+    const visible = listed.filter(({ path }) => !isHiddenFile(path));
+    const entries = this.options.oncePerFile ? withoutSecondNames(visible) : visible;
     this.rows = new Map(
       entries.map((entry) => {
         const known = this.rows.get(entry.path);

@@ -1,14 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { hasCode } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
 import { STAGING_SUFFIX } from '../durable-file.js';
 import { isMissing, locate, locateFile } from './folder-paths.js';
-import type { FileEntry, Store } from './store.js';
+import type { ListedFile, Store } from './store.js';
 
 const REMEMBERED_FILES = 100_000;
 const OPEN_FILES = 32;
@@ -44,17 +44,19 @@ export function folderListing(root: string): Store['list'] {
     return revision;
   }
 
-  async function entryFor(path: string, isLink: boolean): Promise<FileEntry[]> {
+  async function entryFor(path: string, isLink: boolean): Promise<ListedFile[]> {
     try {
-      const revision = await revisionOf(isLink ? await locateFile(root, path) : join(root, path));
-      return revision === undefined ? [] : [{ path, revision }];
+      const file = isLink ? await locateFile(root, path) : join(root, path);
+      const revision = await revisionOf(file);
+      if (revision === undefined) return [];
+      return [{ path, revision, ...(isLink && { target: workspacePath(relative(root, file)) }) }];
     } catch {
       // One file that is gone or linked to the outside must not hide the others.
       return [];
     }
   }
 
-  async function walk(folder: string, suffix: string): Promise<FileEntry[]> {
+  async function walk(folder: string, suffix: string): Promise<ListedFile[]> {
     const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
       (error: unknown) => {
         if (isMissing(error) || hasCode(error, 'EACCES')) return [];

@@ -6,6 +6,11 @@ export interface FileEntry {
   revision: string;
 }
 
+export interface ListedFile extends FileEntry {
+  /** For a symbolic link: the path of the file that it leads to. */
+  target?: string;
+}
+
 export interface StoredFile extends FileEntry {
   bytes: Uint8Array;
 }
@@ -38,7 +43,7 @@ export interface ListOptions {
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
-  list(options?: ListOptions): Promise<FileEntry[]>;
+  list(options?: ListOptions): Promise<ListedFile[]>;
   read(path: string): Promise<StoredFile | undefined>;
   /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;

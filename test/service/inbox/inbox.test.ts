@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { InboxItem } from '../../../domain/inbox/schemas.js';
 import { discussionText, prdText } from '../../fixtures/inbox/work.js';
@@ -122,4 +123,16 @@ it('names a file that it cannot read, and still shows the rest', async () => {
 
 it('refuses a blank name', async () => {
   expect((await service.get('/v1/inbox/%20')).status).toBe(400);
+});
+
+it('shows a discussion once, however many links lead to it', async () => {
+  service.folder.write('own.discussion.md', '- Cy: @fay tea?\n');
+  service.folder.write('notes/unlisted.md', '- Cy: @fay coffee?\n');
+  symlinkSync('own.discussion.md', service.folder.path('link.discussion.md'));
+  symlinkSync('notes/unlisted.md', service.folder.path('first.discussion.md'));
+  symlinkSync('notes/unlisted.md', service.folder.path('second.discussion.md'));
+  expect(await waitingOn('fay')).toEqual([
+    'mention first.discussion.md',
+    'mention own.discussion.md',
+  ]);
 });
