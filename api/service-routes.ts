@@ -62,6 +62,7 @@ export const serviceRoutes: Routes = async (app, { context }) => {
             login: z.string().nullable().describe('Null when no tokens are configured.'),
             admins: z.array(z.string()),
             agents: z.array(z.string()),
+            aliases: z.record(z.string(), z.array(z.string())).describe('By login.'),
             docs_dir: z.string(),
             version: z.string(),
             temporal_url: z.string(),
@@ -73,6 +74,9 @@ export const serviceRoutes: Routes = async (app, { context }) => {
       login: request.login ?? null,
       admins: context.config.admins,
       agents: participantNames(context.config),
+      aliases: Object.fromEntries(
+        Object.entries(context.config.people).map(([login, { aliases }]) => [login, aliases]),
+      ),
       docs_dir: context.config.docs_dir,
       version: VERSION,
       temporal_url: context.temporalSettings.uiUrl,

@@ -195,6 +195,18 @@ test('nobody approves a text that they have not been shown', async ({ visit, ple
   await expect(card(page, 'You have approved')).toBeVisible();
 });
 
+test('an alias has the buttons of its person', async ({ visit, plenum }) => {
+  const round = await plenum.round('aliased');
+  await expect(card(await visit('mara voss', round.page), 'As the owner')).toBeVisible();
+  await round.act('request-signoff', { author: 'mara' });
+
+  const bo = await visit('Bo Lind', round.page);
+  await expect(button(bo, 'Approve')).toBeVisible();
+  await expect(card(bo, 'As the owner')).toHaveCount(0);
+  await completeDialog(bo, 'Approve');
+  await expect(card(bo, 'You have approved')).toBeVisible();
+});
+
 test('a refused opening says why, and keeps what was typed', async ({ visit, watch }) => {
   watch.allow(/status of 404/);
   const page = await visit('mara', '/rounds');

@@ -14,6 +14,8 @@ export interface Me {
   login: string | null;
   admins: string[];
   agents: string[];
+  /** By login. */
+  aliases: Record<string, string[]>;
   docs_dir: string;
   version: string;
   temporal_url: string;

@@ -11,7 +11,7 @@ import { LongList } from '../ui/long-list.js';
 import { Empty, Notice } from '../ui/notice.js';
 import { Person } from '../ui/person.js';
 import { RelativeTime } from '../ui/time.js';
-import { humanize, sameName } from '../words.js';
+import { humanize } from '../words.js';
 import { ITEM_TYPES, RESOLUTIONS } from './looks.js';
 import { useRound } from './use-round.js';
 
@@ -44,10 +44,10 @@ function Resolve({ item }: { item: Item }): ReactNode {
 }
 
 function ItemEntry({ item }: { item: Item }): ReactNode {
-  const { login } = useSession();
+  const { isMe } = useSession();
   const { round, leads, isOpen } = useRound();
   const { id, author, agent, type, text, status, priority, late, linked_issue, at } = item;
-  const isMineAndOpen = isOpen && status === 'open' && !agent && sameName(author, login);
+  const isMineAndOpen = isOpen && status === 'open' && !agent && isMe(author);
   return (
     <li className="comment">
       <div className="comment-header">

@@ -3,7 +3,6 @@ import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { post, route } from '../api/client.js';
 import { queries, queryClient, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
-import { sameName } from '../words.js';
 
 /** The round on the screen, and the id in the address under which it was read. */
 export const RoundContext = createContext<{ id: string; round: Round } | undefined>(undefined);
@@ -21,7 +20,7 @@ export interface RoundAndRole {
 
 /** The role only chooses which buttons to show: the service checks every act. */
 export function useRound(): RoundAndRole {
-  const { login, admins } = useSession();
+  const { login, isMe, admins } = useSession();
   const shown = useContext(RoundContext);
   if (!shown) throw new Error('useRound works only on the page of a round.');
   const { id, round } = shown;
@@ -41,8 +40,8 @@ export function useRound(): RoundAndRole {
   return {
     round,
     isOpen,
-    leads: isOpen && [round.owner, ...admins].some((leader) => sameName(leader, login)),
-    me: round.stakeholders.find((stakeholder) => sameName(stakeholder.login, login)),
+    leads: isOpen && [round.owner, ...admins].some(isMe),
+    me: round.stakeholders.find((stakeholder) => isMe(stakeholder.login)),
     act,
   };
 }

@@ -1,9 +1,18 @@
 import { createContext, useContext } from 'react';
 import type { Me } from '../api/queries.js';
+import { sameName } from '../words.js';
 
 export interface Session extends Omit<Me, 'login'> {
   login: string;
+  /** Whether a name is the reader's login, or one of their aliases. */
+  isMe(name: string): boolean;
   signOut(): void;
+}
+
+/** Every name of the person who goes by this one. */
+export function namesOf(name: string, { aliases }: Me): string[] {
+  const people = Object.entries(aliases).map(([login, others]) => [login, ...others]);
+  return people.find((names) => names.some((known) => sameName(known, name))) ?? [name];
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

@@ -32,7 +32,11 @@ export const test = base.extend<TestFixtures, { models: ModelServer; plenum: Ple
   plenum: [
     async ({ models }, use) => {
       const providers = { local: models.providers.local };
-      const plenum = await startPlenum({ providers, default_model: 'local/test-model' });
+      const plenum = await startPlenum({
+        providers,
+        default_model: 'local/test-model',
+        people: { mara: { aliases: ['Mara Voss'] }, bo: { aliases: ['Bo Lind'] } },
+      });
       await use(plenum);
       await plenum.stop();
     },
