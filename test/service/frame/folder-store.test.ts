@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createFolderStore } from '../../../adapters/store/folder-store.js';
+import { readNamedFile } from '../../../cli/discussion/files.js';
 import { packagePath } from '../../../config/package.js';
 import { tempFolder } from '../../support/folder.js';
 
@@ -12,6 +13,17 @@ function setUp(files) {
   onTestFinished(folder.remove);
   const options = { workspace: folder.path('ws'), dataDir: folder.path('data') };
   return { folder, options, store: createFolderStore(options) };
+}
+
+/** Root may read and write anything, so as root the work is done in the name of `nobody`. */
+async function unprivileged(work) {
+  const user = process.geteuid();
+  if (user === 0) process.seteuid(65534);
+  try {
+    await work();
+  } finally {
+    process.seteuid(user);
+  }
 }
 
 const create = (path) => [{ path, revision: null, bytes: Buffer.from('new') }];
@@ -68,6 +80,29 @@ describe('the folder store', () => {
     await expect(write).rejects.toMatchObject({ code: 'write_refused' });
     expect((await store.list()).map(({ path }) => path)).toEqual(['blocked']);
     expect(Object.keys(folder.contents()).filter((path) => path.endsWith('-tmp'))).toEqual([]);
+  });
+
+  it('names a file that it may not read or write, and lists the others', async () => {
+    const { folder, store } = setUp({
+      'ws/open.md': 'a',
+      'ws/shut.md': 'b',
+      'ws/private/c.md': 'c',
+    });
+    const modes = { '': 0o777, 'ws/shut.md': 0, 'ws/private': 0, ws: 0o555 };
+    for (const [path, mode] of Object.entries(modes)) chmodSync(folder.path(path), mode);
+    onTestFinished(() =>
+      ['ws', 'ws/private'].forEach((path) => chmodSync(folder.path(path), 0o755)),
+    );
+
+    await unprivileged(async () => {
+      expect((await store.list()).map(({ path }) => path)).toEqual(['open.md', 'shut.md']);
+      const unreadable = { code: 'read_refused', message: expect.stringContaining('shut.md') };
+      await expect(store.read('shut.md')).rejects.toMatchObject(unreadable);
+      await expect(readNamedFile(folder.path('ws/shut.md'))).rejects.toMatchObject(unreadable);
+      await expect(store.write(create('new.md'), '')).rejects.toMatchObject({
+        code: 'write_refused',
+      });
+    });
   });
 
   it('keeps one snapshot for several steps of the same work at once', async () => {
