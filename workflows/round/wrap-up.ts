@@ -23,9 +23,12 @@ export async function wrapUpRound(state: RoundState): Promise<void> {
 
 async function deliver(state: RoundState): Promise<void> {
   const jobs = deliveryJobs(state);
+  // The record is final, so warnings from here on can only go to the log.
+  state.warnings = {};
   await runJobs(state, jobs, {
     until: () => condition(() => jobs.every((job) => !job.isDue()), LONGEST_DELIVERY),
   });
+  for (const warning of Object.values(state.warnings)) log.warn(warning);
 }
 
 async function documentWorkflows(state: RoundState): Promise<void> {
