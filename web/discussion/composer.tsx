@@ -8,6 +8,7 @@ import type { Look } from '../ui/badge.js';
 import { Choice, TextArea } from '../ui/fields.js';
 import { Form } from '../ui/form.js';
 import { announce } from '../ui/toast.js';
+import { sameName } from '../words.js';
 import { BALLOTS } from './looks.js';
 
 type VoteChoice = Ballot | 'NONE';
@@ -36,12 +37,14 @@ function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
 }
 
 export function Composer({ discussion: { path, votes } }: { discussion: Discussion }): ReactNode {
-  const { login, isMe } = useSession();
+  const { login, names } = useSession();
   const draft = draftOf(path);
   const text = useStored(draft);
   const [choice, setChoice] = useState<VoteChoice>('NONE');
   const vote = choice === 'NONE' ? undefined : choice;
-  const hasVoted = votes.some((voter) => voter.vote && isMe(voter.participant));
+  const hasVoted = votes.some(
+    (voter) => voter.vote && names.some((name) => sameName(name, voter.participant)),
+  );
 
   async function send(): Promise<void> {
     const request = { author: login, text, vote };

@@ -2,7 +2,6 @@ import { useState, type ReactNode } from 'react';
 import type { Item, Round } from '../../domain/round/schemas.js';
 import type { Resolution } from '../../domain/round/vocabulary.js';
 import { Markdown } from '../content/markdown.js';
-import { useSession } from '../session/session.js';
 import { Badge, type Look } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Checkbox, Choice, TextArea } from '../ui/fields.js';
@@ -44,8 +43,7 @@ function Resolve({ item }: { item: Item }): ReactNode {
 }
 
 function ItemEntry({ item }: { item: Item }): ReactNode {
-  const { isMe } = useSession();
-  const { round, leads, isOpen } = useRound();
+  const { round, leads, isOpen, isMe } = useRound();
   const { id, author, agent, type, text, status, priority, late, linked_issue, at } = item;
   const isMineAndOpen = isOpen && status === 'open' && !agent && isMe(author);
   return (

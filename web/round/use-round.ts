@@ -3,6 +3,7 @@ import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { post, route } from '../api/client.js';
 import { queries, queryClient, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
+import { sameName } from '../words.js';
 
 /** The round on the screen, and the id in the address under which it was read. */
 export const RoundContext = createContext<{ id: string; round: Round } | undefined>(undefined);
@@ -15,12 +16,14 @@ export interface RoundAndRole {
   leads: boolean;
   /** The reader's place on the roster. */
   me: Stakeholder | undefined;
+  isMe(name: string): boolean;
   act(action: string, request?: object): Promise<void>;
 }
 
 /** The role only chooses which buttons to show: the service checks every act. */
 export function useRound(): RoundAndRole {
-  const { login, isMe, admins } = useSession();
+  const { login, names, admins } = useSession();
+  const isMe = (name: string): boolean => sameName(name, names[0]);
   const shown = useContext(RoundContext);
   if (!shown) throw new Error('useRound works only on the page of a round.');
   const { id, round } = shown;
@@ -42,6 +45,7 @@ export function useRound(): RoundAndRole {
     isOpen,
     leads: isOpen && [round.owner, ...admins].some(isMe),
     me: round.stakeholders.find((stakeholder) => isMe(stakeholder.login)),
+    isMe,
     act,
   };
 }

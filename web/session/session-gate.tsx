@@ -4,7 +4,6 @@ import { problemOf, savedToken } from '../api/client.js';
 import { meQuery } from '../api/queries.js';
 import { forgetEverything, useStored } from '../storage.js';
 import { LoadFailure, Loading } from '../ui/loaded.js';
-import { sameName } from '../words.js';
 import { namesOf, SessionContext } from './session.js';
 import { NameSignIn, savedName, TokenSignIn, Welcome } from './sign-in.js';
 
@@ -34,7 +33,6 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   }
   const login = me.data.login ?? name;
   if (!login) return <NameSignIn agents={me.data.agents} />;
-  const myNames = namesOf(login, me.data);
-  const isMe = (other: string): boolean => myNames.some((mine) => sameName(mine, other));
-  return <SessionContext value={{ ...me.data, login, isMe, signOut }}>{children}</SessionContext>;
+  const names = namesOf(login, me.data);
+  return <SessionContext value={{ ...me.data, login, names, signOut }}>{children}</SessionContext>;
 }
