@@ -155,12 +155,13 @@ function settingsFor(context: RoundContext, request: OpenRoundRequest): RoundSet
 }
 
 function ownerOf(
-  { defaults }: RoundContext,
+  { defaults, people }: RoundContext,
   info: DocumentInfo,
   author: string | undefined,
   access: Access | undefined,
 ): string {
-  const owner = info.owner ?? author ?? defaults.admins[0] ?? access?.login;
+  if (info.owner) return loginOf(info.owner, people);
+  const owner = author ?? defaults.admins[0] ?? access?.login;
   if (owner !== undefined) return owner;
   // On GitHub a made-up name could be a stranger's login.
   if (!access) return NAMELESS_OWNER;

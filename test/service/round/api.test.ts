@@ -9,12 +9,13 @@ let service: TestService;
 
 beforeAll(async () => {
   service = await startService({
-    config: { admins: ['root'], people: { ann: { aliases: ['Ann Lee'] } } },
+    config: { admins: ['root'], people: { ann: { aliases: ['Ann Lee', 'alee'] } } },
     files: {
       ...prds('whole', 'refused', 'twice', 'rules', 'stale', 'quorum', 'again', 'repeat'),
       ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept'),
       [pathOf('approved')]: prd().replace('Draft', 'Approved'),
       [pathOf('nobody')]: prd({ stakeholders: 'Ann Lee, Bo' }),
+      [pathOf('nicknamed')]: prd().replace('@mara', '@alee'),
       [pathOf('bare')]: '# Notes\n\nNothing but prose.\n',
       'notes/elsewhere.md': prd(),
       'docs/epics/epic-4.md': prd(),
@@ -29,6 +30,12 @@ const edit = (key: string, change: (text: string) => string) =>
   service.folder.write(pathOf(key), change(documentOf(key)));
 
 describe('a round with no GitHub', () => {
+  it('belongs to the person whom its document names by an alias', async () => {
+    const round = roundAt(service, 'nicknamed');
+    expect((await round.open()).owner).toBe('ann');
+    expect((await round.act('cancel', 'alee')).outcome).toBe('cancelled');
+  });
+
   it('goes from its opening to a record that verifies', async () => {
     const round = roundAt(service, 'whole');
     expect(await round.open({ time_zone: 'Pacific/Auckland' })).toMatchObject({
