@@ -9,6 +9,8 @@ import {
   unprocessable,
 } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
+import { beingDecided } from '../../domain/round/acts.js';
+import { parseCommands } from '../../domain/round/commands.js';
 import { documentAt, documentId, type DocumentName, usualPath } from '../../domain/round/ids.js';
 import { reviewLabels } from '../../domain/round/labels.js';
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
@@ -84,6 +86,7 @@ export async function prepareOpening(context: RoundContext, opening: Opening): P
 
   const numbers = await context.records.numbers(document);
   const issue = existing ? undefined : await existingIssue(context, opening);
+  if (issue && request.if_undecided) await assertNoSignoffOn(context, issue);
   const adopts = issue && request.on_existing === 'reuse';
   const warnings = [...(access?.warnings ?? []), ...info.warnings, ...roster.warnings];
   if (!info.owner && !author) {
@@ -206,6 +209,13 @@ async function existingIssue(context: RoundContext, opening: Opening): Promise<I
     `Issue #${issue.number} is an open review of this document. Give \`on_existing\` as \`reuse\` to adopt it, or \`replace\` to close it.`,
     { issue: { number: issue.number, url: issue.url } },
   );
+}
+
+async function assertNoSignoffOn({ tracker }: RoundContext, { number }: Issue): Promise<void> {
+  const comments = (await tracker?.comments(number)) ?? [];
+  const commands = comments.flatMap(({ body }) => parseCommands(body));
+  if (commands.some(({ kind }) => kind === 'request-signoff'))
+    throw beingDecided(`Issue #${number}`);
 }
 
 function roundExists(round: string, advice: string, more: object = {}): PlenumError {

@@ -56,7 +56,7 @@ export function addOpenCommand(round: Command): void {
         'replace',
       ]),
     )
-    .option('--if-undecided', 'do not reuse a round that is in sign-off or has a block')
+    .option('--if-undecided', 'do not reuse or replace a round that is in sign-off or has a block')
     .option('--force', 'open although the status is not draft or feedback');
   withRequestOptions(withRuleOptions(open)).action(openRound);
 }

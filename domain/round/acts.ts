@@ -37,7 +37,7 @@ export type Act =
   | { kind: 'stakeholders'; add: string[]; remove: string[] }
   | { kind: 'cancel'; reason?: string }
   | { kind: 'reuse'; period: Period; roster: string[]; ifUndecided?: boolean }
-  | { kind: 'replace' };
+  | { kind: 'replace'; ifUndecided?: boolean };
 
 export type ActOf<Kind extends Act['kind']> = Extract<Act, { kind: Kind }>;
 
@@ -54,6 +54,18 @@ export function roundClosed(id: string, outcome?: string): PlenumError {
     `Round ${id} has closed${outcome ? ` as ${outcome}` : ''}, so nothing in it changes any more. Open a new round.`,
     { round: id },
   );
+}
+
+/** A new roster could lift a block, or drop those who have yet to sign. */
+export function beingDecided(what: string): PlenumError {
+  return conflict(
+    'round_being_decided',
+    `${what} is in sign-off or has a block, so a new roster could decide it. Its owner can change it in the dashboard or with \`plenum round\`.`,
+  );
+}
+
+export function needsUndecided(act: Act): boolean {
+  return 'ifUndecided' in act && act.ifUndecided === true;
 }
 
 /** Throws the refusal that an act meets, if any. It changes nothing. */
@@ -80,7 +92,7 @@ export function checkAct(state: RoundState, act: Act, origin: Origin): void {
     );
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(state, act);
-  if (act.kind === 'reuse' && act.ifUndecided) checkUndecided(state);
+  if (needsUndecided(act)) checkUndecided(state);
   if (act.kind === 'accept') openProposal(state, act.proposal);
   if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
     throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
@@ -164,14 +176,9 @@ function checkSignoffRequest(state: RoundState, { rule, reason }: ActOf<'request
   assertRuleCanBeMet({ ...pollOf(state), rule: rule ?? state.rule });
 }
 
-/** Reusing a round sets its roster, which could lift a block or drop those who have yet to sign. */
 function checkUndecided({ stage, members, document }: RoundState): void {
   const isBlocked = members.some((member) => standingBallot(member)?.decision === 'block');
-  if (stage !== 'signoff' && !isBlocked) return;
-  throw conflict(
-    'round_being_decided',
-    `Round ${documentId(document)} is in sign-off or has a block, so reusing it could decide it. Its owner can change it in the dashboard or with \`plenum round\`.`,
-  );
+  if (stage === 'signoff' || isBlocked) throw beingDecided(`Round ${documentId(document)}`);
 }
 
 function mayLead({ owner, settings }: RoundState, { author, agent }: Origin): boolean {

@@ -61,7 +61,7 @@ export const openRoundSchema = z.strictObject({
   if_undecided: z
     .boolean()
     .optional()
-    .describe('Refuses to reuse a round that is in sign-off or has a block.'),
+    .describe('Refuses to reuse or replace a round that is in sign-off or has a block.'),
   force: z.boolean().optional().describe('Open although the status is not draft or feedback.'),
 });
 

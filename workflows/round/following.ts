@@ -47,7 +47,7 @@ export function follow(round: LiveRound): Job {
     async step() {
       const asked = round.readsAsked;
       try {
-        await readAndAdvance(round);
+        await readAndAdvance(round, asked);
       } catch (error) {
         state.pending.read = true;
         throw error;
@@ -59,7 +59,7 @@ export function follow(round: LiveRound): Job {
   };
 }
 
-async function readAndAdvance(round: LiveRound): Promise<void> {
+async function readAndAdvance(round: LiveRound, asked: number): Promise<void> {
   const { state } = round;
   const { pending, issue } = state;
   const startedAt = Date.now();
@@ -83,6 +83,7 @@ async function readAndAdvance(round: LiveRound): Promise<void> {
     }
     if (reading) noteIssue(state, reading, { now: now(), wasReopening });
     if (isPartial) return round.askForReading();
+    round.readsCompleted = asked;
     pending.comments = pending.comments.filter((comment) => !carried.includes(comment));
 
     passDeadlineIfDue(state, startedAt);

@@ -1,5 +1,6 @@
 import { setHandler } from '@temporalio/workflow';
-import { checkAct, roundClosed } from '../../domain/round/acts.js';
+import { unavailable } from '../../domain/errors.js';
+import { checkAct, needsUndecided, roundClosed } from '../../domain/round/acts.js';
 import { fieldsAreBehind } from '../../domain/round/content.js';
 import { permanentId } from '../../domain/round/ids.js';
 import { carryComment } from '../../domain/round/issue-reading.js';
@@ -57,7 +58,13 @@ async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
   };
   try {
     // The owner acts on all that has been said, whether or not a poll has brought it yet.
-    if (!isImmediate(act) && act.kind !== 'vote') await round.catchUp();
+    const isBehind = !isImmediate(act) && act.kind !== 'vote' && !(await round.catchUp());
+    if (isBehind && needsUndecided(act) && !state.closing && !isRepeat(state, requestId)) {
+      throw unavailable(
+        'issue_unread',
+        "The round's issue could not be read, and may hold a block. Try again once GitHub answers.",
+      );
+    }
     await (isImmediate(act) ? take() : round.exclusively(take));
   } finally {
     afterChange(round);

@@ -30,6 +30,8 @@ export class LiveRound {
   /** Readings of the issue that were asked for, and the last request that one has answered. */
   readsAsked = 0;
   readsAnswered = 0;
+  /** The last request after which the whole thread was taken in. */
+  readsCompleted = 0;
   private jobsStopped = false;
   private ticketsTaken = 0;
   private ticketsServed = 0;
@@ -52,12 +54,13 @@ export class LiveRound {
     this.readsAsked += 1;
   }
 
-  /** Takes in the comments made so far, if GitHub answers soon enough. */
-  async catchUp(): Promise<void> {
-    if (!this.state.issue) return;
+  /** Takes in the comments made so far, if GitHub answers soon enough. False if it did not. */
+  async catchUp(): Promise<boolean> {
+    if (!this.state.issue) return true;
     this.askForReading();
     const asked = this.readsAsked;
     await this.waitBriefly(() => this.readsAnswered >= asked || this.state.closing !== undefined);
+    return this.readsCompleted >= asked;
   }
 
   /** Lets a handler wait for the jobs, but not for long, and not once they have stopped. */

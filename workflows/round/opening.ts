@@ -24,6 +24,7 @@ const MAX_TRIES = 60;
 
 /** Opens a round, or does with an open one what `on_existing` says. Gives the round's number. */
 export async function openRound(opening: Opening): Promise<number> {
+  const ifUndecided = opening.request.if_undecided;
   let replaced: Prepared['existing'];
   for (let tries = 0; tries < MAX_TRIES; tries += 1) {
     if (tries > 1) await sleep('1s');
@@ -40,10 +41,10 @@ export async function openRound(opening: Opening): Promise<number> {
         kind: 'reuse',
         period: state.period,
         roster: rosterOf(state),
-        ifUndecided: request.if_undecided,
+        ifUndecided,
       };
       if (await tell(state, act)) return existing.number;
-    } else if (await tell(state, { kind: 'replace' })) replaced = existing;
+    } else if (await tell(state, { kind: 'replace', ifUndecided })) replaced = existing;
   }
   throw conflict(
     'round_exists',

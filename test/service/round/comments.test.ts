@@ -1,5 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { pathOf, prds } from '../../fixtures/round/documents.js';
 import { answer, faults } from '../../support/fault-proxy.js';
@@ -31,6 +32,7 @@ beforeAll(async () => {
         'retracted',
         'disguised',
         'reused',
+        'underway',
       ],
     ),
   });
@@ -155,23 +157,32 @@ describe('what is no approval', () => {
 });
 
 describe('a block', () => {
-  it('stops a reuse with `if_undecided`, as sign-off does', async () => {
+  it('stops a reuse or replacement with `if_undecided`, as sign-off does, read or not', async () => {
     const round = await inSignoff('reused');
-    const reuse = (more: object) =>
+    const again = (more: object = {}) =>
       service.post('/v1/rounds', {
         document_key: 'reused',
         on_existing: 'reuse',
+        if_undecided: true,
         stakeholders: ['ann', 'cy'],
         ...more,
       });
     const refused = { status: 409, body: { code: 'round_being_decided' } };
-    expect(await reuse({ if_undecided: true })).toMatchObject(refused);
+    expect(await again()).toMatchObject(refused);
 
+    const outage = github.proxy.inject(/GET .*comments$/, faults.badGateway, Infinity);
     await round.whisper('bo', '/signoff block: Too dear.');
+    // GitHub stamps whole seconds, and the block must be older than the reopening.
+    await sleep(1000);
     await round.act('reopen-feedback', 'mara');
-    expect(await reuse({ if_undecided: true })).toMatchObject(refused);
+    expect(await again()).toMatchObject({ status: 503, body: { code: 'issue_unread' } });
+    outage.remove();
+
+    expect(await again()).toMatchObject(refused);
+    expect(await again({ on_existing: 'replace' })).toMatchObject(refused);
     expect(decisionsOf(await round.read())).toEqual({ bo: 'block' });
-    expect((await reuse({})).body.stakeholders).toHaveLength(2);
+    await round.vote('bo', 'withdraw');
+    expect((await again()).body.stakeholders).toHaveLength(2);
   });
 
   it('stops the approval although its webhook was lost', async () => {
@@ -267,7 +278,7 @@ describe('the review issue', () => {
     await github.as('ann').comment(number, 'Looks fine.');
     const refused = await service.post('/v1/rounds', { document_key: 'adopted' });
     expect(refused).toMatchObject({ status: 409, body: { issue: { number } } });
-    const round = await review('adopted', { on_existing: 'reuse' });
+    const round = await review('adopted', { on_existing: 'reuse', if_undecided: true });
     await round.until({ issue: { number }, items: [{ author: 'ann', type: 'comment' }] });
     await expect
       .poll(() => github.issue(number))
@@ -275,6 +286,16 @@ describe('the review issue', () => {
         title: 'PRD Review: Kite Rentals v1',
         labels: expect.arrayContaining(['urgent', 'review-status:open']),
       });
+  });
+
+  it('is not adopted with `if_undecided` once sign-off was requested on it', async () => {
+    const labels = ['type:prd-review', 'prd:underway'];
+    const { number } = await github.as('mara').openIssue({ title: 'Please sign', labels });
+    await github.as('mara').comment(number, '/request-signoff');
+    const request = { document_key: 'underway', on_existing: 'reuse' };
+    const refused = await service.post('/v1/rounds', { ...request, if_undecided: true });
+    expect(refused).toMatchObject({ status: 409, body: { code: 'round_being_decided' } });
+    expect((await service.post('/v1/rounds', request)).body.issue.number).toBe(number);
   });
 
   it('is closed with a link to the one that replaces it', async () => {
