@@ -86,6 +86,7 @@ async function review(service: TestService, github: TestGithub) {
   await until(url, ({ outcome }) => outcome === 'approved');
 
   await open('replaced');
+  await open('replaced', { on_existing: 'reuse', if_undecided: true });
   await open('replaced', { on_existing: 'replace' });
   await act('replaced', 'cancel', 'mara');
 
