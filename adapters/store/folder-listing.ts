@@ -12,8 +12,8 @@ import type { ListedFile, Store } from './store.js';
 
 const REMEMBERED_FILES = 100_000;
 const OPEN_FILES = 32;
-/** File times are coarse: a file this fresh could change again and keep its stamp. */
-const SETTLED_MS = 50;
+/** File times move in ticks, so they trail the clock, and two quick changes can share one. */
+export const FILE_TIME_LAG_MS = 50;
 
 async function hashFile(file: string): Promise<string> {
   const hash = createHash('sha256');
@@ -34,7 +34,7 @@ export function folderListing(root: string): Store['list'] {
     const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
     const remembered = known.get(file);
     if (remembered?.stamp === stamp) return remembered.revision;
-    const settled = Date.now() - stats.ctimeMs > SETTLED_MS;
+    const settled = Date.now() - stats.ctimeMs > FILE_TIME_LAG_MS;
     const revision = await hashFile(file).catch((error: unknown) => {
       // Listed all the same, so that whoever reads it is told why they cannot.
       if (hasCode(error, 'EACCES', 'EPERM')) return `unreadable ${stamp}`;

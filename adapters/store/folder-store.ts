@@ -7,7 +7,7 @@ import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
 import { workspacePath } from '../../domain/paths.js';
 import { stage, stagingPath, syncFolder } from '../durable-file.js';
 import { acquireFileLock, type FileLock } from '../file-lock.js';
-import { folderListing } from './folder-listing.js';
+import { FILE_TIME_LAG_MS, folderListing } from './folder-listing.js';
 import { isMissing, locateFile } from './folder-paths.js';
 import { folderSnapshots } from './folder-snapshots.js';
 import {
@@ -142,9 +142,11 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
   return {
     list: folderListing(root),
     read,
-    // A copy or a move can bring an old mtime along, but never an old ctime.
-    modifiedAt: async (path) =>
-      (await stat(await locateFile(root, path)).catch(() => undefined))?.ctimeMs,
+    async modifiedAt(path) {
+      const stats = await stat(await locateFile(root, path)).catch(() => undefined);
+      // A copy or a move can bring an old mtime along, but never an old ctime.
+      return stats && stats.ctimeMs + FILE_TIME_LAG_MS;
+    },
     snapshots: (holder) => folderSnapshots(read, join(dataDir, 'snapshots'), holder),
     write,
   };

@@ -1,4 +1,4 @@
-import { chmodSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
@@ -111,6 +111,17 @@ describe('the folder store', () => {
     const [kept] = await Promise.all(Array.from({ length: 10 }, keep));
     folder.write('ws/a.md', 'two');
     expect(String((await store.snapshots('work').read(kept)).bytes)).toBe('one');
+  });
+
+  it('never dates an edit earlier than it was made', async () => {
+    const { folder, store } = setUp({ 'ws/a.md': '' });
+    for (let edit = 0; edit < 100; edit++) {
+      await sleep(edit % 7);
+      const before = Date.now();
+      folder.write('ws/a.md', String(edit));
+      utimesSync(folder.path('ws/a.md'), 1, 1);
+      expect(await store.modifiedAt('a.md')).toBeGreaterThanOrEqual(before);
+    }
   });
 
   it('lists a new revision after an edit of the same length', async () => {

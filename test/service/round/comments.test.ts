@@ -2,6 +2,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { FILE_TIME_LAG_MS } from '../../../adapters/store/folder-listing.js';
 import { pathOf, prds } from '../../fixtures/round/documents.js';
 import { answer, faults } from '../../support/fault-proxy.js';
 import { BOT, signatureOf, startGithub, type TestGithub } from '../../support/github-emulator.js';
@@ -146,11 +147,10 @@ describe('what is no approval', () => {
   it('one that was given before an edit and read after it, whatever date the file claims', async () => {
     const round = await inSignoff('earlier');
     await round.whisper('ann', '/signoff approve');
-    await round.whisper('dee', 'Time passes.');
-    await round.whisper('dee', 'More time passes.');
     const path = pathOf('earlier');
     service.folder.write(path, service.folder.read(path).replace('40 euros', '400 euros'));
     utimesSync(join(service.folder.root, path), 1, 1);
+    await sleep(2 * FILE_TIME_LAG_MS);
     await round.say('bo', '/signoff approve');
     expect(decisionsOf(await round.settled())).toEqual({ ann: 'stale', bo: 'approve' });
   });
