@@ -2,16 +2,15 @@ import { z } from 'zod';
 import { readExisting } from '../adapters/store/store.js';
 import { notFound } from '../domain/errors.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../domain/page.js';
-import { workspacePath } from '../domain/paths.js';
+import { isPrivatePath, workspacePath } from '../domain/paths.js';
 import { readText } from '../domain/text.js';
 import type { Routes } from './context.js';
 
 const SERVED_SUFFIXES = ['.md', '.mmd', '.puml'];
-const PRIVATE = /(^|\/)(\.|node_modules\/)/;
 
 function isServed(path: string): boolean {
   return (
-    SERVED_SUFFIXES.some((suffix) => path.toLowerCase().endsWith(suffix)) && !PRIVATE.test(path)
+    SERVED_SUFFIXES.some((suffix) => path.toLowerCase().endsWith(suffix)) && !isPrivatePath(path)
   );
 }
 

@@ -34,3 +34,8 @@ export function workspacePath(path: string): string {
 export function isHiddenFile(path: string): boolean {
   return /(^|\/)\.[^/]*$/.test(path);
 }
+
+/** Hidden itself, or inside a hidden folder or `node_modules`. */
+export function isPrivatePath(path: string): boolean {
+  return /(^|\/)(\.|node_modules\/)/.test(path);
+}
