@@ -17,7 +17,13 @@ export interface FileCacheOptions<Row> extends ListOptions {
 /** A file goes by its own name if that is listed, else by its first link. */
 function withoutSecondNames(files: ListedFile[]): ListedFile[] {
   const seen = new Set(files.filter(({ target }) => !target).map(({ path }) => path));
-  return files.filter(({ target }) => !target || (!seen.has(target) && seen.add(target)));
+  const kept: ListedFile[] = [];
+  for (const file of files) {
+    if (file.target && seen.has(file.target)) continue;
+    if (file.target) seen.add(file.target);
+    kept.push(file);
+  }
+  return kept;
 }
 
 /** What was derived from a set of files, by revision. It can be dropped at any time. */
