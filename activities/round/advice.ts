@@ -8,7 +8,7 @@ import { estimateTokens } from '../../domain/participant/tokens.js';
 import type { Contribution } from '../../domain/round/issue-reading.js';
 import type { Feedback } from '../../domain/round/items.js';
 import type { Wording } from '../../domain/round/proposals.js';
-import { shorten } from '../../domain/round/shorten.js';
+import { fitBytes } from '../../domain/words.js';
 import {
   WORDING_SYSTEM,
   type WordingItem,
@@ -42,7 +42,10 @@ export function adviceActivities({ store, participants, models }: RoundContext):
         .review(review, Context.current().cancellationSignal);
       if (reply.status !== 'replied') return [];
       const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
-      const remark: Feedback = { type: 'comment', text: shorten(reply.comment, MAX_FINDING_BYTES) };
+      const remark: Feedback = {
+        type: 'comment',
+        text: fitBytes(reply.comment, MAX_FINDING_BYTES),
+      };
       const author = `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`;
       const at = new Date().toISOString();
       return (findings.length > 0 ? findings : [remark]).map((feedback) => ({
@@ -73,7 +76,7 @@ export function adviceActivities({ store, participants, models }: RoundContext):
       const answered = items.map(({ id }) => id).filter((id) => output.items.includes(id));
       const new_text = withLineEnds(output.new_text, '\n').trim();
       if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
-      const rationale = shorten(output.rationale, MAX_RATIONALE_BYTES);
+      const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
       return { section: heading, old_text: body, new_text, rationale, items: answered };
     },
   };
@@ -82,7 +85,7 @@ export function adviceActivities({ store, participants, models }: RoundContext):
 function feedbackOf({ type, text, section }: Finding): Feedback {
   return {
     type: type === 'question' ? 'clarification' : type,
-    text: shorten(text, MAX_FINDING_BYTES),
-    section: section && shorten(section, MAX_SECTION_NAME_BYTES),
+    text: fitBytes(text, MAX_FINDING_BYTES),
+    section: section && fitBytes(section, MAX_SECTION_NAME_BYTES),
   };
 }

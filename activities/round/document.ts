@@ -10,7 +10,7 @@ import { conflict, hasCode, PlenumError, TransientError } from '../../domain/err
 import type { DocumentFields, DocumentReading } from '../../domain/round/content.js';
 import { type DocumentName, documentId } from '../../domain/round/ids.js';
 import type { Proposal } from '../../domain/round/schemas.js';
-import { listed, shorten } from '../../domain/round/shorten.js';
+import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
 import { decodeText, encodeText, readText } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
@@ -64,7 +64,7 @@ export function contentOf(
   return {
     hash: fingerprint(text).hash,
     revision,
-    title: shorten(title || key, MAX_TITLE_BYTES),
+    title: fitBytes(title || key, MAX_TITLE_BYTES),
     version,
     summary,
     ...times,
@@ -159,7 +159,7 @@ function headingsChanged(before: string, after: SectionHash[]): string[] {
   const shown = headings.slice(0, MAX_CHANGED_SECTIONS);
   const rest = headings.length - shown.length;
   return [
-    ...shown.map((heading) => shorten(heading, MAX_HEADING_BYTES)),
+    ...shown.map((heading) => fitBytes(heading, MAX_HEADING_BYTES)),
     ...(rest > 0 ? [`and ${rest} more`] : []),
   ];
 }

@@ -8,7 +8,7 @@ import {
 } from '../../domain/round/issue-reading.js';
 import { linkLabel } from '../../domain/round/labels.js';
 import { readComment } from '../../domain/round/read-comment.js';
-import { shorten } from '../../domain/round/shorten.js';
+import { fitBytes } from '../../domain/words.js';
 import type { IssueComment } from '../../domain/tracker/issue.js';
 
 const NEW_COMMENTS_PER_READING = 250;
@@ -67,6 +67,6 @@ function decisionOnly(comment: IssueComment, { watched }: IssueKnowledge): Round
   const read = readComment(comment);
   const commands = read.commands
     .filter((command) => command.kind === 'vote')
-    .map((vote) => ({ ...vote, note: shorten(vote.note ?? '', RECONSIDERED_NOTE_BYTES) }));
+    .map((vote) => ({ ...vote, note: fitBytes(vote.note ?? '', RECONSIDERED_NOTE_BYTES) }));
   return commands.length > 0 || watched.includes(read.id) ? [{ ...read, commands, text: '' }] : [];
 }

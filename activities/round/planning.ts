@@ -3,7 +3,7 @@ import { planReminders } from '../../domain/calendar/reminders.js';
 import { hasAgentPrefix, nameKey } from '../../domain/people.js';
 import type { When } from '../../domain/round/acts.js';
 import { assertRosterSize } from '../../domain/round/roster.js';
-import { listed } from '../../domain/round/shorten.js';
+import { listed } from '../../domain/words.js';
 import type { Period, RoundSettings } from '../../domain/round/state.js';
 import { loginOf } from '../../domain/round/vocabulary.js';
 import type { RoundContext } from './context.js';

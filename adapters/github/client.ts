@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TransientError } from '../../domain/errors.js';
 import { describeIssues } from '../../domain/schema-issues.js';
 import { credentialsFrom, type GithubEnvironment } from './credentials.js';
-import { failureOf, refusal, refusedWith } from './failures.js';
+import { classifyFailure, refusal, refusedWith } from './failures.js';
 import { githubFetch, type GithubMetrics } from './transport.js';
 
 export const PAGE_SIZE = 100;
@@ -68,7 +68,7 @@ export function createGithubClient(
     try {
       return await work();
     } catch (error) {
-      const failure = failureOf(error, name);
+      const failure = classifyFailure(error, name);
       if (failure instanceof TransientError && failure.retryAfterMs) {
         limitedUntil = Date.now() + failure.retryAfterMs;
       }

@@ -5,7 +5,7 @@ const DEFAULT_LIMIT_WAIT_MS = 60_000;
 const SHORTEST_WAIT_MS = 1000;
 
 /** Sorts a failed request into passing and final. `request` reads like `GET /repos/acme/docs`. */
-export function failureOf(error: unknown, request: string): PlenumError | TransientError {
+export function classifyFailure(error: unknown, request: string): PlenumError | TransientError {
   if (error instanceof PlenumError || error instanceof TransientError) return error;
   if (!(error instanceof RequestError) || !error.response) {
     return new TransientError(`GitHub did not answer ${request}: ${messageOf(error)}`);

@@ -1,6 +1,6 @@
 import { TransientError, upstreamRefused, type PlenumError } from '../../domain/errors.js';
 import { oneLine } from '../../domain/markdown.js';
-import { shorten } from '../../domain/participant/shorten.js';
+import { shorten } from '../../domain/words.js';
 import { modelId, type ModelSettings } from './provider.js';
 
 /** A provider's answer with an error status. */

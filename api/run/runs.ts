@@ -43,7 +43,7 @@ export function running(context: ApiContext, run: KnownRun): Run {
   return { id: runIdOf(run), kind: run.kind, status: 'running', temporal_url: url };
 }
 
-function failureOf(error: WorkflowFailedError): Pick<Run, 'status' | 'error'> {
+function endingOf(error: WorkflowFailedError): Pick<Run, 'status' | 'error'> {
   if (error.cause instanceof CancelledFailure || error.cause instanceof TerminatedFailure) {
     return { status: 'cancelled' };
   }
@@ -60,7 +60,7 @@ export async function awaitRun(context: ApiContext, run: KnownRun, waitMs: numbe
     return { ...running(context, run), status: 'completed', result };
   } catch (error) {
     if (error instanceof WorkflowFailedError) {
-      return { ...running(context, run), ...failureOf(error) };
+      return { ...running(context, run), ...endingOf(error) };
     }
     if (isGrpcDeadlineError(error)) return running(context, run);
     throw error;

@@ -1,4 +1,5 @@
 import { escapeMarkdown, oneLine } from '../markdown.js';
+import { shorten } from '../words.js';
 import { nameKey } from '../people.js';
 import { decodeText, encodeText, withLineEnds } from '../text.js';
 import {
@@ -29,14 +30,6 @@ function text(content: string): string {
 
 function handle(name: string): string {
   return `@${escapeMarkdown(name.replace(/^@/, ''))}`;
-}
-
-function shorten(content: string, length: number): string {
-  if (content.length <= length) return content;
-  return `${content
-    .slice(0, length)
-    .replace(/\p{Cs}$/u, '')
-    .trimEnd()}…`;
 }
 
 function section(title: string, blocks: string[], empty: string): string {

@@ -1,5 +1,5 @@
 import { oneLine } from '../markdown.js';
-import { shorten } from '../participant/shorten.js';
+import { shorten } from '../words.js';
 import { identityResolver, nameKey, type People } from '../people.js';
 import { discussionDuties } from './discussion-duties.js';
 import { roundDuties } from './round-duties.js';

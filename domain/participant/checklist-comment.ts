@@ -2,7 +2,7 @@ import { escapeMarkdown, oneLine, quoteMarkdown } from '../markdown.js';
 import type { Coverage, Sentence } from './coverage.js';
 import type { ChecklistPoint } from './personas/persona.js';
 import type { Finding } from './review.js';
-import { shorten } from './shorten.js';
+import { shorten } from '../words.js';
 
 export interface CheckedPoint {
   point: ChecklistPoint;

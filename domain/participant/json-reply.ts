@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { describeIssues } from '../schema-issues.js';
-import { shorten } from './shorten.js';
+import { shorten } from '../words.js';
 
 export type Reading<Output> = { output: Output } | { problem: string };
 

@@ -2,7 +2,7 @@ import { oneLine } from '../markdown.js';
 import { nameKey } from '../people.js';
 import { isBy, ownComments } from './own-comments.js';
 import type { Review } from './review.js';
-import { shorten } from './shorten.js';
+import { shorten } from '../words.js';
 import { escapeRegExp } from './terms.js';
 
 export interface Said {

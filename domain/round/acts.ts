@@ -6,7 +6,7 @@ import { assertRoomFor, type Feedback, itemNamed, openConcerns } from './items.j
 import { openProposal } from './proposals.js';
 import type { Rule } from './requests.js';
 import { assertRosterSize } from './roster.js';
-import { listed } from './shorten.js';
+import { listed } from '../words.js';
 import {
   compareOrder,
   type Member,

@@ -1,7 +1,7 @@
 import { notify, replyTo } from './notices.js';
 import { keepRemark } from './remarks.js';
 import type { Stakeholder } from './schemas.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import {
   type Ballot,
   compareOrder,
@@ -54,7 +54,7 @@ export function castBallot(
   ballot.note = keepRemark(state, note);
   recordEvent(state, origin, `Decided: ${decision}${note ? `: ${note}` : ''}`);
   if (decision === 'block' && standingBallot(member) === ballot && before?.decision !== 'block') {
-    const reason = shorten(note ?? '', QUOTED_REASON_BYTES);
+    const reason = fitBytes(note ?? '', QUOTED_REASON_BYTES);
     notify(state, { kind: 'blocked', by: member.login, reason }, [state.owner]);
   }
 }

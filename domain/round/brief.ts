@@ -1,7 +1,7 @@
 import { itemsBySection } from './digest.js';
 import type { Notice } from './notices.js';
 import type { Digest, Item, Round } from './schemas.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import type { RoundState } from './state.js';
 import { viewOf } from './view.js';
 
@@ -27,14 +27,14 @@ export function briefOf(state: RoundState, notice?: Notice): Brief {
   const ranked = items.length > SHOWN_ITEMS ? open : items;
   const excerpts = ranked.slice(0, showsItems ? SHOWN_ITEMS : 0).map(({ reason, ...item }) => ({
     ...item,
-    text: shorten(item.text, EXCERPT_BYTES),
+    text: fitBytes(item.text, EXCERPT_BYTES),
   }));
   return {
     ...round,
     deadlineShown: state.period.shown,
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,
-      note: note && shorten(note, EXCERPT_BYTES),
+      note: note && fitBytes(note, EXCERPT_BYTES),
     })),
     itemCount: items.length,
     openItemCount: open.length,

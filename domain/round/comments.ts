@@ -4,7 +4,7 @@ import { castBallot, lapseBallots } from './ballots.js';
 import type { Command } from './commands.js';
 import { markResponded } from './items.js';
 import { replyTo } from './notices.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import { compareOrder, memberNamed, type Origin, type RoundState, secondOf } from './state.js';
 
 export interface RoundComment {
@@ -69,7 +69,7 @@ export async function receiveComment(
   state.lastCommentSecond = Math.max(secondOf(comment.at), state.lastCommentSecond ?? 0);
   // Two bots that answer each other never stop.
   if (refusals.size === 0 || comment.agent) return;
-  replyTo(state, comment, shorten([...refusals].join(' '), MAX_REPLY_BYTES));
+  replyTo(state, comment, fitBytes([...refusals].join(' '), MAX_REPLY_BYTES));
 }
 
 function originOf({ id, author, agent, at }: RoundComment): Origin {

@@ -6,7 +6,7 @@ import { lapseBallots, watchedComments } from './ballots.js';
 import { raiseCommentFloor, type RoundComment } from './comments.js';
 import { addFeedback, type Feedback } from './items.js';
 import { notify } from './notices.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import { close } from './stages.js';
 import { addWarnings, directOrigin, type RoundState } from './state.js';
 import { ITEM_TYPES } from './vocabulary.js';
@@ -68,7 +68,7 @@ export function linkedContribution(issue: Issue): Contribution {
     feedback: {
       type: ITEM_TYPES.find((type) => type === labelled('feedback-type:')) ?? 'comment',
       section: labelled('feedback-section:'),
-      text: shorten(`${issue.title}\n\n${issue.body}`.trim(), LINKED_TEXT_BYTES),
+      text: fitBytes(`${issue.title}\n\n${issue.body}`.trim(), LINKED_TEXT_BYTES),
       linked_issue: issue.number,
     },
   };

@@ -5,7 +5,7 @@ import { itemsBySection } from './digest.js';
 import { itemNamed, resolveItem } from './items.js';
 import { notify } from './notices.js';
 import type { Proposal } from './schemas.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import { addWarnings, type Origin, recordEvent, type RoundState } from './state.js';
 import type { WordingItem } from './wording.js';
 
@@ -39,7 +39,7 @@ export function itemsToAnswer(state: RoundState, section: string): WordingItem[]
       id,
       type,
       priority,
-      text: shorten(text, MAX_ITEM_BYTES),
+      text: fitBytes(text, MAX_ITEM_BYTES),
     }));
 }
 

@@ -3,7 +3,7 @@ import { hasAgentPrefix } from '../people.js';
 import type { IssueComment } from '../tracker/issue.js';
 import { type Command, parseCommands } from './commands.js';
 import type { RoundComment } from './comments.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 
 const ALTERED_MARK = '(from an edited or deleted comment)';
 
@@ -30,5 +30,5 @@ export function readComment(
 function markBlock(command: Command): Command {
   if (command.kind !== 'vote' || command.decision !== 'block' || !command.note?.trim())
     return command;
-  return { ...command, note: shorten(`${ALTERED_MARK} ${command.note}`, LIMITS.commentBytes) };
+  return { ...command, note: fitBytes(`${ALTERED_MARK} ${command.note}`, LIMITS.commentBytes) };
 }

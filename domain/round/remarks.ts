@@ -1,5 +1,5 @@
 import { byteLength } from '../limits.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import { addWarnings, type RoundState } from './state.js';
 
 const REMARK_BUDGET_BYTES = 256 * 1024;
@@ -21,5 +21,5 @@ export function keepRemark(state: RoundState, typed: string | undefined): string
   addWarnings(state, [
     `Notes and reasons have reached 256 kB, so further ones are cut to ${SHORT_REMARK_BYTES} bytes.`,
   ]);
-  return shorten(text, SHORT_REMARK_BYTES);
+  return fitBytes(text, SHORT_REMARK_BYTES);
 }

@@ -2,7 +2,7 @@ import { tooLarge, unprocessable } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { pollOf, standingBallot } from './ballots.js';
 import { notify } from './notices.js';
-import { listed } from './shorten.js';
+import { listed } from '../words.js';
 import { type Origin, recordEvent, rosterOf, type RoundState } from './state.js';
 import { assertRuleCanBeMet } from './tally.js';
 import { hasLogin, sameLogin } from './vocabulary.js';

@@ -3,7 +3,7 @@ import type { DocumentName } from './ids.js';
 import type { Channel, Notice } from './notices.js';
 import type { Rule } from './requests.js';
 import type { HistoryEntry, Item, Proposal } from './schemas.js';
-import { shorten } from './shorten.js';
+import { fitBytes } from '../words.js';
 import { type Decision, type Outcome, sameLogin, type Stage } from './vocabulary.js';
 
 /** When a stage ends. */
@@ -225,14 +225,14 @@ export function setWarning(state: RoundState, topic: string, text: string | unde
     delete state.warnings[topic];
     return;
   }
-  state.warnings[topic] = shorten(text, MAX_WARNING_BYTES);
+  state.warnings[topic] = fitBytes(text, MAX_WARNING_BYTES);
   const [oldest, ...rest] = Object.keys(state.warnings);
   if (oldest !== undefined && rest.length >= MAX_WARNINGS) delete state.warnings[oldest];
 }
 
 /** For warnings that stay. */
 export function addWarnings(state: RoundState, warnings: readonly string[]): void {
-  for (const text of warnings) setWarning(state, `note:${shorten(text, MAX_EVENT_BYTES)}`, text);
+  for (const text of warnings) setWarning(state, `note:${fitBytes(text, MAX_EVENT_BYTES)}`, text);
 }
 
 /** Adds to the round's history. When that is full, the oldest vote makes room, else the oldest entry. */
@@ -241,7 +241,7 @@ export function recordEvent(
   { at, author }: { at: string; author?: string },
   event: string,
 ): void {
-  state.history.push({ at, by: author, event: shorten(event, MAX_EVENT_BYTES) });
+  state.history.push({ at, by: author, event: fitBytes(event, MAX_EVENT_BYTES) });
   state.pending.issueEdit = true;
   if (state.history.length <= MAX_HISTORY) return;
   const oldestVote = state.history.findIndex((entry) => entry.event.startsWith('Decided'));

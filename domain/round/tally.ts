@@ -1,7 +1,7 @@
 import { unprocessable } from '../errors.js';
 import type { Rule } from './requests.js';
 import type { Stakeholder, Verdict } from './schemas.js';
-import { counted, listed } from './shorten.js';
+import { counted, listed } from '../words.js';
 import { hasLogin, isApproval, sameLogin } from './vocabulary.js';
 
 const DEFAULT_APPROVALS = 2;

@@ -1,7 +1,7 @@
 import { permanentId } from './ids.js';
 import type { RoundRecord } from './record.js';
 import type { Verdict } from './schemas.js';
-import { listed } from './shorten.js';
+import { listed } from '../words.js';
 import { tally } from './tally.js';
 import { hasLogin, isApproval, type Outcome } from './vocabulary.js';
 

@@ -2,7 +2,7 @@ import { pollOf, stakeholdersOf } from './ballots.js';
 import { digestOf } from './digest.js';
 import { documentId, permanentId } from './ids.js';
 import type { Round, RoundRow, Verdict } from './schemas.js';
-import { counted, listed } from './shorten.js';
+import { counted, listed } from '../words.js';
 import type { RoundState } from './state.js';
 import { tally, votersOf } from './tally.js';
 

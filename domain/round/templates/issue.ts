@@ -1,6 +1,6 @@
 import type { Brief } from '../brief.js';
 import type { Stakeholder } from '../schemas.js';
-import { counted, shorten } from '../shorten.js';
+import { counted, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
 import { isApproval, type Outcome, type Stage } from '../vocabulary.js';
 import {
@@ -66,8 +66,8 @@ const OWNER_COMMANDS = `<details><summary>The owner's commands</summary>
 
 /** A title is plain text, but a handle in it would still read as a mention. */
 export function issueTitle({ document }: Brief): string {
-  const title = shorten(document.title, MAX_TITLE_BYTES);
-  const version = shorten(document.version, MAX_VERSION_BYTES);
+  const title = fitBytes(document.title, MAX_TITLE_BYTES);
+  const version = fitBytes(document.version, MAX_VERSION_BYTES);
   return reviewTitle({ document: { ...document, title, version } }).replaceAll('@', '@\u200B');
 }
 

@@ -1,7 +1,7 @@
 import { fenceMarkdown, oneLine } from '../../markdown.js';
 import type { Brief } from '../brief.js';
 import type { Notice } from '../notices.js';
-import { counted, listed, shorten } from '../shorten.js';
+import { counted, listed, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
 import {
   bullets,
@@ -102,7 +102,7 @@ function messageFor(round: Brief, notice: Notice, escape: Escape): Message {
         'Sign-off requested',
         `Please decide on ${name} by ${due}. It takes ${escape(describeRule(round.rule))}.`,
         round.signoff_reason
-          ? `The owner says: ${escape(shorten(round.signoff_reason, 1000))}`
+          ? `The owner says: ${escape(fitBytes(round.signoff_reason, 1000))}`
           : '',
         howTo,
       );
@@ -186,7 +186,7 @@ function proposals(round: Brief, escape: Escape): string {
     ...round.proposals.flatMap(({ number, section, rationale, items, new_text }) => [
       `### Proposal ${number}: ${escape(section)}`,
       `It answers ${listed(items)}. ${escape(rationale)}`,
-      fenceMarkdown(shorten(new_text, room), 'markdown'),
+      fenceMarkdown(fitBytes(new_text, room), 'markdown'),
       `To apply it: \`/accept ${number}\``,
     ]),
   );

@@ -1,6 +1,6 @@
 import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
 import type { Item, Round } from '../schemas.js';
-import { counted, shorten } from '../shorten.js';
+import { counted, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
 import { bullets, decisionText, linkTarget, paragraphs, reviewTitle } from './text.js';
 
@@ -9,7 +9,7 @@ const SHOWN_ITEMS = 100;
 const SHOWN_EVENTS = 100;
 const SHOWN_TEXT_BYTES = 600;
 
-const excerpt = (text: string): string => escapeMarkdown(shorten(text, SHOWN_TEXT_BYTES));
+const excerpt = (text: string): string => escapeMarkdown(fitBytes(text, SHOWN_TEXT_BYTES));
 
 /** The part of a record that is for people. */
 export function recordBody(round: Round): string {
@@ -60,7 +60,7 @@ function itemEntry(item: Item): string {
   const reason = item.reason ? `: ${excerpt(item.reason)}` : '.';
   return paragraphs(
     `### ${item.id}: ${facts.filter(Boolean).join(', ')}`,
-    quoteMarkdown(shorten(item.text, SHOWN_TEXT_BYTES)),
+    quoteMarkdown(fitBytes(item.text, SHOWN_TEXT_BYTES)),
     item.resolved_by
       ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
       : 'Left open.',
