@@ -1,8 +1,8 @@
 const FOLDERS = '^(domain|workflows|activities|adapters|config|worker|api|cli|web)/';
 
-/** `folder` may import itself and `allowed`, and types alone from `typesFrom`. */
+/** `folder` may import itself and `allowed` (folders or files), and types alone from `typesFrom`. */
 function layer(folder, allowed, typesFrom = []) {
-  const open = [folder, ...allowed].map((path) => `^${path}/`);
+  const open = [folder, ...allowed].map((path) => `^${path}(/|$)`);
   const from = { path: `^${folder}/` };
   return [
     {
@@ -13,7 +13,7 @@ function layer(folder, allowed, typesFrom = []) {
     ...typesFrom.map((path) => ({
       name: `${folder}-takes-only-types-from-${path}`,
       from,
-      to: { path: `^${path}/`, dependencyTypesNot: ['type-only'] },
+      to: { path: `^${path}/`, pathNot: open, dependencyTypesNot: ['type-only'] },
     })),
   ];
 }
@@ -27,7 +27,7 @@ const rules = [
   ...layer('worker', ['domain', 'workflows', 'activities', 'adapters', 'config']),
   ...layer('api', ['domain', 'config', 'adapters/store', 'workflows/contracts']),
   ...layer('cli', ['domain', 'workflows', 'activities', 'adapters', 'config', 'worker', 'api']),
-  ...layer('web', [], ['domain']),
+  ...layer('web', ['domain/people.ts'], ['domain']),
   {
     name: 'domain-is-pure',
     from: { path: '^domain/' },

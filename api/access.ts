@@ -4,7 +4,7 @@ import { participantNames } from '../config/participants.js';
 import type { Config } from '../config/schema.js';
 import { tokenHash } from '../config/tokens.js';
 import { badRequest, forbidden, PlenumError, unauthorized } from '../domain/errors.js';
-import { identityResolver, isAgentName } from '../domain/people.js';
+import { personFinder, samePerson } from '../domain/people.js';
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
 
@@ -32,15 +32,15 @@ function assertLocal({ headers: { host, origin } }: FastifyRequest): void {
 }
 
 function actorOf(config: Config): FastifyRequest['actor'] {
-  const agents = participantNames(config);
-  const identityOf = identityResolver(config.people);
+  const find = personFinder(config.people, participantNames(config));
   return function actor(this: FastifyRequest, author) {
     const name = this.login ?? author?.trim();
     if (!name) throw badRequest('author_required', 'Say who acts: give `author`.');
-    if (isAgentName(name, agents) || isAgentName(author ?? '', agents)) {
+    const [caller, claimed] = [find(name), find(author ?? name)];
+    if (caller.agent || claimed.agent) {
       throw forbidden('agent_as_author', `${author ?? name} is an agent's name. Use your own.`);
     }
-    if (author !== undefined && identityOf(author) !== identityOf(name)) {
+    if (!samePerson(caller, claimed)) {
       throw forbidden(
         'not_your_name',
         `This token belongs to ${name}, and cannot act as ${author}. Leave out \`author\`.`,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { durationMs, isoDuration } from '../domain/duration.js';
 import { BUILT_IN_PERSONAS } from '../domain/participant/personas/built-in.js';
-import { hasAgentPrefix, nameKey } from '../domain/people.js';
+import { agentKey, hasAgentPrefix } from '../domain/people.js';
 
 const PROVIDER_KINDS = ['anthropic', 'openai', 'openai-compatible'] as const;
 const BUILT_IN_PROVIDERS = ['anthropic', 'openai'];
@@ -96,7 +96,7 @@ export function participantConfigs(config: AgentsConfig): Map<string, Participan
   const kind = config.default_model ? 'model' : 'checklist';
   return new Map<string, ParticipantConfig>([
     ...[...BUILT_IN_PERSONAS.keys()].map((name) => [name, { kind }] as const),
-    ...Object.entries(config.participants).map(([name, entry]) => [nameKey(name), entry] as const),
+    ...Object.entries(config.participants).map(([name, entry]) => [agentKey(name), entry] as const),
   ]);
 }
 
@@ -148,13 +148,15 @@ function nameIssues(name: string, config: AgentsConfig): string[] {
       `participants.${name}: a name is one word of letters, digits, - and _, without the AI- prefix`,
     ];
   }
-  const first = Object.keys(config.participants).find((other) => nameKey(other) === nameKey(name));
+  const first = Object.keys(config.participants).find(
+    (other) => agentKey(other) === agentKey(name),
+  );
   return first === name ? [] : [`participants.${name}: names ignore case, so it repeats ${first}`];
 }
 
 function personaIssues(name: string, entry: ParticipantConfig, config: AgentsConfig): string[] {
   const key = `participants.${name}`;
-  if (entry.kind === 'checklist' && !entry.checklist && !BUILT_IN_PERSONAS.has(nameKey(name))) {
+  if (entry.kind === 'checklist' && !entry.checklist && !BUILT_IN_PERSONAS.has(agentKey(name))) {
     return [`${key}.checklist: list the points to check`];
   }
   if (entry.kind !== 'model') return [];

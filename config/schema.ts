@@ -2,7 +2,7 @@ import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { messageOf } from '../domain/errors.js';
 import { workspacePath } from '../domain/paths.js';
-import { isAgentName, nameKey } from '../domain/people.js';
+import { personFinder, personKey } from '../domain/people.js';
 import { githubSchema } from './github.js';
 import {
   defaultModelSchema,
@@ -70,17 +70,19 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 
 function peopleIssues(config: Config): string[] {
-  const agents = participantNames(config);
+  // Without the people, each name stands for itself, which shows where two of them clash.
+  const find = personFinder({}, participantNames(config));
   const owners = new Map<string, string>();
   const issues = config.tokens
-    .filter(({ login }) => isAgentName(login, agents))
+    .filter(({ login }) => find(login).agent)
     .map(({ login }) => `tokens: "${login}" is an agent's name`);
   for (const [login, { aliases }] of Object.entries(config.people)) {
     for (const alias of [login, ...aliases]) {
-      const owner = owners.get(nameKey(alias)) ?? login;
-      owners.set(nameKey(alias), owner);
+      const named = find(alias);
+      const owner = owners.get(personKey(named)) ?? login;
+      owners.set(personKey(named), owner);
       if (owner !== login) issues.push(`people.${login}: "${alias}" also names ${owner}`);
-      if (isAgentName(alias, agents)) issues.push(`people.${login}: "${alias}" is an agent's name`);
+      if (named.agent) issues.push(`people.${login}: "${alias}" is an agent's name`);
     }
   }
   return issues;

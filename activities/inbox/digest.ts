@@ -4,7 +4,7 @@ import { upstreamRefused } from '../../domain/errors.js';
 import { Inboxes } from '../../domain/inbox/inbox.js';
 import { digestMail, noAddressWarning } from '../../domain/inbox/wording.js';
 import type { OpenWork } from '../../domain/inbox/work.js';
-import { isAgentName, type People } from '../../domain/people.js';
+import { type People, personFinder } from '../../domain/people.js';
 
 /** One reading of the open work serves all the e-mails of a run, and a late retry reads afresh. */
 const READING_LIFE_MS = 60_000;
@@ -40,10 +40,11 @@ export interface DigestActivities {
 
 export function createDigestActivities(parts: DigestParts): DigestActivities {
   const { people, agents, calendar, publicUrl, mail } = parts;
+  const find = personFinder(people, agents);
   let latest: { at: number; inboxes: Inboxes } | undefined;
 
   async function read(): Promise<Inboxes> {
-    const inboxes = new Inboxes(await parts.openWork(), people);
+    const inboxes = new Inboxes(await parts.openWork(), people, agents);
     latest = { at: Date.now(), inboxes };
     return inboxes;
   }
@@ -57,7 +58,7 @@ export function createDigestActivities(parts: DigestParts): DigestActivities {
       if (!mail) return { ...idle, warnings: [NO_MAIL_SERVER] };
 
       const inboxes = await read();
-      const waitedOn = inboxes.logins().filter((login) => !isAgentName(login, agents));
+      const waitedOn = inboxes.logins().filter((login) => !find(login).agent);
       const unreachable = waitedOn.filter((login) => !people[login]?.email);
       return {
         ...idle,

@@ -2,7 +2,7 @@ import { createTransport } from 'nodemailer';
 import { messageOf, TransientError, upstreamRefused } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { oneLine } from '../../domain/markdown.js';
-import { identityResolver, nameKey, type People } from '../../domain/people.js';
+import { type People, personFinder, personKey } from '../../domain/people.js';
 import type { Delivery, Notification, Notifier } from './notifier.js';
 
 const TIMEOUT_MS = 15_000;
@@ -23,11 +23,11 @@ interface SmtpFailure {
 
 /** One plain-text message for all recipients, so that a retry cannot reach some of them twice. */
 export function createEmailNotifier({ url, from, people }: EmailSettings): Notifier {
-  const identityOf = identityResolver(people);
+  const find = personFinder(people);
   const addresses = new Map(
-    Object.entries(people).map(([login, { email }]) => [nameKey(login), email]),
+    Object.entries(people).map(([login, { email }]) => [personKey(find(login)), email]),
   );
-  const addressOf = (login: string): string | undefined => addresses.get(identityOf(login));
+  const addressOf = (login: string): string | undefined => addresses.get(personKey(find(login)));
 
   function check(): void {
     if (URL.canParse(url) && /^smtps?:/.test(url)) return;

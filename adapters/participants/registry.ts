@@ -1,5 +1,5 @@
 import { unprocessable } from '../../domain/errors.js';
-import { nameKey } from '../../domain/people.js';
+import { agentKey } from '../../domain/people.js';
 import type { Participant, Participants } from './participant.js';
 
 export function participantRegistry(participants: Participant[]): Participants {
@@ -8,7 +8,7 @@ export function participantRegistry(participants: Participant[]): Participants {
   return {
     names,
     get(name) {
-      const participant = byName.get(nameKey(name));
+      const participant = byName.get(agentKey(name));
       if (participant) return participant;
       throw unprocessable(
         'unknown_participant',

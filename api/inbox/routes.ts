@@ -4,7 +4,7 @@ import { Inboxes } from '../../domain/inbox/inbox.js';
 import { inboxSchema, type Inbox } from '../../domain/inbox/schemas.js';
 import { noAddressWarning } from '../../domain/inbox/wording.js';
 import { openWork } from '../../domain/inbox/work.js';
-import { isAgentName } from '../../domain/people.js';
+import { personNamed } from '../../domain/people.js';
 import type { ApiContext, Routes } from '../context.js';
 import { discussionListing } from '../discussion/listing.js';
 import { roundListing } from '../round/listing.js';
@@ -15,7 +15,8 @@ const params = z.object({
 
 function missesDigest({ login, items }: Inbox, { config, env }: ApiContext): boolean {
   if (!env.SMTP_URL?.trim() || items.length === 0) return false;
-  return !config.people[login]?.email && !isAgentName(login, participantNames(config));
+  const { agent } = personNamed(login, config.people, participantNames(config));
+  return !agent && !config.people[login]?.email;
 }
 
 export const inboxRoutes: Routes = async (app, { context }) => {
@@ -34,7 +35,9 @@ export const inboxRoutes: Routes = async (app, { context }) => {
         roundListing(context).rows(),
         discussionListing(context).list(),
       ]);
-      const inboxes = new Inboxes(openWork(rounds, discussions), context.config.people);
+      const { config } = context;
+      const work = openWork(rounds, discussions);
+      const inboxes = new Inboxes(work, config.people, participantNames(config));
       const inbox = inboxes.of(request.params.login, Date.now());
       if (!missesDigest(inbox, context)) return inbox;
       return { ...inbox, warnings: [...inbox.warnings, noAddressWarning(inbox.login)] };

@@ -1,4 +1,4 @@
-import { hasAgentPrefix, identityResolver, type People } from '../people.js';
+import { hasAgentPrefix, type People, personFinder, personKey } from '../people.js';
 import { DEFAULT_PARTICIPANTS } from './built-in-templates.js';
 
 /** Who the service knows, from its configuration. */
@@ -14,14 +14,19 @@ export interface Roster {
   isAgent(name: string): boolean;
 }
 
-/** `names` are those that a file uses: `AI-Linter` there makes `linter` an agent too. */
+/**
+ * `names` are those that a file uses: `AI-Linter` there makes `linter` an agent too, unless that
+ * is a configured person.
+ */
 export function rosterOf(
   { agents = DEFAULT_PARTICIPANTS, people = {} }: Cast,
   names: string[] = [],
 ): Roster {
-  const identify = identityResolver(people);
-  const agentKeys = new Set([...agents, ...new Set(names.filter(hasAgentPrefix))].map(identify));
-  return { identify, isAgent: (name) => hasAgentPrefix(name) || agentKeys.has(identify(name)) };
+  const find = personFinder(people, [...agents, ...new Set(names.filter(hasAgentPrefix))]);
+  return {
+    identify: (name) => personKey(find(name)),
+    isAgent: (name) => find(name).agent === true,
+  };
 }
 
 /** How an agent signs its comments: `architect` gives `AI-Architect`. */

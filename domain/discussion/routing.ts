@@ -1,6 +1,6 @@
 import { tooLarge, unprocessable } from '../errors.js';
 import { assertWithinBytes, byteLength, LIMITS } from '../limits.js';
-import { nameKey } from '../people.js';
+import { agentKey } from '../people.js';
 import { DEFAULT_PARTICIPANTS } from './built-in-templates.js';
 import type { Discussion } from './discussion.js';
 import { rosterIn } from './parse.js';
@@ -23,7 +23,7 @@ export interface SpeakerRequest extends TurnRequest {
 }
 
 function distinctKeys(names: readonly string[]): string[] {
-  return [...new Set(names.map(nameKey))];
+  return [...new Set(names.map(agentKey))];
 }
 
 function assertFewEnough(names: string[]): void {
@@ -36,7 +36,7 @@ function assertFewEnough(names: string[]): void {
 }
 
 export function assertKnownAgents(names: string[], agents: readonly string[]): void {
-  const unknown = names.find((name) => !agents.includes(nameKey(name)));
+  const unknown = names.find((name) => !agents.includes(agentKey(name)));
   if (unknown === undefined) return;
   throw unprocessable(
     'unknown_participant',
@@ -82,7 +82,7 @@ function defaultSpeakers(
 }
 
 function mentionsOf(name: string, { awaiting }: Discussion): string | undefined {
-  const mentions = awaiting.filter(({ to }) => nameKey(to) === name).slice(-MENTIONS_PER_CALLOUT);
+  const mentions = awaiting.filter(({ to }) => agentKey(to) === name).slice(-MENTIONS_PER_CALLOUT);
   return mentions.map(({ context }) => context).join('\n\n') || undefined;
 }
 

@@ -1,6 +1,6 @@
 import { escapeMarkdown, oneLine } from '../markdown.js';
 import { shorten } from '../words.js';
-import { nameKey } from '../people.js';
+import { agentKey } from '../people.js';
 import { decodeText, encodeText, withLineEnds } from '../text.js';
 import {
   type Action,
@@ -50,9 +50,9 @@ function byName<Item>(
   const groups = new Map<string, { name: string; lines: string[] }>();
   for (const item of items) {
     const name = nameOf(item);
-    const group = groups.get(nameKey(name)) ?? { name, lines: [] };
+    const group = groups.get(agentKey(name)) ?? { name, lines: [] };
     group.lines.push(render(item));
-    groups.set(nameKey(name), group);
+    groups.set(agentKey(name), group);
   }
   return [...groups.values()].map(({ name, lines }) => `### ${handle(name)}\n\n${bullets(lines)}`);
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../markdown.js';
 import { shorten } from '../words.js';
-import { identityResolver, nameKey, type People } from '../people.js';
+import { agentKey, type People, type Person, personFinder, personKey } from '../people.js';
 import { discussionDuties } from './discussion-duties.js';
 import { roundDuties } from './round-duties.js';
 import { inboxItemSchema, type Inbox, type InboxItem } from './schemas.js';
@@ -13,45 +13,50 @@ const KINDS_BY_URGENCY = inboxItemSchema.shape.kind.options;
 export class Inboxes {
   readonly warnings: string[];
   private readonly duties = new Map<string, Duty[]>();
-  private readonly identify: (name: string) => string;
+  private readonly find: (name: string) => Person;
 
   constructor(
     work: OpenWork,
     private readonly people: People,
+    private readonly agents: readonly string[] = [],
   ) {
     this.warnings = work.warnings;
-    this.identify = identityResolver(people);
+    this.find = personFinder(people, agents);
     const all = [
       ...work.rounds.flatMap(roundDuties),
       ...work.discussions.flatMap(discussionDuties),
     ];
     for (const duty of all) {
-      const key = this.identify(duty.name);
-      const theirs = this.duties.get(key) ?? [];
+      const login = this.loginOf(duty.name);
+      const theirs = this.duties.get(login) ?? [];
       theirs.push(duty);
-      this.duties.set(key, theirs);
+      this.duties.set(login, theirs);
     }
   }
 
   /** Everyone on whom something waits, each by one name. */
   logins(): string[] {
-    return [...this.duties.keys()].sort().map((key) => this.loginOf(key));
+    return [...this.duties.keys()].sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
   }
 
   /** `name` is a login or an alias. `now` is in epoch milliseconds. */
   of(name: string, now: number): Inbox {
-    const duties = this.duties.get(this.identify(name)) ?? [];
+    const login = this.loginOf(name);
+    const duties = this.duties.get(login) ?? [];
     const items = duties.map((duty) => itemOf(duty, now));
     return {
-      login: this.loginOf(name),
+      login,
       items: mostUrgentFirst(items, now),
       warnings: this.warnings,
     };
   }
 
+  /** One name for all of someone's spellings: the configured one, where there is one. */
   private loginOf(name: string): string {
-    const key = this.identify(name);
-    return Object.keys(this.people).find((login) => nameKey(login) === key) ?? key;
+    const person = this.find(name);
+    if (Object.hasOwn(this.people, person.login)) return person.login;
+    const configuredAgent = person.agent && this.agents.find((agent) => agent === agentKey(name));
+    return configuredAgent || personKey(person);
   }
 }
 

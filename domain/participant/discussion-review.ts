@@ -1,6 +1,6 @@
 import { currentPhase, type Discussion } from '../discussion/discussion.js';
 import { currentPhaseTest } from '../discussion/votes.js';
-import { nameKey } from '../people.js';
+import { agentKey } from '../people.js';
 import type { Review, ReviewItem } from './review.js';
 
 interface DiscussionSnapshot {
@@ -13,9 +13,9 @@ interface DiscussionSnapshot {
 export function discussionReview({ text, discussion, callout }: DiscussionSnapshot): Review {
   const { metadata, body, comments, awaiting } = discussion;
   const agents = new Set(
-    comments.filter(({ agent }) => agent).map(({ author }) => nameKey(author)),
+    comments.filter(({ agent }) => agent).map(({ author }) => agentKey(author)),
   );
-  const isAgent = (name: string): boolean => agents.has(nameKey(name));
+  const isAgent = (name: string): boolean => agents.has(agentKey(name));
   const isCurrent = currentPhaseTest(discussion);
   const fromAgent = awaiting.some(
     ({ from, context }) => isAgent(from) && callout?.includes(context),

@@ -1,8 +1,8 @@
-import { nameKey } from '../people.js';
+import { agentKey } from '../people.js';
 import type { Review, ReviewComment } from './review.js';
 
 export function isBy(name: string, entry: { author: string; agent: boolean }): boolean {
-  return entry.agent && nameKey(entry.author) === name;
+  return entry.agent && agentKey(entry.author) === name;
 }
 
 export function ownComments(name: string, review: Review): ReviewComment[] {

@@ -1,5 +1,5 @@
 import { oneLine } from '../markdown.js';
-import { nameKey } from '../people.js';
+import { agentKey } from '../people.js';
 import { isBy, ownComments } from './own-comments.js';
 import type { Review } from './review.js';
 import { shorten } from '../words.js';
@@ -31,7 +31,9 @@ const ITEM_LENGTH = 300;
  */
 export function peerView(name: string, agents: readonly string[], review: Review): PeerView {
   const blind = !ownComments(name, review).some(({ inCurrentPhase }) => inCurrentPhase);
-  const authors = review.comments.filter(({ agent }) => agent).map(({ author }) => nameKey(author));
+  const authors = review.comments
+    .filter(({ agent }) => agent)
+    .map(({ author }) => agentKey(author));
   const unname = nameRemover([...new Set([...agents, ...authors])].filter((key) => key !== name));
   const masked = (text: string, fromPeer: boolean): string => {
     const unnamed = unname(text.replace(VOTE_MARKER, '')).trim();

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Ballot, Discussion } from '../../domain/discussion/discussion.js';
+import { samePerson } from '../../domain/people.js';
 import { post, route } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
@@ -8,7 +9,6 @@ import type { Look } from '../ui/badge.js';
 import { Choice, TextArea } from '../ui/fields.js';
 import { Form } from '../ui/form.js';
 import { announce } from '../ui/toast.js';
-import { sameName } from '../words.js';
 import { BALLOTS } from './looks.js';
 
 type VoteChoice = Ballot | 'NONE';
@@ -37,14 +37,12 @@ function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
 }
 
 export function Composer({ discussion: { path, votes } }: { discussion: Discussion }): ReactNode {
-  const { login, names } = useSession();
+  const { login, person } = useSession();
   const draft = draftOf(path);
   const text = useStored(draft);
   const [choice, setChoice] = useState<VoteChoice>('NONE');
   const vote = choice === 'NONE' ? undefined : choice;
-  const hasVoted = votes.some(
-    (voter) => voter.vote && names.some((name) => sameName(name, voter.participant)),
-  );
+  const hasVoted = votes.some((voter) => voter.vote && samePerson(voter.participant, person));
 
   async function send(): Promise<void> {
     const request = { author: login, text, vote };

@@ -1,9 +1,9 @@
 import { createContext, useContext } from 'react';
+import { samePerson } from '../../domain/people.js';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { post, route } from '../api/client.js';
 import { queries, queryClient, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
-import { sameName } from '../words.js';
 
 /** The round on the screen, and the id in the address under which it was read. */
 export const RoundContext = createContext<{ id: string; round: Round } | undefined>(undefined);
@@ -22,8 +22,8 @@ export interface RoundAndRole {
 
 /** The role only chooses which buttons to show: the service checks every act. */
 export function useRound(): RoundAndRole {
-  const { login, names, admins } = useSession();
-  const isMe = (name: string): boolean => sameName(name, names[0]);
+  const { login, person, admins } = useSession();
+  const isMe = (name: string): boolean => samePerson(name, person);
   const shown = useContext(RoundContext);
   if (!shown) throw new Error('useRound works only on the page of a round.');
   const { id, round } = shown;

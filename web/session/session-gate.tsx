@@ -4,7 +4,7 @@ import { problemOf, savedToken } from '../api/client.js';
 import { meQuery } from '../api/queries.js';
 import { forgetEverything, useStored } from '../storage.js';
 import { LoadFailure, Loading } from '../ui/loaded.js';
-import { namesOf, SessionContext } from './session.js';
+import { readerNamed, SessionContext } from './session.js';
 import { NameSignIn, savedName, TokenSignIn, Welcome } from './sign-in.js';
 
 function signOut(): void {
@@ -33,6 +33,6 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   }
   const login = me.data.login ?? name;
   if (!login) return <NameSignIn agents={me.data.agents} />;
-  const names = namesOf(login, me.data);
-  return <SessionContext value={{ ...me.data, login, names, signOut }}>{children}</SessionContext>;
+  const person = readerNamed(login, me.data);
+  return <SessionContext value={{ ...me.data, login, person, signOut }}>{children}</SessionContext>;
 }

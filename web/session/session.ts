@@ -1,20 +1,19 @@
 import { createContext, useContext } from 'react';
+import { type Person, personNamed } from '../../domain/people.js';
 import type { Me } from '../api/queries.js';
-import { sameName } from '../words.js';
-
-type Names = [login: string, ...aliases: string[]];
 
 export interface Session extends Omit<Me, 'login'> {
   login: string;
-  /** The reader's login, as a round knows them, and then their aliases. */
-  names: Names;
+  /** The reader, under the login that a round knows them by. */
+  person: Person;
   signOut(): void;
 }
 
-/** Every name of the person who goes by this one. */
-export function namesOf(name: string, { aliases }: Me): Names {
-  const people = Object.entries(aliases).map(([login, others]): Names => [login, ...others]);
-  return people.find((names) => names.some((known) => sameName(known, name))) ?? [name];
+export function readerNamed(name: string, me: Me): Person {
+  const people = Object.entries(me.aliases).map(
+    ([login, aliases]) => [login, { aliases }] as const,
+  );
+  return personNamed(name, Object.fromEntries(people), me.agents);
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { personNamed } from '../../domain/people.js';
 import { problemOf, savedToken, send } from '../api/client.js';
 import { meQuery, queryClient } from '../api/queries.js';
 import logo from '../logo.svg';
@@ -6,7 +7,6 @@ import { stored } from '../storage.js';
 import { Input } from '../ui/fields.js';
 import { Form, type FormValues } from '../ui/form.js';
 import { Notice } from '../ui/notice.js';
-import { sameName } from '../words.js';
 
 const TOKEN = /^[\x21-\x7e]+$/;
 const NOT_A_TOKEN = 'Plenum does not know this token. Check that you copied all of it.';
@@ -63,7 +63,7 @@ export function NameSignIn({ agents }: { agents: string[] }): ReactNode {
   async function signIn(values: FormValues): Promise<void> {
     const name = values.text('name')?.replace(/^@/, '');
     if (!name) throw new Error('Give your name.');
-    if (/^ai[-_]/i.test(name) || agents.some((agent) => sameName(agent, name))) {
+    if (personNamed(name, {}, agents).agent) {
       throw new Error(`${name} is an agent's name. Use your own.`);
     }
     savedName.set(name);

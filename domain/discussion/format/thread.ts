@@ -1,5 +1,5 @@
 import { oneLine } from '../../markdown.js';
-import { nameKey } from '../../people.js';
+import { agentKey } from '../../people.js';
 import {
   blockTokens,
   isBlank,
@@ -33,8 +33,8 @@ export interface Thread {
 /** `knownNames` and the listed participants are names in the line form, whatever they look like. */
 export function readThread(text: string, knownNames: string[] = []): Thread {
   const head = readHead(text);
-  const known = new Set([...knownNames, ...head.participants].map(nameKey));
-  const isKnownName = (name: string): boolean => known.has(nameKey(name));
+  const known = new Set([...knownNames, ...head.participants].map(agentKey));
+  const isKnownName = (name: string): boolean => known.has(agentKey(name));
   const file = {
     lines: splitLines(text.slice(head.end)),
     line: splitLines(text.slice(0, head.end)).length,
