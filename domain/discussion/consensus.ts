@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { votesNeeded } from '../quorum.js';
 import { describeIssues } from '../schema-issues.js';
 import type { Consensus, Vote } from './discussion.js';
 import type { Head } from './format/header.js';
-import { formatShare, neededOf } from './share.js';
 import type { Phase, Template } from './template.js';
 import type { Seat } from './votes.js';
 
@@ -74,7 +74,7 @@ function unreadable(what: string): VotingRule {
   return { ...noVote(`Nothing is decided until ${what} is corrected.`), warning };
 }
 
-function namesOf(seats: Seat[]): string {
+function listSeats(seats: Seat[]): string {
   const names = seats.slice(0, MAX_NAMES).map(({ participant }) => participant);
   const more = seats.length > MAX_NAMES ? ` and ${seats.length - MAX_NAMES} more` : '';
   return names.join(', ') + more;
@@ -88,13 +88,14 @@ function outstanding(seats: Seat[]): string[] {
   const silent = voting(seats, null);
   const changes = voting(seats, 'CHANGES');
   return [
-    ...(changes.length > 0 ? [`Changes asked by ${namesOf(changes)}.`] : []),
-    ...(silent.length > 0 ? [`No vote yet from ${namesOf(silent)}.`] : []),
+    ...(changes.length > 0 ? [`Changes asked by ${listSeats(changes)}.`] : []),
+    ...(silent.length > 0 ? [`No vote yet from ${listSeats(silent)}.`] : []),
   ];
 }
 
 function describeShareRule({ threshold_ready, human_required, allow_agent_votes }: Phase): string {
-  const share = formatShare(threshold_ready);
+  const { numerator, denominator } = threshold_ready;
+  const share = numerator === denominator ? 'all' : `at least ${numerator}/${denominator}`;
   if (!human_required) return `READY from ${share} of the voters, and no REJECT.`;
   if (!allow_agent_votes) {
     return `READY from ${share} of the people (one at least), and no person's REJECT. Agents only advise.`;
@@ -107,13 +108,13 @@ function shortfalls(voters: Seat[], { threshold_ready, human_required }: Phase):
   const vetoes = voting(human_required ? people : voters, 'REJECT');
   const shortfall = (group: Seat[], label: string): string[] => {
     const ready = voting(group, 'READY').length;
-    const needed = neededOf(group.length, threshold_ready);
+    const needed = votesNeeded(group.length, threshold_ready);
     return ready < needed
       ? [`READY from ${ready} of ${group.length} ${label}; ${needed} needed.`]
       : [];
   };
 
-  const missing = vetoes.length > 0 ? [`Blocked by REJECT from ${namesOf(vetoes)}.`] : [];
+  const missing = vetoes.length > 0 ? [`Blocked by REJECT from ${listSeats(vetoes)}.`] : [];
   if (voters.length === 0) missing.push('There is no vote to count; abstentions pass nothing.');
   missing.push(...shortfall(voters, 'voters'));
   if (human_required && people.length === 0) missing.push('A person must vote READY.');
@@ -166,7 +167,7 @@ function countRule(settings: PromotionRule): VotingRule {
     const eligible = seats.filter(({ counted }) => counted);
     const ready = progressTo(settings.ready_min_eligible_votes, 'READY', eligible);
     const reject = progressTo(settings.reject_min_eligible_votes, 'REJECT', eligible);
-    const rejecters = namesOf(voting(eligible, 'REJECT'));
+    const rejecters = listSeats(voting(eligible, 'REJECT'));
     if (ready.met && reject.met) {
       const reason = `Both counts are met, so nothing changes while REJECT stands from ${rejecters}.`;
       return { reached: false, reason, rule };

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { messageOf, type PlenumError, unprocessable } from '../errors.js';
+import { readFraction } from '../quorum.js';
 import { describeIssues } from '../schema-issues.js';
 import { parseYamlFile } from '../yaml.js';
-import { readShare } from './share.js';
 
 export const TEMPLATE_NAME = /^[\p{L}\p{N}_-]+$/u;
 
 const identifier = z.string().regex(TEMPLATE_NAME, 'expected one word of letters, digits, _ and -');
 
 const share = z.union([z.string(), z.number()]).transform((written, context) => {
-  const result = readShare(written);
+  const result = readFraction(written);
   if (!result) context.addIssue('expected a share above 0 and up to 1, such as 2/3 or 0.5');
   return result ?? z.NEVER;
 });

@@ -1,21 +1,26 @@
 import { unprocessable } from '../errors.js';
+import { distinctPeople, includesPerson, samePerson } from '../people.js';
+import { percentOf, readPercentage, votesNeeded } from '../quorum.js';
 import type { Rule } from './requests.js';
 import type { Stakeholder, Verdict } from './schemas.js';
 import { counted, listed } from '../words.js';
-import { hasLogin, isApproval, sameLogin } from './vocabulary.js';
+import { isApproval } from './vocabulary.js';
 
 const DEFAULT_APPROVALS = 2;
 const DEFAULT_PERCENTAGE = 66;
 
 type Voter = Pick<Stakeholder, 'login' | 'decision' | 'stale'>;
 
-export interface Poll {
+export interface Standings {
   rule: Rule;
   owner: string;
   stakeholders: readonly Voter[];
   /** The sign-off deadline has passed. */
   expired?: boolean;
 }
+
+/** @deprecated Use `Standings`. */
+export type Poll = Standings;
 
 interface Arithmetic {
   needed: number;
@@ -24,14 +29,16 @@ interface Arithmetic {
 }
 
 /** Silence is never consent: only a current approval counts for the document. */
-export function tally(poll: Poll): Verdict {
-  const voters = votersOf(poll);
-  const { needed, met, sum } = arithmetic(poll.rule, voters);
-  const blockers = loginsOf(poll.stakeholders.filter(({ decision }) => decision === 'block'));
+export function tally(standings: Standings): Verdict {
+  const voters = votersOf(standings);
+  const { needed, met, sum } = arithmetic(standings.rule, voters);
+  const blockers = loginsOf(standings.stakeholders.filter(({ decision }) => decision === 'block'));
   const silent = loginsOf(voters.filter(({ decision }) => decision === undefined));
   const stale = loginsOf(voters.filter((voter) => voter.stale));
   const abstaining = loginsOf(voters.filter(({ decision }) => decision === 'abstain'));
-  const ownerApproves = poll.stakeholders.some((one) => approves(one) && !voters.includes(one));
+  const ownerApproves = standings.stakeholders.some(
+    (one) => approves(one) && !voters.includes(one),
+  );
 
   const reason = [
     blockers.length > 0 && `Blocked by ${listed(blockers)}.`,
@@ -43,7 +50,7 @@ export function tally(poll: Poll): Verdict {
     silent.length + stale.length === 0 && 'Nobody is missing.',
   ];
   return {
-    state: stateOf(blockers.length > 0, met, poll.expired ?? false),
+    state: stateOf(blockers.length > 0, met, standings.expired ?? false),
     reason: reason.filter(Boolean).join(' '),
     approvals: voters.filter(approves).length,
     needed,
@@ -53,12 +60,16 @@ export function tally(poll: Poll): Verdict {
 }
 
 /** The rule with its defaults filled in, so that later changes of roster or release leave it be. */
-export function freezeRule(poll: Poll): Rule {
-  const { rule } = poll;
+export function freezeRule(standings: Standings): Rule {
+  const { rule } = standings;
   const owner_counts = rule.owner_counts ?? false;
   switch (rule.type) {
     case 'count':
-      return { ...rule, owner_counts, minimum_approvals: minimumOf(rule, votersOf(poll).length) };
+      return {
+        ...rule,
+        owner_counts,
+        minimum_approvals: minimumOf(rule, votersOf(standings).length),
+      };
     case 'percentage':
       return { ...rule, owner_counts, percentage: rule.percentage ?? DEFAULT_PERCENTAGE };
     case 'required_approvers':
@@ -72,14 +83,14 @@ export function freezeRule(poll: Poll): Rule {
 }
 
 /** Refuses a rule that would fail even if everyone approved. */
-export function assertRuleCanBeMet(poll: Poll): void {
-  const stakeholders = poll.stakeholders.map(({ login }): Voter => ({
+export function assertRuleCanBeMet(standings: Standings): void {
+  const stakeholders = standings.stakeholders.map(({ login }): Voter => ({
     login,
     decision: 'approve',
   }));
-  const { met, sum } = arithmetic(poll.rule, votersOf({ ...poll, stakeholders }));
+  const { met, sum } = arithmetic(standings.rule, votersOf({ ...standings, stakeholders }));
   if (met) return;
-  const ownerIsLeftOut = votersOf(poll).length < stakeholders.length;
+  const ownerIsLeftOut = votersOf(standings).length < stakeholders.length;
   throw unprocessable(
     'rule_cannot_be_met',
     `The sign-off rule cannot be met. Even if every stakeholder approved: ${sum}${ownerIsLeftOut ? " The owner's own approval does not count." : ''} Add stakeholders or choose another rule.`,
@@ -100,9 +111,11 @@ export function describeRule(rule: Rule): string {
 }
 
 /** Those whose approval counts. A rule that requires the owner by name counts the owner. */
-export function votersOf({ rule, owner, stakeholders }: Poll): Voter[] {
-  const named = rule.type === 'required_approvers' && hasLogin(requiredOf(rule), owner);
-  return stakeholders.filter(({ login }) => rule.owner_counts || named || !sameLogin(login, owner));
+export function votersOf({ rule, owner, stakeholders }: Standings): Voter[] {
+  const named = rule.type === 'required_approvers' && includesPerson(requiredOf(rule), owner);
+  return stakeholders.filter(
+    ({ login }) => rule.owner_counts || named || !samePerson(login, owner),
+  );
 }
 
 function stateOf(blocked: boolean, met: boolean, expired: boolean): Verdict['state'] {
@@ -122,15 +135,16 @@ function arithmetic(rule: Rule, voters: Voter[]): Arithmetic {
     }
     case 'percentage': {
       const base = voters.filter(({ decision }) => decision !== 'abstain').length;
-      let needed = 1;
-      while (needed <= base && !reaches(rule, needed, base)) needed += 1;
-      const share = base === 0 ? 0 : Number(((100 * approvals) / base).toFixed(1));
+      const wanted = readPercentage(rule.percentage ?? DEFAULT_PERCENTAGE);
+      // Abstentions alone approve nothing.
+      const needed = Math.max(1, votesNeeded(base, wanted));
+      const share = percentOf(approvals, base, 1);
       const sum = `${approvals} of ${base} who do not abstain approve (${share}%); the rule needs ${shareOf(rule)}, which takes ${needed}.`;
       return { needed, met: approvals >= needed, sum };
     }
     case 'required_approvers': {
       const required = requiredOf(rule);
-      const lacking = required.filter((login) => !hasLogin(approvers, login));
+      const lacking = required.filter((login) => !includesPerson(approvers, login));
       const given = required.length - lacking.length;
       const minimum = rule.minimum_optional ?? 0;
       const without = lacking.length > 0 ? ` (not ${listed(lacking)})` : '';
@@ -150,25 +164,11 @@ function minimumOf(rule: RuleOf<'count'>, voters: number): number {
 }
 
 function requiredOf(rule: RuleOf<'required_approvers'>): string[] {
-  const logins = rule.required_approvers.map((login) => login.replace(/^@/, ''));
-  return logins.filter((login, index) => !hasLogin(logins.slice(0, index), login));
+  return distinctPeople(rule.required_approvers.map((login) => login.replace(/^@/, '')));
 }
 
 function shareOf({ percentage = DEFAULT_PERCENTAGE }: RuleOf<'percentage'>): string {
   return typeof percentage === 'string' ? percentage : `${percentage}%`;
-}
-
-/** A percentage with decimals is compared at its own precision, so 66.67 means two thirds. */
-function reaches(rule: RuleOf<'percentage'>, approvals: number, base: number): boolean {
-  const { percentage = DEFAULT_PERCENTAGE } = rule;
-  if (typeof percentage === 'string') {
-    const [numerator = 1, denominator = 1] = percentage.split('/').map(Number);
-    return approvals * denominator >= numerator * base;
-  }
-  if (Number.isInteger(percentage)) return approvals * 100 >= percentage * base;
-  const decimals = Math.min(String(percentage).split('.')[1]?.length ?? 0, 6);
-  const rounded = (value: number): number => Number(value.toFixed(decimals));
-  return rounded((100 * approvals) / base) >= rounded(percentage);
 }
 
 function approves({ decision, stale }: Voter): boolean {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DiscussionEditor } from '../../../domain/discussion/editor.js';
 import { parseDiscussion } from '../../../domain/discussion/parse.js';
-import { readShare } from '../../../domain/discussion/share.js';
+import { readFraction } from '../../../domain/quorum.js';
 import { defineTemplate, parseTemplate } from '../../../domain/discussion/template.js';
 import { blockForm } from '../../fixtures/discussion/files.js';
 
@@ -46,7 +46,7 @@ test.each([
   ['2/4', 1, 2],
   [1, 1, 1],
 ])('the share %s is %i/%i', (written, numerator, denominator) => {
-  expect(readShare(written)).toEqual({ numerator, denominator });
+  expect(readFraction(written)).toEqual({ numerator, denominator });
 });
 
 test.each([
