@@ -71,7 +71,7 @@ await buildPart('workflows', await workflowSources(workflowEntries), async () =>
 
 const webSources = await glob('web/**');
 if (webSources.length > 0) {
-  await buildPart('dashboard', webSources, async () => {
+  await buildPart('dashboard', [...webSources, 'domain/people.ts'], async () => {
     const vite = await import('vite');
     await vite.build({ configFile: 'web/vite.config.ts', logLevel: 'warn' });
   });
