@@ -130,3 +130,15 @@ test.each([
     consensus_reason: expect.stringContaining(reason),
   });
 });
+
+test('an agent does not take the seat of the configured person whom it is named after', () => {
+  const text = blockForm(
+    { participants: 'ann' },
+    ['ann', 'VOTE: REJECT'],
+    ['AI-Ann', 'VOTE: READY'],
+  );
+  expect(parseDiscussion(PATH, text, { people: { ann: { aliases: [] } } }).votes).toMatchObject([
+    { participant: 'ann', agent: false, vote: 'REJECT' },
+    { participant: 'AI-Ann', agent: true, vote: 'READY' },
+  ]);
+});
