@@ -14,11 +14,11 @@ import {
   type AgentsConfig,
   type ParticipantConfig,
 } from '../config/participants.js';
+import { configuredSecrets, type Environment } from '../config/secrets.js';
 import { durationMs } from '../domain/duration.js';
 import { unprocessable } from '../domain/errors.js';
 import { BUILT_IN_PERSONAS } from '../domain/participant/personas/built-in.js';
 import type { ModelPersona } from '../domain/participant/prompt-text.js';
-import { secretsOf, type Environment, type Secrets } from '../domain/participant/secrets.js';
 
 interface ProviderDefaults {
   baseUrl?: string;
@@ -92,7 +92,7 @@ export function createParticipants(
           timeoutMs: durationMs(entry.timeout) ?? 0,
           workspace,
           templatesDir: resolve(workspace, config.templates_dir ?? 'templates'),
-          secrets: secretsFor(config, env),
+          secrets: configuredSecrets(config, env),
         });
       case 'checklist':
         return checklistParticipant(
@@ -151,16 +151,11 @@ function modelSettings(id: string, config: AgentsConfig, env: Environment): Mode
       limits.max_output_tokens ?? Math.min(Math.floor(contextTokens / 4), MOST_OUTPUT_TOKENS),
     structuredOutput: entry.structured_output,
     timeoutMs: durationMs(entry.timeout) ?? 0,
-    redact: secretsFor(config, env).redact,
+    redact: configuredSecrets(config, env).redact,
   };
 }
 
 /** A bare host means its `/v1`, where all three kinds serve their API. */
 function withVersion(baseUrl: string): string {
   return baseUrl.replace(/\/+$/, '').replace(/^https?:\/\/[^/]+$/, '$&/v1');
-}
-
-function secretsFor({ providers }: AgentsConfig, env: Environment): Secrets {
-  const keyVariables = Object.values(providers).flatMap(({ api_key_env }) => api_key_env ?? []);
-  return secretsOf(env, keyVariables);
 }

@@ -1,6 +1,6 @@
 import type { Field } from './labels.js';
 
-const NAME = String.raw`[A-Za-z\d](?:[\w-]{0,37}[A-Za-z\d])?(?:/[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?)?`;
+const NAME = String.raw`[A-Za-z\d](?:[\w-]*[A-Za-z\d])?(?:/[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?)?`;
 // Half of an address, a URL or a longer name would be a stranger's login.
 const HANDLE = new RegExp(
   String.raw`(?<![\w.@-]|\.\w+/)@(${NAME})(?![\w@\p{Script=Latin}\p{M}]|[./-]\w)`,

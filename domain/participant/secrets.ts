@@ -1,19 +1,5 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const SECRET_VARIABLES = [
-  'ANTHROPIC_API_KEY',
-  'OPENAI_API_KEY',
-  'GITHUB_TOKEN',
-  'GITHUB_APP_PRIVATE_KEY',
-  'GITHUB_WEBHOOK_SECRET',
-  'SLACK_WEBHOOK_URL',
-  'SMTP_URL',
-  'PLENUM_TOKEN',
-  'TEMPORAL_API_KEY',
-  'TEMPORAL_TLS_CLIENT_KEY_DATA',
-];
-/** Not secret by value, but whoever reaches Temporal can act as anyone. */
-const ACCESS_VARIABLES = /^(?:TEMPORAL_|GITHUB_APP_ID$)/;
 /** Shorter values are placeholders, such as the key that a local server ignores. */
 const SHORTEST_SECRET = 8;
 
@@ -23,9 +9,8 @@ export interface Secrets {
   redact(text: string): string;
 }
 
-/** `keyVariables` are the further variables that providers take their keys from. */
-export function secretsOf(env: Environment, keyVariables: readonly string[] = []): Secrets {
-  const names = [...SECRET_VARIABLES, ...keyVariables];
+/** `names` are the variables that hold secrets. `withheld` matches others to keep from programs. */
+export function secretsOf(env: Environment, names: readonly string[], withheld: RegExp): Secrets {
   const values = names
     .map((name) => env[name]?.trim() ?? '')
     .filter((value) => value.length >= SHORTEST_SECRET)
@@ -33,7 +18,7 @@ export function secretsOf(env: Environment, keyVariables: readonly string[] = []
     .sort((a, b) => b.length - a.length);
   const isPublic = (entry: [string, string | undefined]): entry is [string, string] => {
     const [name, value] = entry;
-    if (value === undefined || names.includes(name) || ACCESS_VARIABLES.test(name)) return false;
+    if (value === undefined || names.includes(name) || withheld.test(name)) return false;
     return !values.some((secret) => value.includes(secret));
   };
   return {
