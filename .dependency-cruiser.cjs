@@ -33,11 +33,7 @@ const rules = [
     from: { path: '^domain/' },
     to: { path: ['^(node:)?(fs|child_process|net|https?|os|process)(/|$)', '/@temporalio/'] },
   },
-  {
-    name: 'no-cycles',
-    from: {},
-    to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-  },
+  { name: 'no-cycles', from: {}, to: { circular: true } },
 ];
 
 module.exports = {
