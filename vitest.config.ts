@@ -1,25 +1,29 @@
 import { defineConfig } from 'vitest/config';
+import type { ProjectConfig } from 'vitest/node';
 
-const project = (name: string, timeout: number, globalSetup: string[] = []) => ({
+const project = (name: string, timeout: number, options: ProjectConfig = {}) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
     setupFiles: ['test/support/environment.ts'],
-    globalSetup,
     testTimeout: timeout,
     hookTimeout: timeout,
     expect: { poll: { timeout: 45_000, interval: 100 } },
+    ...options,
   },
 });
 
-const built = ['test/support/global-setup.ts'];
+const built = { globalSetup: ['test/support/global-setup.ts'] };
 
 export default defineConfig({
   test: {
     // Service tests mostly wait, on timers and other processes.
     maxWorkers: 3,
     projects: [
-      project('unit', 60_000),
+      // These start no server, checker or program. The files share their modules, so that each
+      // loads once: a test must not mock a module, and must put back the clock and any global.
+      project('unit', 60_000, { isolate: false }),
+      project('adapters', 60_000),
       project('service', 180_000, built),
       project('diagrams', 180_000, built),
       project('package', 900_000, built),
