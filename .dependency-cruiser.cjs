@@ -1,4 +1,4 @@
-const FOLDERS = '^(domain|workflows|activities|adapters|config|worker|api|cli|web)/';
+const FOLDERS = '^(domain|workflows|activities|adapters|config|worker|api|client|cli|web|frozen)/';
 
 /** `folder` may import itself and `allowed` (folders or files), and types alone from `typesFrom`. */
 function layer(folder, allowed, typesFrom = []) {
@@ -18,22 +18,32 @@ function layer(folder, allowed, typesFrom = []) {
   ];
 }
 
+const FOR_WORKER = ['domain', 'workflows', 'activities', 'adapters', 'config'];
+
 const rules = [
   ...layer('domain', []),
   ...layer('workflows', ['domain'], ['activities']),
   ...layer('activities', ['domain', 'adapters']),
   ...layer('adapters', ['domain']),
   ...layer('config', ['domain']),
-  ...layer('worker', ['domain', 'workflows', 'activities', 'adapters', 'config']),
-  ...layer('api', ['domain', 'config', 'adapters/store', 'workflows/contracts']),
-  ...layer('cli', ['domain', 'workflows', 'activities', 'adapters', 'config', 'worker', 'api']),
-  ...layer('web', ['domain/people.ts'], ['domain']),
+  ...layer('worker', FOR_WORKER),
+  ...layer('api', ['domain', 'config', 'adapters/store', 'adapters/forge', 'workflows/contracts']),
+  ...layer('client', ['domain']),
+  ...layer('cli', [...FOR_WORKER, 'worker', 'api', 'client']),
+  ...layer('web', ['client', 'domain/people.ts', 'domain/markdown/front-matter.ts'], ['domain']),
+  ...layer('frozen', ['domain', 'workflows']),
+  {
+    name: 'activities-know-no-particular-forge',
+    from: { path: '^activities/' },
+    to: { path: '^adapters/forge/[^/]+/' },
+  },
   {
     name: 'domain-is-pure',
     from: { path: '^domain/' },
     to: { path: ['^(node:)?(fs|child_process|net|https?|os|process)(/|$)', '/@temporalio/'] },
   },
-  { name: 'no-cycles', from: {}, to: { circular: true } },
+  // Type-only circles count too. The frozen code keeps those that it was released with.
+  { name: 'no-cycles', from: { pathNot: '^frozen/' }, to: { circular: true } },
 ];
 
 module.exports = {

@@ -4,6 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const SOURCE = '{domain,workflows,activities,adapters,config,worker,api,cli,web}/**/*.{ts,tsx}';
+const PARSER = { regex: '/markdown(/reading)?[.]js$', importNames: ['markdown'] };
 
 export default defineConfig(
   { ignores: ['dist', 'demo-workspace', '.plenum', 'test-results'] },
@@ -39,6 +40,11 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: [SOURCE],
+    ignores: ['domain/markdown.ts', 'domain/markdown/*', 'web/content/parse-markdown.ts'],
+    rules: { 'no-restricted-imports': ['error', { paths: ['markdown-it'], patterns: [PARSER] }] },
   },
   { files: ['*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['web/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },

@@ -1,27 +1,6 @@
-import MarkdownIt from 'markdown-it';
-
 export type { Token } from 'markdown-it';
-
-/** For reading only: HTML is on so that comments become tokens, so never render with it. */
-export const markdown = new MarkdownIt({ html: true });
-
-export interface FrontMatter {
-  /** The text between the two fences; undefined if the file has no front matter. */
-  yaml: string | undefined;
-  /** Everything after the closing fence, byte for byte. */
-  body: string;
-  /** How many lines stand before `body`, to turn its line numbers into the file's. */
-  bodyLine: number;
-}
-
-const FRONT_MATTER = /^---[ \t]*\r?\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
-
-export function splitFrontMatter(text: string): FrontMatter {
-  const match = FRONT_MATTER.exec(text);
-  if (!match) return { yaml: undefined, body: text, bodyLine: 0 };
-  const [head, yaml] = match;
-  return { yaml, body: text.slice(head.length), bodyLine: head.trimEnd().split('\n').length };
-}
+export { splitFrontMatter } from './markdown/front-matter.js';
+export { markdown } from './markdown/reading.js';
 
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();

@@ -1,4 +1,6 @@
-import { markdown, type Token } from '../markdown.js';
+import type { Token } from '../markdown.js';
+import type { MarkdownBlock } from '../markdown/blocks.js';
+import { blocksOf, inlineTokens } from '../markdown/reading.js';
 
 /** Stands in for each character that can hold no marker or mention. */
 const HIDDEN = '\uFFFC';
@@ -21,24 +23,18 @@ export interface Paragraph {
 
 /** The running text of some Markdown: no code block, quote or HTML comment is in it. */
 export function paragraphsOf(source: string): Paragraph[] {
-  const paragraphs: Paragraph[] = [];
-  let quoteDepth = 0;
-  let line = 0;
-  let heading = false;
-  for (const token of markdown.parse(source, {})) {
-    line = token.map?.[0] ?? line;
-    if (token.tag === 'blockquote') quoteDepth += token.nesting;
-    if (token.type.startsWith('heading_')) heading = token.nesting > 0;
-    if (token.type === 'inline' && quoteDepth === 0) {
-      paragraphs.push({ ...flatten(token.children ?? []), heading, line });
-    }
-    // The lines below a tag, such as a pasted image, are part of its block.
-    if (token.type === 'html_block' && quoteDepth === 0 && !OPAQUE_HTML.test(token.content)) {
-      const [inline] = markdown.parseInline(token.content, {});
-      paragraphs.push({ ...flatten(inline?.children ?? []), heading, line });
-    }
-  }
-  return paragraphs;
+  return blocksOf(source).flatMap((block) => {
+    const place = { heading: block.kind === 'heading', line: block.line };
+    return runsOfText(block).map((tokens) => ({ ...flatten(tokens), ...place }));
+  });
+}
+
+function runsOfText(block: MarkdownBlock): Token[][] {
+  if (block.quoteDepth > 0 || block.kind === 'code') return [];
+  if (block.kind === 'row') return block.cells.map(({ children }) => children ?? []);
+  if ('inline' in block) return [block.inline.children ?? []];
+  // The lines below a tag, such as a pasted image, are part of its block.
+  return OPAQUE_HTML.test(block.token.content) ? [] : [inlineTokens(block.token.content)];
 }
 
 function hide(text: string): string {

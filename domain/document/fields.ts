@@ -1,16 +1,9 @@
+import { lineAt, offsetOf } from '../markdown/reading.js';
 import { frontMatterFields } from './front-matter-fields.js';
 import { splitNames } from './handles.js';
 import { labelledCell, type LabelledValue, labelledValues, valueIn } from './labelled-values.js';
 import { type Field, type FieldName, fieldNamed } from './labels.js';
-import {
-  ancestry,
-  type Block,
-  type Heading,
-  lineAt,
-  offsetOf,
-  type Outline,
-  plainText,
-} from './outline.js';
+import { ancestry, type Block, type Heading, type Outline, plainText } from './outline.js';
 import { scopesOf } from './scope.js';
 
 /** Room for the longest roster; anything longer is prose. */

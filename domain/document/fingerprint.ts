@@ -1,8 +1,9 @@
 import { sha256 } from '../hash.js';
+import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
 import type { SectionHash } from './changes.js';
 import { fieldsOf } from './fields.js';
-import { offsetOf, outlineOf } from './outline.js';
+import { outlineOf } from './outline.js';
 import { sectionsOf } from './sections.js';
 
 /** What stands above the first section: front matter, title and fields. */

@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
+import { offsetOf } from '../markdown/reading.js';
 import { type Field, fieldNamed } from './labels.js';
-import { offsetOf, type Outline } from './outline.js';
+import type { Outline } from './outline.js';
 
 const MAX_FRONT_MATTER = 64 * 1024;
 

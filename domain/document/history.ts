@@ -1,13 +1,6 @@
 import { escapeMarkdown } from '../markdown.js';
-import {
-  ancestry,
-  lineAt,
-  lineEndOf,
-  offsetOf,
-  outlineOf,
-  plainText,
-  type Row,
-} from './outline.js';
+import { lineAt, offsetOf } from '../markdown/reading.js';
+import { ancestry, lineEndOf, outlineOf, plainText, type Row } from './outline.js';
 
 const HISTORY =
   /^(?:(?:version|revision|document|change) history|change ?log|revisions)$|^(?:版本|修订|变更)(?:历史|记录)$/;

@@ -1,9 +1,10 @@
 import { unprocessable } from '../errors.js';
+import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
 import { fieldsOf } from './fields.js';
 import { headingKey } from './heading.js';
 import { addHistoryRow, type HistoryEntry } from './history.js';
-import { lineEndOf, offsetOf, outlineOf } from './outline.js';
+import { lineEndOf, outlineOf } from './outline.js';
 import { versionOf } from './read.js';
 import { type PlacedSection, sectionNamed, sectionsOf } from './sections.js';
 import { writeFields } from './write.js';

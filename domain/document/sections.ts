@@ -1,5 +1,6 @@
+import { lineAt, offsetOf } from '../markdown/reading.js';
 import { headingKey } from './heading.js';
-import { type Heading, lineAt, offsetOf, type Outline, outlineOf } from './outline.js';
+import { type Heading, type Outline, outlineOf } from './outline.js';
 
 export interface Section {
   /** Unique in the document: a heading that recurs is led by its parent's, as in `Story 1 > Notes`. */

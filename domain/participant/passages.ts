@@ -1,4 +1,5 @@
-import { markdown, oneLine, splitFrontMatter, type Token } from '../markdown.js';
+import { oneLine, type Token } from '../markdown.js';
+import { readMarkdown } from '../markdown/reading.js';
 
 /** A paragraph, list item, table row or code block, as plain text. */
 export interface Passage {
@@ -10,30 +11,26 @@ export interface Passage {
 
 /** What a reader sees of some Markdown: no front matter, HTML comments or markup. */
 export function readPassages(source: string): Passage[] {
-  const tokens = markdown.parse(splitFrontMatter(source).body, {});
   const passages: Passage[] = [];
-  let outline: { tag: string; text: string }[] = [];
+  let outline: { level: number; text: string }[] = [];
   let headings: string[] = [];
-  let quoteDepth = 0;
-  let cells: string[] = [];
-  const add = (text: string, kind: Passage['kind'] = quoteDepth ? 'quote' : 'prose'): void => {
+  const add = (text: string, kind: Passage['kind']): void => {
     if (text) passages.push({ text, kind, headings });
   };
 
-  for (const [index, token] of tokens.entries()) {
-    const opener = tokens[index - 1];
-    if (token.tag === 'blockquote') quoteDepth += token.nesting;
-    else if (token.type === 'fence' || token.type === 'code_block') add(token.content, 'code');
-    else if (token.type === 'tr_close') {
-      add(cells.join(' | '));
-      cells = [];
-    } else if (token.type !== 'inline') continue;
-    else if (opener?.type === 'heading_open') {
-      const { tag } = opener;
-      outline = [...outline.filter((outer) => outer.tag < tag), { tag, text: plainText(token) }];
+  for (const block of readMarkdown(source).blocks) {
+    const kind = block.quoteDepth > 0 ? 'quote' : 'prose';
+    if (block.kind === 'code') add(block.token.content, 'code');
+    else if (block.kind === 'row') add(block.cells.map(plainText).join(' | '), kind);
+    else if (block.kind === 'paragraph') add(plainText(block.inline), kind);
+    else if (block.kind === 'heading') {
+      const { level, inline } = block;
+      outline = [
+        ...outline.filter((outer) => outer.level < level),
+        { level, text: plainText(inline) },
+      ];
       headings = outline.map(({ text }) => text);
-    } else if (opener?.tag === 'td' || opener?.tag === 'th') cells.push(plainText(token));
-    else add(plainText(token));
+    }
   }
   return passages;
 }

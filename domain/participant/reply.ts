@@ -1,6 +1,7 @@
 import { tooLarge } from '../errors.js';
 import { byteLength, formatBytes, LIMITS } from '../limits.js';
-import { fenceMarkdown, markdown, oneLine, quoteMarkdown } from '../markdown.js';
+import { fenceMarkdown, oneLine, quoteMarkdown } from '../markdown.js';
+import { blocksOf, tokensOf } from '../markdown/reading.js';
 import type { Answer, AnswerFinding } from './answer.js';
 import { withoutReasoning } from './json-reply.js';
 import { latestVote, ownComments } from './own-comments.js';
@@ -49,9 +50,9 @@ export function replyFrom(answer: Answer, context: ReplyContext): Reply {
 
 /** Marks the block quotes in a model's own words that nobody in the discussion wrote. */
 export function markUnverifiedQuotes(comment: string, review: Review): string {
-  const blocks = markdown
-    .parse(comment, {})
-    .filter(({ type, level }) => type === 'blockquote_open' && level === 0);
+  const blocks = tokensOf(comment).filter(
+    ({ type, level }) => type === 'blockquote_open' && level === 0,
+  );
   if (blocks.length === 0) return comment;
   const source = quoteSource(review.text);
   const lines = comment.split(/\r\n?|\n/);
@@ -100,6 +101,6 @@ function inferred(prose: string, { vote }: Answer): Finding[] {
 
 /** Prose that leaves a code fence or an HTML comment open would swallow the findings after it. */
 function selfContained(prose: string): string {
-  const endsCleanly = markdown.parse(`${prose}\n\n# end`, {}).at(-1)?.type === 'heading_close';
+  const endsCleanly = blocksOf(`${prose}\n\n# end`).at(-1)?.kind === 'heading';
   return endsCleanly ? prose : fenceMarkdown(prose);
 }

@@ -1,4 +1,5 @@
-import { markdown, type Token } from '../markdown.js';
+import type { Token } from '../markdown.js';
+import { tokensOf } from '../markdown/reading.js';
 
 const SLASH_AT_START = /^(\s*)\/(?=[a-z])/i;
 const TAG = /\uE000(\d+)\uE001/g;
@@ -14,7 +15,7 @@ export function commandLines(lines: readonly string[]): number[] {
   const tagged = lines.map((line, index) =>
     line.replace(TYPED_TAG, '?').replace(SLASH_AT_START, `$1\uE000${index}\uE001`),
   );
-  const tokens = markdown.parse(tagged.join('\n'), {}).flatMap((token) => token.children ?? token);
+  const tokens = tokensOf(tagged.join('\n')).flatMap((token) => token.children ?? token);
   const own = new Set<number>();
   let depth = 0;
   for (const token of tokens) {

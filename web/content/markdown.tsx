@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
+import { splitFrontMatter } from '../../domain/markdown/front-matter.js';
 import { queries } from '../api/queries.js';
 import { Loaded } from '../ui/loaded.js';
 import { Diagram } from './diagram.js';
-import { renderParts, splitFrontMatter } from './parse-markdown.js';
+import { renderParts } from './parse-markdown.js';
 
 interface MarkdownProps {
   text: string;
@@ -31,10 +32,10 @@ export function Source({ label, text }: { label: string; text: string }): ReactN
 function FileText({ path, text }: Required<MarkdownProps>): ReactNode {
   if (/\.mmd$/i.test(path)) return <Diagram source={text} name={path} />;
   if (!/\.md$/i.test(path)) return <pre tabIndex={0}>{text}</pre>;
-  const { frontMatter, body } = splitFrontMatter(text);
+  const { yaml, body } = splitFrontMatter(text);
   return (
     <div className="document">
-      {frontMatter && <Source label="Front matter" text={frontMatter} />}
+      {yaml && <Source label="Front matter" text={yaml.trimEnd()} />}
       <Markdown text={body} path={path} />
     </div>
   );

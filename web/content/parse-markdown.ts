@@ -1,8 +1,8 @@
 import DOMPurify from 'dompurify';
 import MarkdownIt, { type Token } from 'markdown-it';
+import { splitFrontMatter } from '../../domain/markdown/front-matter.js';
 import { pageOf } from '../links.js';
 
-const FRONT_MATTER = /^---[ \t]*\r?\n([^]*?)\r?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 const HTML_COMMENT = /<!--(?:(?!<!--)[^])*?-->/g;
 /** Tags that documents use for layout. Any other tag, or one with an attribute, stays text. */
 const LAYOUT_TAG = /&lt;(\/?(?:br|details|summary|sub|sup|kbd))\s*\/?&gt;/gi;
@@ -87,11 +87,6 @@ export function renderParts(text: string, path: string): Part[] {
     start = index + 1;
   }
   return [...parts, htmlPart(tokens.slice(start))];
-}
-
-export function splitFrontMatter(text: string): { frontMatter?: string; body: string } {
-  const match = FRONT_MATTER.exec(text);
-  return { frontMatter: match?.[1], body: text.slice(match?.[0].length) };
 }
 
 /** The headings below the title, as plain text. */

@@ -1,4 +1,7 @@
-import { markdown, type Token } from '../../markdown.js';
+import type { Token } from '../../markdown.js';
+import { blockTokens } from '../../markdown/reading.js';
+
+export { blockTokens };
 
 export const RULE = /^ {0,3}-{3,}[ \t]*$/;
 const NAME_LINE = /^ {0,3}Name:\s*(\S.*)$/s;
@@ -29,13 +32,6 @@ export function skipBlank(lines: readonly string[], start: number): number {
   let index = start;
   while (isBlank(lines[index])) index += 1;
   return index;
-}
-
-/** Block structure only, which is several times cheaper than a full parse. */
-export function blockTokens(lines: readonly string[]): Token[] {
-  const tokens: Token[] = [];
-  markdown.block.parse(lines.join('\n'), markdown, {}, tokens);
-  return tokens;
 }
 
 /** What ends this block, if a blank line does not. */

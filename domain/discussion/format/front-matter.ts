@@ -20,19 +20,20 @@ interface Found {
   end: number;
 }
 
-/** A leading rule can also open a comment, or merely stand above one. */
-function findFrontMatter(text: string): Found | undefined {
-  // It is as long as the text, so places in it hold for the text too.
-  const readable = text.replace(/\r(?!\n)/g, '\n');
-  const blankLines = /^\s*\n/.exec(readable)?.[0].length ?? 0;
-  const { yaml, body } = splitFrontMatter(readable.slice(blankLines));
-  if (yaml === undefined) return undefined;
-  const lines = splitLines(yaml);
+/** In a discussion a leading rule can also open a comment, whose `Name:` line looks like a key. */
+function holdsSettings(fenced: string): boolean {
+  const lines = splitLines(fenced);
   const first = lines.find((line) => !/^\s*(#|$)/.test(line));
   const startsWithKey =
     first === undefined || /^\s*(?!Name:|\s|- )(\{|["']?[\w -]+["']?:)/.test(first);
-  if (!startsWithKey || lines.some(isRecordStart)) return undefined;
-  const start = readable.indexOf('\n', blankLines) + 1;
+  return startsWithKey && !lines.some(isRecordStart);
+}
+
+function findFrontMatter(text: string): Found | undefined {
+  const blankLines = /^\s*[\r\n]/.exec(text)?.[0].length ?? 0;
+  const { yaml, body } = splitFrontMatter(text.slice(blankLines), holdsSettings);
+  if (yaml === undefined) return undefined;
+  const start = /^\s*---[ \t]*(?:\r\n?|\n)/.exec(text)?.[0].length ?? 0;
   const written = text.slice(start, start + yaml.length);
   return { document: parseDocument(yaml), yaml: written, start, end: text.length - body.length };
 }

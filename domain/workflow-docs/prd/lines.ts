@@ -1,4 +1,5 @@
-import { markdown, oneLine, splitFrontMatter, type Token } from '../../markdown.js';
+import { oneLine, splitFrontMatter, type Token } from '../../markdown.js';
+import { blocksOf } from '../../markdown/reading.js';
 import { fieldOf, labelOf, roleOf, scenarioNameOf } from './labels.js';
 import { withPlainLists } from './lists.js';
 
@@ -100,60 +101,43 @@ function rowLines(header: string[], row: string[][]): Line[] {
   return [{ kind: 'item', text: line, level: 1, numbered, number, cells }, ...fields];
 }
 
-function tableLines(tokens: Token[]): Line[] {
-  const rows: string[][][] = [];
-  for (const token of tokens) {
-    if (token.type === 'tr_open') rows.push([]);
-    if (token.type === 'inline') rows.at(-1)?.push(rawLines(token));
-  }
-  const [head = [], ...body] = rows;
-  const header = head.map((cell) =>
-    cell
-      .join(' ')
-      .replace(/[.…]+$/, '')
-      .toLowerCase(),
-  );
-  return body.flatMap((row) => rowLines(header, row));
+function columnName(cell: Token): string {
+  const name = rawLines(cell).join(' ');
+  return name.replace(/[.…]+$/, '').toLowerCase();
+}
+
+/** `item` is the token that opens a list item, if the line is the first in it. */
+function placed(line: Pick<Line, 'kind' | 'text'>, listDepth: number, item?: Token): Line {
+  const kind = listDepth > 0 ? 'item' : line.kind;
+  const level = listDepth + (listDepth > 0 && !item ? 0.5 : 0);
+  const number = item?.info ? Number(item.info) : undefined;
+  return { kind, text: line.text, level, numbered: number !== undefined, number };
 }
 
 export function readLines(text: string): Line[] {
   // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
-  const plain = text.normalize('NFC').replace(/\p{Zs}/gu, ' ');
-  const tokens = markdown.parse(withPlainLists(splitFrontMatter(plain).body), {});
-  const lines: Line[] = [];
-  const lists: boolean[] = [];
-  let tableStart: number | undefined;
-
-  /** `item` is the token that opens a list item, if the line is the first in it. */
-  function add(line: Pick<Line, 'kind' | 'text'>, item?: Token): void {
-    const kind = lists.length > 0 ? 'item' : line.kind;
-    const numbered = item !== undefined && lists.at(-1) === true;
-    const level = lists.length + (lists.length > 0 && !item ? 0.5 : 0);
-    const number = numbered ? Number(item.info) : undefined;
-    lines.push({ kind, text: line.text, level, numbered, number });
-  }
-
-  for (const [index, token] of tokens.entries()) {
-    const before = tokens[index - 1];
-    if (token.type === 'table_open') tableStart = index;
-    else if (token.type === 'table_close') {
-      for (const line of tableLines(tokens.slice(tableStart, index))) lines.push(line);
-      tableStart = undefined;
-    } else if (tableStart !== undefined) continue;
-    else if (token.type.endsWith('_list_open')) lists.push(token.type === 'ordered_list_open');
-    else if (token.type.endsWith('_list_close')) lists.pop();
-    else if (token.type === 'fence' || token.type === 'code_block') {
-      for (const line of codeLines(token)) add({ kind: 'text', text: line });
-    } else if (token.type === 'inline' && before?.type === 'heading_open') {
-      const level = Number(before.tag.slice(1));
-      lines.push({ kind: 'heading', text: rawLines(token).join(' '), level, numbered: false });
-    } else if (token.type === 'inline') {
-      const item = tokens[index - 2]?.type === 'list_item_open' ? tokens[index - 2] : undefined;
-      paragraphLines(token).forEach((line, position) =>
-        add(line, position === 0 ? item : undefined),
+  const plain = splitFrontMatter(text)
+    .body.normalize('NFC')
+    .replace(/\p{Zs}/gu, ' ');
+  let header: string[] = [];
+  const lines = blocksOf(withPlainLists(plain)).flatMap((block): Line[] => {
+    const { kind, listDepth } = block;
+    if (kind === 'heading') {
+      const title = rawLines(block.inline).join(' ');
+      return [{ kind, text: title, level: block.level, numbered: false }];
+    }
+    if (kind === 'paragraph') {
+      return paragraphLines(block.inline).map((line, index) =>
+        placed(line, listDepth, index === 0 ? block.item : undefined),
       );
     }
-  }
+    if (kind === 'code') {
+      return codeLines(block.token).map((line) => placed({ kind: 'text', text: line }, listDepth));
+    }
+    if (kind !== 'row') return [];
+    if (block.isHeader) header = block.cells.map(columnName);
+    return block.isHeader ? [] : rowLines(header, block.cells.map(rawLines));
+  });
   return lines
     .map((line) => ({ ...line, text: line.text.replace(/^\[[ xX]\] /, '') }))
     .map((line) => ({ ...line, text: clip(line.text, MAX_LINE_LENGTH) }))

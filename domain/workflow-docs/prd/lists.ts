@@ -1,4 +1,5 @@
-import { markdown, oneLine, type Token } from '../../markdown.js';
+import { oneLine, type Token } from '../../markdown.js';
+import { blockTokens } from '../../markdown/reading.js';
 
 const NUMBERED_ITEM = /^\s*\d+[.)]\s/;
 const ITEM = /^\s*(\d+[.)]|[-*+])\s/;
@@ -83,7 +84,7 @@ export function withPlainLists(text: string): string {
   const source = text.split(/\r\n?|\n/);
   const pieces: string[][] = [];
   let done = 0;
-  for (const token of markdown.parse(text, {})) {
+  for (const token of blockTokens(source)) {
     if (!token.map || token.map[0] < done) continue;
     const rewrite = outdented(source, token) ?? converted(source, token);
     if (!rewrite) continue;

@@ -1,5 +1,6 @@
 import { NODE_KINDS, type Direction, type Flowchart } from '../../diagram/flowchart.js';
-import { escapeMarkdown, markdown, oneLine, splitFrontMatter } from '../../markdown.js';
+import { escapeMarkdown, oneLine } from '../../markdown.js';
+import { offsetOf, readMarkdown } from '../../markdown/reading.js';
 import { withoutNumbering } from '../prd/labels.js';
 
 /** What a template's `{{name}}` stands for. */
@@ -106,19 +107,16 @@ function contentOf(
 
 /** The H2 sections of a project's `workflow.md` template, in order. */
 export function readDocumentTemplate(text: string, values: Placeholders): TemplateSection[] {
-  const { body } = splitFrontMatter(text);
-  const lines = body.split('\n');
-  const tokens = markdown.parse(body, {});
-  const headings = tokens.flatMap(({ type, tag, map, level }, index) =>
-    type === 'heading_open' && tag === 'h2' && level === 0 && map
-      ? [{ map, text: tokens[index + 1]?.content ?? '' }]
-      : [],
-  );
-  return headings.map(({ map, text }, index) => {
-    const own = lines.slice(map[1], headings[index + 1]?.map[0]);
+  const file = readMarkdown(text);
+  const headings = file.blocks
+    .filter((block) => block.kind === 'heading')
+    .filter(({ level, quoteDepth, listDepth }) => level === 2 && quoteDepth + listDepth === 0);
+  return headings.map(({ inline, end }, index) => {
+    const next = headings[index + 1]?.line ?? file.lineStarts.length;
+    const own = text.slice(offsetOf(file, end), offsetOf(file, next));
     return {
-      heading: oneLine(fill(text, values, escapeMarkdown)),
-      content: contentOf(text, own.join('\n'), values),
+      heading: oneLine(fill(inline.content, values, escapeMarkdown)),
+      content: contentOf(inline.content, own, values),
     };
   });
 }
