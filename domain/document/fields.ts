@@ -2,7 +2,7 @@ import { lineAt, offsetOf } from '../markdown/reading.js';
 import { frontMatterFields } from './front-matter-fields.js';
 import { splitNames } from './handles.js';
 import { labelledCell, type LabelledValue, labelledValues, valueIn } from './labelled-values.js';
-import { type Field, type FieldName, fieldNamed } from './labels.js';
+import { type Field, type FieldName, fieldNamed, LABELS, type Labels } from './labels.js';
 import { ancestry, type Block, type Heading, type Outline, plainText } from './outline.js';
 import { scopesOf } from './scope.js';
 
@@ -16,8 +16,8 @@ export interface Fields {
   warnings: string[];
 }
 
-export function fieldsOf(outline: Outline): Fields {
-  const front = frontMatterFields(outline);
+export function fieldsOf(outline: Outline, labels: Labels = LABELS): Fields {
+  const front = frontMatterFields(outline, labels);
   const scopeOf = scopesOf(outline);
   const fields: Fields['fields'] = {};
   for (const field of front.fields) fields[field.name] ??= field;
@@ -27,14 +27,14 @@ export function fieldsOf(outline: Outline): Fields {
     if (scope === 'part' || scope === 'catalogue') continue;
     for (let line = block.line; line < block.end; line += 1) {
       for (const value of valuesOn(outline, block, line)) {
-        const name = fieldNamed(value.label);
+        const name = fieldNamed(value.label, labels);
         if (!name || fields[name] || (scope === 'body' && !value.marked)) continue;
         const field = fieldAt(outline, name, line, value);
         fields[name] = name === 'stakeholders' ? withList(field, outline, index, line) : field;
       }
     }
     if (block.kind !== 'heading') continue;
-    const name = fieldNamed(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''));
+    const name = fieldNamed(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''), labels);
     if (name === 'stakeholders') fields[name] ??= stakeholdersSection(outline, block, index);
     if (name === 'status' && scope === 'head') fields[name] ??= statusSection(outline, index);
   }

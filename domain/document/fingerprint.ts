@@ -3,6 +3,8 @@ import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
 import type { SectionHash } from './changes.js';
 import { fieldsOf } from './fields.js';
+import { CURRENT_HASH_VERSION, type HashVersion } from './hash-version.js';
+import type { Labels } from './labels.js';
 import { outlineOf } from './outline.js';
 import { sectionsOf } from './sections.js';
 
@@ -11,6 +13,14 @@ export const TOP_OF_DOCUMENT = '(top of the document)';
 
 const SECTION_HASH_LENGTH = 16;
 
+/** The fields that each version leaves out. They are copies, so that the reader's labels can grow. */
+const ROUND_LABELS: Record<HashVersion, Labels> = {
+  1: [
+    ['status', /^(?:(?:document|doc|prd|epic) )?status$|^(?:文档)?状态$|^(?:문서 )?상태$/],
+    ['deadline', /^(?:feedback|review) (?:deadline|due)$/],
+  ],
+};
+
 export interface Fingerprint {
   /** SHA-256, in hex. */
   hash: string;
@@ -18,9 +28,14 @@ export interface Fingerprint {
   sections: SectionHash[];
 }
 
-/** Records hold these hashes, so what goes into them can never change. */
-export function fingerprint(text: string): Fingerprint {
-  const content = withoutRoundFields(withLineEnds(text, '\n')).trimEnd();
+/** Records hold these hashes, so what goes into a version can never change. */
+export function fingerprint(
+  text: string,
+  version: HashVersion = CURRENT_HASH_VERSION,
+): Fingerprint {
+  const labels = ROUND_LABELS[version];
+  if (!labels) throw new RangeError(`The content hash has no version ${version}.`);
+  const content = withoutRoundFields(withLineEnds(text, '\n'), labels).trimEnd();
   const outline = outlineOf(content);
   const parts = [{ heading: TOP_OF_DOCUMENT, headingLine: 0 }, ...sectionsOf(outline)];
   const sections = parts.map(({ heading, headingLine }, index) => {
@@ -32,8 +47,8 @@ export function fingerprint(text: string): Fingerprint {
 }
 
 /** Puts one mark in place of the values of Status and the deadline, and the spaces around them. */
-function withoutRoundFields(text: string): string {
-  const { status, deadline } = fieldsOf(outlineOf(text)).fields;
+function withoutRoundFields(text: string, labels: Labels): string {
+  const { status, deadline } = fieldsOf(outlineOf(text), labels).fields;
   const lastFirst = [status, deadline]
     .filter((field) => field !== undefined)
     .sort((a, b) => b.start - a.start);

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { offsetOf } from '../markdown/reading.js';
-import { type Field, fieldNamed } from './labels.js';
+import { type Field, fieldNamed, type Labels } from './labels.js';
 import type { Outline } from './outline.js';
 
 const MAX_FRONT_MATTER = 64 * 1024;
@@ -10,7 +10,7 @@ export interface FrontMatterFields {
   warnings: string[];
 }
 
-export function frontMatterFields(outline: Outline): FrontMatterFields {
+export function frontMatterFields(outline: Outline, labels: Labels): FrontMatterFields {
   const yaml = outline.frontMatter;
   if (yaml === undefined) return { fields: [], warnings: [] };
   if (yaml.length > MAX_FRONT_MATTER) {
@@ -24,7 +24,7 @@ export function frontMatterFields(outline: Outline): FrontMatterFields {
   const base = offsetOf(outline, 1);
 
   const fields = pairs.flatMap(({ key, value }): Field[] => {
-    const name = isScalar(key) ? fieldNamed(words(String(key.value))) : undefined;
+    const name = isScalar(key) ? fieldNamed(words(String(key.value)), labels) : undefined;
     if (!name || !isNode(value) || !value.range) return [];
     const source = yaml.slice(value.range[0], value.range[1]).trimEnd();
     const start = base + value.range[0];

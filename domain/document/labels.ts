@@ -15,7 +15,11 @@ export interface Field {
   end: number;
 }
 
-const LABELS: [FieldName, RegExp][] = [
+/** Each pattern is tried on a label in lower case, without its markup, colon or emoji. */
+export type Labels = readonly [FieldName, RegExp][];
+
+/** A new label for Status or the deadline needs a new hash version, or writing it stales approvals. */
+export const LABELS: Labels = [
   ['version', /^(?:(?:document|doc|prd|epic) )?version$|^(?:文档)?版本号?$|^(?:문서 )?버전$/],
   ['status', /^(?:(?:document|doc|prd|epic) )?status$|^(?:文档)?状态$|^(?:문서 )?상태$/],
   ['product_owner', /^product owners?$|^产品负责人$/],
@@ -29,7 +33,7 @@ const LABELS: [FieldName, RegExp][] = [
   ],
 ];
 
-export function fieldNamed(label: string): FieldName | undefined {
+export function fieldNamed(label: string, labels: Labels): FieldName | undefined {
   const key = withoutEmoji(label.replace(/[*`:：]/g, '').replace(/[_-]/g, ' ')).toLowerCase();
-  return LABELS.find(([, pattern]) => pattern.test(key))?.[0];
+  return labels.find(([, pattern]) => pattern.test(key))?.[0];
 }

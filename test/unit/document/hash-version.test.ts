@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it, vi } from 'vitest';
+import { fingerprint } from '../../../domain/document/fingerprint.js';
+import { CURRENT_HASH_VERSION, type HashVersion } from '../../../domain/document/hash-version.js';
+import { writeFields } from '../../../domain/document/write.js';
+import { CORPUS, digestOf } from './hash-corpus.js';
+
+/** Computed by the build of release 0.3.0. Records hold such hashes, so never compute them anew. */
+const RELEASED: Record<string, string> = JSON.parse(
+  readFileSync(new URL('../../fixtures/document/hashes-v1.json', import.meta.url), 'utf8'),
+);
+
+/** The first few documents whose version-1 hashes differ from the released ones. */
+function moved(group: string, hash = fingerprint): string[] {
+  const digests = RELEASED[group]!.split(' ');
+  expect(CORPUS[group]).toHaveLength(digests.length);
+  return CORPUS[group]!.filter((text, index) => digestOf(hash(text, 1)) !== digests[index]).slice(
+    0,
+    5,
+  );
+}
+
+describe('version 1', () => {
+  it.each(Object.keys(RELEASED))('gives the hashes of release 0.3.0: %s', (group) => {
+    expect(moved(group)).toEqual([]);
+  });
+
+  it('stays as it is when the reader learns a label', async () => {
+    vi.resetModules();
+    const { LABELS } = await import('../../../domain/document/labels.js');
+    (LABELS as unknown[]).unshift(
+      ['status', /^stage$/],
+      ['deadline', /^due$/],
+      ['title', /^상태$/],
+    );
+    const { readDocument } = await import('../../../domain/document/read.js');
+    const taught = await import('../../../domain/document/fingerprint.js');
+
+    expect(readDocument('# Kites\n\n**Stage:** Accepted\n').status).toBe('accepted');
+    expect(readDocument('---\nstage: Accepted\n---\n').status).toBe('accepted');
+    expect(moved('labels', taught.fingerprint)).toEqual([]);
+  });
+});
+
+it('the current version is the default, and leaves out every field that a round writes', () => {
+  for (const text of CORPUS.labels!) {
+    const written = writeFields(text, { status: 'Sign-off', deadline: '2030-01-15' }).text;
+    expect(fingerprint(written), text).toEqual(fingerprint(text, CURRENT_HASH_VERSION));
+  }
+});
+
+it('an unknown version is refused', () => {
+  expect(() => fingerprint('# Kites', 99 as HashVersion)).toThrow('no version 99');
+});
