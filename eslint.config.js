@@ -3,7 +3,8 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const SOURCE = '{domain,workflows,activities,adapters,config,worker,api,cli,web}/**/*.{ts,tsx}';
+const SOURCE =
+  '{domain,workflows,activities,adapters,config,worker,api,client,cli,web}/**/*.{ts,tsx}';
 const PARSER = { regex: '/markdown(/reading)?[.]js$', importNames: ['markdown'] };
 
 export default defineConfig(

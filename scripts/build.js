@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import * as esbuild from 'esbuild';
 import { glob } from 'tinyglobby';
 
-const FOLDERS = ['domain', 'workflows', 'activities', 'adapters', 'config', 'worker', 'api', 'cli'];
+const FOLDERS = 'domain workflows activities adapters config worker api client cli'.split(' ');
 const FOR_WORKFLOWS = /^@temporalio\/(workflow|common)$/;
 const STAMPS = 'dist/.stamps';
 
@@ -69,7 +69,7 @@ await buildPart('workflows', await workflowSources(workflowEntries), async () =>
   await writeFile('dist/workflow-bundle.js', code);
 });
 
-const webSources = await glob('web/**');
+const webSources = await glob(['web/**', 'client/**', 'domain/errors.ts']);
 if (webSources.length > 0) {
   await buildPart('dashboard', [...webSources, 'domain/people.ts'], async () => {
     const vite = await import('vite');
