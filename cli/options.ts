@@ -31,7 +31,7 @@ export function commaList(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
 }
 
-/** The options of a command that calls the API; `ApiClient.of` reads them. */
+/** The options of a command that calls the API; `apiOf` reads them. */
 export function withClientOptions(command: Command): Command {
   return command.addOption(
     new Option('--url <url>', 'where Plenum is serving')

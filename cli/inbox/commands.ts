@@ -1,15 +1,14 @@
 import { Option, type Command } from 'commander';
-import type { Inbox } from '../../domain/inbox/schemas.js';
-import { ApiClient } from '../api-client.js';
+import { apiOf } from '../api-client.js';
 import { withClientOptions } from '../options.js';
 import { note, print, wantsJson } from '../output.js';
 import { ownLogin } from './whoami.js';
 
 async function showInbox(named: string | undefined, command: Command): Promise<void> {
-  const api = ApiClient.of(command);
+  const api = apiOf(command);
   const login = named?.trim() || (await ownLogin(api, process.env.PLENUM_AUTHOR));
   if (!login) command.error('error: say whose inbox: give a login, or set PLENUM_AUTHOR');
-  const inbox = await api.get<Inbox>(`/v1/inbox/${encodeURIComponent(login)}`);
+  const inbox = await api.get('/v1/inbox/{login}', { login });
 
   const { describeItem, headline } = await import('../../domain/inbox/wording.js');
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
@@ -35,6 +34,6 @@ export function addInboxCommands(program: Command): void {
     .addOption(new Option('--author <login>', 'who you are, without a token').env('PLENUM_AUTHOR'))
     .action(async ({ author }: { author?: string }, command: Command) => {
       const { serveMcp } = await import('../mcp/server.js');
-      await serveMcp(ApiClient.of(command), author);
+      await serveMcp(apiOf(command), author);
     });
 }

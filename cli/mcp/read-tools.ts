@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import type { Discussion } from '../../domain/discussion/discussion.js';
 import { badRequest } from '../../domain/errors.js';
-import type { Inbox } from '../../domain/inbox/schemas.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
 import { ownLogin } from '../inbox/whoami.js';
-import { pathPart, route, tool, type Tool } from './tool.js';
+import { pathPart, tool, type Tool } from './tool.js';
 
 // The defaults keep an answer small enough for a model's context.
 const PAGE_ITEMS = 25;
@@ -13,14 +11,6 @@ const FILE_CHARACTERS = 40_000;
 
 const limit = z.int().min(1).max(500).default(PAGE_ITEMS);
 const cursor = z.string().optional().describe('The `next` of the page before.');
-
-function queryOf(values: Record<string, string | number | undefined>): URLSearchParams {
-  const query = new URLSearchParams();
-  for (const [key, value] of Object.entries(values)) {
-    if (value !== undefined) query.set(key, String(value));
-  }
-  return query;
-}
 
 export const READ_TOOLS: Tool[] = [
   tool({
@@ -36,7 +26,7 @@ export const READ_TOOLS: Tool[] = [
     async call(input, { api, author }) {
       const login = input.login ?? (await ownLogin(api, author));
       if (!login) throw badRequest('login_required', 'Ask the user for their login, and give it.');
-      const inbox = await api.get<Inbox>(route`/v1/inbox/${login}`);
+      const inbox = await api.get('/v1/inbox/{login}', { login });
       return { ...inbox, items: inbox.items.slice(0, input.limit), total: inbox.items.length };
     },
   }),
@@ -47,7 +37,7 @@ export const READ_TOOLS: Tool[] = [
     description: 'A page of the discussions, each with its path, phase, status and tally.',
     input: z.strictObject({ limit, cursor }),
     effect: 'reads',
-    call: (input, { api }) => api.get(`/v1/discussions?${queryOf(input)}`),
+    call: ({ limit, cursor }, { api }) => api.get('/v1/discussions', { limit, cursor }),
   }),
 
   tool({
@@ -61,7 +51,7 @@ export const READ_TOOLS: Tool[] = [
     }),
     effect: 'reads',
     async call({ path, latest_comments }, { api }) {
-      const discussion = await api.get<Discussion>(route`/v1/discussions/${path}`);
+      const discussion = await api.get('/v1/discussions/{path}', { path });
       const omitted = Math.max(0, discussion.comments.length - latest_comments);
       const comments = discussion.comments.slice(omitted);
       return { ...discussion, comments, comments_omitted: omitted };
@@ -74,7 +64,7 @@ export const READ_TOOLS: Tool[] = [
     description: 'A page of the feedback rounds, each with its stage, deadline and who owes what.',
     input: z.strictObject({ stage: z.enum(['open', ...STAGES]).optional(), limit, cursor }),
     effect: 'reads',
-    call: (input, { api }) => api.get(`/v1/rounds?${queryOf(input)}`),
+    call: ({ stage, limit, cursor }, { api }) => api.get('/v1/rounds', { stage, limit, cursor }),
   }),
 
   tool({
@@ -85,7 +75,7 @@ export const READ_TOOLS: Tool[] = [
       id: pathPart.describe('prd:<key> or epic:<key>; add :<n> for its nth round.'),
     }),
     effect: 'reads',
-    call: ({ id }, { api }) => api.get(route`/v1/rounds/${id}`),
+    call: ({ id }, { api }) => api.get('/v1/rounds/{id}', { id }),
   }),
 
   tool({
@@ -98,7 +88,7 @@ export const READ_TOOLS: Tool[] = [
     }),
     effect: 'reads',
     async call({ path, offset }, { api }) {
-      const characters = [...(await api.getText(route`/v1/files/${path}`))];
+      const characters = [...(await api.getText('/v1/files/{path}', { path }))];
       const end = offset + FILE_CHARACTERS;
       const text = characters.slice(offset, end).join('');
       return { path, text, next_offset: end < characters.length ? end : null };

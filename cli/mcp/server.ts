@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { ApiClient } from '../../client/client.js';
 import { VERSION } from '../../config/package.js';
-import type { ApiClient } from '../api-client.js';
 import { READ_TOOLS } from './read-tools.js';
 import { TRIGGER_TOOLS } from './trigger-tools.js';
 

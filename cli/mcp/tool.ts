@@ -1,8 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import type { ApiClient } from '../../client/client.js';
 import { PlenumError } from '../../domain/errors.js';
-import type { ApiClient } from '../api-client.js';
 
 export interface ToolContext {
   api: ApiClient;
@@ -34,11 +34,6 @@ export const pathPart = z
   .string()
   .min(1)
   .refine((value) => value !== '.' && value !== '..', 'expected a name or a path');
-
-/** A route whose values are URL-encoded, so that none can reach beyond its place. */
-export function route(parts: TemplateStringsArray, ...values: string[]): string {
-  return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
-}
 
 function answer(value: object): CallToolResult {
   return {

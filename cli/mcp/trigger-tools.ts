@@ -10,8 +10,7 @@ import { flowRequestSchema } from '../../domain/flow/request.js';
 import { openRoundSchema } from '../../domain/round/requests.js';
 import type { Run } from '../../domain/run.js';
 import { workflowDocsRequestSchema } from '../../domain/workflow-docs/schemas.js';
-import type { ApiClient } from '../api-client.js';
-import { pathPart, route, tool, type Tool } from './tool.js';
+import { pathPart, tool, type Tool } from './tool.js';
 
 /** MCP clients commonly give up on a call after a minute. */
 const WAIT_SECONDS = 40;
@@ -32,14 +31,6 @@ function unlessFailed(run: Run): Run {
   throw new PlenumError({ ...run.error, run: run.id, temporal_url: run.temporal_url });
 }
 
-async function startRun(
-  api: ApiClient,
-  url: string,
-  { wait_seconds, ...request }: { wait_seconds: number },
-): Promise<Run> {
-  return unlessFailed(await api.post<Run>(url, request, wait_seconds));
-}
-
 /**
  * Nothing here writes in a person's name into a discussion or an open round: the text of a comment
  * can carry a vote, and feedback counts as a stakeholder's response.
@@ -54,7 +45,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     effect: 'replaces',
     call(request, { api, author }) {
       const guard = request.on_existing === 'reuse' && { if_undecided: true };
-      return api.post('/v1/rounds', { ...request, ...guard, author });
+      return api.post('/v1/rounds', { body: { ...request, ...guard, author } });
     },
   }),
 
@@ -64,7 +55,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: 'Writes a new discussion file that holds a proposal, and no comment or vote.',
     input: newDiscussionSchema,
     effect: 'adds',
-    call: (request, { api }) => api.post('/v1/discussions', request),
+    call: (body, { api }) => api.post('/v1/discussions', { body }),
   }),
 
   tool({
@@ -73,8 +64,8 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: "Asks a discussion's agents to comment once. Their replies are appended to it.",
     input: turnRequestSchema.extend({ path, wait_seconds }),
     effect: 'adds',
-    call: ({ path, ...request }, { api }) =>
-      startRun(api, route`/v1/discussions/${path}/turns`, request),
+    call: ({ path, wait_seconds: waitSeconds, ...body }, { api }) =>
+      api.post('/v1/discussions/{path}/turns', { path, body, waitSeconds }).then(unlessFailed),
   }),
 
   tool({
@@ -84,8 +75,10 @@ export const TRIGGER_TOOLS: Tool[] = [
       'Runs turns through the phases of a discussion, until consensus, a limit, or a person is needed.',
     input: deliberationRequestSchema.extend({ path, wait_seconds }),
     effect: 'adds',
-    call: ({ path, ...request }, { api }) =>
-      startRun(api, route`/v1/discussions/${path}/deliberations`, request),
+    call: ({ path, wait_seconds: waitSeconds, ...body }, { api }) =>
+      api
+        .post('/v1/discussions/{path}/deliberations', { path, body, waitSeconds })
+        .then(unlessFailed),
   }),
 
   tool({
@@ -94,7 +87,8 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: 'Draws the calls among the given source files, starting from one entry point.',
     input: flowRequestSchema.extend({ wait_seconds }),
     effect: 'adds',
-    call: (request, { api }) => startRun(api, '/v1/flows', request),
+    call: ({ wait_seconds: waitSeconds, ...body }, { api }) =>
+      api.post('/v1/flows', { body, waitSeconds }).then(unlessFailed),
   }),
 
   tool({
@@ -103,7 +97,8 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: 'Writes workflow docs and their diagrams from a PRD. read_file shows them.',
     input: workflowDocsRequestSchema.extend({ wait_seconds }),
     effect: 'replaces',
-    call: (request, { api }) => startRun(api, '/v1/workflow-docs', request),
+    call: ({ wait_seconds: waitSeconds, ...body }, { api }) =>
+      api.post('/v1/workflow-docs', { body, waitSeconds }).then(unlessFailed),
   }),
 
   tool({
@@ -115,7 +110,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     async call(input, { api, signal }) {
       const giveUp = Date.now() + input.wait_seconds * 1000;
       for (;;) {
-        const run = await api.get<Run>(route`/v1/runs/${input.run}`);
+        const run = await api.get('/v1/runs/{run}', { run: input.run });
         if (run.status !== 'running' || Date.now() >= giveUp) return unlessFailed(run);
         await sleep(POLL_MS, undefined, { signal });
       }
@@ -128,6 +123,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: 'Stops a turn, deliberation, flow or workflow docs run that is under way.',
     input: z.strictObject({ run: runId }),
     effect: 'replaces',
-    call: ({ run }, { api }) => api.post(route`/v1/runs/${run}/cancel`, {}, CANCEL_WAIT_SECONDS),
+    call: ({ run }, { api }) =>
+      api.post('/v1/runs/{run}/cancel', { run, waitSeconds: CANCEL_WAIT_SECONDS }),
   }),
 ];

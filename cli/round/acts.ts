@@ -1,14 +1,15 @@
 import { Argument, type Command, Option } from 'commander';
-import type { Round } from '../../domain/round/schemas.js';
+import { actOnRound, type RoundAct } from '../../client/round-acts.js';
+import type { Decision, ItemType, Priority, Resolution } from '../../domain/round/vocabulary.js';
 import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
-import { ApiClient } from '../api-client.js';
+import { apiOf } from '../api-client.js';
 import { commaList, wholeNumber, withRequestOptions } from '../options.js';
 import { print } from '../output.js';
 import {
   authorOption,
   type PeriodOptions,
   ROUND_ID_HELP,
-  roundPath,
+  roundId,
   ruleFrom,
   textFrom,
   withPeriodOptions,
@@ -27,8 +28,8 @@ function addResponses(round: Command): void {
     .argument('[text...]', 'the feedback; - reads standard input')
     .option('--section <heading>', 'the section that it is about')
     .addOption(new Option('--priority <priority>', 'how much it matters').choices(PRIORITIES))
-    .action(async (id: string, type: string, words: string[]) => {
-      const { section, priority } = feedback.opts<{ section?: string; priority?: string }>();
+    .action(async (id: string, type: ItemType | 'none', words: string[]) => {
+      const { section, priority } = feedback.opts<{ section?: string; priority?: Priority }>();
       await send(feedback, id, 'feedback', {
         type,
         text: await textFrom(words),
@@ -42,7 +43,7 @@ function addResponses(round: Command): void {
     .addArgument(new Argument('<decision>', 'the latest stands').choices(DECISIONS))
     .argument('[note...]', 'needed for block and approve-note; - reads standard input')
     .option('--content-hash <hash>', 'approve only if the document still has this hash')
-    .action(async (id: string, decision: string, words: string[]) => {
+    .action(async (id: string, decision: Decision, words: string[]) => {
       const content_hash = vote.opts<{ contentHash?: string }>().contentHash;
       await send(vote, id, 'votes', { decision, note: await textFrom(words), content_hash });
     });
@@ -51,9 +52,9 @@ function addResponses(round: Command): void {
     .argument('<item>', 'such as F3')
     .addArgument(new Argument('<status>', 'its fate').choices(RESOLUTIONS))
     .argument('[reason...]', 'needed for declined')
-    .action(async (id: string, item: string, status: string, words: string[]) => {
-      const route = `items/${encodeURIComponent(item)}/resolve`;
-      await send(resolve, id, route, { status, reason: await textFrom(words) });
+    .action(async (id: string, item: string, status: Resolution, words: string[]) => {
+      const reason = await textFrom(words);
+      await send(resolve, id, 'items/{item}/resolve', { status, reason }, { item });
     });
 }
 
@@ -70,8 +71,9 @@ function addStageChanges(round: Command): void {
   withRuleOptions(withPeriodOptions(request))
     .argument('[reason...]', "needed while a person's concern is open")
     .action(async (id: string, words: string[]) => {
-      const body = { reason: await textFrom(words), rule: ruleFrom(request), ...periodOf(request) };
-      await send(request, id, 'request-signoff', body);
+      const reason = await textFrom(words);
+      const rule = ruleFrom(request);
+      await send(request, id, 'request-signoff', { reason, rule, ...periodOf(request) });
     });
 
   const cancel = actCommand(round, 'cancel', "close the round and restore the document's Status")
@@ -104,7 +106,7 @@ function addAmendments(round: Command): void {
   const accept = actCommand(round, 'accept', 'apply a proposal to the document');
   accept
     .argument('<proposal>', 'its number', wholeNumber)
-    .action((id: string, number: number) => send(accept, id, `proposals/${number}/accept`, {}));
+    .action((id: string, n: number) => send(accept, id, 'proposals/{n}/accept', {}, { n }));
 }
 
 function actCommand(round: Command, name: string, description: string): Command {
@@ -117,10 +119,9 @@ function periodOf(command: Command): PeriodOptions {
   return { days, deadline };
 }
 
-async function send(command: Command, id: string, route: string, body: object): Promise<void> {
+async function send(command: Command, id: string, ...act: RoundAct): Promise<void> {
   const { author } = command.opts<{ author?: string }>();
-  const path = `${roundPath(id)}/${route}`;
-  const round = await ApiClient.of(command).post<Round>(path, { author, ...body });
+  const round = await actOnRound(apiOf(command), { id: roundId(id), author }, act);
   const { renderBriefly } = await import('./render.js');
   print(command, round, renderBriefly);
 }

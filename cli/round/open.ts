@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import type { OpenRoundRequest } from '../../domain/round/requests.js';
+import type { ApiClient } from '../../client/client.js';
+import type { Body } from '../../client/routes.js';
 import type { Round } from '../../domain/round/schemas.js';
-import { ApiClient } from '../api-client.js';
+import { apiOf } from '../api-client.js';
 import { commaList, withRequestOptions } from '../options.js';
 import { note, print } from '../output.js';
 import {
   authorOption,
   type PeriodOptions,
   ROUND_ID_HELP,
-  roundPath,
   ruleFrom,
   withPeriodOptions,
   withRuleOptions,
 } from './options.js';
+
+type OpenRoundRequest = Body<'/v1/rounds'>;
 
 const LOOK_AGAIN_MS = 1000;
 const PATIENCE_MS = 60_000;
@@ -63,7 +65,7 @@ export function addOpenCommand(round: Command): void {
 
 async function openRound(document: string, options: OpenOptions, command: Command): Promise<void> {
   const [, type = 'prd', key = document] = /^(prd|epic):(.*)$/i.exec(document) ?? [];
-  const request: OpenRoundRequest = {
+  const body: OpenRoundRequest = {
     document_type: type.toLowerCase() === 'epic' ? 'epic' : 'prd',
     document_key: key,
     path: options.path,
@@ -80,8 +82,8 @@ async function openRound(document: string, options: OpenOptions, command: Comman
     if_undecided: options.ifUndecided,
     force: options.force,
   };
-  const api = ApiClient.of(command);
-  const round = await untilOpen(api, await api.post<Round>('/v1/rounds', request));
+  const api = apiOf(command);
+  const round = await untilOpen(api, await api.post('/v1/rounds', { body }));
   const { renderRound } = await import('./render.js');
   print(command, round, renderRound);
 }
@@ -92,7 +94,7 @@ async function untilOpen(api: ApiClient, first: Round): Promise<Round> {
   let round = first;
   while (round.stage === 'opening' && Date.now() < giveUpAt) {
     await sleep(LOOK_AGAIN_MS);
-    round = await api.get<Round>(roundPath(round.id));
+    round = await api.get('/v1/rounds/{id}', { id: round.id });
   }
   return round;
 }

@@ -18,8 +18,8 @@ export interface RuleOptions {
   ownerCounts?: boolean;
 }
 
-export function roundPath(id: string): string {
-  return `/v1/rounds/${encodeURIComponent(id.includes(':') ? id : `prd:${id}`)}`;
+export function roundId(id: string): string {
+  return id.includes(':') ? id : `prd:${id}`;
 }
 
 export function authorOption(): Option {

@@ -1,18 +1,16 @@
 import { type Command, Option } from 'commander';
-import type { Round, RoundRow } from '../../domain/round/schemas.js';
-import { STAGES } from '../../domain/round/vocabulary.js';
-import { ApiClient } from '../api-client.js';
+import { type Stage, STAGES } from '../../domain/round/vocabulary.js';
+import { apiOf } from '../api-client.js';
 import { withClientOptions } from '../options.js';
 import { print } from '../output.js';
-import { ROUND_ID_HELP, roundPath } from './options.js';
+import { ROUND_ID_HELP, roundId } from './options.js';
 
 export function addReadCommands(round: Command): void {
   withClientOptions(round.command('list'))
     .description('list rounds')
     .addOption(new Option('--stage <stage>', 'only these').choices(['open', ...STAGES]))
-    .action(async ({ stage }: { stage?: string }, command: Command) => {
-      const path = stage ? `/v1/rounds?stage=${stage}` : '/v1/rounds';
-      const items = await ApiClient.of(command).getAll<RoundRow>(path);
+    .action(async ({ stage }: { stage?: Stage | 'open' }, command: Command) => {
+      const items = await apiOf(command).getAll('/v1/rounds', { stage });
       const { renderRows } = await import('./render.js');
       print(command, { items, next: null }, () => renderRows(items));
     });
@@ -22,7 +20,7 @@ export function addReadCommands(round: Command): void {
     .description('show a round: who has responded, its items, proposals and verdict')
     .argument('<round>', `${ROUND_ID_HELP}; prd:<key>:<n> for an earlier round`)
     .action(async (id: string, _options: unknown, command: Command) => {
-      const found = await ApiClient.of(command).get<Round>(roundPath(id));
+      const found = await apiOf(command).get('/v1/rounds/{id}', { id: roundId(id) });
       const { renderRound } = await import('./render.js');
       print(command, found, renderRound);
     });

@@ -3,14 +3,16 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import getPort from 'get-port';
+import type { ApiClient } from '../../client/client.js';
 import { packagePath } from '../../config/package.js';
 import type { Environment } from '../../config/secrets.js';
 import type { TurnResult } from '../../domain/discussion/requests.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Round } from '../../domain/round/schemas.js';
 import type { Run } from '../../domain/run.js';
-import { ApiClient } from '../api-client.js';
+import { apiAt } from '../api-client.js';
 import { renderTurn } from '../discussion/render.js';
+import { watchRun } from '../follow-run.js';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../options.js';
 import { note, print } from '../output.js';
 import { renderServing, serve, type Serving } from '../serve.js';
@@ -36,14 +38,14 @@ function demoEnvironment(): Environment {
 
 async function runTurn(api: ApiClient): Promise<Run<TurnResult>> {
   note(`Running a turn on ${DISCUSSION}…`);
-  const run = await api.post<Run>(`/v1/discussions/${encodeURIComponent(DISCUSSION)}/turns`);
-  return api.watch<TurnResult>(run, ({ message }) => note(`  ${message}`));
+  const run = await api.post('/v1/discussions/{path}/turns', { path: DISCUSSION });
+  return watchRun<TurnResult>(api, run, ({ message }) => note(`  ${message}`));
 }
 
 function exampleRound(api: ApiClient): Promise<Round> {
   return api
-    .get<Round>(`/v1/rounds/prd:${PRD}`)
-    .catch(() => api.post<Round>('/v1/rounds', { document_key: PRD }));
+    .get('/v1/rounds/{id}', { id: `prd:${PRD}` })
+    .catch(() => api.post('/v1/rounds', { body: { document_key: PRD } }));
 }
 
 /** The copy is the user's to change, so a step that no longer fits it must not stop the service. */
@@ -75,7 +77,7 @@ export async function runDemo({ workspace, port }: DemoOptions, command: Command
   const api = { host, port: port ?? (await getPort({ host, port: DEFAULT_PORT })) };
   note('Starting Temporal, the worker and the API…');
   await serve({ workspace, api, worker: {}, env: demoEnvironment() }, async (serving) => {
-    const client = new ApiClient(String(serving.url), process.env.PLENUM_TOKEN);
+    const client = apiAt(String(serving.url), process.env.PLENUM_TOKEN);
     const turn = await runTurn(client).catch(passOver);
     const round = await exampleRound(client).catch(passOver);
     print(command, { ...serving, turn, round }, renderDemo);
