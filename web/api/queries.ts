@@ -1,29 +1,17 @@
 import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import type { UseQueryOptions } from '@tanstack/react-query';
-import type { Discussion, DiscussionRow, TemplateRow } from '../../domain/discussion/discussion.js';
-import type { Inbox } from '../../domain/inbox/schemas.js';
-import type { Round, RoundRow } from '../../domain/round/schemas.js';
-import type { Run } from '../../domain/run.js';
-import { get, getAll, isRefusal, problemOf, route, send } from './client.js';
+import { problemOf } from '../../client/client.js';
+import type { Answer } from '../../client/routes.js';
+import { api, isRefusal } from './client.js';
 
 const PAGE_REFRESH_MS = 3_000;
 const LIST_REFRESH_MS = 15_000;
 
-export interface Me {
-  /** Null when the service takes authors on trust. */
-  login: string | null;
-  admins: string[];
-  agents: string[];
-  /** By login. */
-  aliases: Record<string, string[]>;
-  docs_dir: string;
-  version: string;
-  temporal_url: string;
-}
+export type Me = Answer<'get', '/v1/me'>;
 
 export const meQuery = queryOptions({
   queryKey: ['me'],
-  queryFn: () => get<Me>('/v1/me'),
+  queryFn: () => api.get('/v1/me'),
   staleTime: Infinity,
   refetchOnWindowFocus: false,
 });
@@ -62,44 +50,43 @@ function live<Data>(
 
 export const queries = {
   inbox: (login: string) =>
-    live(['inbox', login], () => get<Inbox>(route`/v1/inbox/${login}`), LIST_REFRESH_MS),
+    live(['inbox', login], () => api.get('/v1/inbox/{login}', { login }), LIST_REFRESH_MS),
 
-  discussions: () =>
-    live(['discussions'], () => getAll<DiscussionRow>('/v1/discussions'), LIST_REFRESH_MS),
+  discussions: () => live(['discussions'], () => api.getAll('/v1/discussions'), LIST_REFRESH_MS),
 
   discussion: (path: string) =>
+    live(['discussion', path], () => api.get('/v1/discussions/{path}', { path }), PAGE_REFRESH_MS),
+
+  runs: (path: string) =>
     live(
-      ['discussion', path],
-      () => get<Discussion>(route`/v1/discussions/${path}`),
+      ['runs', path],
+      () => api.getAll('/v1/discussions/{path}/runs', { path }),
       PAGE_REFRESH_MS,
     ),
 
-  runs: (path: string) =>
-    live(['runs', path], () => getAll<Run>(route`/v1/discussions/${path}/runs`), PAGE_REFRESH_MS),
-
   rounds: (stage: 'open' | 'closed') =>
-    live(['rounds', stage], () => getAll<RoundRow>('/v1/rounds', { stage }), LIST_REFRESH_MS),
+    live(['rounds', stage], () => api.getAll('/v1/rounds', { stage }), LIST_REFRESH_MS),
 
   round: (id: string) =>
-    live(['round', id], () => get<Round>(route`/v1/rounds/${id}`), PAGE_REFRESH_MS),
+    live(['round', id], () => api.get('/v1/rounds/{id}', { id }), PAGE_REFRESH_MS),
 
   /** A change of `revision` reads the file again. */
   file: (path: string, revision = '') =>
     queryOptions({
       queryKey: ['file', path, revision],
-      queryFn: async () => (await send(route`/v1/files/${path}`)).text(),
+      queryFn: () => api.getText('/v1/files/{path}', { path }),
     }),
 
   files: (under: string) =>
     queryOptions({
       queryKey: ['files', under],
-      queryFn: () => getAll<{ path: string }>('/v1/files', { under }),
+      queryFn: () => api.getAll('/v1/files', { under }),
     }),
 
   templates: () =>
     queryOptions({
       queryKey: ['templates'],
-      queryFn: () => getAll<TemplateRow>('/v1/templates'),
+      queryFn: () => api.getAll('/v1/templates'),
     }),
 };
 

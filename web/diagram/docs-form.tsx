@@ -1,20 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { api } from '../api/client.js';
 import { queries } from '../api/queries.js';
 import { useSession } from '../session/session.js';
 import { Checkbox, Input, MoreOptions } from '../ui/fields.js';
 import { Form, type FormValues } from '../ui/form.js';
 import { fileName } from '../words.js';
-import { startDiagram } from './recent-runs.js';
+import { showDiagram } from './recent-runs.js';
 
-function generate(values: FormValues): Promise<void> {
+async function generate(values: FormValues): Promise<void> {
   const prd = values.text('prd');
-  return startDiagram('workflow-docs', prd ? fileName(prd) : 'Workflow docs', {
-    prd,
-    project_root: values.text('project_root'),
-    method: values.flag('rules') ? 'rules' : undefined,
-    force: values.flag('force'),
+  const { id } = await api.post('/v1/workflow-docs', {
+    body: {
+      prd,
+      project_root: values.text('project_root'),
+      method: values.flag('rules') ? 'rules' : undefined,
+      force: values.flag('force'),
+    },
   });
+  showDiagram('workflow-docs', prd ? fileName(prd) : 'Workflow docs', id);
 }
 
 export function DocsForm(): ReactNode {

@@ -1,23 +1,27 @@
 import type { ReactNode } from 'react';
+import { api } from '../api/client.js';
 import { Checkbox, Input, MoreOptions, Select, TextArea } from '../ui/fields.js';
 import { Form, type FormValues } from '../ui/form.js';
-import { startDiagram } from './recent-runs.js';
+import { showDiagram } from './recent-runs.js';
 
-function draw(values: FormValues): Promise<void> {
+async function draw(values: FormValues): Promise<void> {
   const file = values.text('file') ?? '';
   const symbol = values.text('symbol') ?? '';
   const title = values.text('feat_id') ?? symbol;
-  return startDiagram('flows', title, {
-    feat_id: title,
-    entry_point: { file, symbol },
-    files: [...new Set([file, ...(values.list('files', /\n/) ?? [])])],
-    src_root: values.text('src_root'),
-    project_root: values.text('project_root'),
-    max_depth: values.number('max_depth'),
-    renderer_override: values.text('renderer'),
-    scenarios: values.flag('errors') ? ['default', 'error_handling'] : undefined,
-    on_missing_config: 'use_default',
+  const { id } = await api.post('/v1/flows', {
+    body: {
+      feat_id: title,
+      entry_point: { file, symbol },
+      files: [...new Set([file, ...(values.list('files', /\n/) ?? [])])],
+      src_root: values.text('src_root'),
+      project_root: values.text('project_root'),
+      max_depth: values.number('max_depth'),
+      renderer_override: values.choice<'mermaid' | 'plantuml'>('renderer'),
+      scenarios: values.flag('errors') ? ['default', 'error_handling'] : undefined,
+      on_missing_config: 'use_default',
+    },
   });
+  showDiagram('flows', title, id);
 }
 
 export function FlowForm(): ReactNode {

@@ -1,6 +1,4 @@
 import { navigate } from 'wouter/use-browser-location';
-import type { Run } from '../../domain/run.js';
-import { post } from '../api/client.js';
 import { stored, useStored } from '../storage.js';
 
 const KEPT = 8;
@@ -25,12 +23,8 @@ export function useRecentRuns(): RecentRun[] {
   return JSON.parse(useStored(recentRuns) || '[]');
 }
 
-export async function startDiagram(
-  kind: DiagramKind,
-  title: string,
-  request: object,
-): Promise<void> {
-  const { id } = await post<Run>(`/v1/${kind}`, request);
+/** Adds a run that has just started to the recent ones, and goes to it. */
+export function showDiagram(kind: DiagramKind, title: string, id: string): void {
   const run = { id, kind, title, at: new Date().toISOString() };
   const earlier: RecentRun[] = JSON.parse(recentRuns.get() || '[]');
   recentRuns.set(JSON.stringify([run, ...earlier].slice(0, KEPT)));

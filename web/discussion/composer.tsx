@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Ballot, Discussion } from '../../domain/discussion/discussion.js';
 import { samePerson } from '../../domain/people.js';
-import { post, route } from '../api/client.js';
+import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
 import { stored, useStored, type Stored } from '../storage.js';
@@ -45,8 +45,10 @@ export function Composer({ discussion: { path, votes } }: { discussion: Discussi
   const hasVoted = votes.some((voter) => voter.vote && samePerson(voter.participant, person));
 
   async function send(): Promise<void> {
-    const request = { author: login, text, vote };
-    const answer = await post<Discussion>(route`/v1/discussions/${path}/comments`, request);
+    const answer = await api.post('/v1/discussions/{path}/comments', {
+      path,
+      body: { author: login, text, vote },
+    });
     // Whatever was typed while the request was on its way stays.
     draft.set(draft.get().replace(text, '').trimStart());
     setChoice('NONE');

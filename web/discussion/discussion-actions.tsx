@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Discussion } from '../../domain/discussion/discussion.js';
-import { post, route } from '../api/client.js';
+import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
 import { Checkbox, Group, Input, Select, TextArea } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
 import { humanize } from '../words.js';
-import { startRun } from './latest-run.js';
+import { watchedRun } from './latest-run.js';
 
 interface Props {
   discussion: Discussion;
@@ -16,10 +16,14 @@ interface Props {
 function RunTurn({ discussion: { path } }: Props): ReactNode {
   const { agents } = useSession();
 
-  function start(values: FormValues): Promise<void> {
+  async function start(values: FormValues): Promise<void> {
     const ticked = values.ticked('agents');
     const participants = ticked.length > 0 ? ticked : undefined;
-    return startRun(path, 'turns', { participants, callout: values.text('callout') });
+    const run = await api.post('/v1/discussions/{path}/turns', {
+      path,
+      body: { participants, callout: values.text('callout') },
+    });
+    watchedRun(path).set(run.id);
   }
 
   return (
@@ -44,11 +48,12 @@ function RunTurn({ discussion: { path } }: Props): ReactNode {
 }
 
 function Deliberate({ discussion: { path } }: Props): ReactNode {
-  function start(values: FormValues): Promise<void> {
-    return startRun(path, 'deliberations', {
-      max_turns: values.number('max_turns'),
-      token_budget: values.number('token_budget'),
+  async function start(values: FormValues): Promise<void> {
+    const run = await api.post('/v1/discussions/{path}/deliberations', {
+      path,
+      body: { max_turns: values.number('max_turns'), token_budget: values.number('token_budget') },
     });
+    watchedRun(path).set(run.id);
   }
 
   return (
@@ -79,8 +84,10 @@ function ChangePhase({ discussion: { path, phases, metadata } }: Props): ReactNo
   const next = phases.find(({ name }) => name === metadata.phase)?.next_phase;
 
   async function move(values: FormValues): Promise<void> {
-    const request = { author: login, phase: values.text('phase') };
-    const moved = await post<Discussion>(route`/v1/discussions/${path}/phase`, request);
+    const moved = await api.post('/v1/discussions/{path}/phase', {
+      path,
+      body: { author: login, phase: values.text('phase') },
+    });
     await showAnswer(queries.discussion(path), moved);
   }
 

@@ -1,22 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
-import type { Run } from '../../domain/run.js';
-import { post, route } from '../api/client.js';
 import { queries } from '../api/queries.js';
 import { RunCard } from '../run/run-card.js';
 import { stored, useStored, type Stored } from '../storage.js';
 
-function watchedRun(path: string): Stored {
+/** The id of the run that a discussion's page shows. */
+export function watchedRun(path: string): Stored {
   return stored('sessionStorage', `run:${path}`);
-}
-
-export async function startRun(
-  path: string,
-  kind: 'turns' | 'deliberations',
-  request: object,
-): Promise<void> {
-  const run = await post<Run>(route`/v1/discussions/${path}/${kind}`, request);
-  watchedRun(path).set(run.id);
 }
 
 /** Shows a run that is under way, whoever started it, and keeps its result until it is dismissed. */

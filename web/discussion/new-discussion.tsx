@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { Discussion } from '../../domain/discussion/discussion.js';
-import { post } from '../api/client.js';
+import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { pageOf } from '../links.js';
 import { useSession } from '../session/session.js';
@@ -79,12 +78,14 @@ function Fields(): ReactNode {
 }
 
 async function create(values: FormValues): Promise<void> {
-  const discussion = await post<Discussion>('/v1/discussions', {
-    path: values.text('path'),
-    title: values.text('title'),
-    body: values.text('body') ?? '',
-    template: values.text('template'),
-    participants: [...values.ticked('agents'), ...(values.list('people') ?? [])],
+  const discussion = await api.post('/v1/discussions', {
+    body: {
+      path: values.text('path') ?? '',
+      title: values.text('title') ?? '',
+      body: values.text('body') ?? '',
+      template: values.text('template'),
+      participants: [...values.ticked('agents'), ...(values.list('people') ?? [])],
+    },
   });
   await showAnswer(queries.discussion(discussion.path), discussion);
   navigate(pageOf.discussion(discussion.path));

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, type ReactNode } from 'react';
+import type { ItemType, Priority } from '../../domain/round/vocabulary.js';
 import { queries } from '../api/queries.js';
 import { sectionHeadings } from '../content/parse-markdown.js';
 import { Select, TextArea } from '../ui/fields.js';
@@ -30,10 +31,10 @@ export function GiveFeedback(): ReactNode {
 
   function send(values: FormValues): Promise<void> {
     return act('feedback', {
-      type: values.text('type'),
+      type: values.choice<ItemType>('type'),
       text: values.text('text'),
       section: values.text('section'),
-      priority: values.text('priority'),
+      priority: values.choice<Priority | undefined>('priority'),
     });
   }
 

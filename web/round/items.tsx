@@ -28,7 +28,7 @@ function Resolve({ item }: { item: Item }): ReactNode {
       look="link"
       done={`${item.id} is resolved.`}
       onSubmit={(values) =>
-        act(`items/${item.id}/resolve`, { status, reason: values.text('reason') })
+        act('items/{item}/resolve', { status, reason: values.text('reason') }, { item: item.id })
       }
     >
       <Choice

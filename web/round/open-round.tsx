@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { Round } from '../../domain/round/schemas.js';
-import { post } from '../api/client.js';
+import type { DocumentType } from '../../domain/round/vocabulary.js';
+import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { pageOf } from '../links.js';
 import { useSession } from '../session/session.js';
@@ -81,20 +81,22 @@ export function OpenRound({ look }: Pick<FormDialogProps, 'look'>): ReactNode {
 
   async function open(values: FormValues): Promise<void> {
     const reviewers = values.ticked('agents');
-    const round = await post<Round>('/v1/rounds', {
-      author: login,
-      document_type: values.text('type'),
-      document_key: values.text('key'),
-      path: values.text('path'),
-      stakeholders: values.logins('stakeholders'),
-      ...readPeriod(values),
-      working_days: values.flag('working_days') || undefined,
-      time_zone: values.text('time_zone'),
-      reminders: values.list('reminders', /[, ]/)?.map((hours) => `PT${hours}H`),
-      agents: reviewers.length > 0 ? reviewers : undefined,
-      signoff: readRule(values),
-      on_existing: values.text('on_existing'),
-      force: values.flag('force'),
+    const round = await api.post('/v1/rounds', {
+      body: {
+        author: login,
+        document_type: values.choice<DocumentType>('type'),
+        document_key: values.text('key') ?? '',
+        path: values.text('path'),
+        stakeholders: values.logins('stakeholders'),
+        ...readPeriod(values),
+        working_days: values.flag('working_days') || undefined,
+        time_zone: values.text('time_zone'),
+        reminders: values.list('reminders', /[, ]/)?.map((hours) => `PT${hours}H`),
+        agents: reviewers.length > 0 ? reviewers : undefined,
+        signoff: readRule(values),
+        on_existing: values.choice<'fail' | 'reuse' | 'replace'>('on_existing'),
+        force: values.flag('force'),
+      },
     });
     await showAnswer(queries.round(round.permanent_id), round);
     navigate(pageOf.round(round.permanent_id));

@@ -14,7 +14,7 @@ function CloseFeedback(): ReactNode {
   const silent = round.stakeholders.filter(({ responded }) => !responded);
 
   async function close(): Promise<void> {
-    await act('close-feedback');
+    await act('close-feedback', {});
     showTab('feedback');
   }
 

@@ -14,7 +14,7 @@ function Accept({ proposal: { number, section, items } }: { proposal: Proposal }
       title={`Accept proposal ${number}`}
       look="button small"
       done="The document has the new wording."
-      onSubmit={() => act(`proposals/${number}/accept`)}
+      onSubmit={() => act('proposals/{n}/accept', {}, { n: number })}
     >
       <p className="muted">
         This replaces the section “{section}”, raises the document's version, and marks{' '}

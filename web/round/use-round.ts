@@ -1,7 +1,8 @@
 import { createContext, useContext } from 'react';
+import { actOnRound, type RoundAct } from '../../client/round-acts.js';
 import { samePerson } from '../../domain/people.js';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
-import { post, route } from '../api/client.js';
+import { api } from '../api/client.js';
 import { queries, queryClient, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
 
@@ -17,7 +18,7 @@ export interface RoundAndRole {
   /** The reader's place on the roster. */
   me: Stakeholder | undefined;
   isMe(name: string): boolean;
-  act(action: string, request?: object): Promise<void>;
+  act(...request: RoundAct): Promise<void>;
 }
 
 /** The role only chooses which buttons to show: the service checks every act. */
@@ -29,11 +30,11 @@ export function useRound(): RoundAndRole {
   const { id, round } = shown;
   const isOpen = round.stage !== 'closed' && round.stage !== 'opening';
 
-  async function act(action: string, request: object = {}): Promise<void> {
+  async function act(...request: RoundAct): Promise<void> {
     // By its permanent id, an act cannot land in a later round of the same document.
-    const path = route`/v1/rounds/${round.permanent_id}/` + action;
+    const target = { id: round.permanent_id, author: login };
     try {
-      await showAnswer(queries.round(id), await post<Round>(path, { author: login, ...request }));
+      await showAnswer(queries.round(id), await actOnRound(api, target, request));
     } catch (error) {
       void queryClient.invalidateQueries({ queryKey: queries.round(id).queryKey });
       throw error;

@@ -3,7 +3,7 @@ import type { DeliberationResult, TurnResult } from '../../domain/discussion/req
 import type { FlowResult } from '../../domain/flow/result.js';
 import type { Run, RunKind } from '../../domain/run.js';
 import type { WorkflowDocsResult } from '../../domain/workflow-docs/schemas.js';
-import { post, route } from '../api/client.js';
+import { api } from '../api/client.js';
 import { queryClient } from '../api/queries.js';
 import { DocsOutcome } from '../diagram/docs-outcome.js';
 import { FlowOutcome } from '../diagram/flow-outcome.js';
@@ -59,7 +59,11 @@ export function RunCard({ id, onDismiss }: { id: string; onDismiss?(): void }): 
       <span role="status">{run && <Badge {...STATUSES[run.status]} />}</span>
       {run && <ExternalLink href={run.temporal_url}>View in Temporal</ExternalLink>}
       {isRunning && (
-        <ActionButton label="Stop" look="link" onClick={() => post(route`/v1/runs/${id}/cancel`)} />
+        <ActionButton
+          label="Stop"
+          look="link"
+          onClick={() => api.post('/v1/runs/{run}/cancel', { run: id })}
+        />
       )}
       {!isRunning && onDismiss && (
         <button type="button" className="link" onClick={onDismiss}>

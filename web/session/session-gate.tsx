@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { problemOf, savedToken } from '../api/client.js';
+import { problemOf } from '../../client/client.js';
+import { savedToken } from '../api/client.js';
 import { meQuery } from '../api/queries.js';
 import { forgetEverything, useStored } from '../storage.js';
 import { LoadFailure, Loading } from '../ui/loaded.js';

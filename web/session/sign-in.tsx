@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { problemOf } from '../../client/client.js';
 import { personNamed } from '../../domain/people.js';
-import { problemOf, savedToken, send } from '../api/client.js';
+import { apiWith, savedToken } from '../api/client.js';
 import { meQuery, queryClient } from '../api/queries.js';
 import logo from '../logo.svg';
 import { stored } from '../storage.js';
@@ -28,11 +29,12 @@ export function Welcome({ title, children }: { title: string; children: ReactNod
 async function signInWithToken(values: FormValues): Promise<void> {
   const token = values.text('token') ?? '';
   if (!TOKEN.test(token)) throw new Error(NOT_A_TOKEN);
-  const response = await send('/v1/me', {}, token).catch((error: unknown) => {
+  const api = apiWith(() => token);
+  const me = await api.get('/v1/me').catch((error: unknown) => {
     throw problemOf(error)?.status === 401 ? new Error(NOT_A_TOKEN) : error;
   });
   savedToken.set(token);
-  queryClient.setQueryData(meQuery.queryKey, await response.json());
+  queryClient.setQueryData(meQuery.queryKey, me);
 }
 
 export function TokenSignIn(): ReactNode {

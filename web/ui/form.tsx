@@ -15,6 +15,11 @@ export class FormValues {
     return String(this.data.get(name) ?? '').trim() || undefined;
   }
 
+  /** The value of a select, whose options the caller knows. */
+  choice<Option extends string | undefined>(name: string): Option {
+    return this.text(name) as Option;
+  }
+
   number(name: string): number | undefined {
     const text = this.text(name);
     return text === undefined ? undefined : Number(text);

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { problemOf } from '../api/client.js';
+import { problemOf } from '../../client/client.js';
 import { Icon } from './icon.js';
 import { LoadFailure, Loading, StaleNotice } from './loaded.js';
 
