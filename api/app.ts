@@ -16,6 +16,7 @@ import { assignRequestIds } from './idempotency.js';
 import { inboxRoutes } from './inbox/routes.js';
 import { describeRoutes } from './openapi.js';
 import { answerError } from './problems.js';
+import { RoundListing } from './round/listing.js';
 import { roundRoutes } from './round/routes.js';
 import { runRoutes } from './run/routes.js';
 import { serviceRoutes } from './service-routes.js';
@@ -95,6 +96,7 @@ export async function buildApp(
   assignRequestIds(app, context.temporal);
   boundTemporalCalls(app, context.temporal);
   await describeRoutes(app);
+  app.decorate('roundListing', new RoundListing(context));
   for (const routes of RESOURCES) await app.register(routes, { context });
   return app;
 }

@@ -4,6 +4,7 @@ import type { Store } from '../adapters/store/store.js';
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../config/secrets.js';
 import type { TemporalSettings } from '../config/temporal.js';
+import type { Round, RoundRow } from '../domain/round/schemas.js';
 
 export interface ApiContext {
   config: Config;
@@ -20,6 +21,10 @@ export interface ApiContext {
 export type Routes = FastifyPluginAsyncZod<{ context: ApiContext }>;
 
 declare module 'fastify' {
+  interface FastifyInstance {
+    roundListing: { rows(): Promise<RoundRow[]>; note(round: Round): void };
+  }
+
   interface FastifyContextConfig {
     /** `public` needs no token. `signed` checks its own signature, and takes any Host. */
     access?: 'public' | 'signed';

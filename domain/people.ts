@@ -31,9 +31,6 @@ export function agentKey(name: string): string {
   return spellingKey(name).replace(AGENT_PREFIX, '');
 }
 
-/** @deprecated Use `agentKey` for an agent's name, and `personNamed` for anyone's. */
-export const nameKey = agentKey;
-
 /** `personNamed` for many names: it indexes the configuration once. */
 export function personFinder(
   people: People = {},

@@ -5,7 +5,9 @@ import { resolve } from 'node:path';
 import * as esbuild from 'esbuild';
 import { glob } from 'tinyglobby';
 
-const FOLDERS = 'domain workflows activities adapters config worker api client cli'.split(' ');
+const FOLDERS = 'domain workflows activities adapters config worker api client cli frozen'.split(
+  ' ',
+);
 const FOR_WORKFLOWS = /^@temporalio\/(workflow|common)$/;
 const STAMPS = 'dist/.stamps';
 
@@ -57,7 +59,13 @@ await buildPart('service', sources, async () => {
   await chmod('dist/cli/main.js', 0o755);
 });
 
-const workflowEntries = ['dist/workflows/index.js', 'dist/workflows/interceptors.js'];
+// The frozen workflows meet today's only here, so that no source file imports them.
+const allWorkflows = ['workflows', 'frozen'].map(
+  (folder) => `export * from './${folder}/index.js';`,
+);
+await writeFile('dist/all-workflows.js', allWorkflows.join('\n'));
+
+const workflowEntries = ['dist/all-workflows.js', 'dist/workflows/interceptors.js'];
 await buildPart('workflows', await workflowSources(workflowEntries), async () => {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const [workflowsPath, interceptors] = workflowEntries.map((file) => resolve(file));
@@ -69,9 +77,13 @@ await buildPart('workflows', await workflowSources(workflowEntries), async () =>
   await writeFile('dist/workflow-bundle.js', code);
 });
 
-const webSources = await glob(['web/**', 'client/**', 'domain/errors.ts']);
+const webSources = await glob([
+  'web/**',
+  'client/**',
+  'domain/{errors,people,markdown/front-matter}.ts',
+]);
 if (webSources.length > 0) {
-  await buildPart('dashboard', [...webSources, 'domain/people.ts'], async () => {
+  await buildPart('dashboard', webSources, async () => {
     const vite = await import('vite');
     await vite.build({ configFile: 'web/vite.config.ts', logLevel: 'warn' });
   });

@@ -6,7 +6,7 @@ import { DIGEST_ACTIVITY_QUEUE } from '../workflows/contracts/inbox.js';
 import { openRoundRows } from '../workflows/contracts/round.js';
 import type { SubjectWiring } from './context.js';
 import { scheduleDigest } from './digest-schedule.js';
-import { createNotifiers } from './github.js';
+import { createNotifiers } from './outside.js';
 
 /** Mail servers limit the connections of one sender. */
 const EMAILS_AT_ONCE = 4;

@@ -1,28 +1,26 @@
 import { type Client, ScheduleAlreadyRunning } from '@temporalio/client';
 import { adviceActivities } from '../activities/round/advice.js';
-import type { OpenRounds, RoundContext } from '../activities/round/context.js';
+import type { ContextOf, OpenRounds, RoundContext } from '../activities/round/context.js';
 import { roundActivities } from '../activities/round/index.js';
-import { issueWrites } from '../activities/round/messages.js';
+import { forgeWrites } from '../activities/round/messages.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
+import { secretRedactor } from '../config/secrets.js';
 import { durationMs } from '../domain/duration.js';
-import { PlenumError } from '../domain/errors.js';
-import { loginOf } from '../domain/round/vocabulary.js';
-import { problemOf } from '../workflows/contracts/failures.js';
+import { notFound, unavailable } from '../domain/errors.js';
+import { personNamed } from '../domain/people.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../workflows/contracts/queues.js';
 import {
-  GITHUB_WRITES_QUEUE,
+  FORGE_WRITES_QUEUE,
+  holderOf,
   nudgeRound,
   openRoundMemos,
   POLL_SCHEDULE,
   POLL_WORKFLOW,
   ROUND_AGENTS_QUEUE,
   ROUNDS_QUEUE,
-  roundWorkflowId,
-  runningRound,
-  sendAct,
 } from '../workflows/contracts/round.js';
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
-import { createNotifiers, createTracker, permitActivities } from './github.js';
+import { createForge, createNotifiers } from './outside.js';
 import { createModels, createParticipants } from './participants.js';
 
 const DEFAULT_POLL_MS = 60_000;
@@ -38,26 +36,30 @@ const AGENT_SLOTS = 8;
 
 export const wireRounds: SubjectWiring = async (worker) => {
   const { github } = worker.config;
-  const context = roundContext(worker);
+  const own = roundContext(worker);
+  const contextOf: ContextOf = ({ repository }) => {
+    if (repository === undefined) return own;
+    throw notFound('repository_not_found', `This service does not serve ${repository}.`);
+  };
   await schedulePoll(worker.temporal, durationMs(github?.poll_every ?? '') ?? DEFAULT_POLL_MS);
   const plans: QueuePlan[] = [
     {
       taskQueue: ROUNDS_QUEUE,
-      activities: roundActivities(context),
+      activities: roundActivities(contextOf),
       runsWorkflows: true,
       options: ROUND_SLOTS,
     },
     {
       taskQueue: ROUND_AGENTS_QUEUE,
-      activities: adviceActivities(context),
+      activities: adviceActivities(contextOf),
       runsWorkflows: false,
       options: { maxConcurrentActivityTaskExecutions: AGENT_SLOTS },
     },
   ];
   if (!github) return plans;
   const writes: QueuePlan = {
-    taskQueue: GITHUB_WRITES_QUEUE,
-    activities: { ...issueWrites(context), ...permitActivities },
+    taskQueue: FORGE_WRITES_QUEUE,
+    activities: forgeWrites(contextOf),
     runsWorkflows: false,
     options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
   };
@@ -68,15 +70,24 @@ function roundContext(worker: WorkerContext): RoundContext {
   const { config, env, store, metrics, workspace } = worker;
   const { rounds, people } = config;
   const models = createModels(config, env, metrics);
+  const forge = createForge(config, env, metrics);
   return {
     store,
     records: new RoundRecords(store, config.docs_dir),
-    tracker: createTracker(config, env, metrics),
+    forge,
+    requireForge() {
+      if (forge) return forge;
+      throw unavailable(
+        'github_not_configured',
+        'This round lives on GitHub, but the worker has no `github` setting. Put it back in plenum.yaml.',
+      );
+    },
     notifiers: createNotifiers(config, env),
     participants: createParticipants(config, { env, workspace, models }),
     models,
     rounds: openRounds(worker.temporal),
     metrics,
+    redact: secretRedactor(config, env),
     people,
     docsDir: config.docs_dir,
     publicUrl: config.public_url,
@@ -94,29 +105,20 @@ function roundContext(worker: WorkerContext): RoundContext {
       reminders: rounds.reminders,
       agents: rounds.agents,
       generateWorkflowDocs: rounds.generate_workflow_docs,
-      admins: config.admins.map((admin) => loginOf(admin, people)),
+      admins: config.admins.map((admin) => personNamed(admin, people).login),
     },
   };
 }
 
 function openRounds(client: Client): OpenRounds {
   return {
-    lockOf: roundWorkflowId,
-    find: (name) => runningRound(client, name),
+    holderOf: (name, asker) => holderOf(client, name, asker),
     list: () => openRoundMemos(client),
     nudge: (document, news) => nudgeRound(client, document, news),
-    async act(document, act, author, requestId) {
-      try {
-        return await sendAct(client, document, { act, author, requestId });
-      } catch (error) {
-        const problem = problemOf(error);
-        throw problem ? new PlenumError(problem) : error;
-      }
-    },
   };
 }
 
-/** Without GitHub the poll still watches the documents that are in sign-off. */
+/** Without GitHub the poll still watches the documents of open rounds. */
 async function schedulePoll(client: Client, everyMs: number): Promise<void> {
   const spec = { intervals: [{ every: Math.max(everyMs, SHORTEST_POLL_MS) }] };
   try {

@@ -3,6 +3,7 @@ import { type Client, WorkflowFailedError } from '@temporalio/client';
 import { createFolderStore } from '../adapters/store/folder-store.js';
 import type { Store } from '../adapters/store/store.js';
 import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
+import { WRITE_PERMIT_WORKFLOW } from '../workflows/contracts/round.js';
 import type { WorkerContext } from './context.js';
 
 type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDir' | 'metrics'> & {
@@ -13,17 +14,18 @@ type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDi
 export async function openStore(context: StoreContext): Promise<Store> {
   const { config, env, metrics, temporal } = context;
   if (config.store === 'folder' || !config.github) return createFolderStore(context);
-  const { createGithubStore } = await import('../adapters/store/github-store.js');
-  const beforeWrite = temporal && (() => awaitWritePermit(temporal));
-  return createGithubStore(config.github, env, { metrics, beforeWrite });
+  const { createGithubStore } = await import('../adapters/forge/github/store.js');
+  const beforeWrites = temporal && ((count: number) => awaitWritePermit(temporal, count));
+  return createGithubStore(config.github, env, { metrics, beforeWrites });
 }
 
-/** A write that gets no permit in time goes ahead: a busy queue must not starve a person's comment. */
-async function awaitWritePermit(temporal: Client): Promise<void> {
+/** A commit that gets no permit in time goes ahead: a busy queue must not starve a person's comment. */
+async function awaitWritePermit(temporal: Client, writes: number): Promise<void> {
   try {
-    await temporal.workflow.execute('githubWritePermit', {
-      workflowId: `github-write:${randomUUID()}`,
+    await temporal.workflow.execute(WRITE_PERMIT_WORKFLOW, {
+      workflowId: `write-permit:${randomUUID()}`,
       taskQueue: MAIN_QUEUE,
+      args: [writes],
       workflowExecutionTimeout: '10s',
     });
   } catch (error) {

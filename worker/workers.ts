@@ -9,6 +9,7 @@ import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
 import { DATA_CONVERTER } from './data-converter.js';
 import { wireDiscussions } from './discussion.js';
 import { wireFlows } from './flow.js';
+import { wakeRetiredWorkflows } from './hand-over.js';
 import { wireInbox } from './inbox.js';
 import { wireRounds } from './round.js';
 import { wireWorkflowDocs } from './workflow-docs.js';
@@ -109,6 +110,12 @@ export async function startWorkers(context: WorkerContext): Promise<Workers> {
     ),
   );
   const runs = workers.map((worker) => worker.run());
+  wakeRetiredWorkflows(context.temporal).catch((err: unknown) =>
+    context.log.warn(
+      { err },
+      'Some older rounds move to the new workflow only at their next event.',
+    ),
+  );
 
   return {
     stopped: Promise.all(runs).then(() => undefined),

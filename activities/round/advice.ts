@@ -5,9 +5,9 @@ import { findSection } from '../../domain/document/sections.js';
 import { unprocessable } from '../../domain/errors.js';
 import { documentReview, type Finding } from '../../domain/participant/review.js';
 import { estimateTokens } from '../../domain/participant/tokens.js';
-import type { Contribution } from '../../domain/round/issue-reading.js';
-import type { Feedback } from '../../domain/round/items.js';
-import type { Wording } from '../../domain/round/proposals.js';
+import type { Feedback } from '../../domain/round/acts.js';
+import type { Contribution, Wording } from '../../domain/round/events.js';
+import type { DocumentPlace } from '../../domain/round/ids.js';
 import { fitBytes } from '../../domain/words.js';
 import {
   WORDING_SYSTEM,
@@ -16,7 +16,7 @@ import {
   wordingSchema,
 } from '../../domain/round/wording.js';
 import { readText, withLineEnds } from '../../domain/text.js';
-import type { RoundContext } from './context.js';
+import type { ContextOf } from './context.js';
 
 /** Advice must leave the round's room to people. */
 const MAX_FINDINGS = 20;
@@ -25,20 +25,24 @@ const MAX_SECTION_NAME_BYTES = 200;
 const MAX_RATIONALE_BYTES = 500;
 
 export interface AdviceActivities {
-  reviewAsAgent(agent: string, path: string): Promise<Contribution[]>;
+  askAgent(document: DocumentPlace, agent: string): Promise<Contribution[]>;
   /** Gives nothing if the document has no such section, or the model would change nothing. */
-  proposeWording(path: string, heading: string, items: WordingItem[]): Promise<Wording | undefined>;
+  askForWording(
+    document: DocumentPlace,
+    heading: string,
+    items: WordingItem[],
+  ): Promise<Wording | undefined>;
 }
 
-export function adviceActivities({ store, participants, models }: RoundContext): AdviceActivities {
-  const textOf = async (path: string): Promise<string> =>
-    readText((await readExisting(store, path)).bytes, path);
+export function adviceActivities(contextOf: ContextOf): AdviceActivities {
+  const textOf = async (document: DocumentPlace): Promise<string> =>
+    readText((await readExisting(contextOf(document).store, document.path)).bytes, document.path);
   return {
-    async reviewAsAgent(agent, path) {
-      const text = await textOf(path);
+    async askAgent(document, agent) {
+      const text = await textOf(document);
       const review = documentReview({ title: readDocument(text).title, text });
-      const reply = await participants
-        .get(agent)
+      const reply = await contextOf(document)
+        .participants.get(agent)
         .review(review, Context.current().cancellationSignal);
       if (reply.status !== 'replied') return [];
       const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
@@ -46,19 +50,19 @@ export function adviceActivities({ store, participants, models }: RoundContext):
         type: 'comment',
         text: fitBytes(reply.comment, MAX_FINDING_BYTES),
       };
-      const author = `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`;
+      const by = { login: `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`, agent: true };
       const at = new Date().toISOString();
-      return (findings.length > 0 ? findings : [remark]).map((feedback) => ({
-        author,
-        agent: true,
+      return (findings.length > 0 ? findings : [remark]).map((feedback, index) => ({
+        id: `${at} ${agent} ${index}`,
+        by,
         at,
         feedback,
       }));
     },
 
-    async proposeWording(path, named, items) {
-      const model = models.get();
-      const text = await textOf(path);
+    async askForWording(document, named, items) {
+      const model = contextOf(document).models.get();
+      const text = await textOf(document);
       const section = findSection(text, named);
       if (!model || !section) return undefined;
       const { heading, body } = section;

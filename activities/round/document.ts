@@ -7,13 +7,12 @@ import { reviseSection } from '../../domain/document/revise.js';
 import { findSection } from '../../domain/document/sections.js';
 import { writeFields } from '../../domain/document/write.js';
 import { conflict, hasCode, PlenumError, TransientError } from '../../domain/errors.js';
-import type { DocumentFields, DocumentReading } from '../../domain/round/content.js';
-import { type DocumentName, documentId } from '../../domain/round/ids.js';
-import type { Proposal } from '../../domain/round/schemas.js';
+import type { AnswerTo, FieldsWritten, Question } from '../../domain/round/events.js';
+import { documentId } from '../../domain/round/ids.js';
+import type { DocumentFields } from '../../domain/round/rules/content.js';
 import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
 import { decodeText, encodeText, readText } from '../../domain/text.js';
-import type { RoundContext } from './context.js';
 
 const MAX_CHANGED_SECTIONS = 20;
 const MAX_HEADING_BYTES = 120;
@@ -26,123 +25,93 @@ const UNREADABLE = [
   'path_outside_workspace',
 ];
 
-export type RoundDocument = Pick<RoundPlan, 'uid' | 'document'>;
-
-export interface FieldsWritten {
-  revisions?: { before: string; after: string };
-  warning?: string;
-}
-
-export interface Acceptance {
-  proposal: Proposal;
-  author: string;
-  at: string;
-  timeZone: string;
-}
-
-export interface DocumentActivities {
-  readRoundDocument(round: RoundDocument, earlier: Content[]): Promise<DocumentReading>;
-  /** With `onlyIfHash`, a document whose content has changed is left alone. */
-  writeRoundFields(
-    round: RoundDocument,
-    fields: DocumentFields,
-    onlyIfHash?: string,
-  ): Promise<FieldsWritten>;
-  applyProposal(
-    round: RoundDocument,
-    acceptance: Acceptance,
-  ): Promise<{ version: string; warnings: string[] }>;
-  releaseRoundSnapshots(uid: string): Promise<void>;
-}
+/** What every activity of a round needs to know of it. */
+export type RoundHead = Pick<RoundPlan, 'uid' | 'document' | 'settings'>;
 
 export function contentOf(
   { text, revision }: { text: string; revision: string },
-  { key }: DocumentName,
-  times: Pick<CurrentContent, 'since' | 'checkedAt'>,
+  { document, settings }: Omit<RoundHead, 'uid'>,
+  checkedAt: string,
 ): CurrentContent {
   const { title, version, summary } = readDocument(text);
   return {
-    hash: fingerprint(text).hash,
+    hash: fingerprint(text, settings.hashVersion).hash,
     revision,
-    title: fitBytes(title || key, MAX_TITLE_BYTES),
+    title: fitBytes(title || document.key, MAX_TITLE_BYTES),
     version,
     summary,
-    ...times,
+    since: checkedAt,
+    checkedAt,
   };
 }
 
-export function documentActivities({ store }: RoundContext): DocumentActivities {
-  return {
-    async readRoundDocument(round, earlier) {
-      try {
-        return await readAndCompare(store, round, earlier);
-      } catch (error) {
-        if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
-        return { problem: error.message, changed: {} };
-      }
-    },
+export async function readContent(
+  store: Store,
+  round: RoundHead,
+  earlier: Content[],
+): Promise<AnswerTo['document']> {
+  try {
+    return await readAndCompare(store, round, earlier);
+  } catch (error) {
+    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
+    return { problem: error.message };
+  }
+}
 
-    async writeRoundFields(round, fields, onlyIfHash) {
-      try {
-        return await writeOwnFields(store, round, fields, onlyIfHash);
-      } catch (error) {
-        if (!(error instanceof PlenumError)) throw error;
-        return {
-          warning: `The document's Status was not set to ${fields.status}. ${error.message}`,
-        };
-      }
-    },
+export async function writeDocumentFields(
+  store: Store,
+  round: RoundHead,
+  fields: DocumentFields,
+  onlyIfHash?: string,
+): Promise<FieldsWritten> {
+  try {
+    return await writeOwnFields(store, round, fields, onlyIfHash);
+  } catch (error) {
+    if (!(error instanceof PlenumError)) throw error;
+    return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
+  }
+}
 
-    async applyProposal({ document }, { proposal, author, at, timeZone }) {
-      const { number, section: heading, old_text, new_text: body, items } = proposal;
-      const file = await readExisting(store, document.path);
-      const { text, format } = decodeText(file.bytes, file.path);
-      const note = `${heading}: answers ${listed(items)}`;
-      const date = localDate(at, timeZone);
-      const { version, warnings, ...revised } = reviseSection(text, {
-        heading,
-        body,
-        date,
-        author,
-        note,
-      });
-      if (revised.text === text) return { version, warnings };
-      if (findSection(text, heading)?.body !== old_text) {
-        throw conflict(
-          'proposal_stale',
-          `"${heading}" has changed since proposal ${number} was made, and accepting would undo that. Edit the document by hand.`,
-        );
-      }
-      const message = `Accept proposal ${number} on ${documentId(document)}`;
-      await replace(store, { ...file, bytes: encodeText(revised.text, format) }, message);
-      return { version, warnings };
-    },
-
-    releaseRoundSnapshots: (uid) => store.snapshots(uid).release(),
-  };
+export async function applyProposal(
+  store: Store,
+  { document, settings }: RoundHead,
+  { proposal, author, at }: Extract<Question, { kind: 'revision' }>,
+): Promise<AnswerTo['revision']> {
+  const { number, section: heading, old_text, new_text: body, items } = proposal;
+  const file = await readExisting(store, document.path);
+  const { text, format } = decodeText(file.bytes, file.path);
+  const note = `${heading}: answers ${listed(items)}`;
+  const date = localDate(at, settings.timeZone);
+  const { text: revised, ...answer } = reviseSection(text, { heading, body, date, author, note });
+  if (revised === text) return answer;
+  if (findSection(text, heading)?.body !== old_text) {
+    throw conflict(
+      'proposal_stale',
+      `"${heading}" has changed since proposal ${number} was made, and accepting would undo that. Edit the document by hand.`,
+    );
+  }
+  const message = `Accept proposal ${number} on ${documentId(document)}`;
+  await replace(store, { ...file, bytes: encodeText(revised, format) }, message);
+  return answer;
 }
 
 async function readAndCompare(
   store: Store,
-  { uid, document }: RoundDocument,
+  { uid, document, settings }: RoundHead,
   earlier: Content[],
-): Promise<DocumentReading> {
+): Promise<AnswerTo['document']> {
   const { path } = document;
   const checkedAt = new Date().toISOString();
   const snapshots = store.snapshots(uid);
   const file = await snapshots.keep(path);
-  if (!file) return { problem: `${path} is gone. Restore it, or cancel the round.`, changed: {} };
+  if (!file) return { problem: `${path} is gone. Restore it, or cancel the round.` };
   const text = readText(file.bytes, path);
-  const content = contentOf({ text, revision: file.revision }, document, {
-    since: checkedAt,
-    checkedAt,
-  });
-  if (earlier.length === 0 || content.hash === earlier.at(-1)?.hash)
-    return { content, changed: {} };
+  const content = contentOf({ text, revision: file.revision }, { document, settings }, checkedAt);
+  if (content.hash === earlier.at(-1)?.hash) return { content, changed: {} };
 
   const modified = Math.min((await store.modifiedAt?.(path)) ?? Infinity, Date.now());
   const { sections } = fingerprint(text);
-  const changed: DocumentReading['changed'] = {};
+  const changed: Record<string, string[]> = {};
   for (const { hash, revision } of earlier) {
     try {
       const before = await snapshots.read({ path, revision });
@@ -166,13 +135,13 @@ function headingsChanged(before: string, after: SectionHash[]): string[] {
 
 async function writeOwnFields(
   store: Store,
-  { uid, document }: RoundDocument,
+  { uid, document, settings }: RoundHead,
   fields: DocumentFields,
   onlyIfHash: string | undefined,
 ): Promise<FieldsWritten> {
   const file = await readExisting(store, document.path);
   const { text, format } = decodeText(file.bytes, file.path);
-  if (onlyIfHash !== undefined && fingerprint(text).hash !== onlyIfHash) {
+  if (onlyIfHash !== undefined && fingerprint(text, settings.hashVersion).hash !== onlyIfHash) {
     throw conflict('content_changed', 'It changed just after the verdict.');
   }
   const written = writeFields(text, fields);

@@ -1,113 +1,76 @@
+import { hasCode, messageOf } from '../../domain/errors.js';
+import type { IssueChange } from '../../domain/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-import { issueLabels, REPLACED_LABELS } from '../../domain/round/labels.js';
-import type { Channel, Notice } from '../../domain/round/notices.js';
-import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
-import {
-  commentFor,
-  plainMessageFor,
-  replacedComment,
-  workflowDocsComment,
-  workflowDocsFailedComment,
-} from '../../domain/round/templates/messages.js';
-import type { IssueContent } from '../../adapters/tracker/tracker.js';
-import type { Issue } from '../../domain/tracker/issue.js';
-import { channelsOf, requireTracker, type RoundContext } from './context.js';
+import type { Notice } from '../../domain/round/effects.js';
+import type { VenueAddress } from '../../domain/round/state.js';
+import { plainMessageFor } from '../../domain/round/templates/messages.js';
+import { channelsOf, type ContextOf, type RoundContext } from './context.js';
+import { issueVenue, type OpenedVenue, openIssue } from './issue-venue.js';
+import type { VenueWrite } from './venue.js';
 
-/** Each is one write to GitHub at most, since their queue is paced by activity. They give warnings. */
-export interface IssueWrites {
-  createReviewIssue(
-    uid: string,
-    round: Brief,
-  ): Promise<{ issue: { number: number; url: string }; warnings: string[] }>;
-  editReviewIssue(issue: number, round: Brief, state?: Issue['state']): Promise<string[]>;
-  assignReviewers(issue: number, logins: string[]): Promise<string[]>;
-  postNotice(issue: number, round: Brief, notice: Notice): Promise<string[]>;
-  postReply(issue: number, key: string, body: string): Promise<void>;
-  linkReplacedIssue(issue: number, uid: string, successor: number): Promise<void>;
-  closeReplacedIssue(issue: number): Promise<void>;
-  linkWorkflowDocs(
-    issue: number,
-    uid: string,
-    outcome: { paths: string[] } | { failure: string },
-  ): Promise<void>;
+/** How a delivery ended. One that is worth another try throws instead. */
+export type Delivered = { warnings: string[] } | { refusal: string } | { isVenueGone: true };
+
+/** These run on the queue that the Temporal server paces. */
+export interface ForgeWrites {
+  openVenue(round: Brief): Promise<OpenedVenue>;
+  writeToVenue(round: Brief, venue: VenueAddress, effect: VenueWrite): Promise<Delivered>;
+  postReply(issue: number, key: string, body: string, where?: IssueChange): Promise<void>;
+  /** Does nothing: the wait for its turn is what a store on the forge asks for. */
+  grantWrite(): Promise<void>;
 }
 
-export function issueWrites(context: RoundContext): IssueWrites {
-  const tracker = (): ReturnType<typeof requireTracker> => requireTracker(context);
-  const contentOf = (round: Brief): IssueContent => ({
-    title: issueTitle(round),
-    body: issueBody(round, tracker().fileUrl(round.document.path)),
-    labels: issueLabels(round),
-  });
+export function forgeWrites(contextOf: ContextOf): ForgeWrites {
   return {
-    async createReviewIssue(uid, round) {
-      const { issue, warnings } = await tracker().createIssue(
-        uid,
-        contentOf(round),
-        round.opened_at,
-      );
-      return { issue: { number: issue.number, url: issue.url }, warnings };
+    openVenue: async (round) => openIssue(contextOf(round).requireForge(), round),
+    async writeToVenue(round, venue, effect) {
+      const context = contextOf(round);
+      const write = (): Promise<string[]> =>
+        issueVenue(context.requireForge(), venue).write(round, effect);
+      return deliver(context, effect, write);
     },
-
-    async editReviewIssue(issue, round, state) {
-      const update = { ...contentOf(round), replacePrefixes: REPLACED_LABELS, state };
-      return (await tracker().updateIssue(issue, update)).warnings;
+    async postReply(issue, key, body, where) {
+      await contextOf({ ...where })
+        .requireForge()
+        .comment(issue, key, body);
     },
-
-    assignReviewers: async (issue, logins) => (await tracker().assign(issue, logins)).warnings,
-
-    async postNotice(issue, round, notice) {
-      if (isStale(notice)) return [];
-      await tracker().comment(issue, notice.key, commentFor(round, notice));
-      countReminder(context, 'issue', notice);
-      return [];
-    },
-
-    async postReply(issue, key, body) {
-      await tracker().comment(issue, key, body);
-    },
-
-    async linkReplacedIssue(issue, uid, successor) {
-      await tracker().comment(issue, `${uid}-replaces`, replacedComment(successor));
-    },
-
-    async closeReplacedIssue(issue) {
-      await tracker().updateIssue(issue, {
-        state: 'not_planned',
-        labels: ['review-status:superseded'],
-        replacePrefixes: ['review-status:'],
-      });
-    },
-
-    async linkWorkflowDocs(issue, uid, outcome) {
-      const body =
-        'failure' in outcome
-          ? workflowDocsFailedComment(outcome.failure)
-          : workflowDocsComment(
-              outcome.paths.map((path) => ({ path, url: tracker().fileUrl(path) })),
-            );
-      await tracker().comment(issue, `${uid}-workflow-docs`, body);
-    },
+    grantWrite: async () => undefined,
   };
 }
 
-/** Sends a notice through Slack or e-mail, and gives the warnings. */
-export async function sendNotice(
+export type Message = Extract<VenueWrite, { kind: 'notify' }>;
+
+/** Sends a notice through Slack or e-mail. */
+export function sendMessage(
   context: RoundContext,
-  channel: Channel,
   round: Brief,
-  notice: Notice,
-): Promise<string[]> {
+  message: Message,
+): Promise<Delivered> {
+  const { channel, notice } = message;
   const notifier = context.notifiers.find((candidate) => candidate.channel === channel);
-  if (!notifier || isStale(notice)) return [];
-  const { warnings } = await notifier.send({
-    key: notice.key,
-    to: notice.to,
-    ...plainMessageFor(round, notice),
-    link: linkTo(round, context.publicUrl),
-  });
-  countReminder(context, channel, notice);
-  return warnings;
+  const link = linkTo(round, context.publicUrl);
+  const words = { key: notice.key, to: notice.to, ...plainMessageFor(round, notice), link };
+  return deliver(context, message, async () => (await notifier?.send(words))?.warnings ?? []);
+}
+
+async function deliver(
+  context: RoundContext,
+  effect: VenueWrite,
+  send: () => Promise<string[]>,
+): Promise<Delivered> {
+  const isReminder = effect.kind === 'notify' && effect.notice.kind === 'reminder';
+  if (isReminder && isPastDeadline(effect.notice)) return { warnings: [] };
+  try {
+    const warnings = await send();
+    // It is counted once, however many channels carry it.
+    if (isReminder && effect.channel === channelsOf(context)[0]) context.metrics.reminders.inc();
+    return { warnings };
+  } catch (error) {
+    if (hasCode(error, 'issue_gone')) return { isVenueGone: true };
+    const isFinal = hasCode(error, 'notification_refused') || context.forge?.refusesContent(error);
+    if (!isFinal) throw error;
+    return { refusal: context.redact(messageOf(error)) };
+  }
 }
 
 function linkTo(round: Brief, publicUrl?: string): { label: string; url: string } | undefined {
@@ -116,12 +79,7 @@ function linkTo(round: Brief, publicUrl?: string): { label: string; url: string 
   return { label: 'Open the round', url: `${publicUrl}/rounds/${round.permanent_id}` };
 }
 
-/** A reminder may have waited in a queue, or for a worker, until past its deadline. */
-function isStale({ kind, deadline }: Notice): boolean {
-  return kind === 'reminder' && Date.now() >= Date.parse(deadline);
-}
-
-/** Once, however many channels carry it. */
-function countReminder(context: RoundContext, channel: Channel, { kind }: Notice): void {
-  if (kind === 'reminder' && channel === channelsOf(context)[0]) context.metrics.reminders.inc();
+/** A reminder may have waited that long in a queue, or for a worker. */
+function isPastDeadline({ deadline }: Notice): boolean {
+  return Date.now() >= Date.parse(deadline);
 }

@@ -1,62 +1,74 @@
 import { randomUUID } from 'node:crypto';
-import type { Access } from '../../adapters/tracker/tracker.js';
+import type { Access } from '../../adapters/forge/forge.js';
+import { CURRENT_HASH_VERSION } from '../../domain/document/hash-version.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
-import {
-  conflict,
-  notFound,
-  type PlenumError,
-  TransientError,
-  unprocessable,
-} from '../../domain/errors.js';
+import { conflict, notFound, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
-import { beingDecided } from '../../domain/round/acts.js';
+import { personNamed, samePerson } from '../../domain/people.js';
 import { parseCommands } from '../../domain/round/commands.js';
-import { documentAt, documentId, type DocumentName, usualPath } from '../../domain/round/ids.js';
+import {
+  documentAt,
+  documentId,
+  type DocumentName,
+  type DocumentPlace,
+  type RoundDocument,
+  usualPath,
+} from '../../domain/round/ids.js';
 import { reviewLabels } from '../../domain/round/labels.js';
+import { heldElsewhere, type Opening, roundExists } from '../../domain/round/opening.js';
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
-import { assertRoster } from '../../domain/round/roster.js';
-import type { RoundRow } from '../../domain/round/schemas.js';
-import { newRound, type RoundSettings, type RoundState } from '../../domain/round/state.js';
+import { beingDecided } from '../../domain/round/rules/checks.js';
+import { assertRoster } from '../../domain/round/rules/roster.js';
+import {
+  newRound,
+  type RoundPlan,
+  type RoundSettings,
+  type RoundState,
+  type VenueAddress,
+} from '../../domain/round/state.js';
 import { assertRuleCanBeMet } from '../../domain/round/tally.js';
-import { loginOf } from '../../domain/round/vocabulary.js';
 import { readText } from '../../domain/text.js';
-import type { Issue } from '../../domain/tracker/issue.js';
+import { periodFor, rosterFor } from './answers.js';
 import { channelsOf, type RoundContext } from './context.js';
 import { contentOf } from './document.js';
-import { periodFor, rosterFor } from './planning.js';
 import { recordOfIssue } from './records.js';
 
 const OPENS_WITHOUT_FORCE = ['draft', 'feedback'];
 const NAMELESS_OWNER = 'owner';
-const MOMENT_MS = 200;
 
-export interface Opening {
-  document: DocumentName;
-  request: OpenRoundRequest;
+export interface Planned {
+  round: RoundState;
+  warnings: string[];
+  /** For a file outside its key's usual place: what the round must hold besides its key. */
+  hold?: DocumentName | DocumentPlace;
 }
 
-export interface Prepared {
-  state: RoundState;
-  /** The document's open round, which the request asks to reuse or replace. */
-  existing?: Pick<RoundRow, 'number' | 'issue'>;
-  /** For a file outside its key's usual place: the workflow id that stands for the file. */
-  fileLock?: string;
-}
-
-/** Checks everything that can refuse an opening, and changes nothing. */
-export async function prepareOpening(context: RoundContext, opening: Opening): Promise<Prepared> {
-  const { document, request } = opening;
-  const { store, tracker, docsDir, defaults } = context;
+/** Checks everything that can refuse an opening, and changes no file or issue. */
+export async function planRound(
+  context: RoundContext,
+  opening: Opening,
+  openPath?: string,
+): Promise<Planned> {
+  const { request } = opening;
+  const { store, forge, docsDir, defaults } = context;
   const path = documentPath(docsDir, opening);
+  const document = { ...opening.document, path };
+  const isOpen = openPath !== undefined;
+  if (isOpen && request.on_existing === 'reuse' && openPath !== path) {
+    throw roundExists(
+      documentId(document),
+      `It is about ${openPath}: give that path, or another key.`,
+    );
+  }
   const settings = settingsFor(context, request);
   const { days, deadline } = request;
   const when =
     days === undefined && deadline === undefined ? { days: settings.days } : { days, deadline };
-  // Refuses a bad deadline before GitHub is asked. The one that counts is planned last.
-  periodFor(context, { when, settings });
+  // Refuses a bad deadline before the forge is asked. The one that counts is planned last.
+  periodFor(context, settings, { when });
 
-  const access = await tracker?.check();
-  const existing = await existingRound(context, opening, path);
+  const access = await forge?.check();
+  const hold = await holdFor(context, document, isOpen);
   const checkedAt = new Date().toISOString();
   const file = await store.read(path);
   if (!file) {
@@ -67,7 +79,7 @@ export async function prepareOpening(context: RoundContext, opening: Opening): P
   }
   const text = readText(file.bytes, path);
   const info = readDocument(text);
-  if (!existing && !request.force && !OPENS_WITHOUT_FORCE.includes(info.status)) {
+  if (!isOpen && !request.force && !OPENS_WITHOUT_FORCE.includes(info.status)) {
     throw conflict(
       'document_status',
       `The status of ${path} is "${info.status}", not draft or feedback. Give \`force\` to open a round anyway.`,
@@ -75,63 +87,50 @@ export async function prepareOpening(context: RoundContext, opening: Opening): P
   }
 
   const named = info.stakeholders.length > 0 ? info.stakeholders : defaults.stakeholders;
-  const roster = await rosterFor(context, request.stakeholders ?? named, settings.agents);
-  assertRoster(roster.logins, [...info.warnings, ...roster.warnings]);
-  const author = request.author && loginOf(request.author, context.people);
+  const roster = await rosterFor(context, settings, request.stakeholders ?? named);
+  assertRoster(roster.people, [...info.warnings, ...roster.warnings]);
+  const author = request.author && personNamed(request.author, context.people).login;
   const owner = ownerOf(context, info, author, access);
   const rule = request.signoff ?? defaults.rule;
-  if (request.signoff) {
-    assertRuleCanBeMet({ rule, owner, stakeholders: roster.logins.map((login) => ({ login })) });
-  }
+  if (request.signoff) assertRuleCanBeMet({ rule, owner, stakeholders: roster.people });
 
   const numbers = await context.records.numbers(document);
-  const issue = existing ? undefined : await existingIssue(context, opening);
-  if (issue && request.if_undecided) await assertNoSignoffOn(context, issue);
-  const adopts = issue && request.on_existing === 'reuse';
+  const found = isOpen ? undefined : await existingIssue(context, opening);
+  const adopts = found && request.on_existing === 'reuse';
   const warnings = [...(access?.warnings ?? []), ...info.warnings, ...roster.warnings];
   if (!info.owner && !author) {
     warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
   }
-  const plan = {
+  const plan: RoundPlan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,
-    document: { ...document, path },
+    document,
     settings,
-    owner,
-    openedBy: author ?? owner,
+    owner: { login: owner, id: roster.people.find((person) => samePerson(person, owner))?.id },
+    openedBy: { login: author ?? owner },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    content: contentOf({ text, revision: file.revision }, document, {
-      since: checkedAt,
-      checkedAt,
-    }),
-    period: periodFor(context, { when, settings }),
+    content: contentOf({ text, revision: file.revision }, { document, settings }, checkedAt),
+    period: periodFor(context, settings, { when }),
     rule,
-    issue: adopts ? { number: issue.number, url: issue.url } : null,
-    replaces: adopts ? undefined : issue?.number,
+    venue: adopts ? found : null,
+    replaces: adopts ? undefined : (found ?? opening.replaces),
   };
-  return {
-    state: newRound(plan, roster.logins, warnings),
-    existing: existing && { number: existing.number, issue: existing.issue },
-    fileLock: await fileLockFor(context, document, path),
-  };
+  return { round: newRound(plan, roster.people), warnings, hold };
 }
 
-/** A file in the usual place of another key has that key's lock. */
-async function fileLockFor(
+/** A file in the usual place of another key is held by that key's name. */
+async function holdFor(
   { docsDir, rounds }: RoundContext,
-  document: DocumentName,
-  path: string,
-): Promise<string | undefined> {
+  document: RoundDocument,
+  isOpen: boolean,
+): Promise<Planned['hold']> {
+  const { repository, path } = document;
   if (path === usualPath(docsDir, document)) return undefined;
-  const file = documentAt(docsDir, path) ?? { path };
-  const { row, heldBy = row?.id } = (await rounds.find(file)) ?? {};
-  if (heldBy && heldBy !== documentId(document)) throw heldElsewhere(heldBy, path);
-  return rounds.lockOf(file);
-}
-
-function heldElsewhere(round: string, path: string): PlenumError {
-  return roundExists(round, `It holds ${path} under that key: use the key, or close the round.`);
+  const hold = documentAt(docsDir, document) ?? { repository, path };
+  const holder = await rounds.holderOf(hold, isOpen ? undefined : document);
+  if (holder && holder !== documentId(document)) throw heldElsewhere(holder, path);
+  return hold;
 }
 
 function documentPath(docsDir: string, { document, request }: Opening): string {
@@ -153,6 +152,8 @@ function settingsFor(context: RoundContext, request: OpenRoundRequest): RoundSet
     reminders: request.reminders ?? defaults.reminders,
     agents: [...new Set(agents)],
     channels: channelsOf(context),
+    mentionsPerComment: context.forge?.mentionsPerComment,
+    hashVersion: CURRENT_HASH_VERSION,
     proposeWording: context.models.get() !== undefined,
   };
 }
@@ -163,10 +164,10 @@ function ownerOf(
   author: string | undefined,
   access: Access | undefined,
 ): string {
-  if (info.owner) return loginOf(info.owner, people);
+  if (info.owner) return personNamed(info.owner, people).login;
   const owner = author ?? defaults.admins[0] ?? access?.login;
   if (owner !== undefined) return owner;
-  // On GitHub a made-up name could be a stranger's login.
+  // On a forge, a made-up name could be a stranger's login.
   if (!access) return NAMELESS_OWNER;
   throw unprocessable(
     'owner_required',
@@ -174,50 +175,24 @@ function ownerOf(
   );
 }
 
-async function existingRound(
-  { rounds, docsDir }: RoundContext,
-  { document, request }: Opening,
-  path: string,
-): Promise<RoundRow | undefined> {
-  const { row, heldBy } = (await rounds.find(document)) ?? {};
-  if (heldBy) throw heldElsewhere(heldBy, usualPath(docsDir, document));
-  if (!row) return undefined;
-  if (row.stage === 'closed') throw new TransientError('The last round is ending.', MOMENT_MS);
-  const { on_existing: choice = 'fail' } = request;
-  if (choice === 'fail') {
-    const advice = 'Give `on_existing` as `reuse` or `replace`, or wait until it has closed.';
-    throw roundExists(row.id, advice, { permanent_id: row.permanent_id, issue: row.issue });
-  }
-  if (choice === 'reuse' && row.document.path !== path) {
-    throw roundExists(row.id, `It is about ${row.document.path}: give that path, or another key.`);
-  }
-  return row;
-}
-
 /** An open review issue that no round stands behind, such as one made by hand. */
-async function existingIssue(context: RoundContext, opening: Opening): Promise<Issue | undefined> {
-  const { document, request } = opening;
-  const issue = (await context.tracker?.findIssues(reviewLabels(document), 'open'))?.at(-1);
+async function existingIssue(
+  context: RoundContext,
+  { document, request }: Opening,
+): Promise<VenueAddress | undefined> {
+  const issue = (await context.forge?.findIssues(reviewLabels(document), 'open'))?.at(-1);
   if (!issue || (await recordOfIssue(context, document, issue.number))) return undefined;
-  // Another request may have opened a round, and its issue, since this one looked.
-  if (await context.rounds.find(document)) {
-    throw new TransientError('Another round is opening.', MOMENT_MS);
+  const { number, url } = issue;
+  if ((request.on_existing ?? 'fail') === 'fail') {
+    throw conflict(
+      'round_exists',
+      `Issue #${number} is an open review of this document. Give \`on_existing\` as \`reuse\` to adopt it, or \`replace\` to close it.`,
+      { issue: { number, url } },
+    );
   }
-  if (request.on_existing === 'reuse' || request.on_existing === 'replace') return issue;
-  throw conflict(
-    'round_exists',
-    `Issue #${issue.number} is an open review of this document. Give \`on_existing\` as \`reuse\` to adopt it, or \`replace\` to close it.`,
-    { issue: { number: issue.number, url: issue.url } },
-  );
-}
-
-async function assertNoSignoffOn({ tracker }: RoundContext, { number }: Issue): Promise<void> {
-  const comments = (await tracker?.comments(number)) ?? [];
+  const comments = request.if_undecided ? await context.requireForge().comments(number) : [];
   const commands = comments.flatMap(({ body }) => parseCommands(body));
   if (commands.some(({ kind }) => kind === 'request-signoff'))
     throw beingDecided(`Issue #${number}`);
-}
-
-function roundExists(round: string, advice: string, more: object = {}): PlenumError {
-  return conflict('round_exists', `Round ${round} is open. ${advice}`, { round, ...more });
+  return { kind: 'issue', number, url };
 }

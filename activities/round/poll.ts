@@ -2,45 +2,42 @@ import { posix } from 'node:path';
 import { parseCommands } from '../../domain/round/commands.js';
 import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
-import type { IssueChange, PollCursor } from '../../domain/tracker/issue.js';
-import { requireTracker, type RoundContext } from './context.js';
+import type { IssueChange, PollCursor } from '../../domain/forge.js';
+import type { ContextOf, RoundContext } from './context.js';
 import { recordOfIssue } from './records.js';
 
 /** A poll with no cursor, as after the Schedule was deleted, looks back this far. */
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
 
-export type ChangedIssue = Pick<IssueChange, 'number' | 'labels'>;
-
 export interface PollActivities {
   /** Nudges the rounds whose issues changed, and gives the issues that need more than that. */
-  pollIssues(cursor?: PollCursor): Promise<{ cursor?: PollCursor; unrouted: ChangedIssue[] }>;
+  pollIssues(cursor?: PollCursor): Promise<{ cursor?: PollCursor; unrouted: IssueChange[] }>;
   /** Nudges the rounds whose documents changed, which no event may announce. */
   pollDocuments(): Promise<void>;
   /** Nudges the rounds that an issue is linked to, or gives the replies that its closed round owes. */
-  routeIssue(issue: ChangedIssue): Promise<{ key: string; body: string }[]>;
+  routeIssue(issue: IssueChange): Promise<{ key: string; body: string }[]>;
 }
 
-export function pollActivities(context: RoundContext): PollActivities {
-  const { tracker, rounds, store } = context;
+export function pollActivities(contextOf: ContextOf): PollActivities {
+  const { forge, rounds, store } = contextOf({});
 
-  async function nudgeOwnRound({ number, labels }: ChangedIssue): Promise<boolean> {
-    for (const document of labelledDocuments(labels)) {
-      if (await rounds.nudge(document, { issue: number })) return true;
+  async function nudgeOwnRound(issue: IssueChange): Promise<boolean> {
+    for (const document of labelledDocuments(issue)) {
+      if (await rounds.nudge(document, { issue: issue.number })) return true;
     }
     return false;
   }
 
   return {
     async pollIssues(cursor) {
-      if (!tracker) return { unrouted: [] };
+      if (!forge) return { unrouted: [] };
       const since = new Date(Date.now() - FIRST_LOOK_BACK_MS).toISOString();
-      const polled = await tracker.poll(cursor ?? { since });
-      const unrouted: ChangedIssue[] = [];
-      for (const { number, labels } of polled.changes) {
-        const issue = { number, labels };
-        const hasNoRound = labelledDocuments(labels).length > 0 && !(await nudgeOwnRound(issue));
-        if (hasNoRound || linkedReviews(labels).length > 0) unrouted.push(issue);
+      const polled = await forge.poll(cursor ?? { since });
+      const unrouted: IssueChange[] = [];
+      for (const issue of polled.changes) {
+        const hasNoRound = labelledDocuments(issue).length > 0 && !(await nudgeOwnRound(issue));
+        if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
       }
       return { cursor: polled.cursor, unrouted };
     },
@@ -60,9 +57,10 @@ export function pollActivities(context: RoundContext): PollActivities {
     },
 
     async routeIssue(issue) {
+      const context = contextOf(issue);
       for (const number of linkedReviews(issue.labels)) {
-        const review = await requireTracker(context).issue(number);
-        if (review) await nudgeOwnRound(review);
+        const review = await context.requireForge().issue(number);
+        if (review) await nudgeOwnRound({ ...issue, ...review });
       }
       return (await nudgeOwnRound(issue)) ? [] : lateReplies(context, issue);
     },
@@ -71,20 +69,23 @@ export function pollActivities(context: RoundContext): PollActivities {
 
 async function lateReplies(
   context: RoundContext,
-  { number, labels }: ChangedIssue,
+  issue: IssueChange,
 ): Promise<{ key: string; body: string }[]> {
-  for (const document of labelledDocuments(labels)) {
+  const [forge, { number }] = [context.requireForge(), issue];
+  for (const document of labelledDocuments(issue)) {
     const { record } = (await recordOfIssue(context, document, number)) ?? {};
     if (!record) continue;
-    const comments = await requireTracker(context).comments(number);
+    const comments = await forge.comments(number);
     const posted = new Set(comments.map(({ ownKey }) => ownKey));
     return comments
-      .filter(({ id, ownKey, bot }) => id > (record.last_comment ?? 0) && !ownKey && !bot)
+      .filter(
+        ({ id, ownKey, author }) => id > (record.last_comment ?? 0) && !ownKey && !author.agent,
+      )
       .filter(({ body }) => parseCommands(body).length > 0)
       .slice(0, MAX_LATE_REPLIES)
       .map(({ id, author }) => ({
         key: `${record.uid}-reply-${id}`,
-        body: lateDecisionComment(author, record.outcome),
+        body: lateDecisionComment(author.login, record.outcome, forge.markup),
       }))
       .filter(({ key }) => !posted.has(key));
   }

@@ -8,8 +8,7 @@ import {
   RECORDS_BRANCH,
 } from '../../domain/round/ids.js';
 import { renderRecord } from '../../domain/round/record.js';
-import { addWarnings, lastCommentId, type RoundState } from '../../domain/round/state.js';
-import { viewOf } from '../../domain/round/view.js';
+import type { RoundState } from '../../domain/round/state.js';
 import { encodeText } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
 
@@ -48,17 +47,19 @@ export async function storeRecord(context: RoundContext, state: RoundState): Pro
     await writeRecord(context.store, closed);
   } catch (error) {
     if (!recordsBranch || !hasCode(error, 'write_refused')) throw error;
-    addWarnings(closed, [`The branch refused the record, so it is on ${RECORDS_BRANCH}.`]);
-    await writeRecord(recordsBranch, closed);
+    const branch = `The branch refused the record, so it is on ${RECORDS_BRANCH}.`;
+    await writeRecord(recordsBranch, { ...closed, warnings: { ...closed.warnings, branch } });
   }
   return { path, number };
 }
 
 async function writeRecord(store: Store, state: RoundState & { record: string }): Promise<void> {
-  const last_comment = state.issue ? lastCommentId(state) : undefined;
-  const files = renderRecord(viewOf(state), state.record, { uid: state.uid, last_comment });
   await store.write(
-    files.map(({ path, text }) => ({ path, revision: null, bytes: encodeText(text) })),
+    renderRecord(state).map(({ path, text }) => ({
+      path,
+      revision: null,
+      bytes: encodeText(text),
+    })),
     `Record round ${permanentId(state.document, state.number)} as ${state.closing?.outcome}`,
   );
 }

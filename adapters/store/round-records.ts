@@ -5,12 +5,8 @@ import {
   recordsFolder,
   roundOfRecord,
 } from '../../domain/round/ids.js';
-import {
-  itemFilesOf,
-  parseItemFile,
-  parseRecord,
-  type RoundRecord,
-} from '../../domain/round/record.js';
+import { itemFilesOf, parseItemFile, parseRecord } from '../../domain/round/record.js';
+import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { readText } from '../../domain/text.js';
 import { readExisting, type Store } from './store.js';
 

@@ -7,7 +7,6 @@ import { openWork } from '../../domain/inbox/work.js';
 import { personNamed } from '../../domain/people.js';
 import type { ApiContext, Routes } from '../context.js';
 import { discussionListing } from '../discussion/listing.js';
-import { roundListing } from '../round/listing.js';
 
 const params = z.object({
   login: z.string().trim().min(1).max(100).describe('A login, or one of its aliases.'),
@@ -32,7 +31,7 @@ export const inboxRoutes: Routes = async (app, { context }) => {
     },
     async (request) => {
       const [rounds, discussions] = await Promise.all([
-        roundListing(context).rows(),
+        app.roundListing.rows(),
         discussionListing(context).list(),
       ]);
       const { config } = context;

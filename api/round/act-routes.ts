@@ -1,5 +1,6 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { personNamed } from '../../domain/people.js';
 import type { Act } from '../../domain/round/acts.js';
 import {
   authorOnlySchema,
@@ -13,7 +14,6 @@ import {
   voteSchema,
 } from '../../domain/round/requests.js';
 import { roundSchema } from '../../domain/round/schemas.js';
-import { loginOf } from '../../domain/round/vocabulary.js';
 import type { ApiContext } from '../context.js';
 import { idempotencyKeyOf } from '../idempotency.js';
 import type { Rounds } from './rounds.js';
@@ -29,7 +29,7 @@ interface ActRoute<Body, Params> {
   act(body: Omit<Body, 'author'>, params: Params): Act;
 }
 
-/** Each route only words an act. The rules are the same as for a comment on GitHub. */
+/** Each route only words an act. The rules are the same as for a comment. */
 export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
   const { people } = context.config;
 
@@ -43,7 +43,7 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
       const named = request.params as Params;
       const actRequest = {
         act: act(rest, named),
-        author: loginOf(request.actor(author), people),
+        author: personNamed(request.actor(author), people).login,
         requestId: request.requestId,
         keyed: idempotencyKeyOf(request) !== undefined,
       };
@@ -100,7 +100,7 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     act: ({ add = [], remove = [] }) => ({
       kind: 'stakeholders',
       add,
-      remove: remove.map((name) => loginOf(name, people)),
+      remove: remove.map((name) => personNamed(name, people).login),
     }),
   });
   route('items/:item/resolve', {

@@ -19,15 +19,6 @@ const USABLE_MS = 15_000;
 /** How far the index may lag behind a workflow. */
 const INDEX_LAG_MS = 2000;
 
-const listings = new WeakMap<ApiContext, RoundListing>();
-
-/** One for each API, shared by its routes. */
-export function roundListing(context: ApiContext): RoundListing {
-  const listing = listings.get(context) ?? new RoundListing(context);
-  listings.set(context, listing);
-  return listing;
-}
-
 /** Every round as a row. It is a cache that can be dropped at any time: no decision reads it. */
 export class RoundListing {
   private readonly records: FileCache<Promise<RoundRow | undefined> | undefined>[];

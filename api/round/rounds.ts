@@ -1,48 +1,66 @@
-import type { WorkflowHandle } from '@temporalio/client';
-import { WorkflowNotFoundError } from '@temporalio/common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  QueryNotRegisteredError,
+  WithStartWorkflowOperation,
+  type WorkflowHandle,
+} from '@temporalio/client';
+import type { FastifyInstance } from 'fastify';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
-import { checkLengths, roundClosed } from '../../domain/round/acts.js';
+import { conflict } from '../../domain/errors.js';
 import {
   documentId,
+  type DocumentName,
   parseRoundId,
   permanentId,
   type RoundName,
   roundNotFound,
+  usualPath,
 } from '../../domain/round/ids.js';
+import { heldElsewhere, NOT_READY, notReady, type Opening } from '../../domain/round/opening.js';
 import { recordedRound } from '../../domain/round/record.js';
+import { checkLengths, roundClosed } from '../../domain/round/rules/checks.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
+import { problemOf } from '../../workflows/contracts/failures.js';
+import { WORKFLOW_TASK_TIMEOUT } from '../../workflows/contracts/queues.js';
 import {
   type ActRequest,
+  holderOf,
+  openUpdate,
   readDocumentUpdate,
+  receiptQuery,
+  ROUND_WORKFLOW,
   type RoundMemo,
   roundQuery,
+  ROUNDS_QUEUE,
   roundWorkflowId,
   runningRound,
+  scopedId,
   sendAct,
-  tookRequestQuery,
+  unlessGone,
 } from '../../workflows/contracts/round.js';
 import type { ApiContext } from '../context.js';
 import { promptly } from '../deadlines.js';
-import { roundListing } from './listing.js';
 import { RoundTraffic } from './traffic.js';
+
+/** How long a request is sent again to a round that is between two of its workflow's runs. */
+const PATIENCE_MS = 20_000;
+const PAUSE_MS = 200;
 
 /** The API's way to single rounds: an open one in its workflow, and a closed one in its record. */
 export class Rounds {
   private readonly records: RoundRecords;
   private readonly traffic = new RoundTraffic<Round | undefined>();
 
-  constructor(private readonly context: ApiContext) {
+  constructor(
+    private readonly context: ApiContext,
+    private readonly listing: FastifyInstance['roundListing'],
+  ) {
     this.records = new RoundRecords(context.store, context.config.docs_dir);
   }
 
   async read(id: string): Promise<Round> {
-    const round = await this.find(roundNamed(id));
-    if (!round) throw roundNotFound(id);
-    return round;
-  }
-
-  async find(name: RoundName): Promise<Round | undefined> {
+    const name = roundNamed(id);
     const memo = await this.memoOf(name);
     const running = memo?.row;
     if (running && running.stage !== 'closed' && isAbout(name, running)) {
@@ -53,10 +71,38 @@ export class Rounds {
     const [last] = await this.records.numbers(name);
     const number = name.number ?? last;
     const stored = number === undefined ? undefined : await this.records.read(name, number);
-    if (!stored) return undefined;
+    if (!stored) throw roundNotFound(id);
     const round = recordedRound(stored.record, stored.path);
     const isLatest = number === last && (!running || running.number === number);
     return isLatest ? round : { ...round, id: round.permanent_id };
+  }
+
+  /** Gives the round once it is open, or while it is still opening if the forge is slow. */
+  async open(opening: Opening, firstSentAt?: Date): Promise<Round> {
+    const { temporal, config } = this.context;
+    const { id, document } = opening;
+    const earlier = firstSentAt && (await this.takerOf(document, id, firstSentAt));
+    if (earlier) return this.read(permanentId(document, earlier));
+    const number = await this.update(document, async () => {
+      const holder = await promptly(temporal, () => holderOf(temporal, document));
+      if (holder && holder !== documentId(document))
+        throw heldElsewhere(holder, usualPath(config.docs_dir, document));
+      const startWorkflowOperation = new WithStartWorkflowOperation(ROUND_WORKFLOW, {
+        workflowId: roundWorkflowId(document),
+        workflowIdConflictPolicy: 'USE_EXISTING',
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+        taskQueue: ROUNDS_QUEUE,
+        args: [{ opening }],
+      });
+      const sent = temporal.workflow.executeUpdateWithStart(openUpdate, {
+        args: [opening],
+        startWorkflowOperation,
+      });
+      return (await unlessGone(sent)) ?? Promise.reject(notReady());
+    }).catch((error: unknown) => {
+      throw isNotReady(error) ? conflict('round_exists', notReady().message) : error;
+    });
+    return this.read(permanentId(document, number));
   }
 
   /** Gives the round as the act left it. */
@@ -68,31 +114,42 @@ export class Rounds {
     if (running && isAbout(name, running) && !isTooOld) {
       const send = (): Promise<boolean> =>
         sendAct(this.context.temporal, name, { ...request, round: running.number });
-      if (await this.traffic.update(documentId(name), send)) return this.read(running.permanent_id);
+      if (await this.update(name, send)) return this.read(running.permanent_id);
     }
     const round = await this.read(id);
     // The act that closed the round may be sent again by a caller who never saw the answer.
-    const took = this.workflowOf(name).query(tookRequestQuery, request.requestId);
-    if (await unlessGone(took)) return round;
-    const taker = firstSentAt && (await this.closedRoundThatTook(name, request, firstSentAt));
-    if (taker) return this.read(taker);
+    const taker = await this.takerOf(name, request.requestId, firstSentAt);
+    if (taker) return this.read(permanentId(name, taker));
     if (round.stage === 'closed') throw roundClosed(round.permanent_id, round.outcome);
     throw roundClosed(permanentId(name, isTooOld ? round.number - 1 : round.number));
   }
 
-  /** Gives the round's permanent id. */
-  private async closedRoundThatTook(
-    name: RoundName,
-    { requestId }: ActRequest,
-    firstSentAt: Date,
-  ): Promise<string | undefined> {
-    const { workflow } = this.context.temporal;
-    const query = `WorkflowId = '${roundWorkflowId(name)}' AND ExecutionStatus = 'Completed' AND CloseTime >= '${firstSentAt.toISOString()}'`;
-    for await (const { workflowId, runId } of workflow.list({ query })) {
-      const closed = workflow.getHandle(workflowId, runId);
-      if (await unlessGone(closed.query(tookRequestQuery, requestId))) {
-        return (await closed.query(roundQuery)).permanent_id;
+  private async update<Result>(name: DocumentName, send: () => Promise<Result>): Promise<Result> {
+    const giveUpAt = Date.now() + PATIENCE_MS;
+    for (;;) {
+      try {
+        return await this.traffic.update(scopedId(name), send);
+      } catch (error) {
+        if (!isNotReady(error) || Date.now() > giveUpAt) throw error;
+        await sleep(PAUSE_MS);
       }
+    }
+  }
+
+  /** The number of the round that has a request's receipt: the latest, or one that closed since. */
+  private async takerOf(name: DocumentName, id: string, since?: Date): Promise<number | undefined> {
+    const ask = (runId?: string): Promise<number | undefined> =>
+      unlessGone(this.workflowOf(name, runId).query(receiptQuery, id)).catch((error: unknown) => {
+        // A workflow that only holds the document's file has no receipts.
+        if (!(error instanceof QueryNotRegisteredError)) throw error;
+        return undefined;
+      });
+    const latest = await ask();
+    if (latest || !since) return latest;
+    const query = `WorkflowId = '${roundWorkflowId(name)}' AND ExecutionStatus = 'Completed' AND CloseTime >= '${since.toISOString()}'`;
+    for await (const { runId } of this.context.temporal.workflow.list({ query })) {
+      const taker = await ask(runId);
+      if (taker) return taker;
     }
     return undefined;
   }
@@ -102,29 +159,29 @@ export class Rounds {
     return promptly(temporal, () => runningRound(temporal, name));
   }
 
-  private workflowOf(name: RoundName): WorkflowHandle {
-    return this.context.temporal.workflow.getHandle(roundWorkflowId(name));
+  private workflowOf(name: DocumentName, runId?: string): WorkflowHandle {
+    return this.context.temporal.workflow.getHandle(roundWorkflowId(name), runId);
   }
 
   private queryOpen(name: RoundName): Promise<Round | undefined> {
-    return this.traffic.query(documentId(name), async () => {
+    return this.traffic.query(scopedId(name), async () => {
       const workflow = this.workflowOf(name);
       const round = await unlessGone(workflow.query(roundQuery));
       if (!round || round.stage === 'closed') return undefined;
-      roundListing(this.context).note(round);
+      this.listing.note(round);
       const temporal_url = temporalUrl(this.context.temporalSettings, workflow.workflowId);
       return { ...round, temporal_url };
     });
   }
 
-  /** An edit announces itself to nobody, and the answer must not show a stale approval as current. */
+  /** An edit announces itself to nobody, and the answer must not show an old text as current. */
   private async noticeEdit(name: RoundName, { row, revision }: RoundMemo): Promise<void> {
     const { store, temporal } = this.context;
-    if (!row || revision === undefined) return;
+    if (!row) return;
     try {
       const file = await store.read(row.document.path);
       if ((file?.revision ?? null) === revision) return;
-      await this.traffic.update(documentId(name), () =>
+      await this.update(name, () =>
         promptly(temporal, () => this.workflowOf(name).executeUpdate(readDocumentUpdate)),
       );
     } catch {
@@ -143,16 +200,11 @@ function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
 }
 
+function isNotReady(error: unknown): boolean {
+  return problemOf(error)?.code === NOT_READY;
+}
+
 /** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */
 function wasForEarlierRound({ number, opened_at }: RoundRow, firstSentAt?: Date): boolean {
   return number > 1 && firstSentAt !== undefined && firstSentAt < new Date(opened_at);
-}
-
-async function unlessGone<Answer>(call: Promise<Answer>): Promise<Answer | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
-  }
 }

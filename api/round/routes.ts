@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
+import { documentName } from '../../domain/round/ids.js';
 import { openRoundSchema } from '../../domain/round/requests.js';
 import { type RoundRow, roundRowSchema, roundSchema } from '../../domain/round/schemas.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
 import type { Routes } from '../context.js';
 import { actRoutes } from './act-routes.js';
-import { roundListing } from './listing.js';
-import { openRound } from './opening.js';
 import { Rounds } from './rounds.js';
 import { webhookRoutes } from './webhook.js';
 
@@ -21,7 +20,7 @@ const listQuerySchema = pageQuerySchema.extend({
 });
 
 export const roundRoutes: Routes = async (app, { context }) => {
-  const rounds = new Rounds(context);
+  const rounds = new Rounds(context, app.roundListing);
 
   app.post(
     '/v1/rounds',
@@ -34,7 +33,10 @@ export const roundRoutes: Routes = async (app, { context }) => {
       },
     },
     async (request, reply) => {
-      const round = await openRound(context, rounds, request, request.body);
+      const { body, requestId: id, firstSentAt } = request;
+      const document = documentName(body.document_type ?? 'prd', String(body.document_key));
+      const author = (request.login ?? body.author) && request.actor(body.author);
+      const round = await rounds.open({ id, document, request: { ...body, author } }, firstSentAt);
       reply.header('location', `/v1/rounds/${round.id}`);
       return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
     },
@@ -51,7 +53,7 @@ export const roundRoutes: Routes = async (app, { context }) => {
       },
     },
     async ({ query }) => {
-      const rows = await roundListing(context).rows();
+      const rows = await app.roundListing.rows();
       const wanted = rows.filter((row) => isIn(query.stage, row));
       return pageOf(wanted, sortKey, query);
     },

@@ -29,7 +29,7 @@ export function addVerifyCommand(program: Command): void {
 }
 
 async function verify(file: string, options: VerifyOptions): Promise<Verification> {
-  const [{ parseRecord }, { verifyRecord }, { fingerprint }] = await Promise.all([
+  const [{ parseRecord }, { hashVersionOf, verifyRecord }, { fingerprint }] = await Promise.all([
     import('../../domain/round/record.js'),
     import('../../domain/round/verify.js'),
     import('../../domain/document/fingerprint.js'),
@@ -38,9 +38,10 @@ async function verify(file: string, options: VerifyOptions): Promise<Verificatio
   if (text === undefined)
     throw notFound('file_not_found', `${file} is not a file. Check the path.`);
   const record = parseRecord(text, file);
+  const version = hashVersionOf(record);
   for (const place of placesOf(record.document.path, file, options)) {
     const document = await readIfPresent(place);
-    if (document !== undefined) return verifyRecord(record, fingerprint(document).hash);
+    if (document !== undefined) return verifyRecord(record, fingerprint(document, version).hash);
   }
   return verifyRecord(record, undefined);
 }

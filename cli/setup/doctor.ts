@@ -10,7 +10,7 @@ import { secretRedactor, type Environment } from '../../config/secrets.js';
 import { outsideTemporal } from '../../config/temporal.js';
 import { messageOf } from '../../domain/errors.js';
 import { isHiddenFile } from '../../domain/paths.js';
-import { createNotifiers, createTracker } from '../../worker/github.js';
+import { createForge, createNotifiers } from '../../worker/outside.js';
 import { checkModels } from '../../worker/participants.js';
 import { openStore } from '../../worker/store.js';
 import { openWorkspace, type Workspace } from '../open-workspace.js';
@@ -51,7 +51,7 @@ async function probeTemporal(env: Environment): Promise<string> {
 }
 
 async function probeGithub({ config }: Workspace, env: Environment): Promise<string> {
-  const access = await createTracker(config, env)?.check();
+  const access = await createForge(config, env)?.check();
   if (!access) return 'not configured; rounds work through the API, the CLI and the dashboard';
   const hearing = env.GITHUB_WEBHOOK_SECRET ? 'webhook and polling' : 'polling only';
   return [`${access.repo} as ${access.login ?? 'an App'}`, hearing, ...access.warnings].join('; ');

@@ -13,7 +13,7 @@ export const inboxItemSchema = z
     from: z.string().nullable().describe("Who asks: a round's owner, or a comment's author."),
     deadline: z.string().nullable().describe('An ISO 8601 instant in UTC.'),
     overdue: z.boolean(),
-    issue_url: z.string().optional().describe("The round's GitHub issue."),
+    issue_url: z.string().optional().describe("The round's review issue."),
     action_id: z.string().optional().describe('Such as A1; `DONE: A1` in a comment closes it.'),
     line: z.number().optional().describe('Where a mention or action stands in the file.'),
   })

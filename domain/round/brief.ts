@@ -1,16 +1,18 @@
-import { itemsBySection } from './digest.js';
-import type { Notice } from './notices.js';
-import type { Digest, Item, Round } from './schemas.js';
+import { digestOf, itemsBySection } from './digest.js';
+import type { Effect } from './effects.js';
+import type { Digest, Item } from './schemas.js';
 import { fitBytes } from '../words.js';
 import type { RoundState } from './state.js';
-import { viewOf } from './view.js';
+import { outlineOf, type RoundOutline } from './view.js';
 
 const SHOWN_ITEMS = 100;
 const SHOWN_CONFLICTS = 20;
 const EXCERPT_BYTES = 200;
 
 /** As much of a round as an issue or a message has room for. It keeps workflow histories short. */
-export interface Brief extends Omit<Round, 'items' | 'history' | 'warnings' | 'digest'> {
+export interface Brief extends Omit<RoundOutline, 'items' | 'warnings'> {
+  uid: string;
+  repository?: string;
   deadlineShown: string;
   itemCount: number;
   openItemCount: number;
@@ -19,11 +21,12 @@ export interface Brief extends Omit<Round, 'items' | 'history' | 'warnings' | 'd
   conflicts: Digest['conflicts'];
 }
 
-/** For the issue's body, or with a notice for the message that tells it. */
-export function briefOf(state: RoundState, notice?: Notice): Brief {
-  const { items, history, warnings, digest, proposals, stakeholders, ...round } = viewOf(state);
+/** Items and proposals are left out unless the effect shows them. */
+export function briefOf(state: RoundState, effect: Effect): Brief {
+  const notice = effect.kind === 'notify' ? effect.notice : undefined;
+  const { items, warnings, proposals, stakeholders, ...round } = outlineOf(state);
   const open = items.filter(({ status }) => status === 'open');
-  const showsItems = !notice || notice.kind === 'feedback_closed';
+  const showsItems = effect.kind === 'show' || notice?.kind === 'feedback_closed';
   const ranked = items.length > SHOWN_ITEMS ? open : items;
   const excerpts = ranked.slice(0, showsItems ? SHOWN_ITEMS : 0).map(({ reason, ...item }) => ({
     ...item,
@@ -31,6 +34,8 @@ export function briefOf(state: RoundState, notice?: Notice): Brief {
   }));
   return {
     ...round,
+    uid: state.uid,
+    repository: state.document.repository,
     deadlineShown: state.period.shown,
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,
@@ -39,7 +44,7 @@ export function briefOf(state: RoundState, notice?: Notice): Brief {
     itemCount: items.length,
     openItemCount: open.length,
     sections: itemsBySection(excerpts),
-    conflicts: digest?.conflicts.slice(0, showsItems ? SHOWN_CONFLICTS : 0) ?? [],
+    conflicts: showsItems ? digestOf(stakeholders, items).conflicts.slice(0, SHOWN_CONFLICTS) : [],
     proposals:
       notice?.kind === 'proposals'
         ? proposals.filter(({ number }) => notice.numbers.includes(number))

@@ -1,15 +1,7 @@
 import { parseDeadlineArgument } from '../calendar/deadline.js';
-import type { Act, When } from './acts.js';
+import type { Act, Command, When } from './acts.js';
 import { commandLines } from './command-lines.js';
 import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from './vocabulary.js';
-
-/** A line that was meant as a command and is none. `advice` repeats nothing that was typed. */
-export interface Mistake {
-  kind: 'mistake';
-  advice: string;
-}
-
-export type Command = Act | Mistake;
 
 interface Syntax {
   usage: string;

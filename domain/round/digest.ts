@@ -1,7 +1,7 @@
 import { headingKey } from '../document/heading.js';
-import { openConcerns } from './items.js';
+import { distinctPeople } from '../people.js';
+import { openConcerns } from './rules/items.js';
 import type { Digest, Item, Stakeholder } from './schemas.js';
-import { hasLogin, sameLogin } from './vocabulary.js';
 
 export interface SectionItems {
   /** As its first item spells it; null for the items that name no section. */
@@ -41,14 +41,12 @@ export function digestOf(
 
 /** One person's open concern, against another's open concern or suggestion. */
 function conflictIn({ section, items }: SectionItems): Digest['conflicts'] {
-  const [concern] = openConcerns(items);
-  if (section === null || !concern) return [];
+  if (section === null || openConcerns(items).length === 0) return [];
   const contested = items.filter(
     ({ type, status, agent }) =>
       (type === 'concern' || type === 'suggestion') && status === 'open' && !agent,
   );
-  if (contested.every(({ author }) => sameLogin(author, concern.author))) return [];
-  const authors: string[] = [];
-  for (const { author } of contested) if (!hasLogin(authors, author)) authors.push(author);
+  const authors = distinctPeople(contested.map(({ author }) => author));
+  if (authors.length < 2) return [];
   return [{ section, items: contested.map(({ id }) => id), authors }];
 }

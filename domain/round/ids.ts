@@ -2,13 +2,22 @@ import { badRequest, notFound, type PlenumError } from '../errors.js';
 import { workspacePath } from '../paths.js';
 import type { DocumentType } from './vocabulary.js';
 
-export interface DocumentName {
+/**
+ * A document is known by its repository and path. The repository that the service is set up with
+ * has no name here, so that its rounds go on when it is renamed.
+ */
+export interface DocumentPlace {
+  repository?: string;
+  path: string;
+}
+
+/** Another name for a document, such as `prd:kites`, which also names its rounds. */
+export interface DocumentName extends Pick<DocumentPlace, 'repository'> {
   type: DocumentType;
   key: string;
 }
 
-/** What a round locks: its key, and its file if that is in no key's usual place. */
-export type LockName = DocumentName | { path: string };
+export type RoundDocument = DocumentPlace & DocumentName;
 
 /** Without a number, the document's open or latest round. */
 export interface RoundName extends DocumentName {
@@ -56,11 +65,13 @@ export function usualPath(docsDir: string, { type, key }: DocumentName): string 
 }
 
 /** The document whose usual path this is, if any. */
-export function documentAt(docsDir: string, path: string): DocumentName | undefined {
+export function documentAt(docsDir: string, place: DocumentPlace): DocumentName | undefined {
+  const { repository, path } = place;
   const stem = /([^/]+)\.md$/.exec(path)?.[1] ?? '';
-  return [`prd:${stem}`, `epic:${stem.replace(/^epic-/, '')}`]
+  const name = [`prd:${stem}`, `epic:${stem.replace(/^epic-/, '')}`]
     .map(parseRoundId)
-    .find((name) => name && usualPath(docsDir, name) === path);
+    .find((named) => named && usualPath(docsDir, named) === path);
+  return name && { ...name, repository };
 }
 
 export function recordsFolder(docsDir: string): string {
@@ -71,7 +82,7 @@ export function recordPath(docsDir: string, { type, key }: DocumentName, number:
   return `${recordsFolder(docsDir)}/${type}-${key}-${number}.md`;
 }
 
-export function roundOfRecord(path: string): Required<RoundName> | undefined {
+export function roundOfRecord(path: string): (RoundName & { number: number }) | undefined {
   const name = nameIn(RECORD_FILE.exec(path.split('/').at(-1) ?? ''));
   return name?.number === undefined ? undefined : { ...name, number: name.number };
 }

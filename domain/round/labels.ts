@@ -1,7 +1,6 @@
+import type { IssueChange } from '../forge.js';
 import { type DocumentName, documentId, parseRoundId } from './ids.js';
 import type { Round } from './schemas.js';
-
-const MAX_LABEL_LENGTH = 50;
 
 /** An issue has one label of each of these kinds at a time. */
 export const REPLACED_LABELS = ['version:', 'review-status:'];
@@ -14,8 +13,7 @@ export function reviewLabels(document: DocumentName): string[] {
 export function issueLabels(round: Pick<Round, 'document' | 'stage' | 'outcome'>): string[] {
   const { document, stage, outcome } = round;
   const status = outcome ?? (stage === 'opening' || stage === 'feedback' ? 'open' : stage);
-  const version = `version:${document.version.replaceAll(',', ' ')}`.slice(0, MAX_LABEL_LENGTH);
-  return [...reviewLabels(document), version.trim(), `review-status:${status}`];
+  return [...reviewLabels(document), `version:${document.version}`, `review-status:${status}`];
 }
 
 export function linkLabel(reviewIssue: number): string {
@@ -23,8 +21,9 @@ export function linkLabel(reviewIssue: number): string {
 }
 
 /** The documents that an issue's labels name. */
-export function labelledDocuments(labels: readonly string[]): DocumentName[] {
-  return labels.flatMap((label) => parseRoundId(label) ?? []);
+export function labelledDocuments({ labels, repository }: IssueChange): DocumentName[] {
+  const names = labels.flatMap((label) => parseRoundId(label) ?? []);
+  return names.map((name) => ({ ...name, repository }));
 }
 
 /** The review issues that an issue's labels link it to. */

@@ -4,58 +4,55 @@ import { messageOf, type PlenumError, unprocessable } from '../errors.js';
 import { byteLength } from '../limits.js';
 import { splitFrontMatter } from '../markdown.js';
 import { describeIssues } from '../schema-issues.js';
+import { fitBytes } from '../words.js';
 import { digestOf } from './digest.js';
+import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
-import { type Item, type Round, roundSchema } from './schemas.js';
+import {
+  RECORD_FORMAT,
+  recordedItemsSchema,
+  recordSchema,
+  type RoundRecord,
+} from './record-schema.js';
+import type { Item, Round } from './schemas.js';
+import type { RoundState } from './state.js';
 import { recordBody } from './templates/record.js';
-import { OUTCOMES } from './vocabulary.js';
+import { viewOf, viewOfEntry } from './view.js';
 
-const FORMAT = 1;
+/** An entry's facts hold its whole reason, and its wording need not hold that again. */
+const EVENT_BYTES = 200;
 /** The items of a full round would take one file past the limit for a document. */
 const ITEM_BYTES_PER_FILE = 500 * 1024;
-
-/** Keys may be added, but none is ever renamed or made required: old records must open. */
-const recordSchema = z.object({
-  format: z.literal(FORMAT),
-  uid: z.string(),
-  /** The id of the last comment that the round took. */
-  last_comment: z.number().optional(),
-  ...roundSchema.omit({
-    id: true,
-    permanent_id: true,
-    stage: true,
-    record: true,
-    digest: true,
-    next_reminder: true,
-    temporal_url: true,
-  }).shape,
-  outcome: z.enum(OUTCOMES),
-  closed_at: z.string(),
-  /** How many files hold the items, this one included, if more than one. */
-  item_files: z.number().int().min(1).max(100).optional(),
-});
-
-export type RoundRecord = z.infer<typeof recordSchema>;
 
 export interface RecordFile {
   path: string;
   text: string;
 }
 
-export type RecordExtras = Pick<RoundRecord, 'uid' | 'last_comment'>;
-
 /** The record's own file comes last, after any that hold more of its items. */
-export function renderRecord(round: Round, path: string, extras: RecordExtras): RecordFile[] {
+export function renderRecord(state: RoundState & { record: string }): RecordFile[] {
+  const [round, path] = [viewOf(state), state.record];
   const [items = [], ...rest] = inParts(round.items);
   const parts = rest.map((more, index) => ({
     path: partPath(path, index + 2),
     text: withFrontMatter(
-      { format: FORMAT, items: more },
+      { format: RECORD_FORMAT, items: more },
       `More items of the round \`${round.permanent_id}\` are in the front matter of this file.`,
     ),
   }));
   const item_files = parts.length > 0 ? parts.length + 1 : undefined;
-  const data = recordSchema.parse({ format: FORMAT, ...extras, ...round, items, item_files });
+  const data = recordSchema.parse({
+    ...round,
+    format: RECORD_FORMAT,
+    uid: state.uid,
+    last_comment: state.venue ? state.latest[1] : undefined,
+    items,
+    item_files,
+    history: state.history.map((entry) => ({
+      ...entry,
+      event: fitBytes(describeFact(entry), EVENT_BYTES),
+    })),
+  });
   return [...parts, { path, text: withFrontMatter(data, recordBody(round)) }];
 }
 
@@ -69,7 +66,7 @@ export function itemFilesOf({ item_files = 1 }: RoundRecord, path: string): stri
 }
 
 export function parseItemFile(text: string, path: string): Item[] {
-  return parseFrontMatter(recordSchema.pick({ items: true }), text, path).items;
+  return parseFrontMatter(z.object({ items: recordedItemsSchema }), text, path).items;
 }
 
 export function recordedRound(record: RoundRecord, path: string): Round {
@@ -79,6 +76,7 @@ export function recordedRound(record: RoundRecord, path: string): Round {
     permanent_id: permanentId(round.document, round.number),
     stage: 'closed',
     ...round,
+    history: round.history.map(viewOfEntry),
     next_reminder: null,
     digest: digestOf(round.stakeholders, round.items),
     record: path,
@@ -124,7 +122,7 @@ function withFrontMatter(data: object, body: string): string {
 function parseFrontMatter<Data>(schema: z.ZodType<Data>, text: string, path: string): Data {
   const refuse = (why: string): PlenumError =>
     unprocessable('invalid_record', `${path} is not the record of a round: ${why}`);
-  const { yaml } = splitFrontMatter(text);
+  const { yaml } = splitFrontMatter(text, () => true);
   if (yaml === undefined) throw refuse('it has no front matter.');
   let data: unknown;
   try {
@@ -134,7 +132,7 @@ function parseFrontMatter<Data>(schema: z.ZodType<Data>, text: string, path: str
   }
   const format = z.object({ format: z.number() }).safeParse(data).data?.format;
   if (format === undefined) throw refuse('its front matter has no format.');
-  if (format > FORMAT) {
+  if (format > RECORD_FORMAT) {
     throw unprocessable('newer_record', `${path} has format ${format}. Upgrade Plenum to read it.`);
   }
   const result = schema.safeParse(data);

@@ -35,7 +35,7 @@ export const itemSchema = z
 
 export const stakeholderSchema = z.object({
   login: z.string(),
-  responded: z.boolean(),
+  responded: z.boolean().describe('Since feedback was last opened.'),
   decision: z.enum(DECISIONS).exclude(['withdraw']).optional(),
   note: z.string().optional(),
   decided_at: instant.optional(),
@@ -70,10 +70,11 @@ export const verdictSchema = z.object({
   blocked_by: logins,
 });
 
-export const historyEntrySchema = z.object({
+const historyEntrySchema = z.object({
   at: instant,
   by: z.string().optional().describe('Absent where a deadline or an edit caused it.'),
-  event: z.string(),
+  kind: z.string().describe('Such as `decided`, `resolved` or `closed`.'),
+  event: z.string().describe('In words, with the whole reason.'),
 });
 
 const heading = {
@@ -89,6 +90,7 @@ const heading = {
     title: z.string(),
     version: z.string(),
     content_hash: z.string(),
+    content_hash_version: z.number().default(1),
   }),
   owner: z.string(),
   opened_at: instant,
@@ -146,6 +148,5 @@ export type Stakeholder = z.infer<typeof stakeholderSchema>;
 export type Digest = z.infer<typeof digestSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
-export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 export type Round = z.infer<typeof roundSchema>;
 export type RoundRow = z.infer<typeof roundRowSchema>;

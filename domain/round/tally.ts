@@ -19,9 +19,6 @@ export interface Standings {
   expired?: boolean;
 }
 
-/** @deprecated Use `Standings`. */
-export type Poll = Standings;
-
 interface Arithmetic {
   needed: number;
   met: boolean;

@@ -1,9 +1,12 @@
+import { unprocessable } from '../errors.js';
+import { HASH_VERSIONS, type HashVersion } from '../document/hash-version.js';
+import { includesPerson } from '../people.js';
 import { permanentId } from './ids.js';
-import type { RoundRecord } from './record.js';
+import type { RoundRecord } from './record-schema.js';
 import type { Verdict } from './schemas.js';
 import { listed } from '../words.js';
 import { tally } from './tally.js';
-import { hasLogin, isApproval, type Outcome } from './vocabulary.js';
+import { isApproval, type Outcome } from './vocabulary.js';
 
 export interface Verification {
   ok: boolean;
@@ -15,6 +18,16 @@ export interface Verification {
   document: string;
   document_matches: boolean;
   problems: string[];
+}
+
+/** The version by which the document has to be hashed. */
+export function hashVersionOf({ document }: RoundRecord): HashVersion {
+  const version = HASH_VERSIONS.find((known) => known === document.content_hash_version);
+  if (version) return version;
+  throw unprocessable(
+    'newer_record',
+    `The record's content hash has version ${document.content_hash_version}. Upgrade Plenum to verify it.`,
+  );
 }
 
 /** `contentHash` is the document's as it is now, or undefined if it is gone. */
@@ -55,7 +68,7 @@ function recompute({ rule, owner, stakeholders, document, verdict }: RoundRecord
 
 function rosterProblems({ stakeholders }: RoundRecord): string[] {
   const logins = stakeholders.map(({ login }) => login);
-  const repeated = logins.filter((login, index) => hasLogin(logins.slice(0, index), login));
+  const repeated = logins.filter((login, index) => includesPerson(logins.slice(0, index), login));
   return repeated.length > 0 ? [`The roster names ${listed(repeated)} more than once.`] : [];
 }
 

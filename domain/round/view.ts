@@ -1,6 +1,8 @@
-import { pollOf, stakeholdersOf } from './ballots.js';
 import { digestOf } from './digest.js';
+import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
+import type { HistoryEntry } from './record-schema.js';
+import { stakeholdersOf, standingsOf } from './rules/ballots.js';
 import type { Round, RoundRow, Verdict } from './schemas.js';
 import { counted, listed } from '../words.js';
 import type { RoundState } from './state.js';
@@ -8,14 +10,20 @@ import { tally, votersOf } from './tally.js';
 
 /** The round as users see it. */
 export function viewOf(state: RoundState): Round {
-  const round = viewWithoutDigest(state);
+  const round = { ...outlineOf(state), history: state.history.map(viewOfEntry) };
   if (state.feedbackClosedAt === undefined) return round;
   return { ...round, digest: digestOf(round.stakeholders, round.items) };
 }
 
+export function viewOfEntry(entry: HistoryEntry): Round['history'][number] {
+  return { at: entry.at, by: entry.by, kind: entry.kind, event: describeFact(entry) };
+}
+
+export type RoundOutline = Omit<Round, 'history' | 'digest'>;
+
 /** Cheap enough to make after every change. */
-export function viewWithoutDigest(state: RoundState): Round {
-  const { document, content, closing, record } = state;
+export function outlineOf(state: RoundState): RoundOutline {
+  const { document, content, closing, record, venue } = state;
   const closed = record === undefined ? undefined : closing;
   const stakeholders = stakeholdersOf(state);
   return {
@@ -29,31 +37,31 @@ export function viewWithoutDigest(state: RoundState): Round {
       title: content.title,
       version: content.version,
       content_hash: content.hash,
+      content_hash_version: state.settings.hashVersion,
     },
     summary: content.summary,
-    owner: state.owner,
-    opened_by: state.openedBy,
+    owner: state.owner.login,
+    opened_by: state.openedBy.login,
     opened_at: state.openedAt,
     closed_at: closed?.at,
     deadline: state.period.deadline,
     time_zone: state.settings.timeZone,
-    issue: state.issue,
+    issue: venue && { number: venue.number, url: venue.url },
     rule: state.rule,
     signoff_reason: state.signoff?.reason,
     verdict: verdictOf(state),
     stakeholders,
     agents: state.settings.agents,
-    items: state.items,
+    items: [...state.items],
     reminders_sent: state.remindersSent,
     next_reminder: state.period.reminders[0] ?? null,
-    proposals: state.proposals,
-    history: state.history,
+    proposals: [...state.proposals],
     record,
     warnings: Object.values(state.warnings),
   };
 }
 
-export function rowOf(round: Round): RoundRow {
+export function rowOf(round: RoundOutline): RoundRow {
   const { id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at } = round;
   const { deadline, time_zone, issue, verdict, record, stakeholders, items } = round;
   const silent = stakeholders.filter(({ responded }) => !responded).map(({ login }) => login);
@@ -91,14 +99,14 @@ export function rowOf(round: Round): RoundRow {
 /** "Approved" is said only of a round that has closed so. */
 function verdictOf(state: RoundState): Verdict | undefined {
   if (!state.signoff) return undefined;
-  const verdict = tally(pollOf(state));
+  const verdict = tally(standingsOf(state));
   if (verdict.state !== 'approved') return verdict;
   if (state.closing?.outcome === 'approved' && state.record !== undefined) return verdict;
   const reason = `${verdict.reason} The rule is met, but the approval is not confirmed and recorded.`;
   return { ...verdict, state: 'pending', reason };
 }
 
-function ownerTasks(round: Round): RoundRow['waits_on_owner'] {
+function ownerTasks(round: RoundOutline): RoundRow['waits_on_owner'] {
   const { stage, stakeholders, items, proposals, verdict } = round;
   const openItems = items.filter(({ status }) => status === 'open').length;
   const openProposals = proposals.filter(({ status }) => status === 'open').length;

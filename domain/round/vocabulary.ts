@@ -1,5 +1,3 @@
-import { nameKey, type People } from '../people.js';
-
 export const DOCUMENT_TYPES = ['prd', 'epic'] as const;
 export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
 export const OUTCOMES = ['approved', 'cancelled', 'superseded'] as const;
@@ -29,24 +27,11 @@ export type Decision = (typeof DECISIONS)[number];
 export type Priority = (typeof PRIORITIES)[number];
 export type Resolution = (typeof RESOLUTIONS)[number];
 export type ItemType = (typeof ITEM_TYPES)[number];
+/** Where a round's messages go. */
+export type Channel = 'venue' | 'slack' | 'email';
 
 export const DOCUMENT_NOUNS: Record<DocumentType, string> = { prd: 'PRD', epic: 'Epic' };
 
 export function isApproval(decision: Decision | undefined): boolean {
   return decision === 'approve' || decision === 'approve-note';
-}
-
-export function sameLogin(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
-}
-
-export function hasLogin(logins: readonly string[], login: string): boolean {
-  return logins.some((candidate) => sameLogin(candidate, login));
-}
-
-/** A name as a roster has it: without the `@`, and a configured person's alias as their login. */
-export function loginOf(name: string, people: People): string {
-  const isAlias = (alias: string): boolean => nameKey(alias) === nameKey(name);
-  const [login] = Object.entries(people).find(([, { aliases }]) => aliases.some(isAlias)) ?? [];
-  return (login ?? name).trim().replace(/^@/, '');
 }

@@ -83,7 +83,7 @@ async function auditRound({ cluster, github }: Evidence, { key, items }: Ledger[
 export async function audit(evidence: Evidence): Promise<string[]> {
   const { ledger, cluster } = evidence;
   // A closed round's last messages go out after it, from a workflow of their own.
-  const query = `WorkflowType = 'wrapUpRound' AND ExecutionStatus = 'Running'`;
+  const query = `WorkflowType = 'finishRound' AND ExecutionStatus = 'Running'`;
   for (let tries = 0; tries < 120; tries++) {
     await sleep(1000);
     if ((await cluster.client.workflow.count(query)).count === 0) break;

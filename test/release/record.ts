@@ -1,5 +1,5 @@
 // `npm run record`: keeps what this version writes, for every later version to be tested against.
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
@@ -16,10 +16,9 @@ const MOST_OF_A_TYPE = 6;
 const target = join(RELEASES, VERSION);
 
 // Recording over a release would make its replay pass, whatever had changed.
+if (VERSION.endsWith('-dev')) rmSync(target, { recursive: true, force: true });
 if (existsSync(target)) {
-  console.error(
-    `${VERSION} is recorded already. Raise the version, or delete ${target} if it is not released.`,
-  );
+  console.error(`${VERSION} is recorded already. Raise the version.`);
   process.exit(1);
 }
 

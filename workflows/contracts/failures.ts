@@ -1,4 +1,4 @@
-import { ApplicationFailure } from '@temporalio/common';
+import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
 import { messageOf, PlenumError, TransientError, type Problem } from '../../domain/errors.js';
 
 const REFUSAL = 'PlenumError';
@@ -16,6 +16,17 @@ export function toFailure(error: unknown): unknown {
     });
   }
   return error;
+}
+
+/** Why `work` failed, if it did. Any other error is a bug, and must not pass for an outage. */
+export async function failureOf(work: () => Promise<unknown>): Promise<Error | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof TemporalFailure || error instanceof PlenumError) return error;
+    throw error;
+  }
 }
 
 function causesOf(error: unknown): unknown[] {

@@ -1,83 +1,139 @@
 import type { Client, WorkflowExecutionInfo } from '@temporalio/client';
 import { WorkflowNotFoundError } from '@temporalio/common';
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { IssueChange } from '../../domain/forge.js';
 import type { Act } from '../../domain/round/acts.js';
-import type { RoundComment } from '../../domain/round/comments.js';
-import { type DocumentName, documentId, type LockName } from '../../domain/round/ids.js';
-import type { RequestName } from '../../domain/round/repeats.js';
+import type { RoundComment } from '../../domain/round/events.js';
+import {
+  documentId,
+  type DocumentName,
+  type DocumentPlace,
+  parseRoundId,
+} from '../../domain/round/ids.js';
+import type { Opening } from '../../domain/round/opening.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import { workflowIdFor } from './ids.js';
 
 /** Rounds have their own queue, so that a turn does not wait behind thousands of reminders. */
 export const ROUNDS_QUEUE = 'plenum-rounds';
-/** The server paces this queue, so all workers together stay within GitHub's limit. */
-export const GITHUB_WRITES_QUEUE = 'plenum-github-writes';
 export const ROUND_AGENTS_QUEUE = 'plenum-round-agents';
+/**
+ * The server paces this queue, so all workers together stay within the forge's limit. It and the
+ * permit serve any forge, under the names that running workflows know them by.
+ */
+export const FORGE_WRITES_QUEUE = 'plenum-github-writes';
+export const WRITE_PERMIT_WORKFLOW = 'githubWritePermit';
 
-export const ROUND_WORKFLOW = 'feedbackRound';
-export const OPEN_ROUND_WORKFLOW = 'openRound';
+export const ROUND_WORKFLOW = 'decisionRound';
 export const FOLLOW_ISSUE_WORKFLOW = 'followIssue';
 export const POLL_WORKFLOW = 'pollRounds';
 export const POLL_SCHEDULE = 'plenum-round-poll';
 
-export interface ActRequest extends RequestName {
+export interface ActRequest {
   act: Act;
   author: string;
+  requestId: string;
+  /** The caller gave an Idempotency-Key, and may send the request again much later. */
+  keyed?: boolean;
   /** The number of the round that is meant, since the next may open while the request travels. */
   round?: number;
 }
 
-/** News that an issue or the document has changed. It only makes the round read them again. */
-export interface Nudge {
+/** Says that the venue, or else the document, has changed. It only makes the round read it again. */
+export interface News {
   comment?: RoundComment;
   document?: boolean;
 }
 
 export interface RoundMemo {
   row?: RoundRow;
-  /** The document's revision as the round last saw it, in the stages that watch it. */
+  /** The document's revision as the round last saw it; null if it was gone. */
   revision?: string | null;
   /** In place of `row`, when a round under another key holds this document's file. */
   heldBy?: string;
 }
 
+/** Gives the number of the round that the request opened or reused. */
+export const openUpdate = defineUpdate<number, [Opening]>('open');
 export const actUpdate = defineUpdate<void, [ActRequest]>('act');
 export const readDocumentUpdate = defineUpdate<void>('readDocument');
-export const nudgeSignal = defineSignal<[Nudge]>('nudge');
-export const openedSignal = defineSignal('opened');
-export const roundQuery = defineQuery<Round>('round');
-export const tookRequestQuery = defineQuery<boolean, [string]>('tookRequest');
+export const newsSignal = defineSignal<[News]>('news');
+export const releaseSignal = defineSignal('release');
+export const roundQuery = defineQuery<Round | undefined>('round');
+/** The number of the round that took a request. */
+export const receiptQuery = defineQuery<number | undefined, [string]>('receipt');
 
-/** The id is the lock: a document has at most one open round. */
-export function roundWorkflowId(name: LockName): string {
-  return 'key' in name ? `round:${documentId(name)}` : workflowIdFor('round-file', name.path);
+function inRepository(repository: string | undefined, name: string): string {
+  return repository === undefined ? name : `${repository}//${name}`;
 }
 
-/** The memo of a document's running round. It is up to date, and needs no worker. */
-export async function runningRound(client: Client, name: LockName): Promise<RoundMemo | undefined> {
+/** A document's name among those of all repositories. */
+export function scopedId(name: DocumentName): string {
+  return inRepository(name.repository, documentId(name));
+}
+
+/** The id is the lock: a document has at most one open round. */
+export function roundWorkflowId(name: DocumentName | DocumentPlace): string {
+  if ('key' in name) return workflowIdFor('round', scopedId(name));
+  return workflowIdFor('round-file', inRepository(name.repository, name.path));
+}
+
+export function followIssueId({ repository, number }: IssueChange): string {
+  return workflowIdFor('round-issue', inRepository(repository, String(number)));
+}
+
+export async function unlessGone<Result>(call: Promise<Result>): Promise<Result | undefined> {
   try {
-    const described = await client.workflow.getHandle(roundWorkflowId(name)).describe();
-    return described.status.name === 'RUNNING' ? memoOf(described) : undefined;
+    return await call;
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return undefined;
     throw error;
   }
 }
 
+/** The memo of a document's running round. It is up to date, and needs no worker. */
+export async function runningRound(
+  client: Client,
+  name: DocumentName | DocumentPlace,
+): Promise<(RoundMemo & { runId: string }) | undefined> {
+  const found = await unlessGone(client.workflow.getHandle(roundWorkflowId(name)).describe());
+  return found?.status.name === 'RUNNING' ? { ...memoOf(found), runId: found.runId } : undefined;
+}
+
+/**
+ * The id of the open round that has a document. A hold that has outlived its round is ended, and so
+ * is one in the name of `asker`, who is only about to open a round.
+ */
+export async function holderOf(
+  client: Client,
+  name: DocumentName | DocumentPlace,
+  asker?: DocumentName,
+): Promise<string | undefined> {
+  const { row, heldBy, runId } = (await runningRound(client, name)) ?? {};
+  const holder = heldBy && parseRoundId(heldBy);
+  if (!holder) return row?.stage === 'closed' ? undefined : row?.id;
+  const isAsker = asker !== undefined && heldBy === documentId(asker);
+  if (!isAsker && (await runningRound(client, { ...holder, repository: name.repository })))
+    return heldBy;
+  await unlessGone(
+    client.workflow.getHandle(roundWorkflowId(name), runId).terminate('Its round has ended.'),
+  );
+  return undefined;
+}
+
 /** From Temporal's index, which may lag by a moment. */
 export async function openRoundMemos(client: Client): Promise<RoundMemo[]> {
-  const query = `WorkflowType = '${ROUND_WORKFLOW}' AND ExecutionStatus = 'Running'`;
+  const query = `TaskQueue = '${ROUNDS_QUEUE}' AND ExecutionStatus = 'Running'`;
   const memos = new Map<string, RoundMemo>();
   for await (const found of client.workflow.list({ query, pageSize: 500 })) {
     // Newest first, and a round that has just continued as new may be listed twice.
     if (!memos.has(found.workflowId)) memos.set(found.workflowId, memoOf(found));
   }
-  return [...memos.values()];
+  return [...memos.values()].filter(({ row }) => row && row.stage !== 'closed');
 }
 
 export async function openRoundRows(client: Client): Promise<RoundRow[]> {
-  const rows = (await openRoundMemos(client)).flatMap(({ row }) => row ?? []);
-  return rows.filter(({ stage }) => stage !== 'closed');
+  return (await openRoundMemos(client)).flatMap(({ row }) => row ?? []);
 }
 
 /** False if the document has no open round. A refusal is thrown. */
@@ -86,40 +142,28 @@ export async function sendAct(
   document: DocumentName,
   request: ActRequest,
 ): Promise<boolean> {
-  try {
-    const round = client.workflow.getHandle(roundWorkflowId(document));
-    await round.executeUpdate(actUpdate, { args: [request] });
-    return true;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    throw error;
-  }
-}
-
-export function followIssueId(issue: number): string {
-  return workflowIdFor('round-issue', String(issue));
+  const round = client.workflow.getHandle(roundWorkflowId(document));
+  return (
+    (await unlessGone(round.executeUpdate(actUpdate, { args: [request] }).then(() => true))) ??
+    false
+  );
 }
 
 /** False if the document has no open round, or if `issue` is not that round's. */
 export async function nudgeRound(
   client: Client,
   document: DocumentName,
-  { issue, ...nudge }: Nudge & { issue?: number },
+  { issue, ...news }: News & { issue?: number },
 ): Promise<boolean> {
   const row = (await runningRound(client, document))?.row;
   if (!row || row.stage === 'closed') return false;
   const isOwn = issue === undefined || row.issue?.number === issue;
   // A round that is opening may have its issue already, and not know the number yet.
   if (!isOwn && row.stage !== 'opening') return false;
-  try {
-    await client.workflow
-      .getHandle(roundWorkflowId(document))
-      .signal(nudgeSignal, isOwn ? nudge : {});
-    return isOwn;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    throw error;
-  }
+  const sent = client.workflow
+    .getHandle(roundWorkflowId(document))
+    .signal(newsSignal, isOwn ? news : {});
+  return (await unlessGone(sent.then(() => isOwn))) ?? false;
 }
 
 function memoOf({ memo }: Pick<WorkflowExecutionInfo, 'memo'>): RoundMemo {

@@ -1,51 +1,45 @@
-import { CancellationScope } from '@temporalio/workflow';
-import { addContributions } from '../../domain/round/issue-reading.js';
-import { itemsToAnswer, settleSection, type Wording } from '../../domain/round/proposals.js';
-import { addWarnings, type RoundState } from '../../domain/round/state.js';
+import { isCancellation } from '@temporalio/workflow';
+import { itemsToAnswer } from '../../domain/round/rules/proposals.js';
 import { reasonOf } from '../contracts/failures.js';
 import { advisers } from './activities.js';
-import { failureOf, type Job } from './jobs.js';
+import type { Job } from './jobs.js';
+import type { LiveRound } from './live-round.js';
 
-export function reviewByAgent(state: RoundState, agent: string): Job {
-  const trouble = `The agent ${agent} gave no review`;
-  const { pending } = state;
-  return {
-    trouble,
-    isDue: () => pending.agents.includes(agent) && !state.closing,
-    async step() {
-      await optional(state, trouble, async () => {
-        addContributions(state, await advisers.reviewAsAgent(agent, state.document.path));
-      });
-      pending.agents = pending.agents.filter((waiting) => waiting !== agent);
-    },
-  };
+export function askAgents(round: LiveRound): Job[] {
+  return round.state.awaitedAgents.map((agent) => {
+    const trouble = `The agent ${agent} gave no review`;
+    return {
+      trouble,
+      isDue: () => round.state.awaitedAgents.includes(agent) && !round.state.closing,
+      async step() {
+        const review = advisers.askAgent(round.state.document, agent);
+        const findings = (await review.catch(goOnWithout(round, trouble))) ?? [];
+        round.note({ kind: 'reviewed', agent, findings });
+      },
+    };
+  });
 }
 
-export function proposeWording(state: RoundState): Job {
+export function proposeWording(round: LiveRound): Job {
   return {
     trouble: 'No wording could be proposed',
-    isDue: () => state.pending.sections.length > 0 && !state.closing,
+    isDue: () => round.state.awaitedSections.length > 0,
     async step() {
-      const [section = ''] = state.pending.sections;
-      const items = itemsToAnswer(state, section);
-      let wording: Wording | undefined;
-      await optional(state, `No wording was proposed for "${section}"`, async () => {
-        if (items.length === 0) return;
-        wording = await advisers.proposeWording(state.document.path, section, items);
-      });
-      settleSection(state, section, wording);
+      const [section = ''] = round.state.awaitedSections;
+      const items = itemsToAnswer(round.state, section);
+      if (items.length === 0) return round.note({ kind: 'worded', section });
+      const wording = await advisers
+        .askForWording(round.state.document, section, items)
+        .catch(goOnWithout(round, `No wording was proposed for "${section}"`));
+      round.note({ kind: 'worded', section, wording });
     },
   };
 }
 
 /** The round goes on without advice that fails. Advice that was only interrupted is asked again. */
-async function optional(
-  state: RoundState,
-  trouble: string,
-  work: () => Promise<void>,
-): Promise<void> {
-  const failure = await failureOf(work);
-  if (!failure) return;
-  if (CancellationScope.current().consideredCancelled) throw failure;
-  addWarnings(state, [`${trouble}: ${reasonOf(failure)}`]);
+function goOnWithout(round: LiveRound, trouble: string): (failure: unknown) => undefined {
+  return (failure) => {
+    if (isCancellation(failure)) throw failure;
+    round.note({ kind: 'warned', warnings: [`${trouble}: ${reasonOf(failure)}`] });
+  };
 }

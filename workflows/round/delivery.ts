@@ -1,132 +1,80 @@
 import { condition } from '@temporalio/workflow';
+import type { Delivered } from '../../activities/round/messages.js';
+import type { VenueWrite } from '../../activities/round/venue.js';
+import { includesPerson } from '../../domain/people.js';
 import { briefOf } from '../../domain/round/brief.js';
-import { type Channel, settleNotice } from '../../domain/round/notices.js';
-import { addWarnings, type RoundState, setWarning } from '../../domain/round/state.js';
-import type { Issue } from '../../domain/tracker/issue.js';
-import { problemOf, reasonOf } from '../contracts/failures.js';
-import { briefly, github } from './activities.js';
-import { failureOf, type Job } from './jobs.js';
+import { type Lane, nextIn } from '../../domain/round/outbox.js';
+import { wantedFields } from '../../domain/round/rules/content.js';
+import { reasonOf } from '../contracts/failures.js';
+import { pacedWrites, triedThreeTimes } from './activities.js';
+import type { Job } from './jobs.js';
+import type { LiveRound } from './live-round.js';
 
-/** Changes that come within this time share one edit of the issue. */
+/** Changes that come within this time share one edit of the venue. */
 const EDIT_PAUSE = '4s';
-/** With growing pauses, about an hour. Comments on the issue are never given up. */
-const NOTIFICATION_TRIES = 18;
-const HOPELESS = ['issue_gone', 'github_refused', 'notification_refused'];
+/** With growing pauses, about an hour. Writes to the venue are never given up. */
+const MESSAGE_TRIES = 18;
 
-const CHANNEL_TROUBLE: Record<Channel, string> = {
-  issue: 'A comment could not be posted',
+const TROUBLE: Record<Lane, string> = {
+  venue: 'A comment could not be posted',
   slack: 'A Slack message could not be sent',
   email: 'An e-mail could not be sent',
+  show: 'The issue could not be updated',
+  reopen_venue: 'The issue could not be reopened',
+  assign: 'The stakeholders could not be assigned',
+  retire_venue: 'The replaced issue could not be closed',
+  link_workflow_docs: 'The workflow docs could not be linked',
+  write_fields: "The document's Status could not be written",
 };
 
-/** The jobs that tell the outside world. None waits for another, and the round waits for none. */
-export function deliveryJobs(state: RoundState, onIssueGone?: () => void): Job[] {
-  const deliver: Deliver = async (trouble, work, isLastTry = false) => {
-    const failure = await failureOf(work);
-    if (!failure) return;
-    const code = problemOf(failure)?.code ?? '';
-    if (!HOPELESS.includes(code) && !isLastTry) throw failure;
-    if (code === 'issue_gone') onIssueGone?.();
-    else addWarnings(state, [`${trouble}: ${reasonOf(failure)}`]);
-  };
-  const notices = state.settings.channels.map((channel) => sendNotices(state, channel, deliver));
-  if (!state.issue) return notices;
-  const onIssue = [editIssue, assign, retireReplacedIssue];
-  const { number } = state.issue;
-  return [...notices, ...onIssue.map((job) => job(state, number, deliver))];
-}
-
-/** Throws if the work should be tried again, and makes a warning of a failure that is final. */
-type Deliver = (trouble: string, work: () => Promise<void>, isLastTry?: boolean) => Promise<void>;
-
-function sendNotices(state: RoundState, channel: Channel, deliver: Deliver): Job {
-  const trouble = CHANNEL_TROUBLE[channel];
-  return {
-    trouble,
-    isDue: () => state.pending.notices[channel].length > 0,
+/** One job for each lane of the outbox. An effect stays there until it is delivered or given up. */
+export function deliverOutbox(round: LiveRound): Job[] {
+  return (Object.keys(TROUBLE) as Lane[]).map((lane) => ({
+    trouble: TROUBLE[lane],
+    isDue: () => nextIn(round.saved.outbox, lane) !== undefined,
     async step(failures) {
-      const [notice] = state.pending.notices[channel];
-      if (!notice) return;
-      const round = briefOf(state, notice);
-      const send = async (): Promise<void> => {
-        const warnings =
-          channel === 'issue' && state.issue
-            ? await github.postNotice(state.issue.number, round, notice)
-            : await briefly.sendNotice(channel, round, notice);
-        addWarnings(state, warnings);
-      };
-      await deliver(trouble, send, channel !== 'issue' && failures >= NOTIFICATION_TRIES);
-      settleNotice(state, channel, notice);
+      const [effect, { stage }] = [nextIn(round.saved.outbox, lane), round.state];
+      if (effect?.kind === 'write_fields') await writeFields(round);
+      else if (effect) report(round, lane, await send(round, effect, failures));
+      round.saved.outbox = round.saved.outbox.filter((waiting) => waiting !== effect);
+      if (lane !== 'show' || round.state.record !== undefined) return;
+      await condition(() => round.state.stage !== stage, EDIT_PAUSE);
     },
-  };
+  }));
 }
 
-function editIssue(state: RoundState, issue: number, deliver: Deliver): Job {
-  const trouble = 'The issue could not be updated';
-  const { pending } = state;
-  let editing = false;
-  return {
-    trouble,
-    // The flag is cleared before the edit, so that a change during it gets the next one.
-    isDue: () => pending.issueEdit || editing,
-    async step() {
-      const round = briefOf(state);
-      const wanted = wantedIssueState(state);
-      pending.issueEdit = false;
-      editing = true;
-      try {
-        await deliver(trouble, async () => {
-          const warnings = await github.editReviewIssue(issue, round, wanted);
-          setWarning(state, 'issue', warnings.join(' ') || undefined);
-        });
-      } catch (error) {
-        pending.issueEdit = true;
-        throw error;
-      } finally {
-        editing = false;
-      }
-      if (wanted === 'open') pending.reopenIssue = false;
-      if (state.record === undefined)
-        await condition(() => state.stage !== round.stage, EDIT_PAUSE);
-    },
-  };
+async function writeFields(round: LiveRound): Promise<void> {
+  const { closing, content } = round.state;
+  const approvedHash = closing?.outcome === 'approved' ? content.hash : undefined;
+  const fields = wantedFields(round.state);
+  if (fields.status === undefined) return;
+  const written = await triedThreeTimes.writeDocumentFields(round.head, fields, approvedHash);
+  round.note({ kind: 'fields_written', ...written });
 }
 
-/** An ordinary edit leaves the state alone, or it could undo a closing that is not yet read. */
-function wantedIssueState({ record, closing, pending }: RoundState): Issue['state'] | undefined {
-  if (record !== undefined) return closing?.outcome === 'approved' ? 'completed' : 'not_planned';
-  return pending.reopenIssue ? 'open' : undefined;
+async function send(
+  { state }: LiveRound,
+  effect: VenueWrite,
+  failures: number,
+): Promise<Delivered> {
+  const brief = briefOf(state, effect);
+  if (effect.kind === 'notify' && effect.channel !== 'venue') {
+    return triedThreeTimes.sendMessage(brief, effect).catch((failure: unknown) => {
+      if (failures < MESSAGE_TRIES) throw failure;
+      return { refusal: reasonOf(failure) };
+    });
+  }
+  if (!state.venue) return { warnings: [] };
+  if (effect.kind !== 'assign') return pacedWrites.writeToVenue(brief, state.venue, effect);
+  const logins = effect.logins.filter((login) => includesPerson(state.members, login));
+  return pacedWrites.writeToVenue(brief, state.venue, { ...effect, logins });
 }
 
-function assign(state: RoundState, issue: number, deliver: Deliver): Job {
-  const trouble = 'The stakeholders could not be assigned';
-  const { pending } = state;
-  return {
-    trouble,
-    isDue: () => pending.assignees.length > 0,
-    async step() {
-      const logins = pending.assignees;
-      await deliver(trouble, async () => {
-        addWarnings(state, await github.assignReviewers(issue, logins));
-      });
-      pending.assignees = pending.assignees.filter((login) => !logins.includes(login));
-    },
-  };
-}
-
-function retireReplacedIssue(state: RoundState, issue: number, deliver: Deliver): Job {
-  const trouble = 'The replaced issue could not be closed';
-  return {
-    trouble,
-    isDue: () => state.replaces !== undefined,
-    async step() {
-      const { replaces, uid } = state;
-      if (replaces === undefined) return;
-      await deliver(trouble, async () => {
-        await github.linkReplacedIssue(replaces, uid, issue);
-        await github.closeReplacedIssue(replaces);
-      });
-      state.replaces = undefined;
-    },
-  };
+function report(round: LiveRound, lane: Lane, delivered: Delivered): void {
+  if ('isVenueGone' in delivered) return round.note({ kind: 'news' });
+  const warnings =
+    'refusal' in delivered ? [`${TROUBLE[lane]}: ${delivered.refusal}`] : delivered.warnings;
+  // Each edit sends everything again, so only the last one's warnings hold.
+  if (lane === 'show') round.setTrouble('issue', warnings.join(' ') || undefined);
+  else if (warnings.length > 0) round.note({ kind: 'warned', warnings });
 }

@@ -1,5 +1,5 @@
-export { githubWritePermit } from '../github/permit.js';
-export { holdFile, openRound } from './opening.js';
+export { finishRound } from './closing.js';
+export { holdDocument } from './opening.js';
+export { writePermit as githubWritePermit } from './permit.js';
 export { followIssue, pollRounds } from './poll.js';
-export { feedbackRound } from './round.js';
-export { wrapUpRound } from './wrap-up.js';
+export { decisionRound } from './round.js';

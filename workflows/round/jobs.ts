@@ -1,3 +1,4 @@
+import { msToNumber } from '@temporalio/common';
 import {
   ActivityFailure,
   ApplicationFailure,
@@ -6,18 +7,15 @@ import {
   isCancellation,
   log,
   sleep,
-  TemporalFailure,
 } from '@temporalio/workflow';
-import { msToNumber } from '@temporalio/common';
-import { PlenumError } from '../../domain/errors.js';
-import { type RoundState, setWarning } from '../../domain/round/state.js';
-import { reasonOf } from '../contracts/failures.js';
+import { failureOf, reasonOf } from '../contracts/failures.js';
+import type { LiveRound } from './live-round.js';
 
 const LONGEST_PAUSE_MS = 5 * 60 * 1000;
 
-/** One duty of a round. What is left to do is in the state, so a job can stop between any two steps. */
+/** One duty of a round. It remembers nothing itself, so it can stop between any two steps. */
 export interface Job {
-  /** Starts the warning that a failure gives. */
+  /** Starts the warning that the round shows while steps fail. */
   trouble: string;
   isDue(): boolean;
   step(failuresInARow: number): Promise<void>;
@@ -25,27 +23,29 @@ export interface Job {
   urgency?(): number;
 }
 
-/** Runs the jobs side by side until `until` ends, then lets each finish the step that it is in. */
-export async function runJobs(
-  state: RoundState,
-  jobs: Job[],
-  { until, afterStep }: { until(): Promise<unknown>; afterStep?(): void },
-): Promise<void> {
-  const scope = new CancellationScope();
-  const running = scope.run(() =>
-    Promise.all(jobs.map((job) => keepDoing(state, job, scope, afterStep))),
-  );
-  await Promise.race([until(), running]);
-  scope.cancel();
-  await running;
+/** Runs the jobs side by side until `end` is over, then lets each finish the step that it is in. */
+export function runJobs(round: LiveRound, jobs: Job[], end: () => Promise<unknown>): Promise<void> {
+  return until(end, () => Promise.all(jobs.map((job) => keepDoing(round, job))));
 }
 
-async function keepDoing(
-  state: RoundState,
-  job: Job,
-  scope: CancellationScope,
-  afterStep?: () => void,
+/** Cancels `work` if `end` comes first, and waits until it has stopped. */
+export async function until(
+  end: () => Promise<unknown>,
+  work: () => Promise<unknown>,
 ): Promise<void> {
+  const scope = new CancellationScope();
+  const working = scope.run(work).catch(unlessCancelled);
+  try {
+    await Promise.race([end(), working]);
+  } finally {
+    scope.cancel();
+    await working;
+  }
+}
+
+async function keepDoing(round: LiveRound, job: Job): Promise<void> {
+  const scope = CancellationScope.current();
+  const topic = job.trouble;
   let failures = 0;
   try {
     while (!scope.consideredCancelled) {
@@ -53,30 +53,22 @@ async function keepDoing(
       const urgency = job.urgency?.();
       const failure = await failureOf(() => job.step(failures));
       if (failure && scope.consideredCancelled) return;
-      setWarning(state, job.trouble, failure && `${job.trouble}: ${reasonOf(failure)}`);
-      afterStep?.();
+      round.setTrouble(topic, failure && `${topic}: ${reasonOf(failure)}`);
       failures = failure ? failures + 1 : 0;
       if (!failure) continue;
-      log.warn(job.trouble, { reason: reasonOf(failure) });
+      log.warn(topic, { reason: reasonOf(failure) });
       const demanded = demandedDelayMs(failure);
       if (demanded > 0) await sleep(demanded);
       const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS);
       await condition(() => job.urgency?.() !== urgency, pause);
     }
   } catch (error) {
-    if (!isCancellation(error)) throw error;
+    unlessCancelled(error);
   }
 }
 
-/** Anything else is a bug, which must fail the workflow task and not pass for an outage. */
-export async function failureOf(work: () => Promise<unknown>): Promise<Error | undefined> {
-  try {
-    await work();
-    return undefined;
-  } catch (error) {
-    if (error instanceof TemporalFailure || error instanceof PlenumError) return error;
-    throw error;
-  }
+function unlessCancelled(error: unknown): void {
+  if (!isCancellation(error)) throw error;
 }
 
 function demandedDelayMs(failure: Error): number {

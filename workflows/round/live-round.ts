@@ -2,122 +2,169 @@ import {
   allHandlersFinished,
   CancellationScope,
   condition,
+  makeContinueAsNewFunc,
   TemporalFailure,
   upsertMemo,
 } from '@temporalio/workflow';
+import type { RoundHead } from '../../activities/round/document.js';
 import { PlenumError, unavailable } from '../../domain/errors.js';
-import type { Act } from '../../domain/round/acts.js';
-import { contentsToCompare, noteReading } from '../../domain/round/content.js';
-import { type Outside, performAct } from '../../domain/round/perform.js';
-import type { Origin, RoundState } from '../../domain/round/state.js';
-import { rowOf, viewWithoutDigest } from '../../domain/round/view.js';
+import { decide, type Decided } from '../../domain/round/decide.js';
+import type { Effect } from '../../domain/round/effects.js';
+import type { Answer, Question, RoundComment, RoundEvent } from '../../domain/round/events.js';
+import type { Cursor } from '../../domain/round/issue-venue.js';
+import type { Opening } from '../../domain/round/opening.js';
+import { type Outbox, post } from '../../domain/round/outbox.js';
+import type { Receipt, RoundState } from '../../domain/round/state.js';
+import { outlineOf, rowOf } from '../../domain/round/view.js';
 import { problemOf, reasonOf } from '../contracts/failures.js';
-import type { RoundMemo } from '../contracts/round.js';
-import { persistently } from './activities.js';
+import { WORKFLOW_TASK_TIMEOUT } from '../contracts/queues.js';
+import { ROUND_WORKFLOW, type RoundMemo } from '../contracts/round.js';
+import { triedEightTimes } from './activities.js';
+
+/** All that passes from one run of a round's workflow to the next. */
+export interface Saved {
+  round: RoundState;
+  outbox: Outbox;
+  cursor?: Cursor;
+  /** Comments that webhooks brought, and that no reading has taken yet. */
+  carried: RoundComment[];
+  /** The workflow that holds a document outside its key's usual place. */
+  holdId?: string;
+  /** The request that replaces this round once it is recorded. */
+  successor?: Opening;
+}
+
+/** A new round has the `receipts` of the one that it replaces. */
+export type Start = { saved: Saved } | { opening: Opening; receipts?: readonly Receipt[] };
 
 export function now(): string {
   return new Date().toISOString();
 }
 
-export function memoOf(state: RoundState): RoundMemo {
-  const row = rowOf(viewWithoutDigest(state));
-  if (row.stage !== 'synthesis' && row.stage !== 'signoff') return { row };
-  return { row, revision: state.documentMissing ? null : state.content.revision };
+export function memoOf(round: RoundState): RoundMemo {
+  const revision = round.documentMissing ? null : round.content.revision;
+  return { row: rowOf(outlineOf(round)), revision };
 }
 
-/** Owns a round's state for one run of its workflow. Handlers and jobs change it through here. */
+/** Temporal would give the next run the memo that this one started with, so it is named here. */
+export function continueWith(start: Start, memo: RoundMemo): Promise<never> {
+  return makeContinueAsNewFunc({
+    workflowType: ROUND_WORKFLOW,
+    workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+    memo: { round: memo },
+  })(start);
+}
+
+/** A round during one run of its workflow. It feeds events to `decide`, and keeps what comes out. */
 export class LiveRound {
-  /** Readings of the issue that were asked for, and the last request that one has answered. */
-  readsAsked = 0;
-  readsAnswered = 0;
-  /** The last request after which the whole thread was taken in. */
-  readsCompleted = 0;
-  private jobsStopped = false;
-  private ticketsTaken = 0;
-  private ticketsServed = 0;
-  private memo: string;
+  /** The last request for a reading that was tried, whether or not that worked. */
+  readingsTried = 0;
+  isDocumentTouched = false;
+  memo: RoundMemo = {};
+  private hasStopped = false;
+  private turnsTaken = 0;
+  private turnsServed = 0;
 
-  constructor(readonly state: RoundState) {
-    this.memo = JSON.stringify(memoOf(state));
+  constructor(
+    readonly saved: Saved,
+    private readonly isListed = true,
+  ) {
+    this.publish();
   }
 
-  /** Keeps the row that lists and the inbox read up to date. */
-  publish(): void {
-    const round = memoOf(this.state);
-    const memo = JSON.stringify(round);
-    if (memo !== this.memo) upsertMemo({ round });
-    this.memo = memo;
+  get state(): RoundState {
+    return this.saved.round;
   }
 
-  askForReading(): void {
-    this.state.pending.read = true;
-    this.readsAsked += 1;
+  get head(): RoundHead {
+    const { uid, document, settings } = this.state;
+    return { uid, document, settings };
   }
 
-  /** Takes in the comments made so far, if GitHub answers soon enough. False if it did not. */
-  async catchUp(): Promise<boolean> {
-    if (!this.state.issue) return true;
-    this.askForReading();
-    const asked = this.readsAsked;
-    await this.waitBriefly(() => this.readsAnswered >= asked || this.state.closing !== undefined);
-    return this.readsCompleted >= asked;
+  /** Takes an event, and finds out first whatever the rules ask. A refusal is thrown. */
+  async take(event: RoundEvent): Promise<void> {
+    const answers: Record<string, Answer> = {};
+    for (;;) {
+      // The round may change while an answer is awaited, so each try starts from the current one.
+      const decided = decide(this.state, event, now(), answers);
+      if (!decided.question) return this.keep(decided);
+      const { key, ...question } = decided.question;
+      answers[key] = await this.answer(question);
+    }
   }
 
-  /** Lets a handler wait for the jobs, but not for long, and not once they have stopped. */
-  async waitBriefly(isDone: () => boolean): Promise<void> {
-    const isOver = (): boolean => this.jobsStopped || isDone();
-    if (!isOver()) await condition(isOver, '5s');
+  takeInTurn(event: RoundEvent): Promise<void> {
+    return this.inTurn(() => this.take(event));
   }
 
-  /** For when the jobs have stopped: waits until no act is half done. */
-  async windDown(): Promise<void> {
-    this.jobsStopped = true;
-    await condition(() => allHandlersFinished() && this.ticketsServed === this.ticketsTaken);
+  /** For an event about which the rules ask nothing. */
+  note(event: RoundEvent): void {
+    this.keep(decide(this.state, event, now()));
   }
 
-  /** For work that waits on activities between its checks and its changes. It is never cut short. */
-  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+  setTrouble(topic: string, warning: string | undefined): void {
+    if (warning !== this.state.warnings[topic]) this.note({ kind: 'troubled', topic, warning });
+  }
+
+  post(effects: Effect[]): void {
+    const { outbox, warnings } = post(this.saved.outbox, effects);
+    this.saved.outbox = outbox;
+    if (warnings.length > 0) this.note({ kind: 'warned', warnings });
+  }
+
+  /** Work that awaits answers goes one at a time, and is never cut short. */
+  inTurn(work: () => Promise<void>): Promise<void> {
     return CancellationScope.nonCancellable(async () => {
-      const ticket = this.ticketsTaken;
-      this.ticketsTaken += 1;
-      if (this.ticketsServed < ticket) await condition(() => this.ticketsServed === ticket);
+      const turn = this.turnsTaken++;
+      if (this.turnsServed < turn) await condition(() => this.turnsServed === turn);
       try {
-        return await work();
+        await work();
       } finally {
-        this.ticketsServed += 1;
+        this.turnsServed += 1;
       }
     });
   }
 
-  async perform(act: Act, origin: Origin): Promise<void> {
+  /** Lets a request wait for the jobs, but not for long, and not once they have stopped. */
+  async waitBriefly(isDone: () => boolean, seconds = 5): Promise<void> {
+    const isOver = (): boolean => this.hasStopped || isDone();
+    if (!isOver()) await CancellationScope.nonCancellable(() => condition(isOver, seconds * 1000));
+  }
+
+  /** For when the jobs have stopped: waits until no request is half done. */
+  async windDown(): Promise<void> {
+    this.hasStopped = true;
+    await condition(() => allHandlersFinished() && this.turnsServed === this.turnsTaken);
+  }
+
+  private keep({ round, effects, refusal }: Decided): void {
+    this.saved.round = round;
+    this.post(effects);
+    this.publish();
+    if (refusal) throw new PlenumError(refusal);
+  }
+
+  /** Keeps the row that lists, the inbox and the poll read up to date. */
+  private publish(): void {
+    const memo = memoOf(this.state);
+    if (!this.isListed || JSON.stringify(memo) === JSON.stringify(this.memo)) return;
+    this.memo = memo;
+    upsertMemo({ round: memo });
+  }
+
+  private async answer(question: Question): Promise<Answer> {
     try {
-      await performAct(this.state, act, origin, this.outside);
+      return { value: await triedEightTimes.answerQuestion(this.head, question) };
     } catch (error) {
-      if (!(error instanceof TemporalFailure)) throw error;
-      const problem = problemOf(error);
-      if (problem) throw new PlenumError(problem);
-      throw unavailable('act_failed', `That could not be done: ${reasonOf(error)} Try it again.`);
+      // A store that does not answer is no fault of the act, so its event is tried again later.
+      if (!(error instanceof TemporalFailure) || question.kind === 'document') throw error;
+      return { refusal: refusalFor(error).problem };
     }
   }
+}
 
-  async readDocument(): Promise<void> {
-    const { state } = this;
-    const { uid, document } = state;
-    const earlier = contentsToCompare(state);
-    noteReading(state, await persistently.readRoundDocument({ uid, document }, earlier));
-  }
-
-  private readonly outside: Outside = {
-    planPeriod: (when, from) =>
-      persistently.planPeriod({ when, from, settings: this.state.settings }),
-    resolveRoster: (names) => persistently.resolveRoster(names, this.state.settings.agents),
-    readDocument: () => this.readDocument(),
-    applyProposal: async (proposal, { author, at }) => {
-      const { uid, document, settings } = this.state;
-      const acceptance = { proposal, author, at, timeZone: settings.timeZone };
-      const applied = await persistently.applyProposal({ uid, document }, acceptance);
-      await this.readDocument();
-      return applied;
-    },
-  };
+export function refusalFor(failure: Error): PlenumError {
+  const problem = problemOf(failure);
+  if (problem) return new PlenumError(problem);
+  return unavailable('act_failed', `That could not be done: ${reasonOf(failure)} Try it again.`);
 }

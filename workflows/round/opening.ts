@@ -1,105 +1,144 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import {
+  allHandlersFinished,
+  CancellationScope,
   condition,
   getExternalWorkflowHandle,
+  setDefaultQueryHandler,
+  setDefaultUpdateHandler,
   setHandler,
   sleep,
   startChild,
-  workflowInfo,
 } from '@temporalio/workflow';
-import type { Opening, Prepared } from '../../activities/round/opening.js';
-import { conflict } from '../../domain/errors.js';
 import type { Act } from '../../domain/round/acts.js';
+import { briefOf } from '../../domain/round/brief.js';
 import { documentId } from '../../domain/round/ids.js';
-import { rosterOf, type RoundState } from '../../domain/round/state.js';
-import { problemOf } from '../contracts/failures.js';
-import { WORKFLOW_TASK_TIMEOUT } from '../contracts/queues.js';
-import { openedSignal, type RoundMemo, roundWorkflowId } from '../contracts/round.js';
-import { persistently } from './activities.js';
-import { failureOf } from './jobs.js';
-import { memoOf } from './live-round.js';
-import { feedbackRound } from './round.js';
+import { checkSecondOpening, notReady, type Opening } from '../../domain/round/opening.js';
+import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
+import type { Receipt } from '../../domain/round/state.js';
+import { failureOf, problemOf } from '../contracts/failures.js';
+import { openUpdate, releaseSignal, roundWorkflowId } from '../contracts/round.js';
+import { pacedWritesUntilDone, triedEightTimes } from './activities.js';
+import { LiveRound, type Start } from './live-round.js';
+import { answerRequests, isSettled, takeAct } from './requests.js';
 
-const MAX_TRIES = 60;
+/** After this, a request is answered with a round that is still opening. */
+const PATIENCE_SECONDS = 10;
+const HOLD_TRIES = 20;
 
-/** Opens a round, or does with an open one what `on_existing` says. Gives the round's number. */
-export async function openRound(opening: Opening): Promise<number> {
-  const ifUndecided = opening.request.if_undecided;
-  let replaced: Prepared['existing'];
-  for (let tries = 0; tries < MAX_TRIES; tries += 1) {
-    if (tries > 1) await sleep('1s');
-    const request = { ...opening.request, ...(replaced && { force: true }) };
-    const { state, existing, fileLock } = await persistently.prepareRound({ ...opening, request });
-    if (!existing) {
-      state.replaces ??= replaced?.issue?.number;
-      const started = fileLock
-        ? await launch(holdFile, state, fileLock, { heldBy: documentId(state.document) })
-        : await launchRound(state);
-      if (started) return state.number;
-    } else if (request.on_existing === 'reuse') {
-      const act: Act = {
-        kind: 'reuse',
-        period: state.period,
-        roster: rosterOf(state),
-        ifUndecided,
-      };
-      if (await tell(state, act)) return existing.number;
-    } else if (await tell(state, { kind: 'replace', ifUndecided })) replaced = existing;
+/** If the opening is refused, its request gets the refusal, and the workflow ends with it. */
+export async function open(start: Start): Promise<LiveRound> {
+  const ownId = 'opening' in start ? start.opening.id : undefined;
+  let round: LiveRound | undefined;
+  let failure: unknown;
+
+  const isRepeat = (id: string): boolean =>
+    id === ownId || (!!round && hasReceipt(round.state, id));
+  const answer = async (opening: Opening): Promise<number> => {
+    await condition(() => round !== undefined || failure !== undefined);
+    const live = round;
+    if (live && !failure && !isRepeat(opening.id)) return openAgain(live, opening);
+    await live?.waitBriefly(() => failure !== undefined || isSettled(live), PATIENCE_SECONDS);
+    if (!live || failure) throw opening.id === ownId ? failure : notReady();
+    return takerOf(live.state, opening.id) ?? live.state.number;
+  };
+  setHandler(openUpdate, answer, {
+    validator(opening: Opening) {
+      if (round && !isRepeat(opening.id)) checkSecondOpening(round.state, opening);
+    },
+  });
+
+  try {
+    round =
+      'saved' in start ? new LiveRound(start.saved) : await plan(start.opening, start.receipts);
+    answerRequests(round);
+    if (round.state.stage === 'opening') await openVenue(round, ownId);
+    return round;
+  } catch (error) {
+    failure = error;
+    await CancellationScope.nonCancellable(async () => {
+      if (round) await releaseHold(round);
+      await condition(allHandlersFinished);
+    });
+    throw error;
   }
-  throw conflict(
-    'round_exists',
-    `Round ${documentId(opening.document)} is still opening or closing. See its warnings, and try again.`,
+}
+
+async function plan(opening: Opening, receipts: readonly Receipt[] = []): Promise<LiveRound> {
+  // Until the round is planned there is nothing to show, and other requests have to come again.
+  setDefaultQueryHandler(() => undefined);
+  setDefaultUpdateHandler(() => Promise.reject(notReady()));
+  for (let tries = 0; tries < HOLD_TRIES; tries += 1) {
+    const { round: planned, warnings, hold } = await triedEightTimes.planRound(opening);
+    const holdId = hold && roundWorkflowId(hold);
+    if (holdId && !(await takeHold(holdId, documentId(planned.document)))) continue;
+    const round = new LiveRound({
+      round: { ...planned, receipts },
+      outbox: [],
+      carried: [],
+      holdId,
+    });
+    round.note({ kind: 'warned', warnings });
+    return round;
+  }
+  throw notReady();
+}
+
+async function openVenue(round: LiveRound, id: string | undefined): Promise<void> {
+  const { venue, settings } = round.state;
+  if (venue || !settings.channels.includes('venue'))
+    return round.note({ kind: 'opened', venue, id });
+  const made = await pacedWritesUntilDone.openVenue(briefOf(round.state, { kind: 'show' }));
+  round.note({ kind: 'warned', warnings: made.warnings });
+  round.note({ kind: 'opened', venue: made.venue, id });
+}
+
+/** Does with an open round what `on_existing` says. */
+async function openAgain(round: LiveRound, opening: Opening): Promise<number> {
+  checkSecondOpening(round.state, opening);
+  const { id, request } = opening;
+  const planned = (await triedEightTimes.planRound(opening, round.state.document.path)).round;
+  const [{ period, openedBy }, roster] = [planned, [...planned.members]];
+  const [isReuse, ifUndecided] = [request.on_existing === 'reuse', request.if_undecided];
+  const act: Act = isReuse
+    ? { kind: 'reuse', period, roster, ifUndecided }
+    : { kind: 'replace', ifUndecided };
+  // A replacement's own receipt comes from the round that it opens.
+  const requestId = isReuse ? id : `${id}:replace`;
+  const failure = await failureOf(() =>
+    takeAct(round, { act, author: openedBy.login, requestId, keyed: true }),
   );
+  if (failure) throw problemOf(failure)?.code === 'round_closed' ? notReady() : failure;
+  if (isReuse) return round.state.number;
+  const replaces = round.state.venue ?? undefined;
+  round.saved.successor = { ...opening, request: { ...request, force: true }, replaces };
+  throw notReady();
 }
 
 /**
- * A file outside its key's usual place could be opened under a second key. This workflow holds the
- * id that stands for the file for as long as the round runs.
+ * A file outside its key's usual place could be opened under a second key. This workflow takes the
+ * id that stands for the file, for as long as the round runs.
  */
-export async function holdFile(state: RoundState): Promise<void> {
-  const round = await launchRound(state);
-  if (!round) throw conflict('round_exists', `Round ${documentId(state.document)} is open.`);
-  const opener = workflowInfo().parent?.workflowId;
-  if (opener) await failureOf(() => getExternalWorkflowHandle(opener).signal(openedSignal));
-  await round.ended;
+export async function holdDocument(): Promise<void> {
+  await new Promise<void>((release) => setHandler(releaseSignal, release));
 }
 
-function launchRound(state: RoundState): ReturnType<typeof launch> {
-  return launch(feedbackRound, state, roundWorkflowId(state.document), memoOf(state));
-}
-
-/** Starts a workflow and waits until it says that the round is open. Undefined if its id is taken. */
-async function launch(
-  workflow: (state: RoundState) => Promise<void>,
-  state: RoundState,
-  workflowId: string,
-  round: RoundMemo,
-): Promise<{ ended: Promise<void> } | undefined> {
-  let opened = false;
-  setHandler(openedSignal, () => void (opened = true));
+/** False, after a pause, if the id is taken. The next plan then names its holder, or finds it free. */
+async function takeHold(workflowId: string, heldBy: string): Promise<boolean> {
   try {
-    const child = await startChild(workflow, {
+    await startChild(holdDocument, {
       workflowId,
-      args: [state],
-      memo: { round },
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      memo: { round: { heldBy } },
       parentClosePolicy: 'ABANDON',
     });
-    const ended = child.result();
-    await Promise.race([ended, condition(() => opened)]);
-    return { ended };
+    return true;
   } catch (error) {
-    if (error instanceof WorkflowExecutionAlreadyStartedError) return undefined;
-    throw error;
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    await sleep('1s');
+    return false;
   }
 }
 
-/** False if the open round is not yet, or no longer, able to take an act. */
-async function tell({ document, openedBy }: RoundState, act: Act): Promise<boolean> {
-  try {
-    return await persistently.actOnRound(document, act, openedBy, workflowInfo().runId);
-  } catch (error) {
-    if (['round_opening', 'round_closed'].includes(problemOf(error)?.code ?? '')) return false;
-    throw error;
-  }
+export async function releaseHold({ saved: { holdId } }: LiveRound): Promise<void> {
+  if (holdId) await failureOf(() => getExternalWorkflowHandle(holdId).signal(releaseSignal));
 }

@@ -1,28 +1,31 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { startChild, workflowInfo } from '@temporalio/workflow';
-import type { ChangedIssue } from '../../activities/round/poll.js';
-import type { PollCursor } from '../../domain/tracker/issue.js';
+import type { IssueChange, PollCursor } from '../../domain/forge.js';
+import { failureOf } from '../contracts/failures.js';
 import { followIssueId } from '../contracts/round.js';
-import { briefly, githubUntilDone, persistently } from './activities.js';
-import { failureOf } from './jobs.js';
+import { pacedWritesUntilDone, triedEightTimes, triedThreeTimes } from './activities.js';
 
-interface Poll {
+interface PollResult {
   cursor?: PollCursor;
   /** Issues that changed while they were being followed. */
-  again: ChangedIssue[];
+  again: IssueChange[];
 }
 
 /** One poll for all rounds. Its Schedule hands each run the result of the last that succeeded. */
-export async function pollRounds(): Promise<Poll> {
-  const last = workflowInfo().lastResult as Poll | undefined;
-  const documents = failureOf(() => briefly.pollDocuments());
-  const { cursor, unrouted } = await briefly.pollIssues(last?.cursor).finally(() => documents);
-  const issues = new Map([...(last?.again ?? []), ...unrouted].map((one) => [one.number, one]));
-  const again: ChangedIssue[] = [];
-  for (const issue of issues.values()) {
+export async function pollRounds(): Promise<PollResult> {
+  const last = workflowInfo().lastResult as PollResult | undefined;
+  const documents = failureOf(() => triedThreeTimes.pollDocuments());
+  const { cursor, unrouted } = await triedThreeTimes
+    .pollIssues(last?.cursor)
+    .finally(() => documents);
+  const issues = new Map(
+    [...(last?.again ?? []), ...unrouted].map((one) => [followIssueId(one), one]),
+  );
+  const again: IssueChange[] = [];
+  for (const [workflowId, issue] of issues) {
     try {
       await startChild(followIssue, {
-        workflowId: followIssueId(issue.number),
+        workflowId,
         args: [issue],
         parentClosePolicy: 'ABANDON',
       });
@@ -38,8 +41,8 @@ export async function pollRounds(): Promise<Poll> {
  * For an issue that is no open round's own: a linked issue, or that of a closed round. Only one
  * runs per issue, so that no two post the same reply at once.
  */
-export async function followIssue(issue: ChangedIssue): Promise<void> {
-  for (const { key, body } of await persistently.routeIssue(issue)) {
-    await githubUntilDone.postReply(issue.number, key, body);
+export async function followIssue(issue: IssueChange): Promise<void> {
+  for (const { key, body } of await triedEightTimes.routeIssue(issue)) {
+    await pacedWritesUntilDone.postReply(issue.number, key, body, issue);
   }
 }

@@ -1,20 +1,19 @@
+import type { Markup } from '../../forge.js';
 import type { Brief } from '../brief.js';
 import type { Stakeholder } from '../schemas.js';
-import { counted, fitBytes } from '../../words.js';
+import { counted, fitBytes, shorten } from '../../words.js';
 import { describeRule } from '../tally.js';
 import { isApproval, type Outcome, type Stage } from '../vocabulary.js';
 import {
   bullets,
   decisionText,
-  githubText,
+  type Escape,
   itemLine,
   linkTarget,
-  mention,
   paragraphs,
   reviewTitle,
 } from './text.js';
 
-const MAX_TITLE_BYTES = 190;
 const MAX_VERSION_BYTES = 40;
 
 const STATUS: Record<Stage | Outcome, string> = {
@@ -65,74 +64,78 @@ const OWNER_COMMANDS = `<details><summary>The owner's commands</summary>
 </details>`;
 
 /** A title is plain text, but a handle in it would still read as a mention. */
-export function issueTitle({ document }: Brief): string {
-  const title = fitBytes(document.title, MAX_TITLE_BYTES);
+export function issueTitle({ document }: Brief, { maxTitleLength }: Markup): string {
   const version = fitBytes(document.version, MAX_VERSION_BYTES);
+  const frame = reviewTitle({ document: { ...document, title: '…', version } });
+  const title = shorten(document.title, maxTitleLength - frame.length);
   return reviewTitle({ document: { ...document, title, version } }).replaceAll('@', '@\u200B');
 }
 
-export function issueBody(round: Brief, documentUrl: string): string {
+export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): string {
   const { document, stage, verdict } = round;
   const facts = [
     `**Document Key:** \`${round.id}\``,
-    `**Document:** [${githubText(document.path)}](${linkTarget(documentUrl)})`,
-    `**Version:** ${githubText(document.version)}`,
+    `**Document:** [${text(document.path)}](${linkTarget(fileUrl(document.path))})`,
+    `**Version:** ${text(document.version)}`,
     `**Owner:** ${mention(round.owner)}`,
     `**Status:** ${STATUS[round.outcome ?? stage]}`,
-    round.record && `**Record:** ${githubText(round.record)}`,
+    round.record && `**Record:** ${text(round.record)}`,
   ];
   return paragraphs(
-    `# 📣 ${githubText(reviewTitle(round))}`,
+    `# 📣 ${text(reviewTitle(round))}`,
     facts.filter(Boolean).join('\n'),
     '## 📅 Deadline',
     `**${verdict ? 'Sign-off' : 'Feedback'} Due:** ${round.deadlineShown}`,
     '## 📋 Document Summary',
-    ...round.summary.split(/\n{2,}/).map(githubText),
+    ...round.summary.split(/\n{2,}/).map(text),
     '## 👥 Stakeholder Feedback Status',
-    bullets(round.stakeholders.map(feedbackLine)),
-    signoffStatus(round),
-    feedbackSoFar(round),
+    bullets(round.stakeholders.map((one) => feedbackLine(one, mention))),
+    signoffStatus(round, text),
+    feedbackSoFar(round, text),
     stage === 'signoff' && HOW_TO_SIGN_OFF,
     stage !== 'closed' && HOW_TO_GIVE_FEEDBACK,
     stage !== 'closed' && OWNER_COMMANDS,
     '## 🔄 Review Status',
     progress(round),
-    `_Round ${round.number} was opened by ${githubText(round.opened_by)}. Plenum rewrites this text, so respond in a comment._`,
+    `_Round ${round.number} was opened by ${text(round.opened_by)}. Plenum rewrites this text, so respond in a comment._`,
   );
 }
 
-function feedbackLine({ login, responded }: Stakeholder): string {
+function feedbackLine({ login, responded }: Stakeholder, mention: Escape): string {
   return checked(
     responded,
     `${mention(login)} - ${responded ? '✅ Responded' : '⏳ Pending feedback'}`,
   );
 }
 
-function signoffStatus({ verdict, rule, stakeholders }: Brief): string | undefined {
+function signoffStatus({ verdict, rule, stakeholders }: Brief, text: Escape): string | undefined {
   if (!verdict) return undefined;
   const lines = stakeholders.map((one) =>
     checked(
       isApproval(one.decision) && !one.stale,
-      `${githubText(one.login)} - ${decisionText(one, githubText)}`,
+      `${text(one.login)} - ${decisionText(one, text)}`,
     ),
   );
   return paragraphs(
     '## 🗳️ Sign-off Status',
-    `**Rule:** ${githubText(describeRule(rule))}`,
-    `**Verdict (${verdict.state.replace('_', ' ')}):** ${githubText(verdict.reason)}`,
+    `**Rule:** ${text(describeRule(rule))}`,
+    `**Verdict (${verdict.state.replace('_', ' ')}):** ${text(verdict.reason)}`,
     bullets(lines),
   );
 }
 
-function feedbackSoFar({ sections, itemCount, openItemCount }: Brief): string | undefined {
+function feedbackSoFar(
+  { sections, itemCount, openItemCount }: Brief,
+  text: Escape,
+): string | undefined {
   if (itemCount === 0) return undefined;
   const shown = sections.reduce((sum, { items }) => sum + items.length, 0);
   return paragraphs(
     '## 💬 Feedback',
     `${counted(itemCount, 'item')}, ${openItemCount} open.`,
     ...sections.flatMap(({ section, items }) => [
-      `### ${githubText(section ?? 'General')}`,
-      bullets(items.map((item) => itemLine(item, githubText))),
+      `### ${text(section ?? 'General')}`,
+      bullets(items.map((item) => itemLine(item, text))),
     ]),
     shown < itemCount && `The dashboard and the record have the other ${itemCount - shown}.`,
   );
@@ -147,6 +150,6 @@ function progress({ stakeholders, verdict, outcome }: Brief): string {
   ]);
 }
 
-function checked(done: boolean, text: string): string {
-  return `[${done ? 'x' : ' '}] ${text}`;
+function checked(done: boolean, label: string): string {
+  return `[${done ? 'x' : ' '}] ${label}`;
 }

@@ -1,17 +1,10 @@
+import type { Markup } from '../../forge.js';
 import { fenceMarkdown, oneLine } from '../../markdown.js';
 import type { Brief } from '../brief.js';
-import type { Notice } from '../notices.js';
+import type { Notice, WorkflowDocsOutcome } from '../effects.js';
 import { counted, listed, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
-import {
-  bullets,
-  type Escape,
-  githubText,
-  itemLine,
-  linkTarget,
-  mention,
-  paragraphs,
-} from './text.js';
+import { bullets, type Escape, itemLine, linkTarget, paragraphs } from './text.js';
 
 const PROPOSED_TEXT_BYTES = 48_000;
 
@@ -26,9 +19,9 @@ const OUTCOME_HEADINGS = {
   superseded: 'Review replaced',
 };
 
-export function commentFor(round: Brief, notice: Notice): string {
-  const { heading, text } = messageFor(round, notice, githubText);
-  return paragraphs(heading && `## ${heading}`, notice.to.map(mention).join(' '), text);
+export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
+  const { heading, text } = messageFor(round, notice, markup.text);
+  return paragraphs(heading && `## ${heading}`, notice.to.map(markup.mention).join(' '), text);
 }
 
 /** For Slack and e-mail, which take plain text and escape it themselves. */
@@ -41,20 +34,21 @@ export function replacedComment(successor: number): string {
   return `This review goes on in #${successor}.`;
 }
 
-export function lateDecisionComment(author: string, outcome: string | undefined): string {
-  return `${githubText(author)}: this round has closed as ${outcome}, so your command changes nothing. A new round can be opened on the document.`;
+export function lateDecisionComment(author: string, outcome: string, { text }: Markup): string {
+  return `${text(author)}: this round has closed as ${outcome}, so your command changes nothing. A new round can be opened on the document.`;
 }
 
-export function workflowDocsComment(files: { path: string; url: string }[]): string {
+export function workflowDocsComment(
+  outcome: WorkflowDocsOutcome,
+  { text, fileUrl }: Markup,
+): string {
+  if ('failure' in outcome)
+    return `The workflow docs could not be generated. ${text(outcome.failure)}`;
   return paragraphs(
     '## Workflow docs',
     'These were generated from the approved document:',
-    bullets(files.map(({ path, url }) => `[${githubText(path)}](${linkTarget(url)})`)),
+    bullets(outcome.paths.map((path) => `[${text(path)}](${linkTarget(fileUrl(path))})`)),
   );
-}
-
-export function workflowDocsFailedComment(detail: string): string {
-  return `The workflow docs could not be generated. ${githubText(detail)}`;
 }
 
 function messageFor(round: Brief, notice: Notice, escape: Escape): Message {

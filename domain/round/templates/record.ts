@@ -39,7 +39,11 @@ export function recordBody(round: Round): string {
           round.signoff_reason && `**The owner's reason:** ${excerpt(round.signoff_reason)}`,
         ])
       : 'The round closed outside sign-off.',
-    ['| Stakeholder | Gave feedback | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
+    [
+      '| Stakeholder | Answered the last call for feedback | Decision | At |',
+      '|---|---|---|---|',
+      ...roster,
+    ].join('\n'),
     '## Feedback',
     `${counted(items.length, 'item')}.`,
     ...items.slice(0, SHOWN_ITEMS).map(itemEntry),

@@ -1,4 +1,3 @@
-import { escapeMarkdown } from '../../markdown.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
 import { DOCUMENT_NOUNS } from '../vocabulary.js';
 
@@ -6,11 +5,6 @@ import { DOCUMENT_NOUNS } from '../vocabulary.js';
 export type Escape = (text: string) => string;
 
 type Part = string | false | null | undefined;
-
-/** Users' text on GitHub: it formats nothing, mentions nobody and refers to no issue. */
-export function githubText(text: string): string {
-  return escapeMarkdown(text).replace(/@|#(?=\d)|\bGH(?=-\d)/gi, '$&&#8203;');
-}
 
 export function paragraphs(...parts: Part[]): string {
   return parts.filter(Boolean).join('\n\n');
@@ -28,11 +22,6 @@ export function linkTarget(url: string): string {
   return url.replace(/[()\s<>]/g, (character) =>
     character === '(' ? '%28' : character === ')' ? '%29' : encodeURIComponent(character),
   );
-}
-
-/** A name that is no GitHub login, as the API allows, stays text. */
-export function mention(login: string): string {
-  return /^[a-z\d][\w-]*$/i.test(login) ? `@${login}` : githubText(login);
 }
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {

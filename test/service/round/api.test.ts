@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { openRoundRows, POLL_SCHEDULE } from '../../../workflows/contracts/round.js';
 import { pathOf, prd, prds } from '../../fixtures/round/documents.js';
 import { runCli } from '../../support/cli.js';
 import { startService, type TestService } from '../../support/service.js';
@@ -12,7 +13,7 @@ beforeAll(async () => {
     config: { admins: ['root'], people: { ann: { aliases: ['Ann Lee', 'alee'] } } },
     files: {
       ...prds('whole', 'refused', 'twice', 'rules', 'stale', 'quorum', 'again', 'repeat'),
-      ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept'),
+      ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept', 'long', 'edited', 'reopened'),
       [pathOf('approved')]: prd().replace('Draft', 'Approved'),
       [pathOf('nobody')]: prd({ stakeholders: 'Ann Lee, Bo' }),
       [pathOf('nicknamed')]: prd().replace('@mara', '@alee'),
@@ -321,6 +322,65 @@ describe('a round with no GitHub', () => {
     const first = (await service.get('/v1/rounds?limit=1')).body;
     const rest = (await service.get(`/v1/rounds?cursor=${first.next ?? ''}`)).body;
     expect([...first.items, ...rest.items]).toEqual(items);
+  });
+
+  it('stays listed, in inboxes and watched after its workflow has continued as new', async () => {
+    const round = roundAt(service, 'long');
+    await round.open();
+    await round.act('feedback', 'cy', { type: 'none' });
+    await round.act('request-signoff', 'mara');
+    await round.vote('ann', 'approve');
+    const describeRun = () => service.temporal.workflow.getHandle('round:prd:long').describe();
+    const { runId } = await describeRun();
+    // These change nothing in the round's row, so that no later change can correct it.
+    while ((await describeRun()).runId === runId)
+      await round.act('feedback', 'cy', { type: 'none' });
+
+    const listed = async () =>
+      (await openRoundRows(service.temporal)).find(({ id }) => id === 'prd:long');
+    await expect.poll(listed).toMatchObject({ stage: 'signoff', owes_signoff: ['bo', 'cy'] });
+    expect(JSON.stringify((await service.get('/v1/inbox/bo')).body.items)).toContain('prd:long');
+    edit('long', (text) => `${text}\nMore.\n`);
+    await service.temporal.schedule.getHandle(POLL_SCHEDULE).trigger();
+    await expect.poll(listed).toMatchObject({ stale_approvals: ['ann'] });
+  });
+
+  it('notices edits during feedback, and records the text that it was cancelled on', async () => {
+    const round = roundAt(service, 'edited');
+    await round.open();
+    edit('edited', (text) => text.replace('Version:** 1', 'Version:** 2'));
+    expect((await round.read()).document.version).toBe('2');
+    edit('edited', (text) => text.replace('Version:** 2', 'Version:** 3'));
+    const reason = 'The season is over. '.repeat(30).trim();
+    const { document, history, record } = await round.act('cancel', 'mara', { reason });
+    expect(document.version).toBe('3');
+    expect(history.at(-1)).toMatchObject({
+      kind: 'closed',
+      event: `Closed as cancelled: ${reason}`,
+    });
+    expect(await runCli(['verify', service.folder.path(record!)])).toMatchObject({ exitCode: 0 });
+  });
+
+  it('asks everyone again when feedback is reopened', async () => {
+    const round = roundAt(service, 'reopened');
+    await round.open();
+    for (const login of ['ann', 'bo', 'cy']) await round.act('feedback', login, { type: 'none' });
+    await round.act('close-feedback', 'mara');
+    const { stakeholders } = await round.act('reopen-feedback', 'mara');
+    expect(stakeholders.map(({ responded }) => responded)).toEqual([false, false, false]);
+    expect(JSON.stringify((await service.get('/v1/inbox/cy')).body.items)).toContain(
+      'prd:reopened',
+    );
+  });
+
+  it('frees a file whose round was terminated in Temporal', async () => {
+    const path = 'notes/terminated.md';
+    service.folder.write(path, prd());
+    await roundAt(service, 'terminated').open({ path });
+    await service.temporal.workflow.getHandle('round:prd:terminated').terminate();
+    await roundAt(service, 'heir').open({ path });
+    expect((await roundAt(service, 'heir').open({ path, on_existing: 'replace' })).number).toBe(2);
+    expect((await open({ document_key: 'terminated', path })).body.round).toBe('prd:heir');
   });
 
   it('stays open until its record can be stored', async () => {

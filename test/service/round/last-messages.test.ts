@@ -26,7 +26,7 @@ it('logs whom the last message of a round did not reach', async () => {
   const round = roundAt(service, 'ending');
   await round.open();
   expect((await round.act('cancel', 'mara')).warnings).toEqual([]);
-  const ended = "WorkflowType = 'wrapUpRound' AND ExecutionStatus = 'Completed'";
+  const ended = "WorkflowType = 'finishRound' AND ExecutionStatus = 'Completed'";
   await expect.poll(async () => (await service.temporal.workflow.count(ended)).count).toBe(1);
   expect((await worker.stop()).stderr).toContain('No e-mail address for mara');
 });

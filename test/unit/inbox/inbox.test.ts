@@ -157,7 +157,7 @@ describe('discussions', () => {
   it('cuts a long action short', () => {
     const discussions = [discussion([['Bo', `ACTION: @ann ${'pack '.repeat(2000)}`]])];
     const items = itemsOf('ann', { discussions });
-    expect(items.map(({ kind, detail }) => [kind, detail.length])).toEqual([['action', 401]]);
+    expect(items.map(({ kind, detail }) => [kind, detail.length])).toEqual([['action', 400]]);
   });
 });
 

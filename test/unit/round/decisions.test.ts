@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../../domain/limits.js';
-import { noteReading } from '../../../domain/round/content.js';
-import { contentAt, type Delivery, roundInSignoff, testRound } from './support.js';
+import { type Delivery, roundInSignoff, testRound } from './support.js';
 
 const SEED = { seed: 20301, numRuns: 300 };
 const BODIES = [
@@ -42,27 +41,27 @@ const redelivered = (deliveries: Delivery[]) =>
     return fc.shuffledSubarray(all, { minLength: all.length });
   });
 
-async function outcomeOf(deliveries: Delivery[]) {
-  const round = await roundInSignoff();
-  for (const delivery of deliveries) await round.deliver(delivery);
+function outcomeOf(deliveries: Delivery[]) {
+  const round = roundInSignoff();
+  for (const delivery of deliveries) round.deliver(delivery);
   return { decisions: round.decisions(), verdict: round.view().verdict };
 }
 
 describe('the tally of a thread', () => {
-  it('is the same for any order and any duplication of its deliveries', async () => {
+  it('is the same for any order and any duplication of its deliveries', () => {
     const threads = thread.chain((once) => fc.tuple(fc.constant(once), redelivered(once)));
-    await fc.assert(
-      fc.asyncProperty(threads, async ([once, jumbled]) => {
-        expect(await outcomeOf(jumbled)).toEqual(await outcomeOf(once));
+    fc.assert(
+      fc.property(threads, ([once, jumbled]) => {
+        expect(outcomeOf(jumbled)).toEqual(outcomeOf(once));
       }),
       SEED,
     );
   });
 
-  it("is each stakeholder's latest decision, by time and then id, when nothing is edited", async () => {
+  it("is each stakeholder's latest decision, by time and then id, when nothing is edited", () => {
     const unedited = thread.map((deliveries) => deliveries.filter(({ altered }) => !altered));
-    await fc.assert(
-      fc.asyncProperty(unedited.chain(redelivered), async (deliveries) => {
+    fc.assert(
+      fc.property(unedited.chain(redelivered), (deliveries) => {
         const expected: Record<string, string | undefined> = {};
         for (const { author, body } of deliveries.toSorted(
           (a, b) => a.second! - b.second! || a.id - b.id,
@@ -73,17 +72,17 @@ describe('the tally of a thread', () => {
           if (!decision || !['ann', 'bo', 'cy'].includes(author)) continue;
           expected[author] = decision === 'withdraw' ? undefined : decision;
         }
-        expect((await outcomeOf(deliveries)).decisions).toEqual(expected);
+        expect(outcomeOf(deliveries).decisions).toEqual(expected);
       }),
       SEED,
     );
   });
 
-  it('gains no approval and loses no block through edits', async () => {
-    await fc.assert(
-      fc.asyncProperty(thread, async (deliveries) => {
-        const before = await outcomeOf(deliveries.filter(({ altered }) => !altered));
-        const after = await outcomeOf(deliveries);
+  it('gains no approval and loses no block through edits', () => {
+    fc.assert(
+      fc.property(thread, (deliveries) => {
+        const before = outcomeOf(deliveries.filter(({ altered }) => !altered));
+        const after = outcomeOf(deliveries);
         for (const [login, decision] of Object.entries(after.decisions)) {
           if (decision?.startsWith('approve')) expect(before.decisions[login]).toBe(decision);
           if (before.decisions[login] === 'block') expect(decision).toBe('block');
@@ -95,22 +94,22 @@ describe('the tally of a thread', () => {
 });
 
 describe('decisions', () => {
-  it('lapse with one reply when their comment is edited', async () => {
-    const round = await roundInSignoff();
-    const approval = await round.say('ann', '/signoff approve');
-    await round.deliver({ ...approval, altered: true });
-    await round.deliver({ ...approval, altered: true });
+  it('lapse with one reply when their comment is edited', () => {
+    const round = roundInSignoff();
+    const approval = round.say('ann', '/signoff approve');
+    round.deliver({ ...approval, altered: true });
+    round.deliver({ ...approval, altered: true });
     expect(round.decisions()).toEqual({});
     expect(round.replies()).toEqual([expect.stringContaining('has lapsed')]);
   });
 
-  it('say so when a block was first found in an edited comment', async () => {
-    const round = await roundInSignoff();
-    const thanks = await round.say('ann', 'Thanks.');
-    await round.deliver({ ...thanks, body: '/signoff block: Too dear.', altered: true });
-    const block = await round.say('bo', '/signoff block: Too slow.');
-    await round.deliver({ ...block, body: '/signoff block: I am a fool.', altered: true });
-    await round.deliver({ id: 9, author: 'cy', body: '/signoff block', altered: true });
+  it('say so when a block was first found in an edited comment', () => {
+    const round = roundInSignoff();
+    const thanks = round.say('ann', 'Thanks.');
+    round.deliver({ ...thanks, body: '/signoff block: Too dear.', altered: true });
+    const block = round.say('bo', '/signoff block: Too slow.');
+    round.deliver({ ...block, body: '/signoff block: I am a fool.', altered: true });
+    round.deliver({ id: 9, author: 'cy', body: '/signoff block', altered: true });
 
     const marked = '(from an edited or deleted comment) Too dear.';
     expect(round.view().stakeholders.map(({ note }) => note)).toEqual([
@@ -121,83 +120,83 @@ describe('decisions', () => {
     expect(round.notices()).toContainEqual(expect.objectContaining({ by: 'ann', reason: marked }));
   });
 
-  it('keep a block from an edited comment whose reason has no room for the mark', async () => {
-    const round = await roundInSignoff();
+  it('keep a block from an edited comment whose reason has no room for the mark', () => {
+    const round = roundInSignoff();
     const body = `/signoff block: ${'a'.repeat(LIMITS.commentBytes)}`;
-    await round.deliver({ id: 9, author: 'ann', body, altered: true });
+    round.deliver({ id: 9, author: 'ann', body, altered: true });
     expect(round.decisions()).toEqual({ ann: 'block' });
   });
 
-  it('go stale with the content, but for blocks, and come back with it', async () => {
-    const round = await roundInSignoff();
-    await round.say('ann', '/signoff approve');
-    await round.say('bo', '/signoff block: No.');
-    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
+  it('go stale with the content, but for blocks, and come back with it', () => {
+    const round = roundInSignoff();
+    round.say('ann', '/signoff approve');
+    round.say('bo', '/signoff block: No.');
+    round.edit('second', 50);
     expect(round.decisions()).toEqual({ ann: 'stale', bo: 'block' });
     expect(round.notices().at(-1)).toMatchObject({
       to: ['ann'],
       signers: [{ changed: ['Goals'] }],
     });
-    noteReading(round.state, { content: contentAt('first', 60), changed: { second: ['Goals'] } });
+    round.edit('first', 60);
     expect(round.decisions()).toEqual({ ann: 'approve', bo: 'block' });
   });
 
-  it('are for the content of their own time', async () => {
-    const round = await roundInSignoff();
-    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
-    await round.say('ann', '/signoff approve', 49);
-    await round.say('bo', '/signoff approve', 51);
+  it('are for the content of their own time', () => {
+    const round = roundInSignoff();
+    round.edit('second', 50);
+    round.say('ann', '/signoff approve', 49);
+    round.say('bo', '/signoff approve', 51);
     expect(round.decisions()).toEqual({ ann: 'stale', bo: 'approve' });
   });
 
-  it('are cleared by reopening, but for blocks, and no redelivery brings them back', async () => {
-    const round = await roundInSignoff();
-    const approval = await round.say('ann', '/signoff approve', 5);
-    await round.say('bo', '/signoff block: No.', 5);
-    await round.say('mara', '/reopen-feedback', 5);
-    await round.say('mara', '/request-signoff', 5);
-    await round.deliver(approval);
+  it('are cleared by reopening, but for blocks, and no redelivery brings them back', () => {
+    const round = roundInSignoff();
+    const approval = round.say('ann', '/signoff approve', 5);
+    round.say('bo', '/signoff block: No.', 5);
+    round.say('mara', '/reopen-feedback', 5);
+    round.say('mara', '/request-signoff', 5);
+    round.deliver(approval);
     expect(round.decisions()).toEqual({ bo: 'block' });
   });
 
-  it('are for the earlier content if it changed in their own second', async () => {
-    const round = await roundInSignoff();
-    noteReading(round.state, { content: contentAt('second', 50), changed: { first: ['Goals'] } });
-    await round.say('ann', '/signoff approve', 50);
+  it('are for the earlier content if it changed in their own second', () => {
+    const round = roundInSignoff();
+    round.edit('second', 50);
+    round.say('ann', '/signoff approve', 50);
     expect(round.decisions()).toEqual({ ann: 'stale' });
   });
 
-  it('keep a block that was made before reopening and read after it', async () => {
+  it('keep a block that was made before reopening and read after it', () => {
     const round = testRound();
-    await round.say('mara', '/request-signoff', 10);
-    await round.say('mara', '/reopen-feedback', 20);
-    await round.say('ann', '/signoff block: Too early.', 9);
-    await round.say('bo', '/signoff block: In time.', 15);
-    await round.say('cy', '/signoff approve', 15);
-    await round.say('ann', '/signoff block: Too late.', 21);
+    round.say('mara', '/request-signoff', 10);
+    round.say('mara', '/reopen-feedback', 20);
+    round.say('ann', '/signoff block: Too early.', 9);
+    round.say('bo', '/signoff block: In time.', 15);
+    round.say('cy', '/signoff approve', 15);
+    round.say('ann', '/signoff block: Too late.', 21);
     expect(round.decisions()).toEqual({ bo: 'block' });
   });
 
-  it("through the API follow the comments taken so far, though GitHub's clock is ahead", async () => {
-    const round = await roundInSignoff();
-    await round.say('ann', '/signoff approve', 60);
-    await round.act('ann', { kind: 'vote', decision: 'block', note: 'No.' });
+  it("through the API follow the comments taken so far, though GitHub's clock is ahead", () => {
+    const round = roundInSignoff();
+    round.say('ann', '/signoff approve', 60);
+    round.act('ann', { kind: 'vote', decision: 'block', note: 'No.' });
     expect(round.decisions()).toEqual({ ann: 'block' });
   });
 
-  it('meet a default rule that is worked out afresh for each sign-off', async () => {
-    const round = await roundInSignoff({ roster: ['ann'] });
+  it('meet a default rule that is worked out afresh for each sign-off', () => {
+    const round = roundInSignoff({ roster: ['ann'] });
     expect(round.view().verdict?.needed).toBe(1);
-    await round.say('mara', '/reopen-feedback\n/stakeholders add @bo @cy\n/request-signoff');
+    round.say('mara', '/reopen-feedback\n/stakeholders add @bo @cy\n/request-signoff');
     expect(round.view().verdict?.needed).toBe(2);
   });
 
-  it('are ordered between comments and the API within one second', async () => {
-    const round = await roundInSignoff();
-    await round.act('ann', { kind: 'vote', decision: 'approve' });
-    await round.say('ann', '/signoff block: No.', 1);
+  it('are ordered between comments and the API within one second', () => {
+    const round = roundInSignoff();
+    round.act('ann', { kind: 'vote', decision: 'approve' });
+    round.say('ann', '/signoff block: No.', 1);
     expect(round.decisions()).toEqual({ ann: 'block' });
-    await round.act('ann', { kind: 'vote', decision: 'withdraw' });
+    round.act('ann', { kind: 'vote', decision: 'withdraw' });
     expect(round.decisions()).toEqual({});
   });
 });

@@ -6,6 +6,7 @@ import {
   roundOfRecord,
   usualPath,
 } from '../../../domain/round/ids.js';
+import { followIssueId, roundWorkflowId } from '../../../workflows/contracts/round.js';
 
 describe('names of rounds', () => {
   it.each([
@@ -24,9 +25,23 @@ describe('names of rounds', () => {
 
   it.each(['docs', '', 'a/b'])('finds a document by its usual path under %j', (docsDir) => {
     for (const name of [documentName('prd', 'epic-1'), documentName('epic', '1.2')]) {
-      expect(documentAt(docsDir, usualPath(docsDir, name))).toEqual(name);
+      expect(documentAt(docsDir, { path: usualPath(docsDir, name) })).toEqual(name);
     }
-    expect(documentAt(docsDir, 'notes/a.md')).toBeUndefined();
+    expect(documentAt(docsDir, { path: 'notes/a.md' })).toBeUndefined();
+  });
+
+  it('keeps apart the same key, path or issue number in two repositories', () => {
+    const ids = [undefined, 'acme/docs', 'acme/specs'].flatMap((repository) => [
+      roundWorkflowId({ repository, type: 'prd', key: 'kites' }),
+      roundWorkflowId({ repository, path: 'notes/kites.md' }),
+      followIssueId({ repository, number: 7, labels: [] }),
+    ]);
+    expect(new Set(ids).size).toBe(9);
+    expect(ids.slice(0, 3)).toEqual([
+      'round:prd:kites',
+      'round-file:notes/kites.md',
+      'round-issue:7',
+    ]);
   });
 
   it('tells a key that ends in a number from the number of its round', () => {

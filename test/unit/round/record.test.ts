@@ -1,35 +1,31 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { githubMarkup } from '../../../adapters/forge/github/markup.js';
 import { markdown, splitFrontMatter } from '../../../domain/markdown.js';
 import { briefOf } from '../../../domain/round/brief.js';
-import {
-  parseRecord,
-  recordedRound,
-  renderRecord,
-  type RoundRecord,
-} from '../../../domain/round/record.js';
-import { announceOutcome, close } from '../../../domain/round/stages.js';
+import { parseRecord, recordedRound, renderRecord } from '../../../domain/round/record.js';
+import type { RoundRecord } from '../../../domain/round/record-schema.js';
 import { issueBody } from '../../../domain/round/templates/issue.js';
 import { commentFor } from '../../../domain/round/templates/messages.js';
-import { verifyRecord } from '../../../domain/round/verify.js';
-import { at, roundInSignoff } from './support.js';
+import { hashVersionOf, verifyRecord } from '../../../domain/round/verify.js';
+import { roundInSignoff } from './support.js';
 
 const PATH = 'docs/reviews/prd-kites-1.md';
 
 /** An approved round in which every text that a user gives is `text`. */
-async function approvedRound(text = 'Plain words.') {
-  const round = await roundInSignoff();
-  Object.assign(round.state.content, { title: text, summary: text, version: text });
-  await round.act('ann', { kind: 'feedback', type: 'scope', text, section: text });
-  await round.act('mara', { kind: 'resolve', item: 'F1', status: 'declined', reason: text });
-  await round.act('cy', { kind: 'vote', decision: 'block', note: text });
-  await round.act('cy', { kind: 'vote', decision: 'abstain' });
-  await round.act('ann', { kind: 'vote', decision: 'approve-note', note: text });
-  await round.act('bo', { kind: 'vote', decision: 'approve' });
-  close(round.state, 'approved', { at: at(9) });
-  announceOutcome(round.state, PATH);
-  return { ...round, text: renderRecord(round.view(), PATH, { uid: 'uid' })[0]!.text };
+function approvedRound(text = 'Plain words.') {
+  const round = roundInSignoff();
+  round.world.content = { ...round.state.content, title: text, summary: text, version: text };
+  round.act('ann', { kind: 'feedback', type: 'scope', text, section: text });
+  round.act('mara', { kind: 'resolve', item: 'F1', status: 'declined', reason: text });
+  round.act('cy', { kind: 'vote', decision: 'block', note: text });
+  round.act('cy', { kind: 'vote', decision: 'abstain' });
+  round.act('ann', { kind: 'vote', decision: 'approve-note', note: text });
+  round.act('bo', { kind: 'vote', decision: 'approve' });
+  round.catchUp(9);
+  round.take({ kind: 'recorded', path: PATH, number: 1 });
+  return { ...round, text: renderRecord({ ...round.state, record: PATH })[0]!.text };
 }
 
 const pieces = [
@@ -60,6 +56,11 @@ const pieces = [
 const hardText = fc
   .array(fc.constantFrom(...pieces, 'word'), { maxLength: 8 })
   .map((parts) => `a${parts.join('')}z`);
+const markup = githubMarkup({
+  repo: 'acme/docs',
+  base_url: 'https://github.example',
+  branch: 'a (b)',
+});
 const SEED = { seed: 20302, numRuns: 100 };
 
 /** The kinds of everything in a Markdown text but its words and paragraphs. */
@@ -71,10 +72,10 @@ const structureOf = (text: string) =>
     .filter((type) => !/^(text|softbreak|paragraph)/.test(type));
 
 describe("users' text", () => {
-  it('comes back from a record as it went in, with either line end', async () => {
-    await fc.assert(
-      fc.asyncProperty(hardText, async (text) => {
-        const round = await approvedRound(text);
+  it('comes back from a record as it went in, with either line end', () => {
+    fc.assert(
+      fc.property(hardText, (text) => {
+        const round = approvedRound(text);
         for (const saved of [round.text, round.text.replaceAll('\n', '\r\n')]) {
           expect(recordedRound(parseRecord(saved, PATH), PATH)).toEqual(round.view());
         }
@@ -83,22 +84,56 @@ describe("users' text", () => {
     );
   });
 
-  it('adds no structure and no mention to the issue, a comment or the record', async () => {
-    const pagesOf = async (text?: string) => {
-      const { state, notices, text: record } = await approvedRound(text);
-      const comments = notices().map((notice) => commentFor(briefOf(state, notice), notice));
-      const onGithub = [issueBody(briefOf(state), 'https://github.example/a (b).md'), ...comments];
+  it('adds no structure and no mention to the issue, a comment or the record', () => {
+    const pagesOf = (text?: string) => {
+      const { state, notices, text: record } = approvedRound(text);
+      const comments = notices().map((notice) =>
+        commentFor(briefOf(state, { kind: 'notify', channel: 'venue', notice }), notice, markup),
+      );
+      const onGithub = [issueBody(briefOf(state, { kind: 'show' }), markup), ...comments];
       return { onGithub, all: [...onGithub, splitFrontMatter(record).body] };
     };
-    const plain = await pagesOf();
-    await fc.assert(
-      fc.asyncProperty(hardText, async (text) => {
-        const { all, onGithub } = await pagesOf(text);
+    const plain = pagesOf();
+    fc.assert(
+      fc.property(hardText, (text) => {
+        const { all, onGithub } = pagesOf(text);
         expect(all.map(structureOf)).toEqual(plain.all.map(structureOf));
         expect(onGithub.join()).not.toMatch(/@all|(?<!&)#1/);
       }),
       SEED,
     );
+  });
+});
+
+describe('the history in a record', () => {
+  it('holds whole reasons as facts, beside a short wording', () => {
+    const reason = 'Too dear. '.repeat(100).trim();
+    const { history } = parseRecord(approvedRound(reason).text, PATH);
+    expect(history).toContainEqual(
+      expect.objectContaining({
+        kind: 'resolved',
+        by: 'mara',
+        item: 'F1',
+        status: 'declined',
+        reason,
+      }),
+    );
+    expect(history.find(({ kind }) => kind === 'decided')).toMatchObject({
+      decision: 'block',
+      reason,
+      event: expect.stringMatching(/^Decided: block: Too dear.{1,200}…$/),
+    });
+  });
+
+  it('is wording alone if 0.3.0 wrote it', () => {
+    const record = parseRecord(
+      readFileSync('test/fixtures/round/record-format-1.md', 'utf8'),
+      PATH,
+    );
+    expect(recordedRound(record, PATH).history.at(-1)).toMatchObject({
+      kind: 'text',
+      event: 'Closed as approved',
+    });
   });
 });
 
@@ -137,6 +172,12 @@ describe('verifyRecord', () => {
     const record = sample();
     change(record);
     expect(verify(record)).toMatchObject({ ok: false, problems: [expect.stringMatching(why)] });
+  });
+
+  it('hashes the document by the version that the record names, which was 1 before it had one', () => {
+    expect(hashVersionOf(sample())).toBe(1);
+    const later = { ...sample(), document: { ...sample().document, content_hash_version: 99 } };
+    expect(() => hashVersionOf(later)).toThrow(/version 99. Upgrade/);
   });
 
   it('fails on a changed or missing document', () => {

@@ -1,20 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { isHandled, raiseCommentFloor } from '../../../domain/round/comments.js';
-import { wantedFields } from '../../../domain/round/content.js';
-import { addContributions } from '../../../domain/round/issue-reading.js';
-import { settleSection } from '../../../domain/round/proposals.js';
-import { nextAlarm, passDeadlineIfDue, remindIfDue } from '../../../domain/round/stages.js';
+import { wantedFields } from '../../../domain/round/rules/content.js';
+import { nextAlarm } from '../../../domain/round/rules/stages.js';
 import { at, roundInSignoff, testRound } from './support.js';
 
-const ms = (seconds: number) => Date.parse(at(seconds));
-
 describe('comments', () => {
-  it("count a stakeholder's plain comment, and anyone's /feedback", async () => {
+  it("count a stakeholder's plain comment, and anyone's /feedback", () => {
     const round = testRound();
-    await round.say('ANN', 'Fine.');
-    await round.say('dee', 'Passing by.');
-    await round.say('dee', '/feedback addition Gloves.');
-    await round.say('bo', '/feedback none');
+    round.say('ANN', 'Fine.');
+    round.say('dee', 'Passing by.');
+    round.say('dee', '/feedback addition Gloves.');
+    round.say('bo', '/feedback none');
     expect(round.view()).toMatchObject({
       items: [
         { id: 'F1', type: 'comment' },
@@ -25,17 +20,17 @@ describe('comments', () => {
     expect(round.replies()).toEqual([]);
   });
 
-  it('keep an item as it was first read, whatever is edited', async () => {
+  it('keep an item as it was first read, whatever is edited', () => {
     const round = testRound();
-    const concern = await round.say('ann', '/feedback concern Too dear.');
-    await round.deliver({ ...concern, body: '/feedback none', altered: true });
-    await round.deliver(concern);
+    const concern = round.say('ann', '/feedback concern Too dear.');
+    round.deliver({ ...concern, body: '/feedback none', altered: true });
+    round.deliver(concern);
     expect(round.view().items).toMatchObject([{ text: 'Too dear.' }]);
   });
 
-  it("take no owner's command from an edited comment", async () => {
+  it("take no owner's command from an edited comment", () => {
     const round = testRound();
-    await round.deliver({ id: 1, author: 'mara', body: '/cancel', altered: true });
+    round.deliver({ id: 1, author: 'mara', body: '/cancel', altered: true });
     expect(round.state.closing).toBeUndefined();
     expect(round.replies()).toEqual([expect.stringContaining('was edited')]);
   });
@@ -51,55 +46,47 @@ describe('comments', () => {
     ['mara', '/stakeholders remove @dee', /Not a stakeholder/],
     ['bo', '/signoff approve', /Sign-off had not started/],
     ['bo', '/feedback concern', /its text is missing/],
-  ])('from %s saying %j get one reply and change nothing', async (author, body, reply) => {
+  ])('from %s saying %j get one reply and change nothing', (author, body, reply) => {
     const round = testRound();
-    await round.say('bo', '/feedback concern Too dear.');
+    round.say('bo', '/feedback concern Too dear.');
     const before = structuredClone(round.view());
-    await round.deliver(await round.say(author, body));
+    round.deliver(round.say(author, body));
     expect(round.replies()).toEqual([expect.stringMatching(reply)]);
     expect(round.view()).toEqual(before);
-  });
-
-  it('are remembered in bounded room', () => {
-    const { state } = testRound();
-    state.comments.ids = Array.from({ length: 3000 }, (_, index) => 2 * index + 2);
-    raiseCommentFloor(state, 6000);
-    expect(state.comments.ids.length).toBeLessThan(200);
-    expect([2, 6000, 5999].map((id) => isHandled(state.comments, id))).toEqual([true, true, false]);
   });
 });
 
 describe('time', () => {
-  it('reminds only those who have not responded, and only of the latest missed reminder', async () => {
+  it('reminds only those who have not responded, and only of the latest missed reminder', () => {
     const round = testRound();
-    await round.say('ann', 'Fine.');
-    remindIfDue(round.state, ms(900));
-    remindIfDue(round.state, ms(901));
+    round.say('ann', 'Fine.');
+    round.take({ kind: 'time_passed' }, 900);
+    round.take({ kind: 'time_passed' }, 901);
     expect(round.notices().filter(({ kind }) => kind === 'reminder')).toMatchObject([
       { to: ['bo', 'cy'] },
     ]);
     expect(nextAlarm(round.state)).toBe(at(1000));
   });
 
-  it('drops a reminder that still waits at the deadline, and marks what came after', async () => {
+  it('drops a reminder that still waits at the deadline, and marks what came after', () => {
     const round = testRound();
-    remindIfDue(round.state, ms(700));
-    passDeadlineIfDue(round.state, ms(999));
+    round.take({ kind: 'time_passed' }, 700);
+    round.catchUp(999);
     expect(round.state.stage).toBe('feedback');
-    passDeadlineIfDue(round.state, ms(5000));
-    passDeadlineIfDue(round.state, ms(5001));
+    round.catchUp(5000);
+    round.catchUp(5001);
     expect(round.notices().map(({ kind }) => kind)).toEqual(['opened', 'feedback_closed']);
-    await round.say('ann', 'In time, and read late.', 1000);
-    await round.say('bo', 'Late.', 1001);
+    round.say('ann', 'In time, and read late.', 1000);
+    round.say('bo', 'Late.', 1001);
     expect(round.view().items.map(({ late }) => late)).toEqual([false, true]);
   });
 
-  it('reminds in sign-off those with no decision, and tells the owner of no quorum', async () => {
-    const round = await roundInSignoff();
-    await round.say('ann', '/signoff approve');
-    remindIfDue(round.state, ms(1800));
+  it('reminds in sign-off those with no decision, and tells the owner of no quorum', () => {
+    const round = roundInSignoff();
+    round.say('ann', '/signoff approve');
+    round.take({ kind: 'time_passed' }, 1800);
     expect(round.notices().at(-1)).toMatchObject({ kind: 'reminder', to: ['bo', 'cy'] });
-    passDeadlineIfDue(round.state, ms(2000));
+    round.catchUp(2000);
     expect(round.notices().at(-1)).toMatchObject({ kind: 'no_quorum', to: ['mara'] });
     expect(nextAlarm(round.state)).toBeUndefined();
   });
@@ -122,29 +109,30 @@ describe('synthesis', () => {
     [['ann', on('concern', 'Goals')], ['bo', on('concern', 'Users')], 0],
     [['ann', on('suggestion', 'Goals')], ['bo', on('suggestion', 'Goals')], 0],
     [['ann', on('concern', 'Goals')], ['AI-Security', on('concern', 'Goals')], 0],
-  ])('finds between %j and %j %i conflicts', async (first, second, conflicts) => {
+  ])('finds between %j and %j %i conflicts', (first, second, conflicts) => {
     const round = testRound();
-    for (const [author, body] of [first, second]) await round.say(author!, body!);
-    await round.say('root', '/close-feedback');
+    for (const [author, body] of [first, second]) round.say(author!, body!);
+    round.say('root', '/close-feedback');
     expect(round.view().digest?.conflicts).toHaveLength(conflicts);
   });
 
-  it("lets no agent's concern hold up sign-off, and records the reason for going past a person's", async () => {
+  it("lets no agent's concern hold up sign-off, and records the reason for going past a person's", () => {
     const round = testRound();
     const feedback = { type: 'concern', text: 'Risky.' } as const;
-    addContributions(round.state, [{ author: 'AI-Security', agent: true, at: at(1), feedback }]);
-    await round.say('mara', '/request-signoff');
+    const finding = { id: 'a', by: { login: 'AI-Security', agent: true }, at: at(1), feedback };
+    round.take({ kind: 'reviewed', agent: 'security', findings: [finding] });
+    round.say('mara', '/request-signoff');
     expect(round.state.stage).toBe('signoff');
-    await round.say('mara', '/reopen-feedback');
-    await round.say('ann', '/feedback concern Too dear.');
-    await round.say('mara', '/request-signoff The season starts.');
+    round.say('mara', '/reopen-feedback');
+    round.say('ann', '/feedback concern Too dear.');
+    round.say('mara', '/request-signoff The season starts.');
     expect(round.view()).toMatchObject({ stage: 'signoff', signoff_reason: 'The season starts.' });
   });
 
-  it('marks the open items of an accepted proposal incorporated, once', async () => {
+  it('marks the open items of an accepted proposal incorporated, once', () => {
     const round = testRound();
-    await round.say('ann', `${on('concern', 'Goals')}\n${on('scope', 'Goals')}`);
-    await round.say('mara', '/close-feedback\n/resolve F2 deferred');
+    round.say('ann', `${on('concern', 'Goals')}\n${on('scope', 'Goals')}`);
+    round.say('mara', '/close-feedback\n/resolve F2 deferred');
     const wording = {
       section: 'Goals',
       old_text: 'A',
@@ -152,25 +140,25 @@ describe('synthesis', () => {
       rationale: '',
       items: ['F1', 'F2'],
     };
-    settleSection(round.state, 'Goals', wording);
-    await round.say('mara', '/accept 1\n/accept 1');
+    round.take({ kind: 'worded', section: 'Goals', wording });
+    round.say('mara', '/accept 1\n/accept 1');
     expect(round.view().items.map(({ status }) => status)).toEqual(['incorporated', 'deferred']);
     expect(round.replies()).toEqual([expect.stringContaining('already')]);
   });
 });
 
 describe('the owner', () => {
-  it('cannot shrink the roster below the frozen rule', async () => {
-    const round = await roundInSignoff({ roster: ['ann', 'bo'] });
-    await round.say('mara', '/stakeholders remove @bo');
+  it('cannot shrink the roster below the frozen rule', () => {
+    const round = roundInSignoff({ roster: ['ann', 'bo'] });
+    round.say('mara', '/stakeholders remove @bo');
     expect(round.replies()).toEqual([expect.stringContaining('cannot be met')]);
     expect(round.view().stakeholders).toHaveLength(2);
   });
 
-  it("restores the document's earlier Status by cancelling", async () => {
-    const round = await roundInSignoff();
+  it("restores the document's earlier Status by cancelling", () => {
+    const round = roundInSignoff();
     expect(wantedFields(round.state)).toEqual({ status: 'Sign-off' });
-    await round.say('mara', '/cancel');
+    round.say('mara', '/cancel');
     expect(wantedFields(round.state)).toEqual({ status: 'Draft' });
   });
 });

@@ -1,22 +1,25 @@
+import { PlenumError } from '../../../domain/errors.js';
+import { personNamed } from '../../../domain/people.js';
 import type { Act } from '../../../domain/round/acts.js';
-import { receiveComment } from '../../../domain/round/comments.js';
-import { type Outside, performAct } from '../../../domain/round/perform.js';
-import { readComment } from '../../../domain/round/read-comment.js';
+import { decide } from '../../../domain/round/decide.js';
+import type { Answer, Question, RoundEvent } from '../../../domain/round/events.js';
+import { readComment } from '../../../domain/round/issue-venue.js';
+import { orderAfter } from '../../../domain/round/order.js';
+import { type Outbox, post } from '../../../domain/round/outbox.js';
 import type { Rule } from '../../../domain/round/requests.js';
-import { startFeedback } from '../../../domain/round/stages.js';
-import { directOrigin, newRound } from '../../../domain/round/state.js';
+import { newRound, type RoundSettings } from '../../../domain/round/state.js';
 import { viewOf } from '../../../domain/round/view.js';
 
 /** The instant so many seconds after the round opened. */
 export const at = (seconds: number) => new Date(Date.UTC(2030, 0, 1, 0, 0, seconds)).toISOString();
 
-const period = (end: number, reminders: number[] = []) => ({
+export const period = (end: number, reminders: number[] = []) => ({
   deadline: at(end),
   shown: `second ${end} UTC`,
   reminders: reminders.map(at),
 });
 
-export const contentAt = (hash: string, seconds: number) => ({
+const contentAt = (hash: string, seconds: number) => ({
   hash,
   revision: hash,
   title: 'Kites',
@@ -26,27 +29,51 @@ export const contentAt = (hash: string, seconds: number) => ({
   checkedAt: at(seconds),
 });
 
-const outside: Outside = {
-  planPeriod: async () => period(2000, [1800]),
-  resolveRoster: async (names) => ({
-    logins: names.map((name) => name.replace('@', '')),
-    warnings: [],
-  }),
-  readDocument: async () => {},
-  applyProposal: async () => ({ version: '2', warnings: [] }),
-};
+export const VENUE = {
+  kind: 'issue',
+  number: 7,
+  url: 'https://github.example/acme/docs/issues/7',
+} as const;
 
 export interface Delivery {
   id: number;
   author: string;
+  account?: number;
   body: string;
   second?: number;
   altered?: boolean;
 }
 
-/** A round that Mara owns, in feedback until second 1000, with reminders at 600 and 800. */
-export function testRound({ roster = ['ann', 'bo', 'cy'], rule = { type: 'count' } as Rule } = {}) {
-  const state = newRound(
+export function commented({ id, author, account, body, second = id, altered = false }: Delivery) {
+  const times = { createdAt: at(second), updatedAt: at(second) };
+  const by = { ...personNamed(author), id: account };
+  return {
+    kind: 'commented',
+    ...readComment({ id, author: by, body, ...times }, altered),
+  } as const;
+}
+
+/** So that a rule which changed its input would throw. */
+function frozen<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  Object.values(value).forEach(frozen);
+  return Object.freeze(value);
+}
+
+export interface RoundOptions {
+  roster?: string[];
+  rule?: Rule;
+  settings?: Partial<RoundSettings>;
+  plan?: object;
+}
+
+/**
+ * A round that Mara owns, in feedback until second 1000, with reminders at 600 and 800. It changes
+ * through `decide` alone. The accounts of its stakeholders have the ids 1, 2, 3, …
+ */
+export function testRound(options: RoundOptions = {}) {
+  const { roster = ['ann', 'bo', 'cy'], rule = { type: 'count' } } = options;
+  let state = newRound(
     {
       uid: 'uid',
       number: 1,
@@ -59,47 +86,117 @@ export function testRound({ roster = ['ann', 'bo', 'cy'], rule = { type: 'count'
         signoffDays: 3,
         admins: ['root'],
         agents: [],
-        channels: ['issue'],
+        channels: ['venue'],
+        mentionsPerComment: 50,
+        hashVersion: 1,
         proposeWording: true,
         generateWorkflowDocs: false,
+        ...options.settings,
       },
-      owner: 'mara',
-      openedBy: 'mara',
+      owner: { login: 'mara' },
+      openedBy: { login: 'mara' },
       openedAt: at(0),
       earlierStatus: 'Draft',
       content: contentAt('first', 0),
       period: period(1000, [600, 800]),
       rule,
-      issue: { number: 7, url: 'https://github.example/acme/docs/issues/7' },
+      venue: null,
+      ...options.plan,
     },
-    roster,
-    [],
+    roster.map((login, index) => ({ login, id: index + 1 })),
   );
-  startFeedback(state);
-  let lastId = 0;
+  let outbox: Outbox = [];
+  let [clock, lastId, requests] = [0, 0, 0];
+  /** What lies outside the round. A test may change it without the round's knowledge. */
+  const world = {
+    content: state.content as typeof state.content | undefined,
+    refuses: {} as Partial<Record<Question['kind'], PlenumError>>,
+    asked: [] as Question[],
+  };
 
-  function deliver({ id, author, body, second = id, altered = false }: Delivery) {
-    const times = { createdAt: at(second), updatedAt: at(second) };
-    const comment = readComment({ id, author, bot: false, body, ...times }, altered);
-    return receiveComment(state, comment, at(second), (act, origin) =>
-      performAct(state, act, origin, outside),
-    );
+  function answer(question: Question): Answer {
+    world.asked.push(question);
+    const refusal = world.refuses[question.kind]?.problem;
+    if (refusal) return { refusal };
+    if (question.kind === 'period') {
+      return { value: question.from ? period(3000) : period(2000, [1800]) };
+    }
+    if (question.kind === 'revision') return { value: { version: '2', warnings: [] } };
+    if (question.kind === 'roster') {
+      const people = question.names.map((name) => ({ login: name.replace('@', '') }));
+      const unknown = people.some(({ login }) => login === 'nobody');
+      return { value: { people, warnings: unknown ? ['Not found: nobody.'] : [] } };
+    }
+    if (!world.content) return { value: { problem: 'The document is gone.' } };
+    const changed = Object.fromEntries(question.compareWith.map(({ hash }) => [hash, ['Goals']]));
+    return { value: { content: { ...world.content, checkedAt: at(clock) }, changed } };
   }
+
+  /** Gives the refusal's code, if any. */
+  function take(event: RoundEvent, second = clock) {
+    clock = Math.max(clock, second);
+    const answers: Record<string, Answer> = {};
+    for (;;) {
+      const decided = decide(frozen(state), frozen(event), at(clock), answers);
+      if (decided.question) {
+        answers[decided.question.key] = frozen(answer(decided.question));
+        continue;
+      }
+      const posted = post(outbox, decided.effects);
+      [state, outbox] = [decided.round, posted.outbox];
+      if (posted.warnings.length > 0) take({ kind: 'warned', warnings: posted.warnings });
+      return decided.refusal?.code;
+    }
+  }
+
+  const request = (author: string, act: Act) => {
+    const origin = {
+      by: { login: author },
+      at: at(clock),
+      order: orderAfter(state.latest, at(clock)),
+    };
+    return { kind: 'requested', id: `request-${(requests += 1)}`, act, origin } as const;
+  };
+  const deliver = (delivery: Delivery) => take(commented(delivery), delivery.second ?? delivery.id);
+  const notices = (channel = 'venue') =>
+    outbox.flatMap((one) => (one.kind === 'notify' && one.channel === channel ? one.notice : []));
+  take({ kind: 'opened', venue: state.settings.channels.includes('venue') ? VENUE : null });
+
   return {
-    state,
+    get state() {
+      return state;
+    },
+    world,
+    take,
+    request,
     deliver,
+    notices,
     view: () => viewOf(state),
     /** A new comment, one second after the last unless `second` is given. */
-    async say(author: string, body: string, second?: number) {
+    say(author: string, body: string, second?: number) {
       const delivery = { id: (lastId += 1), author, body, second };
-      await deliver(delivery);
+      deliver(delivery);
       return delivery;
     },
-    act: (author: string, act: Act) =>
-      performAct(state, act, directOrigin(state, author, at(lastId)), outside),
-    notices: () => state.pending.notices.issue,
-    replies: () =>
-      state.pending.notices.issue.flatMap((notice) => (notice.kind === 'reply' ? notice.text : [])),
+    /** A request through the API. */
+    act: (author: string, act: Act) => take(request(author, act)),
+    /** The document is saved with another content, and nothing tells the round. */
+    save: (hash: string, second: number) => void (world.content = contentAt(hash, second)),
+    edit(hash: string, second: number) {
+      world.content = contentAt(hash, second);
+      take({ kind: 'document_touched' }, second);
+    },
+    /** A whole reading of the venue that finds nothing new. */
+    catchUp: (second = clock) =>
+      take({ kind: 'caught_up', startedAt: at(second), asked: state.readings.asked }, second),
+    /** Gives what waits in the outbox, and empties it. */
+    drain() {
+      const waiting = outbox;
+      outbox = [];
+      return waiting;
+    },
+    events: () => viewOf(state).history.map(({ event }) => event),
+    replies: () => notices().flatMap((notice) => (notice.kind === 'reply' ? notice.text : [])),
     decisions: () =>
       Object.fromEntries(
         viewOf(state).stakeholders.map(({ login, decision, stale }) => [
@@ -110,8 +207,8 @@ export function testRound({ roster = ['ann', 'bo', 'cy'], rule = { type: 'count'
   };
 }
 
-export async function roundInSignoff(options?: Parameters<typeof testRound>[0]) {
+export function roundInSignoff(options?: RoundOptions) {
   const round = testRound(options);
-  await round.say('mara', '/request-signoff');
+  round.say('mara', '/request-signoff');
   return round;
 }

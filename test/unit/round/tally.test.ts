@@ -1,6 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import type { Rule } from '../../../domain/round/requests.js';
-import { assertRuleCanBeMet, freezeRule, type Poll, tally } from '../../../domain/round/tally.js';
+import {
+  assertRuleCanBeMet,
+  freezeRule,
+  type Standings,
+  tally,
+} from '../../../domain/round/tally.js';
 
 const LOGINS = ['ann', 'bo', 'cy', 'mara'];
 const VOTES = {
@@ -12,7 +17,7 @@ const VOTES = {
 } as const;
 
 /** One character for each of ann, bo, cy and the owner, mara. */
-const poll = (rule: Rule, votes: string): Poll => ({
+const poll = (rule: Rule, votes: string): Standings => ({
   rule,
   owner: 'Mara',
   stakeholders: [...votes].map((vote, index) => ({

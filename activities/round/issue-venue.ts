@@ -1,0 +1,86 @@
+import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
+import type { Brief } from '../../domain/round/brief.js';
+import { readIssue, unlisted } from '../../domain/round/issue-venue.js';
+import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
+import type { VenueAddress } from '../../domain/round/state.js';
+import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
+import {
+  commentFor,
+  replacedComment,
+  workflowDocsComment,
+} from '../../domain/round/templates/messages.js';
+import type { Venue } from './venue.js';
+
+export interface OpenedVenue {
+  venue: VenueAddress;
+  warnings: string[];
+}
+
+export async function openIssue(forge: Forge, round: Brief): Promise<OpenedVenue> {
+  const { issue, warnings } = await forge.createIssue(
+    round.uid,
+    contentOf(forge, round),
+    round.opened_at,
+  );
+  return { venue: { kind: 'issue', number: issue.number, url: issue.url }, warnings };
+}
+
+export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
+  const comment = (key: string, body: string): Promise<string[]> =>
+    forge.comment(number, key, body).then(() => []);
+  return {
+    async read(request) {
+      const issue = await forge.issue(number);
+      if (!issue) return readIssue({ issue, comments: [], linked: [] }, request);
+      const labelled = await forge.findIssues([linkLabel(number)], 'all');
+      let comments = await forge.comments(number);
+      // A deletion during a listing shifts its pages, and can hide a comment that is still there.
+      if (unlisted(request.watched, comments).length > 0) comments = await forge.comments(number);
+      const linked = labelled.filter((other) => other.number !== number);
+      return readIssue({ issue, comments, linked }, request);
+    },
+
+    async write(round, effect) {
+      switch (effect.kind) {
+        case 'notify':
+          return comment(effect.notice.key, commentFor(round, effect.notice, forge.markup));
+        case 'link_workflow_docs':
+          return comment(
+            `${round.uid}-workflow-docs`,
+            workflowDocsComment(effect.outcome, forge.markup),
+          );
+        case 'show': {
+          // An open round's edit leaves the state alone, or it could undo a closing not yet read.
+          const state = round.outcome && (round.outcome === 'approved' ? 'completed' : 'abandoned');
+          const content = { ...contentOf(forge, round), replacePrefixes: REPLACED_LABELS };
+          return (await forge.updateIssue(number, { ...content, state })).warnings;
+        }
+        case 'reopen_venue':
+          return round.outcome ? [] : (await forge.updateIssue(number, { state: 'open' })).warnings;
+        case 'assign':
+          return (await forge.assign(number, effect.logins)).warnings;
+        case 'retire_venue': {
+          await forge.comment(
+            effect.venue.number,
+            `${round.uid}-replaces`,
+            replacedComment(number),
+          );
+          const labels = {
+            labels: ['review-status:superseded'],
+            replacePrefixes: ['review-status:'],
+          };
+          await forge.updateIssue(effect.venue.number, { ...labels, state: 'abandoned' });
+          return [];
+        }
+      }
+    },
+  };
+}
+
+function contentOf({ markup }: Forge, round: Brief): IssueContent {
+  return {
+    title: issueTitle(round, markup),
+    body: issueBody(round, markup),
+    labels: issueLabels(round),
+  };
+}

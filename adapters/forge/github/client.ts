@@ -1,0 +1,126 @@
+import { Octokit } from '@octokit/rest';
+import { z } from 'zod';
+import { TransientError } from '../../../domain/errors.js';
+import { describeIssues } from '../../../domain/schema-issues.js';
+import { credentialsFrom, type GithubEnvironment } from './credentials.js';
+import { classifyFailure, refusal, refusedWith } from './failures.js';
+import { githubFetch, type GithubMetrics } from './transport.js';
+
+export const PAGE_SIZE = 100;
+const TIMEOUT_MS = 20_000;
+
+export interface GithubSettings {
+  repo: string;
+  base_url: string;
+  branch?: string;
+}
+
+export interface GithubOptions {
+  metrics?: GithubMetrics;
+  timeoutMs?: number;
+}
+
+type Query = Record<string, string | number>;
+
+interface Listing<Item> {
+  items: Item[];
+  /** GitHub's own clock when it gave the first page. */
+  readAtMs: number;
+}
+
+/** It never retries: that is Temporal's job, and a repeated POST would be a second issue. */
+export interface GithubClient {
+  /** `/repos/owner/name`. */
+  repoPath: string;
+  login(): Promise<string | undefined>;
+  get<Data>(path: string, schema: z.ZodType<Data>, query?: Query): Promise<Data>;
+  list<Item>(path: string, item: z.ZodType<Item>, query?: Query): Promise<Listing<Item>>;
+  post<Data>(path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
+  patch<Data>(path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
+}
+
+export function encodePath(path: string): string {
+  return path.split('/').map(encodeURIComponent).join('/');
+}
+
+export function createGithubClient(
+  settings: GithubSettings,
+  env: GithubEnvironment,
+  options: GithubOptions = {},
+): GithubClient {
+  const silent = (): void => undefined;
+  const octokit = new Octokit({
+    baseUrl: settings.base_url,
+    userAgent: 'plenum',
+    request: { fetch: githubFetch(options.timeoutMs ?? TIMEOUT_MS, options.metrics) },
+    // Failures are thrown, and logged by whoever catches them.
+    log: { debug: silent, info: silent, warn: silent, error: silent },
+  });
+  const credentials = credentialsFrom(env, octokit, settings.repo);
+  let limitedUntil = 0;
+
+  /** Once GitHub has named a wait, no request goes out until it is over. */
+  async function guarded<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    const waitMs = limitedUntil - Date.now();
+    if (waitMs > 0) throw new TransientError(`${name} waits for GitHub's rate limit.`, waitMs);
+    try {
+      return await work();
+    } catch (error) {
+      const failure = classifyFailure(error, name);
+      if (failure instanceof TransientError && failure.retryAfterMs) {
+        limitedUntil = Date.now() + failure.retryAfterMs;
+      }
+      throw failure;
+    }
+  }
+
+  async function send<Data>(
+    method: 'GET' | 'POST' | 'PATCH',
+    path: string,
+    schema: z.ZodType<Data>,
+    parameters: object,
+  ): Promise<{ data: Data; date: string }> {
+    const name = `${method} ${path}`;
+    const authorization = await guarded('the sign-in', credentials.authorization);
+    const { status, data, headers } = await guarded(name, () =>
+      octokit.request(name, { ...parameters, headers: { authorization } }),
+    ).catch((error: unknown) => {
+      if (!credentials.renew || !refusedWith(error, 401)) throw error;
+      credentials.renew();
+      throw new TransientError(`GitHub no longer takes the App's token for ${name}.`);
+    });
+    if (status >= 300) {
+      throw refusal(status, `GitHub answered ${name} with ${status}.`);
+    }
+    const parsed = schema.safeParse(data);
+    if (parsed.success) return { data: parsed.data, date: headers.date ?? '' };
+    const issues = describeIssues(parsed.error).slice(0, 200);
+    throw new TransientError(`The answer to ${name} is not GitHub's (${issues}). Check base_url.`);
+  }
+
+  async function list<Item>(
+    path: string,
+    item: z.ZodType<Item>,
+    query: Query = {},
+  ): Promise<Listing<Item>> {
+    const items: Item[] = [];
+    let readAtMs: number | undefined;
+    for (let page = 1; ; page += 1) {
+      const askedAtMs = Date.now();
+      const parameters = { ...query, per_page: PAGE_SIZE, page };
+      const { data, date } = await send('GET', path, z.array(item), parameters);
+      readAtMs ??= Date.parse(date) || askedAtMs;
+      items.push(...data);
+      if (data.length < PAGE_SIZE) return { items, readAtMs };
+    }
+  }
+
+  return {
+    repoPath: `/repos/${settings.repo}`,
+    login: () => guarded('the sign-in', credentials.login),
+    get: async (path, schema, query = {}) => (await send('GET', path, schema, query)).data,
+    list,
+    post: async (path, schema, data) => (await send('POST', path, schema, { data })).data,
+    patch: async (path, schema, data) => (await send('PATCH', path, schema, { data })).data,
+  };
+}

@@ -1,0 +1,244 @@
+import { hasCode, notFound, TransientError, upstreamRefused } from '../../../domain/errors.js';
+import {
+  commentOf,
+  type CommentPayload,
+  commentPayload,
+  type IsPlenum,
+  issueOf,
+  type IssuePayload,
+  issuePayload,
+} from './payloads.js';
+import type {
+  Issue,
+  IssueChange,
+  IssueComment,
+  Markup,
+  PollCursor,
+} from '../../../domain/forge.js';
+import { withMarker } from '../marker.js';
+import {
+  createGithubClient,
+  type GithubClient,
+  type GithubOptions,
+  type GithubSettings,
+  PAGE_SIZE,
+} from './client.js';
+import type { GithubEnvironment } from './credentials.js';
+import { refusedWith } from './failures.js';
+import { readRepository } from './repository.js';
+import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from './limits.js';
+import { githubMarkup } from './markup.js';
+import { assignAsManyAsFit, resolveRoster, unassigned } from './people.js';
+import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '../forge.js';
+
+/** Polls overlap, since GitHub stamps whole seconds and its lists can trail a write. */
+const POLL_OVERLAP_MS = 5000;
+/** How far this machine's clock may be ahead of GitHub's. */
+const CLOCK_SKEW_MS = 15 * 60_000;
+const MAX_NAMES_SHOWN = 20;
+const STATE_REASONS = { completed: 'completed', abandoned: 'not_planned' };
+
+export function createGithubForge(
+  settings: GithubSettings,
+  env: GithubEnvironment,
+  options?: GithubOptions,
+): Forge {
+  return new GithubForge(createGithubClient(settings, env, options), githubMarkup(settings));
+}
+
+class GithubForge implements Forge {
+  readonly name = 'GitHub';
+  readonly mentionsPerComment = MENTIONS_PER_COMMENT;
+  private readonly issuesPath: string;
+
+  constructor(
+    private readonly client: GithubClient,
+    readonly markup: Markup,
+  ) {
+    this.issuesPath = `${client.repoPath}/issues`;
+  }
+
+  async check(): Promise<Access> {
+    const {
+      full_name: repo,
+      archived,
+      has_issues,
+      permissions,
+    } = await readRepository(this.client);
+    if (archived || !has_issues) {
+      const state = archived ? 'is archived' : 'has issues turned off';
+      throw upstreamRefused('github_refused', `${repo} ${state}. Change that in its settings.`);
+    }
+    // An App is told that it has none of these permissions, whatever it may do.
+    const isReadOnly = permissions?.pull && !permissions.push;
+    const warning = `Plenum has no write access to ${repo}, so GitHub will drop labels and assignees.`;
+    return { repo, login: await this.client.login(), warnings: isReadOnly ? [warning] : [] };
+  }
+
+  resolveRoster(handles: string[]): Promise<Roster> {
+    return resolveRoster(this.client, handles);
+  }
+
+  refusesContent(error: unknown): boolean {
+    return hasCode(error, 'github_refused');
+  }
+
+  async issue(number: number): Promise<Issue | undefined> {
+    try {
+      const payload = await this.client.get(`${this.issuesPath}/${number}`, issuePayload);
+      return issueOf(payload, await this.isPlenum());
+    } catch (error) {
+      if (await this.meansGone(error)) return undefined;
+      throw error;
+    }
+  }
+
+  async findIssues(labels: string[], state: 'open' | 'all'): Promise<Issue[]> {
+    const query = { labels: labels.map(fitLabel).join(','), state, direction: 'asc' };
+    return this.listIssues(query);
+  }
+
+  async comments(number: number): Promise<IssueComment[]> {
+    const isPlenum = await this.isPlenum();
+    const read = async (): Promise<CommentPayload[]> =>
+      (await this.client.list(`${this.issuesPath}/${number}/comments`, commentPayload)).items;
+    return this.onIssue(number, async () => {
+      const comments = await read();
+      // A deletion between two pages shifts a comment out of both, and it might be a block.
+      const again = comments.length < PAGE_SIZE ? comments : await read();
+      if (comments.some(({ id }, index) => id !== again[index]?.id)) {
+        throw new TransientError(`The comments of #${number} changed while they were read.`);
+      }
+      return comments.map((comment) => commentOf(comment, isPlenum));
+    });
+  }
+
+  async poll({ since }: PollCursor): ReturnType<Forge['poll']> {
+    const query = { state: 'all', sort: 'updated', since };
+    const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
+    const changes = new Map<number, IssueChange>();
+    for (const { number, labels } of items.filter(isIssue).reverse()) {
+      changes.set(number, { number, labels });
+    }
+    // An idle poll repeats its query, which GitHub answers free of charge.
+    const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
+    return { changes: [...changes.values()], cursor: { since: next } };
+  }
+
+  async createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written> {
+    const labels = content.labels.map(fitLabel);
+    const since = new Date(Date.parse(notBefore) - CLOCK_SKEW_MS).toISOString();
+    const recent = await this.listIssues({ state: 'all', since });
+    const earlier = recent.findLast(({ ownKey }) => ownKey === key);
+    if (earlier) return written(earlier, labels);
+    const body = withMarker(key, fitBody(content.body));
+    const request = { title: fitTitle(content.title), body, labels };
+    const created = await this.client.post(this.issuesPath, issuePayload, request);
+    return written(issueOf(created, await this.isPlenum()), labels);
+  }
+
+  async updateIssue(number: number, update: IssueUpdate): Promise<Written> {
+    const isPlenum = await this.isPlenum();
+    const labels = update.labels?.map(fitLabel) ?? [];
+    return this.onIssue(number, async () => {
+      const path = `${this.issuesPath}/${number}`;
+      const current = issueOf(await this.client.get(path, issuePayload), isPlenum);
+      const edit = editFor(current, { ...update, labels });
+      if (Object.keys(edit).length === 0) return written(current, labels);
+      return written(issueOf(await this.client.patch(path, issuePayload, edit), isPlenum), labels);
+    });
+  }
+
+  async assign(number: number, logins: string[]): Promise<Written> {
+    const before = await this.onIssue(number, () =>
+      this.client.get(`${this.issuesPath}/${number}`, issuePayload),
+    );
+    const after = await assignAsManyAsFit(this.client, before, logins);
+    return {
+      issue: issueOf(after, await this.isPlenum()),
+      warnings: assignWarnings(after, logins),
+    };
+  }
+
+  async comment(number: number, key: string, body: string): Promise<IssueComment> {
+    const earlier = (await this.comments(number)).find(({ ownKey }) => ownKey === key);
+    if (earlier) return earlier;
+    const request = { body: withMarker(key, fitBody(body)) };
+    const posted = await this.onIssue(number, () =>
+      this.client.post(`${this.issuesPath}/${number}/comments`, commentPayload, request),
+    );
+    return commentOf(posted, await this.isPlenum());
+  }
+
+  private async listIssues(query: Record<string, string>): Promise<Issue[]> {
+    const isPlenum = await this.isPlenum();
+    const { items } = await this.client.list(this.issuesPath, issuePayload, query);
+    return items.filter(isIssue).map((issue) => issueOf(issue, isPlenum));
+  }
+
+  private async isPlenum(): Promise<IsPlenum> {
+    const own = (await this.client.login())?.toLowerCase();
+    return ({ login, type }) => (own ? login.toLowerCase() === own : type === 'Bot');
+  }
+
+  private async onIssue<Result>(number: number, work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(await this.meansGone(error))) throw error;
+      throw notFound('issue_gone', `Issue #${number} was deleted or transferred.`);
+    }
+  }
+
+  /** A renamed repository or a loss of access gives the same statuses, and must end no round. */
+  private async meansGone(error: unknown): Promise<boolean> {
+    if (!refusedWith(error, 301, 307, 404, 410)) return false;
+    await this.check();
+    return true;
+  }
+}
+
+/** GitHub lists pull requests among the issues. */
+function isIssue(payload: IssuePayload): boolean {
+  return !payload.pull_request;
+}
+
+/** Only what differs, so that an update made twice is one edit. */
+function editFor(current: Issue, update: IssueUpdate & { labels: string[] }): object {
+  const title = fitTitle(update.title ?? current.title);
+  const body = fitBody(update.body ?? current.body);
+  const state = update.state ?? current.state;
+  const isReplaced = (label: string): boolean =>
+    !includesLabel(update.labels, label) &&
+    (update.replacePrefixes ?? []).some((prefix) => label.toLowerCase().startsWith(prefix));
+  const kept = current.labels.filter((label) => !isReplaced(label));
+  const added = update.labels.filter((label) => !includesLabel(kept, label));
+  const isRelabelled = added.length > 0 || kept.length < current.labels.length;
+  const isRewritten = update.body !== undefined && body.trim() !== current.body.trim();
+  return {
+    ...(update.title !== undefined && title !== current.title && { title }),
+    ...(isRewritten && { body: current.ownKey ? withMarker(current.ownKey, body) : body }),
+    ...(isRelabelled && { labels: [...kept, ...added] }),
+    ...(state !== current.state &&
+      (state === 'open' ? { state } : { state: 'closed', state_reason: STATE_REASONS[state] })),
+  };
+}
+
+function includesLabel(labels: string[], label: string): boolean {
+  return labels.some((other) => other.toLowerCase() === label.toLowerCase());
+}
+
+function written(issue: Issue, labels: string[]): Written {
+  const dropped = labels.filter((label) => !includesLabel(issue.labels, label));
+  const warning = `GitHub dropped the labels ${dropped.join(', ')}. Give Plenum write access to the repository.`;
+  return { issue, warnings: dropped.length > 0 ? [warning] : [] };
+}
+
+function assignWarnings(issue: IssuePayload, logins: string[]): string[] {
+  const left = unassigned(issue, logins);
+  if (left.length === 0) return [];
+  const more = left.length > MAX_NAMES_SHOWN ? ` and ${left.length - MAX_NAMES_SHOWN} more` : '';
+  return [
+    `Not assigned to the issue: ${left.slice(0, MAX_NAMES_SHOWN).join(', ')}${more}. GitHub assigns at most 10 people, and only those with access to the repository.`,
+  ];
+}

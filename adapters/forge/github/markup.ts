@@ -1,0 +1,20 @@
+import type { Markup } from '../../../domain/forge.js';
+import { escapeMarkdown } from '../../../domain/markdown.js';
+import { encodePath, type GithubSettings } from './client.js';
+import { TITLE_LENGTH } from './limits.js';
+
+const LOGIN = /^[a-z\d][\w-]*$/i;
+
+function text(words: string): string {
+  return escapeMarkdown(words).replace(/@|#(?=\d)|\bGH(?=-\d)/gi, '$&&#8203;');
+}
+
+export function githubMarkup({ base_url, repo, branch = 'HEAD' }: GithubSettings): Markup {
+  const site = base_url.replace(/\/api\/v3$/, '').replace('://api.', '://');
+  return {
+    text,
+    mention: (login) => (LOGIN.test(login) ? `@${login}` : text(login)),
+    fileUrl: (path) => `${site}/${repo}/blob/${encodePath(`${branch}/${path}`)}`,
+    maxTitleLength: TITLE_LENGTH,
+  };
+}

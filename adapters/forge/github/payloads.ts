@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { Issue, IssueComment } from '../../../domain/forge.js';
+import { type Person, personNamed } from '../../../domain/people.js';
+import { splitMarker } from '../marker.js';
+
+/** A server that stamps milliseconds may stamp a new comment twice. No person edits that fast. */
+const SAME_MOMENT_MS = 10;
+
+const instant = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? '');
+
+/** A deleted account is null. */
+export const accountSchema = z
+  .object({ login: z.string(), id: z.number().optional(), type: z.string().optional() })
+  .nullish()
+  .transform((account) => account ?? { login: 'ghost' });
+
+export type Account = z.infer<typeof accountSchema>;
+
+const labelNames = z
+  .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))
+  .default([]);
+
+export const issuePayload = z.object({
+  number: z.number(),
+  html_url: z.string(),
+  title: z.string(),
+  body: text,
+  user: accountSchema,
+  state: z.enum(['open', 'closed']),
+  state_reason: z.string().nullish(),
+  closed_by: z.object({ login: z.string() }).nullish(),
+  labels: labelNames,
+  assignees: z.array(accountSchema).nullish(),
+  created_at: instant,
+  pull_request: z.unknown().optional(),
+});
+
+export const commentPayload = z.object({
+  id: z.number(),
+  user: accountSchema,
+  body: text,
+  created_at: instant,
+  updated_at: instant,
+});
+
+export const eventPayload = z.object({
+  action: z.string(),
+  repository: z.object({ full_name: z.string() }),
+  issue: z.object({ number: z.number(), labels: labelNames, pull_request: z.unknown().optional() }),
+  label: z.object({ name: z.string() }).nullish(),
+  comment: commentPayload.optional(),
+});
+
+export type IssuePayload = z.infer<typeof issuePayload>;
+export type CommentPayload = z.infer<typeof commentPayload>;
+export type IsPlenum = (author: Account) => boolean;
+
+export function personOf({ login, id, type }: Account): Person {
+  const isAgent = type === 'Bot' || login.endsWith('[bot]') || personNamed(login).agent;
+  return { login, id, ...(isAgent && { agent: true }) };
+}
+
+export function issueOf(payload: IssuePayload, isPlenum: IsPlenum): Issue {
+  const abandoned = ['not_planned', 'duplicate'].includes(payload.state_reason ?? '');
+  const closedState = abandoned ? 'abandoned' : 'completed';
+  return {
+    number: payload.number,
+    url: payload.html_url,
+    title: payload.title,
+    ...ownText(payload, isPlenum),
+    author: personOf(payload.user),
+    state: payload.state === 'open' ? 'open' : closedState,
+    closedBy: payload.closed_by?.login,
+    labels: payload.labels,
+    assignees: payload.assignees?.map(({ login }) => login) ?? [],
+    createdAt: payload.created_at,
+  };
+}
+
+export function commentOf(payload: CommentPayload, isPlenum: IsPlenum): IssueComment {
+  const edited = Date.parse(payload.updated_at) - Date.parse(payload.created_at) > SAME_MOMENT_MS;
+  return {
+    id: payload.id,
+    author: personOf(payload.user),
+    ...ownText(payload, isPlenum),
+    createdAt: payload.created_at,
+    updatedAt: edited ? payload.updated_at : payload.created_at,
+  };
+}
+
+function ownText(
+  { body, user }: { body: string; user: Account },
+  isPlenum: IsPlenum,
+): { body: string; ownKey?: string } {
+  const marked = splitMarker(body);
+  return marked.key && isPlenum(user) ? { body: marked.body, ownKey: marked.key } : { body };
+}

@@ -1,0 +1,38 @@
+import type { RoundState, VenueAddress } from './state.js';
+import type { Channel } from './vocabulary.js';
+
+export type WorkflowDocsOutcome = { paths: string[] } | { failure: string };
+
+export type NoticeFacts =
+  | { kind: 'opened' | 'reopened' | 'extended' | 'reminder' | 'invited' | 'signoff_requested' }
+  | { kind: 'feedback_closed' | 'closed' | 'issue_reopened' | 'more_mentions' }
+  | { kind: 'proposals'; numbers: number[] }
+  | { kind: 'revised'; version: string; section: string }
+  | { kind: 'blocked'; by: string; reason: string }
+  | { kind: 'stale'; signers: { login: string; changed: string[] }[] }
+  | { kind: 'no_quorum'; reason: string }
+  | { kind: 'reply'; author: string; text: string };
+
+/** Something to tell people. It keeps the stage and deadline of its moment, as it may wait. */
+export type Notice = NoticeFacts & {
+  /** Names the message for ever, so that a retry can find it. */
+  key: string;
+  to: string[];
+  stage: RoundState['stage'];
+  deadline: string;
+  deadlineShown: string;
+};
+
+/** What a round wants done in the world. */
+export type Effect =
+  | { kind: 'notify'; channel: Channel; notice: Notice }
+  /** Reminders that still wait are about a deadline that no longer holds. */
+  | { kind: 'drop_reminders' }
+  /** Makes the venue show the round as it is at the time of delivery. */
+  | { kind: 'show' }
+  | { kind: 'reopen_venue' }
+  | { kind: 'assign'; logins: string[] }
+  | { kind: 'retire_venue'; venue: VenueAddress }
+  | { kind: 'link_workflow_docs'; outcome: WorkflowDocsOutcome }
+  /** Makes the document's Status and deadline show the round as it is at the time of delivery. */
+  | { kind: 'write_fields' };

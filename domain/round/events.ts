@@ -1,0 +1,85 @@
+import type { Problem } from '../errors.js';
+import type { Person } from '../people.js';
+import type { Act, Command, Feedback, When } from './acts.js';
+import type { Origin } from './order.js';
+import type { Proposal } from './schemas.js';
+import type { Content, CurrentContent, Period, VenueAddress } from './state.js';
+
+/** A comment on any venue, with its Markdown already read. */
+export interface RoundComment extends Origin {
+  comment: string;
+  /** Edited or deleted. Anyone with write access can do either, so its words may not be the author's. */
+  altered: boolean;
+  /** The venue has reported this comment before. */
+  known?: boolean;
+  commands: Command[];
+  /** Of a comment without commands. */
+  text: string;
+}
+
+/** Feedback from a linked issue or an agent. */
+export interface Contribution {
+  id: string;
+  by: Person;
+  at: string;
+  feedback: Feedback;
+}
+
+export type Wording = Omit<Proposal, 'number' | 'status'>;
+
+export interface FieldsWritten {
+  revisions?: { before: string; after: string };
+  warning?: string;
+}
+
+/** What a venue makes of all that it reads. */
+export type VenueEvent =
+  | ({ kind: 'commented' } & RoundComment)
+  | { kind: 'comment_deleted'; comment: string }
+  | ({ kind: 'contributed' } & Contribution)
+  /** Someone closed the venue as if the review were done. */
+  | { kind: 'venue_closed' }
+  | { kind: 'abandoned'; why: string; by?: Person };
+
+/** All that can happen to a round. */
+export type RoundEvent =
+  | VenueEvent
+  /** `id` is that of the request that opened it. */
+  | { kind: 'opened'; venue: VenueAddress | null; id?: string }
+  /** `keyed` means that the caller gave an Idempotency-Key, and may repeat it much later. */
+  | { kind: 'requested'; id: string; keyed?: boolean; act: Act; origin: Origin }
+  /** Something may have been said on the venue. */
+  | { kind: 'news' }
+  /** A reading of the whole venue has been taken in. It began at `startedAt`, after request `asked`. */
+  | { kind: 'caught_up'; startedAt: string; asked: number }
+  | { kind: 'time_passed' }
+  | { kind: 'document_touched' }
+  | { kind: 'reviewed'; agent: string; findings: Contribution[] }
+  | { kind: 'worded'; section: string; wording?: Wording }
+  | ({ kind: 'fields_written' } & FieldsWritten)
+  | { kind: 'recorded'; path: string; number: number }
+  | { kind: 'warned'; warnings: string[] }
+  /** A fault that lasts. Without `warning`, it is over. */
+  | { kind: 'troubled'; topic: string; warning?: string };
+
+export type EventOf<Kind extends RoundEvent['kind']> = Extract<RoundEvent, { kind: Kind }>;
+
+/** What a rule may need to know from outside the round. */
+export type Question =
+  /** Days and durations count from `from` while that lies ahead. */
+  | { kind: 'period'; when: When; from?: string }
+  | { kind: 'roster'; names: string[] }
+  | { kind: 'document'; compareWith: Content[] }
+  /** The answer comes once the proposal's wording stands in the document. */
+  | { kind: 'revision'; proposal: Proposal; author: string; at: string };
+
+export interface AnswerTo {
+  period: Period;
+  /** There is one warning for each kind of name that was left out. */
+  roster: { people: Person[]; warnings: string[] };
+  /** `changed` has, for each earlier content's hash, the sections that differ now. */
+  document: { content: CurrentContent; changed: Record<string, string[]> } | { problem: string };
+  revision: { version: string; warnings: string[] };
+}
+
+export type Answer = { value: AnswerTo[Question['kind']] } | { refusal: Problem };

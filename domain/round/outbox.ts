@@ -1,0 +1,57 @@
+import type { Effect } from './effects.js';
+import type { Channel } from './vocabulary.js';
+
+export type Delivery = Exclude<Effect, { kind: 'drop_reminders' }>;
+
+/** The effects that are not yet delivered, oldest first. */
+export type Outbox = readonly Delivery[];
+
+/** One lane's effects are delivered in order, and no lane waits for another. */
+export type Lane = Channel | Exclude<Delivery['kind'], 'notify'>;
+
+const MAX_WAITING = 100;
+
+export function laneOf(effect: Delivery): Lane {
+  return effect.kind === 'notify' ? effect.channel : effect.kind;
+}
+
+export function nextIn(outbox: Outbox, lane: Lane): Delivery | undefined {
+  return outbox.find((effect) => laneOf(effect) === lane);
+}
+
+export function post(outbox: Outbox, effects: Effect[]): { outbox: Outbox; warnings: string[] } {
+  const warnings = new Set<string>();
+  let waiting = outbox;
+  for (const effect of effects) {
+    if (effect.kind === 'drop_reminders') {
+      waiting = withoutReminders(waiting);
+      continue;
+    }
+    const lane = laneOf(effect);
+    const ahead = waiting.filter((other) => laneOf(other) === lane);
+    let dropped: Delivery | undefined;
+    // Both write the latest state, so the newer one stands for the older.
+    if (lane === 'show' || lane === 'write_fields') [dropped] = ahead;
+    else if (effect.kind === 'notify' && ahead.length >= MAX_WAITING) {
+      dropped = [...ahead, effect].findLast(isReply) ?? ahead[0];
+      warnings.add(`Over ${MAX_WAITING} messages waited (${lane}), so some were dropped.`);
+    }
+    waiting = [...waiting, effect].filter((other) => other !== dropped);
+  }
+  return { outbox: waiting, warnings: [...warnings] };
+}
+
+function isReply(effect: Delivery): boolean {
+  return effect.kind === 'notify' && effect.notice.kind === 'reply';
+}
+
+/** A reminder to many people is several comments, whose keys extend that of the first. */
+function withoutReminders(outbox: Outbox): Outbox {
+  const dropped = new Set<string>();
+  return outbox.filter((effect) => {
+    if (effect.kind !== 'notify') return true;
+    const name = `${effect.channel} ${effect.notice.key.replace(/\.\d+$/, '')}`;
+    if (effect.notice.kind === 'reminder') dropped.add(name);
+    return !dropped.has(name);
+  });
+}

@@ -1,0 +1,162 @@
+import { conflict, forbidden, type PlenumError, unprocessable } from '../../errors.js';
+import { assertWithinBytes, byteLength, LIMITS } from '../../limits.js';
+import { includesPerson, samePerson } from '../../people.js';
+import { listed } from '../../words.js';
+import type { Act, ActOf, Feedback } from '../acts.js';
+import { documentId, permanentId } from '../ids.js';
+import { compareOrder, type Origin } from '../order.js';
+import { type Member, memberOf, type RoundState } from '../state.js';
+import { assertRuleCanBeMet } from '../tally.js';
+import { standingBallot, standingsOf } from './ballots.js';
+import { assertRoomFor, itemNamed, openConcerns } from './items.js';
+import { assertRosterSize } from './roster.js';
+
+const STAGES_FOR: Partial<Record<Act['kind'], RoundState['stage'][]>> = {
+  'close-feedback': ['feedback'],
+  'request-signoff': ['feedback', 'synthesis'],
+  'reopen-feedback': ['synthesis', 'signoff'],
+  extend: ['feedback', 'signoff'],
+};
+
+export function roundClosed(id: string, outcome?: string): PlenumError {
+  return conflict(
+    'round_closed',
+    `Round ${id} has closed${outcome ? ` as ${outcome}` : ''}, so nothing in it changes any more. Open a new round.`,
+    { round: id },
+  );
+}
+
+/** A new roster could lift a block, or drop those who have yet to sign. */
+export function beingDecided(what: string): PlenumError {
+  return conflict(
+    'round_being_decided',
+    `${what} is in sign-off or has a block, so a new roster could decide it. Its owner can change it in the dashboard or with \`plenum round\`.`,
+  );
+}
+
+export function needsUndecided(act: Act): boolean {
+  return 'ifUndecided' in act && act.ifUndecided === true;
+}
+
+/** Throws the refusal that an act meets, if any. It changes nothing. */
+export function checkAct(round: RoundState, act: Act, origin: Origin): void {
+  if (round.closing) {
+    throw roundClosed(permanentId(round.document, round.number), round.closing.outcome);
+  }
+  if (round.stage === 'opening') {
+    throw conflict('round_opening', 'The round is still opening. Try again in a moment.');
+  }
+  checkLengths(act);
+  if (act.kind === 'feedback') return checkFeedback(round, act);
+  if (act.kind === 'vote') return checkVote(round, act, origin);
+  if (act.kind === 'resolve') return checkResolve(round, act, origin);
+
+  if (!mayLead(round, origin) && !mayRedoOpening(round, act, origin)) {
+    throw forbidden('not_owner', `Only the owner, ${round.owner.login}, or an admin can do that.`);
+  }
+  const stages = STAGES_FOR[act.kind];
+  if (stages && !stages.includes(round.stage)) {
+    throw conflict(
+      'wrong_stage',
+      `${act.kind} works in ${stages.join(' or ')}, but the round is in ${round.stage}.`,
+    );
+  }
+  if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
+  if (needsUndecided(act)) checkUndecided(round);
+  if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
+    throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
+  }
+  if (act.kind === 'stakeholders') {
+    assertRosterSize(act.add.length);
+    if (act.add.length + act.remove.length > 0) return;
+    throw unprocessable('nobody_named', 'Name someone to add or to remove.');
+  }
+}
+
+export function checkLengths(act: Act): void {
+  const texts = Object.values(act).filter((value) => typeof value === 'string');
+  for (const text of texts) assertWithinBytes('The text', byteLength(text), LIMITS.commentBytes);
+}
+
+/** The stakeholder whose decision this is. */
+export function voterOf(round: RoundState, { by, order }: Origin): Member {
+  const member = memberOf(round, by);
+  if (member && !by.agent && (!member.joined || compareOrder(order, member.joined) > 0))
+    return member;
+  throw forbidden(
+    'not_a_stakeholder',
+    `Only a stakeholder can sign off, and ${by.login} is not on this round's roster. The owner can add people.`,
+  );
+}
+
+function checkFeedback(round: RoundState, feedback: Feedback): void {
+  if (feedback.type !== 'none' && feedback.text.trim() === '') {
+    throw unprocessable('text_required', `Say what the ${feedback.type} is: its text is missing.`);
+  }
+  assertRoomFor(round, feedback);
+}
+
+function checkVote(round: RoundState, vote: ActOf<'vote'>, origin: Origin): void {
+  const { decision, note } = vote;
+  const standing = standingBallot(voterOf(round, origin));
+  const inSignoff = round.signoff && compareOrder(origin.order, round.signoff.order) >= 0;
+  const liftsOwnBlock = decision === 'withdraw' && standing?.decision === 'block';
+  const blockedInTime = decision === 'block' && inEndedSignoff(round, origin);
+  if (!inSignoff && !liftsOwnBlock && !blockedInTime) {
+    throw conflict(
+      'wrong_stage',
+      'Sign-off had not started, so this decision does not count. Give it once the owner has requested sign-off.',
+    );
+  }
+  if ((decision === 'block' || decision === 'approve-note') && !note?.trim()) {
+    const missing = decision === 'block' ? 'a reason' : 'a note';
+    throw unprocessable('note_required', `${decision} needs ${missing}, so nothing was recorded.`);
+  }
+}
+
+function inEndedSignoff({ endedSignoff }: RoundState, { order }: Origin): boolean {
+  if (!endedSignoff) return false;
+  return compareOrder(order, endedSignoff.from) >= 0 && compareOrder(order, endedSignoff.until) < 0;
+}
+
+function checkResolve(round: RoundState, act: ActOf<'resolve'>, origin: Origin): void {
+  const item = itemNamed(round, act.item);
+  const isOwnItem = !item.agent && !origin.by.agent && samePerson(item.author, origin.by);
+  if (!mayLead(round, origin)) {
+    if (!isOwnItem) {
+      throw forbidden('not_owner', `Only the owner or its author can resolve ${item.id}.`);
+    }
+    if (item.status !== 'open') {
+      throw conflict('item_resolved', `${item.id} is ${item.status}. The owner can change that.`);
+    }
+  }
+  if (act.status === 'declined' && !act.reason?.trim()) {
+    throw unprocessable('reason_required', `Declining ${item.id} needs a reason.`);
+  }
+}
+
+function checkSignoffRequest(round: RoundState, { rule, reason }: ActOf<'request-signoff'>): void {
+  const concerns = openConcerns(round.items).map(({ id }) => id);
+  if (concerns.length > 0 && !reason?.trim()) {
+    throw conflict(
+      'open_concerns',
+      `Concerns are still open: ${listed(concerns)}. Resolve them, or give a reason to go on; it is recorded.`,
+    );
+  }
+  assertRuleCanBeMet({ ...standingsOf(round), rule: rule ?? round.rule });
+}
+
+function checkUndecided({ stage, members, document }: RoundState): void {
+  const isBlocked = members.some((member) => standingBallot(member)?.decision === 'block');
+  if (stage === 'signoff' || isBlocked) throw beingDecided(`Round ${documentId(document)}`);
+}
+
+function mayLead({ owner, settings }: RoundState, { by }: Origin): boolean {
+  return !by.agent && includesPerson([owner, ...settings.admins], by);
+}
+
+/** Whoever opened a round may correct the opening, but cannot undo a decision that way. */
+function mayRedoOpening(round: RoundState, { kind }: Act, { by }: Origin): boolean {
+  const undecided = !round.signoff && round.members.every(({ ballots }) => ballots.length === 0);
+  return (kind === 'reuse' || kind === 'replace') && undecided && samePerson(by, round.openedBy);
+}

@@ -1,0 +1,76 @@
+import type { FieldsWritten } from '../events.js';
+import type { Stakeholder } from '../schemas.js';
+import { type Content, loginsOf, type RoundState } from '../state.js';
+import type { Outcome, Stage } from '../vocabulary.js';
+import { stakeholdersOf, standingBallot } from './ballots.js';
+import { addToHistory, type Draft, setWarning } from './draft.js';
+import { notify } from './notices.js';
+
+/** Beside those that a standing approval is for. */
+const RECENT_CONTENTS = 5;
+
+/** What the round wants the document's own fields to say. */
+export interface DocumentFields {
+  status?: string;
+  deadline?: string;
+}
+
+const STATUS: Partial<Record<Stage | Outcome, string>> = {
+  feedback: 'Feedback',
+  synthesis: 'Synthesis',
+  signoff: 'Sign-off',
+  approved: 'Approved',
+};
+
+export function wantedFields(round: RoundState): DocumentFields {
+  const { stage, closing, period, earlierStatus } = round;
+  if (closing) return { status: STATUS[closing.outcome] ?? earlierStatus ?? undefined };
+  return { status: STATUS[stage], ...(stage === 'feedback' && { deadline: period.shown }) };
+}
+
+export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWritten): void {
+  setWarning(round, 'fields', warning);
+  if (revisions?.before !== round.content.revision) return;
+  round.content = { ...round.content, revision: revisions.after };
+}
+
+/** Brings the content up to date, in any stage. An approval and a record are for theirs for ever. */
+export function lookAtDocument(round: Draft): void {
+  if (round.closing?.outcome === 'approved' || round.record !== undefined) return;
+  const before = round.content;
+  const earlier = [...round.earlierContents, before].map(identityOf);
+  const reading = round.ask({ kind: 'document', compareWith: earlier });
+  round.documentMissing = 'problem' in reading;
+  setWarning(round, 'document', 'problem' in reading ? reading.problem : undefined);
+  if ('problem' in reading) return;
+
+  const { content, changed } = reading;
+  const isSame = content.hash === before.hash;
+  // A file's own time can be anything, but the change came after the last look.
+  const since = content.since > before.checkedAt ? content.since : before.checkedAt;
+  round.content = { ...content, since: isSame ? before.since : since };
+  if (isSame) return;
+  addToHistory(round, { at: since }, { kind: 'document_changed', version: content.version });
+  if (round.stage !== 'signoff') return;
+
+  const signed = round.members.map((member) => standingBallot(member)?.hash);
+  const isStillNeeded = ({ hash }: Content, index: number): boolean =>
+    index >= earlier.length - RECENT_CONTENTS ||
+    (signed.includes(hash) && index === earlier.findLastIndex((other) => other.hash === hash));
+  round.earlierContents = earlier
+    .filter(isStillNeeded)
+    .map((kept) => ({ ...kept, changed: changed[kept.hash] ?? [] }));
+  if (!round.closing) tellStaleSigners(round, ({ content_hash }) => content_hash === before.hash);
+}
+
+/** Tells those whose approval is stale, and whom `isNews` picks, what changed since they signed. */
+export function tellStaleSigners(round: Draft, isNews: (signer: Stakeholder) => boolean): void {
+  const signers = stakeholdersOf(round)
+    .filter((signer) => signer.stale && isNews(signer))
+    .map(({ login, changed_sections = [] }) => ({ login, changed: changed_sections }));
+  if (signers.length > 0) notify(round, { kind: 'stale', signers }, loginsOf(signers));
+}
+
+function identityOf({ hash, revision, since }: Content): Content {
+  return { hash, revision, since };
+}

@@ -1,0 +1,40 @@
+export const DOCUMENT_TYPES = ['prd', 'epic'] as const;
+export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
+export const OUTCOMES = ['approved', 'cancelled', 'superseded'] as const;
+export const DECISIONS = ['approve', 'approve-note', 'block', 'abstain', 'withdraw'] as const;
+export const PRIORITIES = ['high', 'medium', 'low'] as const;
+export const RESOLUTIONS = ['incorporated', 'declined', 'deferred'] as const;
+
+/** What `/feedback` takes. `comment` is also the type of a stakeholder's plain comment. */
+export const ITEM_TYPES = [
+  'clarification',
+  'concern',
+  'suggestion',
+  'addition',
+  'priority',
+  'scope',
+  'dependency',
+  'technical-risk',
+  'story-split',
+  'comment',
+] as const;
+
+export type DocumentType = (typeof DOCUMENT_TYPES)[number];
+export type Stage = (typeof STAGES)[number];
+export type Outcome = (typeof OUTCOMES)[number];
+export type Decision = (typeof DECISIONS)[number];
+export type Priority = (typeof PRIORITIES)[number];
+export type Resolution = (typeof RESOLUTIONS)[number];
+export type ItemType = (typeof ITEM_TYPES)[number];
+
+export function isApproval(decision: Decision | undefined): boolean {
+  return decision === 'approve' || decision === 'approve-note';
+}
+
+export function sameLogin(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+export function hasLogin(logins: readonly string[], login: string): boolean {
+  return logins.some((candidate) => sameLogin(candidate, login));
+}

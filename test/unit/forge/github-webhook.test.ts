@@ -1,0 +1,62 @@
+import { createRequire } from 'node:module';
+import { expect, it } from 'vitest';
+import { githubWebhook } from '../../../adapters/forge/github/webhook.js';
+import { signatureOf, WEBHOOK_SECRET } from '../../support/github-emulator.js';
+
+const recorded = createRequire(import.meta.url)('@octokit/webhooks-examples');
+const examplesOf = (event: string) =>
+  recorded.find(({ name }: { name: string }) => name === event).examples;
+
+const [example] = examplesOf('issue_comment');
+const json = JSON.stringify(example);
+async function read(signed: string, changes = {}) {
+  const { secret, signature, event, repo, body } = {
+    secret: WEBHOOK_SECRET,
+    signature: signatureOf(signed),
+    event: 'issue_comment',
+    repo: example.repository.full_name.toUpperCase(),
+    body: Buffer.from(signed),
+    ...changes,
+  };
+  const headers = { 'x-hub-signature-256': signature, 'x-github-event': event };
+  return githubWebhook(repo, { GITHUB_WEBHOOK_SECRET: secret })({ headers, body });
+}
+
+it.each(['issues', 'issue_comment'])("reads each of GitHub's example %s events", async (event) => {
+  const payloads = examplesOf(event).filter(({ issue }: typeof example) => !issue.pull_request);
+  expect(payloads.length).toBeGreaterThan(5);
+  for (const payload of payloads) {
+    const repo = payload.repository.full_name;
+    const found = await read(JSON.stringify(payload), { event, repo });
+    const isOwnKindOfEdit = !payload.comment && /^(edited|(un)?assigned)$/.test(payload.action);
+    expect(found?.number).toBe(isOwnKindOfEdit ? undefined : payload.issue.number);
+    expect(found?.comment?.author.id).toBe(payload.comment?.user.id);
+    expect(found?.comment?.body).toBe(payload.comment?.body);
+  }
+});
+
+it('reads a delivery sent as a form', async () => {
+  const form = new URLSearchParams({ payload: json }).toString();
+  expect(await read(form)).toMatchObject({ comment: { id: example.comment.id } });
+});
+
+it.each([
+  ['no signature', { signature: undefined }],
+  ["another secret's", { signature: signatureOf(json, 'other') }],
+  ['a changed body', { body: `${json} ` }],
+  ['a signature that is not ASCII', { signature: 'é'.repeat(71) }],
+  ['no secret configured', { secret: '', signature: signatureOf(json, '') }],
+])('refuses %s', async (_, changes) => {
+  await expect(read(json, changes)).rejects.toMatchObject({ problem: { status: 401 } });
+});
+
+it('passes over a ping, another repository and a pull request', async () => {
+  const onPull = { ...example, issue: { ...example.issue, pull_request: {} } };
+  expect(await read('{}', { event: 'ping' })).toBeUndefined();
+  expect(await read(json, { repo: 'acme/docs' })).toBeUndefined();
+  expect(await read(JSON.stringify(onPull))).toBeUndefined();
+});
+
+it.each(['not json', '{}'])('refuses the signed body %s', async (body) => {
+  await expect(read(body)).rejects.toMatchObject({ code: 'invalid_webhook' });
+});

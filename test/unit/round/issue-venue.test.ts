@@ -1,0 +1,83 @@
+import { expect, it } from 'vitest';
+import { readComment, readIssue } from '../../../domain/round/issue-venue.js';
+import { at } from './support.js';
+
+const issue = { number: 7, state: 'open', labels: [], author: { login: 'bo' }, createdAt: at(0) };
+const comment = (id: number, body = 'Hello.', editedAt = id) => ({
+  id,
+  author: { login: 'ann' },
+  body,
+  createdAt: at(id),
+  updatedAt: at(editedAt),
+});
+const read = (thread: object, request: object = {}) =>
+  readIssue(
+    { issue, comments: [], linked: [], ...thread },
+    { watched: [], carried: [], ...request },
+  );
+const idsOf = ({ events }) =>
+  events.map(({ comment, known }) => (known ? `${comment} again` : comment));
+
+it("reports each comment once and in order, but for Plenum's own", () => {
+  const comments = [comment(1), { ...comment(2), ownKey: 'opened' }, comment(4)];
+  const first = read({ comments }, { carried: [readComment(comment(4)), readComment(comment(3))] });
+  expect(idsOf(first)).toEqual(['1', '3', '4', '4 again']);
+  expect(idsOf(read({ comments: [...comments, comment(5)] }, first))).toEqual(['5']);
+});
+
+it('reads a long thread in parts, and says nothing of its end before the last', () => {
+  const thread = {
+    issue: { ...issue, state: 'abandoned' },
+    comments: Array.from({ length: 300 }, (_, n) => comment(n + 1)),
+  };
+  const carried = [readComment(comment(301))];
+  const first = read(thread, { carried });
+  expect(first).toMatchObject({ isWhole: false, events: { length: 250 } });
+  const second = read(thread, { carried, cursor: first.cursor });
+  expect(second.isWhole).toBe(true);
+  expect(second.events.slice(-2)).toMatchObject([{ comment: '301' }, { kind: 'abandoned' }]);
+});
+
+it('remembers comments in bounded room, and still takes one that a listing had missed', () => {
+  const comments = Array.from({ length: 3000 }, (_, index) => comment(2 * index + 2));
+  let reading = read({ comments });
+  while (!reading.isWhole) reading = read({ comments }, reading);
+  expect(reading.cursor.ids.length).toBeLessThan(200);
+  expect(idsOf(read({ comments: [...comments, comment(5999)] }, reading))).toEqual(['5999']);
+});
+
+it('reports a decision that was edited or deleted, with the whole reason of a new edit', () => {
+  const { cursor } = read({ comments: [comment(1), comment(2), comment(3)] });
+  const reason = 'Too dear. '.repeat(100).trim();
+  const comments = [comment(1, `/signoff block: ${reason}`, 9), comment(3, 'No decision.', 9)];
+  expect(read({ comments }, { cursor, watched: ['2'] }).events).toMatchObject([
+    {
+      comment: '1',
+      known: true,
+      altered: true,
+      commands: [{ note: expect.stringContaining(reason) }],
+    },
+    { kind: 'comment_deleted', comment: '2' },
+  ]);
+});
+
+it('reports a linked issue once, with the type and section of its labels', () => {
+  const labels = ['feedback-type:concern', 'feedback-section:Goals'];
+  const linked = [{ ...issue, number: 9, title: 'Storms', body: '', labels }];
+  const first = read({ linked });
+  expect(first.events).toMatchObject([
+    { feedback: { type: 'concern', section: 'Goals', text: 'Storms', linked_issue: 9 } },
+  ]);
+  expect(read({ linked }, first).events).toEqual([]);
+});
+
+it.each([
+  [undefined, { kind: 'abandoned', why: expect.stringContaining('deleted') }],
+  [
+    { ...issue, state: 'abandoned', closedBy: 'bo' },
+    { kind: 'abandoned', by: { login: 'bo' } },
+  ],
+  [{ ...issue, state: 'completed' }, { kind: 'venue_closed' }],
+])('reports the end of the issue (%#)', (ended, event) => {
+  expect(read({ issue: ended }).events).toMatchObject([event]);
+});

@@ -1,0 +1,83 @@
+import { CancellationScope, condition, executeChild, log, startChild } from '@temporalio/workflow';
+import type { WorkflowDocsOutcome } from '../../domain/round/effects.js';
+import { nextIn } from '../../domain/round/outbox.js';
+import { reasonOf } from '../contracts/failures.js';
+import { workflowIdFor } from '../contracts/ids.js';
+import { scopedId } from '../contracts/round.js';
+import {
+  type GenerateWorkflowDocs,
+  WORKFLOW_DOCS_QUEUE,
+  WORKFLOW_DOCS_WORKFLOW,
+} from '../contracts/workflow-docs.js';
+import { triedEightTimes, triedThreeTimes } from './activities.js';
+import { deliverOutbox } from './delivery.js';
+import { type Job, runJobs } from './jobs.js';
+import { continueWith, LiveRound, type Saved } from './live-round.js';
+import { releaseHold } from './opening.js';
+
+const LONGEST_DELIVERY = '2 days';
+
+export function record(round: LiveRound): Promise<void> {
+  const isRecorded = (): boolean => round.state.record !== undefined;
+  const trouble = 'The record could not be stored, so the round cannot close yet';
+  const job: Job = {
+    trouble,
+    isDue: () => !isRecorded() && !nextIn(round.saved.outbox, 'write_fields'),
+    async step() {
+      // The record names the text that the round ends on, also after an edit that no poll has seen.
+      await round.takeInTurn({ kind: 'document_touched' });
+      const { [trouble]: _passing, ...warnings } = round.state.warnings;
+      const place = await triedThreeTimes.writeRoundRecord({ ...round.state, warnings });
+      round.note({ kind: 'recorded', ...place });
+    },
+  };
+  return runJobs(round, [job], () => condition(isRecorded));
+}
+
+/** A slow channel must not keep the document locked, so the last messages go out from a child. */
+export function leave(round: LiveRound): Promise<void> {
+  return CancellationScope.nonCancellable(async () => {
+    const { document, uid } = round.state;
+    await startChild(finishRound, {
+      workflowId: workflowIdFor('round-end', scopedId(document), uid),
+      args: [round.saved],
+      parentClosePolicy: 'ABANDON',
+    });
+    await releaseHold(round);
+    await round.windDown();
+    const { successor: opening } = round.saved;
+    if (opening) await continueWith({ opening, receipts: round.state.receipts }, {});
+  });
+}
+
+/** What follows a stored record: the venue closes, people are told, workflow docs are made. */
+export async function finishRound(saved: Saved): Promise<void> {
+  const outbox = saved.outbox.filter(({ kind }) => kind !== 'assign');
+  // The record is final, so warnings from here on can only go to the log.
+  const round = new LiveRound({ ...saved, outbox, round: { ...saved.round, warnings: {} } }, false);
+  if (round.state.venue) round.post([{ kind: 'show' }]);
+  await runJobs(round, deliverOutbox(round), async () => {
+    const outcome = await documentWorkflows(round);
+    if (outcome) round.post([{ kind: 'link_workflow_docs', outcome }]);
+    await condition(() => round.saved.outbox.length === 0, LONGEST_DELIVERY);
+  });
+  for (const warning of Object.values(round.state.warnings)) log.warn(warning);
+  await triedEightTimes.releaseSnapshotsOfRound(round.head);
+}
+
+async function documentWorkflows({ state }: LiveRound): Promise<WorkflowDocsOutcome | undefined> {
+  const { settings, closing, document, uid } = state;
+  const approvesPrd = closing?.outcome === 'approved' && document.type === 'prd';
+  if (!settings.generateWorkflowDocs || !approvesPrd) return undefined;
+  try {
+    const { paths } = await executeChild<GenerateWorkflowDocs>(WORKFLOW_DOCS_WORKFLOW, {
+      workflowId: workflowIdFor('workflow-docs', document.path, uid),
+      taskQueue: WORKFLOW_DOCS_QUEUE,
+      args: [{ prd: document.path }],
+    });
+    return { paths: paths.slice(0, 2) };
+  } catch (error) {
+    log.warn('No workflow docs were generated', { reason: reasonOf(error) });
+    return { failure: reasonOf(error) };
+  }
+}

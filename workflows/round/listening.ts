@@ -1,0 +1,73 @@
+import { condition } from '@temporalio/workflow';
+import { nextIn } from '../../domain/round/outbox.js';
+import { watchedComments } from '../../domain/round/rules/ballots.js';
+import { nextAlarm } from '../../domain/round/rules/stages.js';
+import { triedOnce } from './activities.js';
+import type { Job } from './jobs.js';
+import { type LiveRound, now } from './live-round.js';
+
+/** Sleeps until the next reminder or deadline, on one durable timer, and then asks for a reading. */
+export function keepTime(round: LiveRound): Job {
+  return {
+    trouble: 'The timer failed',
+    isDue: () => nextAlarm(round.state) !== undefined,
+    async step() {
+      const alarm = nextAlarm(round.state);
+      const hasMoved = (): boolean => nextAlarm(round.state) !== alarm;
+      const wait = Date.parse(alarm ?? now()) - Date.now();
+      if (wait > 0 && (await condition(hasMoved, wait))) return;
+      if (Date.parse(alarm ?? now()) > Date.now()) return;
+      round.note({ kind: 'news' });
+      await condition(hasMoved);
+    },
+  };
+}
+
+/** Reads what has been said, and only then lets a reminder, a deadline or a verdict take effect. */
+export function listenToVenue(round: LiveRound): Job {
+  return {
+    trouble: 'The round cannot read its issue or document, so no deadline or verdict takes effect',
+    isDue: () => round.state.readings.asked > round.state.readings.answered && !round.state.closing,
+    urgency: () => round.state.readings.asked,
+    async step() {
+      const [startedAt, { asked }] = [now(), round.state.readings];
+      try {
+        while (!(await readOn(round)) && !round.state.closing);
+        await round.takeInTurn({ kind: 'caught_up', startedAt, asked });
+      } finally {
+        round.readingsTried = asked;
+        round.note({ kind: 'time_passed' });
+      }
+    },
+  };
+}
+
+/** Takes in as much as one reading carries. True if that was all. */
+async function readOn(round: LiveRound): Promise<boolean> {
+  const { saved, state } = round;
+  if (!state.venue) return true;
+  const request = { cursor: saved.cursor, carried: saved.carried, watched: watchedComments(state) };
+  // Until the venue is open again, every reading would report the same closing.
+  const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
+  const { events, cursor, isWhole } = await triedOnce.readVenue(round.head, state.venue, request);
+  await round.inTurn(async () => {
+    for (const event of events)
+      if (event.kind !== 'venue_closed' || !isReopening) await round.take(event);
+    saved.cursor = cursor;
+    if (isWhole) saved.carried = saved.carried.slice(request.carried.length);
+  });
+  return isWhole;
+}
+
+/** Looks at the document when the poll has seen its revision change. */
+export function watchDocument(round: LiveRound): Job {
+  return {
+    trouble: 'The round cannot read its document',
+    isDue: () => round.isDocumentTouched,
+    async step() {
+      await round.takeInTurn({ kind: 'document_touched' });
+      // An edit during the look is not lost: the next poll finds the revisions different again.
+      round.isDocumentTouched = false;
+    },
+  };
+}

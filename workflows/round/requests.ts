@@ -1,0 +1,99 @@
+import { setHandler } from '@temporalio/workflow';
+import { PlenumError, unavailable } from '../../domain/errors.js';
+import { byteLength } from '../../domain/limits.js';
+import type { Act } from '../../domain/round/acts.js';
+import { decide } from '../../domain/round/decide.js';
+import type { RoundEvent } from '../../domain/round/events.js';
+import { permanentId } from '../../domain/round/ids.js';
+import { orderAfter } from '../../domain/round/order.js';
+import { nextIn } from '../../domain/round/outbox.js';
+import { needsUndecided, roundClosed } from '../../domain/round/rules/checks.js';
+import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
+import { isApprovable } from '../../domain/round/rules/stages.js';
+import { viewOf } from '../../domain/round/view.js';
+import { isApproval } from '../../domain/round/vocabulary.js';
+import { failureOf } from '../contracts/failures.js';
+import {
+  type ActRequest,
+  actUpdate,
+  newsSignal,
+  readDocumentUpdate,
+  receiptQuery,
+  roundQuery,
+} from '../contracts/round.js';
+import { type LiveRound, now, refusalFor } from './live-round.js';
+
+const MAX_CARRIED_BYTES = 128 * 1024;
+
+export function answerRequests(round: LiveRound): void {
+  setHandler(roundQuery, () => viewOf(round.state));
+  setHandler(receiptQuery, (id) => takerOf(round.state, id));
+  setHandler(actUpdate, (request) => takeAct(round, request), {
+    // What is refused here leaves nothing in the workflow's history.
+    validator(request: ActRequest) {
+      const { document, number } = round.state;
+      if (hasReceipt(round.state, request.requestId)) return;
+      const meant = request.round ?? number;
+      if (meant !== number) throw roundClosed(permanentId(document, meant));
+      const { refusal } = decide(round.state, eventOf(round, request), now());
+      if (refusal) throw new PlenumError(refusal);
+    },
+  });
+  setHandler(readDocumentUpdate, () => round.takeInTurn({ kind: 'document_touched' }));
+  setHandler(newsSignal, ({ comment, document }) => {
+    if (document) return void (round.isDocumentTouched = true);
+    const carried = [...round.saved.carried, ...(comment ? [comment] : [])];
+    // A comment that is too much to carry is still found when the venue is read.
+    if (byteLength(JSON.stringify(carried)) <= MAX_CARRIED_BYTES) round.saved.carried = carried;
+    round.note({ kind: 'news' });
+  });
+}
+
+export async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
+  const { act, requestId } = request;
+  // The owner acts on all that has been said, whether or not a poll has brought it yet.
+  const isBehind = !isImmediate(act) && act.kind !== 'vote' && !(await catchUp(round));
+  if (
+    isBehind &&
+    needsUndecided(act) &&
+    !round.state.closing &&
+    !hasReceipt(round.state, requestId)
+  ) {
+    throw unavailable(
+      'issue_unread',
+      "The round's issue could not be read, and may hold a block. Try again once it can be read.",
+    );
+  }
+  const event = eventOf(round, request);
+  const failure = await failureOf(() =>
+    isImmediate(act) ? round.take(event) : round.takeInTurn(event),
+  );
+  if (failure) throw refusalFor(failure);
+  if (act.kind !== 'feedback') await round.waitBriefly(() => isSettled(round));
+}
+
+/** An answer should show what its request led to: a new Status, a verdict, a record. */
+export function isSettled({ state, saved }: LiveRound): boolean {
+  if (state.closing) return state.record !== undefined;
+  return state.stage !== 'opening' && !nextIn(saved.outbox, 'write_fields') && !isApprovable(state);
+}
+
+function eventOf({ state }: LiveRound, { act, author, requestId, keyed }: ActRequest): RoundEvent {
+  const origin = { by: { login: author }, at: now(), order: orderAfter(state.latest, now()) };
+  return { kind: 'requested', id: requestId, keyed, act, origin };
+}
+
+/** The rules ask nothing about these, so they wait for no other act. */
+function isImmediate(act: Act): boolean {
+  if (act.kind === 'vote') return !isApproval(act.decision);
+  return act.kind === 'feedback' || act.kind === 'resolve';
+}
+
+/** Takes in the comments made so far. False if the venue did not answer soon enough. */
+async function catchUp(round: LiveRound): Promise<boolean> {
+  if (!round.state.venue) return true;
+  round.note({ kind: 'news' });
+  const { asked } = round.state.readings;
+  await round.waitBriefly(() => round.readingsTried >= asked || round.state.closing !== undefined);
+  return round.state.readings.answered >= asked;
+}
