@@ -1,8 +1,6 @@
 import { type Client, ScheduleAlreadyRunning } from '@temporalio/client';
-import { adviceActivities } from '../activities/round/advice.js';
-import type { ContextOf, OpenRounds, RoundContext } from '../activities/round/context.js';
-import { roundActivities } from '../activities/round/index.js';
-import { forgeWrites } from '../activities/round/messages.js';
+import type { RoundContext } from '../activities/round/context.js';
+import { ACTIVITIES, bind } from '../activities/round/index.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
 import { secretRedactor } from '../config/secrets.js';
 import { durationMs } from '../domain/duration.js';
@@ -37,7 +35,7 @@ const AGENT_SLOTS = 8;
 export const wireRounds: SubjectWiring = async (worker) => {
   const { github } = worker.config;
   const own = roundContext(worker);
-  const contextOf: ContextOf = ({ repository }) => {
+  const contextOf = (repository?: string): RoundContext => {
     if (repository === undefined) return own;
     throw notFound('repository_not_found', `This service does not serve ${repository}.`);
   };
@@ -45,13 +43,13 @@ export const wireRounds: SubjectWiring = async (worker) => {
   const plans: QueuePlan[] = [
     {
       taskQueue: ROUNDS_QUEUE,
-      activities: roundActivities(contextOf),
+      activities: bind(ACTIVITIES.rounds, contextOf),
       runsWorkflows: true,
       options: ROUND_SLOTS,
     },
     {
       taskQueue: ROUND_AGENTS_QUEUE,
-      activities: adviceActivities(contextOf),
+      activities: bind(ACTIVITIES.advice, contextOf),
       runsWorkflows: false,
       options: { maxConcurrentActivityTaskExecutions: AGENT_SLOTS },
     },
@@ -59,7 +57,7 @@ export const wireRounds: SubjectWiring = async (worker) => {
   if (!github) return plans;
   const writes: QueuePlan = {
     taskQueue: FORGE_WRITES_QUEUE,
-    activities: forgeWrites(contextOf),
+    activities: bind(ACTIVITIES.forgeWrites, contextOf),
     runsWorkflows: false,
     options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
   };
@@ -67,7 +65,7 @@ export const wireRounds: SubjectWiring = async (worker) => {
 };
 
 function roundContext(worker: WorkerContext): RoundContext {
-  const { config, env, store, metrics, workspace } = worker;
+  const { config, env, store, metrics, workspace, temporal } = worker;
   const { rounds, people } = config;
   const models = createModels(config, env, metrics);
   const forge = createForge(config, env, metrics);
@@ -85,7 +83,11 @@ function roundContext(worker: WorkerContext): RoundContext {
     notifiers: createNotifiers(config, env),
     participants: createParticipants(config, { env, workspace, models }),
     models,
-    rounds: openRounds(worker.temporal),
+    rounds: {
+      holderOf: (name, asker) => holderOf(temporal, name, asker),
+      list: () => openRoundMemos(temporal),
+      nudge: (document, news) => nudgeRound(temporal, document, news),
+    },
     metrics,
     redact: secretRedactor(config, env),
     people,
@@ -107,14 +109,6 @@ function roundContext(worker: WorkerContext): RoundContext {
       generateWorkflowDocs: rounds.generate_workflow_docs,
       admins: config.admins.map((admin) => personNamed(admin, people).login),
     },
-  };
-}
-
-function openRounds(client: Client): OpenRounds {
-  return {
-    holderOf: (name, asker) => holderOf(client, name, asker),
-    list: () => openRoundMemos(client),
-    nudge: (document, news) => nudgeRound(client, document, news),
   };
 }
 

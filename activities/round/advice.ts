@@ -16,7 +16,7 @@ import {
   wordingSchema,
 } from '../../domain/round/wording.js';
 import { readText, withLineEnds } from '../../domain/text.js';
-import type { ContextOf } from './context.js';
+import type { RoundContext } from './context.js';
 
 /** Advice must leave the round's room to people. */
 const MAX_FINDINGS = 20;
@@ -24,66 +24,58 @@ const MAX_FINDING_BYTES = 2000;
 const MAX_SECTION_NAME_BYTES = 200;
 const MAX_RATIONALE_BYTES = 500;
 
-export interface AdviceActivities {
-  askAgent(document: DocumentPlace, agent: string): Promise<Contribution[]>;
-  /** Gives nothing if the document has no such section, or the model would change nothing. */
-  askForWording(
-    document: DocumentPlace,
-    heading: string,
-    items: WordingItem[],
-  ): Promise<Wording | undefined>;
+export async function askAgent(
+  { store, participants }: RoundContext,
+  { path }: DocumentPlace,
+  agent: string,
+): Promise<Contribution[]> {
+  const text = readText((await readExisting(store, path)).bytes, path);
+  const review = documentReview({ title: readDocument(text).title, text });
+  const reply = await participants.get(agent).review(review, Context.current().cancellationSignal);
+  if (reply.status !== 'replied') return [];
+  const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
+  const remark: Feedback = {
+    type: 'comment',
+    text: fitBytes(reply.comment, MAX_FINDING_BYTES),
+  };
+  const by = { login: `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`, agent: true };
+  const at = new Date().toISOString();
+  return (findings.length > 0 ? findings : [remark]).map((feedback, index) => ({
+    id: `${at} ${agent} ${index}`,
+    by,
+    at,
+    feedback,
+  }));
 }
 
-export function adviceActivities(contextOf: ContextOf): AdviceActivities {
-  const textOf = async (document: DocumentPlace): Promise<string> =>
-    readText((await readExisting(contextOf(document).store, document.path)).bytes, document.path);
-  return {
-    async askAgent(document, agent) {
-      const text = await textOf(document);
-      const review = documentReview({ title: readDocument(text).title, text });
-      const reply = await contextOf(document)
-        .participants.get(agent)
-        .review(review, Context.current().cancellationSignal);
-      if (reply.status !== 'replied') return [];
-      const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
-      const remark: Feedback = {
-        type: 'comment',
-        text: fitBytes(reply.comment, MAX_FINDING_BYTES),
-      };
-      const by = { login: `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`, agent: true };
-      const at = new Date().toISOString();
-      return (findings.length > 0 ? findings : [remark]).map((feedback, index) => ({
-        id: `${at} ${agent} ${index}`,
-        by,
-        at,
-        feedback,
-      }));
-    },
-
-    async askForWording(document, named, items) {
-      const model = contextOf(document).models.get();
-      const text = await textOf(document);
-      const section = findSection(text, named);
-      if (!model || !section) return undefined;
-      const { heading, body } = section;
-      const { title, summary } = readDocument(text);
-      const prompt = wordingPrompt({ title, summary, heading, section: body, items });
-      if (estimateTokens(WORDING_SYSTEM + prompt) > model.promptTokens(wordingSchema)) {
-        throw unprocessable('context_too_small', `It and its items are too long for ${model.id}.`);
-      }
-      const { output } = await model.generate({
-        system: WORDING_SYSTEM,
-        prompt,
-        schema: wordingSchema,
-        signal: Context.current().cancellationSignal,
-      });
-      const answered = items.map(({ id }) => id).filter((id) => output.items.includes(id));
-      const new_text = withLineEnds(output.new_text, '\n').trim();
-      if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
-      const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
-      return { section: heading, old_text: body, new_text, rationale, items: answered };
-    },
-  };
+/** Gives nothing if the document has no such section, or the model would change nothing. */
+export async function askForWording(
+  { store, models }: RoundContext,
+  { path }: DocumentPlace,
+  named: string,
+  items: WordingItem[],
+): Promise<Wording | undefined> {
+  const model = models.get();
+  const text = readText((await readExisting(store, path)).bytes, path);
+  const section = findSection(text, named);
+  if (!model || !section) return undefined;
+  const { heading, body } = section;
+  const { title, summary } = readDocument(text);
+  const prompt = wordingPrompt({ title, summary, heading, section: body, items });
+  if (estimateTokens(WORDING_SYSTEM + prompt) > model.promptTokens(wordingSchema)) {
+    throw unprocessable('context_too_small', `It and its items are too long for ${model.id}.`);
+  }
+  const { output } = await model.generate({
+    system: WORDING_SYSTEM,
+    prompt,
+    schema: wordingSchema,
+    signal: Context.current().cancellationSignal,
+  });
+  const answered = items.map(({ id }) => id).filter((id) => output.items.includes(id));
+  const new_text = withLineEnds(output.new_text, '\n').trim();
+  if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
+  const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
+  return { section: heading, old_text: body, new_text, rationale, items: answered };
 }
 
 function feedbackOf({ type, text, section }: Finding): Feedback {

@@ -23,9 +23,9 @@ export async function answerQuestion(
     case 'roster':
       return rosterFor(context, round.settings, question.names);
     case 'document':
-      return readContent(context.store, round, question.compareWith);
+      return readContent(context, round, question.compareWith);
     case 'revision':
-      return applyProposal(context.store, round, question);
+      return applyProposal(context, round, question);
   }
 }
 

@@ -14,7 +14,7 @@ import type { RoundSettings } from '../../domain/round/state.js';
 import type { Channel } from '../../domain/round/vocabulary.js';
 
 /** The open rounds, as activities reach them. */
-export interface OpenRounds {
+interface OpenRounds {
   /** The id of another open round that has this document. It ends a hold that `asker` left behind. */
   holderOf(name: DocumentName | DocumentPlace, asker?: DocumentName): Promise<string | undefined>;
   list(): Promise<{ row?: RoundRow; revision?: string | null }[]>;
@@ -48,7 +48,8 @@ export interface RoundContext {
     };
 }
 
-export type ContextOf = (subject: Pick<DocumentPlace, 'repository'>) => RoundContext;
+/** An argument that only says which repository an activity works in. */
+export type InRepository = Pick<DocumentPlace, 'repository'>;
 
 export function channelsOf({ forge, notifiers }: RoundContext): Channel[] {
   return [...(forge ? ['venue' as const] : []), ...notifiers.map(({ channel }) => channel)];

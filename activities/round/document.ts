@@ -13,6 +13,7 @@ import type { DocumentFields } from '../../domain/round/rules/content.js';
 import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
 import { decodeText, encodeText, readText } from '../../domain/text.js';
+import type { RoundContext } from './context.js';
 
 const MAX_CHANGED_SECTIONS = 20;
 const MAX_HEADING_BYTES = 120;
@@ -45,35 +46,8 @@ export function contentOf(
   };
 }
 
-export async function readContent(
-  store: Store,
-  round: RoundHead,
-  earlier: Content[],
-): Promise<AnswerTo['document']> {
-  try {
-    return await readAndCompare(store, round, earlier);
-  } catch (error) {
-    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
-    return { problem: error.message };
-  }
-}
-
-export async function writeDocumentFields(
-  store: Store,
-  round: RoundHead,
-  fields: DocumentFields,
-  onlyIfHash?: string,
-): Promise<FieldsWritten> {
-  try {
-    return await writeOwnFields(store, round, fields, onlyIfHash);
-  } catch (error) {
-    if (!(error instanceof PlenumError)) throw error;
-    return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
-  }
-}
-
 export async function applyProposal(
-  store: Store,
+  { store }: RoundContext,
   { document, settings }: RoundHead,
   { proposal, author, at }: Extract<Question, { kind: 'revision' }>,
 ): Promise<AnswerTo['revision']> {
@@ -93,6 +67,34 @@ export async function applyProposal(
   const message = `Accept proposal ${number} on ${documentId(document)}`;
   await replace(store, { ...file, bytes: encodeText(revised, format) }, message);
   return answer;
+}
+
+export function readContent(
+  { store }: RoundContext,
+  round: RoundHead,
+  earlier: Content[],
+): Promise<AnswerTo['document']> {
+  return readAndCompare(store, round, earlier).catch((error: unknown) => {
+    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
+    return { problem: error.message };
+  });
+}
+
+/** With `onlyIfHash`, a document whose content has changed is left alone. */
+export function writeDocumentFields(
+  { store }: RoundContext,
+  round: RoundHead,
+  fields: DocumentFields,
+  onlyIfHash?: string,
+): Promise<FieldsWritten> {
+  return writeOwnFields(store, round, fields, onlyIfHash).catch((error: unknown) => {
+    if (!(error instanceof PlenumError)) throw error;
+    return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
+  });
+}
+
+export function releaseSnapshotsOfRound({ store }: RoundContext, round: RoundHead): Promise<void> {
+  return store.snapshots(round.uid).release();
 }
 
 async function readAndCompare(

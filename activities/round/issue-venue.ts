@@ -1,6 +1,11 @@
 import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-import { readIssue, unlisted } from '../../domain/round/issue-venue.js';
+import {
+  type Reading,
+  type ReadingRequest,
+  readIssue,
+  unlisted,
+} from '../../domain/round/issue-venue.js';
 import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
 import type { VenueAddress } from '../../domain/round/state.js';
 import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
@@ -9,20 +14,26 @@ import {
   replacedComment,
   workflowDocsComment,
 } from '../../domain/round/templates/messages.js';
+import type { InRepository, RoundContext } from './context.js';
 import type { Venue } from './venue.js';
 
-export interface OpenedVenue {
-  venue: VenueAddress;
-  warnings: string[];
+export async function openVenue(
+  context: RoundContext,
+  round: Brief,
+): Promise<{ venue: VenueAddress; warnings: string[] }> {
+  const forge = context.requireForge();
+  const content = contentOf(forge, round);
+  const { issue, warnings } = await forge.createIssue(round.uid, content, round.opened_at);
+  return { venue: { kind: 'issue', number: issue.number, url: issue.url }, warnings };
 }
 
-export async function openIssue(forge: Forge, round: Brief): Promise<OpenedVenue> {
-  const { issue, warnings } = await forge.createIssue(
-    round.uid,
-    contentOf(forge, round),
-    round.opened_at,
-  );
-  return { venue: { kind: 'issue', number: issue.number, url: issue.url }, warnings };
+export function readVenue(
+  context: RoundContext,
+  venue: VenueAddress,
+  request: ReadingRequest,
+  _in: InRepository,
+): Promise<Reading> {
+  return issueVenue(context.requireForge(), venue).read(request);
 }
 
 export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
@@ -41,14 +52,12 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
     },
 
     async write(round, effect) {
+      const [{ uid }, { markup }] = [round, forge];
       switch (effect.kind) {
         case 'notify':
-          return comment(effect.notice.key, commentFor(round, effect.notice, forge.markup));
+          return comment(effect.notice.key, commentFor(round, effect.notice, markup));
         case 'link_workflow_docs':
-          return comment(
-            `${round.uid}-workflow-docs`,
-            workflowDocsComment(effect.outcome, forge.markup),
-          );
+          return comment(`${uid}-workflow-docs`, workflowDocsComment(effect.outcome, markup));
         case 'show': {
           // An open round's edit leaves the state alone, or it could undo a closing not yet read.
           const state = round.outcome && (round.outcome === 'approved' ? 'completed' : 'abandoned');
@@ -60,11 +69,7 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
         case 'assign':
           return (await forge.assign(number, effect.logins)).warnings;
         case 'retire_venue': {
-          await forge.comment(
-            effect.venue.number,
-            `${round.uid}-replaces`,
-            replacedComment(number),
-          );
+          await forge.comment(effect.venue.number, `${uid}-replaces`, replacedComment(number));
           const labels = {
             labels: ['review-status:superseded'],
             replacePrefixes: ['review-status:'],

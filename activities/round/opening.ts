@@ -43,7 +43,10 @@ export interface Planned {
   hold?: DocumentName | DocumentPlace;
 }
 
-/** Checks everything that can refuse an opening, and changes no file or issue. */
+/**
+ * Checks everything that can refuse an opening, and changes no file or issue. `openPath` is the
+ * document of an open round that the request would reuse or replace.
+ */
 export async function planRound(
   context: RoundContext,
   opening: Opening,

@@ -3,74 +3,63 @@ import { parseCommands } from '../../domain/round/commands.js';
 import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
-import type { ContextOf, RoundContext } from './context.js';
+import type { RoundContext } from './context.js';
 import { recordOfIssue } from './records.js';
 
 /** A poll with no cursor, as after the Schedule was deleted, looks back this far. */
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
 
-export interface PollActivities {
-  /** Nudges the rounds whose issues changed, and gives the issues that need more than that. */
-  pollIssues(cursor?: PollCursor): Promise<{ cursor?: PollCursor; unrouted: IssueChange[] }>;
-  /** Nudges the rounds whose documents changed, which no event may announce. */
-  pollDocuments(): Promise<void>;
-  /** Nudges the rounds that an issue is linked to, or gives the replies that its closed round owes. */
-  routeIssue(issue: IssueChange): Promise<{ key: string; body: string }[]>;
-}
+type Reply = { key: string; body: string };
 
-export function pollActivities(contextOf: ContextOf): PollActivities {
-  const { forge, rounds, store } = contextOf({});
-
-  async function nudgeOwnRound(issue: IssueChange): Promise<boolean> {
-    for (const document of labelledDocuments(issue)) {
-      if (await rounds.nudge(document, { issue: issue.number })) return true;
-    }
-    return false;
-  }
-
-  return {
-    async pollIssues(cursor) {
-      if (!forge) return { unrouted: [] };
-      const since = new Date(Date.now() - FIRST_LOOK_BACK_MS).toISOString();
-      const polled = await forge.poll(cursor ?? { since });
-      const unrouted: IssueChange[] = [];
-      for (const issue of polled.changes) {
-        const hasNoRound = labelledDocuments(issue).length > 0 && !(await nudgeOwnRound(issue));
-        if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
-      }
-      return { cursor: polled.cursor, unrouted };
-    },
-
-    async pollDocuments() {
-      const watching = (await rounds.list()).flatMap(({ row, revision }) =>
-        row && revision !== undefined ? [{ document: row.document, revision }] : [],
-      );
-      const revisions = new Map<string, string>();
-      for (const under of new Set(watching.map(({ document }) => posix.dirname(document.path)))) {
-        for (const file of await store.list({ under })) revisions.set(file.path, file.revision);
-      }
-      for (const { document, revision } of watching) {
-        const current = revisions.get(document.path) ?? null;
-        if (current !== revision) await rounds.nudge(document, { document: true });
-      }
-    },
-
-    async routeIssue(issue) {
-      const context = contextOf(issue);
-      for (const number of linkedReviews(issue.labels)) {
-        const review = await context.requireForge().issue(number);
-        if (review) await nudgeOwnRound({ ...issue, ...review });
-      }
-      return (await nudgeOwnRound(issue)) ? [] : lateReplies(context, issue);
-    },
-  };
-}
-
-async function lateReplies(
+/** Nudges the rounds whose issues changed, and gives the issues that need more than that. */
+export async function pollIssues(
   context: RoundContext,
-  issue: IssueChange,
-): Promise<{ key: string; body: string }[]> {
+  cursor?: PollCursor,
+): Promise<{ cursor?: PollCursor; unrouted: IssueChange[] }> {
+  const since = new Date(Date.now() - FIRST_LOOK_BACK_MS).toISOString();
+  const polled = await context.forge?.poll(cursor ?? { since });
+  const unrouted: IssueChange[] = [];
+  for (const issue of polled?.changes ?? []) {
+    const hasNoRound =
+      labelledDocuments(issue).length > 0 && !(await nudgeOwnRound(context, issue));
+    if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
+  }
+  return { cursor: polled?.cursor, unrouted };
+}
+
+/** Nudges the rounds whose documents changed, which no event may announce. */
+export async function pollDocuments({ rounds, store }: RoundContext): Promise<void> {
+  const watching = (await rounds.list()).flatMap(({ row, revision }) =>
+    row && revision !== undefined ? [{ document: row.document, revision }] : [],
+  );
+  const revisions = new Map<string, string>();
+  for (const under of new Set(watching.map(({ document }) => posix.dirname(document.path)))) {
+    for (const file of await store.list({ under })) revisions.set(file.path, file.revision);
+  }
+  for (const { document, revision } of watching) {
+    const current = revisions.get(document.path) ?? null;
+    if (current !== revision) await rounds.nudge(document, { document: true });
+  }
+}
+
+/** Nudges the rounds that an issue is linked to, or gives the replies that its closed round owes. */
+export async function routeIssue(context: RoundContext, issue: IssueChange): Promise<Reply[]> {
+  for (const number of linkedReviews(issue.labels)) {
+    const review = await context.requireForge().issue(number);
+    if (review) await nudgeOwnRound(context, { ...issue, ...review });
+  }
+  return (await nudgeOwnRound(context, issue)) ? [] : lateReplies(context, issue);
+}
+
+async function nudgeOwnRound({ rounds }: RoundContext, issue: IssueChange): Promise<boolean> {
+  for (const document of labelledDocuments(issue)) {
+    if (await rounds.nudge(document, { issue: issue.number })) return true;
+  }
+  return false;
+}
+
+async function lateReplies(context: RoundContext, issue: IssueChange): Promise<Reply[]> {
   const [forge, { number }] = [context.requireForge(), issue];
   for (const document of labelledDocuments(issue)) {
     const { record } = (await recordOfIssue(context, document, number)) ?? {};

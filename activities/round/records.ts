@@ -15,11 +15,6 @@ import type { RoundContext } from './context.js';
 /** How far back to look for the round that an issue belonged to. */
 const RECENT_RECORDS = 5;
 
-export interface RecordPlace {
-  path: string;
-  number: number;
-}
-
 export async function recordOfIssue(
   context: RoundContext,
   document: DocumentName,
@@ -33,7 +28,10 @@ export async function recordOfIssue(
 }
 
 /** It never writes over a file: if the round's number is taken, the round gets the next one. */
-export async function storeRecord(context: RoundContext, state: RoundState): Promise<RecordPlace> {
+export async function writeRoundRecord(
+  context: RoundContext,
+  state: RoundState,
+): Promise<{ path: string; number: number }> {
   const taken = await context.records.numbers(state.document);
   let { number } = state;
   for (; taken.includes(number); number += 1) {

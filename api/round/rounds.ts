@@ -110,18 +110,17 @@ export class Rounds {
     const name = roundNamed(id);
     checkLengths(request.act);
     const running = (await this.memoOf(name))?.row;
-    const isTooOld = running !== undefined && wasForEarlierRound(running, firstSentAt);
-    if (running && isAbout(name, running) && !isTooOld) {
-      const send = (): Promise<boolean> =>
-        sendAct(this.context.temporal, name, { ...request, round: running.number });
-      if (await this.update(name, send)) return this.read(running.permanent_id);
-    }
-    const round = await this.read(id);
+    const meant = name.number ?? (running && numberMeant(running, firstSentAt));
+    const send = (): Promise<boolean> =>
+      sendAct(this.context.temporal, name, { ...request, round: meant });
+    if (running && meant === running.number && (await this.update(name, send)))
+      return this.read(running.permanent_id);
     // The act that closed the round may be sent again by a caller who never saw the answer.
     const taker = await this.takerOf(name, request.requestId, firstSentAt);
-    if (taker) return this.read(permanentId(name, taker));
-    if (round.stage === 'closed') throw roundClosed(round.permanent_id, round.outcome);
-    throw roundClosed(permanentId(name, isTooOld ? round.number - 1 : round.number));
+    const number = taker ?? meant;
+    const round = await this.read(number ? permanentId(name, number) : id);
+    if (taker) return round;
+    throw roundClosed(round.permanent_id, round.outcome);
   }
 
   private async update<Result>(name: DocumentName, send: () => Promise<Result>): Promise<Result> {
@@ -205,6 +204,6 @@ function isNotReady(error: unknown): boolean {
 }
 
 /** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */
-function wasForEarlierRound({ number, opened_at }: RoundRow, firstSentAt?: Date): boolean {
-  return number > 1 && firstSentAt !== undefined && firstSentAt < new Date(opened_at);
+function numberMeant({ number, opened_at }: RoundRow, firstSentAt?: Date): number {
+  return number > 1 && firstSentAt && firstSentAt < new Date(opened_at) ? number - 1 : number;
 }

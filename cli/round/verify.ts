@@ -29,7 +29,7 @@ export function addVerifyCommand(program: Command): void {
 }
 
 async function verify(file: string, options: VerifyOptions): Promise<Verification> {
-  const [{ parseRecord }, { hashVersionOf, verifyRecord }, { fingerprint }] = await Promise.all([
+  const [{ parseRecord }, { verifyRecord }, { fingerprint }] = await Promise.all([
     import('../../domain/round/record.js'),
     import('../../domain/round/verify.js'),
     import('../../domain/document/fingerprint.js'),
@@ -38,7 +38,7 @@ async function verify(file: string, options: VerifyOptions): Promise<Verificatio
   if (text === undefined)
     throw notFound('file_not_found', `${file} is not a file. Check the path.`);
   const record = parseRecord(text, file);
-  const version = hashVersionOf(record);
+  const version = record.document.content_hash_version;
   for (const place of placesOf(record.document.path, file, options)) {
     const document = await readIfPresent(place);
     if (document !== undefined) return verifyRecord(record, fingerprint(document, version).hash);

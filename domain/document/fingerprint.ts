@@ -1,3 +1,4 @@
+import { unprocessable } from '../errors.js';
 import { sha256 } from '../hash.js';
 import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
@@ -29,12 +30,14 @@ export interface Fingerprint {
 }
 
 /** Records hold these hashes, so what goes into a version can never change. */
-export function fingerprint(
-  text: string,
-  version: HashVersion = CURRENT_HASH_VERSION,
-): Fingerprint {
-  const labels = ROUND_LABELS[version];
-  if (!labels) throw new RangeError(`The content hash has no version ${version}.`);
+export function fingerprint(text: string, version: number = CURRENT_HASH_VERSION): Fingerprint {
+  const labels = ROUND_LABELS[version as HashVersion];
+  if (!labels) {
+    throw unprocessable(
+      'newer_record',
+      `This Plenum knows no version ${version} of the content hash. Upgrade it.`,
+    );
+  }
   const content = withoutRoundFields(withLineEnds(text, '\n'), labels).trimEnd();
   const outline = outlineOf(content);
   const parts = [{ heading: TOP_OF_DOCUMENT, headingLine: 0 }, ...sectionsOf(outline)];

@@ -12,7 +12,6 @@ const EXCERPT_BYTES = 200;
 /** As much of a round as an issue or a message has room for. It keeps workflow histories short. */
 export interface Brief extends Omit<RoundOutline, 'items' | 'warnings'> {
   uid: string;
-  repository?: string;
   deadlineShown: string;
   itemCount: number;
   openItemCount: number;
@@ -35,7 +34,6 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
   return {
     ...round,
     uid: state.uid,
-    repository: state.document.repository,
     deadlineShown: state.period.shown,
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,

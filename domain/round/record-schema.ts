@@ -4,8 +4,54 @@ import * as words from './vocabulary.js';
 export const RECORD_FORMAT = 1;
 
 const [text, number, yesNo] = [z.string(), z.number(), z.boolean()];
-const texts = z.array(text);
-const [reason, decision] = [text.optional(), z.enum(words.DECISIONS)];
+const [texts, reason, decision] = [z.array(text), text.optional(), z.enum(words.DECISIONS)];
+const instant = text.describe('An ISO 8601 instant in UTC.');
+
+export const itemSchema = z.object({
+  id: text.describe('F1, F2, …'),
+  author: text,
+  agent: yesNo.describe("An agent's items are advisory."),
+  type: z.enum(words.ITEM_TYPES),
+  text,
+  status: z.enum(['open', ...words.RESOLUTIONS]),
+  section: text.optional(),
+  priority: z.enum(words.PRIORITIES).optional(),
+  at: instant,
+  late: yesNo,
+  linked_issue: number.optional(),
+  resolved_by: text.optional(),
+  reason,
+});
+
+export const stakeholderSchema = z.object({
+  login: text,
+  responded: yesNo.describe('Since feedback was last opened.'),
+  decision: decision.exclude(['withdraw']).optional(),
+  note: text.optional(),
+  decided_at: instant.optional(),
+  content_hash: text.optional().describe('On an approval: the content that it is for.'),
+  stale: yesNo.optional().describe('On an approval: the content has changed since.'),
+  changed_sections: texts.optional().describe('Since a stale approval.'),
+});
+
+const proposalSchema = z.object({
+  number,
+  section: text,
+  old_text: text,
+  new_text: text,
+  rationale: text,
+  items: texts.describe('The items that it answers.'),
+  status: z.enum(['open', 'accepted']),
+});
+
+const verdictSchema = z.object({
+  state: z.enum(words.VERDICT_STATES),
+  reason: text.describe('The arithmetic, and who is missing.'),
+  approvals: number,
+  needed: number,
+  missing: texts,
+  blocked_by: texts,
+});
 
 const factSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['opened', 'feedback_reopened', 'deadline_moved']), due: text }),
@@ -23,26 +69,6 @@ const factSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text').default('text'), event: text }),
 ]);
 
-const entrySchema = z.object({ at: text, by: text.optional(), event: text });
-
-export const recordedItemsSchema = z.array(
-  z.object({
-    id: text,
-    author: text,
-    agent: yesNo,
-    type: z.enum(words.ITEM_TYPES),
-    text,
-    status: z.enum(['open', ...words.RESOLUTIONS]),
-    section: text.optional(),
-    priority: z.enum(words.PRIORITIES).optional(),
-    at: text,
-    late: yesNo,
-    linked_issue: number.optional(),
-    resolved_by: text.optional(),
-    reason,
-  }),
-);
-
 const ruleSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('count'), minimum_approvals: number.min(1).optional() }),
   z.object({
@@ -57,8 +83,8 @@ const ruleSchema = z.discriminatedUnion('type', [
 ]);
 
 /**
- * A record's front matter. It shares nothing with the API's schemas, so that no change of those can
- * shut out a stored record. Keys may be added, but none is ever renamed or made required.
+ * A record's front matter. The API shows its parts, and adds to them in its own schemas, so that no
+ * change there can shut out a stored record. Keys may be added here, but never renamed or required.
  */
 export const recordSchema = z.object({
   format: z.literal(RECORD_FORMAT),
@@ -77,52 +103,22 @@ export const recordSchema = z.object({
     content_hash_version: number.default(1),
   }),
   owner: text,
-  opened_at: text,
-  closed_at: text,
-  deadline: text,
+  opened_at: instant,
+  closed_at: instant,
+  deadline: instant,
   time_zone: text,
   issue: z.object({ number, url: text }).nullable(),
-  verdict: z
-    .object({
-      state: z.enum(words.VERDICT_STATES),
-      reason: text,
-      approvals: number,
-      needed: number,
-      missing: texts,
-      blocked_by: texts,
-    })
-    .optional(),
+  verdict: verdictSchema.optional(),
   summary: text,
   opened_by: text,
-  stakeholders: z.array(
-    z.object({
-      login: text,
-      responded: yesNo,
-      decision: decision.exclude(['withdraw']).optional(),
-      note: text.optional(),
-      decided_at: text.optional(),
-      content_hash: text.optional(),
-      stale: yesNo.optional(),
-      changed_sections: texts.optional(),
-    }),
-  ),
+  stakeholders: z.array(stakeholderSchema),
   agents: texts,
-  items: recordedItemsSchema,
+  items: z.array(itemSchema),
   reminders_sent: number,
-  proposals: z.array(
-    z.object({
-      number,
-      section: text,
-      old_text: text,
-      new_text: text,
-      rationale: text,
-      items: texts,
-      status: z.enum(['open', 'accepted']),
-    }),
-  ),
+  proposals: z.array(proposalSchema),
   rule: ruleSchema.and(z.object({ owner_counts: yesNo.optional() })),
-  signoff_reason: text.optional(),
-  history: z.array(entrySchema.and(factSchema)),
+  signoff_reason: reason.describe('Why sign-off began despite open concerns.'),
+  history: z.array(z.object({ at: instant, by: text.optional(), event: text }).and(factSchema)),
   warnings: texts,
   /** How many files hold the items, this one included, if more than one. */
   item_files: number.int().min(1).max(100).optional(),

@@ -8,12 +8,7 @@ import { fitBytes } from '../words.js';
 import { digestOf } from './digest.js';
 import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
-import {
-  RECORD_FORMAT,
-  recordedItemsSchema,
-  recordSchema,
-  type RoundRecord,
-} from './record-schema.js';
+import { RECORD_FORMAT, recordSchema, type RoundRecord } from './record-schema.js';
 import type { Item, Round } from './schemas.js';
 import type { RoundState } from './state.js';
 import { recordBody } from './templates/record.js';
@@ -66,7 +61,7 @@ export function itemFilesOf({ item_files = 1 }: RoundRecord, path: string): stri
 }
 
 export function parseItemFile(text: string, path: string): Item[] {
-  return parseFrontMatter(z.object({ items: recordedItemsSchema }), text, path).items;
+  return parseFrontMatter(recordSchema.pick({ items: true }), text, path).items;
 }
 
 export function recordedRound(record: RoundRecord, path: string): Round {

@@ -1,9 +1,10 @@
 import { unprocessable } from '../errors.js';
 import { distinctPeople, includesPerson, samePerson } from '../people.js';
 import { percentOf, readPercentage, votesNeeded } from '../quorum.js';
+import { counted, listed } from '../words.js';
 import type { Rule } from './requests.js';
 import type { Stakeholder, Verdict } from './schemas.js';
-import { counted, listed } from '../words.js';
+import { loginsOf } from './state.js';
 import { isApproval } from './vocabulary.js';
 
 const DEFAULT_APPROVALS = 2;
@@ -27,15 +28,13 @@ interface Arithmetic {
 
 /** Silence is never consent: only a current approval counts for the document. */
 export function tally(standings: Standings): Verdict {
-  const voters = votersOf(standings);
+  const [{ stakeholders }, voters] = [standings, votersOf(standings)];
   const { needed, met, sum } = arithmetic(standings.rule, voters);
-  const blockers = loginsOf(standings.stakeholders.filter(({ decision }) => decision === 'block'));
+  const blockers = loginsOf(stakeholders.filter(({ decision }) => decision === 'block'));
   const silent = loginsOf(voters.filter(({ decision }) => decision === undefined));
   const stale = loginsOf(voters.filter((voter) => voter.stale));
   const abstaining = loginsOf(voters.filter(({ decision }) => decision === 'abstain'));
-  const ownerApproves = standings.stakeholders.some(
-    (one) => approves(one) && !voters.includes(one),
-  );
+  const ownerApproves = stakeholders.some((one) => approves(one) && !voters.includes(one));
 
   const reason = [
     blockers.length > 0 && `Blocked by ${listed(blockers)}.`,
@@ -60,13 +59,10 @@ export function tally(standings: Standings): Verdict {
 export function freezeRule(standings: Standings): Rule {
   const { rule } = standings;
   const owner_counts = rule.owner_counts ?? false;
+  const voters = votersOf(standings).length;
   switch (rule.type) {
     case 'count':
-      return {
-        ...rule,
-        owner_counts,
-        minimum_approvals: minimumOf(rule, votersOf(standings).length),
-      };
+      return { ...rule, owner_counts, minimum_approvals: minimumOf(rule, voters) };
     case 'percentage':
       return { ...rule, owner_counts, percentage: rule.percentage ?? DEFAULT_PERCENTAGE };
     case 'required_approvers':
@@ -170,8 +166,4 @@ function shareOf({ percentage = DEFAULT_PERCENTAGE }: RuleOf<'percentage'>): str
 
 function approves({ decision, stale }: Voter): boolean {
   return isApproval(decision) && !stale;
-}
-
-function loginsOf(voters: readonly Voter[]): string[] {
-  return voters.map(({ login }) => login);
 }

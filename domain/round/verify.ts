@@ -1,5 +1,3 @@
-import { unprocessable } from '../errors.js';
-import { HASH_VERSIONS, type HashVersion } from '../document/hash-version.js';
 import { includesPerson } from '../people.js';
 import { permanentId } from './ids.js';
 import type { RoundRecord } from './record-schema.js';
@@ -18,16 +16,6 @@ export interface Verification {
   document: string;
   document_matches: boolean;
   problems: string[];
-}
-
-/** The version by which the document has to be hashed. */
-export function hashVersionOf({ document }: RoundRecord): HashVersion {
-  const version = HASH_VERSIONS.find((known) => known === document.content_hash_version);
-  if (version) return version;
-  throw unprocessable(
-    'newer_record',
-    `The record's content hash has version ${document.content_hash_version}. Upgrade Plenum to verify it.`,
-  );
 }
 
 /** `contentHash` is the document's as it is now, or undefined if it is gone. */

@@ -1,7 +1,5 @@
 import { type ActivityOptions, proxyActivities } from '@temporalio/workflow';
-import type { AdviceActivities } from '../../activities/round/advice.js';
-import type { RoundActivities } from '../../activities/round/index.js';
-import type { ForgeWrites } from '../../activities/round/messages.js';
+import type { Activities } from '../../activities/round/index.js';
 import { FORGE_WRITES_QUEUE, ROUND_AGENTS_QUEUE } from '../contracts/round.js';
 
 function tries(maximumAttempts: number, taskQueue?: string): ActivityOptions {
@@ -16,18 +14,18 @@ function tries(maximumAttempts: number, taskQueue?: string): ActivityOptions {
 }
 
 /** For work that a person waits for, and hears about if it fails. */
-export const triedEightTimes = proxyActivities<RoundActivities>(tries(8));
+export const triedEightTimes = proxyActivities<Activities<'rounds'>>(tries(8));
 
 /** For a round's jobs, which show a failure as a warning and try again by themselves. */
-export const triedOnce = proxyActivities<RoundActivities>(tries(1));
-export const triedThreeTimes = proxyActivities<RoundActivities>(tries(3));
+export const triedOnce = proxyActivities<Activities<'rounds'>>(tries(1));
+export const triedThreeTimes = proxyActivities<Activities<'rounds'>>(tries(3));
 
-export const pacedWrites = proxyActivities<ForgeWrites>(tries(3, FORGE_WRITES_QUEUE));
-export const pacedWritesUntilDone = proxyActivities<ForgeWrites>(
+export const pacedWrites = proxyActivities<Activities<'forgeWrites'>>(tries(3, FORGE_WRITES_QUEUE));
+export const pacedWritesUntilDone = proxyActivities<Activities<'forgeWrites'>>(
   tries(Infinity, FORGE_WRITES_QUEUE),
 );
 
-export const advisers = proxyActivities<AdviceActivities>({
+export const advisers = proxyActivities<Activities<'advice'>>({
   ...tries(5, ROUND_AGENTS_QUEUE),
   startToCloseTimeout: '65m',
   cancellationType: 'TRY_CANCEL',

@@ -15,8 +15,7 @@ export function keepTime(round: LiveRound): Job {
       const alarm = nextAlarm(round.state);
       const hasMoved = (): boolean => nextAlarm(round.state) !== alarm;
       const wait = Date.parse(alarm ?? now()) - Date.now();
-      if (wait > 0 && (await condition(hasMoved, wait))) return;
-      if (Date.parse(alarm ?? now()) > Date.now()) return;
+      if (wait > 0) return void (await condition(hasMoved, wait));
       round.note({ kind: 'news' });
       await condition(hasMoved);
     },
@@ -49,7 +48,11 @@ async function readOn(round: LiveRound): Promise<boolean> {
   const request = { cursor: saved.cursor, carried: saved.carried, watched: watchedComments(state) };
   // Until the venue is open again, every reading would report the same closing.
   const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
-  const { events, cursor, isWhole } = await triedOnce.readVenue(round.head, state.venue, request);
+  const { events, cursor, isWhole } = await triedOnce.readVenue(
+    state.venue,
+    request,
+    state.document,
+  );
   await round.inTurn(async () => {
     for (const event of events)
       if (event.kind !== 'venue_closed' || !isReopening) await round.take(event);
@@ -57,17 +60,4 @@ async function readOn(round: LiveRound): Promise<boolean> {
     if (isWhole) saved.carried = saved.carried.slice(request.carried.length);
   });
   return isWhole;
-}
-
-/** Looks at the document when the poll has seen its revision change. */
-export function watchDocument(round: LiveRound): Job {
-  return {
-    trouble: 'The round cannot read its document',
-    isDue: () => round.isDocumentTouched,
-    async step() {
-      await round.takeInTurn({ kind: 'document_touched' });
-      // An edit during the look is not lost: the next poll finds the revisions different again.
-      round.isDocumentTouched = false;
-    },
-  };
 }

@@ -59,7 +59,6 @@ export function continueWith(start: Start, memo: RoundMemo): Promise<never> {
 export class LiveRound {
   /** The last request for a reading that was tried, whether or not that worked. */
   readingsTried = 0;
-  isDocumentTouched = false;
   memo: RoundMemo = {};
   private hasStopped = false;
   private turnsTaken = 0;

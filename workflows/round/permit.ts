@@ -1,8 +1,8 @@
 import { proxyActivities } from '@temporalio/workflow';
-import type { ForgeWrites } from '../../activities/round/messages.js';
+import type { Activities } from '../../activities/round/index.js';
 import { FORGE_WRITES_QUEUE } from '../contracts/round.js';
 
-const { grantWrite } = proxyActivities<ForgeWrites>({
+const { grantWrite } = proxyActivities<Activities<'forgeWrites'>>({
   taskQueue: FORGE_WRITES_QUEUE,
   scheduleToCloseTimeout: '10s',
   // A person may be waiting for this commit, so it goes before the edits of issues.

@@ -39,9 +39,11 @@ export function answerRequests(round: LiveRound): void {
       if (refusal) throw new PlenumError(refusal);
     },
   });
-  setHandler(readDocumentUpdate, () => round.takeInTurn({ kind: 'document_touched' }));
+  const lookAtDocument = (): Promise<void> => round.takeInTurn({ kind: 'document_touched' });
+  setHandler(readDocumentUpdate, lookAtDocument);
   setHandler(newsSignal, ({ comment, document }) => {
-    if (document) return void (round.isDocumentTouched = true);
+    // If the look fails, the next poll finds the revisions different again.
+    if (document) return void failureOf(lookAtDocument);
     const carried = [...round.saved.carried, ...(comment ? [comment] : [])];
     // A comment that is too much to carry is still found when the venue is read.
     if (byteLength(JSON.stringify(carried)) <= MAX_CARRIED_BYTES) round.saved.carried = carried;

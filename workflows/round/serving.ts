@@ -3,7 +3,7 @@ import type { RoundState } from '../../domain/round/state.js';
 import { askAgents } from './advice.js';
 import { deliverOutbox } from './delivery.js';
 import { type Job, runJobs, until } from './jobs.js';
-import { listenToVenue, watchDocument } from './listening.js';
+import { listenToVenue } from './listening.js';
 import { continueWith, type LiveRound } from './live-round.js';
 
 /** Far below Temporal's limits, so that a round that was not in memory is soon replayed. */
@@ -20,12 +20,7 @@ export async function serve(round: LiveRound, process: () => Promise<void>): Pro
     round.takeInTurn({ kind: 'abandoned', why: 'its workflow was cancelled' }),
   );
   await CancellationScope.nonCancellable(async () => {
-    const jobs = [
-      listenToVenue(round),
-      watchDocument(round),
-      ...askAgents(round),
-      ...deliverOutbox(round),
-    ];
+    const jobs = [listenToVenue(round), ...askAgents(round), ...deliverOutbox(round)];
     await runJobs(round, jobs, () => until(() => condition(historyIsLong), process));
     await round.windDown();
     if (round.state.record === undefined) await continueWith({ saved: round.saved }, round.memo);

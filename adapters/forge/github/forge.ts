@@ -15,6 +15,7 @@ import type {
   Markup,
   PollCursor,
 } from '../../../domain/forge.js';
+import { listed } from '../../../domain/words.js';
 import { withMarker } from '../marker.js';
 import {
   createGithubClient,
@@ -35,7 +36,6 @@ import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '
 const POLL_OVERLAP_MS = 5000;
 /** How far this machine's clock may be ahead of GitHub's. */
 const CLOCK_SKEW_MS = 15 * 60_000;
-const MAX_NAMES_SHOWN = 20;
 const STATE_REASONS = { completed: 'completed', abandoned: 'not_planned' };
 
 export function createGithubForge(
@@ -237,8 +237,7 @@ function written(issue: Issue, labels: string[]): Written {
 function assignWarnings(issue: IssuePayload, logins: string[]): string[] {
   const left = unassigned(issue, logins);
   if (left.length === 0) return [];
-  const more = left.length > MAX_NAMES_SHOWN ? ` and ${left.length - MAX_NAMES_SHOWN} more` : '';
   return [
-    `Not assigned to the issue: ${left.slice(0, MAX_NAMES_SHOWN).join(', ')}${more}. GitHub assigns at most 10 people, and only those with access to the repository.`,
+    `Not assigned to the issue: ${listed(left)}. GitHub assigns at most 10 people, and only those with access to the repository.`,
   ];
 }

@@ -1,3 +1,5 @@
+import { shorten } from '../../../domain/words.js';
+
 /** GitHub notifies about this many people per comment. */
 export const MENTIONS_PER_COMMENT = 50;
 export const TITLE_LENGTH = 256;
@@ -29,6 +31,5 @@ export function fitBody(body: string): string {
 }
 
 function cut(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  return text.length <= length ? text : shorten(text, length - 1);
 }

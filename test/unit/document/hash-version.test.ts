@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { fingerprint } from '../../../domain/document/fingerprint.js';
-import { CURRENT_HASH_VERSION, type HashVersion } from '../../../domain/document/hash-version.js';
+import { CURRENT_HASH_VERSION } from '../../../domain/document/hash-version.js';
 import { writeFields } from '../../../domain/document/write.js';
 import { CORPUS, digestOf } from './hash-corpus.js';
 
@@ -50,5 +50,5 @@ it('the current version is the default, and leaves out every field that a round 
 });
 
 it('an unknown version is refused', () => {
-  expect(() => fingerprint('# Kites', 99 as HashVersion)).toThrow('no version 99');
+  expect(() => fingerprint('# Kites', 99)).toThrow('no version 99');
 });

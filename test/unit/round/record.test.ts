@@ -8,7 +8,7 @@ import { parseRecord, recordedRound, renderRecord } from '../../../domain/round/
 import type { RoundRecord } from '../../../domain/round/record-schema.js';
 import { issueBody } from '../../../domain/round/templates/issue.js';
 import { commentFor } from '../../../domain/round/templates/messages.js';
-import { hashVersionOf, verifyRecord } from '../../../domain/round/verify.js';
+import { verifyRecord } from '../../../domain/round/verify.js';
 import { roundInSignoff } from './support.js';
 
 const PATH = 'docs/reviews/prd-kites-1.md';
@@ -174,10 +174,8 @@ describe('verifyRecord', () => {
     expect(verify(record)).toMatchObject({ ok: false, problems: [expect.stringMatching(why)] });
   });
 
-  it('hashes the document by the version that the record names, which was 1 before it had one', () => {
-    expect(hashVersionOf(sample())).toBe(1);
-    const later = { ...sample(), document: { ...sample().document, content_hash_version: 99 } };
-    expect(() => hashVersionOf(later)).toThrow(/version 99. Upgrade/);
+  it('takes a record that names no version of the hash for version 1', () => {
+    expect(sample().document.content_hash_version).toBe(1);
   });
 
   it('fails on a changed or missing document', () => {
