@@ -48,4 +48,5 @@ export interface Markup {
   /** Where a person reads a file of the repository. */
   fileUrl(path: string): string;
   maxTitleLength: number;
+  maxBodyLength: number;
 }

@@ -23,6 +23,7 @@ const UNREADABLE = [
   'unsupported_encoding',
   'limit_exceeded',
   'read_refused',
+  'invalid_path',
   'path_outside_workspace',
 ];
 

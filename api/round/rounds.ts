@@ -7,7 +7,6 @@ import {
 import type { FastifyInstance } from 'fastify';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
-import { conflict } from '../../domain/errors.js';
 import {
   documentId,
   type DocumentName,
@@ -99,8 +98,6 @@ export class Rounds {
         startWorkflowOperation,
       });
       return (await unlessGone(sent)) ?? Promise.reject(notReady());
-    }).catch((error: unknown) => {
-      throw isNotReady(error) ? conflict('round_exists', notReady().message) : error;
     });
     return this.read(permanentId(document, number));
   }
@@ -129,7 +126,7 @@ export class Rounds {
       try {
         return await this.traffic.update(scopedId(name), send);
       } catch (error) {
-        if (!isNotReady(error) || Date.now() > giveUpAt) throw error;
+        if (problemOf(error)?.code !== NOT_READY || Date.now() > giveUpAt) throw error;
         await sleep(PAUSE_MS);
       }
     }
@@ -197,10 +194,6 @@ function roundNamed(id: string): RoundName {
 
 function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
-}
-
-function isNotReady(error: unknown): boolean {
-  return problemOf(error)?.code === NOT_READY;
 }
 
 /** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */

@@ -115,7 +115,8 @@ function followChanges(before: RoundState, round: Draft): void {
 }
 
 function standings({ members, content, documentMissing }: RoundState): unknown {
-  return [members.map((member) => standingBallot(member)?.order), content.hash, documentMissing];
+  const decisions = members.map((member) => [member.login, standingBallot(member)?.order]);
+  return [decisions, content.hash, documentMissing];
 }
 
 function progress({ members, items, record }: RoundState): unknown {

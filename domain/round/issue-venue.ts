@@ -32,6 +32,8 @@ export interface ReadingRequest {
   watched: string[];
   /** As webhooks carried them, since a comment may be gone by the time the issue is read. */
   carried: RoundComment[];
+  /** The round knows that the issue is closed, and is about to open it again. */
+  isReopening?: boolean;
 }
 
 export interface Reading {
@@ -81,9 +83,9 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
   return {
     events: [
       ...comments,
-      ...linkedNow.map(contributionOf),
+      ...linkedNow.map((other) => contributionOf(other, issue?.number)),
       ...deleted.map((comment): VenueEvent => ({ kind: 'comment_deleted', comment })),
-      ...(isWhole ? endingOf(issue) : []),
+      ...(isWhole ? endingOf(issue, request) : []),
     ],
     cursor: {
       floor,
@@ -160,7 +162,8 @@ function decisionsAgain(
   });
 }
 
-function contributionOf({ number, author, createdAt, labels, title, body }: Issue): VenueEvent {
+function contributionOf(linked: Issue, review: number | undefined): VenueEvent {
+  const { number, author: by, createdAt: at, labels, title, body } = linked;
   const labelled = (prefix: string): string | undefined =>
     labels.find((label) => label.startsWith(prefix))?.slice(prefix.length);
   const feedback = {
@@ -169,12 +172,13 @@ function contributionOf({ number, author, createdAt, labels, title, body }: Issu
     text: fitBytes(`${title}\n\n${body}`.trim(), LINKED_TEXT_BYTES),
     linked_issue: number,
   };
-  return { kind: 'contributed', id: `issue:${number}`, by: author, at: createdAt, feedback };
+  return { kind: 'contributed', id: `linked:${review}:${number}`, by, at, feedback };
 }
 
-function endingOf(issue: Issue | undefined): VenueEvent[] {
+function endingOf(issue: Issue | undefined, { isReopening }: ReadingRequest): VenueEvent[] {
   if (!issue) return [{ kind: 'abandoned', why: 'its issue was deleted or transferred' }];
-  if (issue.state !== 'abandoned') return issue.state === 'open' ? [] : [{ kind: 'venue_closed' }];
+  if (issue.state === 'open') return [];
+  if (issue.state === 'completed') return isReopening ? [] : [{ kind: 'venue_closed' }];
   const by = issue.closedBy === undefined ? undefined : { login: issue.closedBy };
   return [{ kind: 'abandoned', why: 'its issue was closed as not planned', by }];
 }

@@ -18,10 +18,9 @@ export const NOT_READY = 'round_not_ready';
 
 /** Whoever gets this refusal sends the request again. */
 export function notReady(): PlenumError {
-  return unavailable(
-    NOT_READY,
-    'The round is still opening or closing. See its warnings, and try again.',
-  );
+  const detail =
+    'The round is still opening or closing, and its warnings may say why. A replacement may still take effect, so repeat the request with the same Idempotency-Key.';
+  return unavailable(NOT_READY, detail);
 }
 
 export function roundExists(round: string, advice: string, more: object = {}): PlenumError {

@@ -11,7 +11,7 @@ export type Lane = Channel | Exclude<Delivery['kind'], 'notify'>;
 
 const MAX_WAITING = 100;
 
-export function laneOf(effect: Delivery): Lane {
+function laneOf(effect: Delivery): Lane {
   return effect.kind === 'notify' ? effect.channel : effect.kind;
 }
 

@@ -27,7 +27,7 @@ export interface RecordFile {
 /** The record's own file comes last, after any that hold more of its items. */
 export function renderRecord(state: RoundState & { record: string }): RecordFile[] {
   const [round, path] = [viewOf(state), state.record];
-  const [items = [], ...rest] = inParts(round.items);
+  const [items = [], ...rest] = inParts(round.items, byteLength(JSON.stringify(state.history)));
   const parts = rest.map((more, index) => ({
     path: partPath(path, index + 2),
     text: withFrontMatter(
@@ -82,9 +82,10 @@ function partPath(path: string, part: number): string {
   return `${path.replace(/\.md$/, '')}/items.${part}.md`;
 }
 
-function inParts(items: readonly Item[]): Item[][] {
-  const parts: Item[][] = [];
-  let room = 0;
+/** The first part shares its room with the history. */
+function inParts(items: readonly Item[], historyBytes: number): Item[][] {
+  const parts: Item[][] = [[]];
+  let room = ITEM_BYTES_PER_FILE - historyBytes;
   for (const item of items) {
     const bytes = byteLength(JSON.stringify(item));
     if (bytes > room) {

@@ -12,7 +12,7 @@ import {
   roundWorkflowId,
 } from '../../workflows/contracts/round.js';
 import type { finishRound } from '../../workflows/round/closing.js';
-import { continueWith, memoOf, type Saved } from '../../workflows/round/live-round.js';
+import { continueWith, type Saved } from '../../workflows/round/live-round.js';
 import { decisionRound } from '../../workflows/round/round.js';
 import { convert } from './convert.js';
 import { documentId } from './domain/shapes.js';
@@ -28,7 +28,7 @@ const KEYED_SECONDS = 25 * 60 * 60;
 /** Each of these replays the old code to the end of its history, and then goes on in today's. */
 export function feedbackRound(state: RoundState): Promise<void> {
   const round = new LiveRound(state);
-  const saved = (): Saved => withOpeningReceipt(convert(state, round.unfinished));
+  const saved = (): Saved => withStarters(convert(state, round.unfinished));
   const refuse = (_opening: unknown): never => {
     throw notReady();
   };
@@ -37,10 +37,7 @@ export function feedbackRound(state: RoundState): Promise<void> {
   setHandler(openUpdate, refuse, { validator: refuse });
   // A round that has begun to start `wrapUpRound` only has to end.
   const handOver = atEndOfHistory(() => (round.isEnding ? undefined : saved()));
-  return Promise.race([
-    runRound(round),
-    handOver.then((saved) => continueWith({ saved }, memoOf(saved.round))),
-  ]);
+  return Promise.race([runRound(round), handOver.then((saved) => continueWith({ saved }))]);
 }
 
 export function wrapUpRound(state: RoundState): Promise<void> {
@@ -88,15 +85,14 @@ async function openAfresh({ document, request }: Opening): Promise<undefined> {
   }
 }
 
-/** An opening's Idempotency-Key was kept in the id of the workflow that started the round. */
-function withOpeningReceipt(saved: Saved): Saved {
-  const opener = workflowInfo().parent?.workflowId ?? '';
-  if (!opener.startsWith('open-round:')) return saved;
+/** The workflows that started the round kept its opening's Idempotency-Key, and held its file. */
+function withStarters(saved: Saved): Saved {
+  const { parent, root = parent } = workflowInfo();
+  if (parent && !parent.workflowId.startsWith('open-round:')) saved.holdId = parent.workflowId;
+  if (!root?.workflowId.startsWith('open-round:')) return saved;
   const { receipts, openedAt, number } = saved.round;
-  saved.round.receipts = [
-    ...receipts,
-    [requestIdIn(opener), secondOf(openedAt) + KEYED_SECONDS, number],
-  ];
+  const until = secondOf(openedAt) + KEYED_SECONDS;
+  saved.round.receipts = [...receipts, [requestIdIn(root.workflowId), until, number]];
   return saved;
 }
 

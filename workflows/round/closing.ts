@@ -1,7 +1,7 @@
 import { CancellationScope, condition, executeChild, log, startChild } from '@temporalio/workflow';
 import type { WorkflowDocsOutcome } from '../../domain/round/effects.js';
 import { nextIn } from '../../domain/round/outbox.js';
-import { reasonOf } from '../contracts/failures.js';
+import { failureOf, problemOf, reasonOf } from '../contracts/failures.js';
 import { workflowIdFor } from '../contracts/ids.js';
 import { scopedId } from '../contracts/round.js';
 import {
@@ -25,7 +25,9 @@ export function record(round: LiveRound): Promise<void> {
     isDue: () => !isRecorded() && !nextIn(round.saved.outbox, 'write_fields'),
     async step() {
       // The record names the text that the round ends on, also after an edit that no poll has seen.
-      await round.takeInTurn({ kind: 'document_touched' });
+      const failure = await failureOf(() => round.takeInTurn({ kind: 'document_touched' }));
+      // A document that can never be read must not keep its round from closing.
+      if (failure && !problemOf(failure)) throw failure;
       const { [trouble]: _passing, ...warnings } = round.state.warnings;
       const place = await triedThreeTimes.writeRoundRecord({ ...round.state, warnings });
       round.note({ kind: 'recorded', ...place });
@@ -46,7 +48,7 @@ export function leave(round: LiveRound): Promise<void> {
     await releaseHold(round);
     await round.windDown();
     const { successor: opening } = round.saved;
-    if (opening) await continueWith({ opening, receipts: round.state.receipts }, {});
+    if (opening) await continueWith({ opening, receipts: round.state.receipts });
   });
 }
 
@@ -54,7 +56,7 @@ export function leave(round: LiveRound): Promise<void> {
 export async function finishRound(saved: Saved): Promise<void> {
   const outbox = saved.outbox.filter(({ kind }) => kind !== 'assign');
   // The record is final, so warnings from here on can only go to the log.
-  const round = new LiveRound({ ...saved, outbox, round: { ...saved.round, warnings: {} } }, false);
+  const round = new LiveRound({ ...saved, outbox, round: { ...saved.round, warnings: {} } });
   if (round.state.venue) round.post([{ kind: 'show' }]);
   await runJobs(round, deliverOutbox(round), async () => {
     const outcome = await documentWorkflows(round);

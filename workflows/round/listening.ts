@@ -45,19 +45,14 @@ export function listenToVenue(round: LiveRound): Job {
 async function readOn(round: LiveRound): Promise<boolean> {
   const { saved, state } = round;
   if (!state.venue) return true;
-  const request = { cursor: saved.cursor, carried: saved.carried, watched: watchedComments(state) };
-  // Until the venue is open again, every reading would report the same closing.
   const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
-  const { events, cursor, isWhole } = await triedOnce.readVenue(
-    state.venue,
-    request,
-    state.document,
-  );
+  const { cursor, carried } = saved;
+  const request = { cursor, carried, watched: watchedComments(state), isReopening };
+  const reading = await triedOnce.readVenue(state.venue, request, state.document);
   await round.inTurn(async () => {
-    for (const event of events)
-      if (event.kind !== 'venue_closed' || !isReopening) await round.take(event);
-    saved.cursor = cursor;
-    if (isWhole) saved.carried = saved.carried.slice(request.carried.length);
+    for (const event of reading.events) await round.take(event);
+    saved.cursor = reading.cursor;
+    if (reading.isWhole) saved.carried = saved.carried.slice(carried.length);
   });
-  return isWhole;
+  return reading.isWhole;
 }

@@ -41,17 +41,17 @@ export function now(): string {
   return new Date().toISOString();
 }
 
-export function memoOf(round: RoundState): RoundMemo {
+function memoOf(round: RoundState): RoundMemo {
   const revision = round.documentMissing ? null : round.content.revision;
   return { row: rowOf(outlineOf(round)), revision };
 }
 
 /** Temporal would give the next run the memo that this one started with, so it is named here. */
-export function continueWith(start: Start, memo: RoundMemo): Promise<never> {
+export function continueWith(start: Start): Promise<never> {
   return makeContinueAsNewFunc({
     workflowType: ROUND_WORKFLOW,
     workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-    memo: { round: memo },
+    memo: { round: 'saved' in start ? memoOf(start.saved.round) : {} },
   })(start);
 }
 
@@ -59,17 +59,11 @@ export function continueWith(start: Start, memo: RoundMemo): Promise<never> {
 export class LiveRound {
   /** The last request for a reading that was tried, whether or not that worked. */
   readingsTried = 0;
-  memo: RoundMemo = {};
   private hasStopped = false;
   private turnsTaken = 0;
   private turnsServed = 0;
 
-  constructor(
-    readonly saved: Saved,
-    private readonly isListed = true,
-  ) {
-    this.publish();
-  }
+  constructor(readonly saved: Saved) {}
 
   get state(): RoundState {
     return this.saved.round;
@@ -78,6 +72,20 @@ export class LiveRound {
   get head(): RoundHead {
     const { uid, document, settings } = this.state;
     return { uid, document, settings };
+  }
+
+  /**
+   * Keeps the row that lists, the inbox and the poll read up to date. A condition is checked only
+   * when all code is at rest, so a backlog of comments makes one update and not hundreds.
+   */
+  async keepListed(): Promise<never> {
+    for (let listed = ''; ;) {
+      const { state } = this;
+      const round = memoOf(state);
+      if (JSON.stringify(round) !== listed) upsertMemo({ round });
+      listed = JSON.stringify(round);
+      await CancellationScope.nonCancellable(() => condition(() => this.state !== state));
+    }
   }
 
   /** Takes an event, and finds out first whatever the rules ask. A refusal is thrown. */
@@ -139,16 +147,7 @@ export class LiveRound {
   private keep({ round, effects, refusal }: Decided): void {
     this.saved.round = round;
     this.post(effects);
-    this.publish();
     if (refusal) throw new PlenumError(refusal);
-  }
-
-  /** Keeps the row that lists, the inbox and the poll read up to date. */
-  private publish(): void {
-    const memo = memoOf(this.state);
-    if (!this.isListed || JSON.stringify(memo) === JSON.stringify(this.memo)) return;
-    this.memo = memo;
-    upsertMemo({ round: memo });
   }
 
   private async answer(question: Question): Promise<Answer> {

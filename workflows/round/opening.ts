@@ -51,6 +51,7 @@ export async function open(start: Start): Promise<LiveRound> {
   try {
     round =
       'saved' in start ? new LiveRound(start.saved) : await plan(start.opening, start.receipts);
+    void round.keepListed();
     answerRequests(round);
     if (round.state.stage === 'opening') await openVenue(round, ownId);
     return round;
@@ -72,12 +73,8 @@ async function plan(opening: Opening, receipts: readonly Receipt[] = []): Promis
     const { round: planned, warnings, hold } = await triedEightTimes.planRound(opening);
     const holdId = hold && roundWorkflowId(hold);
     if (holdId && !(await takeHold(holdId, documentId(planned.document)))) continue;
-    const round = new LiveRound({
-      round: { ...planned, receipts },
-      outbox: [],
-      carried: [],
-      holdId,
-    });
+    const state = { ...planned, receipts };
+    const round = new LiveRound({ round: state, outbox: [], carried: [], holdId });
     round.note({ kind: 'warned', warnings });
     return round;
   }

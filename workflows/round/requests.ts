@@ -1,5 +1,5 @@
 import { setHandler } from '@temporalio/workflow';
-import { PlenumError, unavailable } from '../../domain/errors.js';
+import { PlenumError } from '../../domain/errors.js';
 import { byteLength } from '../../domain/limits.js';
 import type { Act } from '../../domain/round/acts.js';
 import { decide } from '../../domain/round/decide.js';
@@ -7,7 +7,7 @@ import type { RoundEvent } from '../../domain/round/events.js';
 import { permanentId } from '../../domain/round/ids.js';
 import { orderAfter } from '../../domain/round/order.js';
 import { nextIn } from '../../domain/round/outbox.js';
-import { needsUndecided, roundClosed } from '../../domain/round/rules/checks.js';
+import { roundClosed } from '../../domain/round/rules/checks.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import { isApprovable } from '../../domain/round/rules/stages.js';
 import { viewOf } from '../../domain/round/view.js';
@@ -52,21 +52,10 @@ export function answerRequests(round: LiveRound): void {
 }
 
 export async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
-  const { act, requestId } = request;
+  const { act } = request;
   // The owner acts on all that has been said, whether or not a poll has brought it yet.
   const isBehind = !isImmediate(act) && act.kind !== 'vote' && !(await catchUp(round));
-  if (
-    isBehind &&
-    needsUndecided(act) &&
-    !round.state.closing &&
-    !hasReceipt(round.state, requestId)
-  ) {
-    throw unavailable(
-      'issue_unread',
-      "The round's issue could not be read, and may hold a block. Try again once it can be read.",
-    );
-  }
-  const event = eventOf(round, request);
+  const event = eventOf(round, request, isBehind);
   const failure = await failureOf(() =>
     isImmediate(act) ? round.take(event) : round.takeInTurn(event),
   );
@@ -80,9 +69,10 @@ export function isSettled({ state, saved }: LiveRound): boolean {
   return state.stage !== 'opening' && !nextIn(saved.outbox, 'write_fields') && !isApprovable(state);
 }
 
-function eventOf({ state }: LiveRound, { act, author, requestId, keyed }: ActRequest): RoundEvent {
-  const origin = { by: { login: author }, at: now(), order: orderAfter(state.latest, now()) };
-  return { kind: 'requested', id: requestId, keyed, act, origin };
+function eventOf({ state }: LiveRound, request: ActRequest, isBehind = false): RoundEvent {
+  const [{ act, author, requestId: id, keyed }, at] = [request, now()];
+  const origin = { by: { login: author }, at, order: orderAfter(state.latest, at), isBehind };
+  return { kind: 'requested', id, keyed, act, origin };
 }
 
 /** The rules ask nothing about these, so they wait for no other act. */

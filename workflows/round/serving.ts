@@ -23,7 +23,7 @@ export async function serve(round: LiveRound, process: () => Promise<void>): Pro
     const jobs = [listenToVenue(round), ...askAgents(round), ...deliverOutbox(round)];
     await runJobs(round, jobs, () => until(() => condition(historyIsLong), process));
     await round.windDown();
-    if (round.state.record === undefined) await continueWith({ saved: round.saved }, round.memo);
+    if (round.state.record === undefined) await continueWith({ saved: round.saved });
   });
 }
 

@@ -5,7 +5,7 @@ export const MENTIONS_PER_COMMENT = 50;
 export const TITLE_LENGTH = 256;
 const LABEL_LENGTH = 50;
 /** GitHub takes 65,536 characters; the rest is room for the marker. */
-const BODY_LENGTH = 64_000;
+export const BODY_LENGTH = 64_000;
 const KEPT_END = 8000;
 const OMISSION = "\n\n_… shortened to fit GitHub's limit …_\n\n";
 

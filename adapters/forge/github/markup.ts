@@ -1,7 +1,7 @@
 import type { Markup } from '../../../domain/forge.js';
 import { escapeMarkdown } from '../../../domain/markdown.js';
 import { encodePath, type GithubSettings } from './client.js';
-import { TITLE_LENGTH } from './limits.js';
+import { BODY_LENGTH, TITLE_LENGTH } from './limits.js';
 
 const LOGIN = /^[a-z\d][\w-]*$/i;
 
@@ -16,5 +16,6 @@ export function githubMarkup({ base_url, repo, branch = 'HEAD' }: GithubSettings
     mention: (login) => (LOGIN.test(login) ? `@${login}` : text(login)),
     fileUrl: (path) => `${site}/${repo}/blob/${encodePath(`${branch}/${path}`)}`,
     maxTitleLength: TITLE_LENGTH,
+    maxBodyLength: BODY_LENGTH,
   };
 }

@@ -1,4 +1,4 @@
-import { conflict, forbidden, type PlenumError, unprocessable } from '../../errors.js';
+import { conflict, forbidden, type PlenumError, unavailable, unprocessable } from '../../errors.js';
 import { assertWithinBytes, byteLength, LIMITS } from '../../limits.js';
 import { includesPerson, samePerson } from '../../people.js';
 import { listed } from '../../words.js';
@@ -34,10 +34,6 @@ export function beingDecided(what: string): PlenumError {
   );
 }
 
-export function needsUndecided(act: Act): boolean {
-  return 'ifUndecided' in act && act.ifUndecided === true;
-}
-
 /** Throws the refusal that an act meets, if any. It changes nothing. */
 export function checkAct(round: RoundState, act: Act, origin: Origin): void {
   if (round.closing) {
@@ -62,7 +58,7 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
     );
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
-  if (needsUndecided(act)) checkUndecided(round);
+  if ('ifUndecided' in act && act.ifUndecided) checkUndecided(round, origin);
   if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
     throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
   }
@@ -146,9 +142,12 @@ function checkSignoffRequest(round: RoundState, { rule, reason }: ActOf<'request
   assertRuleCanBeMet({ ...standingsOf(round), rule: rule ?? round.rule });
 }
 
-function checkUndecided({ stage, members, document }: RoundState): void {
+function checkUndecided({ stage, members, document }: RoundState, origin: Origin): void {
   const isBlocked = members.some((member) => standingBallot(member)?.decision === 'block');
   if (stage === 'signoff' || isBlocked) throw beingDecided(`Round ${documentId(document)}`);
+  if (!origin.isBehind) return;
+  const detail = "The round's issue could not be read, and may hold a block. Try again later.";
+  throw unavailable('issue_unread', detail);
 }
 
 function mayLead({ owner, settings }: RoundState, { by }: Origin): boolean {

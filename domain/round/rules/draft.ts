@@ -72,13 +72,14 @@ export function addWarnings(round: Draft, warnings: readonly string[]): void {
   for (const text of warnings) setWarning(round, `note:${fitBytes(text, 200)}`, text);
 }
 
-/** A full history drops its oldest decision or resolution first, since those that stand are kept. */
+/** A full history drops an old decision or resolution first, since those that stand are kept. */
 export function addToHistory(round: Draft, { at, by }: Cause, fact: Fact): void {
   // The closing stays last, also when an edit is noticed between it and the record.
   const place = round.history.length - (round.closing ? 1 : 0);
   round.history = round.history.toSpliced(place, 0, { at, by: by?.login, ...fact });
   if (round.history.length <= MAX_HISTORY) return;
-  const oldest = round.history.findIndex(({ kind }) => kind === 'decided' || kind === 'resolved');
+  const older = round.history.slice(0, MAX_HISTORY / 2);
+  const oldest = older.findIndex(({ kind }) => kind === 'decided' || kind === 'resolved');
   round.history = round.history.toSpliced(Math.max(oldest, 0), 1);
   addWarnings(round, [`The history holds ${MAX_HISTORY} entries, so some older ones are gone.`]);
 }

@@ -6,7 +6,8 @@ import { counted, listed, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
 import { bullets, type Escape, itemLine, linkTarget, paragraphs } from './text.js';
 
-const PROPOSED_TEXT_BYTES = 48_000;
+/** How much of a message proposed wording may fill. */
+const PROPOSED_SHARE = 0.75;
 
 export interface Message {
   heading: string;
@@ -20,7 +21,7 @@ const OUTCOME_HEADINGS = {
 };
 
 export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
-  const { heading, text } = messageFor(round, notice, markup.text);
+  const { heading, text } = messageFor(round, notice, markup.text, markup.maxBodyLength);
   return paragraphs(heading && `## ${heading}`, notice.to.map(markup.mention).join(' '), text);
 }
 
@@ -51,7 +52,7 @@ export function workflowDocsComment(
   );
 }
 
-function messageFor(round: Brief, notice: Notice, escape: Escape): Message {
+function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinity): Message {
   const { document } = round;
   const name = `${escape(document.title)} v${escape(document.version)} (${escape(document.path)})`;
   const due = notice.deadlineShown;
@@ -85,7 +86,7 @@ function messageFor(round: Brief, notice: Notice, escape: Escape): Message {
     case 'feedback_closed':
       return message('Feedback closed', `Here is the digest for ${name}.`, digest(round, escape));
     case 'proposals':
-      return message('Proposed wording', proposals(round, escape));
+      return message('Proposed wording', proposals(round, escape, room));
     case 'revised':
       return message(
         `Version ${escape(notice.version)}`,
@@ -173,8 +174,8 @@ function digest(round: Brief, escape: Escape): string {
   );
 }
 
-function proposals(round: Brief, escape: Escape): string {
-  const room = Math.floor(PROPOSED_TEXT_BYTES / Math.max(1, round.proposals.length));
+function proposals(round: Brief, escape: Escape, length: number): string {
+  const room = Math.floor((PROPOSED_SHARE * length) / Math.max(1, round.proposals.length));
   return paragraphs(
     'A model wrote these. Nothing changes in the document until the owner accepts one.',
     ...round.proposals.flatMap(({ number, section, rationale, items, new_text }) => [

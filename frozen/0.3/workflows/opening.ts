@@ -13,6 +13,7 @@ import { documentId, type DocumentName } from '../domain/shapes.js';
 import { type RoundState } from '../domain/state.js';
 import { problemOf } from '../../../workflows/contracts/failures.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../../../workflows/contracts/queues.js';
+import { releaseSignal } from '../../../workflows/contracts/round.js';
 import { openedSignal, type RoundMemo } from './contracts.js';
 import { past, type Prepared } from './activities.js';
 import { failureOf } from './jobs.js';
@@ -71,7 +72,8 @@ export async function holdFile(state: RoundState): Promise<void> {
   if (!round) throw conflict('round_exists', `Round ${documentId(state.document)} is open.`);
   const opener = workflowInfo().parent?.workflowId;
   if (opener) await failureOf(() => getExternalWorkflowHandle(opener).signal(openedSignal));
-  await round.ended;
+  const released = new Promise<void>((release) => setHandler(releaseSignal, release));
+  await Promise.race([round.ended, released]);
 }
 
 function launchRound(state: RoundState, progress: Launch = {}): ReturnType<typeof launch> {

@@ -19,6 +19,8 @@ const QUIET = ['feedback', 'synthesis', 'signoff', 'long'];
 const KEYS = [...QUIET, 'closed', 'unsent', 'halfway', 'opening', 'due'];
 const ELSEWHERE = 'specs/elsewhere.md';
 const KEYED = { 'idempotency-key': 'k' };
+const KEYED_TOO = { 'idempotency-key': 'l' };
+const CUSTOM = { document_key: 'synthesis', path: ELSEWHERE };
 const IDEA = { author: 'ann', type: 'suggestion', text: 'Gloves.' };
 const pathFor = (key: string) => (key === 'synthesis' ? ELSEWHERE : pathOf(key));
 
@@ -62,7 +64,8 @@ async function useOldRelease() {
   await say('feedback', 'bo', 'Reads well.');
   await round('feedback').until({ items: { length: 2 } });
 
-  const synthesis = await open('synthesis', { path: ELSEWHERE });
+  before.synthesis = (await api.post('/v1/rounds', CUSTOM, KEYED_TOO)).body;
+  const synthesis = round('synthesis');
   await synthesis.act('feedback', 'ann', {
     type: 'concern',
     text: 'Too dear.',
@@ -198,6 +201,7 @@ describe('after an upgrade from the data folder that 0.3.0 wrote', () => {
   it('a round in synthesis goes on, and holds its file until it closes', async () => {
     const other = () =>
       api.post('/v1/rounds', { document_key: 'other', path: ELSEWHERE, force: true });
+    expect((await api.post('/v1/rounds', CUSTOM, KEYED_TOO)).status).toBe(201);
     expect((await other()).body.round).toBe('prd:synthesis');
     await say('synthesis', 'mara', '/resolve F1 declined Kites are dear.\n/request-signoff');
     await round('synthesis').until({ stage: 'signoff' });

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { openRoundRows, POLL_SCHEDULE } from '../../../workflows/contracts/round.js';
 import { pathOf, prd, prds } from '../../fixtures/round/documents.js';
@@ -359,6 +359,17 @@ describe('a round with no GitHub', () => {
       event: `Closed as cancelled: ${reason}`,
     });
     expect(await runCli(['verify', service.folder.path(record!)])).toMatchObject({ exitCode: 0 });
+  });
+
+  it('can be cancelled when its document has become a link that leads nowhere', async () => {
+    service.folder.write(pathOf('looped'), prd());
+    const round = roundAt(service, 'looped');
+    await round.open();
+    const file = service.folder.path(pathOf('looped'));
+    rmSync(file);
+    symlinkSync(file, file);
+    expect((await round.act('cancel', 'mara')).outcome).toBe('cancelled');
+    rmSync(file);
   });
 
   it('asks everyone again when feedback is reopened', async () => {

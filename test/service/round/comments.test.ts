@@ -334,6 +334,13 @@ describe('the review issue', () => {
     await round.whisper('cy', '/signoff block: Not legal.');
     const { items, verdict } = await round.settled();
     expect(verdict?.state).toBe('blocked');
+    // An update of the memo for each comment would take a large round past Temporal's message size.
+    const { events } = await service.temporal.workflow
+      .getHandle('round:prd:crowded')
+      .fetchHistory();
+    expect(
+      events!.filter((event) => event.workflowPropertiesModifiedEventAttributes).length,
+    ).toBeLessThan(50);
     expect(items.slice(0, -1).map(({ text }) => text)).toEqual(
       Array.from({ length: 300 }, (_, index) => `Remark ${index + 1}`),
     );

@@ -162,6 +162,31 @@ describe('a request', () => {
     expect(round.state.closing?.outcome).toBe('superseded');
   });
 
+  it('to replace an undecided round is refused while the venue cannot be read', () => {
+    const round = testRound();
+    const request = round.request('mara', { kind: 'replace', ifUndecided: true });
+    expect(round.take({ ...request, origin: { ...request.origin, isBehind: true } })).toBe(
+      'issue_unread',
+    );
+    expect(round.take(request)).toBeUndefined();
+  });
+
+  it("to resolve an item again is the owner's alone", () => {
+    const round = testRound();
+    round.say('ann', '/feedback scope Less.\n/resolve F1 deferred');
+    const resolve = { kind: 'resolve', item: 'F1', status: 'incorporated' } as const;
+    expect([round.act('ann', resolve), round.act('mara', resolve)]).toEqual([
+      'item_resolved',
+      undefined,
+    ]);
+  });
+
+  it('adds no stakeholder past the limit', () => {
+    const roster = Array.from({ length: LIMITS.roundStakeholders }, (_, index) => `p${index}`);
+    const add = { kind: 'stakeholders', add: ['dee'], remove: [] } as const;
+    expect(testRound({ roster }).act('mara', add)).toBe('limit_exceeded');
+  });
+
   it('finds no room past the limits, while decisions are still taken', () => {
     const round = roundInSignoff();
     const text = 'x'.repeat(LIMITS.commentBytes);
@@ -223,6 +248,17 @@ describe('the verdict', () => {
       document: { content_hash: 'first' },
     });
     expect(round.notices()).toMatchObject([{ kind: 'closed', to: ['mara', 'ann', 'bo', 'cy'] }]);
+  });
+
+  it('is asked for when a change of roster alone meets the rule', () => {
+    const round = roundInSignoff({
+      roster: ['ann', 'bo'],
+      rule: { type: 'percentage', percentage: 100 },
+    });
+    round.say('ann', '/signoff approve');
+    const { asked } = round.state.readings;
+    round.act('mara', { kind: 'stakeholders', add: ['mara'], remove: ['bo'] });
+    expect(round.state.readings.asked).toBe(asked + 1);
   });
 
   it('counts a late approval, and an extension ends the lack of a quorum', () => {
@@ -326,6 +362,13 @@ describe('the history', () => {
     ]);
   });
 
+  it('keeps a new decision when it is full of other entries', () => {
+    const round = roundInSignoff({ settings: { channels: [] } });
+    for (let second = 10; second < 1010; second += 1) round.edit(`hash ${second}`, second);
+    round.act('ann', block);
+    expect(round.events().at(-1)).toBe('Decided: block: No.');
+  });
+
   it('drops its oldest decisions when it is full, and says so', () => {
     const round = roundInSignoff({ roster: ['ann'], settings: { channels: [] } });
     for (let count = 0; count < 1000; count += 1)
@@ -333,6 +376,28 @@ describe('the history', () => {
     expect(round.events()).toHaveLength(1000);
     expect(round.events().slice(1, 3)).toEqual(['Requested sign-off', 'Decided: abstain: 2']);
     expect(round.view().warnings).toEqual([expect.stringContaining('1000 entries')]);
+  });
+});
+
+it('proposes wording for 20 sections and in 200 kB at most, and says what it left out', () => {
+  const round = testRound();
+  for (let count = 0; count < 21; count += 1)
+    round.say('ann', `/feedback scope section:"Part ${count}" Less.`);
+  round.say('mara', '/close-feedback');
+  expect(round.state.awaitedSections).toHaveLength(20);
+  for (const section of round.state.awaitedSections.slice(0, 2)) {
+    const wording = {
+      section,
+      old_text: '',
+      new_text: 'x'.repeat(150_000),
+      rationale: '',
+      items: [],
+    };
+    round.take({ kind: 'worded', section, wording });
+  }
+  expect(round.view()).toMatchObject({
+    proposals: { length: 1 },
+    warnings: [expect.stringContaining('20 sections'), expect.stringContaining('200 kB')],
   });
 });
 

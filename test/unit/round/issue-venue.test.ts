@@ -71,6 +71,20 @@ it('reports a linked issue once, with the type and section of its labels', () =>
   expect(read({ linked }, first).events).toEqual([]);
 });
 
+it('reports a linked issue anew to the review that replaces its own', () => {
+  const linked = [{ ...issue, number: 9, title: 'Storms', body: '' }];
+  const [first, second] = [7, 8].map(
+    (number) => read({ issue: { ...issue, number }, linked }).events[0],
+  );
+  expect(first.id).not.toBe(second.id);
+});
+
+it('does not report a closing again while the issue is being reopened', () => {
+  expect(read({ issue: { ...issue, state: 'completed' } }, { isReopening: true }).events).toEqual(
+    [],
+  );
+});
+
 it.each([
   [undefined, { kind: 'abandoned', why: expect.stringContaining('deleted') }],
   [

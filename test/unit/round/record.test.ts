@@ -125,6 +125,17 @@ describe('the history in a record', () => {
     });
   });
 
+  it('moves the items to a file of their own when it is long', () => {
+    const { state } = approvedRound();
+    const history = Array(1000).fill({
+      at: state.openedAt,
+      kind: 'signoff_requested',
+      reason: 'x'.repeat(500),
+    });
+    const files = renderRecord({ ...state, history, record: PATH });
+    expect(parseRecord(files[1]!.text, PATH)).toMatchObject({ items: [], item_files: 2 });
+  });
+
   it('is wording alone if 0.3.0 wrote it', () => {
     const record = parseRecord(
       readFileSync('test/fixtures/round/record-format-1.md', 'utf8'),
