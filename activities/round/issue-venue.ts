@@ -1,11 +1,6 @@
 import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-import {
-  type Reading,
-  type ReadingRequest,
-  readIssue,
-  unlisted,
-} from '../../domain/round/issue-venue.js';
+import { type Reading, type ReadingRequest, readIssue } from '../../domain/round/issue-venue.js';
 import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
 import type { VenueAddress } from '../../domain/round/state.js';
 import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
@@ -44,9 +39,7 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
       const issue = await forge.issue(number);
       if (!issue) return readIssue({ issue, comments: [], linked: [] }, request);
       const labelled = await forge.findIssues([linkLabel(number)], 'all');
-      let comments = await forge.comments(number);
-      // A deletion during a listing shifts its pages, and can hide a comment that is still there.
-      if (unlisted(request.watched, comments).length > 0) comments = await forge.comments(number);
+      const comments = await forge.comments(number);
       const linked = labelled.filter((other) => other.number !== number);
       return readIssue({ issue, comments, linked }, request);
     },

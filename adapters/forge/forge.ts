@@ -62,7 +62,7 @@ export interface Forge {
   issue(number: number): Promise<Issue | undefined>;
   /** Issues that carry all these labels, oldest first. */
   findIssues(labels: string[], state: 'open' | 'all'): Promise<Issue[]>;
-  /** All of them, oldest first. */
+  /** All of them, oldest first. A listing that a deletion may have shifted is a passing fault. */
   comments(number: number): Promise<IssueComment[]>;
   /** One request for the whole repository. An issue may be reported again without a change. */
   poll(cursor: PollCursor): Promise<{ changes: IssueChange[]; cursor: PollCursor }>;

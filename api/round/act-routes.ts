@@ -5,9 +5,8 @@ import type { Act } from '../../domain/round/acts.js';
 import {
   authorOnlySchema,
   cancelSchema,
-  extendSchema,
   feedbackSchema,
-  reopenFeedbackSchema,
+  periodSchema,
   requestSignoffSchema,
   resolveSchema,
   stakeholdersSchema,
@@ -25,7 +24,7 @@ const roundParams = z.object({ id: z.string() });
 interface ActRoute<Body, Params> {
   summary: string;
   body: z.ZodType<Body>;
-  params: z.ZodType<Params>;
+  params?: z.ZodType<Params>;
   act(body: Omit<Body, 'author'>, params: Params): Act;
 }
 
@@ -35,8 +34,9 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
 
   function route<Body extends { author?: string }, Params extends { id: string }>(
     path: string,
-    { summary, body, params, act }: ActRoute<Body, Params>,
+    { summary, body, act, ...more }: ActRoute<Body, Params>,
   ): void {
+    const params = more.params ?? roundParams;
     const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
       const { author, ...rest } = request.body as Body;
@@ -54,49 +54,41 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
   route('feedback', {
     summary: 'Give feedback',
     body: feedbackSchema,
-    params: roundParams,
     act: ({ text = '', ...feedback }) => ({ kind: 'feedback', text, ...feedback }),
   });
   route('votes', {
     summary: 'Approve, block, abstain or withdraw',
     body: voteSchema,
-    params: roundParams,
     act: ({ content_hash, ...vote }) => ({ kind: 'vote', contentHash: content_hash, ...vote }),
   });
   route('extend', {
     summary: 'Move the deadline',
-    body: extendSchema,
-    params: roundParams,
+    body: periodSchema,
     act: (when) => ({ kind: 'extend', when }),
   });
   route('close-feedback', {
     summary: 'Close feedback and start synthesis',
     body: authorOnlySchema,
-    params: roundParams,
     act: () => ({ kind: 'close-feedback' }),
   });
   route('reopen-feedback', {
     summary: 'Go back to feedback, which clears the approvals',
-    body: reopenFeedbackSchema,
-    params: roundParams,
+    body: periodSchema,
     act: (when) => ({ kind: 'reopen-feedback', when }),
   });
   route('request-signoff', {
     summary: 'Start sign-off',
     body: requestSignoffSchema,
-    params: roundParams,
     act: ({ reason, rule, ...when }) => ({ kind: 'request-signoff', reason, rule, when }),
   });
   route('cancel', {
     summary: "Cancel the round and restore the document's Status",
     body: cancelSchema,
-    params: roundParams,
     act: ({ reason }) => ({ kind: 'cancel', reason }),
   });
   route('stakeholders', {
     summary: 'Add or remove stakeholders',
     body: stakeholdersSchema,
-    params: roundParams,
     act: ({ add = [], remove = [] }) => ({
       kind: 'stakeholders',
       add,

@@ -76,7 +76,8 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
     });
 
   // A decision that was edited to look like one of Plenum's own comments is gone too.
-  const deleted = issue ? unlisted(watched, others) : [];
+  const listed = new Set(others.map(({ id }) => String(id)));
+  const deleted = issue ? watched.filter((id) => !listed.has(id)) : [];
   const ids = [...reported].sort((a, b) => a - b);
   const lastListed = isWhole ? (thread.comments.at(-1)?.id ?? 0) : 0;
   const floor = ids.filter((id) => id <= lastListed).at(-RECENT_IDS) ?? cursor.floor;
@@ -99,11 +100,6 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
     },
     isWhole,
   };
-}
-
-export function unlisted(ids: string[], listed: IssueComment[]): string[] {
-  const present = new Set(listed.map(({ id }) => String(id)));
-  return ids.filter((id) => !present.has(id));
 }
 
 export function readComment(comment: IssueComment, altered = isEdited(comment)): RoundComment {

@@ -69,16 +69,26 @@ const factSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text').default('text'), event: text }),
 ]);
 
+const owner_counts = yesNo.optional().describe("Whether the owner's own approval counts.");
 const ruleSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('count'), minimum_approvals: number.min(1).optional() }),
-  z.object({
-    type: z.literal('percentage'),
-    percentage: z.union([number.gt(0), text.regex(/^[1-9]\d*\/[1-9]\d*$/)]).optional(),
+  z.strictObject({
+    type: z.literal('count'),
+    minimum_approvals: z.int().min(1).optional().describe('By default 2, or everyone if fewer.'),
+    owner_counts,
   }),
-  z.object({
+  z.strictObject({
+    type: z.literal('percentage'),
+    percentage: z
+      .union([number.gt(0).max(100), text.regex(/^[1-9]\d{0,2}\/[1-9]\d{0,2}$/)])
+      .optional()
+      .describe('Of those who do not abstain: 66 by default, or a fraction such as "2/3".'),
+    owner_counts,
+  }),
+  z.strictObject({
     type: z.literal('required_approvers'),
-    required_approvers: texts.min(1),
-    minimum_optional: number.min(0).optional(),
+    required_approvers: z.array(text.trim().min(1).max(100)).min(1).max(200),
+    minimum_optional: z.int().min(0).optional(),
+    owner_counts,
   }),
 ]);
 
@@ -116,7 +126,7 @@ export const recordSchema = z.object({
   items: z.array(itemSchema),
   reminders_sent: number,
   proposals: z.array(proposalSchema),
-  rule: ruleSchema.and(z.object({ owner_counts: yesNo.optional() })),
+  rule: ruleSchema,
   signoff_reason: reason.describe('Why sign-off began despite open concerns.'),
   history: z.array(z.object({ at: instant, by: text.optional(), event: text }).and(factSchema)),
   warnings: texts,

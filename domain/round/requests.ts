@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isoDuration } from '../duration.js';
+import { recordSchema } from './record-schema.js';
 import { DECISIONS, DOCUMENT_TYPES, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from './vocabulary.js';
 
 const name = z.string().trim().min(1).max(100);
@@ -12,36 +13,7 @@ const deadline = z
   .describe('A date, an instant, or an ISO 8601 duration such as PT30S.');
 const period = { days: days.optional(), deadline: deadline.optional() };
 
-const ownerCounts = z.boolean().optional().describe("Whether the owner's own approval counts.");
-
-export const ruleSchema = z
-  .discriminatedUnion('type', [
-    z.strictObject({
-      type: z.literal('count'),
-      minimum_approvals: z
-        .number()
-        .int()
-        .min(1)
-        .optional()
-        .describe('By default 2, or everyone if fewer.'),
-      owner_counts: ownerCounts,
-    }),
-    z.strictObject({
-      type: z.literal('percentage'),
-      percentage: z
-        .union([z.number().gt(0).max(100), z.string().regex(/^[1-9]\d{0,2}\/[1-9]\d{0,2}$/)])
-        .optional()
-        .describe('Of those who do not abstain: 66 by default, or a fraction such as "2/3".'),
-      owner_counts: ownerCounts,
-    }),
-    z.strictObject({
-      type: z.literal('required_approvers'),
-      required_approvers: names.min(1).max(200),
-      minimum_optional: z.number().int().min(0).optional(),
-      owner_counts: ownerCounts,
-    }),
-  ])
-  .meta({ id: 'SignoffRule' });
+export const ruleSchema = recordSchema.shape.rule.meta({ id: 'SignoffRule' });
 
 export const remindersSchema = z.array(isoDuration).max(20);
 
@@ -84,8 +56,7 @@ export const voteSchema = z.strictObject({
 });
 
 export const authorOnlySchema = z.strictObject({ author });
-export const extendSchema = z.strictObject({ author, ...period });
-export const reopenFeedbackSchema = z.strictObject({ author, ...period });
+export const periodSchema = z.strictObject({ author, ...period });
 export const cancelSchema = z.strictObject({ author, reason: z.string().optional() });
 
 export const requestSignoffSchema = z.strictObject({

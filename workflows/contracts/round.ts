@@ -143,10 +143,7 @@ export async function sendAct(
   request: ActRequest,
 ): Promise<boolean> {
   const round = client.workflow.getHandle(roundWorkflowId(document));
-  return (
-    (await unlessGone(round.executeUpdate(actUpdate, { args: [request] }).then(() => true))) ??
-    false
-  );
+  return arrives(round.executeUpdate(actUpdate, { args: [request] }));
 }
 
 /** False if the document has no open round, or if `issue` is not that round's. */
@@ -157,13 +154,12 @@ export async function nudgeRound(
 ): Promise<boolean> {
   const row = (await runningRound(client, document))?.row;
   if (!row || row.stage === 'closed') return false;
-  const isOwn = issue === undefined || row.issue?.number === issue;
-  // A round that is opening may have its issue already, and not know the number yet.
-  if (!isOwn && row.stage !== 'opening') return false;
-  const sent = client.workflow
-    .getHandle(roundWorkflowId(document))
-    .signal(newsSignal, isOwn ? news : {});
-  return (await unlessGone(sent.then(() => isOwn))) ?? false;
+  if (issue !== undefined && row.issue?.number !== issue) return false;
+  return arrives(client.workflow.getHandle(roundWorkflowId(document)).signal(newsSignal, news));
+}
+
+async function arrives(message: Promise<void>): Promise<boolean> {
+  return (await unlessGone(message.then(() => true))) ?? false;
 }
 
 function memoOf({ memo }: Pick<WorkflowExecutionInfo, 'memo'>): RoundMemo {

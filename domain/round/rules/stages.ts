@@ -15,8 +15,8 @@ import { keepReceipt } from './receipts.js';
 
 export function startFeedback(round: Draft, { venue, id }: EventOf<'opened'>): void {
   if (round.stage !== 'opening') return;
-  // An adopted venue has comments already.
-  if (round.venue) askForReading(round);
+  // An adopted venue has comments already, and news of a new one could not find the round yet.
+  if (venue) askForReading(round);
   round.venue = venue;
   round.stage = 'feedback';
   if (id) keepReceipt(round, id);
