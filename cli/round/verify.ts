@@ -38,7 +38,7 @@ async function verify(file: string, options: VerifyOptions): Promise<Verificatio
   if (text === undefined)
     throw notFound('file_not_found', `${file} is not a file. Check the path.`);
   const record = parseRecord(text, file);
-  const version = record.document.content_hash_version;
+  const version = record.document.content_hash_version ?? 1;
   for (const place of placesOf(record.document.path, file, options)) {
     const document = await readIfPresent(place);
     if (document !== undefined) return verifyRecord(record, fingerprint(document, version).hash);

@@ -110,7 +110,7 @@ export const recordSchema = z.object({
     title: text,
     version: text,
     content_hash: text,
-    content_hash_version: number.default(1),
+    content_hash_version: number.optional().describe('1 if absent.'),
   }),
   owner: text,
   opened_at: instant,

@@ -10,6 +10,8 @@ import type { RoundState } from '../state.js';
 const MAX_WARNINGS = 50;
 const MAX_WARNING_BYTES = 600;
 const MAX_HISTORY = 1000;
+/** The round keeps the last of each of these outside its history too. */
+const DROPPED_FIRST = ['decided', 'resolved', 'document_changed'];
 const REMARK_BUDGET_BYTES = 256 * 1024;
 const SHORT_REMARK_BYTES = 100;
 
@@ -72,14 +74,13 @@ export function addWarnings(round: Draft, warnings: readonly string[]): void {
   for (const text of warnings) setWarning(round, `note:${fitBytes(text, 200)}`, text);
 }
 
-/** A full history drops an old decision or resolution first, since those that stand are kept. */
 export function addToHistory(round: Draft, { at, by }: Cause, fact: Fact): void {
   // The closing stays last, also when an edit is noticed between it and the record.
-  const place = round.history.length - (round.closing ? 1 : 0);
-  round.history = round.history.toSpliced(place, 0, { at, by: by?.login, ...fact });
+  const entry = { at: round.closing?.at ?? at, by: by?.login, ...fact };
+  round.history = round.history.toSpliced(round.closing ? -1 : Infinity, 0, entry);
   if (round.history.length <= MAX_HISTORY) return;
   const older = round.history.slice(0, MAX_HISTORY / 2);
-  const oldest = older.findIndex(({ kind }) => kind === 'decided' || kind === 'resolved');
+  const oldest = older.findIndex(({ kind }) => DROPPED_FIRST.includes(kind));
   round.history = round.history.toSpliced(Math.max(oldest, 0), 1);
   addWarnings(round, [`The history holds ${MAX_HISTORY} entries, so some older ones are gone.`]);
 }

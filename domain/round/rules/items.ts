@@ -76,6 +76,7 @@ export function resolveItem(
   origin: Origin,
 ): void {
   const item = itemNamed(round, act.item);
+  if (item.status === act.status && item.reason === (act.reason?.trim() || undefined)) return;
   const [status, reason] = [act.status, keepRemark(round, act.reason)];
   const resolved = { ...item, status, resolved_by: origin.by.login, reason };
   round.items = round.items.with(round.items.indexOf(item), resolved);

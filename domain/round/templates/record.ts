@@ -1,5 +1,6 @@
 import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
-import type { Item, Round } from '../schemas.js';
+import { samePerson } from '../../people.js';
+import type { Item, Round, Stakeholder } from '../schemas.js';
 import { counted, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
 import { bullets, decisionText, linkTarget, paragraphs, reviewTitle } from './text.js';
@@ -14,9 +15,13 @@ const excerpt = (text: string): string => escapeMarkdown(fitBytes(text, SHOWN_TE
 /** The part of a record that is for people. */
 export function recordBody(round: Round): string {
   const { document, issue, verdict, items, history } = round;
+  const gaveFeedback = ({ login, responded }: Stakeholder): string => {
+    if (responded) return 'yes';
+    return items.some(({ author }) => samePerson(author, login)) ? 'before the reopening' : 'no';
+  };
   const roster = round.stakeholders.map(
     (one) =>
-      `| ${excerpt(one.login)} | ${one.responded ? 'yes' : 'no'} | ${decisionText(one, excerpt)} | ${one.decided_at ?? ''} |`,
+      `| ${excerpt(one.login)} | ${gaveFeedback(one)} | ${decisionText(one, excerpt)} | ${one.decided_at ?? ''} |`,
   );
   const events = history
     .slice(-SHOWN_EVENTS)
@@ -39,11 +44,7 @@ export function recordBody(round: Round): string {
           round.signoff_reason && `**The owner's reason:** ${excerpt(round.signoff_reason)}`,
         ])
       : 'The round closed outside sign-off.',
-    [
-      '| Stakeholder | Answered the last call for feedback | Decision | At |',
-      '|---|---|---|---|',
-      ...roster,
-    ].join('\n'),
+    ['| Stakeholder | Gave feedback | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
     '## Feedback',
     `${counted(items.length, 'item')}.`,
     ...items.slice(0, SHOWN_ITEMS).map(itemEntry),

@@ -24,7 +24,7 @@ const CUSTOM = { document_key: 'synthesis', path: ELSEWHERE };
 const IDEA = { author: 'ann', type: 'suggestion', text: 'Gloves.' };
 const pathFor = (key: string) => (key === 'synthesis' ? ELSEWHERE : pathOf(key));
 
-let github, slack, smtp, folder, plenum, api;
+let github, slack, smtp, folder, plenum, api, firstList;
 /** Each round as 0.3.0 last showed it. */
 const before = {};
 /** And the quiet ones as today's code first showed them. */
@@ -150,6 +150,7 @@ beforeAll(async () => {
   await say('feedback', 'cy', '/feedback concern Written while the service was down.');
   await eventually(async () => expect(Date.now()).toBeGreaterThan(Date.parse(before.due.deadline)));
   await serve();
+  firstList = await api.get('/v1/rounds?stage=open');
   for (const key of QUIET) after[key] = await round(key).until({});
 }, 600_000);
 
@@ -178,6 +179,10 @@ async function expectToldOnce(key: string, ...headings: string[]) {
 }
 
 describe('after an upgrade from the data folder that 0.3.0 wrote', () => {
+  it('the open rounds are listed while they move', () => {
+    expect(firstList).toMatchObject({ status: 200, body: { items: { length: KEYS.length - 2 } } });
+  });
+
   it.each(QUIET)('the round "%s" is as it was, under its old ids', async (key) => {
     const { temporal_url, items, history, stakeholders, verdict, ...same } = before[key];
     expect(after[key]).toMatchObject(same);

@@ -309,13 +309,14 @@ describe('an edit of the document', () => {
 
   it('that nobody noticed before a cancellation is in the record, in its place', () => {
     const round = roundWithRuleMet();
-    round.save('second', 50);
+    // Plenum's own write of the Status gives the file a time after the cancellation.
+    round.save('second', 61);
     round.say('mara', '/cancel', 60);
     round.drain();
     round.take({ kind: 'document_touched' });
     expect(round.state.content.hash).toBe('second');
     expect(round.state.history.slice(-2)).toMatchObject([
-      { kind: 'document_changed' },
+      { kind: 'document_changed', at: at(60) },
       { kind: 'closed' },
     ]);
     expect(round.notices()).toEqual([]);
@@ -351,6 +352,7 @@ describe('the history', () => {
     const round = testRound();
     round.say('ann', '/feedback concern Dear.\n/feedback concern Slow.');
     round.say('mara', `/resolve F1 declined ${LONG}\n/request-signoff ${LONG}`);
+    round.say('mara', `/resolve F1 declined ${LONG}`);
     round.say('cy', `/signoff block: ${LONG}`);
     round.say('mara', `/stakeholders remove @cy\n/cancel ${LONG}`);
     expect(round.events().slice(1)).toEqual([

@@ -136,6 +136,10 @@ describe('the history in a record', () => {
     expect(parseRecord(files[1]!.text, PATH)).toMatchObject({ items: [], item_files: 2 });
   });
 
+  it('has the version of the content hash beside it', () => {
+    expect(parseRecord(approvedRound().text, PATH).document.content_hash_version).toBe(1);
+  });
+
   it('is wording alone if 0.3.0 wrote it', () => {
     const record = parseRecord(
       readFileSync('test/fixtures/round/record-format-1.md', 'utf8'),
@@ -183,10 +187,6 @@ describe('verifyRecord', () => {
     const record = sample();
     change(record);
     expect(verify(record)).toMatchObject({ ok: false, problems: [expect.stringMatching(why)] });
-  });
-
-  it('takes a record that names no version of the hash for version 1', () => {
-    expect(sample().document.content_hash_version).toBe(1);
   });
 
   it('fails on a changed or missing document', () => {
