@@ -42,7 +42,7 @@ export function leave(round: LiveRound): Promise<void> {
     const { document, uid } = round.state;
     await startChild(finishRound, {
       workflowId: workflowIdFor('round-end', scopedId(document), uid),
-      args: [round.saved],
+      args: [{ ...round.saved, round: { ...round.state, history: [], receipts: [] } }],
       parentClosePolicy: 'ABANDON',
     });
     await releaseHold(round);

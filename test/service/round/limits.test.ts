@@ -97,7 +97,13 @@ it('takes 3,000 events up to every limit, and still decides and records', async 
     runs.push(run);
   expect(runs.length).toBeGreaterThan(5);
   expect(Math.max(...runs.map(({ historyLength }) => historyLength))).toBeLessThan(5000);
-  const { events } = await service.temporal.workflow.getHandle('round:prd:full').fetchHistory();
+  // Its first page only, since the whole history may pass a client's limit for one message.
+  const { history } = await service.temporal.workflowService.getWorkflowExecutionHistory({
+    namespace: service.context.temporalSettings.namespace,
+    execution: { workflowId: 'round:prd:full' },
+    maximumPageSize: 1,
+  });
+  const { events } = history!;
   const carried = events![0]!.workflowExecutionStartedEventAttributes!.input!.payloads![0]!.data!;
   expect(carried.length).toBeGreaterThan(LIMITS.roundItemBytes);
   expect(carried.length).toBeLessThan(0.8 * PAYLOAD_LIMIT);
