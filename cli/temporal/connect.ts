@@ -4,14 +4,29 @@ import {
   Connection,
   defaultGrpcRetryOptions,
   makeGrpcRetryInterceptor,
+  type WorkflowClientInterceptor,
 } from '@temporalio/client';
 import type { TemporalSettings } from '../../config/temporal.js';
 import { unavailable } from '../../domain/errors.js';
 import { DATA_CONVERTER } from '../../worker/data-converter.js';
-import { reasonOf } from '../../workflows/contracts/failures.js';
+import { QUERY_RAN_AHEAD, reasonOf } from '../../workflows/contracts/failures.js';
 
 const CONNECT_MS = 5000;
 const TIMER_SLACK_MS = 20;
+const QUERY_TRIES = 5;
+
+/** Sent again, such a query waits for the workflow task that takes those events. */
+const repeatQueriesThatRanAhead: WorkflowClientInterceptor = {
+  async query(input, next) {
+    for (let tries = 1; ; tries += 1) {
+      try {
+        return await next(input);
+      } catch (error) {
+        if (tries === QUERY_TRIES || !reasonOf(error).includes(QUERY_RAN_AHEAD)) throw error;
+      }
+    }
+  },
+};
 
 function openConnection(settings: TemporalSettings): Connection {
   // The default of ten attempts would hold a request for half a minute.
@@ -61,5 +76,6 @@ export async function connectTemporal(settings: TemporalSettings): Promise<Clien
       `Cannot reach namespace "${namespace}" of Temporal at ${settings.connection.address} (${reasonOf(error)}). Start that server, correct TEMPORAL_ADDRESS, or unset it to use the embedded one.`,
     );
   }
-  return new Client({ connection, namespace, dataConverter: DATA_CONVERTER });
+  const interceptors = { workflow: [repeatQueriesThatRanAhead] };
+  return new Client({ connection, namespace, dataConverter: DATA_CONVERTER, interceptors });
 }

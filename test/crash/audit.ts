@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { replayErrors } from '../support/replay.js';
 import type { Cluster } from '../support/cluster.js';
 import type { TestGithub } from '../support/github-emulator.js';
 import { DISCUSSIONS, PARTICIPANTS, type Ledger } from './workload.js';
@@ -79,6 +80,14 @@ async function auditRound({ cluster, github }: Evidence, { key, items }: Ledger[
   return Object.entries(facts).flatMap(([fact, holds]) => (holds ? [] : `not so: ${key} ${fact}`));
 }
 
+/** A history that does not replay stops its workflow on the next worker that has to read it. */
+async function auditHistories({ cluster }: Evidence) {
+  const query = `WorkflowType NOT IN ('pollRounds', 'githubWritePermit')`;
+  const errors = await replayErrors(cluster.client.workflow.list({ query }).intoHistories());
+  if (errors.length === 0) return ['no history was found to replay'];
+  return errors.filter(Boolean);
+}
+
 /** Every way in which the outcome differs from what was acknowledged. */
 export async function audit(evidence: Evidence): Promise<string[]> {
   const { ledger, cluster } = evidence;
@@ -92,7 +101,7 @@ export async function audit(evidence: Evidence): Promise<string[]> {
   for (const path of DISCUSSIONS) findings.push(...(await auditDiscussion(evidence, path)));
   for (const turn of ledger.turns) findings.push(...(await auditTurn(evidence, turn)));
   for (const round of ledger.rounds) findings.push(...(await auditRound(evidence, round)));
-  return findings;
+  return [...findings, ...(await auditHistories(evidence))];
 }
 
 /** Reads the files all the while: a discussion may only grow, and a summary is always whole. */

@@ -59,7 +59,8 @@ export async function crashRun({ seed, kills, store, log = () => {} }: CrashPlan
   const ended = havoc.finally(() => (isOver = true));
   try {
     const writePrd = (key: string) => write(pathOf(key), prd());
-    const ledger = await runWorkload({ api: cluster.api, github, writePrd, isOver: () => isOver });
+    const work = runWorkload({ api: cluster.api, github, writePrd, isOver: () => isOver });
+    const [ledger, harm] = await Promise.all([work, ended]);
     const calls = scratch.read('calls').trim().split('\n');
     const findings = [...stopWatching(), ...(await audit({ cluster, github, ledger, calls }))];
     if (store === 'folder') {
@@ -76,7 +77,7 @@ export async function crashRun({ seed, kills, store, log = () => {} }: CrashPlan
     const { requests } = github.proxy;
     const notModified = requests.filter(({ status }) => status === 304).length;
     const githubRequests = { all: requests.length, notModified };
-    return { ...(await ended), acknowledged, repeatedCallsInFlight, githubRequests, findings };
+    return { ...harm, acknowledged, repeatedCallsInFlight, githubRequests, findings };
   } finally {
     isOver = true;
     stopWatching();

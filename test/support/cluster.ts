@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import getPort from 'get-port';
+import getPort, { portNumbers } from 'get-port';
 import { stringify } from 'yaml';
 import { ensureTemporal } from '../../cli/temporal/binary.js';
 import { connectTemporal } from '../../cli/temporal/connect.js';
@@ -22,6 +23,11 @@ export interface ClusterOptions {
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
+/** Below the ports that the system hands out, so that no connection takes it from a dead process. */
+function freePort() {
+  return getPort({ host: '127.0.0.1', port: portNumbers(randomInt(12_000, 30_000), 32_000) });
+}
+
 /** Repeats `attempt` for up to two minutes, as while Temporal is on its way back. */
 async function persist<Result>(attempt: () => Promise<Result>) {
   const giveUp = Date.now() + 120_000;
@@ -41,7 +47,6 @@ export async function startCluster(options: ClusterOptions = {}) {
   const files = { 'plenum.yaml': stringify(options.config ?? {}), ...options.files };
   const folder = tempFolder(files);
   const scratch = tempFolder();
-  const freePort = () => getPort({ host: '127.0.0.1' });
   const ports = { port: await freePort(), uiPort: await freePort() };
   const env = { ...options.env, TEMPORAL_ADDRESS: `127.0.0.1:${ports.port}` };
   const settings = outsideTemporal(env)!;
@@ -52,8 +57,14 @@ export async function startCluster(options: ClusterOptions = {}) {
   const temporal = {
     name: 'temporal',
     async start() {
-      server.start(program, ports);
-      await (await persist(() => connectTemporal(settings))).connection.close();
+      const client = await persist(() => {
+        // As Plenum does with its embedded server, which can also die while it starts.
+        server.start(program, ports);
+        return connectTemporal(settings);
+      }).catch((cause) => {
+        throw new Error(`Temporal did not start: ${readFileSync(server.logFile)}`, { cause });
+      });
+      await client.connection.close();
     },
     async kill() {
       if (server.isAlive()) process.kill(server.record()!.pid!, 'SIGKILL');

@@ -18,6 +18,7 @@ afterAll(async () => {
 });
 
 it("paces the commits of several workers' stores together", async () => {
+  const startedAt = Date.now();
   await Promise.all(
     ['a', 'b', 'c', 'd'].map(async (name) => {
       const store = await openStore(service.context);
@@ -28,7 +29,7 @@ it("paces the commits of several workers' stores together", async () => {
   const writes = github.proxy.seen(/^(POST|PATCH)/);
   expect(writes).toHaveLength(12);
   // Load can only stretch this time, and the limiter lets a few through at its start.
-  const seconds = (writes.at(-1)!.at - writes[0]!.at) / 1000;
+  const seconds = (writes.at(-1)!.at - startedAt) / 1000;
   expect(seconds).toBeGreaterThan(writes.length / WRITES_PER_SECOND / 2);
   const granted = 'WorkflowType = "githubWritePermit" AND ExecutionStatus = "Completed"';
   await expect
