@@ -50,6 +50,16 @@ export const unprocessable = refusal(422);
 export const upstreamRefused = refusal(502);
 export const unavailable = refusal(503);
 
+/** Why `work` was refused, if it was. Any other error is thrown. */
+export function refusalOf(work: () => void): PlenumError | undefined {
+  try {
+    work();
+  } catch (error) {
+    if (error instanceof PlenumError) return error;
+    throw error;
+  }
+}
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }

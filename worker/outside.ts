@@ -1,5 +1,5 @@
 import type { Forge } from '../adapters/forge/forge.js';
-import { createGithubForge } from '../adapters/forge/github/forge.js';
+import { GithubForge } from '../adapters/forge/github/forge.js';
 import type { Metrics } from '../adapters/metrics.js';
 import { createEmailNotifier } from '../adapters/notifiers/email.js';
 import type { Notifier } from '../adapters/notifiers/notifier.js';
@@ -13,7 +13,7 @@ export function createForge(
   env: Environment,
   metrics?: Metrics,
 ): Forge | undefined {
-  return config.github && createGithubForge(config.github, env, { metrics });
+  return config.github && new GithubForge(config.github, env, { metrics });
 }
 
 /** One for each channel whose secret is set. */

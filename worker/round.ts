@@ -3,9 +3,11 @@ import type { RoundContext } from '../activities/round/context.js';
 import { ACTIVITIES, bind } from '../activities/round/index.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
 import { secretRedactor } from '../config/secrets.js';
+import { CURRENT_HASH_VERSION } from '../domain/document/hash-version.js';
 import { durationMs } from '../domain/duration.js';
 import { notFound, unavailable } from '../domain/errors.js';
 import { personNamed } from '../domain/people.js';
+import type { RoundSettings } from '../domain/round/state.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../workflows/contracts/queues.js';
 import {
   FORGE_WRITES_QUEUE,
@@ -55,13 +57,12 @@ export const wireRounds: SubjectWiring = async (worker) => {
     },
   ];
   if (!github) return plans;
-  const writes: QueuePlan = {
+  return plans.concat({
     taskQueue: FORGE_WRITES_QUEUE,
     activities: bind(ACTIVITIES.forgeWrites, contextOf),
     runsWorkflows: false,
     options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
-  };
-  return [...plans, writes];
+  });
 };
 
 function roundContext(worker: WorkerContext): RoundContext {
@@ -69,6 +70,21 @@ function roundContext(worker: WorkerContext): RoundContext {
   const { rounds, people } = config;
   const models = createModels(config, env, metrics);
   const forge = createForge(config, env, metrics);
+  const notifiers = createNotifiers(config, env);
+  const settings: RoundSettings = {
+    timeZone: config.time_zone,
+    workingDays: rounds.working_days,
+    reminders: rounds.reminders,
+    days: rounds.days,
+    signoffDays: rounds.signoff_days,
+    admins: config.admins.map((admin) => personNamed(admin, people).login),
+    agents: rounds.agents,
+    channels: [...(forge ? ['venue' as const] : []), ...notifiers.map(({ channel }) => channel)],
+    mentionsPerComment: forge?.mentionsPerComment,
+    hashVersion: CURRENT_HASH_VERSION,
+    proposeWording: models.get() !== undefined,
+    generateWorkflowDocs: rounds.generate_workflow_docs,
+  };
   return {
     store,
     records: new RoundRecords(store, config.docs_dir),
@@ -80,7 +96,7 @@ function roundContext(worker: WorkerContext): RoundContext {
         'This round lives on GitHub, but the worker has no `github` setting. Put it back in plenum.yaml.',
       );
     },
-    notifiers: createNotifiers(config, env),
+    notifiers,
     participants: createParticipants(config, { env, workspace, models }),
     models,
     rounds: {
@@ -93,22 +109,8 @@ function roundContext(worker: WorkerContext): RoundContext {
     people,
     docsDir: config.docs_dir,
     publicUrl: config.public_url,
-    calendar: {
-      timeZone: config.time_zone,
-      workingWeek: config.working_week,
-      holidays: config.holidays,
-    },
-    defaults: {
-      stakeholders: rounds.stakeholders,
-      rule: rounds.signoff,
-      days: rounds.days,
-      signoffDays: rounds.signoff_days,
-      workingDays: rounds.working_days,
-      reminders: rounds.reminders,
-      agents: rounds.agents,
-      generateWorkflowDocs: rounds.generate_workflow_docs,
-      admins: config.admins.map((admin) => personNamed(admin, people).login),
-    },
+    calendar: { workingWeek: config.working_week, holidays: config.holidays },
+    defaults: { settings, stakeholders: rounds.stakeholders, rule: rounds.signoff },
   };
 }
 

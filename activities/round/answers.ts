@@ -60,12 +60,10 @@ export async function rosterFor(
     people: handles.filter((handle) => !isTeam(handle)).map((login) => ({ login })),
     unknown: handles.filter(isTeam),
   };
+  const agentsNamed = distinctPeople([...all, ...loginsOf(people)].filter(isAgent));
   const leftOut: [string, string[]][] = [
     ['Not a handle', all.filter((name) => !HANDLE.test(name))],
-    [
-      'An agent cannot be a stakeholder',
-      distinctPeople([...all, ...loginsOf(people)].filter(isAgent)),
-    ],
+    ['An agent cannot be a stakeholder', agentsNamed],
     [forge ? `Not found on ${forge.name}` : 'A team needs a forge', unknown],
   ];
   return {

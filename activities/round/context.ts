@@ -11,7 +11,6 @@ import type { DocumentName, DocumentPlace } from '../../domain/round/ids.js';
 import type { Rule } from '../../domain/round/requests.js';
 import type { RoundRow } from '../../domain/round/schemas.js';
 import type { RoundSettings } from '../../domain/round/state.js';
-import type { Channel } from '../../domain/round/vocabulary.js';
 
 /** The open rounds, as activities reach them. */
 interface OpenRounds {
@@ -37,20 +36,10 @@ export interface RoundContext {
   /** Takes the configured secrets out of a text. */
   redact(text: string): string;
   docsDir: string;
-  calendar: Calendar;
+  calendar: Omit<Calendar, 'timeZone'>;
   people: People;
   /** Where people reach the dashboard, if that is known. */
   publicUrl: string | undefined;
-  defaults: Pick<RoundSettings, 'workingDays' | 'reminders' | 'days' | 'signoffDays'> &
-    Pick<RoundSettings, 'admins' | 'agents' | 'generateWorkflowDocs'> & {
-      stakeholders: string[];
-      rule: Rule;
-    };
-}
-
-/** An argument that only says which repository an activity works in. */
-export type InRepository = Pick<DocumentPlace, 'repository'>;
-
-export function channelsOf({ forge, notifiers }: RoundContext): Channel[] {
-  return [...(forge ? ['venue' as const] : []), ...notifiers.map(({ channel }) => channel)];
+  /** What a round gets unless its request, or its document, says otherwise. */
+  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
 }

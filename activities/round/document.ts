@@ -70,50 +70,32 @@ export async function applyProposal(
   return answer;
 }
 
-export function readContent(
-  { store }: RoundContext,
-  round: RoundHead,
-  earlier: Content[],
-): Promise<AnswerTo['document']> {
-  return readAndCompare(store, round, earlier).catch((error: unknown) => {
-    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
-    return { problem: error.message };
-  });
-}
-
-/** With `onlyIfHash`, a document whose content has changed is left alone. */
-export function writeDocumentFields(
-  { store }: RoundContext,
-  round: RoundHead,
-  fields: DocumentFields,
-  onlyIfHash?: string,
-): Promise<FieldsWritten> {
-  return writeOwnFields(store, round, fields, onlyIfHash).catch((error: unknown) => {
-    if (!(error instanceof PlenumError)) throw error;
-    return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
-  });
-}
-
 export function releaseSnapshotsOfRound({ store }: RoundContext, round: RoundHead): Promise<void> {
   return store.snapshots(round.uid).release();
 }
 
-async function readAndCompare(
-  store: Store,
+export async function readContent(
+  { store }: RoundContext,
   { uid, document, settings }: RoundHead,
   earlier: Content[],
 ): Promise<AnswerTo['document']> {
   const { path } = document;
   const checkedAt = new Date().toISOString();
   const snapshots = store.snapshots(uid);
-  const file = await snapshots.keep(path);
-  if (!file) return { problem: `${path} is gone. Restore it, or cancel the round.` };
-  const text = readText(file.bytes, path);
-  const content = contentOf({ text, revision: file.revision }, { document, settings }, checkedAt);
+  let file: { text: string; revision: string };
+  try {
+    const kept = await snapshots.keep(path);
+    if (!kept) return { problem: `${path} is gone. Restore it, or cancel the round.` };
+    file = { text: readText(kept.bytes, path), revision: kept.revision };
+  } catch (error) {
+    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
+    return { problem: error.message };
+  }
+  const content = contentOf(file, { document, settings }, checkedAt);
   if (content.hash === earlier.at(-1)?.hash) return { content, changed: {} };
 
   const modified = Math.min((await store.modifiedAt?.(path)) ?? Infinity, Date.now());
-  const { sections } = fingerprint(text);
+  const { sections } = fingerprint(file.text);
   const changed: Record<string, string[]> = {};
   for (const { hash, revision } of earlier) {
     try {
@@ -136,27 +118,34 @@ function headingsChanged(before: string, after: SectionHash[]): string[] {
   ];
 }
 
-async function writeOwnFields(
-  store: Store,
+/** With `onlyIfHash`, a document whose content has changed is left alone. */
+export async function writeDocumentFields(
+  { store }: RoundContext,
   { uid, document, settings }: RoundHead,
   fields: DocumentFields,
-  onlyIfHash: string | undefined,
+  onlyIfHash?: string,
 ): Promise<FieldsWritten> {
-  const file = await readExisting(store, document.path);
-  const { text, format } = decodeText(file.bytes, file.path);
-  if (onlyIfHash !== undefined && fingerprint(text, settings.hashVersion).hash !== onlyIfHash) {
-    throw conflict('content_changed', 'It changed just after the verdict.');
+  try {
+    const file = await readExisting(store, document.path);
+    const { text, format } = decodeText(file.bytes, file.path);
+    if (onlyIfHash !== undefined && fingerprint(text, settings.hashVersion).hash !== onlyIfHash) {
+      throw conflict('content_changed', 'It changed just after the verdict.');
+    }
+    const written = writeFields(text, fields);
+    const warning = written.missing.includes('status')
+      ? `${file.path} has no Status field, so the round's stage is not shown in it.`
+      : undefined;
+    if (written.text === text) return { warning };
+    const message = `Set ${documentId(document)} to ${fields.status}`;
+    const bytes = encodeText(written.text, format);
+    const after = await replace(store, { ...file, bytes }, message);
+    const kept = await store.snapshots(uid).keep(file.path);
+    if (kept?.revision !== after) return { warning };
+    return { warning, revisions: { before: file.revision, after } };
+  } catch (error) {
+    if (!(error instanceof PlenumError)) throw error;
+    return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
   }
-  const written = writeFields(text, fields);
-  const warning = written.missing.includes('status')
-    ? `${file.path} has no Status field, so the round's stage is not shown in it.`
-    : undefined;
-  if (written.text === text) return { warning };
-  const message = `Set ${documentId(document)} to ${fields.status}`;
-  const after = await replace(store, { ...file, bytes: encodeText(written.text, format) }, message);
-  const kept = await store.snapshots(uid).keep(file.path);
-  if (kept?.revision !== after) return { warning };
-  return { warning, revisions: { before: file.revision, after } };
 }
 
 /** Gives the new revision. If someone else was quicker, the activity runs again on their text. */

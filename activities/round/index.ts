@@ -1,9 +1,9 @@
 import { askAgent, askForWording } from './advice.js';
 import { answerQuestion } from './answers.js';
-import type { InRepository, RoundContext } from './context.js';
+import type { RoundContext } from './context.js';
 import { releaseSnapshotsOfRound, writeDocumentFields } from './document.js';
 import { openVenue, readVenue } from './issue-venue.js';
-import { grantWrite, postReply, sendMessage, writeToVenue } from './messages.js';
+import { deliver, grantWrite, postReply } from './messages.js';
 import { planRound } from './opening.js';
 import { pollDocuments, pollIssues, routeIssue } from './poll.js';
 import { writeRoundRecord } from './records.js';
@@ -13,9 +13,9 @@ const forDocuments = { writeDocumentFields, writeRoundRecord, releaseSnapshotsOf
 
 /** By task queue. Each takes the context of a repository, and then what the workflow sends. */
 export const ACTIVITIES = {
-  rounds: { planRound, answerQuestion, readVenue, sendMessage, ...forPolls, ...forDocuments },
+  rounds: { planRound, answerQuestion, readVenue, deliver, ...forPolls, ...forDocuments },
   advice: { askAgent, askForWording },
-  forgeWrites: { openVenue, writeToVenue, postReply, grantWrite },
+  forgeWrites: { openVenue, deliver, postReply, grantWrite },
 };
 
 type Activity = (context: RoundContext, ...sent: never[]) => Promise<unknown>;
@@ -27,16 +27,17 @@ export type Activities<Queue extends keyof typeof ACTIVITIES> = {
   [Name in keyof (typeof ACTIVITIES)[Queue]]: Bound<(typeof ACTIVITIES)[Queue][Name]>;
 };
 
-/** An activity works in the repository of the document or issue that it is sent. */
+/** Whatever an activity is sent first is, or has, the document or issue that names its repository. */
+type Subject = { repository?: string; document?: Subject };
+
 export function bind(
   activities: Record<string, Activity>,
   contextOf: (repository?: string) => RoundContext,
 ): object {
-  type Sent = (InRepository & { document?: InRepository }) | undefined;
-  const named = (sent: Sent): string | undefined => (sent?.document ?? sent)?.repository;
+  const named = (sent?: Subject): string | undefined => (sent?.document ?? sent)?.repository;
   const bound =
     (activity: Activity) =>
     async (...sent: never[]) =>
-      activity(contextOf(sent.map(named).find(Boolean)), ...sent);
+      activity(contextOf(named(sent[0])), ...sent);
   return Object.fromEntries(Object.entries(activities).map(([name, one]) => [name, bound(one)]));
 }

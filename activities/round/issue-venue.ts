@@ -1,15 +1,12 @@
 import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
+import type { DocumentName } from '../../domain/round/ids.js';
 import { type Reading, type ReadingRequest, readIssue } from '../../domain/round/issue-venue.js';
 import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
 import type { VenueAddress } from '../../domain/round/state.js';
 import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
-import {
-  commentFor,
-  replacedComment,
-  workflowDocsComment,
-} from '../../domain/round/templates/messages.js';
-import type { InRepository, RoundContext } from './context.js';
+import { commentFor, workflowDocsComment } from '../../domain/round/templates/messages.js';
+import type { RoundContext } from './context.js';
 import type { Venue } from './venue.js';
 
 export async function openVenue(
@@ -24,9 +21,8 @@ export async function openVenue(
 
 export function readVenue(
   context: RoundContext,
-  venue: VenueAddress,
+  { venue }: { document: DocumentName; venue: VenueAddress },
   request: ReadingRequest,
-  _in: InRepository,
 ): Promise<Reading> {
   return issueVenue(context.requireForge(), venue).read(request);
 }
@@ -62,12 +58,14 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
         case 'assign':
           return (await forge.assign(number, effect.logins)).warnings;
         case 'retire_venue': {
-          await forge.comment(effect.venue.number, `${uid}-replaces`, replacedComment(number));
-          const labels = {
-            labels: ['review-status:superseded'],
-            replacePrefixes: ['review-status:'],
-          };
-          await forge.updateIssue(effect.venue.number, { ...labels, state: 'abandoned' });
+          await forge.comment(
+            effect.venue.number,
+            `${uid}-replaces`,
+            `This review goes on in #${number}.`,
+          );
+          const [labels, replacePrefixes] = [['review-status:superseded'], ['review-status:']];
+          const ending = { labels, replacePrefixes, state: 'abandoned' as const };
+          await forge.updateIssue(effect.venue.number, ending);
           return [];
         }
       }

@@ -1,65 +1,30 @@
 import { hasCode, messageOf } from '../../domain/errors.js';
+import type { IssueChange } from '../../domain/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-import type { VenueAddress } from '../../domain/round/state.js';
 import { plainMessageFor } from '../../domain/round/templates/messages.js';
-import { channelsOf, type InRepository, type RoundContext } from './context.js';
+import type { RoundContext } from './context.js';
 import { issueVenue } from './issue-venue.js';
 import type { VenueWrite } from './venue.js';
 
 /** How a delivery ended. One that is worth another try throws instead. */
 export type Delivered = { warnings: string[] } | { refusal: string } | { isVenueGone: true };
 
-export function writeToVenue(
+export type Reply = { key: string; body: string };
+
+/** To the venue, Slack or e-mail. */
+export async function deliver(
   context: RoundContext,
   round: Brief,
-  venue: VenueAddress,
   effect: VenueWrite,
-): Promise<Delivered> {
-  return deliver(context, effect, () =>
-    issueVenue(context.requireForge(), venue).write(round, effect),
-  );
-}
-
-export async function postReply(
-  context: RoundContext,
-  issue: number,
-  key: string,
-  body: string,
-  _in: InRepository,
-): Promise<void> {
-  await context.requireForge().comment(issue, key, body);
-}
-
-/** Does nothing: the wait for its turn on the paced queue is what a store on the forge asks for. */
-export async function grantWrite(): Promise<void> {}
-
-export type Message = Extract<VenueWrite, { kind: 'notify' }>;
-
-/** Sends a notice through Slack or e-mail. */
-export function sendMessage(
-  context: RoundContext,
-  round: Brief,
-  message: Message,
-): Promise<Delivered> {
-  const { channel, notice } = message;
-  const notifier = context.notifiers.find((candidate) => candidate.channel === channel);
-  const link = linkTo(round, context.publicUrl);
-  const words = { key: notice.key, to: notice.to, ...plainMessageFor(round, notice), link };
-  return deliver(context, message, async () => (await notifier?.send(words))?.warnings ?? []);
-}
-
-async function deliver(
-  context: RoundContext,
-  effect: VenueWrite,
-  send: () => Promise<string[]>,
 ): Promise<Delivered> {
   const isReminder = effect.kind === 'notify' && effect.notice.kind === 'reminder';
   // A reminder may have waited in a queue, or for a worker, until past its deadline.
   if (isReminder && Date.now() >= Date.parse(effect.notice.deadline)) return { warnings: [] };
   try {
-    const warnings = await send();
+    const warnings = await send(context, round, effect);
     // It is counted once, however many channels carry it.
-    if (isReminder && effect.channel === channelsOf(context)[0]) context.metrics.reminders.inc();
+    const isCounted = isReminder && effect.channel === context.defaults.settings.channels[0];
+    if (isCounted) context.metrics.reminders.inc();
     return { warnings };
   } catch (error) {
     if (hasCode(error, 'issue_gone')) return { isVenueGone: true };
@@ -67,6 +32,28 @@ async function deliver(
     if (!isFinal) throw error;
     return { refusal: context.redact(messageOf(error)) };
   }
+}
+
+export async function postReply(
+  context: RoundContext,
+  to: IssueChange,
+  reply: Reply,
+): Promise<void> {
+  await context.requireForge().comment(to.number, reply.key, reply.body);
+}
+
+/** Does nothing: the wait for its turn on the paced queue is what a store on the forge asks for. */
+export async function grantWrite(): Promise<void> {}
+
+async function send(context: RoundContext, round: Brief, effect: VenueWrite): Promise<string[]> {
+  if (effect.kind !== 'notify' || effect.channel === 'venue') {
+    return round.venue ? issueVenue(context.requireForge(), round.venue).write(round, effect) : [];
+  }
+  const { channel, notice } = effect;
+  const notifier = context.notifiers.find((candidate) => candidate.channel === channel);
+  const link = linkTo(round, context.publicUrl);
+  const words = { key: notice.key, to: notice.to, ...plainMessageFor(round, notice), link };
+  return (await notifier?.send(words))?.warnings ?? [];
 }
 
 function linkTo(round: Brief, publicUrl?: string): { label: string; url: string } | undefined {

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Access } from '../../adapters/forge/forge.js';
-import { CURRENT_HASH_VERSION } from '../../domain/document/hash-version.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { conflict, notFound, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
 import { personNamed, samePerson } from '../../domain/people.js';
+import { orDays } from '../../domain/round/acts.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import {
   documentAt,
@@ -19,17 +19,11 @@ import { heldElsewhere, type Opening, roundExists } from '../../domain/round/ope
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
 import { beingDecided } from '../../domain/round/rules/checks.js';
 import { assertRoster } from '../../domain/round/rules/roster.js';
-import {
-  newRound,
-  type RoundPlan,
-  type RoundSettings,
-  type RoundState,
-  type VenueAddress,
-} from '../../domain/round/state.js';
+import { newRound, type RoundSettings, type RoundState } from '../../domain/round/state.js';
 import { assertRuleCanBeMet } from '../../domain/round/tally.js';
 import { readText } from '../../domain/text.js';
 import { periodFor, rosterFor } from './answers.js';
-import { channelsOf, type RoundContext } from './context.js';
+import type { RoundContext } from './context.js';
 import { contentOf } from './document.js';
 import { recordOfIssue } from './records.js';
 
@@ -64,9 +58,7 @@ export async function planRound(
     );
   }
   const settings = settingsFor(context, request);
-  const { days, deadline } = request;
-  const when =
-    days === undefined && deadline === undefined ? { days: settings.days } : { days, deadline };
+  const when = orDays(request, settings.days);
   // Refuses a bad deadline before the forge is asked. The one that counts is planned last.
   periodFor(context, settings, { when });
 
@@ -104,7 +96,7 @@ export async function planRound(
   if (!info.owner && !author) {
     warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
   }
-  const plan: RoundPlan = {
+  const plan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,
     document,
@@ -144,20 +136,14 @@ function documentPath(docsDir: string, { document, request }: Opening): string {
 }
 
 function settingsFor(context: RoundContext, request: OpenRoundRequest): RoundSettings {
-  const { stakeholders, rule, ...defaults } = context.defaults;
-  const agents = (request.agents ?? defaults.agents).map(
-    (name) => context.participants.get(name).name,
-  );
+  const { settings } = context.defaults;
+  const agents = request.agents ?? settings.agents;
   return {
-    ...defaults,
-    timeZone: request.time_zone ?? context.calendar.timeZone,
-    workingDays: request.working_days ?? defaults.workingDays,
-    reminders: request.reminders ?? defaults.reminders,
-    agents: [...new Set(agents)],
-    channels: channelsOf(context),
-    mentionsPerComment: context.forge?.mentionsPerComment,
-    hashVersion: CURRENT_HASH_VERSION,
-    proposeWording: context.models.get() !== undefined,
+    ...settings,
+    timeZone: request.time_zone ?? settings.timeZone,
+    workingDays: request.working_days ?? settings.workingDays,
+    reminders: request.reminders ?? settings.reminders,
+    agents: [...new Set(agents.map((name) => context.participants.get(name).name))],
   };
 }
 
@@ -168,7 +154,7 @@ function ownerOf(
   access: Access | undefined,
 ): string {
   if (info.owner) return personNamed(info.owner, people).login;
-  const owner = author ?? defaults.admins[0] ?? access?.login;
+  const owner = author ?? defaults.settings.admins[0] ?? access?.login;
   if (owner !== undefined) return owner;
   // On a forge, a made-up name could be a stranger's login.
   if (!access) return NAMELESS_OWNER;
@@ -182,7 +168,7 @@ function ownerOf(
 async function existingIssue(
   context: RoundContext,
   { document, request }: Opening,
-): Promise<VenueAddress | undefined> {
+): Promise<RoundState['replaces']> {
   const issue = (await context.forge?.findIssues(reviewLabels(document), 'open'))?.at(-1);
   if (!issue || (await recordOfIssue(context, document, issue.number))) return undefined;
   const { number, url } = issue;

@@ -4,13 +4,12 @@ import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import type { RoundContext } from './context.js';
+import type { Reply } from './messages.js';
 import { recordOfIssue } from './records.js';
 
 /** A poll with no cursor, as after the Schedule was deleted, looks back this far. */
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
-
-type Reply = { key: string; body: string };
 
 /** Nudges the rounds whose issues changed, and gives the issues that need more than that. */
 export async function pollIssues(

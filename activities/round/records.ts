@@ -52,14 +52,13 @@ export async function writeRoundRecord(
 }
 
 async function writeRecord(store: Store, state: RoundState & { record: string }): Promise<void> {
-  await store.write(
-    renderRecord(state).map(({ path, text }) => ({
-      path,
-      revision: null,
-      bytes: encodeText(text),
-    })),
-    `Record round ${permanentId(state.document, state.number)} as ${state.closing?.outcome}`,
-  );
+  const id = permanentId(state.document, state.number);
+  const files = renderRecord(state).map(({ path, text }) => ({
+    path,
+    revision: null,
+    bytes: encodeText(text),
+  }));
+  await store.write(files, `Record round ${id} as ${state.closing?.outcome}`);
 }
 
 async function readIfValid(

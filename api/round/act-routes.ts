@@ -2,109 +2,114 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { personNamed } from '../../domain/people.js';
 import type { Act } from '../../domain/round/acts.js';
-import {
-  authorOnlySchema,
-  cancelSchema,
-  feedbackSchema,
-  periodSchema,
-  requestSignoffSchema,
-  resolveSchema,
-  stakeholdersSchema,
-  voteSchema,
-} from '../../domain/round/requests.js';
+import { nameSchema, ruleSchema, whenSchema } from '../../domain/round/requests.js';
 import { roundSchema } from '../../domain/round/schemas.js';
+import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
 import type { ApiContext } from '../context.js';
 import { idempotencyKeyOf } from '../idempotency.js';
 import type { Rounds } from './rounds.js';
 
 type RoundRoutes = FastifyPluginAsyncZod<{ context: ApiContext; rounds: Rounds }>;
 
-const roundParams = z.object({ id: z.string() });
-
-interface ActRoute<Body, Params> {
+/** `body` is without `author`, and `params` without `id`, since every act has those. */
+interface ActRoute<Body extends z.ZodRawShape, Params extends z.ZodRawShape> {
   summary: string;
-  body: z.ZodType<Body>;
-  params?: z.ZodType<Params>;
-  act(body: Omit<Body, 'author'>, params: Params): Act;
+  body?: Body;
+  params?: Params;
+  act(body: z.output<z.ZodObject<Body>>, params: z.output<z.ZodObject<Params>>): Act;
 }
+
+const author = nameSchema.optional().describe("Required without tokens; else the token's login.");
+const [text, names] = [z.string().optional(), nameSchema.array().optional()];
 
 /** Each route only words an act. The rules are the same as for a comment. */
 export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
-  const { people } = context.config;
+  const loginOf = (name: string): string => personNamed(name, context.config.people).login;
 
-  function route<Body extends { author?: string }, Params extends { id: string }>(
+  function route<Body extends z.ZodRawShape, Params extends z.ZodRawShape>(
     path: string,
-    { summary, body, act, ...more }: ActRoute<Body, Params>,
+    { summary, act, ...shapes }: ActRoute<Body, Params>,
   ): void {
-    const params = more.params ?? roundParams;
+    const body = z.strictObject({ author, ...(shapes.body as object) });
+    const params = z.object({ id: z.string(), ...(shapes.params as object) });
     const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
-      const { author, ...rest } = request.body as Body;
-      const named = request.params as Params;
+      const { author: named, ...rest } = request.body;
       const actRequest = {
-        act: act(rest, named),
-        author: personNamed(request.actor(author), people).login,
+        act: act(rest as never, request.params as never),
+        author: loginOf(request.actor(named)),
         requestId: request.requestId,
         keyed: idempotencyKeyOf(request) !== undefined,
       };
-      return rounds.act(named.id, actRequest, request.firstSentAt);
+      return rounds.act(request.params.id, actRequest, request.firstSentAt);
     });
   }
 
   route('feedback', {
     summary: 'Give feedback',
-    body: feedbackSchema,
+    body: {
+      type: z.enum([...ITEM_TYPES, 'none']),
+      text: text.describe('Required unless the type is `none`.'),
+      section: z.string().max(200).optional(),
+      priority: z.enum(PRIORITIES).optional(),
+    },
     act: ({ text = '', ...feedback }) => ({ kind: 'feedback', text, ...feedback }),
   });
   route('votes', {
     summary: 'Approve, block, abstain or withdraw',
-    body: voteSchema,
+    body: {
+      decision: z.enum(DECISIONS),
+      note: text.describe('Required for `block` and `approve-note`.'),
+      content_hash: text.describe('Refuses an approval unless the document still has this hash.'),
+    },
     act: ({ content_hash, ...vote }) => ({ kind: 'vote', contentHash: content_hash, ...vote }),
   });
   route('extend', {
     summary: 'Move the deadline',
-    body: periodSchema,
+    body: whenSchema.shape,
     act: (when) => ({ kind: 'extend', when }),
   });
   route('close-feedback', {
     summary: 'Close feedback and start synthesis',
-    body: authorOnlySchema,
     act: () => ({ kind: 'close-feedback' }),
   });
   route('reopen-feedback', {
     summary: 'Go back to feedback, which clears the approvals',
-    body: periodSchema,
+    body: whenSchema.shape,
     act: (when) => ({ kind: 'reopen-feedback', when }),
   });
   route('request-signoff', {
     summary: 'Start sign-off',
-    body: requestSignoffSchema,
+    body: {
+      reason: text.describe("Required while a person's concern is open."),
+      rule: ruleSchema.optional(),
+      ...whenSchema.shape,
+    },
     act: ({ reason, rule, ...when }) => ({ kind: 'request-signoff', reason, rule, when }),
   });
   route('cancel', {
     summary: "Cancel the round and restore the document's Status",
-    body: cancelSchema,
+    body: { reason: text },
     act: ({ reason }) => ({ kind: 'cancel', reason }),
   });
   route('stakeholders', {
     summary: 'Add or remove stakeholders',
-    body: stakeholdersSchema,
+    body: { add: names, remove: names },
     act: ({ add = [], remove = [] }) => ({
       kind: 'stakeholders',
       add,
-      remove: remove.map((name) => personNamed(name, people).login),
+      remove: remove.map(loginOf),
     }),
   });
   route('items/:item/resolve', {
     summary: 'Mark an item as incorporated, declined or deferred',
-    body: resolveSchema,
-    params: roundParams.extend({ item: z.string() }),
+    body: { status: z.enum(RESOLUTIONS), reason: text.describe('Required for `declined`.') },
+    params: { item: z.string() },
     act: (resolution, { item }) => ({ kind: 'resolve', item, ...resolution }),
   });
   route('proposals/:n/accept', {
     summary: "Put a proposal's wording into the document",
-    body: authorOnlySchema,
-    params: roundParams.extend({ n: z.coerce.number().int().min(1) }),
+    params: { n: z.coerce.number().int().min(1) },
     act: (_body, { n }) => ({ kind: 'accept', proposal: n }),
   });
 };

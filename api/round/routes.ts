@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
-import { documentName } from '../../domain/round/ids.js';
+import { documentId, documentName } from '../../domain/round/ids.js';
 import { openRoundSchema } from '../../domain/round/requests.js';
 import { type RoundRow, roundRowSchema, roundSchema } from '../../domain/round/schemas.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
@@ -11,66 +11,46 @@ import { webhookRoutes } from './webhook.js';
 
 const tags = ['rounds'];
 const NUMBER_WIDTH = 9;
+const stage = z.enum([...STAGES, 'open']).describe('`open` is every stage but `closed`.');
 
-const listQuerySchema = pageQuerySchema.extend({
-  stage: z
-    .enum([...STAGES, 'open'])
-    .optional()
-    .describe('`open` is every stage but `closed`.'),
-});
+const opening = {
+  tags,
+  summary: 'Open a feedback round on a PRD or an epic',
+  body: openRoundSchema,
+  response: { 201: roundSchema, 202: roundSchema },
+};
+const listing = {
+  tags,
+  summary: 'List rounds, by document and then by number',
+  querystring: pageQuerySchema.extend({ stage: stage.optional() }),
+  response: { 200: pageSchema(roundRowSchema) },
+};
+const reading = {
+  tags,
+  summary: 'Read a round, open or closed',
+  params: z.object({ id: z.string() }),
+  response: { 200: roundSchema },
+};
 
 export const roundRoutes: Routes = async (app, { context }) => {
   const rounds = new Rounds(context, app.roundListing);
 
-  app.post(
-    '/v1/rounds',
-    {
-      schema: {
-        tags,
-        summary: 'Open a feedback round on a PRD or an epic',
-        body: openRoundSchema,
-        response: { 201: roundSchema, 202: roundSchema },
-      },
-    },
-    async (request, reply) => {
-      const { body, requestId: id, firstSentAt } = request;
-      const document = documentName(body.document_type ?? 'prd', String(body.document_key));
-      const author = (request.login ?? body.author) && request.actor(body.author);
-      const round = await rounds.open({ id, document, request: { ...body, author } }, firstSentAt);
-      reply.header('location', `/v1/rounds/${round.id}`);
-      return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
-    },
-  );
+  app.post('/v1/rounds', { schema: opening }, async (request, reply) => {
+    const { body, requestId: id, firstSentAt } = request;
+    const document = documentName(body.document_type ?? 'prd', String(body.document_key));
+    const author = (request.login ?? body.author) && request.actor(body.author);
+    const round = await rounds.open({ id, document, request: { ...body, author } }, firstSentAt);
+    reply.header('location', `/v1/rounds/${round.id}`);
+    return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
+  });
 
-  app.get(
-    '/v1/rounds',
-    {
-      schema: {
-        tags,
-        summary: 'List rounds, by document and then by number',
-        querystring: listQuerySchema,
-        response: { 200: pageSchema(roundRowSchema) },
-      },
-    },
-    async ({ query }) => {
-      const rows = await app.roundListing.rows();
-      const wanted = rows.filter((row) => isIn(query.stage, row));
-      return pageOf(wanted, sortKey, query);
-    },
-  );
+  app.get('/v1/rounds', { schema: listing }, async ({ query }) => {
+    const rows = await app.roundListing.rows();
+    const wanted = rows.filter((row) => isIn(query.stage, row));
+    return pageOf(wanted, sortKey, query);
+  });
 
-  app.get(
-    '/v1/rounds/:id',
-    {
-      schema: {
-        tags,
-        summary: 'Read a round, open or closed',
-        params: z.object({ id: z.string() }),
-        response: { 200: roundSchema },
-      },
-    },
-    ({ params }) => rounds.read(params.id),
-  );
+  app.get('/v1/rounds/:id', { schema: reading }, ({ params }) => rounds.read(params.id));
 
   await app.register(actRoutes, { context, rounds });
   await app.register(webhookRoutes, { context });
@@ -81,5 +61,5 @@ function isIn(stage: string | undefined, row: RoundRow): boolean {
 }
 
 function sortKey({ document, number }: RoundRow): string {
-  return `${document.type}:${document.key} ${String(number).padStart(NUMBER_WIDTH, '0')}`;
+  return `${documentId(document)} ${String(number).padStart(NUMBER_WIDTH, '0')}`;
 }

@@ -10,6 +10,10 @@ export interface When {
   deadline?: string;
 }
 
+export function orDays({ days, deadline }: When, usual: number): When {
+  return days === undefined && deadline === undefined ? { days: usual } : { days, deadline };
+}
+
 export type Feedback = Pick<Item, 'text' | 'section' | 'priority' | 'linked_issue'> & {
   type: ItemType | 'none';
 };

@@ -12,6 +12,7 @@ const EXCERPT_BYTES = 200;
 /** As much of a round as an issue or a message has room for. It keeps workflow histories short. */
 export interface Brief extends Omit<RoundOutline, 'items' | 'warnings'> {
   uid: string;
+  venue: RoundState['venue'];
   deadlineShown: string;
   itemCount: number;
   openItemCount: number;
@@ -34,6 +35,7 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
   return {
     ...round,
     uid: state.uid,
+    venue: state.venue,
     deadlineShown: state.period.shown,
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,

@@ -11,19 +11,13 @@ export interface SectionItems {
 
 /** In the order of first mention, with the items that name no section last. */
 export function itemsBySection(items: readonly Item[]): SectionItems[] {
-  const named = new Map<string, SectionItems>();
-  const general: Item[] = [];
+  const groups = new Map<string | null, SectionItems>();
   for (const item of items) {
-    if (item.section === undefined) {
-      general.push(item);
-      continue;
-    }
-    const key = headingKey(item.section);
-    const group = named.get(key) ?? { section: item.section, items: [] };
-    group.items.push(item);
-    named.set(key, group);
+    const key = item.section === undefined ? null : headingKey(item.section);
+    if (!groups.has(key)) groups.set(key, { section: item.section ?? null, items: [] });
+    groups.get(key)?.items.push(item);
   }
-  return [...named.values(), ...(general.length > 0 ? [{ section: null, items: general }] : [])];
+  return [...groups.values()].sort((a, b) => +(a.section === null) - +(b.section === null));
 }
 
 export function digestOf(

@@ -5,7 +5,7 @@ import { STAGES } from './vocabulary.js';
 
 const { format, uid, last_comment, item_files, outcome, closed_at, ...recorded } =
   recordSchema.shape;
-const { number, document, owner, opened_at: instant, time_zone, issue, verdict } = recorded;
+const { number, document, owner, opened_at, deadline, time_zone, issue, verdict } = recorded;
 const [logins, itemIds] = [z.array(z.string()), z.array(z.string())];
 
 const digestSchema = z.object({
@@ -16,7 +16,7 @@ const digestSchema = z.object({
 });
 
 const historyEntrySchema = z.object({
-  at: instant,
+  at: opened_at,
   by: z.string().optional().describe('Absent where a deadline or an edit caused it.'),
   kind: z.string().describe('Such as `decided`, `resolved` or `closed`.'),
   event: z.string().describe('In words, with the whole reason.'),
@@ -36,7 +36,7 @@ export const roundSchema = z
     ...heading,
     ...recorded,
     items: z.array(itemSchema.meta({ id: 'RoundItem' })),
-    next_reminder: instant.nullable(),
+    next_reminder: deadline.nullable(),
     digest: digestSchema.optional(),
     rule: ruleSchema.describe('Frozen once sign-off starts.'),
     history: z.array(historyEntrySchema),
@@ -48,16 +48,7 @@ export const roundSchema = z
 export const roundRowSchema = z
   .object({
     ...heading,
-    ...{
-      number,
-      document,
-      owner,
-      opened_at: instant,
-      deadline: instant,
-      time_zone,
-      issue,
-      verdict,
-    },
+    ...{ number, document, owner, opened_at, deadline, time_zone, issue, verdict },
     stakeholders: z.array(
       stakeholderSchema.pick({ login: true, responded: true, decision: true, stale: true }),
     ),

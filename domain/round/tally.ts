@@ -65,22 +65,17 @@ export function freezeRule(standings: Standings): Rule {
       return { ...rule, owner_counts, minimum_approvals: minimumOf(rule, voters) };
     case 'percentage':
       return { ...rule, owner_counts, percentage: rule.percentage ?? DEFAULT_PERCENTAGE };
-    case 'required_approvers':
-      return {
-        ...rule,
-        owner_counts,
-        required_approvers: requiredOf(rule),
-        minimum_optional: rule.minimum_optional ?? 0,
-      };
+    case 'required_approvers': {
+      const { minimum_optional = 0 } = rule;
+      return { ...rule, owner_counts, required_approvers: requiredOf(rule), minimum_optional };
+    }
   }
 }
 
 /** Refuses a rule that would fail even if everyone approved. */
 export function assertRuleCanBeMet(standings: Standings): void {
-  const stakeholders = standings.stakeholders.map(({ login }): Voter => ({
-    login,
-    decision: 'approve',
-  }));
+  const approving = (login: string): Voter => ({ login, decision: 'approve' });
+  const stakeholders = loginsOf(standings.stakeholders).map(approving);
   const { met, sum } = arithmetic(standings.rule, votersOf({ ...standings, stakeholders }));
   if (met) return;
   const ownerIsLeftOut = votersOf(standings).length < stakeholders.length;
@@ -164,6 +159,6 @@ function shareOf({ percentage = DEFAULT_PERCENTAGE }: RuleOf<'percentage'>): str
   return typeof percentage === 'string' ? percentage : `${percentage}%`;
 }
 
-function approves({ decision, stale }: Voter): boolean {
+export function approves({ decision, stale }: Voter): boolean {
   return isApproval(decision) && !stale;
 }

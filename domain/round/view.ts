@@ -5,7 +5,7 @@ import type { HistoryEntry } from './record-schema.js';
 import { stakeholdersOf, standingsOf } from './rules/ballots.js';
 import type { Round, RoundRow, Verdict } from './schemas.js';
 import { counted, listed } from '../words.js';
-import type { RoundState } from './state.js';
+import { loginsOf, type RoundState } from './state.js';
 import { tally, votersOf } from './tally.js';
 
 /** The round as users see it. */
@@ -64,23 +64,11 @@ export function outlineOf(state: RoundState): RoundOutline {
 export function rowOf(round: RoundOutline): RoundRow {
   const { id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at } = round;
   const { deadline, time_zone, issue, verdict, record, stakeholders, items } = round;
-  const silent = stakeholders.filter(({ responded }) => !responded).map(({ login }) => login);
+  const silent = loginsOf(stakeholders.filter(({ responded }) => !responded));
   const voters = stage === 'signoff' ? votersOf(round) : [];
   return {
-    id,
-    permanent_id,
-    number,
-    stage,
-    outcome,
-    document,
-    owner,
-    opened_at,
-    closed_at,
-    deadline,
-    time_zone,
-    issue,
-    verdict,
-    record,
+    ...{ id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at },
+    ...{ deadline, time_zone, issue, verdict, record },
     stakeholders: stakeholders.map(({ login, responded, decision, stale }) => ({
       login,
       responded,
@@ -90,8 +78,8 @@ export function rowOf(round: RoundOutline): RoundRow {
     item_count: items.length,
     open_items: items.filter(({ status }) => status === 'open').length,
     owes_feedback: stage === 'feedback' ? silent : [],
-    owes_signoff: voters.filter(({ decision }) => !decision).map(({ login }) => login),
-    stale_approvals: voters.filter(({ stale }) => stale).map(({ login }) => login),
+    owes_signoff: loginsOf(voters.filter(({ decision }) => !decision)),
+    stale_approvals: loginsOf(voters.filter(({ stale }) => stale)),
     waits_on_owner: stage === 'closed' ? [] : ownerTasks(round),
   };
 }

@@ -1,4 +1,8 @@
-import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
+import {
+  ApplicationFailure,
+  TemporalFailure,
+  WorkflowExecutionAlreadyStartedError,
+} from '@temporalio/common';
 import { messageOf, PlenumError, TransientError, type Problem } from '../../domain/errors.js';
 
 const REFUSAL = 'PlenumError';
@@ -30,6 +34,13 @@ export async function failureOf(work: () => Promise<unknown>): Promise<Error | u
     if (error instanceof TemporalFailure || error instanceof PlenumError) return error;
     throw error;
   }
+}
+
+/** Whether a workflow could not start because another has its id. */
+export async function isRunningAlready(start: Promise<unknown>): Promise<boolean> {
+  const failure = await failureOf(() => start);
+  if (failure && !(failure instanceof WorkflowExecutionAlreadyStartedError)) throw failure;
+  return failure !== undefined;
 }
 
 function causesOf(error: unknown): unknown[] {

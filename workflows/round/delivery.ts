@@ -5,6 +5,7 @@ import { includesPerson } from '../../domain/people.js';
 import { briefOf } from '../../domain/round/brief.js';
 import { type Lane, nextIn } from '../../domain/round/outbox.js';
 import { wantedFields } from '../../domain/round/rules/content.js';
+import type { RoundState } from '../../domain/round/state.js';
 import { reasonOf } from '../contracts/failures.js';
 import { pacedWrites, triedThreeTimes } from './activities.js';
 import type { Job } from './jobs.js';
@@ -35,7 +36,7 @@ export function deliverOutbox(round: LiveRound): Job[] {
     async step(failures) {
       const [effect, { stage }] = [nextIn(round.saved.outbox, lane), round.state];
       if (effect?.kind === 'write_fields') await writeFields(round);
-      else if (effect) report(round, lane, await send(round, effect, failures));
+      else if (effect) report(round, lane, await send(round.state, effect, failures));
       round.saved.outbox = round.saved.outbox.filter((waiting) => waiting !== effect);
       if (lane !== 'show' || round.state.record !== undefined) return;
       await condition(() => round.state.stage !== stage, EDIT_PAUSE);
@@ -52,22 +53,18 @@ async function writeFields(round: LiveRound): Promise<void> {
   round.note({ kind: 'fields_written', ...written });
 }
 
-async function send(
-  { state }: LiveRound,
-  effect: VenueWrite,
-  failures: number,
-): Promise<Delivered> {
+async function send(state: RoundState, effect: VenueWrite, failures: number): Promise<Delivered> {
   const brief = briefOf(state, effect);
   if (effect.kind === 'notify' && effect.channel !== 'venue') {
-    return triedThreeTimes.sendMessage(brief, effect).catch((failure: unknown) => {
+    return triedThreeTimes.deliver(brief, effect).catch((failure: unknown) => {
       if (failures < MESSAGE_TRIES) throw failure;
       return { refusal: reasonOf(failure) };
     });
   }
   if (!state.venue) return { warnings: [] };
-  if (effect.kind !== 'assign') return pacedWrites.writeToVenue(brief, state.venue, effect);
+  if (effect.kind !== 'assign') return pacedWrites.deliver(brief, effect);
   const logins = effect.logins.filter((login) => includesPerson(state.members, login));
-  return pacedWrites.writeToVenue(brief, state.venue, { ...effect, logins });
+  return pacedWrites.deliver(brief, { ...effect, logins });
 }
 
 function report(round: LiveRound, lane: Lane, delivered: Delivered): void {

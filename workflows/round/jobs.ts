@@ -25,7 +25,9 @@ export interface Job {
 
 /** Runs the jobs side by side until `end` is over, then lets each finish the step that it is in. */
 export function runJobs(round: LiveRound, jobs: Job[], end: () => Promise<unknown>): Promise<void> {
-  return until(end, () => Promise.all(jobs.map((job) => keepDoing(round, job))));
+  return until(end, () =>
+    Promise.all(jobs.map((job) => keepDoing(round, job).catch(unlessCancelled))),
+  );
 }
 
 /** Cancels `work` if `end` comes first, and waits until it has stopped. */
@@ -47,23 +49,19 @@ async function keepDoing(round: LiveRound, job: Job): Promise<void> {
   const scope = CancellationScope.current();
   const topic = job.trouble;
   let failures = 0;
-  try {
-    while (!scope.consideredCancelled) {
-      await condition(() => job.isDue());
-      const urgency = job.urgency?.();
-      const failure = await failureOf(() => job.step(failures));
-      if (failure && scope.consideredCancelled) return;
-      round.setTrouble(topic, failure && `${topic}: ${reasonOf(failure)}`);
-      failures = failure ? failures + 1 : 0;
-      if (!failure) continue;
-      log.warn(topic, { reason: reasonOf(failure) });
-      const demanded = demandedDelayMs(failure);
-      if (demanded > 0) await sleep(demanded);
-      const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS);
-      await condition(() => job.urgency?.() !== urgency, pause);
-    }
-  } catch (error) {
-    unlessCancelled(error);
+  while (!scope.consideredCancelled) {
+    await condition(() => job.isDue());
+    const urgency = job.urgency?.();
+    const failure = await failureOf(() => job.step(failures));
+    if (failure && scope.consideredCancelled) return;
+    round.setTrouble(topic, failure && `${topic}: ${reasonOf(failure)}`);
+    failures = failure ? failures + 1 : 0;
+    if (!failure) continue;
+    log.warn(topic, { reason: reasonOf(failure) });
+    const demanded = demandedDelayMs(failure);
+    if (demanded > 0) await sleep(demanded);
+    const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS);
+    await condition(() => job.urgency?.() !== urgency, pause);
   }
 }
 

@@ -44,11 +44,12 @@ export function listenToVenue(round: LiveRound): Job {
 /** Takes in as much as one reading carries. True if that was all. */
 async function readOn(round: LiveRound): Promise<boolean> {
   const { saved, state } = round;
-  if (!state.venue) return true;
+  const { document, venue } = state;
+  if (!venue) return true;
   const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
   const { cursor, carried } = saved;
   const request = { cursor, carried, watched: watchedComments(state), isReopening };
-  const reading = await triedOnce.readVenue(state.venue, request, state.document);
+  const reading = await triedOnce.readVenue({ document, venue }, request);
   await round.inTurn(async () => {
     for (const event of reading.events) await round.take(event);
     saved.cursor = reading.cursor;

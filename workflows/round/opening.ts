@@ -1,4 +1,3 @@
-import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import {
   allHandlersFinished,
   CancellationScope,
@@ -16,7 +15,7 @@ import { documentId } from '../../domain/round/ids.js';
 import { checkSecondOpening, notReady, type Opening } from '../../domain/round/opening.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import type { Receipt } from '../../domain/round/state.js';
-import { failureOf, problemOf } from '../contracts/failures.js';
+import { failureOf, isRunningAlready, problemOf } from '../contracts/failures.js';
 import { openUpdate, releaseSignal, roundWorkflowId } from '../contracts/round.js';
 import { pacedWritesUntilDone, triedEightTimes } from './activities.js';
 import { LiveRound, type Start } from './live-round.js';
@@ -122,18 +121,11 @@ export async function holdDocument(): Promise<void> {
 
 /** False, after a pause, if the id is taken. The next plan then names its holder, or finds it free. */
 async function takeHold(workflowId: string, heldBy: string): Promise<boolean> {
-  try {
-    await startChild(holdDocument, {
-      workflowId,
-      memo: { round: { heldBy } },
-      parentClosePolicy: 'ABANDON',
-    });
-    return true;
-  } catch (error) {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    await sleep('1s');
-    return false;
-  }
+  const memo = { round: { heldBy } };
+  const start = startChild(holdDocument, { workflowId, memo, parentClosePolicy: 'ABANDON' });
+  const isTaken = await isRunningAlready(start);
+  if (isTaken) await sleep('1s');
+  return !isTaken;
 }
 
 export async function releaseHold({ saved: { holdId } }: LiveRound): Promise<void> {

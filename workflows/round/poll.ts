@@ -1,7 +1,6 @@
-import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { startChild, workflowInfo } from '@temporalio/workflow';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
-import { failureOf } from '../contracts/failures.js';
+import { failureOf, isRunningAlready } from '../contracts/failures.js';
 import { followIssueId } from '../contracts/round.js';
 import { pacedWritesUntilDone, triedEightTimes, triedThreeTimes } from './activities.js';
 
@@ -23,16 +22,12 @@ export async function pollRounds(): Promise<PollResult> {
   );
   const again: IssueChange[] = [];
   for (const [workflowId, issue] of issues) {
-    try {
-      await startChild(followIssue, {
-        workflowId,
-        args: [issue],
-        parentClosePolicy: 'ABANDON',
-      });
-    } catch (error) {
-      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-      again.push(issue);
-    }
+    const start = startChild(followIssue, {
+      workflowId,
+      args: [issue],
+      parentClosePolicy: 'ABANDON',
+    });
+    if (await isRunningAlready(start)) again.push(issue);
   }
   return { cursor, again };
 }
@@ -42,7 +37,7 @@ export async function pollRounds(): Promise<PollResult> {
  * runs per issue, so that no two post the same reply at once.
  */
 export async function followIssue(issue: IssueChange): Promise<void> {
-  for (const { key, body } of await triedEightTimes.routeIssue(issue)) {
-    await pacedWritesUntilDone.postReply(issue.number, key, body, issue);
+  for (const reply of await triedEightTimes.routeIssue(issue)) {
+    await pacedWritesUntilDone.postReply(issue, reply);
   }
 }

@@ -8,13 +8,7 @@ import {
   type IssuePayload,
   issuePayload,
 } from './payloads.js';
-import type {
-  Issue,
-  IssueChange,
-  IssueComment,
-  Markup,
-  PollCursor,
-} from '../../../domain/forge.js';
+import type { Issue, IssueComment, Markup, PollCursor } from '../../../domain/forge.js';
 import { listed } from '../../../domain/words.js';
 import { withMarker } from '../marker.js';
 import {
@@ -38,33 +32,22 @@ const POLL_OVERLAP_MS = 5000;
 const CLOCK_SKEW_MS = 15 * 60_000;
 const STATE_REASONS = { completed: 'completed', abandoned: 'not_planned' };
 
-export function createGithubForge(
-  settings: GithubSettings,
-  env: GithubEnvironment,
-  options?: GithubOptions,
-): Forge {
-  return new GithubForge(createGithubClient(settings, env, options), githubMarkup(settings));
-}
-
-class GithubForge implements Forge {
+export class GithubForge implements Forge {
   readonly name = 'GitHub';
   readonly mentionsPerComment = MENTIONS_PER_COMMENT;
+  readonly markup: Markup;
+  private readonly client: GithubClient;
   private readonly issuesPath: string;
 
-  constructor(
-    private readonly client: GithubClient,
-    readonly markup: Markup,
-  ) {
-    this.issuesPath = `${client.repoPath}/issues`;
+  constructor(settings: GithubSettings, env: GithubEnvironment, options?: GithubOptions) {
+    this.markup = githubMarkup(settings);
+    this.client = createGithubClient(settings, env, options);
+    this.issuesPath = `${this.client.repoPath}/issues`;
   }
 
   async check(): Promise<Access> {
-    const {
-      full_name: repo,
-      archived,
-      has_issues,
-      permissions,
-    } = await readRepository(this.client);
+    const repository = await readRepository(this.client);
+    const { full_name: repo, archived, has_issues, permissions } = repository;
     if (archived || !has_issues) {
       const state = archived ? 'is archived' : 'has issues turned off';
       throw upstreamRefused('github_refused', `${repo} ${state}. Change that in its settings.`);
@@ -116,10 +99,8 @@ class GithubForge implements Forge {
   async poll({ since }: PollCursor): ReturnType<Forge['poll']> {
     const query = { state: 'all', sort: 'updated', since };
     const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
-    const changes = new Map<number, IssueChange>();
-    for (const { number, labels } of items.filter(isIssue).reverse()) {
-      changes.set(number, { number, labels });
-    }
+    const issues = items.filter(isIssue).reverse();
+    const changes = new Map(issues.map(({ number, labels }) => [number, { number, labels }]));
     // An idle poll repeats its query, which GitHub answers free of charge.
     const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
     return { changes: [...changes.values()], cursor: { since: next } };
@@ -154,10 +135,8 @@ class GithubForge implements Forge {
       this.client.get(`${this.issuesPath}/${number}`, issuePayload),
     );
     const after = await assignAsManyAsFit(this.client, before, logins);
-    return {
-      issue: issueOf(after, await this.isPlenum()),
-      warnings: assignWarnings(after, logins),
-    };
+    const warnings = assignWarnings(after, logins);
+    return { issue: issueOf(after, await this.isPlenum()), warnings };
   }
 
   async comment(number: number, key: string, body: string): Promise<IssueComment> {

@@ -27,27 +27,18 @@ export function githubWebhook(repo: string | undefined, env: GithubEnvironment):
     // Whether a marked comment is Plenum's own shows only when the round reads it from GitHub.
     if (!comment || splitMarker(comment.body).key) return { number: issue.number, labels };
     // The event of a comment's creation holds its first words, whatever its stamps say.
-    const altered = action !== 'created';
-    return {
-      number: issue.number,
-      labels,
-      comment: { ...commentOf(comment, () => false), altered },
-    };
+    const said = { ...commentOf(comment, () => false), altered: action !== 'created' };
+    return { number: issue.number, labels, comment: said };
   };
 }
 
 function assertSigned({ headers, body }: Delivery, secret: string | undefined): void {
-  if (!secret) {
-    throw unauthorized(
-      'bad_signature',
-      'Webhooks are off. Set GITHUB_WEBHOOK_SECRET to take them.',
-    );
-  }
+  const refuse = (why: string): Error => unauthorized('bad_signature', why);
+  if (!secret) throw refuse('Webhooks are off. Set GITHUB_WEBHOOK_SECRET to take them.');
   const expected = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
   const given = Buffer.from(String(headers['x-hub-signature-256'] ?? ''));
   if (given.length === expected.length && timingSafeEqual(given, expected)) return;
-  throw unauthorized(
-    'bad_signature',
+  throw refuse(
     'X-Hub-Signature-256 does not match. Give the webhook the secret in GITHUB_WEBHOOK_SECRET.',
   );
 }

@@ -38,8 +38,7 @@ export function castBallot(
 
   const before = standingBallot(member);
   member.ballots = stillRelevant([...member.ballots, ballot].sort(compareBallots));
-  if (!member.ballots.includes(ballot)) return;
-  if (ballot.lapsed) return;
+  if (!member.ballots.includes(ballot) || ballot.lapsed) return;
   ballot.note = keepRemark(round, note);
   addToHistory(round, origin, { kind: 'decided', decision, reason: ballot.note });
   if (decision === 'block' && standingBallot(member) === ballot && before?.decision !== 'block') {
@@ -58,12 +57,8 @@ export function lapseBallots(round: Draft, comment: string, stillSays?: Decision
       member.ballots = member.ballots.with(index, { ...ballot, lapsed: true });
       if (index < member.ballots.length - 1) continue;
       addToHistory(round, { at: round.now }, { kind: 'lapsed', login: member.login, decision });
-      replyTo(
-        round,
-        comment,
-        member.login,
-        `Your decision (${decision}) has lapsed, because its comment was edited or deleted. Post it again in a new comment.`,
-      );
+      const advice = `Your decision (${decision}) has lapsed, because its comment was edited or deleted. Post it again in a new comment.`;
+      replyTo(round, comment, member.login, advice);
     }
   }
 }
@@ -91,13 +86,8 @@ export function stakeholdersOf(round: RoundState): Stakeholder[] {
 }
 
 export function standingsOf(round: RoundState): Standings {
-  const { rule, owner, signoff } = round;
-  return {
-    rule,
-    owner: owner.login,
-    stakeholders: stakeholdersOf(round),
-    expired: signoff?.expired,
-  };
+  const [{ rule, owner, signoff }, stakeholders] = [round, stakeholdersOf(round)];
+  return { rule, owner: owner.login, stakeholders, expired: signoff?.expired };
 }
 
 /**

@@ -8,7 +8,7 @@ import { compareOrder, type Origin } from '../order.js';
 import { type Member, memberOf, type RoundState } from '../state.js';
 import { assertRuleCanBeMet } from '../tally.js';
 import { standingBallot, standingsOf } from './ballots.js';
-import { assertRoomFor, itemNamed, openConcerns } from './items.js';
+import { itemNamed, openConcerns } from './items.js';
 import { assertRosterSize } from './roster.js';
 
 const STAGES_FOR: Partial<Record<Act['kind'], RoundState['stage'][]>> = {
@@ -43,7 +43,7 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
     throw conflict('round_opening', 'The round is still opening. Try again in a moment.');
   }
   checkLengths(act);
-  if (act.kind === 'feedback') return checkFeedback(round, act);
+  if (act.kind === 'feedback') return checkFeedback(act);
   if (act.kind === 'vote') return checkVote(round, act, origin);
   if (act.kind === 'resolve') return checkResolve(round, act, origin);
 
@@ -85,11 +85,9 @@ export function voterOf(round: RoundState, { by, order }: Origin): Member {
   );
 }
 
-function checkFeedback(round: RoundState, feedback: Feedback): void {
-  if (feedback.type !== 'none' && feedback.text.trim() === '') {
-    throw unprocessable('text_required', `Say what the ${feedback.type} is: its text is missing.`);
-  }
-  assertRoomFor(round, feedback);
+function checkFeedback({ type, text }: Feedback): void {
+  if (type === 'none' || text.trim() !== '') return;
+  throw unprocessable('text_required', `Say what the ${type} is: its text is missing.`);
 }
 
 function checkVote(round: RoundState, vote: ActOf<'vote'>, origin: Origin): void {

@@ -1,4 +1,4 @@
-import { conflict, PlenumError, unprocessable } from '../../errors.js';
+import { conflict, refusalOf, unprocessable } from '../../errors.js';
 import { fitBytes } from '../../words.js';
 import type { Act, ActOf, Command } from '../acts.js';
 import type { RoundComment } from '../events.js';
@@ -21,16 +21,14 @@ export function takeComment(round: Draft, said: RoundComment): void {
 
   const refusals = new Set<string>();
   for (const command of commandsOf(round, said)) {
-    try {
+    const refusal = refusalOf(() => {
       if (command.kind === 'mistake') throw unprocessable('not_a_command', command.advice);
       // Someone whose item finds no room has still responded.
       if (command.kind === 'feedback' && command.text) markResponded(round, said);
       if (said.altered) checkAltered(round, command, said);
       perform(round, command, said);
-    } catch (error) {
-      if (!(error instanceof PlenumError)) throw error;
-      refusals.add(error.message);
-    }
+    });
+    if (refusal) refusals.add(refusal.message);
   }
   keepReceipt(round, receipt, said);
   // Two bots that answer each other never stop.
@@ -64,10 +62,6 @@ function reconsider(round: Draft, said: RoundComment): void {
 /** Held as lapsed, so that the tally is the same whichever version of the comment came first. */
 function castAltered(round: Draft, vote: ActOf<'vote'>, said: RoundComment): void {
   if (!round.signoff || compareOrder(said.order, round.signoff.order) < 0) return;
-  try {
-    checkAct(round, vote, said);
-    castBallot(round, voterOf(round, said), vote, { ...said, lapsed: true });
-  } catch (error) {
-    if (!(error instanceof PlenumError)) throw error;
-  }
+  if (refusalOf(() => checkAct(round, vote, said))) return;
+  castBallot(round, voterOf(round, said), vote, { ...said, lapsed: true });
 }

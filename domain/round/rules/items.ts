@@ -1,4 +1,4 @@
-import { notFound, PlenumError, tooLarge } from '../../errors.js';
+import { notFound, refusalOf, tooLarge } from '../../errors.js';
 import { byteLength, formatBytes, LIMITS } from '../../limits.js';
 import type { ActOf, Feedback } from '../acts.js';
 import type { Contribution } from '../events.js';
@@ -8,15 +8,13 @@ import { memberOf, type RoundState } from '../state.js';
 import { addToHistory, addWarnings, type Draft, keepRemark } from './draft.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
 
-export function assertRoomFor(round: RoundState, feedback: Feedback): void {
+function assertRoomFor(round: RoundState, feedback: Feedback): void {
   if (feedback.type === 'none') return;
   const { roundItems, roundItemBytes } = LIMITS;
-  const full = (held: string, limit: number): Error =>
-    tooLarge(
-      'limit_exceeded',
-      `A round holds ${held} at most, and this one has no room for this item. It still takes decisions and the owner's commands.`,
-      { limit },
-    );
+  const full = (held: string, limit: number): Error => {
+    const detail = `A round holds ${held} at most, and this one has no room for this item. It still takes decisions and the owner's commands.`;
+    return tooLarge('limit_exceeded', detail, { limit });
+  };
   if (round.items.length >= roundItems) throw full('2,000 items', roundItems);
   if (round.itemBytes + bytesOf(feedback) > roundItemBytes) {
     throw full(`${formatBytes(roundItemBytes)} of item text`, roundItemBytes);
@@ -55,12 +53,9 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): v
 export function takeContribution(round: Draft, { id, by, at, feedback }: Contribution): void {
   if (hasReceipt(round, id)) return;
   keepReceipt(round, id);
-  try {
-    addFeedback(round, feedback, { by, at, order: [secondOf(at), 0, 0] });
-  } catch (error) {
-    if (!(error instanceof PlenumError)) throw error;
-    addWarnings(round, [`Feedback from ${by.login} was left out. ${error.message}`]);
-  }
+  const origin: Origin = { by, at, order: [secondOf(at), 0, 0] };
+  const refusal = refusalOf(() => addFeedback(round, feedback, origin));
+  if (refusal) addWarnings(round, [`Feedback from ${by.login} was left out. ${refusal.message}`]);
 }
 
 export function itemNamed(round: RoundState, id: string): Item {
@@ -70,11 +65,7 @@ export function itemNamed(round: RoundState, id: string): Item {
   throw notFound('item_not_found', `This round has no item ${id.slice(0, 20)}. ${known}`.trim());
 }
 
-export function resolveItem(
-  round: Draft,
-  act: Omit<ActOf<'resolve'>, 'kind'>,
-  origin: Origin,
-): void {
+export function resolveItem(round: Draft, act: ActOf<'resolve'>, origin: Origin): void {
   const item = itemNamed(round, act.item);
   if (item.status === act.status && item.reason === (act.reason?.trim() || undefined)) return;
   const [status, reason] = [act.status, keepRemark(round, act.reason)];

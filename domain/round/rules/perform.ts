@@ -1,7 +1,6 @@
 import { conflict, unprocessable } from '../../errors.js';
-import type { Act, ActOf, When } from '../acts.js';
+import { type Act, type ActOf, orDays } from '../acts.js';
 import type { Origin } from '../order.js';
-import type { Period } from '../state.js';
 import { isApproval } from '../vocabulary.js';
 import { castBallot } from './ballots.js';
 import { checkAct, voterOf } from './checks.js';
@@ -26,12 +25,14 @@ export function perform(round: Draft, act: Act, origin: Origin): void {
     case 'close-feedback':
       return closeFeedback(round, origin);
     case 'request-signoff': {
-      const period = periodOf(round, act.when, settings.signoffDays);
+      const period = round.ask({ kind: 'period', when: orDays(act.when, settings.signoffDays) });
       requireDocument(round);
       return startSignoff(round, { ...act, period }, origin);
     }
-    case 'reopen-feedback':
-      return reopenFeedback(round, periodOf(round, act.when, settings.days), origin);
+    case 'reopen-feedback': {
+      const when = orDays(act.when, settings.days);
+      return reopenFeedback(round, round.ask({ kind: 'period', when }), origin);
+    }
     case 'extend': {
       const from = round.period.deadline;
       return extend(round, round.ask({ kind: 'period', when: act.when, from }), origin);
@@ -75,9 +76,4 @@ function requireDocument(round: Draft): void {
     'document_unreadable',
     `${round.document.path} is gone or unreadable. Restore it, or cancel the round.`,
   );
-}
-
-function periodOf(round: Draft, when: When, days: number): Period {
-  const isGiven = when.days !== undefined || when.deadline !== undefined;
-  return round.ask({ kind: 'period', when: isGiven ? when : { days } });
 }

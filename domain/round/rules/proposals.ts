@@ -14,7 +14,7 @@ import { notify } from './notices.js';
 
 const MAX_SECTIONS = 20;
 const MAX_ITEMS_PER_PROMPT = 40;
-const MAX_ITEM_BYTES = 4000;
+const ITEM_BYTES = 4000;
 const MAX_PROPOSAL_BYTES = 200 * 1024;
 
 /** Proposals from an earlier synthesis that were not accepted make way for new ones. */
@@ -40,7 +40,7 @@ export function itemsToAnswer(round: RoundState, section: string): WordingItem[]
       id,
       type,
       priority,
-      text: fitBytes(text, MAX_ITEM_BYTES),
+      text: fitBytes(text, ITEM_BYTES),
     }));
 }
 
@@ -66,12 +66,11 @@ export function acceptProposal(round: Draft, number: number, origin: Origin): vo
   lookAtDocument(round);
   addWarnings(round, warnings);
   const { section, items } = proposal;
-  round.proposals = round.proposals.with(round.proposals.indexOf(proposal), {
-    ...proposal,
-    status: 'accepted',
-  });
+  const accepted = { ...proposal, status: 'accepted' as const };
+  round.proposals = round.proposals.with(round.proposals.indexOf(proposal), accepted);
   for (const item of items.filter((id) => itemNamed(round, id).status === 'open')) {
-    resolveItem(round, { item, status: 'incorporated', reason: `Proposal ${number}` }, origin);
+    const reason = `Proposal ${number}`;
+    resolveItem(round, { kind: 'resolve', item, status: 'incorporated', reason }, origin);
   }
   addToHistory(round, origin, { kind: 'proposal_accepted', proposal: number, version });
   notify(round, { kind: 'revised', version, section }, []);
@@ -82,9 +81,6 @@ function addProposal(round: Draft, wording: Wording): void {
     addWarnings(round, [`Proposals have reached 200 kB, so "${wording.section}" has none.`]);
     return;
   }
-  round.proposalsMade += 1;
-  round.proposals = [
-    ...round.proposals,
-    { number: round.proposalsMade, ...wording, status: 'open' },
-  ];
+  const number = (round.proposalsMade += 1);
+  round.proposals = [...round.proposals, { number, ...wording, status: 'open' }];
 }

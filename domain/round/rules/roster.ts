@@ -12,21 +12,16 @@ import { notify } from './notices.js';
 export function assertRosterSize(size: number): void {
   const limit = LIMITS.roundStakeholders;
   if (size <= limit) return;
-  throw tooLarge(
-    'limit_exceeded',
-    `That makes ${size} stakeholders, over the limit of ${limit}. Name fewer people or smaller teams.`,
-    { limit },
-  );
+  const detail = `That makes ${size} stakeholders, over the limit of ${limit}. Name fewer people or smaller teams.`;
+  throw tooLarge('limit_exceeded', detail, { limit });
 }
 
 export function assertRoster(roster: readonly Person[], warnings: readonly string[] = []): void {
   assertRosterSize(roster.length);
   if (roster.length > 0) return;
   const advice = 'Name them by handle in the request, in the document or in rounds.stakeholders.';
-  throw unprocessable(
-    'no_stakeholders',
-    ['A round needs at least one stakeholder.', ...warnings, advice].join(' '),
-  );
+  const detail = ['A round needs at least one stakeholder.', ...warnings, advice].join(' ');
+  throw unprocessable('no_stakeholders', detail);
 }
 
 export function amendedRoster({ members }: RoundState, add: Person[], remove: string[]): Person[] {

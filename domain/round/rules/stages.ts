@@ -93,11 +93,8 @@ export function announceOutcome(round: Draft, { path, number }: EventOf<'recorde
   round.record = path;
   round.number = number;
   const { owner, members } = round;
-  notify(
-    round,
-    { kind: 'closed' },
-    loginsOf(includesPerson(members, owner) ? members : [owner, ...members]),
-  );
+  const everyone = includesPerson(members, owner) ? members : [owner, ...members];
+  notify(round, { kind: 'closed' }, loginsOf(everyone));
 }
 
 /** A deadline or a verdict takes effect only here, once all that was said before it is known. */

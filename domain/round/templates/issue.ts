@@ -1,15 +1,14 @@
 import type { Markup } from '../../forge.js';
 import type { Brief } from '../brief.js';
-import type { Stakeholder } from '../schemas.js';
 import { counted, fitBytes, shorten } from '../../words.js';
-import { describeRule } from '../tally.js';
-import { isApproval, type Outcome, type Stage } from '../vocabulary.js';
+import { approves, describeRule } from '../tally.js';
+import type { Outcome, Stage } from '../vocabulary.js';
 import {
   bullets,
   decisionText,
   type Escape,
   itemLine,
-  linkTarget,
+  link,
   paragraphs,
   reviewTitle,
 } from './text.js';
@@ -75,12 +74,15 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
   const { document, stage, verdict } = round;
   const facts = [
     `**Document Key:** \`${round.id}\``,
-    `**Document:** [${text(document.path)}](${linkTarget(fileUrl(document.path))})`,
+    `**Document:** ${link(text(document.path), fileUrl(document.path))}`,
     `**Version:** ${text(document.version)}`,
     `**Owner:** ${mention(round.owner)}`,
     `**Status:** ${STATUS[round.outcome ?? stage]}`,
     round.record && `**Record:** ${text(round.record)}`,
   ];
+  const responses = round.stakeholders.map(({ login, responded }) =>
+    checked(responded, `${mention(login)} - ${responded ? '✅ Responded' : '⏳ Pending feedback'}`),
+  );
   return paragraphs(
     `# 📣 ${text(reviewTitle(round))}`,
     facts.filter(Boolean).join('\n'),
@@ -89,9 +91,9 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
     '## 📋 Document Summary',
     ...round.summary.split(/\n{2,}/).map(text),
     '## 👥 Stakeholder Feedback Status',
-    bullets(round.stakeholders.map((one) => feedbackLine(one, mention))),
+    bullets(responses),
     signoffStatus(round, text),
-    feedbackSoFar(round, text),
+    round.itemCount > 0 && feedbackSoFar(round, text),
     stage === 'signoff' && HOW_TO_SIGN_OFF,
     stage !== 'closed' && HOW_TO_GIVE_FEEDBACK,
     stage !== 'closed' && OWNER_COMMANDS,
@@ -101,20 +103,10 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
   );
 }
 
-function feedbackLine({ login, responded }: Stakeholder, mention: Escape): string {
-  return checked(
-    responded,
-    `${mention(login)} - ${responded ? '✅ Responded' : '⏳ Pending feedback'}`,
-  );
-}
-
 function signoffStatus({ verdict, rule, stakeholders }: Brief, text: Escape): string | undefined {
   if (!verdict) return undefined;
   const lines = stakeholders.map((one) =>
-    checked(
-      isApproval(one.decision) && !one.stale,
-      `${text(one.login)} - ${decisionText(one, text)}`,
-    ),
+    checked(approves(one), `${text(one.login)} - ${decisionText(one, text)}`),
   );
   return paragraphs(
     '## 🗳️ Sign-off Status',
@@ -124,11 +116,7 @@ function signoffStatus({ verdict, rule, stakeholders }: Brief, text: Escape): st
   );
 }
 
-function feedbackSoFar(
-  { sections, itemCount, openItemCount }: Brief,
-  text: Escape,
-): string | undefined {
-  if (itemCount === 0) return undefined;
+function feedbackSoFar({ sections, itemCount, openItemCount }: Brief, text: Escape): string {
   const shown = sections.reduce((sum, { items }) => sum + items.length, 0);
   return paragraphs(
     '## 💬 Feedback',

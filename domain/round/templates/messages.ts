@@ -4,15 +4,12 @@ import type { Brief } from '../brief.js';
 import type { Notice, WorkflowDocsOutcome } from '../effects.js';
 import { counted, listed, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
-import { bullets, type Escape, itemLine, linkTarget, paragraphs } from './text.js';
+import { bullets, type Escape, itemLine, link, paragraphs } from './text.js';
 
 /** How much of a message proposed wording may fill. */
 const PROPOSED_SHARE = 0.75;
 
-export interface Message {
-  heading: string;
-  text: string;
-}
+type Message = [heading: string, ...paragraphs: string[]];
 
 const OUTCOME_HEADINGS = {
   approved: 'Approved',
@@ -21,34 +18,28 @@ const OUTCOME_HEADINGS = {
 };
 
 export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
-  const { heading, text } = messageFor(round, notice, markup.text, markup.maxBodyLength);
-  return paragraphs(heading && `## ${heading}`, notice.to.map(markup.mention).join(' '), text);
+  const [heading, ...text] = messageFor(round, notice, markup.text, markup.maxBodyLength);
+  return paragraphs(heading && `## ${heading}`, notice.to.map(markup.mention).join(' '), ...text);
 }
 
 /** For Slack and e-mail, which take plain text and escape it themselves. */
 export function plainMessageFor(round: Brief, notice: Notice): { subject: string; text: string } {
-  const { heading, text } = messageFor(round, notice, oneLine);
-  return { subject: `${heading}: ${oneLine(round.document.title)}`, text };
-}
-
-export function replacedComment(successor: number): string {
-  return `This review goes on in #${successor}.`;
+  const [heading, ...text] = messageFor(round, notice, oneLine);
+  return { subject: `${heading}: ${oneLine(round.document.title)}`, text: paragraphs(...text) };
 }
 
 export function lateDecisionComment(author: string, outcome: string, { text }: Markup): string {
   return `${text(author)}: this round has closed as ${outcome}, so your command changes nothing. A new round can be opened on the document.`;
 }
 
-export function workflowDocsComment(
-  outcome: WorkflowDocsOutcome,
-  { text, fileUrl }: Markup,
-): string {
+export function workflowDocsComment(outcome: WorkflowDocsOutcome, markup: Markup): string {
+  const { text, fileUrl } = markup;
   if ('failure' in outcome)
     return `The workflow docs could not be generated. ${text(outcome.failure)}`;
   return paragraphs(
     '## Workflow docs',
     'These were generated from the approved document:',
-    bullets(outcome.paths.map((path) => `[${text(path)}](${linkTarget(fileUrl(path))})`)),
+    bullets(outcome.paths.map((path) => link(text(path), fileUrl(path)))),
   );
 }
 
@@ -58,83 +49,79 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
   const due = notice.deadlineShown;
   const wanted = notice.stage === 'signoff' ? 'sign-off' : 'feedback';
   const howTo = howToRespond(round, notice);
-  const message = (heading: string, ...parts: string[]): Message => ({
-    heading,
-    text: paragraphs(...parts),
-  });
 
   switch (notice.kind) {
     case 'opened':
-      return message('Feedback requested', `Please review ${name} by ${due}.`, howTo);
+      return ['Feedback requested', `Please review ${name} by ${due}.`, howTo];
     case 'invited':
-      return message(
+      return [
         'Review requested',
         `You have been added to the review of ${name}.`,
         notice.stage === 'synthesis' ? '' : `Your ${wanted} is due by ${due}.`,
         howTo,
-      );
+      ];
     case 'reminder':
-      return message('Reminder', `Your ${wanted} on ${name} is due by ${due}.`, howTo);
+      return ['Reminder', `Your ${wanted} on ${name} is due by ${due}.`, howTo];
     case 'extended':
-      return message('Deadline extended', `The ${wanted} on ${name} is now due by ${due}.`);
+      return ['Deadline extended', `The ${wanted} on ${name} is now due by ${due}.`];
     case 'reopened':
-      return message(
+      return [
         'Feedback reopened',
         `Feedback on ${name} is open again until ${due}. Approvals are cleared; blocks stay.`,
         howTo,
-      );
+      ];
     case 'feedback_closed':
-      return message('Feedback closed', `Here is the digest for ${name}.`, digest(round, escape));
+      return ['Feedback closed', `Here is the digest for ${name}.`, digest(round, escape)];
     case 'proposals':
-      return message('Proposed wording', proposals(round, escape, room));
+      return ['Proposed wording', proposals(round, escape, room)];
     case 'revised':
-      return message(
+      return [
         `Version ${escape(notice.version)}`,
         `The owner accepted new wording for "${escape(notice.section)}".`,
-      );
+      ];
     case 'signoff_requested':
-      return message(
+      return [
         'Sign-off requested',
         `Please decide on ${name} by ${due}. It takes ${escape(describeRule(round.rule))}.`,
         round.signoff_reason
           ? `The owner says: ${escape(fitBytes(round.signoff_reason, 1000))}`
           : '',
         howTo,
-      );
+      ];
     case 'blocked':
-      return message(
+      return [
         'Blocked',
         `${escape(notice.by)} blocks ${name}: ${escape(notice.reason)}`,
         'The block stands until they decide otherwise.',
-      );
+      ];
     case 'stale':
-      return message(
+      return [
         'The document has changed',
         `These approvals are for an earlier content of ${name}. Please read the changes and sign off again.`,
         bullets(notice.signers.map((signer) => changesSince(signer, escape))),
-      );
+      ];
     case 'no_quorum':
-      return message(
+      return [
         'No quorum',
         `Sign-off on ${name} was due by ${due}, and it is not approved. ${escape(notice.reason)}`,
         'The decisions so far stand, and late ones count. You can extend the deadline, reopen feedback or cancel.',
-      );
+      ];
     case 'closed':
-      return message(
+      return [
         OUTCOME_HEADINGS[round.outcome ?? 'cancelled'],
         `The review of ${name} has closed as ${round.outcome}.`,
         round.outcome === 'approved' ? escape(round.verdict?.reason ?? '') : '',
         `Its record is ${escape(round.record ?? '')}.`,
-      );
+      ];
     case 'issue_reopened':
-      return message(
+      return [
         '',
         'This issue was closed while its review is under way, so it is open again. To end the review, the owner can comment `/cancel`.',
-      );
+      ];
     case 'reply':
-      return message('', `${escape(notice.author)}: ${escape(notice.text)}`);
+      return ['', `${escape(notice.author)}: ${escape(notice.text)}`];
     case 'more_mentions':
-      return message('', 'The message above is for you too.');
+      return ['', 'The message above is for you too.'];
   }
 }
 

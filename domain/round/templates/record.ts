@@ -3,7 +3,7 @@ import { samePerson } from '../../people.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
 import { counted, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
-import { bullets, decisionText, linkTarget, paragraphs, reviewTitle } from './text.js';
+import { bullets, decisionText, link, paragraphs, reviewTitle } from './text.js';
 
 /** The front matter holds everything, so the readable part may stop short. */
 const SHOWN_ITEMS = 100;
@@ -34,7 +34,7 @@ export function recordBody(round: Round): string {
       `**Document:** ${escapeMarkdown(document.path)}`,
       `**Content hash:** \`${document.content_hash}\``,
       `**Owner:** ${excerpt(round.owner)}`,
-      issue && `**Issue:** [#${issue.number}](${linkTarget(issue.url)})`,
+      issue && `**Issue:** ${link(`#${issue.number}`, issue.url)}`,
     ]),
     '## Sign-off',
     verdict

@@ -17,11 +17,10 @@ export function bullets(lines: readonly Part[]): string {
     .join('\n');
 }
 
-/** A link target that no bracket or space in a path can end. */
-export function linkTarget(url: string): string {
-  return url.replace(/[()\s<>]/g, (character) =>
-    character === '(' ? '%28' : character === ')' ? '%29' : encodeURIComponent(character),
-  );
+/** No bracket or space in the address can end the link. */
+export function link(label: string, url: string): string {
+  const target = url.replace(/[\s<>]/g, encodeURIComponent);
+  return `[${label}](${target.replaceAll('(', '%28').replaceAll(')', '%29')})`;
 }
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { createMetrics } from '../../../adapters/metrics.js';
-import { createGithubForge } from '../../../adapters/forge/github/forge.js';
+import { GithubForge } from '../../../adapters/forge/github/forge.js';
 import { TransientError } from '../../../domain/errors.js';
 import { answer, type Fault, faults } from '../../support/fault-proxy.js';
 import { BOT, startGithub, type TestGithub } from '../../support/github-emulator.js';
@@ -23,7 +23,7 @@ beforeAll(async () => {
 beforeEach(() => github.proxy.reset());
 afterAll(() => github.close());
 
-const open = (env: Record<string, string> = github.env) => createGithubForge(github.config, env);
+const open = (env: Record<string, string> = github.env) => new GithubForge(github.config, env);
 const now = () => new Date().toISOString();
 const content = (label: string) => ({ title: 'Review', body: 'Body', labels: [label] });
 const newIssue = async () =>
@@ -73,7 +73,7 @@ describe('failures', () => {
 
   it('gives up on a request that hangs', async () => {
     github.proxy.inject(/GET/, () => new Promise(() => undefined));
-    const forge = createGithubForge(github.config, github.env, { timeoutMs: 50 });
+    const forge = new GithubForge(github.config, github.env, { timeoutMs: 50 });
     await expect(forge.check()).rejects.toBeInstanceOf(TransientError);
   });
 
@@ -182,7 +182,7 @@ describe('issues', () => {
     ['https://api.github.com', 'https://github.com'],
     ['https://git.example.com/api/v3', 'https://git.example.com'],
   ])('links to a file on %s', (base_url, site) => {
-    const url = createGithubForge({ repo: 'acme/docs', base_url }, {}).markup.fileUrl('a b/(c).md');
+    const url = new GithubForge({ repo: 'acme/docs', base_url }, {}).markup.fileUrl('a b/(c).md');
     expect(url).toBe(`${site}/acme/docs/blob/HEAD/a%20b/(c).md`);
   });
 });
@@ -213,7 +213,7 @@ describe('the poll', () => {
 
   it('costs one free request when idle, and reports the budget', async () => {
     const metrics = createMetrics();
-    const forge = createGithubForge(github.config, github.env, { metrics });
+    const forge = new GithubForge(github.config, github.env, { metrics });
     const { cursor } = await forge.poll({ since: '2999-01-01T00:00:00.000Z' });
     github.proxy.reset();
     expect(await forge.poll(cursor)).toEqual({ changes: [], cursor });
