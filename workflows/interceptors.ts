@@ -1,26 +1,9 @@
-import type { WorkflowInterceptors, WorkflowInternalsInterceptor } from '@temporalio/workflow';
-import { QUERY_RAN_AHEAD, toFailure } from './contracts/failures.js';
+import type { WorkflowInterceptors } from '@temporalio/workflow';
+import { toFailure } from './contracts/failures.js';
+import { refuseLateQueries } from './late-queries.js';
 
 function rethrow(error: unknown): never {
   throw toFailure(error);
-}
-
-/**
- * A query that had to wait brings along events that no workflow task has completed on. The SDK runs
- * them and keeps the result, so the task itself would get its events in two lots, and could write
- * a history that never replays. Failing the query makes the worker forget the run.
- */
-function refuseQueriesThatRunAhead(): WorkflowInternalsInterceptor {
-  let replayedTo: number | null | undefined;
-  return {
-    activate(input, next): void {
-      const { jobs, isReplaying, historyLength } = input.activation;
-      if (!jobs?.[0]?.queryWorkflow) replayedTo = isReplaying ? historyLength : undefined;
-      // After a completed task, the history has at least the event that says so.
-      else if (historyLength === replayedTo) throw new Error(QUERY_RAN_AHEAD);
-      next(input);
-    },
-  };
 }
 
 export function interceptors(): WorkflowInterceptors {
@@ -39,6 +22,6 @@ export function interceptors(): WorkflowInterceptors {
         },
       },
     ],
-    internals: [refuseQueriesThatRunAhead()],
+    internals: [refuseLateQueries()],
   };
 }

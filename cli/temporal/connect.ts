@@ -4,29 +4,15 @@ import {
   Connection,
   defaultGrpcRetryOptions,
   makeGrpcRetryInterceptor,
-  type WorkflowClientInterceptor,
 } from '@temporalio/client';
 import type { TemporalSettings } from '../../config/temporal.js';
 import { unavailable } from '../../domain/errors.js';
 import { DATA_CONVERTER } from '../../worker/data-converter.js';
-import { QUERY_RAN_AHEAD, reasonOf } from '../../workflows/contracts/failures.js';
+import { reasonOf } from '../../workflows/contracts/failures.js';
+import { repeatLateQueries } from '../../workflows/contracts/late-queries.js';
 
 const CONNECT_MS = 5000;
 const TIMER_SLACK_MS = 20;
-const QUERY_TRIES = 5;
-
-/** Sent again, such a query waits for the workflow task that takes those events. */
-const repeatQueriesThatRanAhead: WorkflowClientInterceptor = {
-  async query(input, next) {
-    for (let tries = 1; ; tries += 1) {
-      try {
-        return await next(input);
-      } catch (error) {
-        if (tries === QUERY_TRIES || !reasonOf(error).includes(QUERY_RAN_AHEAD)) throw error;
-      }
-    }
-  },
-};
 
 function openConnection(settings: TemporalSettings): Connection {
   // The default of ten attempts would hold a request for half a minute.
@@ -76,6 +62,6 @@ export async function connectTemporal(settings: TemporalSettings): Promise<Clien
       `Cannot reach namespace "${namespace}" of Temporal at ${settings.connection.address} (${reasonOf(error)}). Start that server, correct TEMPORAL_ADDRESS, or unset it to use the embedded one.`,
     );
   }
-  const interceptors = { workflow: [repeatQueriesThatRanAhead] };
+  const interceptors = { workflow: [repeatLateQueries(connection, namespace)] };
   return new Client({ connection, namespace, dataConverter: DATA_CONVERTER, interceptors });
 }

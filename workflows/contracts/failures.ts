@@ -7,9 +7,6 @@ import { messageOf, PlenumError, TransientError, type Problem } from '../../doma
 
 const REFUSAL = 'PlenumError';
 
-/** Why a worker refused a query that can simply be sent again. */
-export const QUERY_RAN_AHEAD = 'The query came with events that no workflow task has taken yet.';
-
 /** Gives Plenum's own errors the form that Temporal carries; any other passes as it is. */
 export function toFailure(error: unknown): unknown {
   if (error instanceof PlenumError) {

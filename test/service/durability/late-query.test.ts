@@ -18,9 +18,18 @@ const taskQueue = 'late-query';
 
 let service: TestService;
 let connection: NativeConnection;
+let options;
+let hasMetResult = false;
 beforeAll(async () => {
   service = await startService({ worker: false });
   connection = await NativeConnection.connect(service.context.temporalSettings.connection);
+  const workflowBundle = await bundleWorkflowCode({
+    workflowsPath: packagePath('test/fixtures/durability/order-workflow.ts'),
+    workflowInterceptorModules: [packagePath('dist/workflows/interceptors.js')],
+    logger,
+  });
+  const metResult = { fn: () => void (hasMetResult = true), callDuringReplay: true };
+  options = { connection, taskQueue, workflowBundle, sinks: { watcher: { metResult } } };
 });
 afterAll(async () => {
   await connection.close();
@@ -49,15 +58,6 @@ async function stickTaskBehindQuery(workflows) {
 
 it('meets events in the order that a replay does, also when a late query brings some first', async () => {
   const { temporal } = service;
-  const workflowBundle = await bundleWorkflowCode({
-    workflowsPath: packagePath('test/fixtures/durability/order-workflow.ts'),
-    workflowInterceptorModules: [packagePath('dist/workflows/interceptors.js')],
-    logger,
-  });
-  let hasMetResult = false;
-  const metResult = { fn: () => void (hasMetResult = true), callDuringReplay: true };
-  const options = { connection, taskQueue, workflowBundle, sinks: { watcher: { metResult } } };
-
   const workflows = await Promise.all(
     Array.from({ length: 20 }, (_, n) =>
       temporal.workflow.start('order', {
@@ -79,5 +79,29 @@ it('meets events in the order that a replay does, also when a late query brings 
     // Both are in one task now, and a replay delivers a task's signals first.
     expect(await workflow.result()).toEqual(['signal', 'result']);
     expect(await answer).toEqual(['signal', 'result']);
+  });
+});
+
+it('answers from a history that ends in tasks with no commands, or in a termination', async () => {
+  const start = (workflowId) => service.temporal.workflow.start('order', { workflowId, taskQueue });
+  const [quiet, terminated] = await Promise.all([start('quiet'), start('terminated')]);
+  const first = await Worker.create({ ...options, maxCachedWorkflows: 0 });
+  await first.runUntil(async () => {
+    for (const workflow of [quiet, terminated]) {
+      await workflow.query('met');
+      for (let signals = 1; signals <= 3; signals++) {
+        await workflow.signal('signal');
+        expect(await workflow.query('met')).toHaveLength(signals);
+      }
+    }
+  });
+  await terminated.signal('signal');
+  await terminated.terminate();
+
+  const second = await Worker.create(options);
+  await second.runUntil(async () => {
+    expect(await quiet.query('met')).toHaveLength(3);
+    expect(await quiet.query('met')).toHaveLength(3);
+    expect(await terminated.query('met')).toContain('signal');
   });
 });
