@@ -27,7 +27,7 @@ export type Activities<Queue extends keyof typeof ACTIVITIES> = {
   [Name in keyof (typeof ACTIVITIES)[Queue]]: Bound<(typeof ACTIVITIES)[Queue][Name]>;
 };
 
-/** Whatever an activity is sent first is, or has, the document or issue that names its repository. */
+/** Something that an activity is sent is, or has, the document or issue that names its repository. */
 type Subject = { repository?: string; document?: Subject };
 
 export function bind(
@@ -38,6 +38,6 @@ export function bind(
   const bound =
     (activity: Activity) =>
     async (...sent: never[]) =>
-      activity(contextOf(named(sent[0])), ...sent);
+      activity(contextOf(sent.map(named).find(Boolean)), ...sent);
   return Object.fromEntries(Object.entries(activities).map(([name, one]) => [name, bound(one)]));
 }

@@ -9,8 +9,6 @@ import type { VenueWrite } from './venue.js';
 /** How a delivery ended. One that is worth another try throws instead. */
 export type Delivered = { warnings: string[] } | { refusal: string } | { isVenueGone: true };
 
-export type Reply = { key: string; body: string };
-
 /** To the venue, Slack or e-mail. */
 export async function deliver(
   context: RoundContext,
@@ -34,12 +32,12 @@ export async function deliver(
   }
 }
 
+/** `followIssue` of 0.3.0 may have left one waiting, so the first three arguments stay as they are. */
 export async function postReply(
   context: RoundContext,
-  to: IssueChange,
-  reply: Reply,
+  ...[issue, key, body]: [issue: number, key: string, body: string, where?: IssueChange]
 ): Promise<void> {
-  await context.requireForge().comment(to.number, reply.key, reply.body);
+  await context.requireForge().comment(issue, key, body);
 }
 
 /** Does nothing: the wait for its turn on the paced queue is what a store on the forge asks for. */

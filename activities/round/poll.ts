@@ -4,8 +4,9 @@ import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import type { RoundContext } from './context.js';
-import type { Reply } from './messages.js';
 import { recordOfIssue } from './records.js';
+
+type Reply = { key: string; body: string };
 
 /** A poll with no cursor, as after the Schedule was deleted, looks back this far. */
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;

@@ -20,18 +20,22 @@ export function repeatLateQueries(
           .describeWorkflowExecution({ namespace, execution: input.workflowExecution })
           // The query meets the same fault, and reports it in the SDK's own terms.
           .catch(() => undefined);
-        const { historyLength, closeTime } = found?.workflowExecutionInfo ?? {};
+        const { historyLength, closeTime, execution } = found?.workflowExecutionInfo ?? {};
         const isSettled = closeTime || !found?.pendingWorkflowTask;
         const settled = defaultPayloadConverter.toPayload(
           isSettled ? Number(historyLength ?? 0) : 0,
         );
+        // The length is that run's, and another may have taken its id by now.
+        const { runId } = execution ?? {};
+        const workflowExecution = { ...input.workflowExecution, ...(runId && { runId }) };
+        const headers = { [SETTLED_LENGTH_HEADER]: settled };
         try {
-          return await next({ ...input, headers: { [SETTLED_LENGTH_HEADER]: settled } });
+          return await next({ ...input, workflowExecution, headers });
         } catch (error) {
           if (!messageOf(error).includes(QUERY_IS_LATE)) throw error;
         }
       }
-      throw unavailable('temporal_unavailable', 'The workers are behind. Try again in a moment.');
+      throw unavailable('no_answer', 'The workers are behind. Try again in a moment.');
     },
   };
 }

@@ -37,7 +37,7 @@ export async function pollRounds(): Promise<PollResult> {
  * runs per issue, so that no two post the same reply at once.
  */
 export async function followIssue(issue: IssueChange): Promise<void> {
-  for (const reply of await triedEightTimes.routeIssue(issue)) {
-    await pacedWritesUntilDone.postReply(issue, reply);
+  for (const { key, body } of await triedEightTimes.routeIssue(issue)) {
+    await pacedWritesUntilDone.postReply(issue.number, key, body, issue);
   }
 }

@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { ACTIVITIES, bind } from '../../../activities/round/index.js';
 import { createMetrics } from '../../../adapters/metrics.js';
 import { GithubForge } from '../../../adapters/forge/github/forge.js';
 import { TransientError } from '../../../domain/errors.js';
@@ -36,6 +37,15 @@ forgeContract('GitHub', () => ({
   proxy: github.proxy,
   issuesLabelled: async (label) => (await github.issues(label)).map(({ number }) => number),
 }));
+
+it('posts a reply that 0.3.0 left waiting, with the arguments that it sent', async () => {
+  const number = await newIssue();
+  const { postReply } = bind(ACTIVITIES.forgeWrites, () => ({ requireForge: open }));
+  await postReply(number, 'late-7', 'This round is closed.');
+  expect(await open().comments(number)).toMatchObject([
+    { ownKey: 'late-7', body: 'This round is closed.' },
+  ]);
+});
 
 describe('failures', () => {
   const date = 'Thu, 10 Jan 2030 09:00:00 GMT';

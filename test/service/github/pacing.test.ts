@@ -18,10 +18,12 @@ afterAll(async () => {
 });
 
 it("paces the commits of several workers' stores together", async () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const stores = await Promise.all(names.map(() => openStore(service.context)));
   const startedAt = Date.now();
   await Promise.all(
-    ['a', 'b', 'c', 'd'].map(async (name) => {
-      const store = await openStore(service.context);
+    stores.map(async (store, index) => {
+      const name = names[index];
       const change = { path: `${name}.md`, revision: null, bytes: Buffer.from(name) };
       await store.onBranch!(name).write([change], 'Write');
     }),
