@@ -10,7 +10,7 @@ import { createParticipants } from './participants.js';
 export const wireDiscussions: SubjectWiring = ({ config, env, workspace, store, metrics }) => {
   const reader = new DiscussionReader(store, discussionSettings(config));
   const files = { store, reader, writer: new DiscussionWriter(store, reader) };
-  const participants = createParticipants(config, { env, workspace, metrics });
+  const participants = createParticipants(config, { env, workspace, metrics, store });
   const activities = {
     ...createEditActivities(files),
     ...createTurnActivities({ ...files, participants, metrics }),

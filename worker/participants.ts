@@ -3,11 +3,12 @@ import type { Metrics } from '../adapters/metrics.js';
 import type { Model, ModelCheck, Models } from '../adapters/models/model.js';
 import type { ModelSettings, ProviderKind } from '../adapters/models/provider.js';
 import { sdkModel } from '../adapters/models/sdk-model.js';
-import { checklistParticipant } from '../adapters/participants/checklist.js';
+import { builtInParticipant, checklistParticipant } from '../adapters/participants/checklist.js';
 import { commandParticipant } from '../adapters/participants/command.js';
 import { modelParticipant } from '../adapters/participants/model.js';
 import type { Participant, Participants } from '../adapters/participants/participant.js';
 import { participantRegistry } from '../adapters/participants/registry.js';
+import type { Store } from '../adapters/store/store.js';
 import {
   participantConfigs,
   providerSchema,
@@ -76,11 +77,19 @@ export interface ParticipantContext {
   workspace: string;
   metrics?: Metrics;
   models?: Models;
+  /** Where the built-in reviewers look for a document's template and for what it links to. */
+  store?: Store;
 }
 
 export function createParticipants(
   config: AgentsConfig & { templates_dir?: string | undefined },
-  { env, workspace, metrics, models = createModels(config, env, metrics) }: ParticipantContext,
+  {
+    env,
+    workspace,
+    metrics,
+    store,
+    models = createModels(config, env, metrics),
+  }: ParticipantContext,
 ): Participants {
   const entries = participantConfigs(config);
   const create = (name: string, entry: ParticipantConfig): Participant => {
@@ -94,11 +103,12 @@ export function createParticipants(
           templatesDir: resolve(workspace, config.templates_dir ?? 'templates'),
           secrets: configuredSecrets(config, env),
         });
-      case 'checklist':
-        return checklistParticipant(
-          name,
-          entry.checklist ?? BUILT_IN_PERSONAS.get(name)?.checklist ?? [],
-        );
+      case 'checklist': {
+        const persona = entry.checklist ? undefined : BUILT_IN_PERSONAS.get(name);
+        return persona
+          ? builtInParticipant(name, persona, store)
+          : checklistParticipant(name, entry.checklist ?? []);
+      }
       case 'model': {
         const model = models.get(entry.model);
         if (!model) throw unprocessable('invalid_config', `Set participants.${name}.model.`);

@@ -81,7 +81,7 @@ function roundContext(worker: WorkerContext): RoundContext {
       );
     },
     notifiers: createNotifiers(config, env),
-    participants: createParticipants(config, { env, workspace, models }),
+    participants: createParticipants(config, { env, workspace, models, store }),
     models,
     rounds: {
       holderOf: (name, asker) => holderOf(temporal, name, asker),

@@ -6,6 +6,7 @@ import { type FileEntry, fileNotFound, type StoredFile } from '../../adapters/st
 import type { Standing } from '../../domain/discussion/deliberation.js';
 import { currentPhase, type Discussion } from '../../domain/discussion/discussion.js';
 import type { NewComment } from '../../domain/discussion/editor.js';
+import type { CallRecord } from '../../domain/discussion/format/records.js';
 import { parseDiscussion } from '../../domain/discussion/parse.js';
 import type { TurnResponse } from '../../domain/discussion/requests.js';
 import { agentAuthor } from '../../domain/discussion/roster.js';
@@ -43,13 +44,17 @@ export interface TurnPlan {
   speakers: Speaker[];
 }
 
+export interface Answered extends Pick<TurnPlan, 'snapshot'> {
+  responses: TurnResponse[];
+}
+
 export interface TurnActivities {
   prepareTurn(input: TurnAddress & SpeakerRequest & { unlessDecided?: boolean }): Promise<TurnPlan>;
   callParticipant(input: TurnAddress & FileEntry & Speaker): Promise<TurnResponse>;
-  commitTurn(
-    input: TurnAddress & Pick<TurnPlan, 'snapshot'> & { responses: TurnResponse[] },
-  ): Promise<Standing>;
-  abandonTurn(input: TurnAddress & { outcome: 'failed' | 'cancelled' }): Promise<void>;
+  commitTurn(input: TurnAddress & Answered): Promise<Standing>;
+  abandonTurn(
+    input: TurnAddress & { outcome: 'failed' | 'cancelled'; allFailed?: Answered | undefined },
+  ): Promise<void>;
 }
 
 interface Snapshot {
@@ -127,6 +132,7 @@ export function createTurnActivities(dependencies: TurnDependencies): TurnActivi
         (editor): Standing => {
           const at = timestamp();
           const replies = responses.filter(({ status }) => status === 'replied');
+          editor.addCalls(callsOf(id, snapshot, responses));
           editor.addComments(
             replies.map(({ participant, comment = '', vote }) => ({
               id: `${id}.${participant}`,
@@ -154,8 +160,36 @@ export function createTurnActivities(dependencies: TurnDependencies): TurnActivi
       return standing;
     },
 
-    abandonTurn: ({ id, outcome }) => endTurn(id, outcome),
+    async abandonTurn({ id, path, outcome, allFailed }) {
+      if (allFailed) {
+        const calls = callsOf(id, allFailed.snapshot, allFailed.responses);
+        // The participants' failures are what the run must report, even if the file is gone too.
+        await writer
+          .edit(path, `Note a turn's failures in ${path}`, (editor) => editor.addCalls(calls))
+          .catch((error: unknown) => {
+            if (!(error instanceof PlenumError)) throw error;
+          });
+      }
+      await endTurn(id, outcome);
+    },
   };
+}
+
+/** Only the code goes in the file: a failure's message can hold a command's output. */
+function callsOf(
+  id: string,
+  { phase }: TurnPlan['snapshot'],
+  responses: TurnResponse[],
+): Omit<CallRecord, 'kind'>[] {
+  return responses
+    .filter(({ status }) => status !== 'replied')
+    .map(({ participant, status, error_code = 'participant_failed' }) => ({
+      id: `${id}.${participant}`,
+      author: agentAuthor(participant),
+      at: timestamp(),
+      phase,
+      failure: status === 'failed' ? error_code : null,
+    }));
 }
 
 function responseOf(participant: string, reply: Reply): TurnResponse {

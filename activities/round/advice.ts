@@ -30,9 +30,12 @@ export async function askAgent(
   agent: string,
 ): Promise<Contribution[]> {
   const text = readText((await readExisting(store, path)).bytes, path);
-  const review = documentReview({ title: readDocument(text).title, text });
-  const reply = await participants.get(agent).review(review, Context.current().cancellationSignal);
+  const review = documentReview({ title: readDocument(text).title, text, path });
+  const participant = participants.get(agent);
+  const reply = await participant.review(review, Context.current().cancellationSignal);
   if (reply.status !== 'replied') return [];
+  // Rules that found nothing have no remark worth an item.
+  if (participant.kind === 'checklist' && reply.findings.length === 0) return [];
   const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
   const remark: Feedback = {
     type: 'comment',

@@ -5,14 +5,19 @@ import { conflict, unprocessable } from '../../domain/errors.js';
 import { DOCUMENT_NAME, FLOWCHART_NAME } from '../../domain/workflow-docs/layout.js';
 import type { Process } from '../../domain/workflow-docs/process.js';
 import type { Draft } from '../../domain/workflow-docs/prompt.js';
-import { gapsOf, unfoundedFigures, warningsOf } from '../../domain/workflow-docs/review.js';
+import { NO_FLOW, questionsOf, unfoundedFigures } from '../../domain/workflow-docs/review.js';
 import type {
   WorkflowDocsRequest,
   WorkflowDocsResult,
 } from '../../domain/workflow-docs/schemas.js';
 import { deriveByRules, draftByModel } from './draft.js';
-import { changedFiles, readInputs, type Input, type Inputs } from './inputs.js';
-import { assertUnedited, findOutput } from './output.js';
+import {
+  changedFiles,
+  readInputs,
+  type Input,
+  type Inputs,
+} from '../../adapters/store/workflow-docs/inputs.js';
+import { assertUnedited, findOutput } from '../../adapters/store/workflow-docs/output.js';
 import { renderChecked, writeOutput } from './publish.js';
 
 /** What a run settles at its start. It holds hashes, and no document. */
@@ -112,12 +117,13 @@ export function workflowDocsActivities({
 
     async publishWorkflowDocs(plan, drafted) {
       const inputs = await inputsOf(plan);
-      const process = drafted ?? deriveByRules(inputs);
+      const derived = deriveByRules(inputs);
+      const process = drafted ? { ...drafted, requirements: derived.requirements ?? [] } : derived;
       const date = DateTime.now().setZone(timeZone).toFormat('yyyy-MM-dd');
       const { files, warnings } = await renderChecked(process, inputs, { date, model: plan.model });
       await assertUnchanged(plan);
       signal?.().throwIfAborted();
-      const { output, changes } = await writeOutput(
+      const { output, changes, copies, ...written } = await writeOutput(
         store,
         inputs,
         files,
@@ -132,15 +138,17 @@ export function workflowDocsActivities({
         model: plan.model,
         paths: files.map(({ name }) => `${output.folder}/${name}`),
         removed: changes.filter(({ bytes }) => bytes === null).map(({ path }) => path),
+        copies,
         workflow_count: process.workflows.length,
-        gap_count: gapsOf(process).length,
+        gap_count: questionsOf(process).length,
         warnings: capped([
           ...changed.map((path) => `${path} changed while the docs were written. Run it again.`),
           ...inputs.warnings,
           ...output.warnings,
+          ...written.warnings,
           ...warnings,
           ...methodWarnings(inputs, drafted),
-          ...warningsOf(process),
+          ...(process.workflows.length === 0 ? [NO_FLOW] : []),
         ]),
       };
     },

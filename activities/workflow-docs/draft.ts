@@ -6,7 +6,7 @@ import { deriveProcess } from '../../domain/workflow-docs/derive/derive-process.
 import { prdName } from '../../domain/workflow-docs/layout.js';
 import { processSchema, type Process } from '../../domain/workflow-docs/process.js';
 import { systemPrompt, userPrompt, type Draft } from '../../domain/workflow-docs/prompt.js';
-import type { Inputs } from './inputs.js';
+import type { Inputs } from '../../adapters/store/workflow-docs/inputs.js';
 
 export function deriveByRules({ prd, brief }: Inputs): Process {
   return deriveProcess({ prd: prd.text, brief, fallbackName: prdName(prd.path) });

@@ -1,5 +1,5 @@
 import { findMermaidProblem } from '../../adapters/diagram/mermaid.js';
-import type { FileChange, Store } from '../../adapters/store/store.js';
+import type { Store } from '../../adapters/store/store.js';
 import {
   forbidden,
   hasCode,
@@ -11,11 +11,17 @@ import { sha256 } from '../../domain/hash.js';
 import { HEADER_FORMAT } from '../../domain/workflow-docs/header.js';
 import type { Process } from '../../domain/workflow-docs/process.js';
 import { renderOutput, type OutputFile } from '../../domain/workflow-docs/render/render.js';
-import { digestsOf, type Inputs } from './inputs.js';
-import { assertUnedited, changesFor, findOutput, type Output } from './output.js';
+import { digestsOf, type Inputs } from '../../adapters/store/workflow-docs/inputs.js';
+import {
+  assertUnedited,
+  changesFor,
+  findOutput,
+  type Changes,
+  type Output,
+} from '../../adapters/store/workflow-docs/output.js';
 
 /** Goes up when the layout of the built-in document changes. */
-const BUILT_IN_TEMPLATE = 'built-in-1';
+const BUILT_IN_TEMPLATE = 'built-in-2';
 
 /** Two PRDs approved at once can both find the same folder free. The loser looks again. */
 const WRITE_ATTEMPTS = 5;
@@ -38,6 +44,22 @@ async function assertParses({ name, text }: OutputFile, { templates }: Inputs): 
   );
 }
 
+/** Turns the PRD's own Mermaid into plain text where it does not parse, and says so. */
+async function demoteBrokenDrawings(
+  { workflows, state_machines }: Process,
+  prd: string,
+): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const { drawing } of [...workflows, ...state_machines]) {
+    if (drawing?.language !== 'mermaid' || !(await findMermaidProblem(drawing.source))) continue;
+    drawing.language = 'text';
+    warnings.push(
+      `Mermaid refuses the diagram at line ${drawing.line} of ${prd}, so it is shown as text.`,
+    );
+  }
+  return warnings;
+}
+
 /** The files to write, once Mermaid has accepted every diagram. */
 export async function renderChecked(
   process: Process,
@@ -45,6 +67,7 @@ export async function renderChecked(
   origin: { date: string; model: string | undefined },
 ): Promise<ReturnType<typeof renderOutput>> {
   const { prd, settings, templates } = inputs;
+  const broken = await demoteBrokenDrawings(process, prd.path);
   const rendered = renderOutput(process, {
     header: {
       format: HEADER_FORMAT,
@@ -61,7 +84,7 @@ export async function renderChecked(
     templates: { document: templates.document?.text, flowchart: templates.flowchart?.text },
   });
   for (const file of rendered.files) await assertParses(file, inputs);
-  return rendered;
+  return { ...rendered, warnings: [...broken, ...rendered.warnings] };
 }
 
 /** The store's refusal lists every file. Here the folder says it all. */
@@ -78,7 +101,7 @@ export async function writeOutput(
   inputs: Inputs,
   files: OutputFile[],
   force: boolean,
-): Promise<{ output: Output; changes: FileChange[] }> {
+): Promise<Changes & { output: Output }> {
   for (let attempt = 1; ; attempt++) {
     const output = await findOutput(store, inputs);
 
@@ -89,8 +112,8 @@ export async function writeOutput(
       );
     const changes = changesFor(output, files);
     try {
-      await store.write(changes, `Generate workflow docs from ${inputs.prd.path}`);
-      return { output, changes };
+      await store.write(changes.changes, `Generate workflow docs from ${inputs.prd.path}`);
+      return { output, ...changes };
     } catch (error) {
       if (hasCode(error, 'write_refused')) throw unwritable(output.folder, error);
       if (!hasCode(error, 'revision_conflict') || attempt === WRITE_ATTEMPTS) throw error;

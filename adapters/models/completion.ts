@@ -23,15 +23,16 @@ export interface Completion {
 const MOST_CHARACTERS_PER_TOKEN = 7;
 const SMALLEST_CONTEXT = 2000;
 
-/** One call to the model. It stops asking for structured output once the server refuses that. */
+/** One call to the model. Once the server refuses a schema, that one goes in the prompt alone. */
 export function completer(
   settings: ModelSettings,
 ): (request: CompletionRequest) => Promise<Completion> {
-  let structured = settings.structuredOutput;
+  const refused = new Set<string>();
 
   return async function complete(request): Promise<Completion> {
     const { APICallError } = await import('ai');
-    const wasStructured = structured;
+    const schema = JSON.stringify(request.format.jsonSchema);
+    const wasStructured = settings.structuredOutput && !refused.has(schema);
     try {
       return await callSdk(settings, request, wasStructured);
     } catch (error) {
@@ -46,7 +47,7 @@ export function completer(
       if (status === undefined) throw notAModel(settings);
       const failure = { status, headers, body };
       if (!wasStructured || !refusesStructuredOutput(failure)) throw classify(failure, settings);
-      structured = false;
+      refused.add(schema);
       return complete(request);
     }
   };

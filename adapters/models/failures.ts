@@ -15,7 +15,7 @@ const QUOTA =
 const CONTEXT =
   /context[_ ](?:length|size|window|limit)|(?:prompt|input) is too long|too many (?:input )?tokens|maximum model length|request_too_large/i;
 const STRUCTURED_OUTPUT =
-  /response_format|json[_ ]?(?:schema|mode)|structured[_ ]output|output_(?:config|format)|grammar|guided|\btool(?:s|_choice)\b|invalid schema/i;
+  /response_format|json[_ ]?(?:schema|mode)|structured[_ ]output|output_(?:config|format)|grammar|guided|\btool(?:s|_choice)\b|invalid schema|union types|schema is too complex|too many optional parameters/i;
 const EXCERPT_LENGTH = 300;
 
 /** Gateways answer 200 early, and then put the real status in the body. */

@@ -10,12 +10,22 @@ export interface OutputFormat {
   instruction: string;
 }
 
+/** A provider answers these with a 400. The reply is still checked against the whole schema. */
+const UNSUPPORTED = [
+  'default',
+  'minLength',
+  'maxLength',
+  'minimum',
+  'maximum',
+  'maxItems',
+] as const;
+
 export function outputFormat(schema: z.ZodType): OutputFormat {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema, {
     target: 'draft-7',
     unrepresentable: 'any',
     override: ({ jsonSchema: node }) => {
-      delete node.default;
+      for (const keyword of UNSUPPORTED) delete node[keyword];
     },
   });
   return {

@@ -1,8 +1,28 @@
-import { checklistReviewer } from '../../domain/participant/checklist.js';
-import type { ChecklistPoint } from '../../domain/participant/personas/persona.js';
+import { builtInReviewer, checklistReviewer } from '../../domain/participant/checklist.js';
+import { readPage } from '../../domain/participant/faults/page.js';
+import type { ChecklistPoint, Persona } from '../../domain/participant/personas/persona.js';
+import type { Store } from '../store/store.js';
 import type { Participant } from './participant.js';
+import { readSurroundings } from './surroundings.js';
 
 export function checklistParticipant(name: string, checklist: ChecklistPoint[]): Participant {
   const reviewer = checklistReviewer(name, checklist);
   return { name, kind: 'checklist', review: async (review) => reviewer(review) };
+}
+
+/** Without a store, it checks only what the text itself shows. */
+export function builtInParticipant(name: string, persona: Persona, store?: Store): Participant {
+  const reviewer = builtInReviewer(name, persona);
+  return {
+    name,
+    kind: 'checklist',
+    async review(review) {
+      const page = readPage(review.proposal);
+      const isPlaced = store && review.path !== undefined && persona.checks.length > 0;
+      const surroundings = isPlaced
+        ? await readSurroundings(store, review.path ?? '', page)
+        : { files: new Map() };
+      return reviewer(review, page, surroundings);
+    },
+  };
 }

@@ -1,5 +1,10 @@
+import { checkWorkflowDocs } from '../../adapters/store/workflow-docs/check.js';
 import { workspacePath } from '../../domain/paths.js';
-import { workflowDocsRequestSchema } from '../../domain/workflow-docs/schemas.js';
+import {
+  workflowDocsCheckQuerySchema,
+  workflowDocsCheckSchema,
+  workflowDocsRequestSchema,
+} from '../../domain/workflow-docs/schemas.js';
 import { workflowIdFor } from '../../workflows/contracts/ids.js';
 import {
   WORKFLOW_DOCS_QUEUE,
@@ -9,6 +14,19 @@ import type { Routes } from '../context.js';
 import { trigger, triggerResponses } from '../run/trigger.js';
 
 export const workflowDocsRoutes: Routes = async (app, { context }) => {
+  app.get(
+    '/v1/workflow-docs',
+    {
+      schema: {
+        summary: 'Say whether the workflow docs of a PRD are stale',
+        tags: ['workflow docs'],
+        querystring: workflowDocsCheckQuerySchema,
+        response: { 200: workflowDocsCheckSchema },
+      },
+    },
+    (request) => checkWorkflowDocs(context.store, request.query),
+  );
+
   app.post(
     '/v1/workflow-docs',
     {

@@ -7,7 +7,7 @@ export function addWorkflowDocsCommands(program: Command): void {
     .description('write workflow docs and diagrams from a PRD (needs no server)')
     .argument('[dir]', 'the project, whose product-docs/workflows/ is written', '.')
     .option('--prd <file>', "any PRD (default: the project's latest)")
-    .option('--force', 'overwrite output that was edited by hand')
+    .option('--force', 'replace output that was edited by hand, and keep a copy')
     .addOption(
       new Option('--check', 'write nothing, and fail if the docs are stale').conflicts('force'),
     )

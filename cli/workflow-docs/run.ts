@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { workflowDocsActivities } from '../../activities/workflow-docs/activities.js';
-import { checkWorkflowDocs } from '../../activities/workflow-docs/check.js';
+import { checkWorkflowDocs } from '../../adapters/store/workflow-docs/check.js';
 import { createFolderStore } from '../../adapters/store/folder-store.js';
 import type { Store } from '../../adapters/store/store.js';
 import { loadConfig } from '../../config/load.js';
@@ -15,6 +15,7 @@ import type {
   WorkflowDocsRequest,
   WorkflowDocsResult,
 } from '../../domain/workflow-docs/schemas.js';
+import { counted } from '../../domain/words.js';
 import { createModels } from '../../worker/participants.js';
 import { generate } from '../../workflows/workflow-docs/generate.js';
 import { note, print, wantsJson } from '../output.js';
@@ -49,10 +50,6 @@ function scopeOf(
   };
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 function describeResult({
   workflow_count,
   gap_count,
@@ -60,12 +57,14 @@ function describeResult({
   model,
   paths,
   removed,
+  copies = [],
 }: WorkflowDocsResult): string {
-  const counts = `${counted(workflow_count, 'workflow')} and ${counted(gap_count, 'gap')}`;
+  const counts = `${counted(workflow_count, 'workflow')} and ${counted(gap_count, 'question')}`;
   return [
     `${counts} from ${prd}, by ${model ?? 'rules'}:`,
     ...paths.map((path) => `  ${path}`),
     ...removed.map((path) => `  removed ${path}`),
+    ...copies.map((path) => `  kept the edited file as ${path}`),
   ].join('\n');
 }
 

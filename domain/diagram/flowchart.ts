@@ -10,6 +10,7 @@ export const NODE_KINDS = [
   'external',
   'decision',
   'exception',
+  'open',
 ] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
 
@@ -23,7 +24,8 @@ export interface Flowchart {
 
 export interface FlowGroup {
   key: string;
-  label: string;
+  /** Without one, the group has no frame. */
+  label?: string | undefined;
   nodes: FlowNode[];
   edges: FlowEdge[];
 }
@@ -48,6 +50,7 @@ const BRACKETS: Record<NodeKind, [string, string]> = {
   external: ['[[', ']]'],
   decision: ['{', '}'],
   exception: ['(', ')'],
+  open: ['(', ')'],
 };
 
 /** Each sets the text colour too, so that it stays legible in a dark theme. */
@@ -58,6 +61,7 @@ const STYLES: Record<NodeKind, string> = {
   external: 'fill:#ede9fe,stroke:#7c3aed,color:#111827',
   decision: 'fill:#fef3c7,stroke:#d97706,color:#111827',
   exception: 'fill:#fee2e2,stroke:#dc2626,color:#111827',
+  open: 'fill:#ffffff,stroke:#d97706,stroke-dasharray:4 4,color:#111827',
 };
 
 /** As Mermaid counts them against its limit, with the unseen ones between groups. */
@@ -80,6 +84,7 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
   }
 
   function groupLines({ key, label, nodes, edges }: FlowGroup): string[] {
+    if (label === undefined) return [...nodes.map(nodeLine), ...edges.map(edgeLine)];
     const id = ids.idFor(key);
     const body = [
       `direction ${direction === 'TD' ? 'TB' : direction}`,
@@ -98,7 +103,11 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
   const stacked =
     direction === 'TD' || direction === 'TB' ? groups.map(({ key }) => ids.idFor(key)) : [];
   const stackLines = stacked.length > 1 ? [stacked.join(' ~~~ ')] : [];
-  const classLines = NODE_KINDS.map((kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`);
+  const used = new Set(groups.flatMap(({ nodes }) => nodes.map(({ kind }) => kind)));
+  // A template's style is kept even if unused, so that a mistake in it shows at once.
+  const classLines = NODE_KINDS.filter((kind) => used.has(kind) || styles?.[kind]).map(
+    (kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`,
+  );
   const body = [...groups.flatMap(groupLines), ...stackLines, ...classLines].map(
     (line) => `    ${line}`,
   );

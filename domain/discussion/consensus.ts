@@ -85,10 +85,12 @@ function voting(seats: Seat[], vote: Vote | null): Seat[] {
 }
 
 function outstanding(seats: Seat[]): string[] {
-  const silent = voting(seats, null);
+  const silent = voting(seats, null).filter(({ failed }) => !failed);
+  const failed = voting(seats, null).filter((seat) => seat.failed);
   const changes = voting(seats, 'CHANGES');
   return [
     ...(changes.length > 0 ? [`Changes asked by ${listSeats(changes)}.`] : []),
+    ...(failed.length > 0 ? [`The review by ${listSeats(failed)} failed.`] : []),
     ...(silent.length > 0 ? [`No vote yet from ${listSeats(silent)}.`] : []),
   ];
 }

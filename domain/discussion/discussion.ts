@@ -84,6 +84,10 @@ const voterSchema = z.object({
   agent: z.boolean(),
   vote: voteSchema.nullable().describe('Null for a listed participant who has not voted.'),
   counted: z.boolean().describe('False for an advisory agent.'),
+  failed: z
+    .string()
+    .optional()
+    .describe('The error code, if this agent failed when it was last asked in this phase.'),
 });
 
 export const voteSummarySchema = z

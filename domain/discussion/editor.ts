@@ -1,11 +1,19 @@
 import { badRequest, conflict, unprocessable } from '../errors.js';
 import { assertWithinBytes, byteLength, LIMITS } from '../limits.js';
+import { agentKey } from '../people.js';
 import { type TextFormat, withLineEnds } from '../text.js';
 import { type Ballot, currentPhase, type Discussion } from './discussion.js';
 import { isBlank, missingCloser } from './format/blocks.js';
 import { setField } from './format/header.js';
 import { cleanText } from './format/protect.js';
-import { type ChangeRecord, renderChange, renderComment, type Stamp } from './format/records.js';
+import {
+  type CallRecord,
+  type ChangeRecord,
+  renderCall,
+  renderChange,
+  renderComment,
+  type Stamp,
+} from './format/records.js';
 import { hasRecord, type Thread } from './format/thread.js';
 import { lastBallot, readMarkup } from './markers.js';
 import { interpret, OPEN, type ParseContext, phaseOf, type Reading, threadOf } from './parse.js';
@@ -70,6 +78,19 @@ export class DiscussionEditor {
           text,
         );
       });
+    if (records.length > 0) this.replace(this.withAppended(records.join('\n')));
+  }
+
+  /** Notes each failure that is news, and each silent answer that ends one. */
+  addCalls(calls: Omit<CallRecord, 'kind'>[]): void {
+    const standing = (author: string): string | null =>
+      this.discussion.votes.find(({ participant }) => agentKey(participant) === agentKey(author))
+        ?.failed ?? null;
+    const records = calls
+      .filter(
+        ({ id, author, failure }) => !hasRecord(this.thread, id) && failure !== standing(author),
+      )
+      .map((call) => renderCall({ kind: 'call', ...call }));
     if (records.length > 0) this.replace(this.withAppended(records.join('\n')));
   }
 

@@ -67,7 +67,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
   };
   const phase = template?.phases.find(({ name }) => name === metadata.phase);
   const rule = votingRule(head, template, phase);
-  const seats = seatsOf(history, roster, rule.agentsCount);
+  const seats = seatsOf(history, thread.calls, roster, rule.agentsCount);
   const verdict = rule.judge(seats);
 
   const discussion: Discussion = {

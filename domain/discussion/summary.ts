@@ -114,8 +114,11 @@ function awaiting(discussion: Discussion): string {
   return section('Awaiting Replies', groups, 'Nobody owes a reply.');
 }
 
-function voterLine({ participant, vote, counted }: Voter): string {
-  return `${handle(participant)}: ${vote ?? 'no vote yet'}${counted ? '' : ' (advisory, not counted)'}`;
+function voterLine({ participant, vote, counted, failed }: Voter): string {
+  const standing = [vote, failed && `failed (${escapeMarkdown(failed)})`]
+    .filter(Boolean)
+    .join(', then ');
+  return `${handle(participant)}: ${standing || 'no vote yet'}${counted ? '' : ' (advisory, not counted)'}`;
 }
 
 function votes({ metadata, vote_summary, votes: voters, consensus }: Discussion): string {

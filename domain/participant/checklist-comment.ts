@@ -1,27 +1,29 @@
 import { escapeMarkdown, oneLine, quoteMarkdown } from '../markdown.js';
-import type { Coverage, Sentence } from './coverage.js';
+import type { Coverage } from './coverage.js';
+import type { Quote } from './faults/fault.js';
 import type { ChecklistPoint } from './personas/persona.js';
 import type { Finding } from './review.js';
 import { shorten } from '../words.js';
 
 export interface CheckedPoint {
-  point: ChecklistPoint;
+  point: Pick<ChecklistPoint, 'topic' | 'question' | 'blocking'>;
   state: Coverage['state'];
-  evidence: Sentence | undefined;
+  evidence: Quote[];
   /** The id of the question about it that is still open in the discussion. */
   askedAs?: string;
 }
 
 const QUOTE_LENGTH = 240;
+const MOST_QUOTES = 5;
 
-export function checklistComment(points: CheckedPoint[], isFirst: boolean): string {
+export function checklistComment(result: string, points: CheckedPoint[], isFirst: boolean): string {
   const open = points.filter(({ state }) => state === 'open');
   const covered = points.filter(({ state }) => state === 'covered');
   const fresh = open.filter(({ askedAs }) => !askedAs);
   const waiting = open.filter(({ askedAs }) => askedAs);
   const settled = points.filter(({ state, askedAs }) => state !== 'open' && askedAs);
   return [
-    headline(covered.length, open.length),
+    `_A rule-based review, with no model: ${result}._`,
     ...settled.flatMap(closing),
     ...questions('To settle before this is ready:', fresh.filter(isBlocking)),
     ...questions('Worth answering, but not blocking:', fresh.filter(isOptional)),
@@ -32,24 +34,25 @@ export function checklistComment(points: CheckedPoint[], isFirst: boolean): stri
 }
 
 export function findingOf({ point, evidence }: CheckedPoint): Finding {
-  const source = evidence ? ` The document says: “${excerpt(evidence)}”` : '';
+  const quotes = evidence.slice(0, MOST_QUOTES).map((each) => {
+    const place = each.line ? `line ${each.line}` : each.section ? undefined : each.author;
+    return `“${excerpt(each)}”${place ? ` (${place})` : ''}`;
+  });
+  const isOwn = evidence.every(({ author }) => author === undefined);
+  const source =
+    quotes.length > 0
+      ? ` ${isOwn ? 'The document says' : 'See'}: ${[...quotes, ...more(evidence)].join(' ')}`
+      : '';
+  const section = evidence[0]?.section;
   return {
     type: point.blocking ? 'concern' : 'question',
     text: `${point.topic}: ${point.question}${source} (Rule-based check, no model.)`,
-    ...(evidence?.section && { section: evidence.section }),
+    ...(section && { section }),
   };
 }
 
 const isBlocking = ({ point }: CheckedPoint): boolean => point.blocking;
 const isOptional = ({ point }: CheckedPoint): boolean => !point.blocking;
-
-function headline(covered: number, open: number): string {
-  const result =
-    covered + open === 0
-      ? 'nothing on my checklist applies here'
-      : `${covered} of ${covered + open} relevant checklist points covered`;
-  return `_A rule-based review, with no model: ${result}._`;
-}
 
 function questions(lead: string, points: CheckedPoint[]): string[] {
   if (points.length === 0) return [];
@@ -61,7 +64,7 @@ function questions(lead: string, points: CheckedPoint[]): string[] {
 }
 
 function closing({ point, state, evidence, askedAs }: CheckedPoint): string[] {
-  const source = evidence?.author ? 'in a comment' : 'in the proposal';
+  const source = evidence[0]?.author ? 'in a comment' : 'in the proposal';
   const outcome = state === 'covered' ? `is now covered ${source}` : 'no longer applies';
   return [`ANSWER: ${askedAs} “${escapeMarkdown(point.topic)}” ${outcome}.`, ...quote(evidence)];
 }
@@ -74,13 +77,24 @@ function list(label: string, points: CheckedPoint[]): string[] {
 }
 
 /** In a block quote, the quoted words can hold no marker or mention. */
-function quote(evidence: Sentence | undefined): string[] {
-  if (!evidence?.text) return [];
-  const source = evidence.author ?? evidence.section;
-  const credit = source ? ` (${shorten(oneLine(source), QUOTE_LENGTH)})` : '';
-  return [quoteMarkdown(`“${excerpt(evidence)}”${credit}`)];
+function quote(evidence: Quote[]): string[] {
+  const quotes = evidence
+    .slice(0, MOST_QUOTES)
+    .filter(({ text }) => text)
+    .map((each) => {
+      const source = [each.author ?? each.section, each.line && `line ${each.line}`]
+        .filter(Boolean)
+        .join(', ');
+      const credit = source ? ` (${shorten(oneLine(source), QUOTE_LENGTH)})` : '';
+      return quoteMarkdown(`“${excerpt(each)}”${credit}`);
+    });
+  return [...quotes, ...more(evidence)];
 }
 
-function excerpt({ text }: Sentence): string {
+function more(evidence: Quote[]): string[] {
+  return evidence.length > MOST_QUOTES ? [`And ${evidence.length - MOST_QUOTES} more there.`] : [];
+}
+
+function excerpt({ text }: Quote): string {
   return shorten(text, QUOTE_LENGTH);
 }

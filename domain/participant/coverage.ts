@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../limits.js';
 import { readPassages, type Passage } from './passages.js';
-import type { ChecklistPoint } from './personas/persona.js';
+import type { ChecklistPoint, GeneralPoint } from './personas/persona.js';
 import type { Review } from './review.js';
 import { fold, termFinder, type TermFinder, type TermMatch } from './terms.js';
 
@@ -101,6 +101,29 @@ export function coverageCheck(point: ChecklistPoint): (sentences: Sentence[]) =>
       if (author === undefined) admission ??= sentence;
     }
     return { state: 'open', evidence: admission ?? trigger };
+  };
+}
+
+/**
+ * Whether a built-in question is worth asking: two sentences of the plan use two of its terms and
+ * nothing touches on the answer, or one section uses a term and admits the lack.
+ */
+export function evidenceCheck(point: GeneralPoint): (sentences: Sentence[]) => boolean {
+  const findTrigger = termFinder(point.applies_when ?? []);
+  const findCover = termFinder(point.covered_by ?? []);
+  return (sentences) => {
+    const plan = sentences.filter(({ describesPlan }) => describesPlan);
+    const uses = plan.flatMap((sentence) => {
+      const match = findTrigger(sentence.folded).find((each) => !isNegated(sentence, each));
+      return match ? { term: match.term, section: sentence.section } : [];
+    });
+    const touching = sentences.filter(
+      ({ folded, author }) => !author && findCover(folded).length > 0,
+    );
+    const admits = ({ describesPlan, unsettled, section }: Sentence): boolean =>
+      describesPlan && !unsettled && uses.some((use) => use.section === section);
+    if (touching.length > 0) return touching.some(admits);
+    return new Set(uses.map(({ term }) => term)).size >= (point.isPlain ? 1 : 2);
   };
 }
 

@@ -23,6 +23,7 @@ export function discussionReview({ text, discussion, callout }: DiscussionSnapsh
   return {
     text,
     title: metadata.title,
+    path: discussion.path,
     proposal: body,
     comments: comments.map((comment) => ({
       author: comment.author,

@@ -1,7 +1,7 @@
 import { oneLine } from '../markdown.js';
 import { agentKey } from '../people.js';
 import { isBy, ownComments } from './own-comments.js';
-import type { Review } from './review.js';
+import type { Review, ReviewItem } from './review.js';
 import { shorten } from '../words.js';
 import { escapeRegExp } from './terms.js';
 
@@ -13,7 +13,9 @@ export interface Said {
 /** The part of a discussion that one persona may see. */
 export interface PeerView {
   comments: Said[];
-  /** The summary, one line for each item, with the open ones last. */
+  /** The concerns that people raised and that are still open, one line for each. */
+  concerns: string[];
+  /** The rest of the summary, one line for each item, with the open ones last. */
   items: string[];
   callout?: string | undefined;
 }
@@ -52,20 +54,26 @@ export function peerView(name: string, agents: readonly string[], review: Review
     speaker: isBy(name, comment) && comment.vote ? `you (${comment.vote})` : speakerOf(comment),
     text: masked(comment.body, isPeer(comment)),
   }));
+  const itemLine = (item: ReviewItem): string => {
+    const text = shorten(oneLine(masked(item.text, isPeer(item))), ITEM_LENGTH);
+    return `${item.id}, ${item.closed ? 'closed ' : ''}${item.kind} from ${speakerOf(item)}: ${text}`;
+  };
   const items = review.items
-    .filter(isVisible)
+    .filter((item) => isVisible(item) && !isOpenConcern(item))
     .toSorted((a, b) => Number(b.closed) - Number(a.closed))
-    .map((item) => {
-      const text = shorten(oneLine(masked(item.text, isPeer(item))), ITEM_LENGTH);
-      return `${item.id}, ${item.closed ? 'closed ' : ''}${item.kind} from ${speakerOf(item)}: ${text}`;
-    });
+    .map(itemLine);
   const { callout } = review;
   const hidesCallout = callout === undefined || (blind && callout.fromAgent);
   return {
     comments: comments.filter(({ text }) => text),
+    concerns: review.items.filter(isOpenConcern).map(itemLine),
     items,
     callout: hidesCallout ? undefined : masked(callout.text, callout.fromAgent),
   };
+}
+
+function isOpenConcern({ kind, agent, closed }: ReviewItem): boolean {
+  return kind === 'concern' && !agent && !closed;
 }
 
 /** A bare name stays, since it may be an everyday word such as "security". */

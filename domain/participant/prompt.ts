@@ -1,5 +1,6 @@
 import { unprocessable } from '../errors.js';
 import { byteLength } from '../limits.js';
+import { fitBytes } from '../words.js';
 import type { Answer } from './answer.js';
 import { peerView, type Said } from './peer-view.js';
 import {
@@ -16,15 +17,18 @@ export interface PersonaPrompt {
   system: string;
   prompt: string;
   /** What the persona could not be shown. */
-  omitted: { comments: number; proposalPercent: number };
+  omitted: { comments: number; proposalPercent: number; concerns: number };
 }
 
 /** Room for the headings and notes that appear once there are comments, or cuts. */
 const HEADINGS_BYTES = 256;
 const SMALLEST_ROOM_BYTES = 512;
 const CALLOUT_SHARE = 0.25;
+/** Concerns are shortened so that the proposal keeps this share of the room, if it needs it. */
+const PROPOSAL_SHARE = 0.5;
+const SHORTEST_CONCERN_BYTES = 90;
 
-/** Fills `tokenBudget` with the proposal first, then the summary, then the newest comments. */
+/** Fills `tokenBudget` with people's open concerns, the proposal, the summary and the newest comments. */
 export function personaPrompt(
   persona: ModelPersona,
   agents: readonly string[],
@@ -52,10 +56,15 @@ export function personaPrompt(
   }
 
   const whole = titled(review);
+  const concerns = concernsThatFit(
+    view.concerns,
+    room - Math.min(byteLength(whole), room * PROPOSAL_SHARE),
+    room - SMALLEST_ROOM_BYTES / 2,
+  );
+  room -= total(concerns, itemSize);
   const proposal = firstBytes(whole, room);
   room -= byteLength(proposal);
   const commentSize = (comment: Said): number => byteLength(commentText(comment)) + 2;
-  const itemSize = (item: string): number => byteLength(item) + 1;
   const itemRoom = Math.max(room / 2, room - total(view.comments, commentSize));
   const items = newestThatFit(view.items, itemSize, itemRoom);
   const comments = newestThatFit(view.comments, commentSize, room - total(items, itemSize));
@@ -65,21 +74,34 @@ export function personaPrompt(
   const proposalPercent = proposalIsCut ? Math.ceil(100 * (1 - proposal.length / whole.length)) : 0;
   return {
     system,
-    prompt: userPrompt({ ...frame, proposal, proposalIsCut, items, comments, omittedComments }),
-    omitted: { comments: omittedComments, proposalPercent },
+    prompt: userPrompt({
+      ...frame,
+      proposal,
+      proposalIsCut,
+      items: [...items, ...concerns],
+      comments,
+      omittedComments,
+    }),
+    omitted: {
+      comments: omittedComments,
+      proposalPercent,
+      concerns: view.concerns.length - concerns.length,
+    },
   };
 }
 
-/** Says what the persona did not read, and withholds a READY on a proposal read only in part. */
+/** Says what the persona did not read, and withholds a READY if that was a concern or part of the proposal. */
 export function qualify(
   answer: Answer,
   { omitted }: PersonaPrompt,
 ): { answer: Answer; notices: string[] } {
-  const withholds = omitted.proposalPercent > 0 && answer.vote === 'READY';
+  const withholds = omitted.proposalPercent + omitted.concerns > 0 && answer.vote === 'READY';
   const count = omitted.comments === 1 ? '1 comment' : `${omitted.comments} older comments`;
   const notices = [
     omitted.proposalPercent > 0 &&
       `The proposal is too long for this model's context: the last ${omitted.proposalPercent}% was not read.`,
+    omitted.concerns > 0 &&
+      `There are too many open concerns for this model's context: the oldest ${omitted.concerns} went unread.`,
     withholds && 'A reviewer cannot approve what it has not read, so this counts as an abstention.',
     omitted.comments > 0 &&
       `The discussion is too long for this model's context: ${count} gave way to the summary.`,
@@ -96,6 +118,21 @@ function titled({ title, proposal }: Review): string {
 
 function firstBytes(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+function itemSize(item: string): number {
+  return byteLength(item) + 1;
+}
+
+/** Each is shortened before any is left out, and to stay legible they may take up to `most`. */
+function concernsThatFit(concerns: string[], room: number, most: number): string[] {
+  if (total(concerns, itemSize) <= room) return concerns;
+  const share = Math.max(SHORTEST_CONCERN_BYTES, Math.floor(room / concerns.length) - 1);
+  return newestThatFit(
+    concerns.map((concern) => fitBytes(concern, share)),
+    itemSize,
+    most,
+  );
 }
 
 function total<Entry>(entries: Entry[], sizeOf: (entry: Entry) => number): number {

@@ -46,6 +46,8 @@ export interface Review {
   /** The whole file, as a command reads it on stdin. */
   text: string;
   title: string;
+  /** In the workspace. */
+  path?: string | undefined;
   /** The Markdown under review, without header and comments. */
   proposal: string;
   comments: ReviewComment[];
@@ -74,6 +76,10 @@ export type Reply =
   | { status: 'no_response'; tokens?: TokenCount };
 
 /** A PRD or an epic at the opening of its round. */
-export function documentReview({ title, text }: { title: string; text: string }): Review {
-  return { text, title, proposal: text, comments: [], items: [] };
+export function documentReview({
+  title,
+  text,
+  path,
+}: Pick<Review, 'title' | 'text' | 'path'>): Review {
+  return { text, title, path, proposal: text, comments: [], items: [] };
 }

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { messageOf, unprocessable } from '../errors.js';
 import { describeIssues } from '../schema-issues.js';
 import { keywordsOf, likeness } from './derive/words.js';
-import { roleOf, type Role } from './prd/labels.js';
 import { descendants, readOutline } from './prd/outline.js';
+import type { Role } from './prd/roles.js';
 import type { Feature } from './process.js';
 
 export interface Brief {
@@ -96,7 +96,7 @@ function withoutCounterpart(entries: string[], others: string[]): string[] {
 
 /** The entries that stand in only one of `brief.md` and the normalized brief. */
 export function briefDifferences(markdown: string, brief: Brief): string[] {
-  const blocks = readOutline(markdown).flatMap((root) => [root, ...descendants(root)]);
+  const blocks = descendants(readOutline(markdown));
   const normalized: [Role, string[]][] = [
     ['title', brief.product ? [brief.product] : []],
     ['features', brief.features.map(({ name }) => name)],
@@ -105,7 +105,7 @@ export function briefDifferences(markdown: string, brief: Brief): string[] {
     ['constraints', brief.constraints],
   ];
   return normalized.flatMap(([role, entries]) => {
-    const section = blocks.find(({ kind, text }) => kind === 'heading' && roleOf(text) === role);
+    const section = blocks.find((block) => block.kind === 'heading' && block.role === role);
     const written = section?.children.map(({ text }) => text) ?? [];
     const all = section ? descendants(section).map(({ text }) => text) : entries;
     return [...withoutCounterpart(written, entries), ...withoutCounterpart(entries, all)];

@@ -3,7 +3,7 @@ import { END, type Process, type StateMachine, type Workflow } from './process.j
 
 function idFindings(workflow: Workflow): string[] {
   const ids = workflow.steps.map(({ id }) => id);
-  const isTarget = (id: string | null): boolean => id === END || ids.some((known) => known === id);
+  const isTarget = (id: string): boolean => id === END || ids.some((known) => known === id);
   return [
     ...ids
       .filter((id, index) => id === END || ids.indexOf(id) < index)
@@ -12,10 +12,10 @@ function idFindings(workflow: Workflow): string[] {
       .filter(({ next }) => !isTarget(next))
       .map(({ id }) => `step "${id}" is a dead end. Its next must be a step's id or "${END}".`),
     ...branchesOf(workflow)
-      .filter(({ next }) => !isTarget(next))
+      .filter(({ next }) => next !== null && !isTarget(next))
       .map(
         ({ condition }) =>
-          `the branch "${condition}" is a dead end. Its next must be a step's id or "${END}".`,
+          `the branch "${condition}" is a dead end. Its next must be a step's id, "${END}" or null.`,
       ),
     ...branchesOf(workflow)
       .filter(({ at }) => at !== null && !ids.includes(at))
@@ -25,7 +25,7 @@ function idFindings(workflow: Workflow): string[] {
 
 function pathFindings(workflow: Workflow, first: string): string[] {
   const edges = [
-    ...workflow.steps.map(({ id, next }): [string, string] => [id, next ?? id]),
+    ...workflow.steps.map(({ id, next }): [string, string] => [id, next]),
     ...branchesOf(workflow).map(({ at, next }): [string, string] => [at ?? first, next ?? END]),
   ];
   const reached = reachable([first], edges);

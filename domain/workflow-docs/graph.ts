@@ -20,13 +20,16 @@ export function happyPath(workflow: Workflow): Step[] {
   return pathFrom(workflow, workflow.steps[0]?.id);
 }
 
-/** The number of each step by its id: the happy path first, then the steps that branches lead to. */
+/** The number of each step by its id: the PRD's own, or else counted along the happy path first. */
 export function stepNumbers(workflow: Workflow): Map<string, number> {
   const ordered = new Set([...happyPath(workflow), ...workflow.steps]);
-  return new Map([...ordered].map(({ id }, index) => [id, index + 1]));
+  return new Map([...ordered].map(({ id, number }, index) => [id, number ?? index + 1]));
 }
 
-export function branchesOf({ decisions, exceptions }: Workflow): Branch[] {
+export function branchesOf({
+  decisions,
+  exceptions,
+}: Pick<Workflow, 'decisions' | 'exceptions'>): Branch[] {
   return [...decisions, ...exceptions];
 }
 

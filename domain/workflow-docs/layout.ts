@@ -6,6 +6,8 @@ export const LAYOUT = {
   brief: 'brief.md',
   normalizedBrief: '.prodo/briefs/normalized-brief.json',
   settings: '.prodo/settings.json',
+  /** With it, `prodo validate` judges the newest file in `output` as one of its own. */
+  prodoSchema: '.prodo/schemas/workflow.yaml',
   templates: ['.prodo/templates/overrides', '.prodo/templates'],
   prds: 'product-docs/prd',
   output: 'product-docs/workflows',
@@ -14,7 +16,10 @@ export const LAYOUT = {
 export const DOCUMENT_NAME = 'workflow.md';
 export const FLOWCHART_NAME = 'workflow.mmd';
 
-/** The names that Plenum gives to diagrams. A file of any other name is the user's. */
+/** Within a PRD's folder, for the hand-edited files that were replaced. */
+export const COPIES_FOLDER = 'edited';
+
+/** The names that Plenum gives, or once gave, to diagrams. A file of any other name is the user's. */
 export const DIAGRAM_NAME = /^(workflow(-\d+)?|timeline|(sequence|state)-[a-z0-9-]+)\.mmd$/;
 
 const STAMP = /\d{8}-\d{6}(?=[^/]*$)/;

@@ -9,21 +9,36 @@ export const SYSTEM = 'System';
 const phrase = z.string().min(1);
 const phrases = z.array(phrase);
 
+/** The condition of the branch that is taken when the one before it is not. */
+export const OTHERWISE = 'Otherwise';
+
+/** Where a provider's limit on union types leaves no room for null, an empty value stands for it. */
+const optionalText = z.string().catch('');
+const line = z.number().catch(0).describe('The number of the line of the PRD that says so.');
+
 const actionShape = {
   actor: phrase.nullable().describe(`A persona, an integration or "${SYSTEM}". Null if unknown.`),
   text: phrase.describe('What happens, in one sentence.'),
   receiver: phrase.nullable().describe('Whom the actor addresses. Null for inner work.'),
   async: z.boolean().describe('True if the actor does not wait, as for an e-mail or a webhook.'),
-  source: phrase.nullable().describe("The id of the PRD's requirement, if it has one."),
-  next: z.string().nullable().describe(`The id of the step that follows, or "${END}".`),
+  source: optionalText.describe("The id of the PRD's requirement. Empty if it has none."),
+  line,
 };
 
-const stepSchema = z.object({ id: phrase, ...actionShape });
+const stepSchema = z.object({
+  id: phrase,
+  ...actionShape,
+  next: optionalText.describe(`The id of the step that follows, or "${END}".`),
+});
 
 const branchSchema = z.object({
   at: phrase.nullable().describe('The id of the step that it follows. Null if not tied to one.'),
   condition: phrase.describe('When this branch is taken, without a leading "if".'),
   ...actionShape,
+  next: z
+    .string()
+    .nullable()
+    .describe(`The id of the step that follows, or "${END}". Null if the PRD does not say.`),
 });
 
 const timingSchema = z.object({
@@ -54,7 +69,7 @@ const transitionSchema = z.object({ from: phrase, to: phrase, trigger: phrase.nu
 
 const stateMachineSchema = z.object({
   subject: phrase.describe('What has these states, such as "Booking".'),
-  states: phrases.describe('The first is the initial state.'),
+  states: phrases,
   transitions: z.array(transitionSchema),
 });
 
@@ -63,7 +78,7 @@ const gapSchema = z.object({
   text: phrase.describe('What the PRD would have to say.'),
 });
 
-/** The one source of the document and of every diagram, so that they cannot disagree. */
+/** What a model fills in. */
 export const processSchema = z.object({
   product: phrase,
   vision: phrase.nullable(),
@@ -80,15 +95,68 @@ export const processSchema = z.object({
   gaps: z.array(gapSchema),
 });
 
-export type Process = z.infer<typeof processSchema>;
-export type Workflow = z.infer<typeof workflowSchema>;
-export type Step = z.infer<typeof stepSchema>;
+type Filled = z.infer<typeof processSchema>;
+
+/** A line of the PRD, word for word. */
+export interface Cited {
+  text: string;
+  line: number;
+}
+
+export interface Step extends z.infer<typeof stepSchema> {
+  /** Its number in the PRD. */
+  number?: number;
+  /** What the PRD lists under it. */
+  details?: Cited[];
+  /**
+   * The step is nothing but its branches. If none of their conditions holds, the flow `passes` on
+   * to `next`, or the PRD leaves that `open`, or the conditions are `complete`. A `joined` step is
+   * another answer to the question before it, which has its branches.
+   */
+  fork?: 'passes' | 'open' | 'complete' | 'joined';
+  /** One of its branches is the way on, so a direct arrow to `next` would go round a condition. */
+  isGated?: boolean;
+}
+
+/** A diagram that the PRD has itself. It is shown as it is. */
+export interface Drawing {
+  language: 'mermaid' | 'text';
+  source: string;
+  line: number;
+}
+
+export interface Workflow extends z.infer<typeof workflowSchema> {
+  steps: Step[];
+  drawing?: Drawing;
+  /** It was written as Given/When/Then. */
+  isScenario?: boolean;
+}
+
+export interface StateMachine extends z.infer<typeof stateMachineSchema> {
+  line?: number;
+  drawing?: Drawing;
+}
+
+export interface Requirement extends Cited {
+  /** The id of the feature that it stands under or is tagged with. */
+  feature: string | null;
+}
+
+/**
+ * The one source of the document and of every diagram, so that they cannot disagree. The optional
+ * fields are those that only the rules fill in.
+ */
+export interface Process extends Filled {
+  workflows: Workflow[];
+  state_machines: StateMachine[];
+  requirements?: Requirement[];
+}
+
 export type Branch = z.infer<typeof branchSchema>;
-export type Action = Pick<Step, 'actor' | 'text' | 'receiver' | 'async'>;
+export type Action = Pick<Step, 'actor' | 'text' | 'receiver' | 'async' | 'source' | 'line'>;
 export type Timing = z.infer<typeof timingSchema>;
 export type Feature = z.infer<typeof featureSchema>;
 export type Persona = z.infer<typeof personaSchema>;
 export type Integration = z.infer<typeof integrationSchema>;
 export type Transition = z.infer<typeof transitionSchema>;
-export type StateMachine = z.infer<typeof stateMachineSchema>;
 export type Gap = z.infer<typeof gapSchema>;

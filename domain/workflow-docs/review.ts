@@ -1,98 +1,101 @@
-import { actorsOf, branchesOf, reachable } from './graph.js';
-import type { Gap, Integration, Process, StateMachine, Workflow } from './process.js';
+import { shorten } from '../words.js';
+import { actorsOf, branchesOf, stepNumbers } from './graph.js';
+import { OTHERWISE, type Branch, type Process, type Step, type Workflow } from './process.js';
 
-/** Past these, a workflow is hard to check by eye. */
-const COMPLEX = { steps: 15, branches: 8 };
-
-const LIST = new Intl.ListFormat('en', { type: 'disjunction' });
-
-export function workflowsUsing({ workflows }: Process, { name }: Integration): Workflow[] {
-  return workflows.filter((workflow) => actorsOf(workflow).includes(name));
+/** Something that only the PRD's author can say. */
+export interface Question {
+  subject: string;
+  text: string;
+  line?: number | undefined;
 }
 
-function workflowGaps(workflow: Workflow): Gap[] {
-  const parts = {
-    preconditions: workflow.preconditions,
-    'exception paths': workflow.exceptions,
-    postconditions: workflow.postconditions,
-    'success criteria': workflow.success_criteria,
-  };
-  const missing = Object.entries(parts).flatMap(([name, items]) =>
-    items.length === 0 ? name : [],
-  );
-  if (missing.length === 0) return [];
-  return [{ subject: workflow.name, text: `The PRD states no ${LIST.format(missing)}.` }];
+const QUOTE_LENGTH = 120;
+const LIST = new Intl.ListFormat('en', { type: 'conjunction' });
+
+/** Work that a person or a system could do, told in the passive. */
+const PASSIVE =
+  /^(?:\S+ ){1,6}?(?:is|are|gets?) (?:then |\w+ly )?(?:approved|reviewed|verified|checked|validated|inspected|assigned|confirmed|signed|processed|paid|refunded|shipped|delivered|escalated|rejected|resolved|closed|cancell?ed|published|created|submitted|sent|archived|deleted)\b(?!.*\b(?:by|automatically)\b)/i;
+const NO_SUBJECT =
+  /^(?:(?:approve|review|verify|check|validate|assign|confirm|send|create|submit|pick|choose|pay|select|enter|open|save|upload)s?|verifies) (?:an?|the)\b/i;
+
+/** Steps after the first may leave their subject out because it stays the same. */
+export function lacksActor(step: Step, { steps, isScenario }: Workflow): boolean {
+  if (step.actor !== null || step.fork || isScenario) return false;
+  return PASSIVE.test(step.text) || (step === steps[0] && NO_SUBJECT.test(step.text));
 }
 
-function stateGaps({ subject, states, transitions }: StateMachine): Gap[] {
-  const reached = reachable(
-    states.slice(0, 1),
-    transitions.map(({ from, to }) => [from, to]),
-  );
-  const cutOff = states.filter((state) => !reached.has(state));
-  if (cutOff.length === 0) return [];
-  return [{ subject, text: `The PRD does not say how it comes to be ${LIST.format(cutOff)}.` }];
+function quoted(text: string): string {
+  return `“${shorten(text, QUOTE_LENGTH)}”`;
 }
 
-function unusedIntegrations(process: Process): Integration[] {
-  return process.integrations.filter((each) => workflowsUsing(process, each).length === 0);
+function branchQuestion({ at, condition, text, next }: Branch): string | undefined {
+  if (text === '') return `What happens in the case ${quoted(condition)}?`;
+  const subject =
+    condition === OTHERWISE ? quoted(text) : `${quoted(text)}, in the case ${quoted(condition)}`;
+  if (next === null)
+    return `Where does the flow go on after ${subject}${at === null ? ', and at which step can that happen' : ''}?`;
+  return at === null ? `At which step can the case ${quoted(condition)} happen?` : undefined;
 }
 
-/** Everything that the PRD leaves open: the gaps that were named, and those that the model shows. */
-export function gapsOf(process: Process): Gap[] {
-  const isEmpty = process.features.length === 0 && process.workflows.length === 0;
-  const empty = {
-    subject: 'Features',
-    text: 'The PRD names no features, stories, flows or requirements.',
-  };
+/** The ways through a workflow that the PRD starts and does not finish. */
+export function openBranches(workflow: Workflow): (Question & { isTied: boolean })[] {
+  const branches = branchesOf(workflow);
+  const subject = workflow.name;
   return [
-    ...(isEmpty ? [empty] : []),
-    ...process.gaps,
-    ...process.workflows.flatMap(workflowGaps),
-    ...process.state_machines.flatMap(stateGaps),
-    ...unusedIntegrations(process).map(({ name }) => ({
-      subject: name,
-      text: 'No step uses this integration.',
-    })),
+    ...branches.flatMap((branch) => {
+      const text = branchQuestion(branch);
+      return text ? { subject, text, line: branch.line, isTied: branch.at !== null } : [];
+    }),
+    ...workflow.steps
+      .filter(({ fork }) => fork === 'open')
+      .map(({ id, line }) => {
+        const condition = branches.find(({ at }) => at === id)?.condition ?? '';
+        return {
+          subject,
+          text: `What happens if ${quoted(condition)} is not so?`,
+          line,
+          isTied: true,
+        };
+      }),
+  ].sort((a, b) => a.line - b.line);
+}
+
+function actorQuestions(workflow: Workflow): Question[] {
+  const numbers = stepNumbers(workflow);
+  const open = workflow.steps.filter((step) => lacksActor(step, workflow));
+  const steps = LIST.format(
+    open.map((step) => `step ${numbers.get(step.id)}, ${quoted(step.text)}`),
+  );
+  return open
+    .slice(0, 1)
+    .map(({ line }) => ({ subject: workflow.name, text: `Who acts in ${steps}?`, line }));
+}
+
+export function questionsOf({ workflows, state_machines, gaps }: Process): Question[] {
+  return [
+    ...workflows.flatMap((workflow) => [...openBranches(workflow), ...actorQuestions(workflow)]),
+    ...state_machines
+      .filter(({ transitions, drawing }) => transitions.length === 0 && !drawing)
+      .map(({ subject, line }) => ({
+        subject,
+        text: 'Which changes between these states are allowed?',
+        line,
+      })),
+    ...gaps,
   ];
 }
 
-/** What the person who asked for the docs should hear without opening them. */
-export function warningsOf(process: Process): string[] {
-  const { workflows, features, personas } = process;
-  const covered = new Set(
-    workflows.flatMap((workflow) => [...workflow.features, ...actorsOf(workflow)]),
-  );
-  const unhandled = workflows.filter(({ exceptions }) => exceptions.length === 0);
-  return [
-    ...(workflows.length === 0
-      ? ['The PRD is too thin to draw a workflow from. The document lists the gaps.']
-      : []),
-    ...features
-      .filter(({ id }) => !covered.has(id))
-      .map(({ id, name }) => `Gap: no workflow covers the feature ${id} (${name}).`),
-    ...personas
-      .filter(({ name }) => !covered.has(name))
-      .map(({ name }) => `Gap: no workflow involves the persona "${name}".`),
-    ...(unhandled.length > 0
-      ? [
-          `Gap: the PRD gives no exception path for ${LIST.format(unhandled.map(({ name }) => `"${name}"`))}.`,
-        ]
-      : []),
-    ...workflows
-      .filter(
-        (each) => each.steps.length > COMPLEX.steps || branchesOf(each).length > COMPLEX.branches,
-      )
-      .map(
-        ({ name }) =>
-          `The workflow "${name}" is complex. Have an expert review it, or split it in the PRD.`,
-      ),
-    ...unusedIntegrations(process).map(
-      ({ name }) =>
-        `The integration "${name}" is unclear: no step uses it. Clarify it in the brief or the PRD.`,
-    ),
-  ];
+export function involving({ workflows }: Process, party: string): Workflow[] {
+  const name = party.toLowerCase();
+  const names = (workflow: Workflow): boolean =>
+    [...workflow.steps, ...branchesOf(workflow)].some(({ text }) =>
+      ` ${text.toLowerCase()}`.includes(` ${name}`),
+    );
+  return workflows.filter((workflow) => actorsOf(workflow).includes(party) || names(workflow));
 }
+
+export const NO_FLOW =
+  'No flow was found in the PRD. To get one drawn, number its steps under a heading such as "Flow: Book a room", or write it as Given/When/Then.';
 
 function figuresIn(text: string): string[] {
   return (text.match(/\d+(?:[.,]\d+)*/g) ?? []).map((figure) => figure.replace(/[.,]/g, ''));

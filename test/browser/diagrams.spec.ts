@@ -1,6 +1,9 @@
 import { button, card, expect, fill, test } from './support/fixtures.js';
 
-test('workflow docs are generated and drawn', async ({ visit }) => {
+test('workflow docs are generated and drawn, and say when they are stale', async ({
+  visit,
+  plenum,
+}) => {
   const page = await visit('ann', '/diagrams');
   await expect(page.getByText('Nothing drawn yet')).toBeVisible();
   await page.getByText('More options').click();
@@ -17,6 +20,13 @@ test('workflow docs are generated and drawn', async ({ visit }) => {
   expect((await download).suggestedFilename()).toBe('workflow.svg');
 
   await run.getByRole('link', { name: 'Read the document' }).click();
+  const main = page.getByRole('main');
+  await expect(main.locator('svg text', { hasText: 'pick-up code' }).first()).toBeVisible();
+  await expect(main).not.toContainText('stale');
+  const prd = 'docs/prd/kite-rentals.md';
+  plenum.folder.write(prd, `${plenum.folder.read(prd)}\nMore.\n`);
+  await page.reload();
+  await expect(main).toContainText('These docs are stale.');
   await page
     .getByRole('main')
     .getByRole('link', { name: /workflow\.mmd/ })

@@ -77,6 +77,13 @@ export const queries = {
       queryFn: () => api.getText('/v1/files/{path}', { path }),
     }),
 
+  workflowDocs: (document: string, revision = '') =>
+    live(
+      ['workflow-docs', document, revision],
+      () => api.get('/v1/workflow-docs', { document }),
+      LIST_REFRESH_MS,
+    ),
+
   files: (under: string) =>
     queryOptions({
       queryKey: ['files', under],

@@ -36,7 +36,7 @@ export function DocsForm(): ReactNode {
       <MoreOptions>
         <Input label="Project folder" name="project_root" hint="Where product-docs is." />
         <Checkbox label="Use no model" name="rules" />
-        <Checkbox label="Overwrite edits made by hand" name="force" />
+        <Checkbox label="Replace edits made by hand, and keep a copy" name="force" />
       </MoreOptions>
     </Form>
   );

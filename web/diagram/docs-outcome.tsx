@@ -6,6 +6,7 @@ import { pageOf } from '../links.js';
 import { Select } from '../ui/fields.js';
 import { Warnings } from '../ui/notice.js';
 import { counted, fileName } from '../words.js';
+import { DocsStaleness } from './docs-staleness.js';
 
 interface DocsOutcomeProps {
   result: WorkflowDocsResult;
@@ -13,7 +14,7 @@ interface DocsOutcomeProps {
 }
 
 export function DocsOutcome({ result, runId }: DocsOutcomeProps): ReactNode {
-  const { prd, model, workflow_count, gap_count, warnings } = result;
+  const { prd, model, workflow_count, gap_count, copies = [], warnings } = result;
   const [document = '', ...diagrams] = result.paths;
   const [shown, setShown] = useState(diagrams[0]);
   return (
@@ -22,10 +23,13 @@ export function DocsOutcome({ result, runId }: DocsOutcomeProps): ReactNode {
         {counted(workflow_count, 'workflow')} from{' '}
         <Link href={pageOf.file(prd)}>{fileName(prd)}</Link>,{' '}
         {model ? `written by ${model}` : 'derived without a model'}.{' '}
-        {gap_count > 0 && `The PRD leaves ${counted(gap_count, 'gap')}. `}
+        {gap_count > 0 && `It has ${counted(gap_count, 'question')} for the author. `}
         <Link href={pageOf.file(document)}>Read the document</Link>
       </p>
-      <Warnings warnings={warnings} />
+      <DocsStaleness document={document} revision={runId} />
+      <Warnings
+        warnings={[...copies.map((path) => `The edited file is kept as ${path}.`), ...warnings]}
+      />
       <Select
         label="Diagram"
         options={diagrams.map((path) => [path, fileName(path)])}

@@ -7,13 +7,20 @@ import { Person } from '../ui/person.js';
 import { BALLOTS } from './looks.js';
 import { VoteBar, VoteCounts } from './vote-bar.js';
 
-function VoterRow({ voter: { participant, agent, vote, counted } }: { voter: Voter }): ReactNode {
+function VoterRow({
+  voter: { participant, agent, vote, counted, failed },
+}: {
+  voter: Voter;
+}): ReactNode {
   return (
     <li>
       <div className="spread">
         <Person name={participant} agent={agent} />
-        {vote ? <Badge {...BALLOTS[vote]} /> : <span className="muted">No vote</span>}
+        {vote && <Badge {...BALLOTS[vote]} />}
+        {!vote &&
+          (failed ? <Badge label="Failed" tone="bad" /> : <span className="muted">No vote</span>)}
       </div>
+      {failed && <p className="muted indented">Its latest review failed: {failed}</p>}
       {!counted && <p className="muted indented">Advisory: not counted</p>}
     </li>
   );

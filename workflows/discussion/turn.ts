@@ -4,7 +4,7 @@ import {
   isCancellation,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { TurnAddress } from '../../activities/discussion/turn.js';
+import type { Answered, TurnAddress } from '../../activities/discussion/turn.js';
 import type { FinishedTurn } from '../../domain/discussion/deliberation.js';
 import type { Tokens, TurnResponse, TurnResult } from '../../domain/discussion/requests.js';
 import type { Speaker, SpeakerRequest } from '../../domain/discussion/routing.js';
@@ -42,6 +42,7 @@ export async function runTurn(
   options: TurnOptions,
 ): Promise<FinishedTurn> {
   const address = { id: turnId(options.number), path };
+  let allFailed: Answered | undefined;
   try {
     const { unlessDecided } = options;
     const { revision, snapshot, speakers } = await files.prepareTurn({
@@ -54,14 +55,23 @@ export async function runTurn(
     );
     if (CancellationScope.current().consideredCancelled)
       throw new CancelledFailure('The turn was cancelled.');
-    if (!options.optional) assertAnyAnswered(responses);
+    if (
+      !options.optional &&
+      responses.length > 0 &&
+      responses.every(({ status }) => status === 'failed')
+    ) {
+      allFailed = { snapshot, responses };
+      throw allParticipantsFailed(responses);
+    }
     const standing = await CancellationScope.nonCancellable(() =>
       files.commitTurn({ ...address, snapshot, responses }),
     );
     return { phase: snapshot.phase, responses, standing };
   } catch (error) {
     const outcome = isCancellation(error) ? 'cancelled' : 'failed';
-    await CancellationScope.nonCancellable(() => files.abandonTurn({ ...address, outcome }));
+    await CancellationScope.nonCancellable(() =>
+      files.abandonTurn({ ...address, outcome, allFailed }),
+    );
     throw error;
   }
 }
@@ -96,11 +106,10 @@ function describe({ participant, status, vote, error }: TurnResponse): string {
   return vote ? `${participant} replied and voted ${vote}` : `${participant} replied`;
 }
 
-function assertAnyAnswered(responses: TurnResponse[]): void {
-  if (responses.length === 0 || responses.some(({ status }) => status !== 'failed')) return;
-  throw upstreamRefused(
+function allParticipantsFailed(responses: TurnResponse[]): Error {
+  return upstreamRefused(
     'all_participants_failed',
-    `Every participant failed, so this turn changed nothing. ${responses.map(describe).join(' ')}`,
+    `Every participant failed, so this turn added no reply. ${responses.map(describe).join(' ')}`,
     { responses },
   );
 }

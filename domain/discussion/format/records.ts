@@ -26,11 +26,25 @@ const changeRecordSchema = z.object({
   to: z.string(),
 });
 
-const recordSchema = z.discriminatedUnion('kind', [commentRecordSchema, changeRecordSchema]);
+/** A turn asked an agent and got no comment. */
+const callRecordSchema = z.object({
+  kind: z.literal('call'),
+  ...stamp,
+  phase: z.string(),
+  /** The code of its failure. Null if it answered, with nothing to add, after an earlier failure. */
+  failure: z.string().nullable(),
+});
+
+const recordSchema = z.discriminatedUnion('kind', [
+  commentRecordSchema,
+  changeRecordSchema,
+  callRecordSchema,
+]);
 
 export type CommentRecord = z.infer<typeof commentRecordSchema>;
 export type ChangeRecord = z.infer<typeof changeRecordSchema>;
-export type StoredRecord = CommentRecord | ChangeRecord;
+export type CallRecord = z.infer<typeof callRecordSchema>;
+export type StoredRecord = CommentRecord | ChangeRecord | CallRecord;
 
 /** Who did something and when. The id makes doing it again a no-op. */
 export type Stamp = Pick<StoredRecord, 'id' | 'author' | 'at'>;
@@ -79,6 +93,12 @@ export function renderComment(record: CommentRecord, text: string): string {
     body,
     endsWithVote ? '' : voteLine,
   ]);
+}
+
+export function renderCall(record: CallRecord): string {
+  const { author, failure } = record;
+  const outcome = failure === null ? 'has nothing to add' : `failed (${failure})`;
+  return wrap(record, [`_${escapeMarkdown(`${author} ${outcome}.`)}_`]);
 }
 
 export function renderChange(record: ChangeRecord): string {

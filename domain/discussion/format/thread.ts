@@ -14,10 +14,14 @@ import { type Head, readHead } from './header.js';
 import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
 import { reveal } from './protect.js';
-import type { CommentRecord } from './records.js';
+import type { CallRecord, CommentRecord } from './records.js';
 import { splitSections } from './sections.js';
 
 const VOTE_LINE = /^VOTE: (\w+)\s*$/;
+
+export interface Call extends CallRecord {
+  line: number;
+}
 
 /** A file's structure: who wrote what, in order. What the comments say is not yet read. */
 export interface Thread {
@@ -25,6 +29,7 @@ export interface Thread {
   /** The text that belongs to no comment. In a file with the header, only the first is the proposal. */
   prose: Passage[];
   entries: Entry[];
+  calls: Call[];
   /** The lines after the last record, which an append has to follow. */
   tail: string[];
   warnings: Warning[];
@@ -45,6 +50,7 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
 
   const entries = sections.flatMap(({ record, ...passage }, position): Entry[] => {
     if (record?.kind === 'comment') return [recordedComment(record, passage, warnings)];
+    if (record?.kind === 'call') return [];
     if (record) return [{ kind: 'change', record, line: passage.line - 1 }];
     if (prose.length > 0 && passage.lines.every(isBlank)) return [];
     for (const warning of hiddenByMarkdown(passage, position < sections.length - 1)) {
@@ -57,11 +63,21 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
     prose.push(lineForm.rest);
     return [...lineForm.comments, ...comments];
   });
-  return { head, prose: prose.flat(), entries, tail: sections.at(-1)?.lines ?? [], warnings };
+  const calls = sections.flatMap(({ record, line }) =>
+    record?.kind === 'call' ? { ...record, line } : [],
+  );
+  return {
+    head,
+    prose: prose.flat(),
+    entries,
+    calls,
+    tail: sections.at(-1)?.lines ?? [],
+    warnings,
+  };
 }
 
-export function hasRecord({ entries }: Thread, id: string): boolean {
-  return entries.some(({ record }) => record?.id === id);
+export function hasRecord({ entries, calls }: Thread, id: string): boolean {
+  return entries.some(({ record }) => record?.id === id) || calls.some((call) => call.id === id);
 }
 
 /** Without the blank lines around it, nor the rule that some tools put below each comment. */

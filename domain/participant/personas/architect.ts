@@ -1,3 +1,7 @@
+import { openFlows } from '../faults/behaviour.js';
+import { conflictingFigures } from '../faults/figures.js';
+import { brokenIds } from '../faults/ids.js';
+import { brokenLinks, supersededDecisions } from '../faults/links.js';
 import { terms, type Persona } from './persona.js';
 
 export const architect: Persona = {
@@ -5,92 +9,67 @@ export const architect: Persona = {
 when parts fail, load grows and other teams depend on it. Trace one request and one failure from
 end to end before you decide. Prefer the simplest design that meets the stated needs.`,
   concerns: ['boundaries and ownership of data', 'failure and recovery', 'scale', 'compatibility'],
+  checks: [supersededDecisions, conflictingFigures, brokenIds, brokenLinks, openFlows],
   checklist: [
     {
       topic: 'Failure handling',
       question: 'What happens when a step fails or times out, and what does the user see then?',
-      applies_when: terms(`provider, vendor, third party, webhook, message queue, job queue,
-        task queue, on the queue, job, worker, upload*, sync, synced, integrat*, api, endpoint,
-        service, server, database`),
+      applies_when: terms(`payment provider, payment gateway, third party api, external api,
+        webhook, message queue, job queue, task queue, on the queue`),
       covered_by: terms(`retry, retries, retried, time out, times out, timeout, fall back,
         falls back, fallback, circuit breaker, degrad*, dead letter, on failure, fails, failover,
         is down, unavailable, unreachable, error handling, failure mode, failure handling`),
-      blocking: true,
     },
     {
       topic: 'Duplicates',
       question:
         'If the same message or request arrives twice, what keeps its effect from happening twice?',
-      applies_when: terms(`retry, retries, retried, at least once, webhook, charges, charged,
-        refund*, payment, kafka, event bus, message queue, job queue, task queue, on the queue,
-        enqueue*`),
+      applies_when: terms(`is retried, are retried, at least once, webhook, message queue,
+        job queue, task queue, on the queue, job charges, card is charged, payment provider`),
       covered_by: terms(`idempoten*, dedup*, de dup*, duplicate, exactly once, only once,
         at most once, unique key, unique constraint, unique index, upsert*`),
-      blocking: true,
     },
     {
       topic: 'Concurrent changes',
       question: 'When two people or processes change the same thing at once, which one wins?',
-      applies_when: terms(`concurrent*, simultaneous*, at the same time, two way sync, offline,
-        collaborat*, reserv*, inventory, in stock, account balance, books a, double book*`),
+      applies_when: terms(`two way sync, edit* offline, offline edit*, collaborative edit*,
+        concurrent edit*, shared document, double book*, reserves a, books a`),
       covered_by: terms(`lock, locked, locking, transaction, optimistic*, conflict*, atomic*,
         last write wins, compare and swap, unique constraint, serializ*, serialis*, crdt, etag,
         single writer`),
-      blocking: true,
     },
     {
       topic: 'Stale data',
       question: 'How old can the cached or copied data get, and what refreshes it?',
-      applies_when: terms('cache, cached, caching, replica, cdn, search index, denormali*'),
+      applies_when: terms(`is cached, are cached, we cache, read replica, search index`),
       covered_by: terms(`invalidat*, ttl, expir*, evict*, stale*, refresh*, purge*, reindex*,
         eventual* consisten*, replication lag`),
-      blocking: true,
     },
     {
       topic: 'Existing data and clients',
       question: 'How do existing data and clients keep working during and after the change?',
-      applies_when: terms(`migrat*, rename*, legacy, deprecat*, schema change, breaking change,
-        replace the, replaces the, replace our, switch from, move from`),
+      applies_when: terms(`schema change, breaking change, data migration, migrate the data,
+        rename the column, drop the column, remove the endpoint`),
       covered_by: terms(`backward* compatib*, compatibility, stay* compatible, backfill*,
         dual write, versioned, versioning, side by side, in parallel, migration plan,
         migration script, keep* working, deprecation period`),
-      blocking: true,
     },
     {
       topic: 'Load',
       question:
         'How many requests and how much data do you expect, and which part gives out first at ten times that?',
-      applies_when: terms(`real time, polls, polling, message queue, job queue, task queue,
-        on the queue, enqueue*, endpoint, api, upload*, search, export*, database, service,
-        server`),
-      covered_by: terms(`per second, per minute, per hour, per day, request* a day, event* a day,
-        message* a day, order* a day, concurrent user, active user, rps, qps, throughput, capacity,
-        peak, load test*, p95, p99, expected load, shard*`),
-      blocking: false,
     },
     {
       topic: 'Source of truth',
       question: 'Where is this data kept, and which component owns it?',
-      applies_when: terms('store, stored, storing, save, saved, persist*, record, history'),
-      covered_by: terms(`database, table, schema, data model, source of truth, system of record,
-        postgres*, mysql, sqlite, dynamodb, mongodb, redis, s3, bucket, object stor*`),
-      blocking: false,
     },
     {
       topic: 'Monitoring',
       question: 'Which signal tells you that this is broken in production before a user does?',
-      applies_when: terms(`job, worker, message queue, job queue, task queue, on the queue,
-        enqueue*, pipeline, webhook, endpoint, api, service, server, deploy*, production`),
-      covered_by: terms('monitor*, alert*, alarm, observab*, tracing, health check, on call, slo'),
-      blocking: false,
     },
     {
       topic: 'Alternatives',
       question: 'Which other approach did you weigh, and why did it lose?',
-      covered_by: terms(`alternative*, we considered, also considered, options considered,
-        trade off, tradeoff, ruled out, we rejected, compared with, compared to, we chose,
-        option a, option 1`),
-      blocking: false,
     },
   ],
 };

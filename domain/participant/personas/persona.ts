@@ -1,3 +1,5 @@
+import type { Check } from '../faults/fault.js';
+
 /** One thing that a reviewer looks for. The keys are those of `plenum.yaml`. */
 export interface ChecklistPoint {
   topic: string;
@@ -10,11 +12,22 @@ export interface ChecklistPoint {
   blocking: boolean;
 }
 
+/** A built-in question. A model gets them all; the rules ask one only on strong evidence. */
+export interface GeneralPoint extends Pick<ChecklistPoint, 'topic' | 'question'> {
+  /** Terms that show that the point applies. Without them, only a model can tell. */
+  applies_when?: string[];
+  covered_by?: string[];
+  /** One of the terms is evidence enough. Otherwise it takes two, or an admission. */
+  isPlain?: boolean;
+}
+
 export interface Persona {
   /** Who a model is asked to be. */
   prompt: string;
   concerns: string[];
-  checklist: ChecklistPoint[];
+  /** What it looks for without a model, the most telling first. */
+  checks: Check[];
+  checklist: GeneralPoint[];
 }
 
 /** Lets a list of terms be written as running text. */

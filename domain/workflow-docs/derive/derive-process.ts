@@ -1,23 +1,22 @@
 import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
-import { clip } from '../prd/lines.js';
-import { descendants } from '../prd/outline.js';
-import type { Prd, Statement } from '../prd/prd.js';
-import { readPrd } from '../prd/read-prd.js';
-import { sentencesOf, tidy } from '../prd/sentences.js';
-import type { Gap, Process } from '../process.js';
-import { Cast } from './cast.js';
-import { mentionsFailure } from './clauses.js';
-import { mapFeatures } from './features.js';
-import { distribute } from './materials.js';
-import { goalsOf, integrationsOf, personasOf, productNameOf, visionOf } from './product.js';
+import { branchesOf } from '../graph.js';
+import { inScope, readOutline, type Block } from '../prd/outline.js';
+import { tidy } from '../prd/sentences.js';
+import type { Gap, Process, Timing, Workflow } from '../process.js';
+import { mapFeatures, type FeatureMap } from './features.js';
+import { flowsUnder, type Found } from './find-flows.js';
+import { Parties } from './parties.js';
+import { integrationsOf, personasOf, productNameOf, statementsOf, visionOf } from './product.js';
+import { scenariosIn } from './scenarios.js';
 import { stateMachinesOf } from './states.js';
-import { isScheduled, timingsIn } from './timing.js';
-import { sameWords, uniqueTexts } from './words.js';
-import { deriveWorkflow } from './workflow.js';
+import { ownerOf, workflowOf } from './workflow.js';
 
-const MAX_UNITS = 500;
-const MAX_SENTENCES = 5000;
+const MAX_WORKFLOWS = 500;
+const MAX_LINES = 10_000;
+
+const TIME =
+  /\b(?:within|after|every|for) \d[\d.,]* ?(?:working |business )?(?:ms|(?:milli)?seconds?|minutes?|hours?|days?|weeks?|months?)\b/i;
 
 export interface Sources {
   prd: string;
@@ -32,108 +31,102 @@ function assertAtMost(limit: number, count: number, what: string): void {
   throw tooLarge('limit_exceeded', detail, { limit });
 }
 
-function assertDrawable(prd: Prd, statements: Statement[]): void {
-  assertAtMost(MAX_UNITS, prd.units.length, 'features, stories, flows and sections');
-  const entries = prd.sections.flatMap(({ block }) => descendants(block)).map(({ text }) => text);
-  const texts = new Set([...statements.map(({ text }) => text), ...entries]);
-  const sentences = statements.flatMap(({ text }) => sentencesOf(text));
-  assertAtMost(MAX_SENTENCES, Math.max(sentences.length, texts.size), 'sentences');
+function timesIn(lines: { text: string }[]): Timing[] {
+  return lines.flatMap(({ text }) => {
+    const when = TIME.exec(text)?.[0];
+    return when ? { when: tidy(when), text } : [];
+  });
 }
 
-/** A PRD that was only scaffolded repeats the brief's goals and features under every heading. */
-function repeatsBrief(text: string, brief: Brief | undefined): boolean {
-  const entries = brief ? [...brief.goals, ...brief.features.map(({ name }) => name)] : [];
-  return entries.some((entry) => sameWords(entry, text));
+function lineOf({ steps, drawing }: Found): number {
+  return drawing?.line ?? steps[0]?.line ?? 0;
 }
 
-function isErrorHandling({ role, text }: Statement): boolean {
-  return role === 'exceptions'
-    ? !text.endsWith('?')
-    : role !== undefined && role !== 'states' && mentionsFailure(text);
+function workflowsOf(root: Block, parties: Parties, { featuresOf }: FeatureMap): Workflow[] {
+  const scenarios = scenariosIn(inScope(root));
+  const taken = new Set(scenarios.flatMap(({ steps }) => steps.map(({ line }) => line)));
+  const flows = flowsUnder(root, parties).filter((flow) => !taken.has(lineOf(flow)));
+  const found = [...flows, ...scenarios].sort((a, b) => lineOf(a) - lineOf(b));
+  assertAtMost(MAX_WORKFLOWS, found.length, 'flows and scenarios');
+  const owners = flows.filter(({ drawing }) => !drawing).map(ownerOf);
+  const workflows = found.map((each) => {
+    const rivals = owners.filter((owner) => owner === ownerOf(each)).length;
+    const workflow = workflowOf(each, rivals === (each.drawing ? 0 : 1), parties);
+    const timing = timesIn([
+      ...workflow.steps.filter(({ fork }) => !fork),
+      ...branchesOf(workflow),
+    ]);
+    return { ...workflow, timing, features: featuresOf(each.home) };
+  });
+  return workflows.map((workflow) => {
+    const namesakes = workflows.filter(({ name }) => name === workflow.name);
+    const place = `${namesakes.indexOf(workflow) + 1} of ${namesakes.length}`;
+    return namesakes.length > 1 ? { ...workflow, name: `${workflow.name} (${place})` } : workflow;
+  });
 }
 
-function unplacedGap(statement: Statement): Gap[] {
-  const { id, role, text, prose } = statement;
-  if (role === 'exceptions' && text.endsWith('?')) return [{ subject: 'Open case', text }];
-  const isFunctional = !prose && (role === 'requirements' || role === 'criteria');
-  const standsElsewhere = isScheduled(text) || isErrorHandling(statement) || /→|->/.test(text);
-  if (!isFunctional || standsElsewhere) return [];
-  const advice = `No workflow takes in “${clip(tidy(text), 200)}”. Tag it with its feature.`;
-  return [{ subject: id ?? 'Requirement', text: advice }];
-}
-
-function coverageGaps({ features, personas, workflows }: Omit<Process, 'gaps'>): Gap[] {
-  const covered = new Set(workflows.flatMap(({ features, actors }) => [...features, ...actors]));
-  const thin =
-    'The PRD gives too few steps to draw. Add a numbered flow, acceptance criteria or a Given/When/Then scenario.';
-  const idle = 'No workflow in the PRD names this persona. Say in which steps they take part.';
+/** Only a brief says which features there must be a flow for. */
+function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]): Gap[] {
+  const covered = new Set(workflows.flatMap((workflow) => workflow.features));
+  const tags = new Set(blocks.flatMap((block) => block.tags));
   return [
-    ...features.filter(({ id }) => !covered.has(id)).map(({ id }) => ({ subject: id, text: thin })),
-    ...personas
-      .filter(({ name }) => !covered.has(name))
-      .map(({ name }) => ({ subject: name, text: idle })),
+    ...features
+      .filter(({ id }) => !covered.has(id))
+      .map(({ id }) => ({
+        subject: id,
+        text: 'What are its steps? No flow has its tag or its name.',
+      })),
+    ...[...tags]
+      .filter((tag) => !features.some(({ id }) => id === tag))
+      .map((tag) => ({
+        subject: tag,
+        text: 'Which feature is this? The PRD uses the tag, but the brief does not have it.',
+      })),
   ];
 }
 
-function unknownTagGaps(statements: Statement[], { features }: Omit<Process, 'gaps'>): Gap[] {
-  const tags = new Set(statements.flatMap(({ tags }) => tags));
-  return [...tags]
-    .filter((tag) => !features.some(({ id }) => id === tag))
-    .map((tag) => ({
-      subject: tag,
-      text: 'The PRD uses this tag, but the brief has no such feature.',
-    }));
-}
-
-/** The process as the PRD states it, in the PRD's own words. What it leaves open becomes a gap. */
-export function deriveProcess({ prd: text, brief, fallbackName }: Sources): Process {
-  const prd = readPrd(text);
-  const statements = [...prd.units.flatMap((unit) => unit.statements), ...prd.loose];
-  assertDrawable(prd, statements);
-  const product = brief?.product ?? productNameOf(prd) ?? fallbackName;
-  const personas = personasOf(prd, statements, brief?.audience ?? []);
-  const isOwn = (text: string): boolean => !repeatsBrief(text, brief);
-  const integrations = integrationsOf(prd).filter(({ name }) => isOwn(name));
-  const cast = new Cast(product, personas, integrations);
-
-  const featureMap = mapFeatures(prd, product, brief?.features.length ? brief.features : undefined);
-  const { materials, unplaced } = distribute(featureMap, cast);
-  const derived = materials.flatMap((material) => deriveWorkflow(material, cast) ?? []);
-  const workflows = derived.map(({ workflow }) => workflow);
-
-  const drawn = new Set(workflows.flatMap(({ steps }) => steps.map((step) => step.text)));
-  const jobs = timingsIn(statements.map(({ text }) => text)).filter(
-    ({ text }) => isScheduled(text) && !drawn.has(text),
+/** What the PRD itself puts in order, in its own words. */
+export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
+  const root = readOutline(prd);
+  const blocks = inScope(root);
+  assertAtMost(
+    MAX_LINES,
+    blocks.filter(({ parent }) => parent?.kind !== 'code').length,
+    'paragraphs, list items and table rows',
   );
-  const general = unplaced.filter(
-    ({ role, id, text }) => role !== 'states' && (role ?? id) !== undefined && isOwn(text),
+  // A PRD that was only scaffolded repeats the brief's goals and features under every heading.
+  const inBrief = new Set(
+    [...(brief?.goals ?? []), ...(brief?.features ?? []).map(({ name }) => name)].map(tidy),
   );
-  const stated = general.filter(({ role }) => role === 'constraints').map(({ text }) => tidy(text));
-  const process = {
+  const own = blocks.filter(({ text }) => !inBrief.has(tidy(text)));
+  const isOwn = (text: string): boolean => !inBrief.has(text);
+
+  const product = brief?.product ?? productNameOf(root) ?? fallbackName;
+  const personas = personasOf(own, brief?.audience ?? []);
+  const integrations = integrationsOf(own).filter(({ name, purpose }) => isOwn(purpose ?? name));
+  const featureMap = mapFeatures(own, brief?.features.length ? brief.features : undefined);
+  const workflows = workflowsOf(root, new Parties(product, personas, integrations), featureMap);
+  const drawn = workflows.flatMap((workflow) => [
+    ...workflow.steps.flatMap((step) => [step, ...(step.details ?? [])]),
+    ...branchesOf(workflow),
+  ]);
+  const requirements = featureMap.requirements(new Set(drawn.map(({ line }) => line)));
+  return {
     product,
-    vision: [visionOf(prd), brief?.problem].find((text) => text && isOwn(text)) ?? null,
-    goals: brief?.goals.length ? brief.goals : goalsOf(prd),
-    constraints: uniqueTexts([...(brief?.constraints ?? []).map(tidy), ...stated]),
+    vision: visionOf(own) ?? brief?.problem ?? null,
+    goals: brief?.goals.length ? brief.goals : statementsOf(own, 'goals'),
+    constraints: brief?.constraints.length
+      ? brief.constraints
+      : statementsOf(own, 'constraints').filter(isOwn),
     features: featureMap.features,
+    requirements,
     personas,
     workflows,
-    jobs,
+    jobs: [],
     integrations,
-    state_machines: stateMachinesOf(prd, statements, workflows),
-    timing: timingsIn(general.map(({ text }) => text)).filter(({ text }) => !isScheduled(text)),
-    error_handling: uniqueTexts(general.filter(isErrorHandling).map(({ text }) => tidy(text))),
+    state_machines: stateMachinesOf(own),
+    timing: timesIn(requirements),
+    error_handling: [],
+    gaps: brief ? briefGaps(brief, workflows, blocks) : [],
   };
-  const openCases = derived.flatMap(({ workflow, openCases }) =>
-    openCases.map((open) => ({
-      subject: workflow.name,
-      text: `No handling is given for “${open}”.`,
-    })),
-  );
-  const gaps = [
-    ...coverageGaps(process),
-    ...openCases,
-    ...general.flatMap(unplacedGap),
-    ...unknownTagGaps(statements, process),
-  ];
-  return { ...process, gaps };
 }

@@ -1,114 +1,124 @@
-import { fieldOf, labelOf, storyOf, withoutNumbering, type Role } from '../prd/labels.js';
-import { descendants, type Block } from '../prd/outline.js';
-import type { Prd, Statement } from '../prd/prd.js';
-import { leadsElsewhere } from '../prd/read-prd.js';
-import { isPlaceholder, splitAll, splitAt, tidy } from '../prd/sentences.js';
+import { oneLine } from '../../markdown.js';
+import { fieldOf, tellerOf, withoutNumbering } from '../prd/labels.js';
+import { descendants, lineage, type Block } from '../prd/outline.js';
+import { roleOf, type Role } from '../prd/roles.js';
+import { isPlaceholder, tidy } from '../prd/sentences.js';
 import type { Integration, Persona } from '../process.js';
-import { personaKey, shortName } from './cast.js';
-import { uniqueBy, uniqueTexts } from './words.js';
+import { partyKey, shortName } from './parties.js';
 
 const PRD_WORDS =
-  /\(?\b(product requirements? (document|definition)|PRD|feature specification)\b\)?/gi;
+  /\(?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b\)?/gi;
+const RANK =
+  /^(?:(?:primary|secondary|tertiary)(?: (?:persona|users?|audience))?|persona(?: \w)?)\s*(?:[:–—-] |:?$)/i;
 
-export function productNameOf({ title = '' }: Prd): string | undefined {
-  return title.replace(PRD_WORDS, '').replace(/^[\s:–—-]+(for )?|[\s:–—-]+$/g, '') || undefined;
-}
-
-/** The entries of all sections of one role: items, subsections, or the names after a label. */
-function entriesOf(prd: Prd, role: Role): Block[] {
-  const entries = (block: Block): Block[] => {
-    const introducesList = block.kind === 'text' && block.text.endsWith(':');
-    return introducesList ? block.children : [block];
-  };
-  return prd.sections
-    .filter((section) => section.role === role)
-    .flatMap(({ block }) => {
-      const value = fieldOf(block.text)?.value;
-      if (value) return [{ ...block, kind: 'item' as const, text: value }];
-      return block.children.filter((child) => !leadsElsewhere(child)).flatMap(entries);
-    })
-    .map((block) => ({ ...block, text: labelOf(block.text)?.rest ?? block.text }))
-    .filter(({ text }) => !isPlaceholder(text));
-}
-
-function nameAndDetail(text: string): { name: string; detail: string | undefined } {
-  const bare = withoutNumbering(text).replace(
-    /^((primary|secondary)( persona| users?)?|persona( \d+)?)\s*[:–—-] /i,
-    '',
+export function productNameOf({ children }: Block): string | undefined {
+  const title =
+    children.find(
+      ({ kind, level }, index) =>
+        kind === 'heading' && (level === 1 || (index === 0 && children.length === 1)),
+    )?.text ?? '';
+  return (
+    oneLine(title.replace(PRD_WORDS, '')).replace(/^[^\p{L}\p{N}]+(for )?|[\s:–—-]+$/gu, '') ||
+    undefined
   );
-  const [name = bare, detail] =
-    splitAt(bare, /: | [–—-] | (?=for |to |is used |provides |handles )/) ?? [];
-  return { name: tidy(name), detail: detail && tidy(detail) };
 }
 
-function isName(name: string): boolean {
-  return name !== '' && shortName(name).split(' ').length <= 5;
+/** The sections of that role which are about the whole product, and not one flow or feature. */
+function sectionsOf(blocks: Block[], role: Role): Block[] {
+  const isLocal = (block: Block): boolean =>
+    lineage(block).some(
+      (each) =>
+        each.role === 'features' ||
+        each.role === 'requirements' ||
+        (each.role === 'flow' && each !== block.parent),
+    );
+  // "Add the OpenAI integration" and "Security and roles" list something else.
+  const isNamed = ({ text }: Block): boolean =>
+    /persona|audience/i.test(text) ||
+    text
+      .split(/ (?:&|and) /)
+      .slice(0, 1)
+      .some((half) => roleOf(half, true) === role);
+  return blocks.filter(
+    (block) => block.role === role && block.kind === 'heading' && isNamed(block) && !isLocal(block),
+  );
 }
 
-export function visionOf(prd: Prd): string | undefined {
-  const blocks = entriesOf(prd, 'summary').flatMap((block) => [block, ...descendants(block)]);
-  return blocks.find(({ kind }) => kind === 'text' || kind === 'item')?.text;
+/** The items, rows and subsections of those sections. */
+function entriesOf(blocks: Block[], role: Role): Block[] {
+  const entries = (block: Block): Block[] => {
+    const isGroup =
+      block.isTitle &&
+      (block.text.endsWith(':') || withoutNumbering(block.text).replace(RANK, '') === '');
+    if (isGroup) return block.role && block.role !== role ? [] : block.children.flatMap(entries);
+    const isOther = block.role !== undefined && (block.role !== role || block.kind === 'heading');
+    return isOther || block.kind === 'code' || (block.kind === 'text' && !block.lead)
+      ? []
+      : [block];
+  };
+  const all = sectionsOf(blocks, role).flatMap(({ children }) => children.flatMap(entries));
+  return all.filter(({ text }) => !isPlaceholder(text));
 }
 
-export function goalsOf(prd: Prd): string[] {
-  return entriesOf(prd, 'goals')
-    .filter(({ kind }) => kind !== 'heading')
+export function visionOf(blocks: Block[]): string | undefined {
+  const texts = sectionsOf(blocks, 'summary').flatMap(descendants);
+  return texts.find(
+    ({ kind, isTitle, lead, parent }) =>
+      kind === 'text' && !isTitle && !lead && parent?.kind === 'heading',
+  )?.text;
+}
+
+export function statementsOf(blocks: Block[], role: Role): string[] {
+  return entriesOf(blocks, role)
+    .filter(({ isTitle }) => !isTitle)
     .map(({ text }) => tidy(text));
 }
 
-function goalsUnder(block: Block): string[] {
-  const lines = descendants(block);
-  const goals = lines.filter(({ text }) => /^(goals?|needs?|wants?)\b/i.test(text));
-  const chosen =
-    goals.length > 0 ? goals.flatMap((goal) => [goal, ...goal.children]) : lines.slice(0, 3);
-  return chosen.map(({ text }) => tidy(text.replace(/^(goals?|needs?)(:|$)/i, ''))).filter(Boolean);
-}
-
-function listedPersonas(prd: Prd): Persona[] {
-  return entriesOf(prd, 'personas').flatMap((block) => {
-    const { name, detail } = nameAndDetail(block.text);
-    const goals = [...(detail ? [detail] : []), ...goalsUnder(block)];
-    const names = goals.length > 0 ? [name] : splitAll(name, /,? and |, /).map(tidy);
-    return names.filter(isName).map((each) => ({ name: each, goals }));
-  });
+/** A name, and whatever else its line says. A line that is no mere name is kept whole. */
+function described({ text, cells }: Block): { name: string; details: string[] } {
+  const own = withoutNumbering(text).replace(RANK, '');
+  const field = cells
+    ? { name: cells[0]?.[1] ?? own, value: own.split(' · ').slice(1).join(' · ') }
+    : fieldOf(own);
+  if (field) return { name: tidy(field.name), details: field.value ? [tidy(field.value)] : [] };
+  const name = shortName(own);
+  return { name, details: name === tidy(own) ? [] : [tidy(own)] };
 }
 
 /** The brief's audience, the PRD's personas, and whoever tells a story in it. */
-export function personasOf(prd: Prd, statements: Statement[], audience: string[]): Persona[] {
-  const described = audience.map((text) => {
-    const name = tidy(shortName(text));
-    return { name, goals: name === tidy(text) ? [] : [tidy(text)] };
-  });
-  const tellers = statements
-    .flatMap(({ text }) => storyOf(text) ?? [])
-    .map(({ persona, want }) => ({ name: tidy(shortName(persona)), goals: [tidy(want)] }));
+export function personasOf(blocks: Block[], audience: string[]): Persona[] {
+  const isTrait = ({ text }: Block): boolean =>
+    /^(persona name|demographics|bio|profile|age|needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i.test(
+      text,
+    );
+  const listed = entriesOf(blocks, 'personas')
+    .filter((entry) => !isTrait(entry))
+    .map(described);
+  const tellers = blocks
+    .flatMap(({ text }) => tellerOf(text) ?? [])
+    .map((teller) => ({ name: shortName(teller), details: [] }));
   const personas = new Map<string, Persona>();
-  for (const { name, goals } of [...described, ...listedPersonas(prd), ...tellers]) {
-    const key = personaKey(name);
+  for (const { name, details } of [
+    ...audience.map((text) => ({
+      name: shortName(text),
+      details: shortName(text) === tidy(text) ? [] : [tidy(text)],
+    })),
+    ...listed,
+    ...tellers,
+  ]) {
+    const key = partyKey(name);
     // The "visitor" of a story is the "beach visitor" of the brief.
-    const fuller = [...personas.keys()].filter((known) => known.endsWith(` ${key}`));
-    const isShortForm = fuller.length === 1 && key !== 'user';
-    const known = personas.get(key) ?? (isShortForm ? personas.get(fuller[0] ?? key) : undefined);
-    if (known) known.goals.push(...goals);
-    else if (name) personas.set(key, { name, goals: [...goals] });
+    const isKnown = [...personas.keys()].some(
+      (known) => known === key || known.endsWith(` ${key}`),
+    );
+    if (key !== '' && !isKnown) personas.set(key, { name, goals: details });
   }
-  return [...personas.values()].map(({ name, goals }) => ({ name, goals: uniqueTexts(goals) }));
+  return [...personas.values()];
 }
 
-function integrationOf({ text, children }: Block): Integration {
-  const { name, detail } = nameAndDetail(text);
-  const inSentence =
-    /\b(?:through|via|with|using|uses) (\p{Lu}[\p{L}\p{N}]*(?: \p{Lu}\p{L}*)*)/u.exec(name)?.[1];
-  if (inSentence) return { name: inSentence, purpose: tidy(text) };
-  return { name, purpose: detail || children[0]?.text || null };
-}
-
-export function integrationsOf(prd: Prd): Integration[] {
-  const isGroup = ({ kind, text }: Block): boolean =>
-    kind === 'heading' && /integrations|services|systems/i.test(text);
-  const integrations = entriesOf(prd, 'integrations')
-    .flatMap((block) => (isGroup(block) ? block.children : [block]))
-    .map(integrationOf)
-    .filter(({ name }) => name !== '' && name.split(' ').length <= 6);
-  return uniqueBy(integrations, ({ name }) => personaKey(name));
+export function integrationsOf(blocks: Block[]): Integration[] {
+  return entriesOf(blocks, 'integrations')
+    .map(described)
+    .filter(({ name }) => name !== '' && name.split(' ').length <= 4)
+    .map(({ name, details: [purpose = null] }) => ({ name, purpose }));
 }

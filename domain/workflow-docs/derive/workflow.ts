@@ -1,117 +1,119 @@
-import type { Statement } from '../prd/prd.js';
-import { tidy } from '../prd/sentences.js';
-import { actorsOf } from '../graph.js';
+import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
+import { descendants, lineage, type Block } from '../prd/outline.js';
+import type { Role } from '../prd/roles.js';
+import { ARROW, isPlaceholder, splitAll, tidy } from '../prd/sentences.js';
 import { END, SYSTEM, type Branch, type Step, type Workflow } from '../process.js';
-import type { Cast } from './cast.js';
-import type { Found, FoundBranch, FoundStep } from './found.js';
-import { BranchPlacer, stepId } from './place-branch.js';
-import { sortStatements } from './sort-statements.js';
-import { StepReferences } from './step-references.js';
-import { isScheduled, timingsIn } from './timing.js';
-import { uniqueBy, uniqueTexts } from './words.js';
+import { conditionalOf, isFailure, statedNext } from './conditions.js';
+import type { Found } from './find-flows.js';
+import { idOf, linkSteps } from './link-steps.js';
+import type { Parties } from './parties.js';
 
-/** The statements that one workflow is to be made of. */
-export interface Material {
-  name: string;
-  /** The PRD's id for it, such as "Flow 2". */
-  id?: string;
-  features: string[];
-  isFlow: boolean;
-  own: Statement[];
-  /** From elsewhere in the PRD, such as a list of exceptions. */
-  related: Statement[];
-  notes: string[];
+/** A title that only says what kind of thing follows. */
+const BARE_TITLE =
+  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios))$/i;
+const EXTENSION = /^(\d+)[a-z][.):]? +/;
+
+/** The block that names a flow: its heading, and not a label such as "Main flow:" under that. */
+export function ownerOf({ home }: Found): Block {
+  const isLeadIn = ({ kind, text, lead }: Block): boolean =>
+    kind === 'text' && !lead && text.split(' ').length > 5;
+  const names = (block: Block): boolean =>
+    block.kind !== 'code' &&
+    !isLeadIn(block) &&
+    !BARE_TITLE.test(tidy(withoutNumbering(block.text).replace(/ \(.*/, '')));
+  const owner = lineage(home).find(names) ?? home;
+  // A flow right under the document's title owns none of the other sections.
+  return owner.parent?.parent || owner.level > 1
+    ? owner
+    : (lineage(home).findLast((block) => block.parent === owner) ?? home);
 }
 
-export interface DerivedWorkflow {
-  workflow: Workflow;
-  /** Failures that the PRD names without saying what happens then. */
-  openCases: string[];
+function partsOf(owner: Block, role: Role): Block[] {
+  return owner.children.filter((child) => child.role === role);
 }
 
-const UNORDERED_NOTE = 'The PRD gives these steps no order. They stand as it lists them.';
-
-/** The persona that "I" and "the user" stand for. */
-function leadOf({ actors, steps }: Found, cast: Cast): string | undefined {
-  const named = actors.map((name) => cast.persona(name));
-  const subjects = steps.map(({ text }) => cast.subjectOf(text, undefined));
-  const mentioned = steps.flatMap(({ text }) => cast.mentions(text));
-  return [...named, ...subjects, ...mentioned].find((name) => cast.isPerson(name));
+function textsOf(owner: Block, role: Role): string[] {
+  return partsOf(owner, role)
+    .flatMap((part) => [
+      fieldOf(part.text)?.value ?? '',
+      ...descendants(part)
+        .filter(({ kind }) => kind !== 'code')
+        .map(({ text }) => text),
+    ])
+    .filter((text) => !isPlaceholder(text))
+    .map(tidy);
 }
 
-/** A story's wish is its first step, unless a criterion already says what the person does. */
-function stepsWithWish({ story, steps }: Found, cast: Cast): FoundStep[] {
-  const opener = steps[0] ? cast.actionOf(steps[0].text, undefined).actor : null;
-  if (!story || cast.isPerson(opener)) return steps;
-  return [{ text: tidy(story.want), source: null, persona: story.persona }, ...steps];
-}
-
-function chain(found: FoundStep[], cast: Cast, lead: string | undefined): Step[] {
-  return found.map(({ text, source, persona }, index) => {
-    const action = persona
-      ? { actor: cast.persona(persona), text, receiver: SYSTEM, async: false }
-      : cast.actionOf(text, lead);
-    const next = index + 1 < found.length ? stepId(index + 1) : END;
-    return { id: stepId(index), ...action, source, next };
-  });
-}
-
-function kindOf(steps: Step[], lead: string | undefined): Workflow['kind'] {
-  const isUnattended = steps.every(
-    ({ actor, text }) => actor !== null && !/\b(show|display)/i.test(text),
-  );
-  return isScheduled(steps[0]?.text ?? '') || (!lead && isUnattended) ? 'system' : 'user';
-}
-
-/** Two steps, or one and a branch. A list in which nobody acts describes a thing, not a process. */
-function isDrawable(steps: Step[], branches: FoundBranch[], isOrdered: boolean): boolean {
-  if (branches.length > 0) return steps.length > 0;
-  return steps.length > 1 && (isOrdered || steps.some(({ actor }) => actor !== null));
-}
-
-/** Undefined if the material is too thin to draw. */
-export function deriveWorkflow(material: Material, cast: Cast): DerivedWorkflow | undefined {
-  const { own, related, isFlow, notes } = material;
-  const found = sortStatements(own, related, material);
-  const isOrdered = isFlow || found.backbone === 'numbered steps' || found.backbone === 'scenario';
-  const lead = leadOf(found, cast);
-  const foundSteps = isOrdered ? found.steps : stepsWithWish(found, cast);
-  const references = new StepReferences(found, foundSteps, material.id);
-  const renumbered = (texts: string[]): string[] => texts.map((text) => references.renumber(text));
-  const steps = chain(foundSteps, cast, lead).map((step) => ({
-    ...step,
-    text: references.renumber(step.text),
-  }));
-  const branches = uniqueBy(found.branches, ({ condition, outcome }) => condition + outcome);
-  if (!isDrawable(steps, branches, isOrdered)) return undefined;
-
-  const placer = new BranchPlacer(foundSteps, cast, references);
-  const placed = (kind: FoundBranch['kind']): Branch[] =>
-    branches
-      .filter((branch) => branch.kind === kind)
-      .map((branch) => ({
-        ...placer.place(branch),
-        condition: references.renumber(branch.condition),
-        ...cast.actionOf(references.renumber(branch.outcome), lead),
-        source: branch.source,
-      }));
-  const workflow: Workflow = {
-    name: material.name,
-    kind: kindOf(steps, lead),
-    features: material.features,
-    purpose: found.purpose ?? null,
-    actors: [...(lead ? [lead] : []), ...found.actors.map((name) => cast.persona(name))],
-    preconditions: uniqueTexts(renumbered(found.preconditions)),
-    steps,
-    decisions: placed('decision'),
-    exceptions: placed('exception'),
-    postconditions: uniqueTexts(renumbered(found.postconditions)),
-    success_criteria: uniqueTexts(renumbered(found.criteria)),
-    timing: timingsIn(renumbered([...own, ...related].map(({ text }) => text))),
-    notes: isOrdered ? notes : [...notes, UNORDERED_NOTE],
+/** An entry under "Edge cases" or "Extensions". It follows a step only if it says which. */
+function listedBranch(entry: Block, steps: Step[], parties: Parties): Branch | undefined {
+  const own = entry.text.replace(EXTENSION, '').replace(/^[A-Z]{1,3}-?\d+(?:[:.]| [·–—-]) /, '');
+  const [head = own] = splitAll(own, new RegExp(`${ARROW.source}|: |：| [·–—-] `));
+  const way = conditionalOf(own) ?? {
+    condition: tidy(head),
+    text: tidy(own.slice(head.length).replace(/^[\s:：·→=>–—-]+/, '')),
   };
+  const text = [way.text, ...descendants(entry).map((block) => tidy(block.text))]
+    .filter(Boolean)
+    .join('; ');
+  if (
+    entry.kind === 'code' ||
+    isPlaceholder(own) ||
+    (text === '' && entry.kind === 'text' && !EXTENSION.test(entry.text))
+  )
+    return undefined;
+  const known = (number: string | undefined): string | null =>
+    steps.find(({ id }) => id === idOf(number ?? ''))?.id ?? null;
+  const stated = statedNext(text);
   return {
-    workflow: { ...workflow, actors: actorsOf(workflow) },
-    openCases: renumbered(found.openCases),
+    ...parties.action({ text, line: entry.line }),
+    at: known(
+      EXTENSION.exec(entry.text)?.[1] ?? /\b(?:at|in|during) step (\d+)/i.exec(way.condition)?.[1],
+    ),
+    condition: way.condition,
+    next: stated === END ? END : known(stated),
+  };
+}
+
+/** A part that is one titled list of steps, as in "Alternative flow: no stock", is one branch. */
+function entriesOf(part: Block): Block[] {
+  const value = fieldOf(part.text)?.value;
+  return value ? [{ ...part, kind: 'item', text: value }] : part.children;
+}
+
+/** `isAlone` says that no other flow stands under the same title, whose parts they could be. */
+export function workflowOf(
+  found: Found,
+  isAlone: boolean,
+  parties: Parties,
+): Omit<Workflow, 'features'> {
+  const owner = ownerOf(found);
+  const { steps, branches } = linkSteps(found.steps, parties);
+  const isScenario = found.given !== undefined;
+  const ownsParts = isAlone && !isScenario;
+  const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
+  const listed = (role: Role): Branch[] =>
+    (ownsParts ? partsOf(owner, role) : [])
+      .flatMap(entriesOf)
+      .flatMap((entry) => listedBranch(entry, steps, parties) ?? []);
+  // A scenario is over once it has said its outcome.
+  const inline = isScenario ? branches.map((branch) => ({ ...branch, next: END })) : branches;
+  const others = [...inline, ...listed('alternatives')];
+  const title = tidy(withoutNumbering(owner.text)) || 'Flow';
+  const name = found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title;
+  return {
+    name: isScenario && name !== title && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
+    kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
+    purpose: texts('goals')[0] ?? texts('summary')[0] ?? null,
+    actors: texts('personas'),
+    preconditions: found.given ?? texts('preconditions'),
+    steps,
+    decisions: others.filter((branch) => !isFailure(branch)),
+    exceptions: [...others.filter(isFailure), ...listed('exceptions')],
+    postconditions: texts('postconditions'),
+    success_criteria: texts('criteria'),
+    timing: [],
+    notes: [],
+    ...(found.drawing && { drawing: found.drawing }),
+    ...(isScenario && { isScenario }),
   };
 }

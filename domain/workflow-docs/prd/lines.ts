@@ -1,150 +1,147 @@
-import { oneLine, splitFrontMatter, type Token } from '../../markdown.js';
-import { blocksOf } from '../../markdown/reading.js';
-import { fieldOf, labelOf, roleOf, scenarioNameOf } from './labels.js';
-import { withPlainLists } from './lists.js';
+import { oneLine, type Token } from '../../markdown.js';
+import type { MarkdownBlock } from '../../markdown/blocks.js';
+import { readMarkdown } from '../../markdown/reading.js';
+import { shorten } from '../../words.js';
+import { labelOf } from './labels.js';
 
-/** One heading, list item, table row or paragraph of a PRD, as plain text. */
+/** One heading, paragraph, list item, table row or code block of a PRD, as plain text. */
 export interface Line {
-  kind: 'heading' | 'bold' | 'text' | 'item';
+  kind: 'heading' | 'text' | 'item' | 'row' | 'code';
   text: string;
-  /** A heading's level, or how many lists hold the line. */
+  /** In the file, from 1. */
+  line: number;
+  /** A heading's level, or how deep in lists the line stands. */
   level: number;
-  /** An item of a numbered list. */
-  numbered: boolean;
-  /** Its number, as written. */
-  number?: number;
-  /** A table row's cells, by lower-case column name. */
-  cells?: Map<string, string>;
+  /** The number of an item of a numbered list, as written. */
+  number?: number | undefined;
+  /** The words in bold that it opens with. */
+  lead?: string | undefined;
+  /** A row's cells, each with the name of its column in lower case. */
+  cells?: [column: string, text: string][];
+  /** A code block's content. Its `text` is its language. */
+  source?: string;
 }
 
 /** Longer than any requirement; it keeps the patterns that read a line quick. */
 const MAX_LINE_LENGTH = 4000;
 
-const KEYWORD = /^(Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|Feature:|As an?) /;
-const OWN_NUMBER = /^(\d+[a-z][.)]|\d+(\.\d+)+\.?) /;
-const ARROW = /→|->|=>/;
+const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
+const OWN_LINE =
+  /^(?:(?:Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|As an?) |(?:Scenario|Step \d+)\b|\d+[a-z]\d?[.):]|[→↓]|->)/;
+const FORMATTING = /^<(!--|\/?(a|b|i|u|p|em|strong|span|div|sub|sup|code|img|kbd|ol|ul|li)\b)/i;
 
-function startsOwnLine(text: string): boolean {
-  const isField = text.includes(':') && fieldOf(text) !== undefined;
-  const isLabelled = labelOf(text) !== undefined || scenarioNameOf(text) !== undefined;
-  return isField || isLabelled || KEYWORD.test(text) || OWN_NUMBER.test(text);
-}
-
-function textOf(token: Token): string {
-  if (token.type === 'text' || token.type === 'code_inline') return token.content;
-  if (token.type === 'softbreak' || token.type === 'hardbreak') return '\n';
-  if (token.type !== 'html_inline' || token.content.startsWith('<!--')) return '';
-  if (/^<(br|li)\b/i.test(token.content)) return '\n';
+function textOf({ type, content }: Token): string {
+  if (type === 'text' || type === 'code_inline') return content;
+  if (type === 'softbreak' || type === 'hardbreak') return '\n';
+  if (type !== 'html_inline') return '';
+  if (/^<(br|li)\b/i.test(content)) return ' ';
   // What is not a formatting tag is text, such as the <amount> of a scenario outline.
-  const isFormatting = /^<\/?(a|b|i|u|em|strong|span|sub|sup|code|img|ol|ul|li)\b/i.test(
-    token.content,
-  );
-  return isFormatting ? '' : token.content;
+  return FORMATTING.test(content) ? '' : content;
 }
 
-function rawLines(inline: Token): string[] {
-  return (inline.children ?? []).map(textOf).join('').split('\n').map(oneLine);
+function plain(inline: Token): string {
+  return (inline.children ?? []).map(textOf).join('');
+}
+
+/** Reads a list marker that Markdown took for text, as it does in a fence or after a tab. */
+function unmarked(text: string, line: number, level: number): Line {
+  const [marker, number] = MARKER.exec(text) ?? [];
+  if (!marker) return { kind: 'text', text, line, level };
+  const item = { text: text.slice(marker.length), line, level: level + 1 };
+  return { kind: 'item', ...item, number: number ? Number(number) : undefined };
 }
 
 /** Joins hard-wrapped lines again, and keeps apart those that stand alone. */
-function unwrap(lines: string[]): string[] {
-  const joined: string[] = [];
-  for (const line of lines.filter(Boolean)) {
-    if (joined.length === 0 || startsOwnLine(line)) joined.push(line);
-    else joined.push(`${joined.pop()} ${line}`);
+function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
+  const { inline, item, listDepth } = block;
+  const written = inline.content.split('\n');
+  const lines: Line[] = [];
+  for (const [index, text] of plain(inline).split('\n').map(oneLine).entries()) {
+    const lead = /^[^\p{L}\p{N}*]*(\*\*|__)(.+?)\1/u.exec(written[index] ?? '')?.[2];
+    const own = { ...unmarked(text, block.line + index + 1, listDepth), lead };
+    const last = lines.at(-1);
+    const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
+    const standsAlone = own.kind === 'item' || isField || OWN_LINE.test(text) || labelOf(text);
+    const isSecondChain = [text, last?.text ?? ''].every((each) =>
+      /\S (→|->) .* (→|->) .*[^→>]$/.test(each),
+    );
+    if (!last && item) {
+      const number = item.info ? Number(item.info) : own.number;
+      lines.push({ ...own, kind: 'item', level: listDepth, number });
+    } else if (!last || standsAlone || isSecondChain || (last.kind === 'text' && isBold(last)))
+      lines.push(own);
+    else last.text += ` ${text}`;
   }
-  return joined;
+  return lines;
 }
 
-function paragraphLines(inline: Token): Pick<Line, 'kind' | 'text'>[] {
-  const [first = '', ...others] = rawLines(inline);
-  const isBoldTitle = /^(\*\*|__)[^*\n]+\1:?[ \t]*(\n|$)/.test(inline.content);
-  const title = isBoldTitle && !KEYWORD.test(first) ? [{ kind: 'bold' as const, text: first }] : [];
-  const body = unwrap(title.length > 0 ? others : [first, ...others]);
-  return [...title, ...body.map((text) => ({ kind: 'text' as const, text }))];
+export function isBold({ text, lead }: Line): boolean {
+  const letters = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
+  return (
+    lead !== undefined &&
+    letters(text.replace(/\([^()]*\):?$/, '')) === letters(lead.replace(/\([^()]*\):?$/, ''))
+  );
 }
 
-/** Of code, only Gherkin and state transitions say something about the process. */
-function codeLines({ info, content }: Token): string[] {
-  const lines = content.split('\n').map(oneLine);
-  if (/^\s*stateDiagram/.test(content)) return lines.filter((line) => ARROW.test(line));
-  if (!/^(|text|txt|gherkin|feature|cucumber)$/i.test(info.trim())) return [];
-  return lines.filter((line) => startsOwnLine(line) || ARROW.test(line));
+/** The lines of a code block that holds prose. Indentation gives their level. */
+export function linesInCode({ source = '', line }: Line): Line[] {
+  return source.split('\n').flatMap((text, index) => {
+    const indent = text.replaceAll('\t', '    ').search(/\S/);
+    if (indent < 0) return [];
+    const own = unmarked(shorten(oneLine(text), MAX_LINE_LENGTH), line + index, 0);
+    return { ...own, level: indent + 1 };
+  });
 }
 
-const NUMBER_COLUMN = /^(#|no\.?|step)$/;
-const CLAUSE_COLUMN = /^(given|when|then|as an?|i want( to)?|so that)$/;
-const FIELD_COLUMNS = ['criteria', 'exceptions', 'preconditions', 'postconditions'];
-
-/** A row reads as one line; a column such as "Acceptance criteria" becomes a field under it. */
-function rowLines(header: string[], row: string[][]): Line[] {
-  const cells = new Map(header.map((name, index) => [name, row[index]?.join(' ') ?? '']));
-  const fields: Line[] = [];
-  let text = '';
-  let numbered = false;
-  for (const [index, name] of header.entries()) {
-    const value = cells.get(name) ?? '';
-    const role = roleOf(name);
-    if (/^[-–—]?$/.test(value) || (role === 'ignored' && !name.endsWith('id'))) continue;
-    if (NUMBER_COLUMN.test(name) && /^\d+\.?$/.test(value)) numbered = name === 'step';
-    else if (CLAUSE_COLUMN.test(name)) text += `${text && ', '}${name} ${value}`;
-    else if (text && role && FIELD_COLUMNS.includes(role) && !/^expected|^result/.test(name)) {
-      fields.push({ kind: 'item', text: `${name}:`, level: 2, numbered: false });
-      for (const part of row[index] ?? []) {
-        const item = part.replace(/^([-•*]|\d+[.)]) /, '');
-        fields.push({ kind: 'item', text: item, level: 3, numbered: false });
-      }
-    } else text += `${text && ': '}${value}`;
-  }
-  const number = numbered ? Number.parseInt(cells.get('step') ?? '') : undefined;
-  const line = text.replace(/^([^\s,]+), /, '$1: ');
-  return [{ kind: 'item', text: line, level: 1, numbered, number, cells }, ...fields];
-}
-
-function columnName(cell: Token): string {
-  const name = rawLines(cell).join(' ');
-  return name.replace(/[.…]+$/, '').toLowerCase();
-}
-
-/** `item` is the token that opens a list item, if the line is the first in it. */
-function placed(line: Pick<Line, 'kind' | 'text'>, listDepth: number, item?: Token): Line {
-  const kind = listDepth > 0 ? 'item' : line.kind;
-  const level = listDepth + (listDepth > 0 && !item ? 0.5 : 0);
-  const number = item?.info ? Number(item.info) : undefined;
-  return { kind, text: line.text, level, numbered: number !== undefined, number };
+/** `open` holds the next number of each list that is open, since one can span several blocks. */
+function htmlItems(html: string, firstLine: number, open: (number | undefined)[]): Line[] {
+  if (/^\s*<(pre|script|style)/i.test(html)) return [];
+  const visible = html.replace(/<!--[^]*?(-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
+  let line = firstLine;
+  return visible.split(/(?=<\/?(?:ol|ul|li)\b)/i).flatMap((part): Line[] => {
+    const at = line;
+    line += part.split('\n').length - 1;
+    if (/^<ol/i.test(part)) open.push(Number(/^<[^>]*start=["']?(\d{1,4})/.exec(part)?.[1] ?? 1));
+    else if (/^<ul/i.test(part)) open.push(undefined);
+    else if (/^<\/[ou]l/i.test(part)) open.pop();
+    if (!/^<li\b/i.test(part)) return [];
+    const number = open.pop();
+    open.push(number === undefined ? undefined : number + 1);
+    const text = oneLine(part.replace(/<[^<>]*>/g, ''));
+    return [{ kind: 'item', text, line: at, level: open.length, number }];
+  });
 }
 
 export function readLines(text: string): Line[] {
+  let columns: string[] = [];
+  const openLists: (number | undefined)[] = [];
   // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
-  const plain = splitFrontMatter(text)
-    .body.normalize('NFC')
-    .replace(/\p{Zs}/gu, ' ');
-  let header: string[] = [];
-  const lines = blocksOf(withPlainLists(plain)).flatMap((block): Line[] => {
-    const { kind, listDepth } = block;
-    if (kind === 'heading') {
-      const title = rawLines(block.inline).join(' ');
-      return [{ kind, text: title, level: block.level, numbered: false }];
+  const { blocks } = readMarkdown(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const lines = blocks.flatMap((block): Line[] => {
+    const place = { line: block.line + 1, level: block.listDepth };
+    if (block.kind === 'paragraph') return paragraphLines(block);
+    if (block.kind === 'heading')
+      return [
+        { ...place, kind: 'heading', text: oneLine(plain(block.inline)), level: block.level },
+      ];
+    if (block.kind === 'row') {
+      const texts = block.cells.map((cell) => oneLine(plain(cell)));
+      if (block.isHeader) columns = texts.map((name) => name.toLowerCase());
+      const cells = texts.map((cell, index): [string, string] => [columns[index] ?? '', cell]);
+      const joined = texts.filter((cell) => /[^\s–—-]/.test(cell)).join(' · ');
+      return block.isHeader ? [] : [{ ...place, kind: 'row', text: joined, cells }];
     }
-    if (kind === 'paragraph') {
-      return paragraphLines(block.inline).map((line, index) =>
-        placed(line, listDepth, index === 0 ? block.item : undefined),
-      );
-    }
-    if (kind === 'code') {
-      return codeLines(block.token).map((line) => placed({ kind: 'text', text: line }, listDepth));
-    }
-    if (kind !== 'row') return [];
-    if (block.isHeader) header = block.cells.map(columnName);
-    return block.isHeader ? [] : rowLines(header, block.cells.map(rawLines));
+    const { type, info, content } = block.token;
+    if (block.kind === 'html' || (type === 'code_block' && /^\s*<li\b/i.test(content)))
+      return htmlItems(content, place.line, openLists);
+    const language = info.trim().split(/\s/)[0]?.toLowerCase() || 'text';
+    const line = place.line + (type === 'fence' ? 1 : 0);
+    return [{ ...place, kind: 'code', text: language, source: content, line }];
   });
   return lines
-    .map((line) => ({ ...line, text: line.text.replace(/^\[[ xX]\] /, '') }))
-    .map((line) => ({ ...line, text: clip(line.text, MAX_LINE_LENGTH) }))
+    .map((line) => ({
+      ...line,
+      text: shorten(line.text.replace(/^\[[ xX]\] /, ''), MAX_LINE_LENGTH),
+    }))
     .filter((line) => line.text !== '');
-}
-
-export function clip(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/\p{Cs}$| \S{0,20}$/u, '')}…`;
 }

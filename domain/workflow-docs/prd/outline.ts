@@ -1,96 +1,116 @@
-import { fieldOf, labelOf, scenarioNameOf, splitTags, storyOf } from './labels.js';
-import { readLines, type Line } from './lines.js';
+import { fieldOf, labelOf, splitTags } from './labels.js';
+import { isBold, linesInCode, readLines, type Line } from './lines.js';
+import { roleOf, type Role } from './roles.js';
 
 /** A line with everything that stands under it. */
 export interface Block extends Line {
   /** The features that the line is tagged with. The tags are no longer in `text`. */
   tags: string[];
+  /** A heading, a line in bold, or a line that ends in a colon. */
+  isTitle: boolean;
+  /** What the line's own words say that it, or what stands under it, is. */
+  role: Role | undefined;
+  parent: Block | undefined;
   children: Block[];
 }
 
 /** Below the six levels of headings, a line's look says how much it can hold. */
-const DEPTH = { title: 7, opener: 8, label: 9, text: 10, item: 11 };
+const DEPTH = { bold: 7, label: 8, item: 9 };
 
-function depthOf({ kind, level, text }: Line): number {
+const PROSE_LANGUAGE = /^(text|txt|plain(text)?|markdown|md|gherkin|feature|cucumber)$/;
+
+export const SCENARIO_KEYWORD = /^(given|when|then|and|but)\b[:,]? ?/i;
+
+function depthOf(line: Line): number {
+  const { kind, level, text, lead } = line;
   if (kind === 'heading') return level;
   if (kind === 'item') return DEPTH.item + level;
-  if (labelOf(text) || storyOf(text) || text.startsWith('Feature:')) return DEPTH.opener;
-  const isLabel = text.endsWith(':') || scenarioNameOf(text) !== undefined;
-  if (kind === 'bold') return fieldOf(text) || scenarioNameOf(text) ? DEPTH.label : DEPTH.title;
-  return isLabel || (text.includes(':') && fieldOf(text)) ? DEPTH.label : DEPTH.text;
+  const isLabel = /[:：]$/.test(text);
+  if (kind !== 'text' || level > 0 || SCENARIO_KEYWORD.test(text)) return DEPTH.item + level + 0.5;
+  const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
+  if (isNumbered && text.length < 120) return DEPTH.bold;
+  if (!isBold(line)) return isLabel ? DEPTH.label : DEPTH.item + 0.5;
+  const role = roleOf(text, true);
+  return isLabel || (role && role !== 'flow') ? DEPTH.label : DEPTH.bold;
 }
 
-function familyOf(id: string): string {
-  return id.replace(/[^a-z].*/i, '');
+/** A label holds only the one list, table or paragraph that follows it. */
+function endsLabel({ children: [first] }: Block, line: Line): boolean {
+  const isNested = line.level > (line.kind === 'item' ? 1 : 0);
+  if (!first || isNested) return false;
+  return first.kind !== line.kind || (first.number === undefined) !== (line.number === undefined);
 }
 
-/** "Title: …" and "FR-1.2" belong under "FR-1", even where they are written as its siblings. */
-function belongsUnder(line: Line, sibling: Line): boolean {
-  const [own, above] = [labelOf(line.text), labelOf(sibling.text)];
-  if (!above) return false;
-  if (own?.id.startsWith(`${above.id}.`)) return true;
-  if (/:|^acceptance criteria$/i.test(line.text) && fieldOf(line.text)) return true;
-  if (line.kind !== 'text') return false;
-  const isTitle = sibling.kind === 'bold' || (above.kind !== 'requirement' && !storyOf(above.rest));
-  return isTitle && (!own || familyOf(own.id) !== familyOf(above.id));
+function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role | undefined {
+  if (line.kind === 'code' || line.kind === 'row') return undefined;
+  const name = isTitle
+    ? line.text
+    : (fieldOf(line.text)?.name ?? (isBold(line) ? line.text : undefined));
+  const around = parent && contextOf(parent);
+  const amongNames = around === 'flow' || around === 'features' || around === 'requirements';
+  const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
+  // "Timeline" and "Notes" are also features that a product can have.
+  const isFeature = around === 'features' && /^[\d. ]*(timeline|notes?)\b/i.test(name ?? '');
+  return isFeature && parent?.role === 'features' ? undefined : role;
 }
 
-function keywordOf(line: Line | undefined): string | undefined {
-  if (!line || line.kind === 'heading') return undefined;
-  return /^(given|when|then|and|but)\b/i.exec(line.text)?.[1]?.toLowerCase();
-}
-
-/** How many lines from `start` on make one Given/When/Then. */
-function scenarioLength(lines: Line[], start: number): number {
-  const first = keywordOf(lines[start]);
-  if (first !== 'given' && first !== 'when') return 1;
-  let hasThen = /\bthen\b/i.test(lines[start]?.text ?? '');
-  let end = start + 1;
-  for (; ; end++) {
-    const keyword = keywordOf(lines[end]);
-    if (!keyword || keyword === 'given' || (keyword === 'when' && hasThen)) break;
-    hasThen ||= keyword === 'then';
-  }
-  return hasThen ? end - start : 1;
-}
-
-function joinScenarios(lines: Line[]): Line[] {
-  const joined: Line[] = [];
-  for (let index = 0; index < lines.length;) {
-    const parts = lines.slice(index, index + scenarioLength(lines, index));
-    const [first] = parts;
-    if (first) joined.push({ ...first, text: parts.map(({ text }) => text).join('; ') });
-    index += parts.length;
-  }
-  return joined;
-}
-
-export function readOutline(text: string): Block[] {
-  const roots: Block[] = [];
+function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): void {
   const open: { block: Block; depth: number }[] = [];
-  for (const line of joinScenarios(readLines(text))) {
-    const block: Block = { ...line, ...splitTags(line.text), children: [] };
-    const depth = depthOf(block);
-    for (let top = open.at(-1); top && top.depth >= depth; top = open.at(-1)) {
-      if (top.depth === depth && belongsUnder(block, top.block)) break;
+  for (const line of lines) {
+    const depth = depthFor(line);
+    for (let top = open.at(-1); top; top = open.at(-1)) {
+      if (top.depth < depth && !(top.depth === DEPTH.label && endsLabel(top.block, line))) break;
       open.pop();
     }
-    const parent = open.at(-1)?.block;
-    // A line of tags alone, right under a heading, tags the heading.
-    if (block.text === '' && parent?.children.length === 0) {
-      parent.tags.push(...block.tags);
-      continue;
-    }
-    (parent?.children ?? roots).push(block);
-    open.push({ block, depth });
+    const parent = open.at(-1)?.block ?? root;
+    const { text, tags } = splitTags(line.text);
+    const isTitle = depth < DEPTH.item;
+    // A document's title names the product, whatever words it has.
+    const isName = line.kind === 'heading' && line.level === 1 && root.children.length === 0;
+    const role = isName ? undefined : roleIn({ ...line, text }, isTitle, parent);
+    const block = { ...line, text, tags, isTitle, role, parent, children: [] };
+    if (text === '') parent.tags.push(...tags);
+    else parent.children.push(block);
+    if (text !== '' && (isTitle || line.kind === 'item')) open.push({ block, depth });
+    if (line.kind === 'code' && PROSE_LANGUAGE.test(text))
+      nest(linesInCode(line), block, ({ level }) => DEPTH.item + level);
   }
-  return roots;
 }
 
-export function isTitle({ kind }: Block): boolean {
-  return kind === 'heading' || kind === 'bold';
+/** The whole document as one block. */
+export function readOutline(text: string): Block {
+  const root: Block = {
+    kind: 'text',
+    text: '',
+    line: 0,
+    level: 0,
+    tags: [],
+    isTitle: false,
+    role: undefined,
+    parent: undefined,
+    children: [],
+  };
+  nest(readLines(text), root, depthOf);
+  return root;
 }
 
 export function descendants(block: Block): Block[] {
   return block.children.flatMap((child) => [child, ...descendants(child)]);
+}
+
+/** The block itself, then each one that it stands under. */
+export function lineage(block: Block): Block[] {
+  return [block, ...(block.parent ? lineage(block.parent) : [])];
+}
+
+/** The role of the block, or else of the nearest one above it that has a role. */
+export function contextOf(block: Block): Role | undefined {
+  return block.role ?? (block.parent && contextOf(block.parent));
+}
+
+/** Everything under the block but its asides: background, questions, what is out of scope. */
+export function inScope(block: Block): Block[] {
+  return block.children
+    .filter(({ role }) => role !== 'aside')
+    .flatMap((child) => [child, ...inScope(child)]);
 }

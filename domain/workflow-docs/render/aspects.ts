@@ -1,77 +1,87 @@
-import { escapeMarkdown } from '../../markdown.js';
-import { actorsOf, happyPath, stepNumbers } from '../graph.js';
+import { escapeMarkdown, fenceMarkdown } from '../../markdown.js';
+import { actorsOf, branchesOf, stepNumbers } from '../graph.js';
 import { END, type Branch, type Step, type Workflow } from '../process.js';
-import type { Diagram } from './diagrams.js';
 import {
   bullets,
-  link,
+  cited,
+  drawingText,
   markdownTitle,
-  NOT_STATED,
   paragraphs,
   table,
   textBullets,
 } from './wording.js';
 
-function sourced({ text, source }: Step | Branch): string {
-  return escapeMarkdown(source ? `${text} (${source})` : text);
-}
+const LIST = new Intl.ListFormat('en', { type: 'disjunction' });
+const OPEN = '**Open**';
 
 function target(numbers: Map<string, number>, id: string | null): string {
-  return id === null || id === END ? 'End' : `Step ${numbers.get(id)}`;
+  if (id === null) return OPEN;
+  return id === END ? 'End' : `Step ${numbers.get(id)}`;
 }
 
-/** The actor is named first where the sentence does not name it. */
+/** A model may name the actor apart from the sentence. The rules take it from the sentence. */
 function stepText(step: Step): string {
   const lastName = step.actor?.toLowerCase().split(' ').at(-1)?.replace(/s$/, '');
-  const isNamed = lastName === undefined || step.text.toLowerCase().includes(lastName);
+  const isNamed =
+    step.number !== undefined || !lastName || step.text.toLowerCase().includes(lastName);
   const actor = isNamed ? '' : `**${escapeMarkdown(step.actor ?? '')}:** `;
-  return `${actor}${sourced(step)}${step.async ? ' _(asynchronous)_' : ''}`;
+  return `${actor}${cited(step)}${step.async ? ' _(asynchronous)_' : ''}`;
 }
 
 function steps(workflow: Workflow): string {
-  const main = happyPath(workflow);
   const numbers = stepNumbers(workflow);
-  const further = workflow.steps
-    .filter((step) => !main.includes(step))
-    .map((step) => `${numbers.get(step.id)}. ${stepText(step)} → ${target(numbers, step.next)}`);
-  return paragraphs(
-    main.map((step, index) => `${index + 1}. ${stepText(step)}`).join('\n'),
-    further.length > 0 && `Steps that only a branch leads to:\n\n${further.join('\n')}`,
-  );
+  const numberOf = ({ id }: Step): number => numbers.get(id) ?? 0;
+  const ordered = workflow.steps.toSorted((a, b) => numberOf(a) - numberOf(b));
+  const lines = ordered.flatMap((step, index) => {
+    const marker = `${numberOf(step)}. `;
+    const jumps = step.next !== (ordered[index + 1]?.id ?? END);
+    return [
+      `${marker}${stepText(step)}${jumps ? ` → ${target(numbers, step.next)}` : ''}`,
+      ...(step.details ?? []).map((detail) => `${' '.repeat(marker.length)}- ${cited(detail)}`),
+    ];
+  });
+  return lines.join('\n');
 }
 
 function branchTable(workflow: Workflow, branches: Branch[]): string {
   const numbers = stepNumbers(workflow);
-  const position = ({ at }: Branch): number => numbers.get(at ?? END) ?? numbers.size + 1;
+  const position = ({ at }: Branch): number => numbers.get(at ?? END) ?? Infinity;
+  // A step that is only a condition branches from the step before it.
+  const after = ({ at }: Branch): string => {
+    const index = workflow.steps.findIndex(({ id }) => id === at);
+    if (!workflow.steps[index]?.fork) return target(numbers, at);
+    const before = workflow.steps[index - 1];
+    return before ? target(numbers, before.id) : 'Start';
+  };
   const rows = branches
-    .toSorted((a, b) => position(a) - position(b))
+    .toSorted((a, b) => position(a) - position(b) || 0)
     .map((branch) => [
-      branch.at === null ? 'Any step' : target(numbers, branch.at),
+      after(branch),
       escapeMarkdown(branch.condition),
-      sourced(branch),
-      branch.next === END ? 'No further step' : target(numbers, branch.next),
+      branch.text === '' ? `${OPEN} ${cited(branch)}` : cited(branch),
+      target(numbers, branch.next),
     ]);
-  return table(['At', 'If', 'Then', 'Next'], rows);
+  return table(['After', 'If', 'Then', 'Next'], rows);
 }
 
-/** The sides of one workflow. A template can give each but the happy path a section of its own. */
-export const ASPECTS = {
-  purpose: {
-    title: 'Purpose',
-    write: ({ purpose }) => (purpose ? escapeMarkdown(purpose) : NOT_STATED),
+/** The sides of one workflow. A template can give each but the steps a section of its own. */
+const ASPECTS = {
+  purpose: { title: 'Purpose', write: ({ purpose }) => escapeMarkdown(purpose ?? '') },
+  actors: {
+    title: 'Actors',
+    write: (workflow) => actorsOf(workflow).map(escapeMarkdown).join(' · '),
   },
-  actors: { title: 'Actors', write: (workflow) => textBullets(actorsOf(workflow)) },
   preconditions: {
     title: 'Preconditions',
     write: (workflow) => textBullets(workflow.preconditions),
   },
-  steps: { title: 'Happy Path', write: steps },
+  steps: { title: 'Steps', write: steps },
   decisions: {
-    title: 'Decision Points',
+    title: 'Decision points',
     write: (workflow) => branchTable(workflow, workflow.decisions),
   },
   exceptions: {
-    title: 'Exception Paths',
+    title: 'Exception paths',
     write: (workflow) => branchTable(workflow, workflow.exceptions),
   },
   postconditions: {
@@ -79,48 +89,68 @@ export const ASPECTS = {
     write: (workflow) => textBullets(workflow.postconditions),
   },
   success_criteria: {
-    title: 'Success Criteria',
+    title: 'Success criteria',
     write: (workflow) => textBullets(workflow.success_criteria),
   },
   performance: {
-    title: 'Performance Notes',
+    title: 'Times',
     write: ({ timing }) => textBullets(timing.map(({ text }) => text)),
   },
 } satisfies Record<string, { title: string; write: (workflow: Workflow) => string }>;
 
 export type Aspect = keyof typeof ASPECTS;
 
+/** These repeat what the steps say, so they are written only where a template asks. */
+const ON_REQUEST = new Set(['actors', 'performance']);
+
 export function isAspect(name: string): name is Aspect {
   return Object.hasOwn(ASPECTS, name);
 }
 
-/** One workflow in full, but for the aspects that stand `elsewhere`. */
+/** A scenario or a drawing is not expected to have these parts. */
+function unstated(workflow: Workflow): string | false {
+  const parts = {
+    preconditions: workflow.preconditions,
+    branches: branchesOf(workflow),
+    postconditions: workflow.postconditions,
+  };
+  const missing = Object.entries(parts).flatMap(([name, items]) =>
+    items.length === 0 ? name : [],
+  );
+  const isExpected = !workflow.isScenario && !workflow.drawing && missing.length > 0;
+  return isExpected && `_No ${LIST.format(missing)} were found with this flow._`;
+}
+
+/** One workflow with its diagrams, but for the aspects that stand `elsewhere`. */
 export function workflowSection(
   workflow: Workflow,
-  diagrams: Diagram[],
+  diagrams: string[],
   elsewhere: Set<string>,
 ): string {
-  const links = diagrams
-    .filter(({ subjects }) => subjects.includes(workflow))
-    .map(({ name }) => link(name));
-  const aspects = Object.entries(ASPECTS)
-    .filter(([name]) => !elsewhere.has(name) && (name !== 'purpose' || workflow.purpose))
-    .map(([, { title, write }]) => paragraphs(`#### ${title}`, write(workflow)));
-  const notes =
-    workflow.notes.length > 0 &&
-    paragraphs('#### To Confirm', bullets(workflow.notes.map(escapeMarkdown)));
+  const written = Object.entries(ASPECTS)
+    .filter(([name]) => !elsewhere.has(name) && !ON_REQUEST.has(name))
+    .map(([name, { title, write }]) => ({ name, title, text: write(workflow) }))
+    .filter(({ text }) => text !== '');
+  // The steps need no title, unless another list stands right before them.
+  const aspects = written.map(({ name, title, text }, index) =>
+    name === 'steps' && index === 0 ? text : paragraphs(`**${title}**`, text),
+  );
   return paragraphs(
     `### ${markdownTitle(workflow)}`,
-    `Diagrams: ${links.join(', ')}`,
     ...aspects,
-    notes,
+    workflow.notes.length > 0 &&
+      paragraphs('**To confirm**', bullets(workflow.notes.map(escapeMarkdown))),
+    workflow.drawing && drawingText(workflow.drawing),
+    ...diagrams.map((source) => fenceMarkdown(source, 'mermaid')),
+    unstated(workflow),
   );
 }
 
-/** One aspect of every workflow. */
+/** One aspect of every workflow that has it. */
 export function aspectSection(workflows: Workflow[], aspect: Aspect): string {
-  const parts = workflows.map((workflow) =>
-    paragraphs(`### ${markdownTitle(workflow)}`, ASPECTS[aspect].write(workflow)),
-  );
-  return paragraphs(...parts) || NOT_STATED;
+  const parts = workflows.map((workflow) => {
+    const text = ASPECTS[aspect].write(workflow);
+    return text && paragraphs(`### ${markdownTitle(workflow)}`, text);
+  });
+  return paragraphs(...parts);
 }

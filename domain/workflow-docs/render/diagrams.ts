@@ -1,10 +1,8 @@
 import { edgeCount, flowchartToMermaid, type FlowGroup } from '../../diagram/flowchart.js';
 import { sequenceToMermaid } from '../../diagram/sequence-mermaid.js';
 import { stateDiagramToMermaid } from '../../diagram/state.js';
-import { timelineToMermaid } from '../../diagram/timeline.js';
-import { roughSeconds } from '../derive/timing.js';
 import { FLOWCHART_NAME, slugOf } from '../layout.js';
-import type { Process, StateMachine, Timing, Workflow } from '../process.js';
+import type { Process, StateMachine, Workflow } from '../process.js';
 import { flowGroupOf, noticeGroup } from './flowchart.js';
 import { sequenceOf } from './sequence.js';
 import type { FlowchartTemplate } from './template.js';
@@ -12,7 +10,7 @@ import { label, titleOf } from './wording.js';
 
 export interface Diagram {
   name: string;
-  kind: 'flowchart' | 'sequence' | 'state' | 'timeline';
+  kind: 'flowchart' | 'sequence' | 'state';
   /** What is drawn in it, to link it from there. */
   subjects: (Workflow | StateMachine)[];
   source: string;
@@ -31,14 +29,6 @@ function tooLargeWarning(what: string): string {
   return `${what} is too large for Mermaid to draw, and is in the document only. Split it in the PRD.`;
 }
 
-function gapGroups({ features, product }: Process): FlowGroup[] {
-  const notice = 'Gap: the PRD gives too few steps to draw';
-  const titles = features.slice(0, 20).map(({ id, name }) => `[${id}] ${name}`);
-  return (titles.length > 0 ? titles : [product]).map((title, index) =>
-    noticeGroup(`Gap ${index + 1}`, title, notice),
-  );
-}
-
 /** One flowchart, unless Mermaid would refuse it: then as few as will do. */
 function flowcharts(process: Process, template: FlowchartTemplate, warnings: string[]): Diagram[] {
   const sourceOf = (groups: FlowGroup[]): string =>
@@ -46,13 +36,18 @@ function flowcharts(process: Process, template: FlowchartTemplate, warnings: str
   const canHold = (groups: FlowGroup[]): boolean => fits(sourceOf(groups), edgeCount(groups));
 
   let chart = {
-    groups: process.workflows.length > 0 ? [] : gapGroups(process),
+    groups:
+      process.workflows.length > 0
+        ? []
+        : [noticeGroup('None', process.product, 'No flow was found in the PRD')],
     subjects: [] as Workflow[],
   };
   const charts = [chart];
   for (const [index, workflow] of process.workflows.entries()) {
     const key = `W${index + 1}`;
-    let group = flowGroupOf(workflow, key, process);
+    let group = workflow.drawing
+      ? noticeGroup(key, titleOf(workflow), 'The PRD draws this itself: see the document')
+      : flowGroupOf(workflow, key, process);
     if (!canHold([group])) {
       warnings.push(tooLargeWarning(`The flowchart of "${workflow.name}"`));
       group = noticeGroup(key, titleOf(workflow), 'Too large to draw: see the document');
@@ -75,12 +70,8 @@ function flowcharts(process: Process, template: FlowchartTemplate, warnings: str
 }
 
 function stateSource({ states, transitions }: StateMachine): string {
-  const left = new Set(transitions.map(({ from }) => from));
-  const entered = new Set(transitions.map(({ to }) => to));
   return stateDiagramToMermaid({
     states: [...new Set(states)],
-    initial: transitions.length > 0 ? states.slice(0, 1) : [],
-    final: [...entered].filter((state) => !left.has(state)),
     transitions: transitions.map((each) => ({
       ...each,
       trigger: each.trigger && label(each.trigger),
@@ -88,37 +79,11 @@ function stateSource({ states, transitions }: StateMachine): string {
   });
 }
 
-/** Every time that the PRD gives, by what it belongs to. */
-export function timedParts({
-  workflows,
-  jobs,
-  timing,
-}: Process): { name: string; timing: Timing[] }[] {
-  const parts = [
-    ...workflows,
-    { name: 'Scheduled jobs', timing: jobs },
-    { name: 'General', timing },
-  ];
-  return parts
-    .filter((part) => part.timing.length > 0)
-    .map((part) => ({
-      name: part.name,
-      timing: part.timing.toSorted((a, b) => roughSeconds(a) - roughSeconds(b)),
-    }));
-}
-
-function timelineSource(process: Process): string | undefined {
-  const sections = timedParts(process).map(({ name, timing }) => ({
-    label: label(name),
-    periods: timing.map(({ when, text }) => ({ when: label(when), events: [label(text)] })),
-  }));
-  return sections.length > 0 ? timelineToMermaid({ sections }) : undefined;
-}
-
+/** The diagram files, and each workflow's own flowchart for the document. */
 export function renderDiagrams(
   process: Process,
   template: FlowchartTemplate,
-): { diagrams: Diagram[]; warnings: string[] } {
+): { diagrams: Diagram[]; charts: Map<Workflow, string>; warnings: string[] } {
   const warnings: string[] = [];
   const diagrams = flowcharts(process, template, warnings);
 
@@ -132,15 +97,24 @@ export function renderDiagrams(
 
   for (const workflow of process.workflows) {
     const sequence = sequenceOf(workflow, process);
-    const stem = `sequence-${slugOf(workflow.name, slugOf(workflow.features.join(' '), 'workflow'))}`;
+    const stem = `sequence-${slugOf(workflow.name.replace(/^\w+ [\d.]+: /, ''), slugOf(workflow.features.join(' '), 'workflow'))}`;
     if (sequence)
       add(stem, { kind: 'sequence', subjects: [workflow], source: sequenceToMermaid(sequence) });
   }
-  for (const machine of process.state_machines) {
+  for (const machine of process.state_machines.filter(({ drawing }) => !drawing)) {
     const stem = `state-${slugOf(machine.subject, 'machine')}`;
     add(stem, { kind: 'state', subjects: [machine], source: stateSource(machine) });
   }
-  const timeline = timelineSource(process);
-  if (timeline) add('timeline', { kind: 'timeline', subjects: [], source: timeline });
-  return { diagrams, warnings };
+  const charts = process.workflows
+    .filter(({ drawing }) => !drawing)
+    .map((workflow) => {
+      const groups = [{ ...flowGroupOf(workflow, '', process), label: undefined }];
+      return { workflow, groups, source: flowchartToMermaid({ ...template, groups }) };
+    })
+    .filter(({ source, groups }) => fits(source, edgeCount(groups)));
+  return {
+    diagrams,
+    charts: new Map(charts.map(({ workflow, source }) => [workflow, source])),
+    warnings,
+  };
 }

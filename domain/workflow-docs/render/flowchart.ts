@@ -1,74 +1,122 @@
 import type { FlowEdge, FlowGroup, FlowNode, NodeKind } from '../../diagram/flowchart.js';
-import { stepNumbers } from '../graph.js';
-import { END, SYSTEM, type Action, type Branch, type Process, type Workflow } from '../process.js';
-import { label, titleOf } from './wording.js';
+import { hidesCondition } from '../derive/conditions.js';
+import { branchesOf, pathFrom, stepNumbers } from '../graph.js';
+import {
+  END,
+  OTHERWISE,
+  SYSTEM,
+  type Action,
+  type Branch,
+  type Process,
+  type Step,
+  type Workflow,
+} from '../process.js';
+import { lacksActor } from '../review.js';
+import { label, OPEN_END, titleOf } from './wording.js';
+
+/** For an arrow that says no more than that one step is written below the other. */
+const LIST_ORDER = { label: 'Next in the list', dotted: true };
 
 function kindOf({ actor, receiver }: Action, { integrations }: Process): NodeKind {
   if (integrations.some(({ name }) => name === actor || name === receiver)) return 'external';
-  return actor === null || actor === SYSTEM ? 'system' : 'step';
+  return actor === SYSTEM ? 'system' : 'step';
 }
 
-/** One workflow as a subgraph. Decisions are diamonds; exceptions leave by dotted, labelled edges. */
+/** "The card lists:" means nothing without its list. */
+function stepText({ text, details = [] }: Step): string {
+  const isShort = details.length > 0 && text.split(' ').length <= 4;
+  return isShort ? `${text}: ${details.map((detail) => detail.text).join('; ')}` : text;
+}
+
+/** One workflow as a subgraph. Where the PRD is silent, an arrow leads to a dashed box that says so. */
 export function flowGroupOf(workflow: Workflow, key: string, process: Process): FlowGroup {
   const numbers = stepNumbers(workflow);
-  const [start, end] = [`${key} start`, `${key} end`];
-  const nodes: FlowNode[] = [{ key: start, kind: 'terminal', label: 'Start' }];
+  const branches = branchesOf(workflow).toSorted(
+    (a, b) =>
+      a.line - b.line || Number(a.condition === OTHERWISE) - Number(b.condition === OTHERWISE),
+  );
+  const nodes = new Map<string, FlowNode>();
   const edges: FlowEdge[] = [];
-  const keyOf = (id: string | null | undefined): string =>
-    id && id !== END ? `${key} step ${numbers.get(id)}` : end;
 
-  function addDecision(branch: Branch, incoming: Omit<FlowEdge, 'to'>): string {
-    const number = workflow.decisions.indexOf(branch) + 1;
-    const [question, outcome] = [`${key} decision ${number}`, `${key} outcome ${number}`];
-    nodes.push(
-      { key: question, kind: 'decision', label: `${label(branch.condition).replace(/\?$/, '')}?` },
-      { key: outcome, kind: kindOf(branch, process), label: label(branch.text) },
-    );
-    edges.push(
-      { ...incoming, to: question },
-      { from: question, to: outcome, label: 'Yes' },
-      { from: outcome, to: keyOf(branch.next) },
-    );
-    return question;
+  function node(name: string, kind: NodeKind, text: string): string {
+    nodes.set(name, { key: `${key} ${name}`, kind, label: label(text) });
+    return `${key} ${name}`;
   }
 
-  function addException(branch: Branch, from: string): void {
-    const node = `${key} exception ${workflow.exceptions.indexOf(branch) + 1}`;
-    nodes.push({ key: node, kind: 'exception', label: label(branch.text) });
-    edges.push({ from, to: node, label: label(branch.condition), dotted: true });
-    if (branch.next !== END) edges.push({ from: node, to: keyOf(branch.next), dotted: true });
+  function keyOf(id: string | undefined): string {
+    const index = workflow.steps.findIndex((step) => step.id === id);
+    const drawn = workflow.steps.findLast(({ fork }, at) => at <= index && fork !== 'joined');
+    return drawn ? `${key} step ${numbers.get(drawn.id)}` : node('end', 'terminal', 'End');
   }
 
-  edges.push({ from: start, to: keyOf(workflow.steps[0]?.id) });
-  for (const step of workflow.steps) {
-    const here = keyOf(step.id);
-    nodes.push({
-      key: here,
-      kind: kindOf(step, process),
-      label: `${numbers.get(step.id)} · ${label(step.text)}`,
+  function openEnd(place: string): string {
+    return node(`open ${place}`, 'open', OPEN_END);
+  }
+
+  function addBranch(branch: Branch, from: string, condition: string): void {
+    const dotted = workflow.exceptions.includes(branch);
+    const name = `branch ${branches.indexOf(branch) + 1}`;
+    const to =
+      branch.text === ''
+        ? node(name, 'open', 'Open: what happens?')
+        : node(name, dotted ? 'exception' : kindOf(branch, process), branch.text);
+    edges.push({ from, to, label: label(condition), dotted });
+    if (branch.text === '') return;
+    const isOpen = branch.next === null;
+    edges.push({
+      from: to,
+      to:
+        branch.next === null
+          ? openEnd(`${numbers.get(branch.at ?? '') ?? name}`)
+          : keyOf(branch.next),
+      dotted: dotted || isOpen,
     });
-    let onward: Omit<FlowEdge, 'to'> = { from: here };
-    for (const decision of workflow.decisions.filter(({ at }) => at === step.id)) {
-      onward = { from: addDecision(decision, onward), label: 'No' };
-    }
-    edges.push({ ...onward, to: keyOf(step.next) });
-    for (const exception of workflow.exceptions.filter(({ at }) => at === step.id))
-      addException(exception, here);
   }
 
-  const anywhere = `${key} any step`;
-  const isUntied = ({ at }: Branch): boolean => at === null;
-  const [decisions, exceptions] = [
-    workflow.decisions.filter(isUntied),
-    workflow.exceptions.filter(isUntied),
-  ];
-  if (decisions.length + exceptions.length > 0)
-    nodes.push({ key: anywhere, kind: 'terminal', label: 'At any step' });
-  for (const decision of decisions) addDecision(decision, { from: anywhere, dotted: true });
-  for (const exception of exceptions) addException(exception, anywhere);
+  /** A step that is one question has Yes and No; with several, each arrow has its condition. */
+  function addFork(step: Step, own: Branch[], number: number | undefined): void {
+    const [question, ...others] = own.filter(({ condition }) => condition !== OTHERWISE);
+    const isYesOrNo = question !== undefined && others.length === 0;
+    const text = isYesOrNo ? `${question.condition}?` : question ? 'Which case?' : OTHERWISE;
+    const from = node(`step ${number}`, 'decision', `${number} · ${text}`);
+    const onward = pathFrom(workflow, step.next).find(({ fork }) => fork !== 'joined')?.id ?? END;
+    const no = isYesOrNo ? 'No' : OTHERWISE;
+    for (const branch of own)
+      addBranch(
+        branch,
+        from,
+        branch.condition === OTHERWISE ? no : isYesOrNo ? 'Yes' : branch.condition,
+      );
+    if (step.fork === 'passes') edges.push({ from, to: keyOf(onward), label: no });
+    if (step.fork === 'open')
+      edges.push({ from, to: openEnd(`${number}`), label: no, dotted: true });
+    // The list goes on, though it does not say on which of these ways.
+    const isReached = step.fork === 'passes' || branches.some(({ next }) => next === onward);
+    if (!isReached && onward !== END && nodes.has(`open ${number}`))
+      edges.push({
+        from: openEnd(`${number}`),
+        to: keyOf(onward),
+        ...LIST_ORDER,
+      });
+  }
 
-  nodes.push({ key: end, kind: 'terminal', label: 'End' });
-  return { key, label: label(titleOf(workflow)), nodes, edges };
+  edges.push({ from: node('start', 'terminal', 'Start'), to: keyOf(workflow.steps[0]?.id) });
+  for (const step of workflow.steps) {
+    const number = numbers.get(step.id);
+    const own = branches.filter(({ at }) => at === step.id);
+    if (step.fork && step.fork !== 'joined') addFork(step, own, number);
+    if (step.fork) continue;
+    const isOpen = lacksActor(step, workflow);
+    const text = `${number} · ${stepText(step)}${isOpen ? ' (who?)' : ''}`;
+    const from = node(`step ${number}`, isOpen ? 'open' : kindOf(step, process), text);
+    const isUnsure = step.number !== undefined && step.next !== END && hidesCondition(step.text);
+    if (!step.isGated) edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });
+    for (const branch of own) addBranch(branch, from, branch.condition);
+  }
+  for (const branch of branches.filter(({ at }) => at === null))
+    addBranch(branch, node('untied', 'open', 'Open: at which step?'), branch.condition);
+
+  return { key, label: label(titleOf(workflow)), nodes: [...nodes.values()], edges };
 }
 
 /** A subgraph that only says why there is nothing to show. */
@@ -76,7 +124,7 @@ export function noticeGroup(key: string, title: string, notice: string): FlowGro
   return {
     key,
     label: label(title),
-    nodes: [{ key: `${key} notice`, kind: 'exception', label: notice }],
+    nodes: [{ key: `${key} notice`, kind: 'open', label: notice }],
     edges: [],
   };
 }

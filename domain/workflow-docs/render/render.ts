@@ -1,18 +1,18 @@
 import { escapeMarkdown } from '../../markdown.js';
 import { writeHeader, type Header } from '../header.js';
-import { DOCUMENT_NAME } from '../layout.js';
+import { DOCUMENT_NAME, FLOWCHART_NAME } from '../layout.js';
 import type { Process } from '../process.js';
-import { seal, withoutSeal } from '../seal.js';
+import { withoutSeal } from '../seal.js';
 import { aspectSection, isAspect } from './aspects.js';
-import { renderDiagrams, type Diagram } from './diagrams.js';
-import { SECTIONS, type Contents } from './sections.js';
+import { renderDiagrams } from './diagrams.js';
+import { isWorthAdding, SECTIONS, type Contents } from './sections.js';
 import {
   readDocumentTemplate,
   readFlowchartTemplate,
   type Part,
   type TemplateSection,
 } from './template.js';
-import { NOT_STATED, paragraphs } from './wording.js';
+import { link, NONE_FOUND, paragraphs } from './wording.js';
 
 export interface OutputFile {
   name: string;
@@ -36,17 +36,17 @@ function sectionText({ heading, content }: TemplateSection, contents: Contents):
   const texts = content.map((piece) =>
     typeof piece === 'string' ? piece : partText(piece.part, contents),
   );
-  return paragraphs(`## ${heading}`, paragraphs(...texts) || NOT_STATED);
+  return paragraphs(`## ${heading}`, paragraphs(...texts) || NONE_FOUND);
 }
 
 /** The template's sections in its order, then those that it has no place for. */
-function documentBody(process: Process, diagrams: Diagram[], template: TemplateSection[]): string {
+function documentBody(drawn: Omit<Contents, 'elsewhere'>, template: TemplateSection[]): string {
   const pieces = template.flatMap(({ content }) => content);
   const placed = new Set(pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.part)));
+  const contents = { ...drawn, elsewhere: placed };
   const others = (Object.keys(SECTIONS) as (keyof typeof SECTIONS)[])
-    .filter((part) => !placed.has(part))
+    .filter((part) => !placed.has(part) && isWorthAdding(part, contents))
     .map((part) => ({ heading: SECTIONS[part].title, content: [{ part }] }));
-  const contents = { process, diagrams, elsewhere: placed };
   return paragraphs(...[...template, ...others].map((section) => sectionText(section, contents)));
 }
 
@@ -54,10 +54,10 @@ function origin({ generated, prd, model }: RenderOptions['header']): string {
   const way = model
     ? `Written by the model ${escapeMarkdown(model)}`
     : 'Derived by rules, without a model,';
-  return `${way} from ${escapeMarkdown(prd)} on ${generated}. To change it, change the PRD and generate it again.`;
+  return `${way} from ${escapeMarkdown(prd)} on ${generated}. Line numbers are the PRD's. ${link(FLOWCHART_NAME)} has all flows in one chart.`;
 }
 
-/** `workflow.md`, `workflow.mmd` and the other diagrams, in that order. */
+/** `workflow.md`, `workflow.mmd` and the other diagrams, in that order, not yet sealed. */
 export function renderOutput(
   process: Process,
   { header, author, templates }: RenderOptions,
@@ -68,7 +68,7 @@ export function renderOutput(
     'flow-name': 'workflow',
     product: process.product,
   };
-  const { diagrams, warnings } = renderDiagrams(
+  const { diagrams, charts, warnings } = renderDiagrams(
     process,
     readFlowchartTemplate(withoutSeal(templates.flowchart ?? ''), values),
   );
@@ -77,11 +77,10 @@ export function renderOutput(
     `# Workflows: ${escapeMarkdown(process.product)}`,
     origin(header),
     documentBody(
-      process,
-      diagrams,
+      { process, diagrams, charts },
       readDocumentTemplate(withoutSeal(templates.document ?? ''), values),
     ),
   );
-  const files = [{ name: DOCUMENT_NAME, source: document }, ...diagrams];
-  return { files: files.map(({ name, source }) => ({ name, text: seal(name, source) })), warnings };
+  const files = diagrams.map(({ name, source }) => ({ name, text: source }));
+  return { files: [{ name: DOCUMENT_NAME, text: document }, ...files], warnings };
 }

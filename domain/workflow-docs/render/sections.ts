@@ -1,146 +1,135 @@
-import { escapeMarkdown } from '../../markdown.js';
-import { actorsOf } from '../graph.js';
+import { escapeMarkdown, fenceMarkdown } from '../../markdown.js';
 import type { Process, StateMachine, Workflow } from '../process.js';
-import { gapsOf, workflowsUsing } from '../review.js';
+import { involving, NO_FLOW, questionsOf } from '../review.js';
 import { workflowSection } from './aspects.js';
-import { timedParts, type Diagram } from './diagrams.js';
-import {
-  bullets,
-  link,
-  markdownTitle,
-  NOT_STATED,
-  paragraphs,
-  table,
-  textBullets,
-} from './wording.js';
+import type { Diagram } from './diagrams.js';
+import { bullets, cited, drawingText, link, paragraphs, table, textBullets } from './wording.js';
 
 export interface Contents {
   process: Process;
   diagrams: Diagram[];
+  /** Each workflow's own flowchart. */
+  charts: Map<Workflow, string>;
   /** The aspects of workflows that have a section of their own. */
   elsewhere: Set<string>;
 }
-
-const GAP = '**Gap**';
 
 /** Between the entries of a table cell. Names can hold commas and semicolons. */
 const AND = ' · ';
 
 function namesOf(workflows: Workflow[]): string {
-  return workflows.map(({ name }) => escapeMarkdown(name)).join(AND) || GAP;
-}
-
-function involving({ workflows }: Process, persona: string): Workflow[] {
-  return workflows.filter((workflow) => actorsOf(workflow).includes(persona));
+  return workflows.map(({ name }) => escapeMarkdown(name)).join(AND);
 }
 
 function listed(title: string, items: string[]): string | false {
-  return items.length > 0 && paragraphs(`**${title}**`, bullets(items));
+  return items.length > 0 && paragraphs(`**${title}**`, textBullets(items));
 }
 
-function summary({ process }: Contents): string {
-  const { vision, goals, constraints, personas, workflows } = process;
-  const text = paragraphs(
+function summary({ process: { vision, goals, constraints } }: Contents): string {
+  return paragraphs(
     vision && escapeMarkdown(vision),
-    listed('Goals', goals.map(escapeMarkdown)),
-    listed('Constraints', constraints.map(escapeMarkdown)),
-    listed(
-      'Personas',
-      personas.map(({ name }) => escapeMarkdown(name)),
-    ),
-    listed('Workflows', workflows.map(markdownTitle)),
+    listed('Goals', goals),
+    listed('Constraints', constraints),
   );
-  return text || NOT_STATED;
 }
 
 function personas({ process }: Contents): string {
   const rows = process.personas.map(({ name, goals }) => [
     escapeMarkdown(name),
-    goals.map(escapeMarkdown).join(AND) || NOT_STATED,
+    goals.map(escapeMarkdown).join(AND),
     namesOf(involving(process, name)),
   ]);
-  return table(['Persona', 'Goals', 'Workflows'], rows);
+  return table(['Persona', 'Described as', 'Named in'], rows);
+}
+
+function sourcesOf(subject: Workflow | StateMachine, diagrams: Diagram[]): string[] {
+  return diagrams
+    .filter(({ kind, subjects }) => kind !== 'flowchart' && subjects.includes(subject))
+    .map(({ source }) => source);
 }
 
 function workflowsOfKind(
-  { process, diagrams, elsewhere }: Contents,
+  { process, diagrams, charts, elsewhere }: Contents,
   kind: Workflow['kind'],
-): string[] {
-  return process.workflows
+): string {
+  const sections = process.workflows
     .filter((workflow) => workflow.kind === kind)
-    .map((workflow) => workflowSection(workflow, diagrams, elsewhere));
+    .map((workflow) => {
+      const sources = [charts.get(workflow) ?? [], sourcesOf(workflow, diagrams)].flat();
+      return workflowSection(workflow, sources, elsewhere);
+    });
+  return paragraphs(...sections);
 }
 
 function systemWorkflows(contents: Contents): string {
   const rows = contents.process.jobs.map(({ when, text }) => [when, text].map(escapeMarkdown));
-  return (
-    paragraphs(table(['Schedule', 'Job'], rows, ''), ...workflowsOfKind(contents, 'system')) ||
-    NOT_STATED
-  );
+  return paragraphs(table(['Schedule', 'Job'], rows), workflowsOfKind(contents, 'system'));
 }
 
 function integrations({ process }: Contents): string {
-  const rows = process.integrations.map((integration) => [
-    escapeMarkdown(integration.name),
-    integration.purpose ? escapeMarkdown(integration.purpose) : NOT_STATED,
-    namesOf(workflowsUsing(process, integration)),
+  const rows = process.integrations.map(({ name, purpose }) => [
+    escapeMarkdown(name),
+    escapeMarkdown(purpose ?? ''),
+    namesOf(involving(process, name)),
   ]);
-  return table(['System', 'Purpose', 'Used in'], rows);
+  return table(['System', 'Purpose', 'Named in'], rows);
 }
 
 function stateMachine(machine: StateMachine, diagrams: Diagram[]): string {
-  const diagram = diagrams.find(({ subjects }) => subjects.includes(machine));
-  const rows = machine.transitions.map(({ from, to, trigger }) => [
-    escapeMarkdown(from),
-    escapeMarkdown(to),
-    trigger ? escapeMarkdown(trigger) : NOT_STATED,
-  ]);
+  const { subject, states, transitions, line, drawing } = machine;
+  const rows = transitions.map(({ from, to, trigger }) =>
+    [from, to, trigger ?? ''].map(escapeMarkdown),
+  );
   return paragraphs(
-    `### ${escapeMarkdown(machine.subject)}`,
-    diagram && `Diagram: ${link(diagram.name)}`,
-    table(['From', 'To', 'Trigger'], rows, textBullets(machine.states)),
+    `### ${escapeMarkdown(subject)}`,
+    drawing ? drawingText(drawing) : cited({ text: `States: ${states.join(AND)}`, line }),
+    table(['From', 'To', 'Trigger'], rows),
+    ...sourcesOf(machine, diagrams).map((source) => fenceMarkdown(source, 'mermaid')),
   );
 }
 
-function timeline({ process, diagrams }: Contents): string {
-  const diagram = diagrams.find(({ kind }) => kind === 'timeline');
-  const rows = timedParts(process).flatMap(({ name, timing }) =>
-    timing.map(({ when, text }) => [name, when, text].map(escapeMarkdown)),
+function timeline({ process: { workflows, timing } }: Contents): string {
+  const rows = [...workflows, { name: '', timing }].flatMap(({ name, timing: times }) =>
+    times.map(({ when, text }) => [name, when, text].map(escapeMarkdown)),
   );
-  return paragraphs(
-    diagram && `Diagram: ${link(diagram.name)}`,
-    table(['Where', 'When', 'What'], rows),
-  );
+  return table(['Where', 'When', 'What'], rows);
 }
 
 function errorHandling({ process }: Contents): string {
   const rows = process.workflows.flatMap(({ name, exceptions }) =>
     exceptions.map(({ condition, text }) => [name, condition, text].map(escapeMarkdown)),
   );
-  const general = bullets(process.error_handling.map(escapeMarkdown), '');
-  return paragraphs(general, table(['Workflow', 'Failure', 'Recovery'], rows, '')) || NOT_STATED;
+  return paragraphs(
+    textBullets(process.error_handling),
+    table(['Workflow', 'Failure', 'Recovery'], rows),
+  );
 }
 
-function coverage({ process }: Contents): string {
-  const features = process.features.map(({ id, name }) => [
-    escapeMarkdown(id),
-    escapeMarkdown(name),
-    namesOf(process.workflows.filter((workflow) => workflow.features.includes(id))),
-  ]);
-  const people = process.personas.map(({ name }) => [
-    'Persona',
-    escapeMarkdown(name),
-    namesOf(involving(process, name)),
-  ]);
-  return table(['Id', 'Feature or persona', 'Covered by'], [...features, ...people]);
-}
-
-function gaps({ process }: Contents): string {
-  const items = gapsOf(process).map(({ subject, text }) => {
-    const feature = process.features.find(({ id }) => id === subject);
-    return `**${escapeMarkdown(feature ? `${subject} ${feature.name}` : subject)}**: ${escapeMarkdown(text)}`;
+/** One row for each requirement. A feature's name and workflows stand in its first. */
+function coverage({ process: { features, workflows, requirements = [] } }: Contents): string {
+  const known = new Set(features.map(({ id }) => id));
+  const rows = features.flatMap(({ id, name }) => {
+    const [first = '', ...others] = requirements.filter(({ feature }) => feature === id).map(cited);
+    const drawn = namesOf(workflows.filter((workflow) => workflow.features.includes(id)));
+    const title = escapeMarkdown(id === name ? name : `${id} ${name}`);
+    return [[title, drawn, first], ...others.map((text) => ['', '', text])];
   });
-  return bullets(items, 'None found.');
+  const loose = requirements
+    .filter(({ feature }) => !known.has(feature ?? ''))
+    .map((requirement, index) => [
+      index === 0 && rows.length > 0 ? '_Under no feature_' : '',
+      '',
+      cited(requirement),
+    ]);
+  return table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...loose]);
+}
+
+function questions({ process }: Contents): string {
+  const items = questionsOf(process).map(({ subject, text, line }) => {
+    const name = process.features.find(({ id }) => id === subject)?.name ?? subject;
+    return `**${escapeMarkdown(name === subject ? name : `${subject} ${name}`)}**: ${cited({ text, line })}`;
+  });
+  return bullets(items);
 }
 
 function diagramIndex({ diagrams }: Contents): string {
@@ -149,12 +138,9 @@ function diagramIndex({ diagrams }: Contents): string {
     kind,
     subjects
       .map((subject) => escapeMarkdown('name' in subject ? subject.name : subject.subject))
-      .join(AND) || '–',
+      .join(AND),
   ]);
-  return paragraphs(
-    table(['File', 'Kind', 'Shows'], rows),
-    "In the flowchart, a square box is a person's step, a rounded one the system's, and a double-edged one involves an outside system. Diamonds are decisions, and dotted arrows lead to exceptions. In sequence diagrams, an open arrowhead marks an asynchronous message.",
-  );
+  return table(['File', 'Kind', 'Shows'], rows);
 }
 
 /** The sections of the document, in the order that it has without a template. */
@@ -163,19 +149,28 @@ export const SECTIONS = {
   personas: { title: 'User Personas & Goals', write: personas },
   workflows: {
     title: 'Primary Workflows',
-    write: (contents) => paragraphs(...workflowsOfKind(contents, 'user')) || NOT_STATED,
+    write: (contents) =>
+      contents.process.workflows.length > 0 ? workflowsOfKind(contents, 'user') : NO_FLOW,
   },
   system_workflows: { title: 'System Workflows', write: systemWorkflows },
   integrations: { title: 'Integration Points', write: integrations },
   states: {
     title: 'State Machines',
     write: ({ process, diagrams }) =>
-      paragraphs(...process.state_machines.map((machine) => stateMachine(machine, diagrams))) ||
-      NOT_STATED,
+      paragraphs(...process.state_machines.map((machine) => stateMachine(machine, diagrams))),
   },
   timeline: { title: 'Timeline Considerations', write: timeline },
   error_handling: { title: 'Error Handling Strategy', write: errorHandling },
+  gaps: { title: 'Questions for the Author', write: questions },
   coverage: { title: 'Coverage', write: coverage },
-  gaps: { title: 'Gaps', write: gaps },
   diagrams: { title: 'Diagrams', write: diagramIndex },
 } satisfies Record<string, { title: string; write: (contents: Contents) => string }>;
+
+/** Unless a template asks for it, a section is left out if it is empty or only repeats others. */
+export function isWorthAdding(part: keyof typeof SECTIONS, contents: Contents): boolean {
+  const repeats =
+    part === 'timeline' ||
+    part === 'diagrams' ||
+    (part === 'error_handling' && contents.process.error_handling.length === 0);
+  return !repeats && SECTIONS[part].write(contents) !== '';
+}

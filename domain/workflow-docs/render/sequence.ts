@@ -1,4 +1,4 @@
-import type { Message, SequenceDiagram, Step as SequenceStep } from '../../diagram/sequence.js';
+import type { SequenceDiagram, Step as SequenceStep } from '../../diagram/sequence.js';
 import { branchesOf, happyPath, pathFrom, stepNumbers } from '../graph.js';
 import {
   END,
@@ -9,32 +9,48 @@ import {
   type Step,
   type Workflow,
 } from '../process.js';
-import { label, titleOf } from './wording.js';
+import { label, OPEN_END, titleOf } from './wording.js';
 
-function partiesOf({ actor, receiver }: Action): [from: string, to: string] {
-  return [actor ?? SYSTEM, receiver ?? actor ?? SYSTEM];
+function partiesOf({ actor, receiver }: Action): string[] {
+  return [actor, receiver].filter((name) => name !== null);
 }
 
-function messageOf(action: Action, text: string): Message {
-  const [from, to] = partiesOf(action);
-  return { kind: 'message', from, to, label: text, arrow: action.async ? 'async' : 'sync' };
+/** Work that addresses nobody is a note, not an arrow from a party to itself. */
+function messageOf({ actor, receiver, async }: Action, text: string): SequenceStep {
+  const from = actor ?? SYSTEM;
+  if (!receiver || receiver === from) return { kind: 'note', over: from, text };
+  return { kind: 'message', from, to: receiver, label: text, arrow: async ? 'async' : 'sync' };
 }
 
-/** Undefined if only one party acts, since there is then no interaction to show. */
+/** A sequence has no way to show an unknown actor or an open end, and needs an exchange to show. */
+function isDrawable(workflow: Workflow): boolean {
+  const branches = branchesOf(workflow);
+  const actions = [...workflow.steps.filter(({ fork }) => !fork), ...branches];
+  const messages = actions.filter(({ actor, receiver }) => receiver && receiver !== actor);
+  return (
+    messages.length > 1 &&
+    actions.every(({ actor }) => actor) &&
+    branches.every(({ at }) => at) &&
+    happyPath(workflow).at(-1)?.next === END &&
+    workflow.steps.every(({ fork = 'passes', isGated }) => fork === 'passes' && !isGated)
+  );
+}
+
 export function sequenceOf(
   workflow: Workflow,
   { integrations }: Process,
 ): SequenceDiagram | undefined {
+  if (!isDrawable(workflow)) return undefined;
   const numbers = stepNumbers(workflow);
   const main = happyPath(workflow);
   const drawn = new Set(main);
 
   function stepsOf(step: Step): SequenceStep[] {
     const message = messageOf(step, `${numbers.get(step.id)} · ${label(step.text)}`);
-    return [message, ...framesAt(step.id)];
+    return [...(step.fork ? [] : [message]), ...framesAt(step.id)];
   }
 
-  function framesAt(id: string | null): SequenceStep[] {
+  function framesAt(id: string): SequenceStep[] {
     return branchesOf(workflow)
       .filter(({ at }) => at === id)
       .map(frameOf);
@@ -44,26 +60,17 @@ export function sequenceOf(
     const detour = pathFrom(workflow, branch.next, drawn);
     for (const step of detour) drawn.add(step);
     const steps = [messageOf(branch, label(branch.text)), ...detour.flatMap(stepsOf)];
-    const next = (detour.at(-1) ?? branch).next ?? END;
-    const following = workflow.steps.find(({ id }) => id === branch.at)?.next;
-    if (next !== END && next !== following) {
-      steps.push({
-        kind: 'note',
-        over: partiesOf(branch)[0],
-        text: `Go to step ${numbers.get(next)}`,
-      });
+    const { next } = detour.at(-1) ?? branch;
+    const rejoins = next === workflow.steps.find(({ id }) => id === branch.at)?.next;
+    if (next !== END && !rejoins) {
+      const text = next === null ? OPEN_END : `Go to step ${numbers.get(next)}`;
+      steps.push({ kind: 'note', over: branch.actor ?? SYSTEM, text });
     }
-    const ends = next === END && (following !== END || workflow.exceptions.includes(branch));
-    const condition = label(branch.condition);
-    return {
-      kind: ends ? 'break' : 'opt',
-      label: branch.at ? condition : `At any step: ${condition}`,
-      steps,
-    };
+    // After a `break`, Mermaid's reader does not go on with the messages below.
+    return { kind: rejoins ? 'opt' : 'break', label: label(branch.condition), steps };
   }
 
   const names = new Set([...workflow.steps, ...branchesOf(workflow)].flatMap(partiesOf));
-  if (names.size < 2) return undefined;
   const isService = (name: string): boolean => integrations.some((each) => each.name === name);
   const people = [...names].filter((name) => name !== SYSTEM && !isService(name));
   const others = [SYSTEM, ...[...names].filter(isService)].filter((name) => names.has(name));
@@ -74,6 +81,6 @@ export function sequenceOf(
       label: label(name),
       actor: people.includes(name),
     })),
-    steps: [...main.flatMap(stepsOf), ...framesAt(null)],
+    steps: main.flatMap(stepsOf),
   };
 }

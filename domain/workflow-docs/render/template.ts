@@ -18,7 +18,7 @@ const PART_HEADINGS = {
   timeline: /^(timelines?|timings?)$/,
   error_handling: /^error handling$/,
   coverage: /^(coverage|traceability)$/,
-  gaps: /^(gaps|open (points|questions))$/,
+  gaps: /^(gaps|open (points|questions)|questions for the author)$/,
   diagrams: /^diagrams?( references?)?$/,
   purpose: /^(flow )?(purpose|objectives?)$/,
   actors: /^actors$/,

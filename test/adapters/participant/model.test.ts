@@ -55,6 +55,17 @@ describe.each([
     expect(server.requests.map(({ structured }) => structured)).toEqual([true, false, false]);
   });
 
+  it.each([
+    'Schemas contains too many parameters with union types',
+    'Schema is too complex for compilation',
+  ])('remembers "%s" for that schema alone', async (message) => {
+    const other = { ...REQUEST, schema: z.object({ count: z.number().nullable() }) };
+    server.respond(inOrder({ status: 400, body: { error: { message } } }, GOOD));
+    const model = modelOf(id);
+    for (const request of [other, REQUEST, other]) await model.generate(request);
+    expect(server.requests.map(({ structured }) => structured)).toEqual([true, false, true, false]);
+  });
+
   it('repairs a reply once, and counts both calls', async () => {
     const { tokens } = await generate({ json: { count: 'three' } }, GOOD);
     expect(tokens).toEqual({ input: 200, output: 40 });

@@ -3,7 +3,6 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { flowchartToMermaid, NODE_KINDS } from '../../../domain/diagram/flowchart.js';
 import { plainLabel } from '../../../domain/diagram/labels.js';
 import { stateDiagramToMermaid } from '../../../domain/diagram/state.js';
-import { timelineToMermaid } from '../../../domain/diagram/timeline.js';
 import { renderOutput } from '../../../domain/workflow-docs/render/render.js';
 import { anyText, HARD_LABELS } from '../../fixtures/diagram/labels.js';
 import { deriveKites, HARD_NAME, HEADER } from '../../fixtures/workflow-docs/project.js';
@@ -14,16 +13,7 @@ import {
   type MermaidBrowser,
 } from '../../support/mermaid.js';
 
-const LABELS = [
-  ...HARD_LABELS,
-  'title x',
-  'section x',
-  'timeline',
-  'accTitle: x',
-  '19:00 : late',
-  'a<br>b',
-  '[*]',
-];
+const LABELS = [...HARD_LABELS, 'title x', 'accTitle: x', '19:00 : late', 'a<br>b', '[*]'];
 
 function flowchartWith([group, solid, dotted, ...labels]: string[]) {
   const nodes = NODE_KINDS.map((kind, index) => ({ key: kind, kind, label: labels[index] }));
@@ -40,20 +30,13 @@ function flowchartWith([group, solid, dotted, ...labels]: string[]) {
 function stateDiagramWith([from, to, trigger]: string[]) {
   return stateDiagramToMermaid({
     states: [from, to],
-    initial: [from],
-    final: [to],
     transitions: [{ from, to, trigger }],
   });
-}
-
-function timelineWith([label, when, ...events]: string[]) {
-  return timelineToMermaid({ sections: [{ label, periods: [{ when, events }] }] });
 }
 
 const KINDS = [
   { kind: 'flowchart', positions: 3 + NODE_KINDS.length, write: flowchartWith },
   { kind: 'state diagram', positions: 3, write: stateDiagramWith },
-  { kind: 'timeline', positions: 4, write: timelineWith },
 ];
 
 /** A label may be wrapped anywhere. */
@@ -99,13 +82,12 @@ describe.each(MERMAID_VERSIONS)('Mermaid %i in Chromium', (version) => {
       steps.map(({ text }, index) => `${index + 1} · ${text}`),
     );
     const expected = {
-      'workflow.mmd': [`[F2] ${HARD_NAME}`, ...steps],
+      'workflow.mmd': [`[F2] Flow 2: ${HARD_NAME}`, ...steps],
       'sequence-pay-a-deposit-refund-on-return-50.mmd': [
-        `[F2] ${HARD_NAME}`,
+        `[F2] Flow 2: ${HARD_NAME}`,
         '2 · The visitor enters a card',
       ],
       'state-booking.mmd': ['Held', '15 minutes pass'],
-      'timeline.mmd': [HARD_NAME, 'Every evening at 19:00'],
     };
     for (const [name, labels] of Object.entries(expected)) {
       expect(drawn.get(name), name).toEqual(expect.arrayContaining(labels.map(squeezed)));

@@ -83,13 +83,18 @@ test('one that crashes, hangs or prints rubbish costs only its own reply', async
     failed('babbler'),
   ]);
   expect(await authors()).toEqual(['AI-One']);
+  expect((await service.get(url)).body.votes.filter(({ failed }) => failed)).toHaveLength(3);
 });
 
-test('if all fail, the run fails and the file is unchanged', async () => {
+test('if all fail, the run fails, and the tally shows them as failed', async () => {
   const before = service.folder.read(path);
   const { body } = await service.run(`${url}/turns`, { participants: ['crasher', 'babbler'] });
   expect(body).toMatchObject({ status: 'failed', error: { code: 'all_participants_failed' } });
-  expect(service.folder.read(path)).toBe(before);
+  expect(service.folder.read(path).startsWith(before)).toBe(true);
+  const { comments, votes, warnings } = (await service.get(url)).body;
+  expect([comments, warnings]).toEqual([[], []]);
+  expect(votes.flatMap(({ failed }) => failed ?? [])).toEqual(['command_failed', 'invalid_reply']);
+  expect(service.folder.read(path.replace(/md$/, 'sum.md'))).toMatch(/crasher: failed \(command/i);
 });
 
 test('an edit by hand and 20 comments at once survive a turn, which holds the lock', async () => {

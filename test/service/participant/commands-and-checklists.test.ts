@@ -19,7 +19,7 @@ beforeAll(async () => {
       'slow.discussion.md': PLAN,
       'cancelled.discussion.md': PLAN,
       'export.discussion.md': discussionText(
-        readFileSync('test/fixtures/participant/invoice-export.md', 'utf8'),
+        `See [the limits](limits.md).\n\n${readFileSync('test/fixtures/participant/invoice-export.md', 'utf8')}`,
       ),
     },
     config: {
@@ -66,17 +66,14 @@ describe('the built-in checklists', () => {
       const { responses } = (await service.run(`${url}/turns`, {})).body.result;
       return responses.map(({ vote, status }) => vote ?? status);
     };
-    expect(await turn()).toEqual(['CHANGES', 'CHANGES', 'CHANGES']);
+    expect(await turn()).toEqual(['CHANGES', 'READY', 'READY']);
     expect(await turn()).toEqual(['no_response', 'no_response', 'no_response']);
 
-    await service.post(`${url}/comments`, {
-      author: 'ann',
-      text: 'Each job has an idempotency key.',
-    });
+    service.folder.write('limits.md', '# Limits\n');
     expect(await turn()).toEqual(['READY', 'no_response', 'no_response']);
 
     await service.post(`${url}/phase`, { author: 'ann', phase: 'consensus_vote' });
-    expect(await turn()).toEqual(['READY', 'CHANGES', 'CHANGES']);
+    expect(await turn()).toEqual(['READY', 'READY', 'READY']);
     const { questions, warnings } = (await service.get(url)).body;
     expect(questions.filter(({ status }) => status === 'ANSWERED')).toMatchObject([{ id: 'Q1' }]);
     expect(new Set(questions.map(({ question }) => question)).size).toBe(questions.length);

@@ -21,7 +21,7 @@ test('it writes the docs without a server, and --check fails once the PRD has ch
   expect([exitCode, stdout]).toEqual([
     0,
     expect.stringMatching(
-      /^4 workflows and 0 gaps from .*\n {2}product-docs\/workflows\/workflow\.md\n/,
+      /^4 workflows and 3 questions from .*\n {2}product-docs\/workflows\/workflow\.md\n/,
     ),
   ]);
   expect(readdirSync(folder.root).toSorted()).toEqual(['.prodo', 'brief.md', 'product-docs']);
@@ -39,7 +39,7 @@ test('it writes the docs without a server, and --check fails once the PRD has ch
 test('--prd may lie outside the project', async () => {
   const folder = project({ 'docs/lockers.md': STYLES.scenarios, 'app/README.md': '' });
   const { stdout } = await folder.plenum('app', '--prd', 'docs/lockers.md', '--json');
-  expect(JSON.parse(String(stdout))).toMatchObject({ status: 'generated', workflow_count: 4 });
+  expect(JSON.parse(String(stdout))).toMatchObject({ status: 'generated', workflow_count: 9 });
   expect(folder.read(`app/${OUT}/workflow.md`)).toContain('prd: ../docs/lockers.md');
 });
 

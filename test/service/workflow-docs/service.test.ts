@@ -11,7 +11,7 @@ const sound = deriveKites();
 sound.workflows[0].steps[0].text = 'Der Gast wählt eine Zeit';
 const missingFeature = { ...sound, workflows: sound.workflows.slice(0, 3) };
 const deadEnd = structuredClone(sound);
-deadEnd.workflows[1].steps[4].next = null;
+deadEnd.workflows[1].steps[4].next = '';
 
 let models: ModelServer;
 let service: TestService;
@@ -20,7 +20,7 @@ beforeAll(async () => {
   models = await startModelServer();
   const local = { ...models.providers.local, context_tokens: 32_000 };
   service = await startService({
-    files: { ...KITES, '.prodo/settings.json': '{"lang":"de"}', 'tools/prd.md': STYLES.stories },
+    files: { ...KITES, '.prodo/settings.json': '{"lang":"de"}', 'tools/prd.md': STYLES.scenarios },
     config: { providers: { local }, default_model: 'local/test-model' },
   });
 });
@@ -39,14 +39,25 @@ test('a run by rules answers with paths and counts, not with the documents', asy
   });
   expect([status, body.kind, body.status]).toEqual([200, 'workflow_docs', 'completed']);
   expect(workflowDocsResultSchema.strict().parse(body.result)).toMatchObject({
-    workflow_count: 4,
+    workflow_count: 9,
     method: 'rules',
   });
   expect(body.result.paths[0]).toBe(`tools/${OUT}/workflow.md`);
-  expect(JSON.stringify(body)).not.toContain('search box');
+  expect(JSON.stringify(body)).not.toContain('help button');
   expect(models.requests).toEqual([]);
   const flowchart = await service.get(`/v1/files/${encodeURIComponent(body.result.paths[1])}`);
-  expect(flowchart.body).toContain('search box');
+  expect(flowchart.body).toContain('help button');
+});
+
+test('the API says when the docs are stale, by their PRD or by their own path', async () => {
+  const queries = ['project_root=tools&prd=tools/prd.md', `document=tools/${OUT}/workflow.md`];
+  const checks = () =>
+    Promise.all(queries.map(async (query) => (await service.get(`${ROUTE}?${query}`)).body));
+  expect(await checks()).toMatchObject([{ status: 'up_to_date' }, { status: 'up_to_date' }]);
+  service.folder.write('tools/prd.md', `${STYLES.scenarios}\nMore.`);
+  const stale = { status: 'stale', reasons: [expect.stringContaining('prd.md has changed')] };
+  expect(await checks()).toMatchObject([stale, stale]);
+  expect((await service.get(`${ROUTE}?document=brief.md`)).body.code).toBe('docs_not_found');
 });
 
 test('an omitted feature and a dead end are sent back and repaired', async () => {
@@ -60,7 +71,7 @@ test('an omitted feature and a dead end are sent back and repaired', async () =>
   });
   const [first, second, third] = models.requests;
   expect(first.system).toContain('the code "de"');
-  expect(first.prompt).toContain('The visitor chooses a time slot');
+  expect(first.prompt).toContain('59|1. The visitor chooses a time slot');
   expect(second.prompt).toMatch(/Your last answer[^]*F4 \(Return a kite\) is in no workflow/);
   expect(third.prompt).toContain('step "s5" is a dead end');
   for (const name of ['workflow.md', 'workflow.mmd']) {

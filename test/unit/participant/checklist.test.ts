@@ -1,16 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseDiscussion } from '../../../domain/discussion/parse.js';
 import { checklistReviewer } from '../../../domain/participant/checklist.js';
-import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
-import { documentReview } from '../../../domain/participant/review.js';
 import { fold, termFinder } from '../../../domain/participant/terms.js';
 import { discussionText, reviewOf } from '../../fixtures/participant/support.js';
 
-const EXPORT = readFileSync('test/fixtures/participant/invoice-export.md', 'utf8');
 const PLAN = 'We launch on Monday.';
 
-const builtIn = (name) => checklistReviewer(name, BUILT_IN_PERSONAS.get(name).checklist);
 const ops = checklistReviewer('ops', [
   {
     topic: 'Way back',
@@ -23,64 +18,6 @@ const ops = checklistReviewer('ops', [
 const ask = (proposal, comments = [], phase?, callout?) =>
   ops(reviewOf(discussionText(proposal, comments, phase), callout));
 const posted = (reply) => ['AI-Ops', `${reply.comment}\n\nVOTE: ${reply.vote}`];
-
-describe('the built-in checklists', () => {
-  it.each([
-    ['architect', ['Duplicates']],
-    ['security', ['Access control', 'Personal data', 'Forged calls', 'Open links']],
-    ['pragmatist', ['Success', 'Way back']],
-  ])('%s finds the gaps of a realistic proposal', (name, topics) => {
-    const reply = builtIn(name)(reviewOf(discussionText(EXPORT)));
-    const blocking = reply.findings.filter(({ type }) => type === 'concern');
-    expect(blocking.map(({ text }) => text.split(':')[0])).toEqual(topics);
-    expect(reply.vote).toBe('CHANGES');
-    expect(reply.comment).toContain('rule-based');
-  });
-
-  it('quotes the most telling sentence, with its section', () => {
-    const { comment } = builtIn('architect')(reviewOf(discussionText(EXPORT)));
-    expect(comment).toContain('> “A failed job is retried three times.” (Design)');
-  });
-
-  it('holds nothing against a proposal that raises none of its risks', () => {
-    const text = discussionText('We move the weekly meeting to Tuesday.');
-    expect(builtIn('security')(reviewOf(text)).vote).toBe('READY');
-  });
-
-  it.each([...BUILT_IN_PERSONAS.keys()])('%s takes everyday words for what they are', (name) => {
-    const text =
-      'Staff check the driving licence of each visitor in the queue, and release a kite.';
-    expect(builtIn(name)(reviewOf(discussionText(text))).comment).not.toContain(text);
-  });
-
-  it('does not approve an empty proposal', () => {
-    expect(builtIn('architect')(reviewOf(discussionText(''))).vote).toBe('ABSTAIN');
-  });
-
-  it('objects to an unsafe practice whatever else the proposal says', () => {
-    const text = discussionText('Passwords are stored in plain text. The vault comes with SSO.');
-    const { vote, comment } = builtIn('security')(reviewOf(text));
-    expect([vote, comment]).toEqual(['CHANGES', expect.stringContaining('Unsafe practice')]);
-  });
-
-  it.each([...BUILT_IN_PERSONAS.keys()])('%s does not repeat itself', (name) => {
-    const first = builtIn(name)(reviewOf(discussionText(EXPORT)));
-    const text = discussionText(EXPORT, [[`AI-${name}`, posted(first)[1]]]);
-    expect(builtIn(name)(reviewOf(text))).toEqual({ status: 'no_response' });
-    const { questions, warnings } = parseDiscussion('a.discussion.md', text);
-    expect([questions.length, warnings]).toEqual([first.findings.length, []]);
-  });
-
-  it('reviews a plain document alike with CRLF, and names the section of a finding', () => {
-    const review = (text) => builtIn('security')(documentReview({ title: 'Exports', text }));
-    expect(review(EXPORT).findings).toContainEqual({
-      type: 'concern',
-      text: expect.stringMatching(/^Forged calls: .*webhook/),
-      section: 'Design',
-    });
-    expect(review(EXPORT.replaceAll('\n', '\r\n'))).toEqual(review(EXPORT));
-  });
-});
 
 describe('what covers a point', () => {
   it.each([

@@ -122,3 +122,33 @@ describe('long discussions', () => {
     );
   });
 });
+
+describe('people’s open concerns', () => {
+  /** What the default context of 8,192 tokens leaves for the prompt. */
+  const BUDGET = 5600;
+  const LONG = 'The kite is rented by the hour. '.repeat(2000);
+  const chatter = Array.from({ length: 300 }, (_, index) => ['bo', `Q: Is ${index} enough?`]);
+  const concerns = (count: number, padding = '') =>
+    Array.from({ length: count }, (_, index) => ['ann', `CONCERN: Worry ${index}.${padding}`]);
+  const withConcerns = (raised) =>
+    build(reviewOf(discussionText(LONG, [...raised, ...chatter])), BUDGET);
+
+  it.each([3, 120])(
+    'are all in the prompt, beside a long proposal and 300 comments: %i',
+    (count) => {
+      const { system, prompt, omitted } = withConcerns(concerns(count, ' And so on.'.repeat(20)));
+      expect(prompt.match(/concern from ann \(a person\): Worry \d+\./g)).toHaveLength(count);
+      expect(omitted.concerns).toBe(0);
+      expect(prompt).toContain('rented by the hour');
+      expect(estimateTokens(system + prompt)).toBeLessThanOrEqual(BUDGET);
+    },
+  );
+
+  it('are counted in the reply if the context cannot hold even their openings', () => {
+    const prompt = withConcerns(concerns(600));
+    expect(estimateTokens(prompt.system + prompt.prompt)).toBeLessThanOrEqual(BUDGET);
+    expect(qualify(READY, prompt).notices).toContainEqual(
+      expect.stringContaining(`the oldest ${prompt.omitted.concerns} went unread`),
+    );
+  });
+});

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { findingsOf, withKnownSubjects } from '../../../domain/workflow-docs/check-process.js';
 import type { Process } from '../../../domain/workflow-docs/process.js';
-import { gapsOf, unfoundedFigures, warningsOf } from '../../../domain/workflow-docs/review.js';
-import { derive, deriveKites, KITES, PRD, STYLES } from '../../fixtures/workflow-docs/project.js';
+import { questionsOf, unfoundedFigures } from '../../../domain/workflow-docs/review.js';
+import { deriveKites, KITES, PRD, STYLES } from '../../fixtures/workflow-docs/project.js';
 
 const derived = deriveKites();
 
@@ -30,7 +30,7 @@ test.each<[string, (process: Process) => unknown, RegExp]>([
     (p) => p.personas.push({ name: 'Lifeguard', goals: [] }),
     /"Lifeguard" acts in no workflow/,
   ],
-  ['a step without a next', (p) => (p.workflows[0].steps[4].next = null), /"s5" is a dead end/],
+  ['a step without a next', (p) => (p.workflows[0].steps[4].next = ''), /"s5" is a dead end/],
   ['a step into nowhere', (p) => (p.workflows[0].steps[4].next = 's9'), /"s5" is a dead end/],
   [
     'a loop with no way out',
@@ -41,7 +41,7 @@ test.each<[string, (process: Process) => unknown, RegExp]>([
   ['an unreachable step', (p) => (p.workflows[2].steps[2].next = 's5'), /"s4" is unreachable/],
   [
     'a branch into nowhere',
-    (p) => (p.workflows[0].decisions[0].next = null),
+    (p) => (p.workflows[0].decisions[1].next = 's9'),
     /beginner" is a dead end/,
   ],
   ['a branch from nowhere', (p) => (p.workflows[0].decisions[0].at = 's9'), /follows "s9"/],
@@ -53,8 +53,9 @@ test.each<[string, (process: Process) => unknown, RegExp]>([
 });
 
 test('accepts a sound process, and a gap where the PRD is thin', () => {
-  const thin = derive(STYLES.thin);
+  const thin = deriveKites(STYLES.thin);
   expect(findingsOf(derived, derived)).toEqual([]);
+  thin.gaps.push(...thin.personas.map(({ name }) => ({ subject: name, text: '?' })));
   expect(findingsOf(thin, thin)).toEqual([]);
   expect(findingsOf({ ...thin, gaps: thin.gaps.slice(1) }, thin)).toEqual([
     expect.stringMatching(/F1 .* not listed as a gap/),
@@ -69,17 +70,13 @@ test('points out a figure that the PRD does not have', () => {
   expect(unfoundedFigures(process, KITES[PRD])).toEqual([expect.stringContaining('45 minutes')]);
 });
 
-test('warns of gaps, unclear integrations and complex workflows', () => {
-  const claims = derive(STYLES.requirements);
-  expect(warningsOf(claims)).toEqual([
-    expect.stringContaining('persona "Auditor"'),
-    expect.stringContaining('no exception path for "Approve a claim"'),
-    expect.stringContaining('"Archivo" is unclear'),
-  ]);
-  expect(gapsOf(claims)).toContainEqual({
-    subject: 'Submit a claim',
-    text: 'The PRD states no preconditions or postconditions.',
-  });
-  const long = derive(`### Flow 1: Long\n${'1. The user acts\n'.repeat(16)}`);
-  expect(warningsOf(long)).toContainEqual(expect.stringContaining('Have an expert review it'));
+test('accepts a branch that a model leaves open, and asks the author about it', () => {
+  const process = changed((p) => (p.workflows[0].decisions[1].next = null));
+  expect(findingsOf(process, derived)).toEqual([]);
+  expect(questionsOf(process)).toContainEqual(
+    expect.objectContaining({
+      text: expect.stringMatching(/go on after .*short lesson/),
+      line: 64,
+    }),
+  );
 });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { workflowDocsActivities } from '../../../activities/workflow-docs/activities.js';
-import { checkWorkflowDocs } from '../../../activities/workflow-docs/check.js';
+import { checkWorkflowDocs } from '../../../adapters/store/workflow-docs/check.js';
 import { createFolderStore } from '../../../adapters/store/folder-store.js';
 import { sha256 } from '../../../domain/hash.js';
 import { encodeText, withLineEnds } from '../../../domain/text.js';
@@ -27,7 +27,7 @@ function project(files: Files = KITES) {
     ...folder,
     steps,
     run: (request: WorkflowDocsRequest = {}) => generate(steps, request, () => {}),
-    check: (request: WorkflowDocsRequest = {}) => checkWorkflowDocs(store, request),
+    check: (request = {}) => checkWorkflowDocs(store, request),
     append: (path: string, text: string) => folder.write(path, folder.read(path) + text),
   };
 }
@@ -66,7 +66,7 @@ describe('a run', () => {
     expect(readHeader(folder.read(DOCUMENT))).toMatchObject({
       generated: expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
       prd_sha256: sha256(readFileSync(folder.path(PRD))),
-      template_version: 'built-in-1',
+      template_version: 'built-in-2',
       method: 'rules',
     });
   });
@@ -210,9 +210,9 @@ describe('a second run', () => {
       [`${OUT}/state-mine.mmd`]: 'pie',
     });
     await folder.run();
-    folder.write(PRD, WITHOUT_STATES.replace('Flow 1: Reserve a kite', 'Flow 1: Book'));
+    folder.write(PRD, WITHOUT_STATES.replace('Flow 4: Return a kite', 'Flow 4: Book'));
     const { paths, removed } = await folder.run();
-    expect(removed).toEqual([`${OUT}/sequence-reserve-a-kite.mmd`, `${OUT}/state-booking.mmd`]);
+    expect(removed).toEqual([`${OUT}/sequence-return-a-kite.mmd`, `${OUT}/state-booking.mmd`]);
     const left = readdirSync(folder.path(OUT)).map((name) => `${OUT}/${name}`);
     expect(left.toSorted()).toEqual(
       [...paths, `${OUT}/mine.mmd`, `${OUT}/state-mine.mmd`].toSorted(),
@@ -220,27 +220,34 @@ describe('a second run', () => {
   });
 
   test.each(['workflow.md', 'workflow.mmd', 'state-booking.mmd'])(
-    'keeps a hand edit of %s unless forced',
+    'keeps a hand edit of %s, or a copy of it if forced',
     async (name) => {
       const folder = project();
       await folder.run();
-      folder.append(`${OUT}/${name}`, '%% mine\n');
+      const edited = folder.read(`${OUT}/${name}`).replace(/Held|visitor/, 'MINE');
+      folder.write(`${OUT}/${name}`, edited);
       folder.write(PRD, WITHOUT_STATES);
       const before = folder.contents();
       await expect(folder.run()).rejects.toMatchObject(
         refusal('output_edited', new RegExp(`${name}.*force`)),
       );
       expect(folder.contents()).toEqual(before);
-      await folder.run({ force: true });
-      expect(Object.values(folder.contents()).join()).not.toContain('%% mine');
+      const { paths, copies = [] } = await folder.run({ force: true });
+      expect(paths.map(folder.read).join()).not.toContain('MINE');
+      expect(copies).toEqual([expect.stringContaining(`${OUT}/edited/`)]);
+      expect(folder.read(copies[0])).toBe(edited);
+      expect((await folder.run()).copies).toEqual([]);
     },
   );
 
-  test.each(['workflow.md', 'timeline.mmd'])('keeps a %s that Plenum never wrote', async (name) => {
-    const folder = project({ ...KITES, [`${OUT}/${name}`]: 'Mine' });
-    await expect(folder.run()).rejects.toMatchObject(refusal('output_edited', new RegExp(name)));
-    expect(readdirSync(folder.path(OUT))).toEqual([name]);
-  });
+  test.each(['workflow.md', 'state-booking.mmd'])(
+    'keeps a %s that Plenum never wrote',
+    async (name) => {
+      const folder = project({ ...KITES, [`${OUT}/${name}`]: 'Mine' });
+      await expect(folder.run()).rejects.toMatchObject(refusal('output_edited', new RegExp(name)));
+      expect(readdirSync(folder.path(OUT))).toEqual([name]);
+    },
+  );
 
   test.each([false, true])('leaves copies of its diagrams alone (force: %s)', async (force) => {
     const folder = project();
@@ -259,8 +266,8 @@ describe('a second run', () => {
   test('does not overwrite a copy whose name it comes to need', async () => {
     const folder = project();
     await folder.run();
-    folder.write(`${OUT}/sequence-book.mmd`, folder.read(`${OUT}/sequence-reserve-a-kite.mmd`));
-    folder.write(PRD, KITES[PRD].replace('Flow 1: Reserve a kite', 'Flow 1: Book'));
+    folder.write(`${OUT}/sequence-book.mmd`, folder.read(`${OUT}/sequence-return-a-kite.mmd`));
+    folder.write(PRD, KITES[PRD].replace('Flow 4: Return a kite', 'Flow 4: Book'));
     await expect(folder.run()).rejects.toMatchObject(refusal('output_edited', /sequence-book/));
   });
 
@@ -278,7 +285,9 @@ describe('a second run', () => {
     for (const name of readdirSync(released))
       folder.write(`${OUT}/${name}`, readFileSync(new URL(name, released), 'utf8'));
     folder.write(`${OUT}/workflow-2025.mmd`, folder.read(`${OUT}/workflow.mmd`));
-    expect((await folder.run()).removed).toEqual([`${OUT}/state-booking.mmd`]);
+    expect((await folder.run()).removed).toEqual(
+      ['sequence-reserve-a-kite', 'state-booking', 'timeline'].map((name) => `${OUT}/${name}.mmd`),
+    );
   });
 
   test('takes trailing spaces for no edit', async () => {
@@ -292,7 +301,7 @@ describe('a second run', () => {
   test.each(['workflow.mmd', 'workflow.md'])('takes its own %s as a template', async (name) => {
     const folder = project();
     await folder.run();
-    const copy = folder.read(`${OUT}/${name}`).replace('## Diagrams', '## Pictures');
+    const copy = folder.read(`${OUT}/${name}`).replace('## Coverage', '## Pictures');
     folder.write(`.prodo/templates/${name}`, copy);
     await folder.run();
     expect(folder.read(`${OUT}/${name}`).match(/Checksum/g)).toHaveLength(1);
@@ -339,6 +348,98 @@ describe('a second run', () => {
   });
 });
 
+describe('what people added to the document', () => {
+  const NOTE = 'Ask Mara about this.  \nShe knows.';
+  const SECTION = '## Test data\n\n```mermaid\npie\n```';
+
+  async function annotated() {
+    const folder = project();
+    await folder.run();
+    const text = folder
+      .read(DOCUMENT)
+      .replace('- The hut is open today\n', '$&- The tablet is charged\n')
+      .replace('### [F2]', `${NOTE}\n\n$&`)
+      .replace('## State Machines', `${SECTION}\n\n$&`);
+    folder.write(DOCUMENT, `${text}\nLast words.\n`);
+    return folder;
+  }
+
+  test.each(['\n', '\r\n'] as const)(
+    'stays in its place, run after run (line ends %j)',
+    async (eol) => {
+      const folder = await annotated();
+      folder.write(DOCUMENT, withLineEnds(folder.read(DOCUMENT), eol));
+      folder.write(PRD, `\n\n${KITES[PRD].replace('a time slot', 'an hour')}`);
+      expect(await folder.run()).toMatchObject({ copies: [], warnings: [] });
+      const text = folder.read(DOCUMENT);
+      expect(text).toContain('chooses an hour (line 61)');
+      expect(text).toContain('- The hut is open today\n- The tablet is charged\n');
+      expect(text).toContain(`\n\n${NOTE}\n\n### [F2]`);
+      expect(text).toContain(`\n\n${SECTION}\n\n## State Machines`);
+      expect(text).toMatch(/\n\nLast words\.\n\n<!-- Plenum's lines/);
+      await folder.run();
+      expect(folder.read(DOCUMENT)).toBe(text);
+      expect(await folder.check()).toMatchObject({ status: 'up_to_date', warnings: [] });
+    },
+  );
+
+  test('moves to the end if its section is gone', async () => {
+    const folder = await annotated();
+    folder.write(PRD, KITES[PRD].replace('Flow 1: Reserve a kite', 'Flow 1: Book'));
+    expect((await folder.run()).warnings).toEqual([
+      expect.stringContaining('Reserve a kite" is gone'),
+    ]);
+    await folder.run();
+    expect(folder.read(DOCUMENT).split('## Added by hand')[1]).toContain(NOTE);
+  });
+
+  test('is kept beside an edit that is forced away', async () => {
+    const folder = await annotated();
+    folder.write(DOCUMENT, folder.read(DOCUMENT).replace('enters a card (', 'enters a coupon ('));
+    await folder.run({ force: true });
+    expect(folder.read(DOCUMENT)).toContain(NOTE);
+    expect(folder.read(DOCUMENT)).not.toContain('coupon');
+  });
+
+  test.each([
+    ['a diagram', 'flowchart TD\n', '$&    Mine --> Start\n'],
+    ['the front matter', 'lang: en\n', '$&owner: mara\n'],
+  ])('is an edit if it is inside %s', async (_, line, changed) => {
+    const folder = await annotated();
+    folder.write(DOCUMENT, folder.read(DOCUMENT).replace(line, changed));
+    await expect(folder.run()).rejects.toMatchObject(refusal('output_edited', /workflow\.md/));
+  });
+});
+
+describe('in a project that Prodo validates', () => {
+  const SCHEMA = { '.prodo/schemas/workflow.yaml': 'type: object' };
+
+  test('no file lies where Prodo looks for its own', async () => {
+    const folder = project({ ...KITES, ...SCHEMA });
+    expect((await folder.run()).warnings).toEqual([]);
+    expect(readdirSync(folder.path(OUT))).toEqual(['project']);
+    expect((await folder.check()).status).toBe('up_to_date');
+  });
+
+  test('docs that lie there already stay, and the run says where to move them', async () => {
+    const folder = project();
+    const { paths } = await folder.run();
+    for (const [path, text] of Object.entries(SCHEMA)) folder.write(path, text);
+    expect(await folder.run()).toMatchObject({
+      paths,
+      warnings: [expect.stringContaining(`to ${OUT}/project/`)],
+    });
+  });
+});
+
+test("the PRD's own Mermaid is shown as text if it does not parse", async () => {
+  const folder = project({ 'a.md': '## Flow\n\n```mermaid\ngraph TD\n  a --> (\n```' });
+  expect((await folder.run({ prd: 'a.md' })).warnings).toEqual([
+    expect.stringContaining('line 4 of a.md'),
+  ]);
+  expect(folder.read(DOCUMENT)).toContain('```text\ngraph TD');
+});
+
 describe('two PRDs in one workspace', () => {
   const files = {
     'a/prd.md': STYLES.stories,
@@ -359,8 +460,9 @@ describe('two PRDs in one workspace', () => {
   });
 
   test('the second is told where its docs went', async () => {
-    const folder = project({ ...KITES, 'docs/Tool library.md': STYLES.stories });
+    const folder = project(KITES);
     await folder.run();
+    folder.write('docs/Tool library.md', STYLES.scenarios);
     const { paths, warnings } = await folder.run({ prd: 'docs/Tool library.md' });
     expect(paths[0]).toBe(`${OUT}/tool-library/workflow.md`);
     expect(warnings).toEqual([expect.stringContaining(`holds the docs of ${PRD}`)]);
@@ -391,8 +493,8 @@ describe('the check', () => {
     ],
     [
       'a diagram went',
-      (folder) => rmSync(folder.path(`${OUT}/timeline.mmd`)),
-      /timeline\.mmd is missing/,
+      (folder) => rmSync(folder.path(`${OUT}/state-booking.mmd`)),
+      /state-booking\.mmd is missing/,
     ],
     [
       'the docs went',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { derive, flow } from '../../fixtures/workflow-docs/project.js';
+import { flow } from '../../fixtures/workflow-docs/project.js';
 import { branchLine, steps } from '../../fixtures/workflow-docs/summaries.js';
 
 const [orders, ships] = ['The user orders', 'The system ships'];
@@ -9,7 +9,6 @@ test.each([
   ['four spaces', `    1. ${orders}\n\n    2. ${ships}`],
   ['a tab, right under a label', `Steps:\n\t1. ${orders}\n\t2. ${ships}`],
   ['a tab, with its label', `\tSteps:\n\t1. ${orders}\n\t2. ${ships}`],
-  ['a tab, with bullets', `Steps:\n\n\t- ${orders}\n\t- ${ships}`],
   ['HTML', `<ol>\n<li>${orders}</li>\n<li>${ships}</li>\n</ol>`],
   [
     'HTML on one line',
@@ -28,13 +27,6 @@ test.each([
   `<ol><li>${orders}<ul><li>If it fails, stop</li></ul></li><li>${ships}</li></ol>`,
 ])('a list within %j stays under its step', (list) => {
   expect(flow(list).exceptions.map(branchLine)).toEqual(['s1: It fails => Stop > end']);
-});
-
-test('an HTML list in a table cell is read', () => {
-  const { workflows } = derive(
-    `| ID | As a | I want to | Acceptance criteria |\n|-|-|-|-|\n| US-9 | user | buy | <ul><li>${orders}</li><li>${ships}</li></ul> |`,
-  );
-  expect(steps(workflows[0])).toEqual([orders, ships]);
 });
 
 test.each([

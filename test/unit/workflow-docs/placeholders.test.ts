@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { derive, flow } from '../../fixtures/workflow-docs/project.js';
-import { steps, titles } from '../../fixtures/workflow-docs/summaries.js';
+import { names, steps } from '../../fixtures/workflow-docs/summaries.js';
 
 test.each(['Todo creation', 'TODO list', 'Todo'])('a flow can be called "%s"', (name) => {
   const process = derive(`### Flow 1: ${name}\n1. The user types\n2. The system saves`);
-  expect(titles(process)).toEqual([`Flow 1 ${name}`]);
+  expect(names(process)).toEqual([`Flow 1: ${name}`]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { markdown, splitFrontMatter } from '../../../domain/markdown.js';
-import type { Process } from '../../../domain/workflow-docs/process.js';
+import { processSchema, type Process } from '../../../domain/workflow-docs/process.js';
 import { renderOutput } from '../../../domain/workflow-docs/render/render.js';
 import { derive, deriveKites, HEADER, STYLES } from '../../fixtures/workflow-docs/project.js';
 import { parseProblems } from '../../support/mermaid.js';
@@ -16,7 +16,10 @@ const section = (document: string, heading: string) =>
 
 async function expectAllParse(files: Record<string, string>) {
   for (const [name, text] of Object.entries(files)) {
-    if (name.endsWith('.mmd')) expect(await parseProblems(text), name).toEqual([]);
+    const sources = name.endsWith('.mmd')
+      ? [text]
+      : (text.match(/(?<=```mermaid\n)[^]*?(?=```)/g) ?? []);
+    for (const source of sources) expect(await parseProblems(source), name).toEqual([]);
   }
 }
 
@@ -25,38 +28,47 @@ describe('the example', () => {
   const { files } = render(process);
   const { 'workflow.md': document, ...diagrams } = files;
 
-  test('has the sections, and a link to each diagram', () => {
+  test('has only the sections with something to say, and each diagram in its place', () => {
     expect(h2s(document)).toEqual([
       'Executive Summary',
       'User Personas & Goals',
       'Primary Workflows',
-      'System Workflows',
       'Integration Points',
       'State Machines',
-      'Timeline Considerations',
-      'Error Handling Strategy',
+      'Questions for the Author',
       'Coverage',
-      'Gaps',
-      'Diagrams',
     ]);
     expect(Object.keys(diagrams)).toEqual([
       'workflow.mmd',
-      'sequence-reserve-a-kite.mmd',
       'sequence-pay-a-deposit-refund-on-return-50.mmd',
       'sequence-pick-up-a-kite.mmd',
       'sequence-return-a-kite.mmd',
       'state-booking.mmd',
-      'timeline.mmd',
     ]);
-    for (const name of Object.keys(diagrams)) expect(document).toContain(`](${name})`);
-    expect(section(document, 'Coverage')).toContain('| F3 | Pick up a kite | Pick up a kite |');
+    expect(section(document, 'Primary Workflows').match(/^flowchart TD$/gm)).toHaveLength(4);
+    expect(section(document, 'Primary Workflows')).toContain(files['sequence-return-a-kite.mmd']);
+    expect(section(document, 'State Machines')).toContain(files['state-booking.mmd']);
+  });
+
+  test('lists each requirement under its feature, with its line', () => {
+    expect(section(document, 'Coverage')).toContain(
+      '| F3 Pick up a kite | Flow 3: Pick up a kite | FR-04: A pickup code works only once. (line 24) |',
+    );
+  });
+
+  test('has no message from a party to itself', () => {
+    const messages = [...document.matchAll(/^ +(\w+)->>(\w+):/gm)];
+    expect(messages.length).toBeGreaterThan(5);
+    expect(messages.filter(([, from, to]) => from === to)).toEqual([]);
   });
 
   test('numbers the steps alike in the text, the flowchart and the sequence diagram', () => {
-    for (const [index, { text }] of process.workflows[0].steps.entries()) {
+    for (const [index, { text }] of process.workflows[1].steps.entries()) {
       expect(document).toContain(`${index + 1}. ${text}`);
       expect(files['workflow.mmd']).toContain(`${index + 1} · ${text}`);
-      expect(files['sequence-reserve-a-kite.mmd']).toContain(`${index + 1} · ${text}`);
+      expect(files['sequence-pay-a-deposit-refund-on-return-50.mmd']).toContain(
+        `${index + 1} · ${text}`,
+      );
     }
     expect(files['workflow.mmd'].match(/^ +subgraph /gm)).toHaveLength(4);
   });
@@ -68,29 +80,36 @@ test.each(Object.entries(STYLES))('every diagram of %s parses in Mermaid 11 and 
   expectAllParse(render(derive(prd)).files),
 );
 
-test('a thin PRD gets its gaps drawn, and no diagram that it gives no ground for', () => {
+test('a thin PRD gets its features listed, and no diagram that it gives no ground for', () => {
   const { files } = render(derive(STYLES.thin));
   expect(Object.keys(files)).toEqual(['workflow.md', 'workflow.mmd']);
   expect(files['workflow.mmd']).not.toContain('-->');
-  expect(section(files['workflow.md'], 'Coverage')).toContain('| F1 | Weather alerts | **Gap** |');
+  expect(section(files['workflow.md'], 'Coverage')).toContain('| Weather alerts |');
 });
 
-test('steps that only a branch leads to stand in the text and in both diagrams', () => {
-  const process = deriveKites();
-  const [workflow] = process.workflows;
+test("a model's steps are numbered along the happy path, then those that only a branch leads to", () => {
+  const process: Process = processSchema.parse(deriveKites());
+  const workflow = process.workflows[2];
   workflow.steps.splice(1, 0, {
     ...workflow.steps[0],
-    id: 'lesson',
-    text: 'The visitor signs a waiver',
+    id: 'waiver',
+    text: 'The visitor signs',
     next: 's4',
   });
-  workflow.decisions[0].next = 'lesson';
+  workflow.decisions[0].next = 'waiver';
   const { files } = render(process);
-  expect(files['workflow.md']).toContain('6. The visitor signs a waiver → Step 4');
-  expect(files['workflow.mmd']).toContain('W1Outcome1 --> W1Step6');
-  expect(files['sequence-reserve-a-kite.mmd']).toMatch(
-    /6 · The visitor signs a waiver\n.*Go to step 4\n +end/,
+  expect(files['workflow.md']).toContain('6. The visitor signs (line 85) → Step 4');
+  expect(files['workflow.mmd']).toContain('W3Branch1 --> W3Step6');
+  expect(files['sequence-pick-up-a-kite.mmd']).toMatch(/6 · The visitor signs\n +end/);
+});
+
+test('a process that a model gave to release 0.3.0, with no lines, is still rendered', () => {
+  const process = JSON.parse(JSON.stringify(processSchema.parse(deriveKites())), (key, value) =>
+    key === 'line' ? undefined : key === 'source' ? null : value,
   );
+  const document = render(process).files['workflow.md'];
+  expect(document).toContain('1. The visitor chooses a time slot\n');
+  expect(document).not.toMatch(/undefined|null/);
 });
 
 test('text stays text in the document', () => {
@@ -113,9 +132,9 @@ test('text stays text in the document', () => {
   const { files } = render(process);
   const html = markdown.render(splitFrontMatter(files['workflow.md']).body);
   expect(html).not.toMatch(/<b>|href="y"|<em>z|<code>c/);
-  expect(html.match(/<h2>/g)).toHaveLength(11);
+  expect(html.match(/<h2>/g)).toHaveLength(7);
   expect(html).toContain('<td>&lt;b&gt;a&lt;/b&gt; | [x](y) *z* `c` ## Gaps</td>');
-  expect(Object.keys(files).filter((name) => name.startsWith('sequence-'))).toHaveLength(4);
+  expect(Object.keys(files).filter((name) => name.startsWith('sequence-'))).toHaveLength(3);
 });
 
 test('keeps every diagram within what Mermaid 11 draws', async () => {
@@ -128,9 +147,8 @@ test('keeps every diagram within what Mermaid 11 draws', async () => {
     'workflow-2.mmd',
   ]);
   expect(warnings).toEqual([
-    expect.stringContaining('"Part 2" is too large'),
+    expect.stringContaining('"Flow 2: Part 2" is too large'),
     expect.stringContaining('goes on in 1 more'),
-    expect.stringContaining('sequence-part-2.mmd is too large'),
   ]);
   expect(files['workflow.md']).toContain('600. The user acts');
   await expectAllParse(files);
@@ -159,9 +177,9 @@ describe("a project's templates", () => {
     expect(section(text, '1. Document Control')).toMatch(
       /\| 2030-01-11 \| Ann \| workflow.mmd \|$/,
     );
-    expect(section(text, '2. Edge Cases')).toContain('No kite is free');
+    expect(section(text, '2. Edge Cases')).toContain('is damaged');
     expect(section(text, '3. Ablauf')).toContain('1. The visitor chooses a time slot');
-    expect(section(text, '3. Ablauf')).not.toContain('No kite is free');
+    expect(section(text, '3. Ablauf')).not.toContain('| The kite is damaged');
     expect(text).toContain('- Ask the harbour master.');
     expect(text).not.toContain('{{');
   });
@@ -190,35 +208,36 @@ describe("a project's templates", () => {
     ['Integration Points', '| System |'],
     ['Timeline Considerations', '| Where |'],
     ['Error Handling Strategy', '| Failure |'],
-    ['Traceability Matrix', '| Covered by |'],
+    ['Traceability Matrix', '| Workflows |'],
     ['Decision Points', 'is a beginner'],
-    ['Edge Cases & Exceptions', 'No kite is free'],
-    ['Performance Notes', '15 minutes'],
-    ['Performance Metrics', '15 minutes'],
+    ['Edge Cases & Exceptions', 'is damaged'],
+    ['Performance Notes', '1 minute'],
+    ['Performance Metrics', '1 minute'],
     ['Integration Details', '| System |'],
     ['Error Handling Approach', '| Failure |'],
-    ['Coverage Report', '| Covered by |'],
+    ['Coverage Report', '| Workflows |'],
     ['Timeline of Events', '| Where |'],
-    ['Exceptional Cases', 'No kite is free'],
+    ['Exceptional Cases', 'is damaged'],
     ['Persona Workflows', '| Persona |'],
   ])('have "%s" filled', (heading, expected) => {
     expect(sectionOf(heading, 'A sample.')).toContain(expected);
   });
 
   test.each([
-    ['Vorher.\n\n{{gaps}}\n\nNachher, {{author}}.', 'Vorher.\n\nNone found.\n\nNachher, Ann.'],
-    ['Offen: {{ gaps }}', 'Offen:\n\nNone found.'],
-    ['- {{gaps}}\n- {{A hint}}', 'None found.'],
-  ])('keep the text beside a placeholder: %j', (body, expected) => {
-    expect(sectionOf('Lücken', body)).toBe(expected);
-  });
-
-  test('have every placeholder of a section filled', () => {
-    expect(sectionOf('Rest', '{{gaps}}\n{{ personas }}')).toMatch(/^None found\.\n\n\| Persona /);
+    [
+      'Vorher.\n\n{{integrations}}\n\nNachher, {{author}}.',
+      /^Vorher\.\n\n\| System [^]*\|\n\nNachher, Ann\.$/,
+    ],
+    ['Offen: {{ gaps }}', /^Offen:\n\n- \*\*Flow 1/],
+    ['- {{gaps}}\n- {{A hint}}', /^- \*\*Flow 1[^]*\(line 101\)$/],
+    ['{{gaps}}\n{{ personas }}', /^- \*\*Flow 1[^]*\n\n\| Persona /],
+    ['{{system_workflows}}', /^_None found in the PRD\._$/],
+  ])('keep the text beside a placeholder, and have each one filled: %j', (body, expected) => {
+    expect(sectionOf('Lücken', body)).toMatch(expected);
   });
 
   test('are followed by what they have no place for', () => {
-    expect(h2s(text)).toEqual(expect.arrayContaining(['Coverage', 'Gaps', 'Diagrams']));
+    expect(h2s(text)).toEqual(expect.arrayContaining(['Coverage', 'Questions for the Author']));
     expect(h2s(text)).not.toContain('Primary Workflows');
   });
 

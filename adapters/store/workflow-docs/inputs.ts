@@ -1,24 +1,24 @@
 import { posix } from 'node:path';
-import type { Store } from '../../adapters/store/store.js';
-import { badRequest, notFound, unprocessable } from '../../domain/errors.js';
-import { sha256 } from '../../domain/hash.js';
-import { workspacePath } from '../../domain/paths.js';
-import { readText } from '../../domain/text.js';
+import type { Store } from '../store.js';
+import { badRequest, notFound, unprocessable } from '../../../domain/errors.js';
+import { sha256 } from '../../../domain/hash.js';
+import { workspacePath } from '../../../domain/paths.js';
+import { readText } from '../../../domain/text.js';
 import {
   briefDifferences,
   NORMALIZE_STEP,
   parseNormalizedBrief,
   parseSettings,
-} from '../../domain/workflow-docs/brief.js';
-import type { Brief, Settings } from '../../domain/workflow-docs/brief.js';
+} from '../../../domain/workflow-docs/brief.js';
+import type { Brief, Settings } from '../../../domain/workflow-docs/brief.js';
 import {
   DOCUMENT_NAME,
   FLOWCHART_NAME,
   isProjectPrd,
   latestPrd,
   LAYOUT,
-} from '../../domain/workflow-docs/layout.js';
-import type { WorkflowDocsRequest } from '../../domain/workflow-docs/schemas.js';
+} from '../../../domain/workflow-docs/layout.js';
+import type { WorkflowDocsRequest } from '../../../domain/workflow-docs/schemas.js';
 
 export interface Input {
   /** In the workspace. */

@@ -1,0 +1,52 @@
+import type { Page } from './page.js';
+
+/** Words of the document or of a comment, with where they stand. */
+export interface Quote {
+  text: string;
+  section?: string | undefined;
+  author?: string | undefined;
+  /** From 1. */
+  line?: number | undefined;
+}
+
+/** Something wrong with a document that can be shown. */
+export interface Fault {
+  topic: string;
+  /** It names no line, so that it is known again after the text above it has changed. */
+  question: string;
+  blocking: boolean;
+  places: Quote[];
+}
+
+/** What the repository shows about a document. */
+export interface Surroundings {
+  /** The template of the document's kind. */
+  template?: { path: string; text: string } | undefined;
+  /** The texts of the next few documents of that kind, if this is not the newest. */
+  successors?: string[];
+  /** The files that the document links to or names, by the link's target or by the name. */
+  files: Map<string, LinkedFile>;
+}
+
+export interface LinkedFile {
+  path: string;
+  exists: boolean;
+  /** Only for a Markdown file. */
+  text?: string | undefined;
+}
+
+export type Check = (page: Page, surroundings: Surroundings) => Fault[];
+
+/** One fault for the places of each section, so that one unfinished table is one finding. */
+export function bySection(
+  places: Quote[],
+  faultIn: (where: string) => Omit<Fault, 'places'>,
+): Fault[] {
+  const sections = new Map<string | undefined, Quote[]>();
+  for (const place of places)
+    sections.set(place.section, [...(sections.get(place.section) ?? []), place]);
+  return [...sections].map(([section, own]) => ({
+    ...faultIn(section ? `“${section}”` : 'the opening'),
+    places: own,
+  }));
+}

@@ -1,0 +1,110 @@
+import { ID, labelOf } from '../../workflow-docs/prd/labels.js';
+import type { Check, Fault } from './fault.js';
+import { quoteOf, type Part } from './page.js';
+
+const ANY_ID = new RegExp(String.raw`(?<![\w/-])${ID}(?![\w-])`, 'g');
+/** These name other documents, standards and tickets, which no line of this one defines. */
+const FOREIGN = /^(ADR|RFC|KEP|PEP|CVE|ISO|SHA|UTF|AES|GPT|PR|[A-Z])$/;
+const SECTION_NUMBER =
+  /(?:\b(?:see|in|under|per) (?:also )?[Ss]ection |\b[Ss]ee (?:[Ss]ection |§ ?))(\d+(?:\.\d+)*)(?!\.?\d| (?:of|in)\b)/g;
+
+function familyOf(id: string): string {
+  return id.replace(/[-_]?\d.*/, '');
+}
+
+/** FR-01 and FR1 are one id. */
+function keyOf(id: string): string {
+  return id.replace(/[-_]?0*(?=\d)/, '');
+}
+
+function definedBy({ text }: Part): string | undefined {
+  return labelOf(text.replace(/^\[[ xX]\] /, ''))?.id;
+}
+
+function unknownIds(parts: Part[], text: string): Fault[] {
+  // A paragraph can define several, one on each of its lines, and so can a block of code.
+  const defined = text
+    .split(/\r\n?|\n/)
+    .flatMap(
+      (line) =>
+        labelOf(line.replace(/[*_`]{2}|`|\[[ xX]\] /g, '').replace(/^[\s#>|*+-]+/, ''))?.id ?? [],
+    );
+  const titled = parts
+    .filter(({ kind }) => kind === 'heading')
+    .flatMap((part) => part.text.match(ANY_ID) ?? []);
+  const keys = [...new Set([...defined, ...titled].map(keyOf))];
+  const families = defined.map(familyOf);
+  const isKnown = (key: string): boolean =>
+    keys.some(
+      (own) =>
+        own === key ||
+        own.startsWith(`${key}.`) ||
+        /^[.a-z-]/.test(key.startsWith(own) ? key.slice(own.length) : ''),
+    );
+  const faults = new Map<string, Fault>();
+  for (const part of parts) {
+    for (const id of part.prose.match(ANY_ID) ?? []) {
+      const family = familyOf(id);
+      const isOwn =
+        !FOREIGN.test(family) && families.indexOf(family) !== families.lastIndexOf(family);
+      if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;
+      const question = `Nothing in this document is ${id}. Which one is meant?`;
+      faults.set(id, { topic: 'Broken id', question, blocking: true, places: [quoteOf(part, id)] });
+    }
+  }
+  return [...faults.values()];
+}
+
+/** Only within one section: another may list the same ids again, or count from 1 again. */
+function repeatedIds(parts: Part[]): Fault[] {
+  const first = new Map<string, Part>();
+  return parts.flatMap((part) => {
+    const id = definedBy(part);
+    if (!id || !/^(N?FR|REQ|US|UC)/.test(id)) return [];
+    const key = [
+      part.kind,
+      part.level,
+      ...part.headings.slice(0, part.kind === 'heading' ? -1 : undefined),
+      id,
+    ].join('\n');
+    const earlier = first.get(key);
+    first.set(key, earlier ?? part);
+    if (!earlier || earlier.text === part.text) return [];
+    const question = `${id} names two different things. Which of them keeps it?`;
+    return {
+      topic: 'Broken id',
+      question,
+      blocking: true,
+      places: [quoteOf(earlier), quoteOf(part)],
+    };
+  });
+}
+
+function unknownSections(parts: Part[]): Fault[] {
+  const numbers = parts.flatMap(({ kind, text }) =>
+    kind === 'heading' ? (/^\W*(\d+(\.\d+)*)/.exec(text)?.[1] ?? []) : [],
+  );
+  if (numbers.length < 3) return [];
+  const isElsewhere = ({ text, links }: Part): boolean =>
+    links.length > 0 || /\.md\b|\b(RFC|spec|act|standard)\b/i.test(text);
+  return parts
+    .filter((part) => !isElsewhere(part))
+    .flatMap((part) =>
+      [...part.prose.matchAll(SECTION_NUMBER)]
+        .filter(
+          ([, number]) => !numbers.some((own) => own === number || own.startsWith(`${number}.`)),
+        )
+        .map(([words, number]) => ({
+          topic: 'Broken id',
+          question: `There is no section ${number}. Which one is meant?`,
+          blocking: true,
+          places: [quoteOf(part, words)],
+        })),
+    );
+}
+
+export const brokenIds: Check = ({ parts, text }) => [
+  ...unknownIds(parts, text),
+  ...repeatedIds(parts),
+  ...unknownSections(parts),
+];

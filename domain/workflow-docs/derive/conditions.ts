@@ -1,0 +1,80 @@
+import { splitAll, tidy } from '../prd/sentences.js';
+import { END, OTHERWISE } from '../process.js';
+
+/** "If the room is free, the system moves the booking", taken apart. */
+export interface Conditional {
+  condition: string;
+  text: string;
+}
+
+const IF =
+  /^(?:(?:and|but) )?(?:if|in case(?: of)?|si|wenn|falls|se|caso|jika|если|eğer|nếu) |^(?:如果|若|もし|만약 )/i;
+const ELSE = /^(?:otherwise|else|if not(?=[,:]| ?[→–—-]))\b[\s,:→>–—-]*/i;
+const OUTCOME =
+  /^(?:(?:on|upon) )?(success|failure|error|timeout|yes|no|valid|invalid|approved|rejected) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) \w+),) ?(.+)/i;
+const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;
+const COMMA = /, (?!(?:or|and|but) )|，|、/;
+
+const FAILURE =
+  /\b(?:fail\w*|errors?|invalid|incorrect|wrong|unknown|expired?|expires|reject\w*|den(?:y|ies|ied)|declin\w+|refus\w+|time[sd]? ?out|unavailable|unreadable|damaged|insufficient|exceed\w*|full|cannot|can't|unable|not (?:found|valid|match|answer|respond))\b/i;
+const TURNS_AWAY =
+  /\b(?:no|none|nobody|not|cancel\w*|abandon\w*|skips?|again|retry|redirect\w*|back|returns?|instead|blocks?|locked)\b|n't\b/i;
+const SUCCESS =
+  /\b(?:valid|correct|succe\w+|approve[sd]|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
+/** These only supply something to the steps that follow, so the list's own order holds. */
+const SUPPLIES =
+  /^(?:\S+ ){0,3}(?:uses?|(?:pre-?)?fills?|reads?|imports?|applies|attaches|includes|adds (?:an?|one)|asks for|requests)\b(?!.*\b(?:again|another|instead)\b)/i;
+const ENDS =
+  /\b(?:(?:flow|process|use case|scenario|workflow) (?:ends|stops|terminates|is (?:over|aborted))|ends? (?:the )?(?:flow|process|use case)|nothing (?:changes|happens)|no changes? (?:is|are) made)\b|(?:^|\band |, )(?:stops?|ends?|exits?|aborts?)(?: here)?$/i;
+const JUMP =
+  /(?<!\bnot |n't |never )\b(?:go(?:es)?|return(?:s|ed)?|skips?|jumps?|continues?|proceeds?|resumes?|repeats?|restarts?|rejoins?|back|loops?)(?: (?:back|on|ahead|directly|(?:the )?main flow))? (?:to|at|from|with) step (\d+)(?!\.?\d|\w| (?:of|in) (?!the main))/i;
+const GOES_ON = /^(?:\S+ ){0,2}(?:continues?|proceeds?)(?: to the next step)?$/i;
+
+/** Undefined unless the text opens with a condition and then says what happens. */
+export function conditionalOf(sentence: string): Conditional | undefined {
+  if (ELSE.test(sentence)) return { condition: OTHERWISE, text: tidy(sentence.replace(ELSE, '')) };
+  const [, outcome, handling] = OUTCOME.exec(sentence) ?? [];
+  if (outcome && handling) return { condition: tidy(outcome), text: tidy(handling) };
+  if (!IF.test(sentence)) return undefined;
+  const clause = sentence.replace(IF, '');
+  const heads = [THEN, COMMA].map((pattern) => splitAll(clause, pattern)[0] ?? clause);
+  const [condition = clause] = heads.toSorted((a, b) => a.length - b.length);
+  const text = tidy(clause.slice(condition.length).replace(/^(?:[\s,:，：、→=>–—-]|then\b)+/i, ''));
+  return { condition: tidy(condition), text };
+}
+
+/** The text holds a condition that could not be taken apart, so the list's order may not hold. */
+export function hidesCondition(text: string): boolean {
+  return (
+    IF.test(text) ||
+    /[하되으이다]면[ ,]|경우|실패 ?시|場合|失败[时则]/.test(text) ||
+    (/\b(?:if|unless)\b/i.test(text) && FAILURE.test(text))
+  );
+}
+
+export function isFailure({ condition, text }: Conditional): boolean {
+  return FAILURE.test(condition) || /\berror\b/i.test(text);
+}
+
+/** The branch is not the way on, so the flow goes on where its condition does not hold. */
+export function turnsAway(branch: Conditional): boolean {
+  return [branch.condition, branch.text].some(
+    (text) => FAILURE.test(text) || TURNS_AWAY.test(text),
+  );
+}
+
+/** The branch is the way on, so what happens if its condition does not hold is another matter. */
+export function isSuccess(branch: Conditional): boolean {
+  return (SUCCESS.test(branch.condition) || GOES_ON.test(branch.text)) && !turnsAway(branch);
+}
+
+export function onlySupplies(branch: Conditional): boolean {
+  return SUPPLIES.test(branch.text) && !isFailure(branch);
+}
+
+/** The number of the step that the text says comes next, or `END` if it says that nothing does. */
+export function statedNext(text: string): string | undefined {
+  // With a choice or a further condition in it, the text names only one of the ways on.
+  if (/\b(?:or|if|unless|until|can|may)\b/i.test(text)) return undefined;
+  return JUMP.exec(text)?.[1] ?? (ENDS.test(text) ? END : undefined);
+}

@@ -1,0 +1,158 @@
+import { fieldOf } from '../prd/labels.js';
+import { splitAll, tidy } from '../prd/sentences.js';
+import { END, OTHERWISE, type Branch, type Cited, type Step } from '../process.js';
+import {
+  conditionalOf,
+  isSuccess,
+  onlySupplies,
+  statedNext,
+  turnsAway,
+  type Conditional,
+} from './conditions.js';
+import type { Parties } from './parties.js';
+import { keywordsOf } from './words.js';
+
+/** A step as the PRD has it. */
+export interface Written extends Cited {
+  number: number;
+  details: (Cited & { under?: string[] })[];
+}
+
+type Way = Conditional & Cited;
+
+interface Parsed {
+  written: Written;
+  /** What the step does before any condition. Empty if it opens with one. */
+  plain: string;
+  ways: Way[];
+  details: Cited[];
+}
+
+const NEW_CLAUSE =
+  /(?<=[.!?;]) (?=if |otherwise\b|else\b|on (?:success|failure|error)\b)|, (?=otherwise\b|else\b|if )|(?<=[。；])(?=如果|若)/i;
+
+export function idOf(number: number | string): string {
+  return `s${number}`;
+}
+
+function waysIn(text: string, line: number): Way[] {
+  return splitAll(text, NEW_CLAUSE)
+    .flatMap((clause) => conditionalOf(clause) ?? [])
+    .map((way) => ({ ...way, line }));
+}
+
+function parse(written: Written): Parsed {
+  const [first = written.text] = splitAll(written.text, NEW_CLAUSE);
+  const field = conditionalOf(first) ? undefined : fieldOf(written.text);
+  const isTitled = field !== undefined && conditionalOf(field.value) !== undefined;
+  const ways = waysIn(isTitled ? field.value : written.text, written.line);
+  const details: Cited[] = [];
+  for (const { text, line, under = [] } of written.details) {
+    const bare = text.replace(/^\d*[a-z][.)] /, '');
+    const own = conditionalOf(bare) ? waysIn(bare, line) : [];
+    const [way] = own;
+    if (way) way.text = [way.text, ...under.map(tidy)].filter(Boolean).join('; ');
+    if (way?.text) ways.push(...own);
+    else details.push({ text: [text, under.join('; ')].join(' ').trim(), line });
+  }
+  // In "If it fails:", what happens is in the list below.
+  const [opening] = ways;
+  if (opening?.text === '')
+    opening.text = details
+      .splice(0)
+      .map(({ text }) => tidy(text))
+      .join('; ');
+  if (ways.some(({ text }) => text === ''))
+    return { written, plain: written.text, ways: [], details };
+  return {
+    written,
+    plain: isTitled ? field.name : conditionalOf(first) ? '' : first,
+    ways,
+    details,
+  };
+}
+
+/** Two numbered conditions in a row that are about one thing are two answers to one question. */
+function answerAlike(
+  one: Parsed | undefined,
+  other: Parsed | undefined,
+  parties: Parties,
+): boolean {
+  const [a, b] = [one?.ways.at(-1), other?.ways[0]];
+  if (!a || !b || one?.plain || other?.plain || a.condition === OTHERWISE) return false;
+  if (b.condition === OTHERWISE || (isSuccess(a) && turnsAway(b)) || (turnsAway(a) && isSuccess(b)))
+    return true;
+  const words = keywordsOf(a.condition);
+  const isShared = [...keywordsOf(b.condition)].some((word) => words.has(word));
+  return isShared && parties.actorOf(a.condition) === null;
+}
+
+/**
+ * Where a branch goes on. `onward` is the step after it in the list, and `rivals` are the other
+ * answers to the same question. Null is the PRD's silence.
+ */
+function nextOf(
+  way: Way,
+  rivals: Way[],
+  onward: string,
+  ids: Set<string>,
+  isIfNot: boolean,
+): string | null {
+  const stated = statedNext(way.text);
+  if (stated) return stated === END ? END : ids.has(idOf(stated)) ? idOf(stated) : null;
+  if (onlySupplies(way) || isSuccess(way)) return onward;
+  if (turnsAway(way)) return null;
+  const leaves = (rival: Way): boolean =>
+    statedNext(rival.text) !== undefined ||
+    turnsAway(rival) ||
+    (isIfNot && rival.condition === OTHERWISE);
+  return onward === END || (rivals.length > 0 && rivals.every(leaves)) ? onward : null;
+}
+
+function forkOf(ways: Way[]): NonNullable<Step['fork']> {
+  const isAside = (way: Way): boolean => statedNext(way.text) !== undefined || turnsAway(way);
+  if (ways.some(({ condition }) => condition === OTHERWISE)) return 'complete';
+  if (ways.length > 1) return ways.every(isAside) && !ways.some(isSuccess) ? 'passes' : 'complete';
+  return ways.every((way) => !isSuccess(way) && (isAside(way) || onlySupplies(way)))
+    ? 'passes'
+    : 'open';
+}
+
+/** The steps in the PRD's order and with its numbers, and the branches that they state. */
+export function linkSteps(
+  list: Written[],
+  parties: Parties,
+): { steps: Step[]; branches: Branch[] } {
+  const parsed = list.map(parse);
+  const ids = new Set(list.map(({ number }) => idOf(number)));
+  const idAt = (index: number): string => (list[index] ? idOf(list[index].number) : END);
+  const joinsNext = parsed.map((step, index) => answerAlike(step, parsed[index + 1], parties));
+  const branches: Branch[] = [];
+  const steps = parsed.map(({ written, plain, ways, details }, index): Step => {
+    let [first, last] = [index, index];
+    while (joinsNext[first - 1]) first -= 1;
+    while (joinsNext[last]) last += 1;
+    const alternatives = parsed.slice(first, last + 1).flatMap((step) => step.ways);
+    const isIfNot = /\bif not[,:]/i.test(written.text);
+    for (const way of ways) {
+      const rivals = alternatives.filter((other) => other !== way);
+      const next = nextOf(way, rivals, idAt(last + 1), ids, isIfNot);
+      branches.push({ ...parties.action(way), at: idAt(first), condition: way.condition, next });
+    }
+    const isGated =
+      ways.some((way) => isSuccess(way) || way.condition === OTHERWISE) &&
+      branches.some(({ at, next }) => at === idAt(index) && next === idAt(index + 1));
+    const stated = plain ? statedNext(tidy(plain)) : undefined;
+    const jump = stated && ids.has(idOf(stated)) ? idOf(stated) : undefined;
+    return {
+      ...parties.action({ text: tidy(plain || written.text), line: written.line }),
+      id: idAt(index),
+      number: written.number,
+      next: jump ?? idAt(index + 1),
+      ...(plain !== '' && isGated && { isGated }),
+      ...(details.length > 0 && { details }),
+      ...(plain === '' && { fork: index === first ? forkOf(alternatives) : 'joined' }),
+    };
+  });
+  return { steps, branches };
+}

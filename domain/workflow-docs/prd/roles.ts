@@ -1,0 +1,131 @@
+import { withoutNumbering } from './labels.js';
+
+/** What a heading, or the label before a colon, says about the lines under it. */
+export type Role =
+  | 'aside'
+  | 'flow'
+  | 'alternatives'
+  | 'exceptions'
+  | 'preconditions'
+  | 'postconditions'
+  | 'criteria'
+  | 'states'
+  | 'summary'
+  | 'goals'
+  | 'personas'
+  | 'features'
+  | 'requirements'
+  | 'integrations'
+  | 'constraints'
+  | 'design'
+  | 'title';
+
+/** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
+const ASIDE = [
+  'out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
+  'future.*|later|deferred|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|phases|rollout( plan)?',
+  'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
+  'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
+  '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
+  'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
+  '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|개발 (프로세스|절차)',
+  '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|process|workflow)',
+  '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
+  '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|fuera de alcance|fora do escopo|hors périmètre',
+].join('|');
+
+/** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
+const FLOW_WORDS = [
+  '(work|user)?flows?|journeys?|scenarios?|use[ -]?cases?|uc-?\\d+|steps|(happy|golden|main|critical) paths?',
+  'process(es)?|procedures?|sequences?|pipeline|walk-?through|how (it|\\w+) works|(core|game|main) loop|funnel|demo script|algorithm|core experience',
+  'flujos?|fluxos?|flusso|flussi|flux|parcours|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
+  "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
+  'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|kroki|postup|scénář\\p{L}*',
+  'alur|skenario|langkah|akış\\p{L}*|senaryo\\p{L}*|adımlar|luồng|quy trình|kịch bản',
+  'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|шаги|кроки|путь пользователя|ροή|σενάριο',
+].join('|');
+const UNSPACED_FLOW_WORDS =
+  '流程|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|זרימ|प्रवाह|चरण';
+const FLOW = new RegExp(`(?<!\\p{L}|cash )(${FLOW_WORDS})(?!\\p{L})|${UNSPACED_FLOW_WORDS}`, 'iu');
+
+/** A title has the first role whose words it ends with. */
+const NAMES: [Role, string][] = [
+  ['aside', ASIDE],
+  [
+    'alternatives',
+    'alternat(e|ives?)( (flows?|paths?|scenarios?|courses?))?|extensions|variations|decision points|flujos? alternativos?|fluxos? alternativos?|대안 흐름|备选流程',
+  ],
+  [
+    'exceptions',
+    '(exception|error|failure)s?( (handling|cases?|paths?|flows?|scenarios?|states|modes))?|(edge|corner) cases?|unhappy paths?|excepciones|exceções|예외( 흐름| 처리)?|异常(流程|处理)',
+  ],
+  [
+    'preconditions',
+    'pre-?conditions?|prerequisites?|precondiciones|pré-condições|사전 ?조건|前置条件',
+  ],
+  [
+    'postconditions',
+    'post-?conditions?|results?|outcomes?|end state|postcondiciones|pós-condições|사후 ?조건|后置条件',
+  ],
+  ['criteria', 'criteri(a|on)|acceptance( scenarios?| tests?)?|definition of done|rules|验收标准'],
+  [
+    'states',
+    '(?<!(empty|loading|ui|united) )states|statuses|life ?cycles?|(state|status) (machines?|transitions?|flow|model|diagram)|estados|状态(机|流转)|상태 전이',
+  ],
+  [
+    'requirements',
+    'requirements?|stor(y|ies)|epics|requisitos|anforderungen|exigences|需求|要件|요구 ?사항',
+  ],
+  [
+    'features',
+    'features?|capabilities|scope( \\(?in\\)?)?|feature (list|set|overview|specifications?)|funcionalidades|fonctionnalités|funktionen|fitur|功能|機能|기능',
+  ],
+  [
+    'personas',
+    'personas?|audience|users?|actors?|roles?|user (types|groups|classes)|usu[aá]rios|用户|사용자',
+  ],
+  ['integrations', 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)'],
+  ['goals', 'goals?|objectives?|principles|benefits|objetivos|目标|목표'],
+  ['constraints', 'constraints?|limits|limitations'],
+  ['summary', 'summary|overview|vision|introduction|description|purpose|tl;dr'],
+  [
+    'design',
+    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|notes?|架构|아키텍처',
+  ],
+  ['title', 'title|name'],
+];
+
+const QUALIFIERS =
+  '(?:(?:key|core|main|primary|secondary|target|external|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible) )*';
+const ROLES = NAMES.map(([role, names]) => ({
+  role,
+  whole: new RegExp(`^${QUALIFIERS}(${names})$`, 'u'),
+  ending: new RegExp(`(?<![a-z-])(${names})$`, 'u'),
+}));
+
+/** The parts of a flow, which may be named with a number or a title after their own name. */
+const PARTS = new Set<Role>(['aside', 'alternatives', 'exceptions', 'states']);
+
+/**
+ * Where headings name flows or features, a title must be a role's name and nothing else, so that
+ * "Answer questions" is a flow, while elsewhere "Open pricing questions" is an aside.
+ */
+export function roleOf(title: string, amongNames = false): Role | undefined {
+  const full = withoutNumbering(title.slice(0, 200))
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N})]+$/u, '');
+  if (/\((out of scope|out|future|deferred|not in (scope|mvp|v\d))\)/.test(full)) return 'aside';
+  const name = full.replace(/\s*[(（][^()]*[)）]?/g, '');
+  const [head = ''] = name.split(/ ?\b[a-z]?\d+(?:\.\d+)*\b|[:：]| [–—-] /);
+  const named = ROLES.find(({ whole }) => whole.test(name))?.role;
+  const part = ROLES.find(({ role, whole }) => PARTS.has(role) && whole.test(head))?.role;
+  if (named ?? part) return named ?? part;
+  const halves = name.split(/ (?:&|and|\/) |, | [–—-] (?=v\d|mvp|phase)/);
+  const ended = amongNames
+    ? undefined
+    : ROLES.find(({ ending }) => halves.some((half) => ending.test(half)))?.role;
+  const namesFlow = FLOW.test(head) && head !== name;
+  if (ended && PARTS.has(ended) && !namesFlow) return ended;
+  const isAboutFlows = ended && ended !== 'summary' && halves.length === 1 && !namesFlow;
+  return FLOW.test(full) && !isAboutFlows ? 'flow' : ended;
+}

@@ -1,0 +1,199 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { builtInParticipant } from '../../../adapters/participants/checklist.js';
+import { createFolderStore } from '../../../adapters/store/folder-store.js';
+import { parseDiscussion } from '../../../domain/discussion/parse.js';
+import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
+import { documentReview } from '../../../domain/participant/review.js';
+import { discussionText, reviewOf } from '../../fixtures/participant/support.js';
+import { tempFolder } from '../../support/folder.js';
+
+const EXPORT = readFileSync('test/fixtures/participant/invoice-export.md', 'utf8');
+const PATH = 'adr/0005-lockers.md';
+const NAMES = [...BUILT_IN_PERSONAS.keys()];
+
+const GOOD = `# Lockers
+
+## Summary
+
+Swimmers hire a locker, as [the wristbands](0002-wristbands.md#reading) allow. See [below](#drawbacks).
+
+## Requirements
+
+- FR-1: A locker stays shut for at most 4 hours.
+- FR-2: The reader must answer within 1 second, as FR-1 needs.
+
+## Flow
+
+1. The swimmer holds up the wristband.
+2. If the code is unknown, the reader beeps and the flow ends.
+3. The locker opens.
+
+## Drawbacks
+
+Wristbands get lost.
+`;
+
+const REPOSITORY = {
+  'adr/0000-template.md':
+    '# Title\n\n## Summary\n\n## Requirements\n\n## Drawbacks\n\nWhy should we not do this at all?\n\n## Links (optional)\n',
+  'adr/0001-coins.md': '# Coins\n\n## Status\n\nSuperseded by [2](0002-wristbands.md)\n',
+  'adr/0002-wristbands.md': '---\nstatus: accepted\n---\n# Wristbands\n\n## Reading\n\nBy radio.\n',
+};
+
+const reviewer = (name, store?) => builtInParticipant(name, BUILT_IN_PERSONAS.get(name), store);
+
+async function findingsOn(text, files = {}) {
+  const folder = tempFolder({ ...REPOSITORY, ...files, [PATH]: text });
+  onTestFinished(folder.remove);
+  const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
+  const review = documentReview({ title: 'Lockers', text, path: PATH });
+  const replies = await Promise.all(NAMES.map((name) => reviewer(name, store).review(review)));
+  return replies.flatMap(({ findings }) => findings);
+}
+
+const LOST = 'Wristbands get lost.';
+
+describe('faults that can be shown', () => {
+  it.each([
+    [
+      `## Drawbacks\n\n${LOST}`,
+      '<a id="drawbacks"></a>',
+      /^Missing section: .*“Drawbacks”.*0000-template\.md, line 7/,
+    ],
+    [LOST, '<!-- Why not? -->', /^Empty section: .*“Drawbacks” \(line 18\)/],
+    [LOST, 'Why should we not do this at all?', /^Unfilled section: “Drawbacks”/],
+    [
+      LOST,
+      'They get lost. The fee is TBD.',
+      /^Placeholder: .*says: “The fee is TBD\.” \(line 20\)/,
+    ],
+    [LOST, '[Describe the drawbacks]', /^Placeholder: /],
+    [
+      LOST,
+      `${LOST}\n\n## Open questions\n\n- Who pays?\n- How many? Answer: 40.`,
+      /^Unanswered .*says: “Who pays\?” \(line 24\) \(Rule/,
+    ],
+    [
+      '0002-wristbands.md#reading',
+      '0003-bands.md',
+      /^Broken link: There is no file 0003-bands\.md/,
+    ],
+    ['#reading', '#writing', /^Broken link: .*0002-wristbands\.md#writing/],
+    ['#drawbacks', '#risks', /^Broken link: .*#risks/],
+    ['[below](#drawbacks)', '[below][risks]', /^Broken link: .*\[risks\] is not defined/],
+    ['as FR-1 needs', 'as FR-7 needs', /^Broken id: Nothing in this document is FR-7/],
+    ['- FR-2', '- FR-1', /^Broken id: FR-1 names two/],
+    [
+      LOST,
+      'A locker stays shut for up to 90 minutes.',
+      /^Two figures: .*4 hours.*90 minutes.*\(line 9\).*\(line 20\)/,
+    ],
+    [
+      'must answer within 1 second, as FR-1 needs',
+      'must be fast',
+      /^Nothing to test: .*must be fast/,
+    ],
+    [' and the flow ends', '', /^Open branch: Where .*“The reader beeps”.*\(line 15\)/],
+    [
+      LOST,
+      'We follow [the coins](0001-coins.md).',
+      /^Superseded decision: .*“Superseded by 2” \(adr\/0001-coins\.md\)/,
+    ],
+    [LOST, 'The fee follows ADR-0001.', /^Superseded decision: This relies on ADR-0001/],
+  ])('%j changed to %j', async (good, bad, finding) => {
+    const text = GOOD.replace(good, bad);
+    const findings = await findingsOn(text);
+    expect(findings.map((each) => each.text)).toEqual([expect.stringMatching(finding)]);
+    expect(await findingsOn(text.replaceAll('\n', '\r\n'))).toEqual(findings);
+  });
+
+  it.each([
+    LOST,
+    'None.',
+    'The column `TODO` holds the TODO list, and "TBD" is shown for no date.',
+    'A locker stays shut for at most 240 minutes.',
+    'A lost wristband is blocked for 2 hours.',
+    'This replaces [the coins](0001-coins.md).',
+    'Why would anyone mind? They would not.',
+    'See [the law](https://example.org/a.md), [a page](../guide), [a secret](../.env) and [more](../../x.md).',
+    'The grid is cells[row][column], as in RFC 9110 and UTF-8.',
+  ])('nothing is said of %j', async (text) => {
+    expect(await findingsOn(GOOD.replace(LOST, text))).toEqual([]);
+  });
+
+  it('a section that the template gained later is not asked for', async () => {
+    const older = GOOD.replace('## Drawbacks', '<a id="drawbacks"></a>');
+    expect(await findingsOn(older, { 'adr/0006-towels.md': older })).toEqual([]);
+    expect(await findingsOn(older, { 'adr/0006-towels.md': GOOD })).toHaveLength(1);
+  });
+});
+
+describe('general questions', () => {
+  const ask = (name, proposal, comments?) =>
+    reviewer(name).review(reviewOf(discussionText(proposal, comments)));
+  const topics = ({ findings }) => findings.map(({ text }) => text.split(':')[0]);
+
+  it.each([
+    ['architect', ['Duplicates']],
+    ['security', ['Access control']],
+    ['pragmatist', ['Unanswered question', 'Way back']],
+  ])('%s asks on strong evidence, and does not block', async (name, expected) => {
+    const reply = await ask(name, EXPORT);
+    expect([topics(reply), reply.vote]).toEqual([expected, 'READY']);
+  });
+
+  it.each(NAMES)('%s asks nothing on a passing word', async (name) => {
+    const text = 'Two futures run concurrently, at the same time. The API has a webhook.';
+    expect(await ask(name, text)).toMatchObject({ findings: [], vote: 'READY' });
+  });
+
+  it('are three at most, also on a later turn', async () => {
+    const text = `Passwords are stored in plain text. We keep the card number. We add an endpoint.
+      There is an admin panel. It has an API key. It has a private key.`;
+    const first = await ask('security', text);
+    expect(topics(first)).toEqual(['Unsafe practice', 'Access control', 'Secrets']);
+    expect(
+      (await ask('security', text, [['AI-Security', `${first.comment}\n\nVOTE: READY`]])).status,
+    ).toBe('no_response');
+  });
+
+  it('does not approve an empty proposal', async () => {
+    expect((await ask('architect', '')).vote).toBe('ABSTAIN');
+  });
+});
+
+describe('in a discussion', () => {
+  const BAD = '## Ask @bo, DECISION: `a < b` &amp; *c*\n\nThe fee is TBD, says @bo.';
+  const ask = (proposal, comments = []) =>
+    reviewer('pragmatist').review(reviewOf(discussionText(proposal, comments)));
+  const posted = ({ comment, vote }) => ['AI-Pragmatist', `${comment}\n\nVOTE: ${vote}`];
+
+  it('a fault is raised once, and closed when it is mended', async () => {
+    const first = await ask(BAD);
+    expect(first.vote).toBe('CHANGES');
+    expect((await ask(`More.\n\n${BAD}`, [posted(first)])).status).toBe('no_response');
+    const second = await ask('The fee is 2 euros.', [posted(first)]);
+    const text = discussionText('The fee is 2 euros.', [posted(first), posted(second)]);
+    expect(parseDiscussion('a.discussion.md', text)).toMatchObject({
+      questions: [{ status: 'ANSWERED' }],
+      awaiting: [],
+      decisions: [],
+      vote_summary: { READY: 1 },
+    });
+  });
+
+  it('a person can answer it instead', async () => {
+    const comments = [posted(await ask(BAD)), ['ann', 'ANSWER: Q1 That is its name.']];
+    expect((await ask(BAD, comments)).vote).toBe('READY');
+  });
+
+  it('a question that release 0.3.0 asked on no evidence is withdrawn', async () => {
+    const asked =
+      'Q: **Success.** Which number or observation will tell you that it worked?\n\nVOTE: CHANGES';
+    expect(await ask('We rent kites.', [['AI-Pragmatist', asked]])).toMatchObject({
+      vote: 'READY',
+      comment: expect.stringContaining('ANSWER: Q1 '),
+    });
+  });
+});

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { questionsOf } from '../../../domain/workflow-docs/review.js';
+import { derive } from '../../fixtures/workflow-docs/project.js';
+import { arrows } from '../../fixtures/workflow-docs/summaries.js';
+
+const OPEN = 'Open: where does it go on?';
+
+const around = (step: string) =>
+  derive(`## Flow\n\n1. The user orders\n2. ${step}\n3. The system ships`);
+
+/** Without the arrows that every such flow has. */
+const arrowsOf = (step: string) => arrows(around(step)).slice(2, -1);
+
+test.each([
+  [
+    'If it fails, go back to step 1',
+    ['2 [Yes] ..> Go back to step 1', 'Go back to step 1 ..> 1', '2 [No] -> 3'],
+  ],
+  [
+    'If it is late, the flow ends',
+    ['2 [Yes] -> The flow ends', 'The flow ends -> End', '2 [No] -> 3'],
+  ],
+  [
+    'If the card is declined, tell them',
+    ['2 [Yes] ..> Tell them', `Tell them ..> ${OPEN}`, '2 [No] -> 3'],
+  ],
+  [
+    'If it fails, go to step 9',
+    ['2 [Yes] ..> Go to step 9', `Go to step 9 ..> ${OPEN}`, '2 [No] -> 3'],
+  ],
+  [
+    'If the card is valid, charge it',
+    ['2 [Yes] -> Charge it', 'Charge it -> 3', `2 [No] ..> ${OPEN}`],
+  ],
+  [
+    'If it is a gift, wrap it',
+    [
+      '2 [Yes] -> Wrap it',
+      `Wrap it ..> ${OPEN}`,
+      `2 [No] ..> ${OPEN}`,
+      `${OPEN} [Next in the list] ..> 3`,
+    ],
+  ],
+  [
+    'Si falla, avisar',
+    [
+      '2 [Yes] -> Avisar',
+      `Avisar ..> ${OPEN}`,
+      `2 [No] ..> ${OPEN}`,
+      `${OPEN} [Next in the list] ..> 3`,
+    ],
+  ],
+  [
+    'If it fails, warn. Otherwise, charge',
+    ['2 [Yes] ..> Warn', `Warn ..> ${OPEN}`, '2 [No] -> Charge', 'Charge -> 3'],
+  ],
+  ['Check it. If it is wrong, warn', ['2 -> 3', '2 [It is wrong] ..> Warn', `Warn ..> ${OPEN}`]],
+  [
+    'Check it\n   - Valid: charge\n   - Invalid: warn',
+    ['2 [Valid] -> Charge', 'Charge -> 3', '2 [Invalid] ..> Warn', `Warn ..> ${OPEN}`],
+  ],
+  ['If it fails the order is dropped', ['2 [Next in the list] ..> 3']],
+  ['Return to step 1', ['2 -> 1']],
+  ['The user may return to step 1', ['2 -> 3']],
+])('%j', (step, expected) => {
+  expect(arrowsOf(step)).toEqual(expected);
+});
+
+test.each([
+  [
+    'If the card is declined, tell them',
+    ['Where does the flow go on after “Tell them”, in the case “The card is declined”?'],
+  ],
+  ['If the card is valid, charge it', ['What happens if “The card is valid” is not so?']],
+  ['The order is approved', ['Who acts in step 2, “The order is approved”?']],
+  ['The order is approved by the owner', []],
+  ['The door opens', []],
+])('asks the author about %j: %j', (step, expected) => {
+  expect(questionsOf(around(step)).map(({ text }) => text)).toEqual(expected);
+});

@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { derive, STYLES } from '../../fixtures/workflow-docs/project.js';
+import { branches, names, steps } from '../../fixtures/workflow-docs/summaries.js';
+
+const [a, b, c] = ['Pick a book', 'Show the card', 'Take it home'];
+const LIST = `1. ${a}\n2. ${b}\n3. ${c}`;
+const prd = (body: string) => derive(`# Library\n\n${body}`);
+const fenced = (text: string) => `## User flow\n\n\`\`\`\n${text}\n\`\`\``;
+
+test.each([
+  ...[
+    'User journey',
+    'Flujo de préstamo',
+    'Ablauf',
+    'Основной сценарий',
+    '借书流程',
+    '貸出フロー',
+    'Alur peminjaman',
+    'How it works',
+  ].map((heading) => [`the heading ${heading}`, `## ${heading}\n\n${LIST}`]),
+  ['a name that ends like an aside', `## Flows\n\n### Answer questions\n\n${LIST}`],
+  ['a label under a feature', `## Features\n\n### Loans\n\n**Flow:**\n${LIST}`],
+  ['the same number throughout', `## Flow\n\n1. ${a}\n1. ${b}\n1. ${c}`],
+  ['wrapped lines', `## Flow\n\n1. Pick\n   a book\n2. ${b} <!-- soon -->\n3. ${c}`],
+  ['steps as headings', `## Flow\n\n### Step 1: ${a}\n\n### Step 2: ${b}\n\n### Step 3: ${c}`],
+  ['steps as bullets', `## Lending\n\n- **Step 1:** ${a}\n- **Step 2:** ${b}\n- **Step 3:** ${c}`],
+  ['a table', `## Flow\n\n| Step | Action |\n|-|-|\n| 1 | ${a} |\n| 2 | ${b} |\n| 3 | ${c} |`],
+  ['arrows in a line', `## Flows\n\n- **Borrow:** ${a} → ${b} -> ${c}`],
+  ['arrows before lines', `## Flow\n\n${a}\n→ ${b}\n→ ${c}`],
+  ['arrows between lines', fenced(`${a}\n  ↓\n${b}\n  ↓\n${c}`)],
+])('a flow is found by %s', (_, body) => {
+  expect(prd(body).workflows.map(steps)).toEqual([[a, b, c]]);
+});
+
+test('an exchange between parties is a flow under any heading', () => {
+  expect(names(prd('## Borrowing\n\n1. User picks a book\n2. System records the loan'))).toEqual([
+    'Borrowing',
+  ]);
+});
+
+test.each([
+  ['bullets', `## User flow\n\n- ${a}\n- ${b}`],
+  ['goals', `## Goals\n\n${LIST}`],
+  ['a plan', `## Implementation steps\n\n${LIST}`],
+  ['next steps', `## 后续步骤\n\n${LIST}`],
+  ['background', `## Background\n\n### User flow\n\n${LIST}`],
+  ['what is out of scope', `## Flows\n\n### Reservations (out of scope)\n\n${LIST}`],
+  ['preconditions', `## Flow\n\n**Preconditions:**\n${LIST}`],
+  ['criteria', '## Acceptance criteria\n\n1. User picks a book\n2. System records the loan'],
+  ['requirements', '## Lending\n\n1. The user can pick a book\n2. The system must record the loan'],
+  ['separate use cases', '## Use cases\n\n1. **Borrow.** At the desk.\n2. **Return.** At the box.'],
+  ['a picture of the system', '## Architecture\n\n```mermaid\ngraph TD\n  Web --> Database\n```'],
+  ['stories with criteria', STYLES.stories],
+  ['requirements with ids', STYLES.requirements],
+])('no flow is made of %s', (_, body) => {
+  expect(names(prd(body))).toEqual([]);
+});
+
+test.each([
+  ['a tree', fenced(`${a}\n├─ in stock → ${b}\n└─ lent out → Wait`)],
+  ['arrows at several depths', fenced(`${a}\n  → In stock\n    → ${b}\n  → Lent out\n    → Wait`)],
+  ['a chain with a choice', `## Flow\n\n${a} → if in stock → ${b}, else → wait`],
+])("%s is shown as the PRD's own drawing", (_, body) => {
+  expect(prd(body).workflows).toMatchObject([{ steps: [], drawing: { language: 'text' } }]);
+});
+
+test('two chains on two lines are not joined', () => {
+  expect(prd(`## Flows\n\n${a} → ${b} → ${c}\n${c} → ${b} → ${a}`).workflows.map(steps)).toEqual([
+    [a, b, c],
+    [c, b, a],
+  ]);
+});
+
+test('each Given/When/Then is a workflow, whether fenced, bold, listed or inline', () => {
+  const process = derive(STYLES.scenarios);
+  expect(process.workflows.map(({ preconditions }) => preconditions.length)).toEqual([
+    1, 2, 1, 1, 1, 1, 1, 1, 1,
+  ]);
+  expect(names(process).slice(3, 5)).toEqual(['Wrong code', 'Feature: Send a return (1 of 3)']);
+  expect(steps(process.workflows[4])).toEqual([
+    'The customer scans the label',
+    'The system prints a receipt',
+  ]);
+});
+
+test('a use case has its parts and its extensions', () => {
+  const { workflows } = prd(
+    [
+      '## UC-1: Order\n- **Primary actor:** Buyer\n- **Precondition:** Signed in\n### Main Success Scenario',
+      '1. User fills in the form\n2. System checks it\n3. System stores it',
+      '### Extensions\n- 2a. Validation fails:\n  - System marks the field\n  - Return to step 1',
+      '### Exception Flows\n#### E1 – The disk is full\n1. System logs it\n2. System gives up',
+    ].join('\n'),
+  );
+  expect(workflows).toMatchObject([
+    { name: 'UC-1: Order', actors: ['Buyer'], preconditions: ['Signed in'] },
+  ]);
+  expect(branches(workflows[0])).toEqual([
+    's2: Validation fails => System marks the field; Return to step 1 > s1',
+    'null: The disk is full => System logs it; System gives up > null',
+  ]);
+});
+
+test('requirements are listed under their feature', () => {
+  const { requirements = [], state_machines } = derive(STYLES.requirements);
+  const idsOf = (feature: string | null) =>
+    requirements
+      .filter((each) => each.feature === feature)
+      .map(({ text }) => /\w+-\d+/.exec(text)?.[0]);
+  expect(['Pay a claim', 'Withdraw a claim', null].map(idsOf)).toEqual([
+    ['FR-8', 'FR-9', 'FR-10'],
+    ['FR-11', 'FR-12', 'FR-13'],
+    ['NFR-1'],
+  ]);
+  expect(state_machines[0].transitions.at(-1)).toEqual({
+    from: 'Submitted',
+    to: 'Withdrawn',
+    trigger: 'The employee withdraws it',
+  });
+});
+
+test('a PRD past the limits is refused by name', () => {
+  expect(() => prd(`## Flow\n\n${LIST}\n\n`.repeat(501))).toThrow(
+    /501 flows and scenarios.*Split it/,
+  );
+});
