@@ -12,6 +12,9 @@ const MOST_GENERAL_QUESTIONS = 3;
 /** So that one kind of fault does not crowd out the others. The rest come up as these are mended. */
 const MOST_FAULTS_OF_A_KIND = 4;
 
+/** Each is looked for among the earlier questions, which takes time. */
+const MOST_FAULTS_READ = 100;
+
 /** A user's own checklist. It has no memory: what it asked before, it reads from the discussion. */
 export function checklistReviewer(
   name: string,
@@ -44,7 +47,7 @@ export function builtInReviewer(
   return (review, page, surroundings) => {
     const sentences = readSentences(review);
     const faults = persona.checks.flatMap((check) => {
-      const found = check(page, surroundings).map((fault) =>
+      const found = check(page, surroundings).slice(0, MOST_FAULTS_READ).map((fault) =>
         withHistory(shown(fault, review), name, review),
       );
       return atMost(MOST_FAULTS_OF_A_KIND, found);

@@ -43,8 +43,11 @@ export function bySection(
   faultIn: (where: string) => Omit<Fault, 'places'>,
 ): Fault[] {
   const sections = new Map<string | undefined, Quote[]>();
-  for (const place of places)
-    sections.set(place.section, [...(sections.get(place.section) ?? []), place]);
+  for (const place of places) {
+ const own = sections.get(place.section) ?? [];
+ own.push(place);
+ sections.set(place.section, own);
+}
   return [...sections].map(([section, own]) => ({
     ...faultIn(section ? `“${section}”` : 'the opening'),
     places: own,

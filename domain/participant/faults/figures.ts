@@ -43,11 +43,12 @@ const BOUNDS = keywordsOf(
 const OTHER_WORLD =
   /\b(?:alternatives?|options?|background|context|problem|motivation|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|scenarios?|competit\w+)\b/i;
 const CONTRAST = /\b(?:currently|today|previously|was|were|instead|e\.g|example|if|phase|p\d\d)\b/i;
+const LONGEST_SENTENCE = 500;
 const MOST_FIGURES = 1000;
 
 function figuresIn(part: Part): Figure[] {
   const clauses = sentencesIn(part.prose)
-    .filter((sentence) => !CONTRAST.test(sentence))
+    .filter((sentence) => sentence.length < LONGEST_SENTENCE && !CONTRAST.test(sentence))
     .flatMap((sentence) => sentence.split(/; |, (?=and |but )/));
   return clauses.flatMap((clause) => {
     const figures = [...clause.matchAll(FIGURE)].flatMap(

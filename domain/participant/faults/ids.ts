@@ -17,6 +17,10 @@ function keyOf(id: string): string {
   return id.replace(/[-_]?0*(?=\d)/, '');
 }
 
+function parentOf(key: string): string {
+  return key.replace(/(?<=\d)([.-]\d+|[a-z])$/, '');
+}
+
 function definedBy({ text }: Part): string | undefined {
   return labelOf(text.replace(/^\[[ xX]\] /, ''))?.id;
 }
@@ -32,21 +36,18 @@ function unknownIds(parts: Part[], text: string): Fault[] {
   const titled = parts
     .filter(({ kind }) => kind === 'heading')
     .flatMap((part) => part.text.match(ANY_ID) ?? []);
-  const keys = [...new Set([...defined, ...titled].map(keyOf))];
-  const families = defined.map(familyOf);
-  const isKnown = (key: string): boolean =>
-    keys.some(
-      (own) =>
-        own === key ||
-        own.startsWith(`${key}.`) ||
-        /^[.a-z-]/.test(key.startsWith(own) ? key.slice(own.length) : ''),
-    );
+  const keys = new Set([...defined, ...titled].map(keyOf));
+  // FR-1 is there if FR-1.2 is, and FR-1.2 may be a part of FR-1 that has no line of its own.
+  const parents = new Set([...keys].map(parentOf));
+  const isKnown = (key: string): boolean => keys.has(key) || parents.has(key) || keys.has(parentOf(key));
+  const counts = new Map<string, number>();
+  for (const family of defined.map(familyOf)) counts.set(family, (counts.get(family) ?? 0) + 1);
   const faults = new Map<string, Fault>();
   for (const part of parts) {
     for (const id of part.prose.match(ANY_ID) ?? []) {
       const family = familyOf(id);
       const isOwn =
-        !FOREIGN.test(family) && families.indexOf(family) !== families.lastIndexOf(family);
+        !FOREIGN.test(family) && (counts.get(family) ?? 0) > 1;
       if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;
       const question = `Nothing in this document is ${id}. Which one is meant?`;
       faults.set(id, { topic: 'Broken id', question, blocking: true, places: [quoteOf(part, id)] });

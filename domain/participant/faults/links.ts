@@ -31,27 +31,24 @@ export function referencesOf({ parts }: Page): { paths: string[]; names: string[
 }
 
 /** Sites make anchors from headings in different ways, so only letters and digits are compared. */
-function hasAnchor({ text, parts }: Page, anchor: string): boolean {
-  const bare = (name: string): string =>
-    name.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, '');
-  const wanted = [anchor, anchor.replace(/-\d+$/, '')].map(bare);
-  const named = Array.from(
-    text.matchAll(/\b(?:id|name)=["']?([^"'\s>]+)|\{#([^{}\s]+)\}/g),
-    ([, id, own]) => id ?? own ?? '',
-  );
+function bare(anchor: string): string {
+  return anchor.toLowerCase().replace(/^user-content-|[^\p{L}\p{N}]/gu, '');
+}
+
+function anchorsOf({ text, parts }: Page): Set<string> {
+  const named = Array.from(text.matchAll(/\b(?:id|name)=["']?([^"'\s>]+)|\{#([^{}\s]+)\}/g), ([, id, own]) => id ?? own ?? '');
   const headings = parts.filter(({ kind }) => kind === 'heading').map((heading) => heading.text);
-  return (
-    /^(top|L\d.*|)$/.test(anchor) ||
-    [...named, ...headings].some((name) => wanted.includes(bare(name)))
-  );
+  return new Set(['', 'top', ...named, ...headings].map(bare));
+}
+
+/** `#L10` is a line, and `#name-1` the second heading of that name. */
+function hasAnchor(anchors: Set<string>, anchor: string): boolean {
+  return /^L\d/.test(anchor) || [anchor, anchor.replace(/-\d+$/, '')].some((name) => anchors.has(bare(name)));
 }
 
 export const brokenLinks: Check = (page, { files }) => {
-  const pages = new Map(
-    [...files].flatMap(([path, { text }]) =>
-      text && page.text.includes(`${path}#`) ? [[path, readPage(text)]] : [],
-    ),
-  );
+  const own = anchorsOf(page);
+  const pages = new Map([...files].flatMap(([path, { text }]) => (text && page.text.includes(`${path}#`) ? [[path, anchorsOf(readPage(text))]] : [])));
   const faults = new Map<string, Fault>();
   const add = (question: string, part: Part, words: string): void => {
     const places = [...(faults.get(question)?.places ?? []), quoteOf(part, words)];
@@ -66,7 +63,7 @@ export const brokenLinks: Check = (page, { files }) => {
     for (const { target, text } of part.links) {
       const path = fileOf(target) ?? '';
       const anchor = decoded(target.split('#')[1] ?? '');
-      const home = target.startsWith('#') ? page : pages.get(path);
+      const home = target.startsWith('#') ? own : pages.get(path);
       if (target === '') add(`The link “${text}” has no target.`, part, text);
       else if (files.get(path)?.exists === false) add(`There is no file ${path}.`, part, text);
       else if (home && !hasAnchor(home, anchor))

@@ -13,6 +13,7 @@ import { stateMachinesOf } from './states.js';
 import { ownerOf, workflowOf } from './workflow.js';
 
 const MAX_WORKFLOWS = 500;
+const MAX_STEPS = 1000;
 const MAX_LINES = 10_000;
 
 const TIME =
@@ -48,9 +49,12 @@ function workflowsOf(root: Block, parties: Parties, { featuresOf }: FeatureMap):
   const flows = flowsUnder(root, parties).filter((flow) => !taken.has(lineOf(flow)));
   const found = [...flows, ...scenarios].sort((a, b) => lineOf(a) - lineOf(b));
   assertAtMost(MAX_WORKFLOWS, found.length, 'flows and scenarios');
+  assertAtMost(MAX_LINES, found.flatMap(({ steps }) => steps).length, 'steps');
   const owners = flows.filter(({ drawing }) => !drawing).map(ownerOf);
   const workflows = found.map((each) => {
-    const rivals = owners.filter((owner) => owner === ownerOf(each)).length;
+    assertAtMost(MAX_STEPS, each.steps.length, 'steps in one flow');
+    const own = ownerOf(each);
+    const rivals = owners.filter((owner) => owner === own).length;
     const workflow = workflowOf(each, rivals === (each.drawing ? 0 : 1), parties);
     const timing = timesIn([
       ...workflow.steps.filter(({ fork }) => !fork),
@@ -91,7 +95,7 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const blocks = inScope(root);
   assertAtMost(
     MAX_LINES,
-    blocks.filter(({ parent }) => parent?.kind !== 'code').length,
+    blocks.length,
     'paragraphs, list items and table rows',
   );
   // A PRD that was only scaffolded repeats the brief's goals and features under every heading.

@@ -49,7 +49,7 @@ function numberedRuns({ children }: Block): Block[][] {
   let previous: Block | undefined;
   for (const child of children) {
     const [number, run] = [numberOf(child), runs.at(-1) ?? []];
-    const before = run.map(numberOf).at(-1) ?? Infinity;
+    const before = run.slice(-1).map(numberOf)[0] ?? Infinity;
     const isLazy =
       number === before && previous === run.at(-1) && numberOf(run[0] ?? child) === number;
     if (number !== undefined && (number > before || isLazy)) run.push(child);

@@ -51,6 +51,11 @@ function unmarked(text: string, line: number, level: number): Line {
   return { kind: 'item', ...item, number: number ? Number(number) : undefined };
 }
 
+function isWholeChain(text: string): boolean {
+  const parts = text.slice(-MAX_LINE_LENGTH).split(/→|->/);
+  return parts.length > 2 && !parts.includes('');
+}
+
 /** Joins hard-wrapped lines again, and keeps apart those that stand alone. */
 function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
   const { inline, item, listDepth } = block;
@@ -62,9 +67,7 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
     const standsAlone = own.kind === 'item' || isField || OWN_LINE.test(text) || labelOf(text);
-    const isSecondChain = [text, last?.text ?? ''].every((each) =>
-      /\S (→|->) .* (→|->) .*[^→>]$/.test(each),
-    );
+    const isSecondChain = isWholeChain(text) && isWholeChain(last?.text ?? '');
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });

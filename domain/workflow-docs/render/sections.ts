@@ -107,21 +107,18 @@ function errorHandling({ process }: Contents): string {
 
 /** One row for each requirement. A feature's name and workflows stand in its first. */
 function coverage({ process: { features, workflows, requirements = [] } }: Contents): string {
-  const known = new Set(features.map(({ id }) => id));
+  const texts = new Map(features.map(({ id }): [string, string[]] => [id, []]));
+  const loose: string[] = [];
+  for (const each of requirements) (texts.get(each.feature ?? '') ?? loose).push(cited(each));
   const rows = features.flatMap(({ id, name }) => {
-    const [first = '', ...others] = requirements.filter(({ feature }) => feature === id).map(cited);
+    const [first = '', ...others] = texts.get(id) ?? [];
     const drawn = namesOf(workflows.filter((workflow) => workflow.features.includes(id)));
     const title = escapeMarkdown(id === name ? name : `${id} ${name}`);
     return [[title, drawn, first], ...others.map((text) => ['', '', text])];
   });
-  const loose = requirements
-    .filter(({ feature }) => !known.has(feature ?? ''))
-    .map((requirement, index) => [
-      index === 0 && rows.length > 0 ? '_Under no feature_' : '',
-      '',
-      cited(requirement),
-    ]);
-  return table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...loose]);
+  const title = rows.length > 0 ? '_Under no feature_' : '';
+  const others = loose.map((text, index) => [index === 0 ? title : '', '', text]);
+  return table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]);
 }
 
 function questions({ process }: Contents): string {
