@@ -54,18 +54,21 @@ export async function readSurroundings(
   const hasKind = !path.endsWith('.discussion.md');
   const beside = hasKind ? await filesBeside(store, path) : [];
 
+  const files = new Map<string, LinkedFile>();
   // "ADR-7" is the file numbered 7 in a folder of ADRs.
   const named = names.flatMap((name) => {
     const [, kind = '', number] = /^([A-Z]+)\D*(\d+)/.exec(name) ?? [];
     const isOfKind = (each: string): boolean =>
       each.toUpperCase().includes(kind) || (kind === 'ADR' && /decisions/i.test(each));
     const file = beside.find((each) => isOfKind(each) && numberOf(each) === Number(number));
+    // Only an ADR is surely one of this repository's: RFC 9110 is not.
+    if (!file && kind === 'ADR' && beside.some(isOfKind) && numberOf(path) !== Number(number))
+      files.set(name, { path: name, exists: false });
     return file ? [[name, file] as const] : [];
   });
   const linked = paths.map(
     (each) => [each, posix.join(each.startsWith('/') ? '.' : folder, each)] as const,
   );
-  const files = new Map<string, LinkedFile>();
   for (const [name, target] of [...named, ...linked].slice(0, MOST_FILES)) {
     const file = await lookUp(store, target);
     if (file) files.set(name, file);

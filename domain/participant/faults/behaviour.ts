@@ -1,6 +1,6 @@
 import { hasCode } from '../../errors.js';
 import { deriveProcess } from '../../workflow-docs/derive/derive-process.js';
-import { labelOf } from '../../workflow-docs/prd/labels.js';
+import { labelOf, tellerOf } from '../../workflow-docs/prd/labels.js';
 import type { Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
 import { bySection, type Check } from './fault.js';
@@ -9,9 +9,9 @@ import { quoteOf, type Part } from './page.js';
 const QUALITY =
   'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|performant|efficient|scalable|reliable|robust|secure|stable|intuitive|user[ -]friendly|easy|simple|seamless|smooth|modern|clean|beautiful|delightful|pleasant|flexible|maintainable|highly available|good|great|nice';
 const VAGUE = new RegExp(
-  String.raw`\b(?:be|is|are|feels?|looks?|remains?|stays?) (?:\w+ly |very )?(?:${QUALITY})(?=$|[.,;]| (?:and|enough|to use|for|even|under|at)\b)` +
+  String.raw`\b(?:be|is|are|feels?|looks?|remains?|stays?) (?:\w+ly |very )?(?:${QUALITY})(?=$|[.,;]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at)\b)` +
     String.raw`|\b(?:quickly|efficiently|seamlessly|smoothly|reliably|gracefully|appropriately|(?:load|respond|run)s? fast|(?:perform|scale|work)s? well|in a timely (?:manner|fashion)|as (?:fast|quickly|soon) as possible)(?=$|[.,;]| and\b)` +
-    String.raw`|\b(?:good|great|high|acceptable|reasonable|adequate|seamless|intuitive|user[ -]friendly) (?:performance|user experience|experience|interface|(?:amount of )?time|speed|availability)\b`,
+    String.raw`|\b(?:a large (?:number|volume|amount) of|many (?:concurrent )?users)\b|^(?:${QUALITY})(?:$|[.,]| and (?:${QUALITY})\.?$)|\b(?:good|great|high|acceptable|reasonable|adequate|seamless|intuitive|user[ -]friendly) (?:performance|user experience|experience|interface|(?:amount of )?time|speed|availability)\b`,
   'i',
 );
 /** A figure, an example or a named means gives a tester something to hold on to. */
@@ -24,23 +24,31 @@ function vagueWordsOf(
   level: number,
 ): string | undefined {
   const label = labelOf(prose.replace(' | ', ': '));
-  const statement = (label?.rest ?? prose)
-    .replace(/^[^:|]{1,40}(?::| \|) /, '')
-    .replace(/ \| (?:P\d|\w+)(?= \||$)/g, '');
+  const cells = (label?.rest ?? prose).split(' | ');
+  const longest = cells.reduce((a, b) => (b.length > a.length ? b : a));
+  const statement = longest.replace(/^[^:]{1,40}: /, '');
   const isRequired = /\b(?:must|shall|should|needs? to|has to)\b/i.test(statement);
   const isListed =
     headings.some(
       (heading) =>
         /\b(?:requirements?|acceptance criteria)\W*$/i.test(heading) && heading !== headings[0],
     ) || /^(N?FR|REQ|AC)/.test(label?.id ?? '');
+  // Elsewhere, only a sentence that is nothing but such a demand is a requirement.
   const isOfProduct =
-    /^the (?:system|app|application|product|service|UI|interface) (?:must|shall)\b/i.test(
-      statement,
-    );
+    /^the (?:[\w-]+ ){1,3}(?:must|shall) [^.]*\.?$/i.test(statement) &&
+    !headings.some((heading) => /motivation|background|alternative/i.test(heading));
   const isExplained = next !== undefined && next.kind === 'item' && next.level > level;
-  if (kind === 'heading' || isExplained || !(isOfProduct || (isListed && (isRequired || label))))
+  if (
+    kind === 'heading' ||
+    isExplained ||
+    tellerOf(statement) ||
+    !(isOfProduct || (isListed && (isRequired || label || kind === 'item')))
+  )
     return undefined;
-  const isBare = !CONCRETE.test(statement) && statement.split(' ').length <= LONGEST_VAGUE_WORDS;
+  const isBare =
+    !CONCRETE.test(statement) &&
+    !cells.some((cell) => /(?<![A-Z-])\d/.test(cell)) &&
+    statement.split(' ').length <= LONGEST_VAGUE_WORDS;
   return isBare ? VAGUE.exec(statement)?.[0] : undefined;
 }
 

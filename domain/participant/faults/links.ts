@@ -5,7 +5,7 @@ const DECISION_NAME = /\b(ADR|RFC|KEP)[- ]?#?(\d{1,5})\b/g;
 const UNDEFINED_LINK = /(?<![\w\]])\[[^[\]]{2,80}\]\[([^[\]\s][^[\]]{1,60})\]/;
 const SUPERSEDED = /^\W*(?:superseded|superceded|deprecated|replaced|obsolete)/i;
 const KNOWS_IT =
-  /super[sc]ed|replac|deprecat|obsolet|previous|earlier|former|original|\bold\b|revers|revisit|amend|no longer|instead of/i;
+  /super[sc]ed|replac|deprecat|obsolet|previous|former|\bold\b|revers|revisit|amend|no longer|instead of/i;
 
 function decoded(text: string): string {
   return text.replace(
@@ -36,19 +36,29 @@ function bare(anchor: string): string {
 }
 
 function anchorsOf({ text, parts }: Page): Set<string> {
-  const named = Array.from(text.matchAll(/\b(?:id|name)=["']?([^"'\s>]+)|\{#([^{}\s]+)\}/g), ([, id, own]) => id ?? own ?? '');
+  const named = Array.from(
+    text.matchAll(/\b(?:id|name)=["']?([^"'\s>]+)|\{#([^{}\s]+)\}/g),
+    ([, id, own]) => id ?? own ?? '',
+  );
   const headings = parts.filter(({ kind }) => kind === 'heading').map((heading) => heading.text);
   return new Set(['', 'top', ...named, ...headings].map(bare));
 }
 
 /** `#L10` is a line, and `#name-1` the second heading of that name. */
 function hasAnchor(anchors: Set<string>, anchor: string): boolean {
-  return /^L\d/.test(anchor) || [anchor, anchor.replace(/-\d+$/, '')].some((name) => anchors.has(bare(name)));
+  return (
+    /^L\d/.test(anchor) ||
+    [anchor, anchor.replace(/-\d+$/, '')].some((name) => anchors.has(bare(name)))
+  );
 }
 
 export const brokenLinks: Check = (page, { files }) => {
   const own = anchorsOf(page);
-  const pages = new Map([...files].flatMap(([path, { text }]) => (text && page.text.includes(`${path}#`) ? [[path, anchorsOf(readPage(text))]] : [])));
+  const pages = new Map(
+    [...files].flatMap(([path, { text }]) =>
+      text && page.text.includes(`${path}#`) ? [[path, anchorsOf(readPage(text))]] : [],
+    ),
+  );
   const faults = new Map<string, Fault>();
   const add = (question: string, part: Part, words: string): void => {
     const places = [...(faults.get(question)?.places ?? []), quoteOf(part, words)];
@@ -68,6 +78,10 @@ export const brokenLinks: Check = (page, { files }) => {
       else if (files.get(path)?.exists === false) add(`There is no file ${path}.`, part, text);
       else if (home && !hasAnchor(home, anchor))
         add(`There is no heading for ${path}#${anchor}.`, part, text);
+    }
+    for (const name of part.prose.match(DECISION_NAME) ?? []) {
+      if (files.get(name)?.exists === false)
+        add(`There is no ${name} beside this document.`, part, name);
     }
     const [written, label] = UNDEFINED_LINK.exec(part.prose) ?? [];
     if (written && /\p{Ll}/u.test(written))

@@ -15,6 +15,8 @@ export interface Part extends Quote {
   headings: string[];
   links: { target: string; text: string }[];
   isQuoted: boolean;
+  /** For a list item, the paragraph that introduces its list. */
+  leadIn?: string | undefined;
 }
 
 export interface Page {
@@ -50,16 +52,21 @@ function linksIn(tokens: Token[]): Part['links'] {
 export function readPage(text: string): Page {
   const { blocks, frontMatter } = readMarkdown(text);
   let outline: { level: number; text: string }[] = [];
+  let leadIn: string | undefined;
   const parts = blocks.flatMap((block): Part[] => {
     const isComment =
       block.kind === 'html' &&
       block.token.content.replace(/<!--[^]*?(-->|$)|<a [^<>]*>\s*<\/a>/g, '').trim() === '';
-    if (isComment) return [];
+    const note =
+      block.kind === 'html'
+        ? /^\s*(<!-- ?(?:TODO|TBD|FIXME)\b.*)/.exec(block.token.content)?.[1]
+        : undefined;
+    if (isComment && !note) return [];
     const inlines = block.kind === 'row' ? block.cells : 'inline' in block ? [block.inline] : [];
     const tokens = inlines.map(({ children }) => children ?? []);
-    const [own = '', prose = ''] = [false, true].map((isProse) =>
-      tokens.map((each) => textOf(each, isProse)).join(' | '),
-    );
+    const [own = '', prose = ''] = note
+      ? [note, note]
+      : [false, true].map((isProse) => tokens.map((each) => textOf(each, isProse)).join(' | '));
     const level = block.kind === 'heading' ? block.level : block.listDepth;
     if (block.kind === 'heading')
       outline = [...outline.filter((outer) => outer.level < level), { level, text: own }];
@@ -72,7 +79,18 @@ export function readPage(text: string): Page {
       headings,
       isQuoted: block.quoteDepth > 0,
     };
-    return [{ kind, text: own, prose, level, links: tokens.flatMap(linksIn), ...place }];
+    if (block.listDepth === 0) leadIn = kind === 'paragraph' ? own : undefined;
+    return [
+      {
+        kind,
+        leadIn: kind === 'item' ? leadIn : undefined,
+        text: own,
+        prose,
+        level,
+        links: tokens.flatMap(linksIn),
+        ...place,
+      },
+    ];
   });
   return { text, frontMatter, parts };
 }

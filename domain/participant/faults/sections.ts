@@ -118,7 +118,7 @@ export const emptySections: Check = (page) => {
       const isSubtitle =
         index === 0 || (heading.line < firstText && index === 1 && next?.level !== heading.level);
       return (
-        parts.length === 0 &&
+        parts.every(({ kind, text }) => kind !== 'other' && /^[.…]+$/.test(text)) &&
         heading.text !== '' &&
         !isStatement &&
         !isOver &&

@@ -4,8 +4,8 @@ import { quoteOf, type Part } from './page.js';
 const PLACEHOLDERS = [
   /\b(?:TBD|TBC|TBA|FIXME)\b|(?<![\w/=.-])XXX(?![\w/.-]\w)|\?\?\?/,
   /\bTODO(?=:|\(| [–—-] |[.\])]?$)|(?:^|[.!?] |[[(])TODO (?![Ll]ist|[Aa]pp|[Ii]tem|comment|marker|[|/→])|\| TODO\b/,
-  /^(?:tbd|todo)\b[.:]?(?:$|(?<=:) )|\bto be (?:determined|decided|defined|written|filled in)(?: later)?(?=[.)]| \||$)|\blorem ipsum\b|\bfill (?:me|this) in\b/i,
-  /(?:^|: |\| )\{\{[^{}]+\}\}\.?(?= \||$)/,
+  /^(?:tbd|todo)\b[.:]?(?:$|(?<=:) )|(?<=^|[:|(] ?|\b(?:is|are|still|yet) )to be (?:determined|decided|defined|written|filled in)(?: later| by \w+)?(?=[.)]| \||$)|^(?:coming soon|placeholder|wip|to come)\.?$|\blorem ipsum\b|\bfill (?:me|this) in\b/i,
+  /\{\{[^{}]+\}\}|\[(?:[A-Z]+ )+HERE\]|^<!-- (?:TODO|TBD|FIXME)\b/,
   /[[<](?:insert|describe|fill in|add|enter|your|placeholder)\b[^[\]<>]* [^[\]<>]*[a-z]{2}[^[\]<>]*[\]>](?=\.?$| \|)|\[(?:insert|describe|placeholder)\b[^[\]]*\]/i,
 ];
 
@@ -15,7 +15,8 @@ const OPEN_MARK = /^(?:open question|question|Q\d*):/i;
 const ANSWERED =
   /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? *(?:→|->|[–—-] |Yes\b|No\b)/i;
 
-function isInOpenSection({ headings }: Part): boolean {
+function isInOpenSection({ headings, leadIn }: Part): boolean {
+  if (leadIn !== undefined && leadIn.length < 40 && OPEN_SECTION.test(leadIn)) return true;
   return (
     headings.some((heading) => OPEN_SECTION.test(heading)) &&
     !/\b(?:resolved|answered|closed)\b/i.test(headings.at(-1) ?? '')
@@ -50,10 +51,15 @@ function isFollowedUp(part: Part, next: Part | undefined): boolean {
 export const unansweredQuestions: Check = ({ parts }) => {
   const places = parts.filter((part, index) => {
     const { prose, kind, isQuoted, section = '' } = part;
-    if (isQuoted || !prose.includes('?') || ANSWERED.test(prose)) return false;
+    const asks =
+      prose.includes('?') || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
+    if (isQuoted || !asks || ANSWERED.test(prose)) return false;
     if (isInOpenSection(part))
       return !(prose.endsWith('?') && isFollowedUp(part, parts[index + 1]));
-    const isMarked = OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section));
+    const isMarked =
+      OPEN_MARK.test(prose) ||
+      /^should we\b[^.?]*\?$/i.test(prose) ||
+      (kind === 'item' && /\brequirements$/i.test(section));
     return (
       isMarked &&
       prose.endsWith('?') &&

@@ -28,7 +28,8 @@ const ENDS =
   /\b(?:(?:flow|process|use case|scenario|workflow) (?:ends|stops|terminates|is (?:over|aborted))|ends? (?:the )?(?:flow|process|use case)|nothing (?:changes|happens)|no changes? (?:is|are) made)\b|(?:^|\band |, )(?:stops?|ends?|exits?|aborts?)(?: here)?$/i;
 const JUMP =
   /(?<!\bnot |n't |never )\b(?:go(?:es)?|return(?:s|ed)?|skips?|jumps?|continues?|proceeds?|resumes?|repeats?|restarts?|rejoins?|back|loops?)(?: (?:back|on|ahead|directly|(?:the )?main flow))? (?:to|at|from|with) step (\d+)(?!\.?\d|\w| (?:of|in) (?!the main))/i;
-const GOES_ON = /^(?:\S+ ){0,2}(?:continues?|proceeds?)(?: to the next step)?$/i;
+const GOES_ON =
+  /(?:^(?:\S+ ){0,2}|\band )(?<!(?:not|n't) )(?:continues?|proceeds?)(?: to the next step| as usual| normally)?$/i;
 
 /** Undefined unless the text opens with a condition and then says what happens. */
 export function conditionalOf(sentence: string): Conditional | undefined {
@@ -36,7 +37,7 @@ export function conditionalOf(sentence: string): Conditional | undefined {
   const [, outcome, handling] = OUTCOME.exec(sentence) ?? [];
   if (outcome && handling) return { condition: tidy(outcome), text: tidy(handling) };
   if (!IF.test(sentence)) return undefined;
-  const clause = sentence.replace(IF, '');
+  const clause = sentence.replace(IF, '').replace(/:$/, '');
   const heads = [THEN, COMMA].map((pattern) => splitAll(clause, pattern)[0] ?? clause);
   const [condition = clause] = heads.toSorted((a, b) => a.length - b.length);
   const text = tidy(clause.slice(condition.length).replace(/^(?:[\s,:，：、→=>–—-]|then\b)+/i, ''));
@@ -56,16 +57,24 @@ export function isFailure({ condition, text }: Conditional): boolean {
   return FAILURE.test(condition) || /\berror\b/i.test(text);
 }
 
-/** The branch is not the way on, so the flow goes on where its condition does not hold. */
-export function turnsAway(branch: Conditional): boolean {
-  return [branch.condition, branch.text].some(
-    (text) => FAILURE.test(text) || TURNS_AWAY.test(text),
-  );
+function isAdverse(text: string): boolean {
+  return FAILURE.test(text) || TURNS_AWAY.test(text);
 }
 
 /** The branch is the way on, so what happens if its condition does not hold is another matter. */
-export function isSuccess(branch: Conditional): boolean {
-  return (SUCCESS.test(branch.condition) || GOES_ON.test(branch.text)) && !turnsAway(branch);
+export function isSuccess({ condition, text }: Conditional): boolean {
+  return (
+    (SUCCESS.test(condition) || GOES_ON.test(text)) && !isAdverse(condition) && !FAILURE.test(text)
+  );
+}
+
+/** The branch is not the way on, so the flow goes on where its condition does not hold. */
+export function turnsAway(branch: Conditional): boolean {
+  return !isSuccess(branch) && [branch.condition, branch.text].some(isAdverse);
+}
+
+export function saysGoOn({ text }: Conditional): boolean {
+  return GOES_ON.test(text);
 }
 
 export function onlySupplies(branch: Conditional): boolean {

@@ -25,6 +25,9 @@ const CONNECTOR = /^[|│v▼↓⬇\uFE0F ]+$/u;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 const BRANCHES = /\b(?:if|else|otherwise)\b|如果|否则|[;；|｜]|(?:→|->) ?(?:yes|no)\b/i;
 const WISH = /\b(?:must|shall|should|can|wants?|needs?)\b/i;
+/** Even among flows, a list under such words is one of things, and not of steps. */
+const THINGS =
+  /\b(?:ways|options|types|kinds|methods|modes|screens|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
 const SEVERAL = /(?:cases|scenarios|flows|journeys|processes)\W*(?:\([^()]*\))?$/i;
 
 function numberOf({ number, text, cells }: Block): number | undefined {
@@ -82,6 +85,8 @@ function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   const texts = run.map(({ text }) => text);
   const isNoAction = (text: string): unknown => tellerOf(text) ?? /^(given\b|.*\?$)/i.test(text);
   if (share(texts, isNoAction) > 0.5 || share(run, ({ role }) => role === 'flow') > 0.5)
+    return false;
+  if (THINGS.test(home.text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(home.text))
     return false;
   const actors = texts.map((text) => (WISH.test(text) ? null : parties.actorOf(text)));
   const isExchange = share(actors, Boolean) >= 0.6 && new Set(actors.filter(Boolean)).size > 1;

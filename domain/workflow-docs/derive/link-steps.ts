@@ -5,6 +5,7 @@ import {
   conditionalOf,
   isSuccess,
   onlySupplies,
+  saysGoOn,
   statedNext,
   turnsAway,
   type Conditional,
@@ -62,7 +63,8 @@ function parse(written: Written): Parsed {
       .splice(0)
       .map(({ text }) => tidy(text))
       .join('; ');
-  if (ways.some(({ text }) => text === ''))
+  // "If it fails:" with nothing below is a branch with no handling, not a sentence without a comma.
+  if (ways.some(({ text }) => text === '') && !written.text.endsWith(':'))
     return { written, plain: written.text, ways: [], details };
   return {
     written,
@@ -100,7 +102,7 @@ function nextOf(
 ): string | null {
   const stated = statedNext(way.text);
   if (stated) return stated === END ? END : ids.has(idOf(stated)) ? idOf(stated) : null;
-  if (onlySupplies(way) || isSuccess(way)) return onward;
+  if (onlySupplies(way) || isSuccess(way) || saysGoOn(way)) return onward;
   if (turnsAway(way)) return null;
   const leaves = (rival: Way): boolean =>
     statedNext(rival.text) !== undefined ||

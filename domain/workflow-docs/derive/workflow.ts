@@ -29,7 +29,7 @@ export function ownerOf({ home }: Found): Block {
 }
 
 function partsOf(owner: Block, role: Role): Block[] {
-  return owner.children.filter((child) => child.role === role);
+  return owner.children.filter((child) => child.role === role && child.number === undefined);
 }
 
 function textsOf(owner: Block, role: Role): string[] {
@@ -67,7 +67,8 @@ function listedBranch(entry: Block, steps: Step[], parties: Parties): Branch | u
   return {
     ...parties.action({ text, line: entry.line }),
     at: known(
-      EXTENSION.exec(entry.text)?.[1] ?? /\b(?:at|in|during) step (\d+)/i.exec(way.condition)?.[1],
+      EXTENSION.exec(entry.text)?.[1] ??
+        /\b(?:at|in|during) step (\d+)/i.exec(stated ? way.condition : own)?.[1],
     ),
     condition: way.condition,
     next: stated === END ? END : known(stated),

@@ -101,6 +101,23 @@ describe('faults that can be shown', () => {
       /^Superseded decision: .*“Superseded by 2” \(adr\/0001-coins\.md\)/,
     ],
     [LOST, 'The fee follows ADR-0001.', /^Superseded decision: This relies on ADR-0001/],
+    [
+      LOST,
+      'Sessions expire after 30 minutes of rest.\n\nThe session timeout is 1 hour.',
+      /^Two figures/,
+    ],
+    [
+      LOST,
+      'A failed read is retried three times.\n\nIt retries a failed read 5 times.',
+      /^Two figures/,
+    ],
+    [LOST, 'The fee follows ADR-0077.', /^Broken link: There is no ADR-0077/],
+    [LOST, '**Open questions**\n\n- Who pays?', /^Unanswered question/],
+    [
+      ', the reader beeps and the flow ends.',
+      ':',
+      /^Open branch: What happens in the case “The code is unknown”/,
+    ],
   ])('%j changed to %j', async (good, bad, finding) => {
     const text = GOOD.replace(good, bad);
     const findings = await findingsOn(text);
@@ -114,6 +131,9 @@ describe('faults that can be shown', () => {
     'The column `TODO` holds the TODO list, and "TBD" is shown for no date.',
     'A locker stays shut for at most 240 minutes.',
     'A lost wristband is blocked for 2 hours.',
+    'An access token expires after 15 minutes.\n\nA refresh token expires after 7 days.',
+    'Sessions last 30 minutes.\n\nThe session cleanup runs every 5 minutes.',
+    'This allows new kinds of locker to be defined.',
     'This replaces [the coins](0001-coins.md).',
     'Why would anyone mind? They would not.',
     'See [the law](https://example.org/a.md), [a page](../guide), [a secret](../.env) and [more](../../x.md).',

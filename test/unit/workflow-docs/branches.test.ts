@@ -60,6 +60,18 @@ test.each([
     ['2 [Valid] -> Charge', 'Charge -> 3', '2 [Invalid] ..> Warn', `Warn ..> ${OPEN}`],
   ],
   ['If it fails the order is dropped', ['2 [Next in the list] ..> 3']],
+  [
+    'If it succeeds, redirect home',
+    ['2 [Yes] -> Redirect home', 'Redirect home -> 3', `2 [No] ..> ${OPEN}`],
+  ],
+  [
+    'If it fails, log it and continue',
+    ['2 [Yes] ..> Log it and continue', 'Log it and continue ..> 3', '2 [No] -> 3'],
+  ],
+  [
+    'If it fails, do not continue',
+    ['2 [Yes] ..> Do not continue', `Do not continue ..> ${OPEN}`, '2 [No] -> 3'],
+  ],
   ['Return to step 1', ['2 -> 1']],
   ['The user may return to step 1', ['2 -> 3']],
 ])('%j', (step, expected) => {

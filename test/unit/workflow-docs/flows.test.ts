@@ -45,6 +45,7 @@ test.each([
   ['next steps', `## 后续步骤\n\n${LIST}`],
   ['background', `## Background\n\n### User flow\n\n${LIST}`],
   ['what is out of scope', `## Flows\n\n### Reservations (out of scope)\n\n${LIST}`],
+  ['options', `## Flows\n\n### Start\n\nMembers can start in three ways:\n${LIST}`],
   ['preconditions', `## Flow\n\n**Preconditions:**\n${LIST}`],
   ['criteria', '## Acceptance criteria\n\n1. User picks a book\n2. System records the loan'],
   ['requirements', '## Lending\n\n1. The user can pick a book\n2. The system must record the loan'],
