@@ -47,9 +47,9 @@ export function builtInReviewer(
   return (review, page, surroundings) => {
     const sentences = readSentences(review);
     const faults = persona.checks.flatMap((check) => {
-      const found = check(page, surroundings).slice(0, MOST_FAULTS_READ).map((fault) =>
-        withHistory(shown(fault, review), name, review),
-      );
+      const found = check(page, surroundings)
+        .slice(0, MOST_FAULTS_READ)
+        .map((fault) => withHistory(shown(fault, review), name, review));
       return atMost(MOST_FAULTS_OF_A_KIND, found);
     });
     const general = checks

@@ -75,6 +75,7 @@ test('a deliberation says why it stopped, and who failed', async ({ visit, plenu
   await expect(run.getByRole('heading', { name: 'Turn 2' })).toBeVisible();
   await expect(run).toContainText(/Security.*Failed/);
   await expect(run).toContainText(/Security: \w/);
+  await expect(card(page, 'Votes')).toContainText(/Failed.*model_unauthorized/);
 });
 
 test('a running turn is seen by a colleague, and can be stopped', async ({

@@ -44,10 +44,10 @@ export function bySection(
 ): Fault[] {
   const sections = new Map<string | undefined, Quote[]>();
   for (const place of places) {
- const own = sections.get(place.section) ?? [];
- own.push(place);
- sections.set(place.section, own);
-}
+    const own = sections.get(place.section) ?? [];
+    own.push(place);
+    sections.set(place.section, own);
+  }
   return [...sections].map(([section, own]) => ({
     ...faultIn(section ? `“${section}”` : 'the opening'),
     places: own,

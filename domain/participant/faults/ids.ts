@@ -39,15 +39,15 @@ function unknownIds(parts: Part[], text: string): Fault[] {
   const keys = new Set([...defined, ...titled].map(keyOf));
   // FR-1 is there if FR-1.2 is, and FR-1.2 may be a part of FR-1 that has no line of its own.
   const parents = new Set([...keys].map(parentOf));
-  const isKnown = (key: string): boolean => keys.has(key) || parents.has(key) || keys.has(parentOf(key));
+  const isKnown = (key: string): boolean =>
+    keys.has(key) || parents.has(key) || keys.has(parentOf(key));
   const counts = new Map<string, number>();
   for (const family of defined.map(familyOf)) counts.set(family, (counts.get(family) ?? 0) + 1);
   const faults = new Map<string, Fault>();
   for (const part of parts) {
     for (const id of part.prose.match(ANY_ID) ?? []) {
       const family = familyOf(id);
-      const isOwn =
-        !FOREIGN.test(family) && (counts.get(family) ?? 0) > 1;
+      const isOwn = !FOREIGN.test(family) && (counts.get(family) ?? 0) > 1;
       if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;
       const question = `Nothing in this document is ${id}. Which one is meant?`;
       faults.set(id, { topic: 'Broken id', question, blocking: true, places: [quoteOf(part, id)] });

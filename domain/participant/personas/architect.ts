@@ -25,7 +25,7 @@ end to end before you decide. Prefer the simplest design that meets the stated n
       question:
         'If the same message or request arrives twice, what keeps its effect from happening twice?',
       applies_when: terms(`is retried, are retried, at least once, webhook, message queue,
-        job queue, task queue, on the queue, job charges, card is charged, payment provider`),
+        job queue, task queue, on the queue, charges the, card is charged, payment provider`),
       covered_by: terms(`idempoten*, dedup*, de dup*, duplicate, exactly once, only once,
         at most once, unique key, unique constraint, unique index, upsert*`),
     },

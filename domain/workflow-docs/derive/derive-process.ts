@@ -93,11 +93,7 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const root = readOutline(prd);
   const blocks = inScope(root);
-  assertAtMost(
-    MAX_LINES,
-    blocks.length,
-    'paragraphs, list items and table rows',
-  );
+  assertAtMost(MAX_LINES, blocks.length, 'paragraphs, list items and table rows');
   // A PRD that was only scaffolded repeats the brief's goals and features under every heading.
   const inBrief = new Set(
     [...(brief?.goals ?? []), ...(brief?.features ?? []).map(({ name }) => name)].map(tidy),
