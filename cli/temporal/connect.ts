@@ -9,6 +9,7 @@ import type { TemporalSettings } from '../../config/temporal.js';
 import { unavailable } from '../../domain/errors.js';
 import { DATA_CONVERTER } from '../../worker/data-converter.js';
 import { reasonOf } from '../../workflows/contracts/failures.js';
+import { repeatLateQueries } from '../../workflows/contracts/late-queries.js';
 
 const CONNECT_MS = 5000;
 const TIMER_SLACK_MS = 20;
@@ -61,5 +62,6 @@ export async function connectTemporal(settings: TemporalSettings): Promise<Clien
       `Cannot reach namespace "${namespace}" of Temporal at ${settings.connection.address} (${reasonOf(error)}). Start that server, correct TEMPORAL_ADDRESS, or unset it to use the embedded one.`,
     );
   }
-  return new Client({ connection, namespace, dataConverter: DATA_CONVERTER });
+  const interceptors = { workflow: [repeatLateQueries(connection, namespace)] };
+  return new Client({ connection, namespace, dataConverter: DATA_CONVERTER, interceptors });
 }
