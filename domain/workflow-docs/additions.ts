@@ -1,13 +1,14 @@
 import { diffArrays } from 'diff';
 import { readMarkdown } from '../markdown/reading.js';
-import { checksumOf, isSealLine, markOf, readMarks } from './seal.js';
+import { DOCUMENT_NAME } from './layout.js';
+import { checksumOf, isSealLine, markOf, piecesOf, readMarks, type Piece } from './seal.js';
 
 /** Lines that someone put between those that Plenum wrote. */
 export interface Addition {
   lines: string[];
   /** The headings of Plenum's that they stand under, from the top level down. */
   section: string;
-  /** Plenum's line before them. Undefined at the end of the section, after a blank line. */
+  /** Plenum's line or diagram before them. Undefined at the end of the section, after a blank line. */
   after: string | undefined;
   /** No blank line stands before them, so they go on with a list or a table. */
   isAttached: boolean;
@@ -37,75 +38,84 @@ function sectionsOf(text: string, counts: (line: number) => boolean = () => true
 export function readAdditions(text: string): { additions: Addition[]; isEdited: boolean } {
   const sealed = readMarks(text);
   const lines = text.split(/\r\n?|\n/);
-  const filled = [...lines.entries()].filter(([, line]) => line.trim() !== '' && !isSealLine(line));
+  const pieces = piecesOf(text);
   const changes =
-    sealed &&
-    diffArrays(
-      sealed.marks,
-      filled.map(([, line]) => markOf(line)),
-      { maxEditLength: MOST_CHANGED_LINES },
-    );
+    sealed && diffArrays(sealed.marks, pieces.map(markOf), { maxEditLength: MOST_CHANGED_LINES });
   if (!changes) return { additions: [], isEdited: true };
 
-  const own = new Set<number>();
-  const runs: { previous: number; first: number; last: number; next: number | undefined }[] = [];
+  const own: Piece[] = [];
+  const runs: {
+    previous?: Piece | undefined;
+    first: number;
+    last: number;
+    next?: Piece | undefined;
+  }[] = [];
   let position = 0;
   for (const [index, { added, removed, count }] of changes.entries()) {
     if (removed) continue;
-    const numbers = filled.slice(position, position + count).map(([number]) => number);
-    const [previous = 0, next] = [filled[position - 1]?.[0], filled[position + count]?.[0]];
-    if (!added) for (const number of numbers) own.add(number);
+    const run = pieces.slice(position, position + count);
+    const [previous, next] = [pieces[position - 1], pieces[position + count]];
+    if (!added) for (const piece of run) own.push(piece);
     else if (!changes[index - 1]?.removed)
-      runs.push({ previous, first: numbers[0] ?? 0, last: numbers.at(-1) ?? 0, next });
+      runs.push({ previous, first: run[0]?.first ?? 0, last: run.at(-1)?.last ?? 0, next });
     position += count;
   }
 
-  // The front matter and the diagrams are written anew as a whole.
-  const { blocks } = readMarkdown(text);
-  const isInside = (number: number): boolean =>
-    number < (blocks.find(({ line }) => own.has(line))?.line ?? 0) ||
-    blocks.some(
-      ({ kind, line, end }) => kind === 'code' && own.has(line) && line < number && number < end,
-    );
-  const sections = sectionsOf(text, (line) => own.has(line));
+  const ownLines = new Set(own.map(({ first }) => first));
+  // The front matter is written anew as a whole.
+  const bodyStart = readMarkdown(text).blocks.find(({ line }) => ownLines.has(line))?.line ?? 0;
+  const sections = sectionsOf(text, (line) => ownLines.has(line));
   const additions = runs
-    .filter(({ first }) => !isInside(first))
+    .filter(({ first }) => first >= bodyStart)
     .map(({ previous, first, last, next }) => {
-      const isAttached = first === previous + 1;
-      const endsSection = next === undefined || sections[next] !== sections[first];
+      const isAttached = first - 1 === previous?.last;
+      const endsSection = next === undefined || sections[next.first] !== sections[first];
       return {
         lines: lines.slice(first, last + 1).filter((line) => !isSealLine(line)),
         section: sections[first] ?? '',
-        after: endsSection && !isAttached ? undefined : lines[previous],
+        after: endsSection && !isAttached ? undefined : previous?.text,
         isAttached,
       };
     });
-  const isWhole = checksumOf([...own].map((number) => lines[number] ?? '')) === sealed.checksum;
+  const isWhole = checksumOf(own.map((piece) => piece.text)) === sealed.checksum;
   return { additions, isEdited: !isWhole || additions.length < runs.length };
 }
 
-/** Line numbers and the date move with every change of the PRD. */
-function isSameLine(one: string, other: string | undefined): boolean {
-  const bare = (line: string): string => line.replace(/\d+/g, '').trim();
-  return other !== undefined && bare(one) === bare(other);
+/** What moves with any change of the PRD: a step's number, a cited line, a date, a diagram's content. */
+const MOVING = /^\d+\. |\blines? \d+|\d{4}-\d\d-\d\d|\n[^]*/g;
+
+/** The piece that an addition stood after, if it is still there and no other could be taken for it. */
+function anchorAmong(pieces: Piece[], after: string): Piece | undefined {
+  const bare = (text: string): string => text.replace(MOVING, '');
+  const alike = pieces.filter(({ text }) => bare(text) === bare(after));
+  return alike.find(({ text }) => text === after) ?? (alike.length === 1 ? alike[0] : undefined);
 }
 
-/** Puts each addition where it stood. `strays` names the sections that are gone. */
+/** Puts each addition where it stood. `warnings` tells of those whose place is gone. */
 export function withAdditions(
   generated: string,
   additions: Addition[],
-): { text: string; strays: string[] } {
+): { text: string; warnings: string[] } {
   const lines = generated.trimEnd().split('\n');
   const sections = sectionsOf(generated).slice(0, lines.length);
+  const pieces = piecesOf(generated);
+  const warnings = new Set<string>();
   const below = lines.map((): string[] => []);
   const strays = new Map<string, string[]>();
   for (const { lines: added, section, after, isAttached } of additions) {
     const end = lines.findLastIndex((line, index) => line !== '' && sections[index] === section);
-    const anchor = lines.findIndex(
-      (line, index) => sections[index] === section && isSameLine(line, after),
-    );
+    const own = pieces.filter(({ first }) => sections[first] === section);
+    const anchor = (after && anchorAmong(own, after)?.last) || -1;
     const blockEnd = lines.findIndex((_, index) => index >= anchor && !lines[index + 1]);
     const name = section.split('\n').at(-1) ?? '';
+    if (end < 0)
+      warnings.add(
+        `The section "${name}" is gone, so what was added to it is now at the end of ${DOCUMENT_NAME}.`,
+      );
+    else if (after && anchor < 0)
+      warnings.add(
+        `A line in "${name}" has changed, so what was added below it is now at the end of that section.`,
+      );
     if (end < 0) strays.set(name, [...(strays.get(name) ?? []), '', ...added]);
     else if (anchor >= 0 && isAttached) below[anchor]?.push(...added);
     else below[anchor < 0 ? end : blockEnd]?.push('', ...added);
@@ -118,5 +128,5 @@ export function withAdditions(
   const text = [...lines.flatMap((line, index) => [line, ...(below[index] ?? [])]), ...kept].join(
     '\n',
   );
-  return { text, strays: [...strays.keys()] };
+  return { text, warnings: [...warnings] };
 }

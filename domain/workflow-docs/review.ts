@@ -1,5 +1,6 @@
 import { shorten } from '../words.js';
 import { actorsOf, branchesOf, stepNumbers } from './graph.js';
+import { isPlaceholder } from './prd/sentences.js';
 import { OTHERWISE, type Branch, type Process, type Step, type Workflow } from './process.js';
 
 /** Something that only the PRD's author can say. */
@@ -14,13 +15,15 @@ const LIST = new Intl.ListFormat('en', { type: 'conjunction' });
 
 /** Work that a person or a system could do, told in the passive. */
 const PASSIVE =
-  /^(?:\S+ ){1,6}?(?:is|are|gets?) (?:then |\w+ly )?(?:approved|reviewed|verified|checked|validated|inspected|assigned|confirmed|signed|processed|paid|refunded|shipped|delivered|escalated|rejected|resolved|closed|cancell?ed|published|created|submitted|sent|archived|deleted)\b(?!.*\b(?:by|automatically)\b)/i;
+  /^(?:\S+ ){1,6}?(?:is|are|gets?) (?:then |\w+ly )?(?:approved|reviewed|verified|checked|validated|inspected|assigned|confirmed|signed|processed|paid|refunded|shipped|delivered|escalated|forwarded|rejected|resolved|closed|cancell?ed|published|created|submitted|sent|archived|deleted)\b(?!.*\b(?:by|automatically)\b)/i;
 const NO_SUBJECT =
   /^(?:(?:approve|review|verify|check|validate|assign|confirm|send|create|submit|pick|choose|pay|select|enter|open|save|upload)s?|verifies) (?:an?|the)\b/i;
 
 /** Steps after the first may leave their subject out because it stays the same. */
 export function lacksActor(step: Step, { steps, isScenario }: Workflow): boolean {
   if (step.actor !== null || step.fork || isScenario) return false;
+  // A model gives no numbers, and leaves an actor out only where it does not know one.
+  if (step.number === undefined) return true;
   return PASSIVE.test(step.text) || (step === steps[0] && NO_SUBJECT.test(step.text));
 }
 
@@ -71,9 +74,19 @@ function actorQuestions(workflow: Workflow): Question[] {
     .map(({ line }) => ({ subject: workflow.name, text: `Who acts in ${steps}?`, line }));
 }
 
+function unwrittenSteps({ name, steps }: Workflow): Question[] {
+  return steps
+    .filter(({ text, number }) => number !== undefined && isPlaceholder(text))
+    .map(({ number, line }) => ({ subject: name, text: `What happens in step ${number}?`, line }));
+}
+
 export function questionsOf({ workflows, state_machines, gaps }: Process): Question[] {
   return [
-    ...workflows.flatMap((workflow) => [...openBranches(workflow), ...actorQuestions(workflow)]),
+    ...workflows.flatMap((workflow) => [
+      ...unwrittenSteps(workflow),
+      ...openBranches(workflow),
+      ...actorQuestions(workflow),
+    ]),
     ...state_machines
       .filter(({ transitions, drawing }) => transitions.length === 0 && !drawing)
       .map(({ subject, line }) => ({

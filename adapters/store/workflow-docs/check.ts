@@ -31,9 +31,10 @@ function staleness(header: Header, inputs: Inputs, { folder, files }: Output): s
 /** The request that would generate this document again. */
 async function requestFor(store: Store, document: string): Promise<WorkflowDocsRequest> {
   const path = workspacePath(document);
-  const header = readHeader(readText((await readExisting(store, path)).bytes, path));
   const folderAt = `/${path}`.lastIndexOf(`/${LAYOUT.output}/`);
-  if (!header || folderAt < 0)
+  const header =
+    folderAt >= 0 && readHeader(readText((await readExisting(store, path)).bytes, path));
+  if (!header)
     throw notFound(
       'docs_not_found',
       `${path} is not a ${DOCUMENT_NAME} that Plenum wrote in ${LAYOUT.output}/.`,

@@ -96,13 +96,10 @@ export async function findOutput(store: Store, { root, prd }: Inputs): Promise<O
     .map((file) => existing(file, header));
   const moved = `${posix.join(root, LAYOUT.output)}/ holds the docs of ${first?.header?.prd}, so these are in ${folder}/.`;
   const inTheWay = `\`prodo validate\` can take the files in ${folder}/ for its own, and then fails. Move these docs to ${subfolders[0]?.folder}/, where Plenum will keep them.`;
-  const warnings = isValidated
-    ? chosen === first
-      ? [inTheWay]
-      : []
-    : own || chosen === first
-      ? []
-      : [moved];
+  const warnings = [
+    ...(isValidated && chosen === first ? [inTheWay] : []),
+    ...(!isValidated && !own && chosen !== first ? [moved] : []),
+  ];
   return { folder, header, files, warnings };
 }
 
@@ -143,11 +140,8 @@ export function changesFor(output: Output, rendered: OutputFile[]): Changes {
   const warnings: string[] = [];
   const writes = rendered.map(({ name, text: generated }) => {
     const { revision = null, additions = [] } = files.find((file) => file.name === name) ?? {};
-    const { text, strays } = withAdditions(generated, additions);
-    for (const section of strays)
-      warnings.push(
-        `The section "${section}" is gone, so what was added to it is now at the end of ${name}.`,
-      );
+    const { text, warnings: moved } = withAdditions(generated, additions);
+    warnings.push(...moved);
     return { path: `${folder}/${name}`, revision, bytes: encodeText(seal(name, text, generated)) };
   });
   const removals = files

@@ -21,11 +21,15 @@ const TURNS_AWAY =
   /\b(?:no|none|nobody|not|cancel\w*|abandon\w*|skips?|again|retry|redirect\w*|back|returns?|instead|blocks?|locked)\b|n't\b/i;
 const SUCCESS =
   /\b(?:valid|correct|succe\w+|approve[sd]|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
+const NO_FAILURE = new RegExp(
+  String.raw`(?:\b(?:no|not|without)|n't) (?:\w+ )?${FAILURE.source}`,
+  'i',
+);
 /** These only supply something to the steps that follow, so the list's own order holds. */
 const SUPPLIES =
-  /^(?:\S+ ){0,3}(?:uses?|(?:pre-?)?fills?|reads?|imports?|applies|attaches|includes|adds (?:an?|one)|asks for|requests)\b(?!.*\b(?:again|another|instead)\b)/i;
+  /^(?:\S+ ){0,3}(?:uses?|(?:pre-?)?fills?|reads?|imports?|attaches|includes|adds (?:an?|one)|asks for|requests)\b(?!.*\b(?:again|another|instead)\b)/i;
 const ENDS =
-  /\b(?:(?:flow|process|use case|scenario|workflow) (?:ends|stops|terminates|is (?:over|aborted))|ends? (?:the )?(?:flow|process|use case)|nothing (?:changes|happens)|no changes? (?:is|are) made)\b|(?:^|\band |, )(?:stops?|ends?|exits?|aborts?)(?: here)?$/i;
+  /\b(?:(?:flow|process|use case|scenario|workflow) (?:ends|stops|terminates|is (?:over|aborted))|ends? (?:the )?(?:flow|process|use case)|(?:nothing (?:changes|happens)|no changes? (?:is|are) made)$)\b|(?:^|\band |, )(?:stops?|ends?|exits?|aborts?)(?: here)?$/i;
 const JUMP =
   /(?<!\bnot |n't |never )\b(?:go(?:es)?|return(?:s|ed)?|skips?|jumps?|continues?|proceeds?|resumes?|repeats?|restarts?|rejoins?|back|loops?)(?: (?:back|on|ahead|directly|(?:the )?main flow))? (?:to|at|from|with) step (\d+)(?!\.?\d|\w| (?:of|in) (?!the main))/i;
 const GOES_ON =
@@ -53,24 +57,37 @@ export function hidesCondition(text: string): boolean {
   );
 }
 
+/** The text may send the flow round again, without saying to which step. */
+export function goesRound(text: string): boolean {
+  return /\b(?:rep[eé]t|répét|repeat|loops?\b|again\b|(?:back|returns?) to\b|wiederhol|ulang)|循环|重复|返回|반복|繰り返|повтор/i.test(
+    text,
+  );
+}
+
 export function isFailure({ condition, text }: Conditional): boolean {
-  return FAILURE.test(condition) || /\berror\b/i.test(text);
+  return (FAILURE.test(condition) && !NO_FAILURE.test(condition)) || /\berror\b/i.test(text);
 }
 
 function isAdverse(text: string): boolean {
   return FAILURE.test(text) || TURNS_AWAY.test(text);
 }
 
-/** The branch is the way on, so what happens if its condition does not hold is another matter. */
-export function isSuccess({ condition, text }: Conditional): boolean {
-  return (
-    (SUCCESS.test(condition) || GOES_ON.test(text)) && !isAdverse(condition) && !FAILURE.test(text)
-  );
+function soundsGood(condition: string): boolean {
+  return NO_FAILURE.test(condition) || (SUCCESS.test(condition) && !isAdverse(condition));
 }
 
-/** The branch is not the way on, so the flow goes on where its condition does not hold. */
-export function turnsAway(branch: Conditional): boolean {
-  return !isSuccess(branch) && [branch.condition, branch.text].some(isAdverse);
+/** The branch is the way on, so what happens if its condition does not hold is another matter. */
+export function isSuccess({ condition, text }: Conditional): boolean {
+  const goesOn = GOES_ON.test(text) && !isAdverse(condition);
+  return (soundsGood(condition) || goesOn) && !isAdverse(text);
+}
+
+/**
+ * The branch is not the way on, so the flow goes on where its condition does not hold. Where the
+ * condition and its outcome point different ways, the branch is neither this nor a success.
+ */
+export function turnsAway({ condition, text }: Conditional): boolean {
+  return !soundsGood(condition) && (FAILURE.test(condition) || isAdverse(text));
 }
 
 export function saysGoOn({ text }: Conditional): boolean {
@@ -78,7 +95,7 @@ export function saysGoOn({ text }: Conditional): boolean {
 }
 
 export function onlySupplies(branch: Conditional): boolean {
-  return SUPPLIES.test(branch.text) && !isFailure(branch);
+  return SUPPLIES.test(branch.text) && !isFailure(branch) && !isAdverse(branch.text);
 }
 
 /** The number of the step that the text says comes next, or `END` if it says that nothing does. */

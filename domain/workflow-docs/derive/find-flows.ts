@@ -1,3 +1,4 @@
+import { oneLine } from '../../markdown.js';
 import { fieldOf, tellerOf } from '../prd/labels.js';
 import { contextOf, descendants, type Block } from '../prd/outline.js';
 import { ARROW, isPlaceholder, sentencesOf, splitAll } from '../prd/sentences.js';
@@ -64,15 +65,15 @@ function numberedRuns({ children }: Block): Block[][] {
 
 function stepsOf(run: Block[]): Written[] {
   let number = -1;
-  return run
-    .map((block) => {
-      number = Math.max(number + 1, numberOf(block) ?? 0);
-      const bare = block.text.replace(STEP_NUMBER, '');
-      const text = block.cells ? bare.replace(/^\d+\.? (· )?/, '') : bare;
-      const details = detailsOf(block);
-      return { number, text: text || (details.shift()?.text ?? ''), line: block.line, details };
-    })
-    .filter(({ text }) => !isPlaceholder(text));
+  const steps = run.map((block) => {
+    number = Math.max(number + 1, numberOf(block) ?? 0);
+    const bare = block.text.replace(STEP_NUMBER, '');
+    const text = block.cells ? bare.replace(/^\d+\.? (· )?/, '') : bare;
+    const details = detailsOf(block);
+    return { number, text: text || (details.shift()?.text ?? ''), line: block.line, details };
+  });
+  // A step that is still to be written keeps its place, but a template's blanks are no flow.
+  return steps.filter(({ text }) => !isPlaceholder(text)).length > 1 ? steps : [];
 }
 
 function share<Item>(items: Item[], test: (item: Item) => unknown): number {
@@ -187,13 +188,13 @@ function flowsInCode(block: Block, parties: Parties): Found[] {
   const context = contextOf(home);
   if (language === 'mermaid') {
     const isChart =
-      /^\s*(flowchart|graph)\b/m.test(source) &&
+      /^[ \t]*(flowchart|graph)\b/m.test(source) &&
       (context === 'flow' ||
         (context !== 'design' &&
           context !== 'states' &&
           !source.includes('subgraph') &&
           source.includes('{')));
-    const isOrdered = isChart || /^\s*(sequenceDiagram|journey)\b/m.test(source);
+    const isOrdered = isChart || /^[ \t]*(sequenceDiagram|journey)\b/m.test(source);
     return isOrdered ? [{ home, steps: [], drawing: { language, source, line } }] : [];
   }
   const runs = ART.test(source)
@@ -214,7 +215,8 @@ function flowsInCode(block: Block, parties: Parties): Found[] {
   const [only] = children.length === 1 ? children : [];
   const steps = only ? (chainsIn(only)[0]?.steps ?? []) : verticalChain(children);
   if (steps.length > 0 && !ART.test(source)) return [{ home, steps }];
-  const isDrawn = runs.length > 0 || ARROW.test(source) || /[▼►▶]|^\s*v\s*$/m.test(source);
+  const isDrawn =
+    runs.length > 0 || ARROW.test(oneLine(source)) || /[▼►▶]|^[ \t]*v[ \t]*$/m.test(source);
   return isDrawn ? [{ home, steps: [], drawing: { language: 'text', source, line } }] : [];
 }
 

@@ -3,6 +3,7 @@ import { splitAll, tidy } from '../prd/sentences.js';
 import { END, OTHERWISE, type Branch, type Cited, type Step } from '../process.js';
 import {
   conditionalOf,
+  isFailure,
   isSuccess,
   onlySupplies,
   saysGoOn,
@@ -31,6 +32,9 @@ interface Parsed {
 
 const NEW_CLAUSE =
   /(?<=[.!?;]) (?=if |otherwise\b|else\b|on (?:success|failure|error)\b)|, (?=otherwise\b|else\b|if )|(?<=[。；])(?=如果|若)/i;
+
+/** Outside a branch, "stops" and "the process ends" are mostly about something in the flow. */
+const ENDS_FLOW = /\b(?:flow|use case|scenario) ends(?: here)?$/i;
 
 export function idOf(number: number | string): string {
   return `s${number}`;
@@ -93,21 +97,12 @@ function answerAlike(
  * Where a branch goes on. `onward` is the step after it in the list, and `rivals` are the other
  * answers to the same question. Null is the PRD's silence.
  */
-function nextOf(
-  way: Way,
-  rivals: Way[],
-  onward: string,
-  ids: Set<string>,
-  isIfNot: boolean,
-): string | null {
+function nextOf(way: Way, rivals: Way[], onward: string, ids: Set<string>): string | null {
   const stated = statedNext(way.text);
   if (stated) return stated === END ? END : ids.has(idOf(stated)) ? idOf(stated) : null;
   if (onlySupplies(way) || isSuccess(way) || saysGoOn(way)) return onward;
   if (turnsAway(way)) return null;
-  const leaves = (rival: Way): boolean =>
-    statedNext(rival.text) !== undefined ||
-    turnsAway(rival) ||
-    (isIfNot && rival.condition === OTHERWISE);
+  const leaves = (rival: Way): boolean => statedNext(rival.text) !== undefined || isFailure(rival);
   return onward === END || (rivals.length > 0 && rivals.every(leaves)) ? onward : null;
 }
 
@@ -135,17 +130,17 @@ export function linkSteps(
     while (joinsNext[first - 1]) first -= 1;
     while (joinsNext[last]) last += 1;
     const alternatives = parsed.slice(first, last + 1).flatMap((step) => step.ways);
-    const isIfNot = /\bif not[,:]/i.test(written.text);
     for (const way of ways) {
       const rivals = alternatives.filter((other) => other !== way);
-      const next = nextOf(way, rivals, idAt(last + 1), ids, isIfNot);
+      const next = nextOf(way, rivals, idAt(last + 1), ids);
       branches.push({ ...parties.action(way), at: idAt(first), condition: way.condition, next });
     }
     const isGated =
       ways.some((way) => isSuccess(way) || way.condition === OTHERWISE) &&
       branches.some(({ at, next }) => at === idAt(index) && next === idAt(index + 1));
     const stated = plain ? statedNext(tidy(plain)) : undefined;
-    const jump = stated && ids.has(idOf(stated)) ? idOf(stated) : undefined;
+    const ends = stated === END && ENDS_FLOW.test(tidy(plain));
+    const jump = ends ? END : stated && ids.has(idOf(stated)) ? idOf(stated) : undefined;
     return {
       ...parties.action({ text: tidy(plain || written.text), line: written.line }),
       id: idAt(index),

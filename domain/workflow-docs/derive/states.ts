@@ -50,7 +50,7 @@ function machineOf(block: Block): StateMachine[] {
   );
   const isArt = (entry: Block): boolean =>
     entry.parent?.kind === 'code' &&
-    /[\u2500-\u257F↓↑←↘↗]|^\s*(→|->)/m.test(entry.parent.source ?? '');
+    /[\u2500-\u257F↓↑←↘↗]|^[ \t]*(→|->)/m.test(entry.parent.source ?? '');
   const transitions = [
     ...transitionsIn(block, field?.value ?? ''),
     ...entries
@@ -95,7 +95,7 @@ function drawnMachine({ kind, text, source = '', line, parent }: Block): StateMa
     (text === 'mermaid' || (text === 'text' && /[\u2500-\u257F↓↘]/.test(source)));
   if (
     kind !== 'code' ||
-    !(isOwnSection || (text === 'mermaid' && /^\s*stateDiagram/m.test(source)))
+    !(isOwnSection || (text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source)))
   )
     return [];
   const subject = tidy(withoutNumbering(parent?.text ?? '')) || 'States';

@@ -97,7 +97,9 @@ export function workflowOf(
       .flatMap(entriesOf)
       .flatMap((entry) => listedBranch(entry, steps, parties) ?? []);
   // A scenario is over once it has said its outcome.
-  const inline = isScenario ? branches.map((branch) => ({ ...branch, next: END })) : branches;
+  const ended = (branch: Branch): Branch =>
+    statedNext(branch.text) ? branch : { ...branch, next: END };
+  const inline = isScenario ? branches.map(ended) : branches;
   const others = [...inline, ...listed('alternatives')];
   const title = tidy(withoutNumbering(owner.text)) || 'Flow';
   const name = found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title;

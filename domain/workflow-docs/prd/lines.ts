@@ -39,8 +39,14 @@ function textOf({ type, content }: Token): string {
   return FORMATTING.test(content) ? '' : content;
 }
 
+/** What is struck through no longer holds. Its line ends stay, so that lines keep their numbers. */
 function plain(inline: Token): string {
-  return (inline.children ?? []).map(textOf).join('');
+  let isStruck = false;
+  const pieces = (inline.children ?? []).map((token) => {
+    if (token.tag === 's') isStruck = token.nesting > 0;
+    return isStruck && !token.type.endsWith('break') ? '' : textOf(token);
+  });
+  return pieces.join('');
 }
 
 /** Reads a list marker that Markdown took for text, as it does in a fence or after a tab. */

@@ -1,5 +1,5 @@
 import type { FlowEdge, FlowGroup, FlowNode, NodeKind } from '../../diagram/flowchart.js';
-import { hidesCondition } from '../derive/conditions.js';
+import { goesRound, hidesCondition } from '../derive/conditions.js';
 import { branchesOf, pathFrom, stepNumbers } from '../graph.js';
 import {
   END,
@@ -110,7 +110,9 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
     const text = `${number} · ${stepText(step)}${isOpen ? ' (who?)' : ''}`;
     const from = node(`step ${number}`, isOpen ? 'open' : kindOf(step, process), text);
     const isUnsure = step.number !== undefined && step.next !== END && hidesCondition(step.text);
-    if (!step.isGated) edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });
+    const mayGoOn = step.number !== undefined && step.next === END && goesRound(step.text);
+    if (!step.isGated && !mayGoOn)
+      edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });
     for (const branch of own) addBranch(branch, from, branch.condition);
   }
   for (const branch of branches.filter(({ at }) => at === null))

@@ -50,11 +50,13 @@ function documentBody(drawn: Omit<Contents, 'elsewhere'>, template: TemplateSect
   return paragraphs(...[...template, ...others].map((section) => sectionText(section, contents)));
 }
 
-function origin({ generated, prd, model }: RenderOptions['header']): string {
+function origin({ generated, prd, model }: RenderOptions['header'], chartCount: number): string {
   const way = model
     ? `Written by the model ${escapeMarkdown(model)}`
     : 'Derived by rules, without a model,';
-  return `${way} from ${escapeMarkdown(prd)} on ${generated}. Line numbers are the PRD's. ${link(FLOWCHART_NAME)} has all flows in one chart.`;
+  const overview =
+    chartCount > 1 ? ` ${link(FLOWCHART_NAME)} has the flowcharts side by side.` : '';
+  return `${way} from ${escapeMarkdown(prd)} on ${generated}. Line numbers are the PRD's.${overview}`;
 }
 
 /** `workflow.md`, `workflow.mmd` and the other diagrams, in that order, not yet sealed. */
@@ -75,7 +77,7 @@ export function renderOutput(
   const document = paragraphs(
     writeHeader({ ...header, diagrams: diagrams.map(({ name }) => name) }),
     `# Workflows: ${escapeMarkdown(process.product)}`,
-    origin(header),
+    origin(header, charts.size),
     documentBody(
       { process, diagrams, charts },
       readDocumentTemplate(withoutSeal(templates.document ?? ''), values),

@@ -11,6 +11,13 @@ const around = (step: string) =>
 /** Without the arrows that every such flow has. */
 const arrowsOf = (step: string) => arrows(around(step)).slice(2, -1);
 
+const allOpen = (outcome: string) => [
+  `2 [Yes] -> ${outcome}`,
+  `${outcome} ..> ${OPEN}`,
+  `2 [No] ..> ${OPEN}`,
+  `${OPEN} [Next in the list] ..> 3`,
+];
+
 test.each([
   [
     'If it fails, go back to step 1',
@@ -60,10 +67,30 @@ test.each([
     ['2 [Valid] -> Charge', 'Charge -> 3', '2 [Invalid] ..> Warn', `Warn ..> ${OPEN}`],
   ],
   ['If it fails the order is dropped', ['2 [Next in the list] ..> 3']],
+  ['If it succeeds, redirect home', allOpen('Redirect home')],
+  ['If fraud is confirmed, cancel the order', allOpen('Cancel the order')],
+  ['If there are no conflicts, save it', allOpen('Save it')],
   [
-    'If it succeeds, redirect home',
-    ['2 [Yes] -> Redirect home', 'Redirect home -> 3', `2 [No] ..> ${OPEN}`],
+    'If it is in the EU, add VAT and nothing changes for others',
+    allOpen('Add VAT and nothing changes for others'),
   ],
+  ['If there are no errors, save it', ['2 [Yes] -> Save it', 'Save it -> 3', `2 [No] ..> ${OPEN}`]],
+  [
+    'If they are banned, it requests a block',
+    ['2 [Yes] -> It requests a block', `It requests a block ..> ${OPEN}`, '2 [No] -> 3'],
+  ],
+  [
+    'If they keep it, close. If not, show no warning',
+    [
+      '2 [Yes] -> Close',
+      `Close ..> ${OPEN}`,
+      '2 [No] -> Show no warning',
+      `Show no warning ..> ${OPEN}`,
+      `${OPEN} [Next in the list] ..> 3`,
+    ],
+  ],
+  ['Store it, and the flow ends', ['2 -> End']],
+  ['The music starts and stops', ['2 -> 3']],
   [
     'If it fails, log it and continue',
     ['2 [Yes] ..> Log it and continue', 'Log it and continue ..> 3', '2 [No] -> 3'],
@@ -89,4 +116,22 @@ test.each([
   ['The door opens', []],
 ])('asks the author about %j: %j', (step, expected) => {
   expect(questionsOf(around(step)).map(({ text }) => text)).toEqual(expected);
+});
+
+test('a step that is struck through is gone', () => {
+  expect(arrows(around('~~The owner approves~~'))).toEqual(['Start -> 1', '1 -> 3', '3 -> End']);
+});
+
+test('a last step that goes round again does not lead to the end', () => {
+  expect(arrows(derive('## Flow\n\n1. Ask\n2. Repeat until done'))).toEqual([
+    'Start -> 1',
+    '1 -> 2',
+  ]);
+});
+
+test('a branch of a scenario goes where it says', () => {
+  const process = derive(
+    'Given a cart\nWhen I pay\nThen it ships\nAnd if it fails, I return to step 1',
+  );
+  expect(process.workflows[0].exceptions).toMatchObject([{ next: 's1' }]);
 });

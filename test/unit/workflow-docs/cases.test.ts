@@ -42,11 +42,11 @@ test('room-booking: no arrow contradicts the text', () => {
     '5 -> End',
   ]);
   expect(branches(process.workflows[2])).toEqual([
-    's3: The room is free => The system moves the booking > s4',
+    's3: The room is free => The system moves the booking > null',
     's3: Otherwise => The system suggests other rooms > null',
     's4: There are no attendees => Skip to step 6 > s6',
   ]);
-  expect(questionsOf(process).map(({ line }) => line)).toEqual([28, 28, 43, 58, 59]);
+  expect(questionsOf(process).map(({ line }) => line)).toEqual([28, 28, 43, 43, 58, 59]);
 });
 
 test('two-ifs: both conditions branch from step 1, and both lead on', () => {

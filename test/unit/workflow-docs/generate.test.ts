@@ -393,6 +393,32 @@ describe('what people added to the document', () => {
     expect(folder.read(DOCUMENT).split('## Added by hand')[1]).toContain(NOTE);
   });
 
+  describe('under one of two steps that differ only in a figure', () => {
+    const prd = (last: string) => `## Flow\n\n1. Wait 5 minutes\n2. Ring\n3. ${last}\n`;
+    const CHART = '\n\n```mermaid\npie\n```';
+
+    async function regenerated(changed: string) {
+      const folder = project({ 'prd.md': prd('Wait 30 minutes') });
+      await folder.run({ prd: 'prd.md' });
+      const text = folder.read(DOCUMENT).replace('30 minutes (line 5)', `$&\n   - Why?${CHART}`);
+      folder.write(DOCUMENT, text);
+      folder.write('prd.md', changed);
+      return { ...(await folder.run({ prd: 'prd.md' })), text: folder.read(DOCUMENT) };
+    }
+
+    test("stays there, also a diagram of one's own", async () => {
+      const { text, warnings } = await regenerated(`\n${prd('Wait 30 minutes')}`);
+      expect(text).toContain(`3. Wait 30 minutes (line 6)\n   - Why?${CHART}\n\n\`\`\`mermaid`);
+      expect(warnings).toEqual([]);
+    });
+
+    test('moves with a warning once that step is reworded', async () => {
+      const { text, warnings } = await regenerated(prd('Give up'));
+      expect(text).toContain('- Why?');
+      expect(warnings).toEqual([expect.stringContaining('A line in "Flow" has changed')]);
+    });
+  });
+
   test('is kept beside an edit that is forced away', async () => {
     const folder = await annotated();
     folder.write(DOCUMENT, folder.read(DOCUMENT).replace('enters a card (', 'enters a coupon ('));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { questionsOf } from '../../../domain/workflow-docs/review.js';
 import { derive, flow } from '../../fixtures/workflow-docs/project.js';
 import { names, steps } from '../../fixtures/workflow-docs/summaries.js';
 
@@ -17,8 +18,11 @@ test.each([
 });
 
 test.each(['TODO', 'Todo: ask legal', 'TODO ask legal', 'TBD by legal', 'None yet', 'n/a'])(
-  '"%s" is left out',
+  '"%s" keeps its place and gets a question, and a list of such is no flow',
   (text) => {
-    expect(steps(flow('1. Order', `2. ${text}`, '3. Ship'))).toEqual(['Order', 'Ship']);
+    const process = derive(`## Flow\n\n1. Order\n2. ${text}\n3. Ship`);
+    expect(steps(process.workflows[0])).toEqual(['Order', text, 'Ship']);
+    expect(questionsOf(process)).toMatchObject([{ text: 'What happens in step 2?', line: 4 }]);
+    expect(names(derive(`## Flow\n\n1. Order\n2. ${text}\n3. ${text}`))).toEqual([]);
   },
 );
