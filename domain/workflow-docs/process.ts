@@ -150,6 +150,8 @@ export interface Process extends Filled {
   workflows: Workflow[];
   state_machines: StateMachine[];
   requirements?: Requirement[];
+  /** The headings of sections that may hold requirements too. */
+  unread?: Cited[];
 }
 
 export type Branch = z.infer<typeof branchSchema>;

@@ -12,9 +12,16 @@ function hasFeatureId({ text, isTitle }: Block): boolean {
 }
 
 function isListed(block: Block): boolean {
-  return lineage(block).some(
-    (each) => each.role === 'features' || each.role === 'requirements' || hasFeatureId(each),
-  );
+  const lists = (each: Block): boolean =>
+    ['features', 'requirements'].includes(each.role ?? '') ||
+    (each.isTitle && /^(N?FR|REQ|F)/.test(labelOf(each.text)?.id ?? ''));
+  return lineage(block).some((each) => lists(each) || hasFeatureId(each));
+}
+
+/** Criteria and edge cases can be tested wherever they stand, but for those of a flow, which has them. */
+function isCase(block: Block): boolean {
+  const roles = lineage(block).map(({ role }) => role);
+  return (roles.includes('criteria') || roles.includes('exceptions')) && !roles.includes('flow');
 }
 
 function isFeature(block: Block): boolean {
@@ -42,7 +49,8 @@ function isRequirement(block: Block): boolean {
   const { kind, text, isTitle, parent } = block;
   if (kind === 'code' || isTitle || parent?.kind === 'code' || isPlaceholder(text)) return false;
   if (/^(N?FR|REQ|US|AC)/.test(labelOf(text)?.id ?? '') || tellerOf(text)) return true;
-  return isListed(block) && (kind !== 'text' || /\b(must|shall|should)\b/i.test(text));
+  const isDemand = kind !== 'text' || /\b(must|shall|should|can(?:not)?)\b/i.test(text);
+  return (isListed(block) || isCase(block)) && isDemand;
 }
 
 export interface FeatureMap {

@@ -11,14 +11,9 @@ import {
   turnsAway,
   type Conditional,
 } from './conditions.js';
+import type { Written } from './found.js';
 import type { Parties } from './parties.js';
 import { keywordsOf } from './words.js';
-
-/** A step as the PRD has it. */
-export interface Written extends Cited {
-  number: number;
-  details: (Cited & { under?: string[] })[];
-}
 
 type Way = Conditional & Cited;
 

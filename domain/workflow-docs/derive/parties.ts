@@ -23,9 +23,12 @@ const ADDRESSED =
 /** "A volunteer conductor who wants to plan" is called "Volunteer conductor". */
 export function shortName(text: string): string {
   const [name = text] = (fieldOf(text)?.name ?? text).split(
-    / (?:who|that|which|with|in|at|for)\b|[(,.]/,
+    / (?:who|that|which|with|in|at|for|(?:seek|look|want|need)ing)\b|[(,.]/,
   );
-  const bare = name.trim().replace(/^(an?|the) /i, '');
+  // "Gamers looking for a break" are not "Gamers looking".
+  const isCut = / (?:with|in|at|for)\b/.test(text.slice(name.length, name.length + 6));
+  const head = isCut ? name.replace(/(?<!\bof) [a-z]+(?:ing|ed)$/, '') : name;
+  const bare = head.trim().replace(/^(an?|the) /i, '');
   return bare.charAt(0).toUpperCase() + bare.slice(1);
 }
 

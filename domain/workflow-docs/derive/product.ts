@@ -7,7 +7,7 @@ import type { Integration, Persona } from '../process.js';
 import { partyKey, shortName } from './parties.js';
 
 const PRD_WORDS =
-  /\(?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b\)?/gi;
+  /[(（]?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b[)）]?/gi;
 const RANK =
   /^(?:(?:primary|secondary|tertiary)(?: (?:persona|users?|audience))?|persona(?: \w)?)\s*(?:[:–—-] |:?$)/i;
 
@@ -17,6 +17,8 @@ export function productNameOf({ children }: Block): string | undefined {
       ({ kind, level }, index) =>
         kind === 'heading' && (level === 1 || (index === 0 && children.length === 1)),
     )?.text ?? '';
+  // Some documents have no title, and open with their first section.
+  if (/^\d+\. /.test(title) || roleOf(title, true) === 'summary') return undefined;
   return (
     oneLine(title.replace(PRD_WORDS, '')).replace(/^[^\p{L}\p{N}]+(for )?|[\s:–—-]+$/gu, '') ||
     undefined
@@ -30,6 +32,7 @@ function sectionsOf(blocks: Block[], role: Role): Block[] {
       (each) =>
         each.role === 'features' ||
         each.role === 'requirements' ||
+        (each.role === 'design' && role === 'personas') ||
         (each.role === 'flow' && each !== block.parent),
     );
   // "Add the OpenAI integration" and "Security and roles" list something else.

@@ -1,8 +1,7 @@
 import { SCENARIO_KEYWORD, type Block } from '../prd/outline.js';
 import { splitAll, tidy } from '../prd/sentences.js';
 import type { Cited } from '../process.js';
-import type { Found } from './find-flows.js';
-import type { Written } from './link-steps.js';
+import type { Found, Written } from './found.js';
 
 interface Clause extends Cited {
   keyword: string;

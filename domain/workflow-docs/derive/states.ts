@@ -6,6 +6,7 @@ import type { StateMachine, Transition } from '../process.js';
 
 const FROM = /^(from|current|source)( (state|status))?$/;
 const TO = /^(to|next|new|target)( (state|status))?$/;
+const ART = /[\u2500-\u257F↓↑←↘↗]|^[ \t]*(→|->)/m;
 
 function isName(text: string): boolean {
   return text.split(' ').length <= 4 && !/[.:;]/.test(text);
@@ -35,22 +36,22 @@ function transitionsIn({ cells }: Block, text: string): Transition[] {
   );
 }
 
+export function namesStates(title: string): boolean {
+  return /\bstate$|\b(status|state machine|life ?cycle)\b/i.test(title) && !/flow/i.test(title);
+}
+
 function machineOf(block: Block): StateMachine[] {
   const own = labelOf(block.text)?.rest ?? withoutNumbering(block.text);
   const field = block.isTitle ? undefined : fieldOf(own);
   const title = field?.name ?? own;
-  const isStatus =
-    /\b(status|state)$|\b(state machine|life ?cycle)\b/i.test(title) &&
-    splitAll(field?.value ?? '', ARROW).length > 2;
+  const isStatus = namesStates(title) && splitAll(field?.value ?? '', ARROW).length > 2;
   if (!isStatus && (field ? roleOf(title) : block.role) !== 'states') return [];
   const entries = descendants(block).filter(
     (entry) =>
       entry.kind !== 'code' &&
       lineage(entry).find(({ role }) => role === 'states') === (block.role ? block : undefined),
   );
-  const isArt = (entry: Block): boolean =>
-    entry.parent?.kind === 'code' &&
-    /[\u2500-\u257F↓↑←↘↗]|^[ \t]*(→|->)/m.test(entry.parent.source ?? '');
+  const isArt = ({ parent }: Block): boolean => ART.test(parent?.source ?? '');
   const transitions = [
     ...transitionsIn(block, field?.value ?? ''),
     ...entries
@@ -73,7 +74,9 @@ function machineOf(block: Block): StateMachine[] {
       state,
     ]),
   );
-  if (states.size === 0) return [];
+  const section = block.isTitle ? block : block.parent;
+  const isDrawn = section?.children.some((child) => drawnMachine(child).length > 0);
+  if (states.size === 0 || (isDrawn && transitions.length === 0)) return [];
   const spelled = (state: string): string => states.get(key(state)) ?? state;
   return [
     {
@@ -91,8 +94,7 @@ function machineOf(block: Block): StateMachine[] {
 
 function drawnMachine({ kind, text, source = '', line, parent }: Block): StateMachine[] {
   const isOwnSection =
-    parent?.role === 'states' &&
-    (text === 'mermaid' || (text === 'text' && /[\u2500-\u257F↓↘]/.test(source)));
+    parent?.role === 'states' && (text === 'mermaid' || (text === 'text' && ART.test(source)));
   if (
     kind !== 'code' ||
     !(isOwnSection || (text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source)))

@@ -4,7 +4,7 @@ import type { Role } from '../prd/roles.js';
 import { ARROW, isPlaceholder, splitAll, tidy } from '../prd/sentences.js';
 import { END, SYSTEM, type Branch, type Step, type Workflow } from '../process.js';
 import { conditionalOf, isFailure, statedNext } from './conditions.js';
-import type { Found } from './find-flows.js';
+import type { Found } from './found.js';
 import { idOf, linkSteps } from './link-steps.js';
 import type { Parties } from './parties.js';
 

@@ -44,7 +44,10 @@ export function splitTags(text: string): { text: string; tags: string[] } {
 /** "Owner: approves the claim" has the name "Owner". */
 export function fieldOf(text: string): { name: string; value: string } | undefined {
   const [, name, value = ''] = /^([^:：→]{1,60}?)(?::(?: |$)|：| [–—-] )(.*)$/.exec(text) ?? [];
-  return name === undefined ? undefined : { name: name.trim(), value: value.trim() };
+  const isInBrackets = /\([^)]*$/.test(name ?? '');
+  return name === undefined || isInBrackets
+    ? undefined
+    : { name: name.trim(), value: value.trim() };
 }
 
 /** Who tells a story that starts "As a gardener, I want". */

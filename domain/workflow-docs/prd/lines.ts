@@ -14,6 +14,8 @@ export interface Line {
   level: number;
   /** The number of an item of a numbered list, as written. */
   number?: number | undefined;
+  /** It has a box to tick. */
+  isTask?: boolean;
   /** The words in bold that it opens with. */
   lead?: string | undefined;
   /** A row's cells, each with the name of its column in lower case. */
@@ -28,6 +30,7 @@ const MAX_LINE_LENGTH = 4000;
 const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
 const OWN_LINE =
   /^(?:(?:Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|As an?) |(?:Scenario|Step \d+)\b|\d+[a-z]\d?[.):]|[→↓]|->)/;
+const BOX = /^\[[ xX]\] /;
 const FORMATTING = /^<(!--|\/?(a|b|i|u|p|em|strong|span|div|sub|sup|code|img|kbd|ol|ul|li)\b)/i;
 
 function textOf({ type, content }: Token): string {
@@ -150,7 +153,8 @@ export function readLines(text: string): Line[] {
   return lines
     .map((line) => ({
       ...line,
-      text: shorten(line.text.replace(/^\[[ xX]\] /, ''), MAX_LINE_LENGTH),
+      isTask: BOX.test(line.text),
+      text: shorten(line.text.replace(BOX, ''), MAX_LINE_LENGTH),
     }))
     .filter((line) => line.text !== '');
 }

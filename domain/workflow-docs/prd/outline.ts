@@ -26,7 +26,8 @@ function depthOf(line: Line): number {
   if (kind === 'heading') return level;
   if (kind === 'item') return DEPTH.item + level;
   const isLabel = /[:：]$/.test(text);
-  if (kind !== 'text' || level > 0 || SCENARIO_KEYWORD.test(text)) return DEPTH.item + level + 0.5;
+  const isClause = SCENARIO_KEYWORD.test(text) && !(isLabel && /^when /i.test(text));
+  if (kind !== 'text' || level > 0 || isClause) return DEPTH.item + level + 0.5;
   const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
   if (isNumbered && text.length < 120) return DEPTH.bold;
   if (!isBold(line)) return isLabel ? DEPTH.label : DEPTH.item + 0.5;

@@ -23,13 +23,13 @@ export type Role =
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
 const ASIDE = [
   'out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
-  'future.*|later|deferred|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|phases|rollout( plan)?',
+  'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
   '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|개발 (프로세스|절차)',
-  '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|process|workflow)',
+  '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|priorit(y|ies)|tasks|process|workflow)',
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
   '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|fuera de alcance|fora do escopo|hors périmètre',
 ].join('|');
@@ -37,12 +37,12 @@ const ASIDE = [
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
 const FLOW_WORDS = [
   '(work|user)?flows?|journeys?|scenarios?|use[ -]?cases?|uc-?\\d+|steps|(happy|golden|main) paths?',
-  'process(es)?|procedures?|sequences?|pipeline|walk-?through|how (it|\\w+) works|(core|game|main) loop|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
+  'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay) (loop|cycle)|(?<=-)loop|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
   'flujos?|fluxos?|flusso|flussi|flux|parcours|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
   "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
-  'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|kroki|postup|scénář\\p{L}*',
+  'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|ścieżk\\p{L}+ użytkownika|kroki|postup|scénář\\p{L}*',
   'alur|skenario|langkah|akış\\p{L}*|senaryo\\p{L}*|adımlar|luồng|quy trình|kịch bản',
-  'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|шаги|кроки|путь пользователя|ροή|σενάριο',
+  'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|последовательность|алгоритм|шаги|кроки|путь пользователя|ροή|σενάριο',
 ].join('|');
 const UNSPACED_FLOW_WORDS =
   '流程|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|זרימ|प्रवाह|चरण';
@@ -57,7 +57,7 @@ const NAMES: [Role, string][] = [
   ],
   [
     'exceptions',
-    '(exception|error|failure)s?( (handling|cases?|paths?|flows?|scenarios?|states|modes))?|(edge|corner) cases?|unhappy paths?|excepciones|exceções|예외( 흐름| 처리)?|异常(流程|处理)',
+    '(exception|error|failure)s?( (handling|cases?|paths?|flows?|scenarios?|states|modes))?|(edge|corner) cases?|unhappy paths?|excepciones|exceções|예외( 흐름| 처리)?|(异常|错误|異常|錯誤)(流程|处理|處理)(流程)?',
   ],
   [
     'preconditions',
@@ -67,22 +67,25 @@ const NAMES: [Role, string][] = [
     'postconditions',
     'post-?conditions?|results?|outcomes?|end state|postcondiciones|pós-condições|사후 ?조건|后置条件',
   ],
-  ['criteria', 'criteri(a|on)|acceptance( scenarios?| tests?)?|definition of done|rules|验收标准'],
+  [
+    'criteria',
+    'criteri(a|on)|acceptance( scenarios?| tests?)?|definition of done|rules|验收标准|критерии при[её]мки|criterios de aceptación|critérios de aceita\\p{L}+|critères d.acceptation|kryteria akceptacji|akzeptanzkriterien',
+  ],
   [
     'states',
     '(?<!(empty|loading|ui|united) )states|statuses|life ?cycles?|(state|status) (machines?|transitions?|flow|model|diagram)|estados|状态(机|流转)|상태 전이',
   ],
   [
     'requirements',
-    'requirements?|stor(y|ies)|epics|requisitos|anforderungen|exigences|需求|要件|요구 ?사항',
+    'requirements?|stor(y|ies)|epics|frs|(requisit(os|i)|requerimientos|exigences|wymagania|požadavky|kebutuhan|yêu cầu|historias de|histórias de|historyjki)( \\p{L}+){0,3}|anforderungen|требования|gereksinimler|需求|要件|요구 ?사항',
   ],
   [
     'features',
-    'features?|capabilities|scope( \\(?in\\)?)?|feature (list|set|overview|specifications?)|funcionalidades|fonctionnalités|funktionen|fitur|功能|機能|기능',
+    'features?|capabilities|scope( \\(?in\\)?)?|feature (list|set|overview|specifications?)|funcionalidades|fonctionnalités|funktionen|fitur|funzionalità|funkcj(e|onalności)|функции|modules|gameplay|mechanics|功能|機能|기능',
   ],
   [
     'personas',
-    'personas?|audience|users?|actors?|roles?|user (types|groups|classes)|usu[aá]rios|用户|사용자',
+    'personas?|audience|users?|actors?|roles?|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
   ],
   ['integrations', 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)'],
   ['goals', 'goals?|objectives?|principles|benefits|objetivos|目标|목표'],
@@ -90,7 +93,7 @@ const NAMES: [Role, string][] = [
   ['summary', 'summary|overview|vision|introduction|description|purpose|tl;dr'],
   [
     'design',
-    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|notes?|架构|아키텍처',
+    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
   ],
   ['title', 'title|name'],
 ];
@@ -111,10 +114,14 @@ const PARTS = new Set<Role>(['aside', 'alternatives', 'exceptions', 'states']);
  * "Answer questions" is a flow, while elsewhere "Open pricing questions" is an aside.
  */
 export function roleOf(title: string, amongNames = false): Role | undefined {
-  const full = withoutNumbering(title.slice(0, 200))
+  // Of a paragraph that leads in to a list, only the last sentence is about the list.
+  const full = withoutNumbering(title.slice(-200).replace(/^.*\p{L}{3}\. (?=\p{Lu}\S* \S+ )/u, ''))
     .toLowerCase()
     .replace(/[^\p{L}\p{N})]+$/u, '');
-  if (/\((out of scope|out|future|deferred|not in (scope|mvp|v\d))\)/.test(full)) return 'aside';
+  if (
+    /\((out of scope|out|future|deferred|won.t have|v[2-9]\+?|not in (scope|mvp|v\d))\)/.test(full)
+  )
+    return 'aside';
   const name = full.replace(/\s*[(（][^()]*[)）]?/g, '');
   const [head = ''] = name.split(/ ?\b[a-z]?\d+(?:\.\d+)*\b|[:：]| [–—-] /);
   const named = ROLES.find(({ whole }) => whole.test(name))?.role;

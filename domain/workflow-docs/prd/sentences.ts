@@ -2,14 +2,18 @@ const ABBREVIATION = /\b(e\.g|i\.e|etc|vs|approx|no|mr|mrs|ms|dr|st|\p{L})\.$/iu
 
 export const ARROW = /\s*(?:→|➔|➜|⇒|⟶|↓|(?<![<-])-{1,2}>|=>)\s*/;
 
-/** Splits wherever the pattern matches outside brackets and double quotes. */
-export function splitAll(text: string, pattern: RegExp): string[] {
-  const masked = text.replace(/\([^()]*\)|（[^（）]*）|"[^"]*"|“[^“”]*”/g, (span) =>
+/** The text with what stands in brackets and double quotes blanked out. */
+export function masked(text: string): string {
+  return text.replace(/\([^()]*\)|（[^（）]*）|"[^"]*"|“[^“”]*”/g, (span) =>
     '_'.repeat(span.length),
   );
+}
+
+/** Splits wherever the pattern matches outside brackets and double quotes. */
+export function splitAll(text: string, pattern: RegExp): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (const match of masked.matchAll(new RegExp(pattern, `${pattern.flags}g`))) {
+  for (const match of masked(text).matchAll(new RegExp(pattern, `${pattern.flags}g`))) {
     const part = text.slice(start, match.index);
     if (ABBREVIATION.test(part.slice(-10))) continue;
     parts.push(part);

@@ -106,7 +106,8 @@ function errorHandling({ process }: Contents): string {
 }
 
 /** One row for each requirement. A feature's name and workflows stand in its first. */
-function coverage({ process: { features, workflows, requirements = [] } }: Contents): string {
+function coverage({ process }: Contents): string {
+  const { features, workflows, requirements = [], unread = [] } = process;
   const texts = new Map(features.map(({ id }): [string, string[]] => [id, []]));
   const loose: string[] = [];
   for (const each of requirements) (texts.get(each.feature ?? '') ?? loose).push(cited(each));
@@ -118,7 +119,11 @@ function coverage({ process: { features, workflows, requirements = [] } }: Conte
   });
   const title = rows.length > 0 ? '_Under no feature_' : '';
   const others = loose.map((text, index) => [index === 0 ? title : '', '', text]);
-  return table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]);
+  return paragraphs(
+    table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
+    unread.length > 0 &&
+      `These sections are not covered here, and may hold requirements too: ${unread.map(cited).join(AND)}`,
+  );
 }
 
 function questions({ process }: Contents): string {

@@ -1,5 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { derive, STYLES } from '../../fixtures/workflow-docs/project.js';
+import { flowGroupOf } from '../../../domain/workflow-docs/render/flowchart.js';
+import { questionsOf } from '../../../domain/workflow-docs/review.js';
+import { derive, KITES, PRD, STYLES } from '../../fixtures/workflow-docs/project.js';
 import { branches, names, steps } from '../../fixtures/workflow-docs/summaries.js';
 
 const [a, b, c] = ['Pick a book', 'Show the card', 'Take it home'];
@@ -19,6 +22,9 @@ test.each([
     'How it works',
   ].map((heading) => [`the heading ${heading}`, `## ${heading}\n\n${LIST}`]),
   ['a name that ends like an aside', `## Flows\n\n### Answer questions\n\n${LIST}`],
+  ['the moment that it follows', `## Desk\n\nWhen a member arrives:\n\n${LIST}`],
+  ['that moment in another language', `## Стойка\n\nПосле входа:\n\n${LIST}`],
+  ['its own name beside other flows', `## Flows\n\n### Error flow: No card\n\n${LIST}`],
   ['a label under a feature', `## Features\n\n### Loans\n\n**Flow:**\n${LIST}`],
   ['the same number throughout', `## Flow\n\n1. ${a}\n1. ${b}\n1. ${c}`],
   ['wrapped lines', `## Flow\n\n1. Pick\n   a book\n2. ${b} <!-- soon -->\n3. ${c}`],
@@ -40,6 +46,12 @@ test('an exchange between parties is a flow under any heading', () => {
 
 test.each([
   ['bullets', `## User flow\n\n- ${a}\n- ${b}`],
+  ['what can be done at some moment', `## Desk\n\nOnce signed in, members can:\n\n${LIST}`],
+  ['an inventory', `## Screens and flow\n\n### Screen inventory\n\n${LIST}`],
+  ['use cases in another language', `## ユースケース\n\n${LIST}`],
+  ['a task', `## Work\n\n- [ ] Show the flow: ${a} → ${b} → ${c}`],
+  ['a series of figures', '## Flow\n\n- Waits: 2s → 4s → 8s'],
+  ['a box with one arrow', '## Parts\n\n```\n│ Web │\n│ ↓ Store │\n```'],
   ['goals', `## Goals\n\n${LIST}`],
   ['a plan', `## Implementation steps\n\n${LIST}`],
   ['next steps', `## 后续步骤\n\n${LIST}`],
@@ -124,4 +136,61 @@ test('a PRD past the limits is refused by name', () => {
   expect(() => prd(`## Flow\n\n${LIST}\n\n`.repeat(501))).toThrow(
     /501 flows and scenarios.*Split it/,
   );
+});
+
+test('numbered chains under "Scenarios" are one flow each', () => {
+  const { workflows } = prd(`## 使用场景\n\n1. ${a} -> ${b} -> ${c}\n2. ${c} -> ${b} -> ${a}`);
+  expect(workflows.map(steps)).toEqual([
+    [a, b, c],
+    [c, b, a],
+  ]);
+});
+
+test('a chain keeps who speaks, and an arrow inside a name', () => {
+  const { workflows } = prd('## Flow\n\nUser: "Print it; now" → MD→PDF → Print');
+  expect(workflows.map(steps)).toEqual([['User: "Print it; now"', 'MD→PDF', 'Print']]);
+});
+
+test('states that are drawn with branches are shown as drawn, with no question', () => {
+  const process = prd(
+    '## Loan states\n\n```\nout → back\n    → lost\n```\n\nStates: out, back, lost',
+  );
+  expect(process.state_machines.filter(({ drawing }) => drawing)).toHaveLength(1);
+  expect(questionsOf(process)).toEqual([]);
+});
+
+test('edge cases are covered, what is deferred is not, and a section that was not read is named', () => {
+  const list = (name: string) => `## ${name}\n\n- ${name} A\n- ${name} B\n- ${name} C\n\n`;
+  const { requirements, unread } = prd(
+    ['Edge cases', 'Deferred features', "Later on (Won't have)", 'Fines'].map(list).join(''),
+  );
+  expect(requirements.map(({ line }) => line)).toEqual([5, 6, 7]);
+  expect(unread).toEqual([{ text: 'Fines', line: 21 }]);
+});
+
+test('a persona is not cut in the middle of a phrase', () => {
+  const { personas } = prd(
+    '## Audience\n\n- Pupils interested in maps\n- Head of lending at a branch',
+  );
+  expect(personas.map(({ name }) => name)).toEqual(['Pupils', 'Head of lending']);
+});
+
+test('pasted text, with no-break spaces and split accents, reads as typed text', () => {
+  const typed = `## Flow\n\n1. Pick a créneau\n2. ${b}`;
+  expect(derive(typed.normalize('NFD').replaceAll(' ', '\u00A0'))).toEqual(derive(typed));
+});
+
+test('any mix of lines gives steps that all lead somewhere that exists', () => {
+  const lines = [KITES[PRD], ...Object.values(STYLES)].flatMap((text) => text.split('\n'));
+  const odd = ['If , ', 'When then', 'Given ; then .', '- :', '### US-1', '1. ...', '- (x): y'];
+  const line = fc.oneof(fc.constantFrom(...lines), fc.constantFrom(...odd), fc.string());
+  const property = fc.property(fc.array(line, { maxLength: 60, size: 'max' }), (picked) => {
+    const process = derive(picked.join('\n'));
+    for (const index of process.workflows.keys()) {
+      const { nodes, edges } = flowGroupOf(process.workflows[index], 'W', process);
+      const ends = edges.flatMap(({ from, to }) => [from, to]);
+      expect(nodes.map(({ key }) => key)).toEqual(expect.arrayContaining(ends));
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 200 });
 });

@@ -1,0 +1,29 @@
+import { descendants, type Block } from '../prd/outline.js';
+import type { Cited, Drawing } from '../process.js';
+
+/** A step as the PRD has it. */
+export interface Written extends Cited {
+  number: number;
+  details: (Cited & { under?: string[] })[];
+}
+
+/** Something that the PRD itself puts in order. */
+export interface Found {
+  /** The block that it stands under, which gives its name and its other parts. */
+  home: Block;
+  /** A name on its own line, as in "Sign-up: form → e-mail → done". */
+  name?: string | undefined;
+  steps: Written[];
+  drawing?: Drawing;
+  /** For Given/When/Then. */
+  given?: string[];
+}
+
+export function detailsOf(block: Block): Written['details'] {
+  const prose = (blocks: Block[]): Block[] => blocks.filter(({ kind }) => kind !== 'code');
+  return prose(block.children).map((child) => ({
+    text: child.text,
+    line: child.line,
+    under: prose(descendants(child)).map(({ text }) => text),
+  }));
+}
