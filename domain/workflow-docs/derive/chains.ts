@@ -6,8 +6,10 @@ import { namesStates } from './states.js';
 
 const LEADING_ARROW = new RegExp(`^(?:${ARROW.source})`);
 const SPACED_ARROW = new RegExp(`(?= )${ARROW.source}`);
-export const CONNECTOR = /^[|│v▼↓⬇\uFE0F ]+$/u;
+export const CONNECTOR = /^(?:[|│v▼↓⬇ ]|\uFE0F)+$/u;
 const BRANCHES = /\b(?:if|else|otherwise)\b|如果|否则|[;；|｜]|(?:→|->) ?(?:yes|no)\b/i;
+/** What stands before the colon is no name, but who speaks, or the first of several labels. */
+const OPENS_WITH_STEP = /^[^:]*: ["“]|^(?:[^:→]*: [^:→]*→){2}/;
 /** Where nothing names a flow, a shorter chain is mostly a mapping or a path through menus. */
 export const LONG_CHAIN = 4;
 
@@ -16,12 +18,11 @@ export function chainsIn(block: Block): Found[] {
   const { text, line, cells, parent = block } = block;
   const sentences = cells ? cells.map(([, cell]) => cell) : sentencesOf(text);
   return sentences.flatMap((sentence) => {
-    // In `User: "Find me a job" → …`, the word before the colon is who speaks.
-    const field = /^[^:]*: ["“]/.test(sentence) ? undefined : fieldOf(sentence);
+    const field = OPENS_WITH_STEP.test(sentence) ? undefined : fieldOf(sentence);
     // Among arrows with spaces, one without is part of a name, as in "MD→HTML".
     const isSpaced = sentence.split(SPACED_ARROW).length > 2;
     const parts = splitAll(field?.value ?? sentence, isSpaced ? SPACED_ARROW : ARROW);
-    if (parts.length < 3 || parts.every((part) => /^\P{L}*\d/u.test(part))) return [];
+    if (parts.length < 3 || parts.every((part) => /^\P{L}*\d[^:]*$/u.test(part))) return [];
     const steps = parts.map((part, index) => ({
       number: index + 1,
       text: part,
@@ -50,9 +51,15 @@ export function chainFlows(block: Block): Found[] {
   const { parent = block, role, isTitle, isTask, text } = block;
   if (isTitle || role === 'states' || namesStates(fieldOf(text)?.name ?? '')) return [];
   if (role === 'flow' ? !isTask : contextOf(parent) === 'flow') return chainsIn(block);
-  // Under any heading, a paragraph that is nothing but a long chain is a flow.
-  const isLone = block.kind === 'text' && !/[.,:：。]./.test(text) && mayHoldFlow(block);
-  return isLone ? chainsIn(block).filter(({ steps }) => steps.length >= LONG_CHAIN) : [];
+  if (isTask || !mayHoldFlow(block)) return [];
+  // Under any heading, a long chain is a flow if it stands alone, or if its parts are sentences.
+  const isLone = block.kind === 'text' && !/[.,:：。]./.test(text);
+  const isSentence = (step: Written): boolean =>
+    /^(?:\S+ ){2}|[\p{Script=Han}\p{Script=Hiragana}]{4}/u.test(step.text) &&
+    !/[,/，]/.test(step.text);
+  return chainsIn(block).filter(
+    ({ steps }) => steps.length >= LONG_CHAIN && (isLone || steps.every(isSentence)),
+  );
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */

@@ -11,7 +11,7 @@ const IF =
   /^(?:(?:and|but) )?(?:if|in case(?: of)?|si|wenn|falls|se|caso|jika|если|eğer|nếu) |^(?:如果|若|もし|만약 )/i;
 const ELSE = /^(?:otherwise|else|if not(?=[,:]| ?[→–—-]))\b[\s,:→>–—-]*/i;
 const OUTCOME =
-  /^(?:(?:on|upon) )?(success|failure|error|timeout|yes|no|valid|invalid|approved|rejected) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) \w+),) ?(.+)/i;
+  /^(?:(?:on|upon) )?((?:success|failure|error|timeout|yes|no|valid|invalid|approved|rejected)(?: \([^()]*\))?) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) [^,]{1,10}(?:\([^()]*\))?),) ?(.+)/i;
 const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;
 const COMMA = /, (?!(?:or|and|but) )|，|、/;
 

@@ -24,6 +24,23 @@ function isCase(block: Block): boolean {
   return (roles.includes('criteria') || roles.includes('exceptions')) && !roles.includes('flow');
 }
 
+/** It holds only other headings, or only code. */
+function isMereGroup({ children }: Block): boolean {
+  const isFeatureText = ({ kind, role }: Block): boolean =>
+    kind === 'heading' ? role !== undefined : kind !== 'code';
+  return children.length > 0 && !children.some(isFeatureText);
+}
+
+/** "Behaviour:" says nothing without the items under it. */
+function isLabel({ text, children }: Block): boolean {
+  return /^[^:：]{1,30}[:：]$/.test(text) && children.length > 0;
+}
+
+function withLabel({ text, parent }: Block): string {
+  const isNamed = parent?.kind === 'item' && isLabel(parent) && parent.role !== 'criteria';
+  return isNamed ? `${parent.text} ${text}` : text;
+}
+
 function isFeature(block: Block): boolean {
   const { kind, text, role, isTitle, parent } = block;
   if (kind === 'code' || !parent || isPlaceholder(text)) return false;
@@ -32,7 +49,11 @@ function isFeature(block: Block): boolean {
   if (role || isRank(block)) return isTitle && block.tags.length > 0 && role !== 'flow';
   const list = parent.isTitle && !parent.role && isRank(parent) ? parent.parent : parent;
   if (kind === 'heading')
-    return isListed(block) && ['features', 'requirements'].includes(contextOf(block) ?? '');
+    return (
+      !isMereGroup(block) &&
+      isListed(block) &&
+      ['features', 'requirements'].includes(contextOf(block) ?? '')
+    );
   return list?.role === 'features' && (kind !== 'text' || (isTitle && block.lead !== undefined));
 }
 
@@ -48,8 +69,13 @@ function featureOf({ text, tags, cells, isTitle }: Block): Feature {
 function isRequirement(block: Block): boolean {
   const { kind, text, isTitle, parent } = block;
   if (kind === 'code' || isTitle || parent?.kind === 'code' || isPlaceholder(text)) return false;
-  if (/^(N?FR|REQ|US|AC)/.test(labelOf(text)?.id ?? '') || tellerOf(text)) return true;
-  const isDemand = kind !== 'text' || /\b(must|shall|should|can(?:not)?)\b/i.test(text);
+  const label = labelOf(text);
+  if (isLabel(block) || label?.rest === '') return false;
+  if (/^(N?FR|REQ|US|AC)/.test(label?.id ?? '') || tellerOf(text)) return true;
+  // A feature that is told in prose has its first paragraph.
+  const isOpening = parent?.children[0] === block && parent.isTitle && isFeature(parent);
+  const isDemand =
+    kind !== 'text' || isOpening || /\b(must|shall|should|can(?:not)?)\b/i.test(text);
   return (isListed(block) || isCase(block)) && isDemand;
 }
 
@@ -88,7 +114,7 @@ export function mapFeatures(blocks: Block[], given: Feature[] | undefined): Feat
       )
       .map((block) => ({
         feature: featuresOf(block)[0] ?? null,
-        text: block.text,
+        text: withLabel(block),
         line: block.line,
       }));
   }

@@ -13,12 +13,13 @@ const WISH = /\b(?:must|shall|should|can|wants?|needs?)\b/i;
 /** Even among flows, a list under such words is one of things, and not of steps. */
 const THINGS =
   /\b(?:ways|options|types|kinds|methods|modes|screens|pages|inventory|endpoints|triggers|(?:feature|site) map|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
+const BUILDING = /\b(?:implementation|development|build|plan|tasks|project setup)\b/i;
 const SEVERAL_CASES =
   /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
 const SEVERAL_FLOWS = /(?:flows|journeys|processes)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const MOMENT =
-  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b)|\b(?:in (?:this |the following )?(?:order|sequence)|step by step|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|(?:[时時后後]|依次| 시| 후)[:：]$/iu;
+  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b)|\b(?:in (?:this |the following )?(?:order|sequence)|step by step|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)[:：]$/iu;
 
 function numberOf({ number, text, cells }: Block): number | undefined {
   const cell = cells?.find(([column]) => NUMBER_COLUMN.test(column))?.[1] ?? '';
@@ -76,14 +77,16 @@ function showsItself(run: Block[], home: Block, parties: Parties): boolean {
     ['criteria', 'goals', 'personas'].includes(context) ||
     home.role === 'requirements' ||
     home.role === 'features' ||
-    run.some(({ kind }) => kind === 'heading' || kind === 'row');
+    BUILDING.test(home.text) ||
+    run.some(({ kind }) => kind === 'row');
+  const isList = run.every(({ kind }) => kind !== 'heading');
   const isStory =
     ![null, SYSTEM].includes(actorsOf(run, parties)[0] ?? null) &&
     run.length > 2 &&
     !run.some(({ text }) => WISH.test(text));
   const isMoment = home.kind !== 'heading' && /[:：]$/.test(home.text) && MOMENT.test(home.text);
   const isCounted = run.every(({ text }) => STEP_NUMBER.test(text));
-  return !isOther && (isExchange(run, parties) || isStory || isMoment || isCounted);
+  return !isOther && (isCounted || (isList && (isExchange(run, parties) || isStory || isMoment)));
 }
 
 /** Under a heading that names flows, each item may be a flow or a use case of its own. */

@@ -10,7 +10,7 @@ import type { Parties } from './parties.js';
 
 /** A title that only says what kind of thing follows. */
 const BARE_TITLE =
-  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios))$/i;
+  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
 const EXTENSION = /^(\d+)[a-z][.):]? +/;
 
 /** The block that names a flow: its heading, and not a label such as "Main flow:" under that. */
@@ -101,12 +101,15 @@ export function workflowOf(
     statedNext(branch.text) ? branch : { ...branch, next: END };
   const inline = isScenario ? branches.map(ended) : branches;
   const others = [...inline, ...listed('alternatives')];
-  const title = tidy(withoutNumbering(owner.text)) || 'Flow';
+  const isChapter = partsOf(owner, 'goals').some(({ text }) => /principles|benefits/i.test(text));
+  const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
+  const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
   const name = found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title;
   return {
     name: isScenario && name !== title && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
-    purpose: texts('goals')[0] ?? texts('summary')[0] ?? null,
+    // The goals beside a flow's heading are those of the whole chapter.
+    purpose: isChapter ? null : (texts('goals')[0] ?? texts('summary')[0] ?? null),
     actors: texts('personas'),
     preconditions: found.given ?? texts('preconditions'),
     steps,

@@ -30,8 +30,10 @@ function depthOf(line: Line): number {
   if (kind !== 'text' || level > 0 || isClause) return DEPTH.item + level + 0.5;
   const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
   if (isNumbered && text.length < 120) return DEPTH.bold;
-  if (!isBold(line)) return isLabel ? DEPTH.label : DEPTH.item + 0.5;
   const role = roleOf(text, true);
+  // A few words on a line of their own, such as "Out of scope", need no colon to be a label.
+  const isName = role !== undefined && text.length < 40 && !/[.:：→。]/.test(text);
+  if (!isBold(line)) return isLabel || isName ? DEPTH.label : DEPTH.item + 0.5;
   return isLabel || (role && role !== 'flow') ? DEPTH.label : DEPTH.bold;
 }
 

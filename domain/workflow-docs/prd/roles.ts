@@ -22,13 +22,13 @@ export type Role =
 
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
 const ASIDE = [
-  'out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
+  '^out|out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
-  '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|개발 (프로세스|절차)',
+  '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
   '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|priorit(y|ies)|tasks|process|workflow)',
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
   '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|fuera de alcance|fora do escopo|hors périmètre',
@@ -37,7 +37,7 @@ const ASIDE = [
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
 const FLOW_WORDS = [
   '(work|user)?flows?|journeys?|scenarios?|use[ -]?cases?|uc-?\\d+|steps|(happy|golden|main) paths?',
-  'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay) (loop|cycle)|(?<=-)loop|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
+  'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay)( \\w+)? (loop|cycle)|(?<!the-|the )loop$|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
   'flujos?|fluxos?|flusso|flussi|flux|parcours|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
   "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
   'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|ścieżk\\p{L}+ użytkownika|kroki|postup|scénář\\p{L}*',
@@ -95,7 +95,7 @@ const NAMES: [Role, string][] = [
     'design',
     'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
   ],
-  ['title', 'title|name'],
+  ['title', 'title|name|^id'],
 ];
 
 const QUALIFIERS =

@@ -89,6 +89,10 @@ test.each([
       `${OPEN} [Next in the list] ..> 3`,
     ],
   ],
+  [
+    'On failure (timeout, error), try later',
+    ['2 [Yes] ..> Try later', `Try later ..> ${OPEN}`, '2 [No] -> 3'],
+  ],
   ['Store it, and the flow ends', ['2 -> End']],
   ['The music starts and stops', ['2 -> 3']],
   [

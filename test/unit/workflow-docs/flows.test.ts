@@ -29,6 +29,7 @@ test.each([
   ['the same number throughout', `## Flow\n\n1. ${a}\n1. ${b}\n1. ${c}`],
   ['wrapped lines', `## Flow\n\n1. Pick\n   a book\n2. ${b} <!-- soon -->\n3. ${c}`],
   ['steps as headings', `## Flow\n\n### Step 1: ${a}\n\n### Step 2: ${b}\n\n### Step 3: ${c}`],
+  ['counted headings', `## Joining\n\n### Step 1: ${a}\n\n### Step 2: ${b}\n\n### Step 3: ${c}`],
   ['steps as bullets', `## Lending\n\n- **Step 1:** ${a}\n- **Step 2:** ${b}\n- **Step 3:** ${c}`],
   ['a table', `## Flow\n\n| Step | Action |\n|-|-|\n| 1 | ${a} |\n| 2 | ${b} |\n| 3 | ${c} |`],
   ['arrows in a line', `## Flows\n\n- **Borrow:** ${a} → ${b} -> ${c}`],
@@ -49,6 +50,9 @@ test.each([
   ['what can be done at some moment', `## Desk\n\nOnce signed in, members can:\n\n${LIST}`],
   ['an inventory', `## Screens and flow\n\n### Screen inventory\n\n${LIST}`],
   ['use cases in another language', `## ユースケース\n\n${LIST}`],
+  ['a plan in headings', `## Implementation\n\n### Step 1: ${a}\n\n### Step 2: ${b}`],
+  ['a path through menus', '## Setup\n\n- Token: Home → Account → Security → Keys'],
+  ['what a bare line puts out of scope', `## Flows\n\nOut of scope (MVP)\n\n${LIST}`],
   ['a task', `## Work\n\n- [ ] Show the flow: ${a} → ${b} → ${c}`],
   ['a series of figures', '## Flow\n\n- Waits: 2s → 4s → 8s'],
   ['a box with one arrow', '## Parts\n\n```\n│ Web │\n│ ↓ Store │\n```'],
@@ -193,4 +197,20 @@ test('any mix of lines gives steps that all lead somewhere that exists', () => {
     }
   });
   fc.assert(property, { seed: 7, numRuns: 200 });
+});
+
+test('a long chain of sentences is a flow under any heading', () => {
+  const { workflows } = prd(`## Desk\n\n- **Lending:** ${a} → ${b} → ${c} → Bring it back`);
+  expect(workflows.map(steps)).toEqual([[a, b, c, 'Bring it back']]);
+});
+
+test('coverage has no row for a label or a group, and keeps a feature that is told in prose', () => {
+  const { features, requirements } = prd(
+    '## Features\n\n### Desk\n\n#### Loans\n\n- Limits:\n  - Five books\n\n#### Fines\n\nA late book costs a coin.',
+  );
+  expect(features.map(({ name }) => name)).toEqual(['Loans', 'Fines']);
+  expect(requirements).toMatchObject([
+    { feature: 'Loans', text: 'Limits: Five books' },
+    { feature: 'Fines', text: 'A late book costs a coin.' },
+  ]);
 });
