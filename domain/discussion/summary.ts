@@ -11,6 +11,7 @@ import {
   VOTES,
 } from './discussion.js';
 import { summaryPath } from './paths.js';
+import { isAdvisory } from './votes.js';
 
 const EXCERPT_LENGTH = 100;
 const CONTEXT_LENGTH = 200;
@@ -114,11 +115,12 @@ function awaiting(discussion: Discussion): string {
   return section('Awaiting Replies', groups, 'Nobody owes a reply.');
 }
 
-function voterLine({ participant, vote, counted, failed }: Voter): string {
+function voterLine(voter: Voter): string {
+  const { participant, vote, failed } = voter;
   const standing = [vote, failed && `failed (${escapeMarkdown(failed)})`]
     .filter(Boolean)
     .join(', then ');
-  return `${handle(participant)}: ${standing || 'no vote yet'}${counted ? '' : ' (advisory, not counted)'}`;
+  return `${handle(participant)}: ${standing || 'no vote yet'}${isAdvisory(voter) ? ' (advisory, not counted)' : ''}`;
 }
 
 function votes({ metadata, vote_summary, votes: voters, consensus }: Discussion): string {

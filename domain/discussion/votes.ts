@@ -60,6 +60,11 @@ export function seatsOf(
     }));
 }
 
+/** An agent that only failed may be uncounted for want of a seat, though its vote would count. */
+export function isAdvisory({ counted, vote, failed }: Voter): boolean {
+  return !counted && (vote !== null || !failed);
+}
+
 export function summarizeVotes(seats: Seat[]): VoteSummary {
   const summary = { READY: 0, CHANGES: 0, REJECT: 0, ABSTAIN: 0 };
   for (const { vote, counted } of seats) {

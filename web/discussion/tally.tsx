@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Discussion, Voter } from '../../domain/discussion/discussion.js';
+import { isAdvisory } from '../../domain/discussion/votes.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { LongList } from '../ui/long-list.js';
@@ -7,11 +8,8 @@ import { Person } from '../ui/person.js';
 import { BALLOTS } from './looks.js';
 import { VoteBar, VoteCounts } from './vote-bar.js';
 
-function VoterRow({
-  voter: { participant, agent, vote, counted, failed },
-}: {
-  voter: Voter;
-}): ReactNode {
+function VoterRow({ voter }: { voter: Voter }): ReactNode {
+  const { participant, agent, vote, failed } = voter;
   return (
     <li>
       <div className="spread">
@@ -21,7 +19,7 @@ function VoterRow({
           (failed ? <Badge label="Failed" tone="bad" /> : <span className="muted">No vote</span>)}
       </div>
       {failed && <p className="muted indented">Its latest review failed: {failed}</p>}
-      {!counted && <p className="muted indented">Advisory: not counted</p>}
+      {isAdvisory(voter) && <p className="muted indented">Advisory: not counted</p>}
     </li>
   );
 }

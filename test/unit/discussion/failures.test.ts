@@ -33,6 +33,11 @@ test('a reviewer that failed is shown as failed, and not as silent', () => {
   expect(summarySections(discussion).VOTES).toContain('@security: failed (model_timeout)');
 });
 
+test('an unlisted reviewer that failed is not called advisory, as its vote might count', () => {
+  const { VOTES } = summarySections(failed('AI-Linter').discussion);
+  expect(VOTES).toMatch(/Linter: failed \(model_timeout\)$/m);
+});
+
 test('the same failure again, or a silent answer after none, writes nothing', () => {
   const editor = failed();
   const before = editor.text;
