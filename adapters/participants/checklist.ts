@@ -1,4 +1,5 @@
-import { builtInReviewer, checklistReviewer } from '../../domain/participant/checklist.js';
+import { builtInReviewer } from '../../domain/participant/built-in-reviewer.js';
+import { checklistReviewer } from '../../domain/participant/checklist.js';
 import { readPage } from '../../domain/participant/faults/page.js';
 import type { ChecklistPoint, Persona } from '../../domain/participant/personas/persona.js';
 import type { Store } from '../store/store.js';
@@ -18,7 +19,7 @@ export function builtInParticipant(name: string, persona: Persona, store?: Store
     kind: 'checklist',
     async review(review) {
       const page = readPage(review.proposal);
-      const isPlaced = store && review.path !== undefined && persona.checks.length > 0;
+      const isPlaced = store && review.path !== undefined && persona.readsRepository;
       const surroundings = isPlaced
         ? await readSurroundings(store, review.path ?? '', page)
         : { files: new Map() };

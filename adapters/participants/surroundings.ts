@@ -1,23 +1,29 @@
 import { posix } from 'node:path';
+import { DISCUSSION_SUFFIX, summaryPath } from '../../domain/discussion/paths.js';
 import { PlenumError } from '../../domain/errors.js';
 import type { LinkedFile, Surroundings } from '../../domain/participant/faults/fault.js';
-import { referencesOf } from '../../domain/participant/faults/links.js';
 import type { Page } from '../../domain/participant/faults/page.js';
-import { isPrivatePath } from '../../domain/paths.js';
+import {
+  pathInAddress,
+  referencesOf,
+  type Reference,
+} from '../../domain/participant/faults/references.js';
+import { isPrivatePath, workspacePath } from '../../domain/paths.js';
 import { readText } from '../../domain/text.js';
 import type { Store } from '../store/store.js';
 
-const TEMPLATE_NAME = /^(?:[\dxn]+-|_)?(?:[a-z]+[-_])?template\.md$/i;
-/** For a folder of proposals whose template stands one level up, as `text/` beside it. */
-const OUTER_TEMPLATE = '0000-template.md';
+const TEMPLATE_NAME = /^(?:[\dxn]+-|_)?(?:[a-z]+[-_])?(?:\d+-)?template\.md$/i;
+/** For a folder of numbered proposals whose template stands one level up, as `text/` beside it. */
+const OUTER_TEMPLATES = ['0000-template.md', '000-template.md', 'template.md'];
 /** On a forge, each file is a request. */
 const MOST_FILES = 40;
-const MOST_SUCCESSORS = 5;
+const MOST_NEIGHBOURS = 5;
 
 /** Undefined where the store will not say, as for a path outside the workspace. */
-async function lookUp(store: Store, path: string): Promise<LinkedFile | undefined> {
-  if (isPrivatePath(path)) return undefined;
+async function lookUp(store: Store, written: string): Promise<LinkedFile | undefined> {
   try {
+    const path = workspacePath(written);
+    if (isPrivatePath(path)) return undefined;
     const file = await store.read(path);
     if (!file) return { path, exists: (await store.list({ under: path })).length > 0 };
     return {
@@ -32,15 +38,75 @@ async function lookUp(store: Store, path: string): Promise<LinkedFile | undefine
 }
 
 function numberOf(path: string): number {
-  return Number(/\d+/.exec(posix.basename(path))?.[0]);
+  return Number(/^(?:[a-z]+[-_]?)?(\d+)/i.exec(posix.basename(path))?.[1]);
 }
 
-async function filesBeside(store: Store, path: string): Promise<string[]> {
+function isPlenumsOwn(path: string): boolean {
+  return [DISCUSSION_SUFFIX, summaryPath(DISCUSSION_SUFFIX)].some((end) => path.endsWith(end));
+}
+
+async function documentsBeside(store: Store, path: string): Promise<string[]> {
   const folder = posix.dirname(path);
   const entries = await store.list({ under: folder, suffix: '.md' });
   return entries
     .map((entry) => entry.path)
-    .filter((each) => posix.dirname(each) === folder && each !== path);
+    .filter((each) => posix.dirname(each) === folder && each !== path && !isPlenumsOwn(each));
+}
+
+function isAdr(path: string): boolean {
+  return /(?<![a-z])(?:adrs?|decisions)(?![a-z])/i.test(path);
+}
+
+/** "ADR-7" is the file numbered 7 in a folder of ADRs. */
+async function fileNamed(
+  store: Store,
+  name: string,
+  path: string,
+  beside: string[],
+): Promise<LinkedFile | undefined> {
+  const [, kind = '', digits = ''] = /^([A-Z]+)\D*(\d+)/.exec(name.toUpperCase()) ?? [];
+  const ofKind = beside.filter((each) => isAdr(each) === (kind === 'ADR') && numberOf(each) > 0);
+  const file = ofKind.find((each) => numberOf(each) === Number(digits));
+  if (file) return lookUp(store, file);
+  // RFC 9110 is not one of this repository's, but RFC 0110 would be.
+  const isOurs = ofKind.length > 0 && (kind === 'ADR' || digits.startsWith('0'));
+  return isOurs && ![0, numberOf(path)].includes(Number(digits))
+    ? { path: name, exists: false }
+    : undefined;
+}
+
+async function fileAt(
+  store: Store,
+  { kind, key, words }: Reference,
+  path: string,
+  beside: string[],
+): Promise<LinkedFile | undefined> {
+  const folder = posix.dirname(path);
+  if (kind === 'name') return fileNamed(store, key, path, beside);
+  if (kind === 'link') return lookUp(store, posix.join(key.startsWith('/') ? '.' : folder, key));
+  // An address or a bare file name may be another repository's, so only a neighbour's counts.
+  const target = kind === 'address' ? pathInAddress(key) : posix.join(folder, words);
+  return beside.includes(target) && numberOf(target) > 0 ? lookUp(store, target) : undefined;
+}
+
+async function templateOf(
+  store: Store,
+  path: string,
+  beside: string[],
+): Promise<Surroundings['template']> {
+  const own = beside.filter((each) => TEMPLATE_NAME.test(posix.basename(each)));
+  const outer = OUTER_TEMPLATES.slice(0, numberOf(path) >= 0 ? undefined : 1);
+  for (const each of [...own, ...outer.map((name) => posix.join(path, '../..', name))]) {
+    const text = (await lookUp(store, each))?.text;
+    if (text !== undefined) return { path: each, text };
+  }
+  return undefined;
+}
+
+async function textsOf(store: Store, paths: string[]): Promise<string[]> {
+  const texts: string[] = [];
+  for (const each of paths) texts.push((await lookUp(store, each))?.text ?? '');
+  return texts;
 }
 
 /** The template of the document's kind, and the files that it refers to. A discussion has no kind. */
@@ -49,40 +115,26 @@ export async function readSurroundings(
   path: string,
   page: Page,
 ): Promise<Surroundings> {
-  const { paths, names } = referencesOf(page);
-  const folder = posix.dirname(path);
-  const hasKind = !path.endsWith('.discussion.md');
-  const beside = hasKind ? await filesBeside(store, path) : [];
-
+  const hasKind = !isPlenumsOwn(path);
+  const beside = hasKind ? await documentsBeside(store, path) : [];
   const files = new Map<string, LinkedFile>();
-  // "ADR-7" is the file numbered 7 in a folder of ADRs.
-  const named = names.flatMap((name) => {
-    const [, kind = '', number] = /^([A-Z]+)\D*(\d+)/.exec(name) ?? [];
-    const isOfKind = (each: string): boolean =>
-      each.toUpperCase().includes(kind) || (kind === 'ADR' && /decisions/i.test(each));
-    const file = beside.find((each) => isOfKind(each) && numberOf(each) === Number(number));
-    // Only an ADR is surely one of this repository's: RFC 9110 is not.
-    if (!file && kind === 'ADR' && beside.some(isOfKind) && numberOf(path) !== Number(number))
-      files.set(name, { path: name, exists: false });
-    return file ? [[name, file] as const] : [];
-  });
-  const linked = paths.map(
-    (each) => [each, posix.join(each.startsWith('/') ? '.' : folder, each)] as const,
-  );
-  for (const [name, target] of [...named, ...linked].slice(0, MOST_FILES)) {
-    const file = await lookUp(store, target);
-    if (file) files.set(name, file);
+  let lookUps = 0;
+  for (const reference of referencesOf(page)) {
+    const file = await fileAt(store, reference, path, beside);
+    if (file) files.set(reference.key, file);
+    if ((file || reference.kind === 'link') && (lookUps += 1) === MOST_FILES) break;
   }
+  if (!hasKind) return { files };
 
-  const templatePath =
-    beside.find((each) => TEMPLATE_NAME.test(posix.basename(each))) ??
-    posix.join(folder, '..', OUTER_TEMPLATE);
-  const text = hasKind ? (await lookUp(store, templatePath))?.text : undefined;
-  if (text === undefined) return { files };
-  const successors: string[] = [];
-  const own = numberOf(path);
-  const later = own > 0 ? beside.filter((each) => numberOf(each) > own) : [];
-  for (const each of later.slice(0, MOST_SUCCESSORS))
-    successors.push((await lookUp(store, each))?.text ?? '');
-  return { files, template: { path: templatePath, text }, successors };
+  const template = await templateOf(store, path, beside);
+  const number = numberOf(path);
+  if (!(number > 0)) return { files, template };
+  const numbered = beside
+    .filter((each) => numberOf(each) > 0)
+    .sort((a, b) => numberOf(a) - numberOf(b));
+  const before = template ? [] : numbered.filter((each) => numberOf(each) < number);
+  const after = numbered.filter((each) => numberOf(each) > number);
+  const earlier = await textsOf(store, before.slice(-MOST_NEIGHBOURS));
+  const later = await textsOf(store, after.slice(0, MOST_NEIGHBOURS));
+  return { files, template, number, earlier, later };
 }

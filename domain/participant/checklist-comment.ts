@@ -7,7 +7,7 @@ import { shorten } from '../words.js';
 
 export interface CheckedPoint {
   point: Pick<ChecklistPoint, 'topic' | 'question' | 'blocking'>;
-  state: Coverage['state'];
+  state: Coverage['state'] | 'withdrawn';
   evidence: Quote[];
   /** The id of the question about it that is still open in the discussion. */
   askedAs?: string;
@@ -65,7 +65,9 @@ function questions(lead: string, points: CheckedPoint[]): string[] {
 
 function closing({ point, state, evidence, askedAs }: CheckedPoint): string[] {
   const source = evidence[0]?.author ? 'in a comment' : 'in the proposal';
-  const outcome = state === 'covered' ? `is now covered ${source}` : 'no longer applies';
+  const ended =
+    state === 'withdrawn' ? 'is withdrawn, since my checks no longer ask it' : 'no longer applies';
+  const outcome = state === 'covered' ? `is now covered ${source}` : ended;
   return [`ANSWER: ${askedAs} “${escapeMarkdown(point.topic)}” ${outcome}.`, ...quote(evidence)];
 }
 
@@ -89,6 +91,13 @@ function quote(evidence: Quote[]): string[] {
       return quoteMarkdown(`“${excerpt(each)}”${credit}`);
     });
   return [...quotes, ...more(evidence)];
+}
+
+/** Whether one of these lines of an earlier comment quotes the place. */
+export function isQuotedIn(lines: string[], place: Quote): boolean {
+  if (lines.length === 0) return false;
+  const quoted = quoteMarkdown(`“${excerpt(place)}”`);
+  return lines.some((line) => line.startsWith(quoted));
 }
 
 function more(evidence: Quote[]): string[] {

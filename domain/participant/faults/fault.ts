@@ -22,8 +22,11 @@ export interface Fault {
 export interface Surroundings {
   /** The template of the document's kind. */
   template?: { path: string; text: string } | undefined;
-  /** The texts of the next few documents of that kind, if this is not the newest. */
-  successors?: string[];
+  /** The texts of the nearest numbered documents beside it, before and after its own number. */
+  earlier?: string[];
+  later?: string[];
+  /** The number in its own file's name. */
+  number?: number;
   /** The files that the document links to or names, by the link's target or by the name. */
   files: Map<string, LinkedFile>;
 }
@@ -38,18 +41,18 @@ export interface LinkedFile {
 export type Check = (page: Page, surroundings: Surroundings) => Fault[];
 
 /** One fault for the places of each section, so that one unfinished table is one finding. */
-export function bySection(
-  places: Quote[],
-  faultIn: (where: string) => Omit<Fault, 'places'>,
+export function bySection<Place extends Quote>(
+  places: Place[],
+  faultIn: (where: string, places: Place[]) => Omit<Fault, 'places'>,
 ): Fault[] {
-  const sections = new Map<string | undefined, Quote[]>();
+  const sections = new Map<string | undefined, Place[]>();
   for (const place of places) {
     const own = sections.get(place.section) ?? [];
     own.push(place);
     sections.set(place.section, own);
   }
   return [...sections].map(([section, own]) => ({
-    ...faultIn(section ? `“${section}”` : 'the opening'),
+    ...faultIn(section ? `“${section}”` : 'the opening', own),
     places: own,
   }));
 }

@@ -5,8 +5,6 @@ import { quoteOf, type Part } from './page.js';
 const ANY_ID = new RegExp(String.raw`(?<![\w/-])${ID}(?![\w-])`, 'g');
 /** These name other documents, standards and tickets, which no line of this one defines. */
 const FOREIGN = /^(ADR|RFC|KEP|PEP|CVE|ISO|SHA|UTF|AES|GPT|PR|[A-Z])$/;
-const SECTION_NUMBER =
-  /(?:\b(?:see|in|under|per) (?:also )?[Ss]ection |\b[Ss]ee (?:[Ss]ection |§ ?))(\d+(?:\.\d+)*)(?!\.?\d| (?:of|in)\b)/g;
 
 function familyOf(id: string): string {
   return id.replace(/[-_]?\d.*/, '');
@@ -81,31 +79,7 @@ function repeatedIds(parts: Part[]): Fault[] {
   });
 }
 
-function unknownSections(parts: Part[]): Fault[] {
-  const numbers = parts.flatMap(({ kind, text }) =>
-    kind === 'heading' ? (/^\W*(\d+(\.\d+)*)/.exec(text)?.[1] ?? []) : [],
-  );
-  if (numbers.length < 3) return [];
-  const isElsewhere = ({ text, links }: Part): boolean =>
-    links.length > 0 || /\.md\b|\b(RFC|spec|act|standard)\b/i.test(text);
-  return parts
-    .filter((part) => !isElsewhere(part))
-    .flatMap((part) =>
-      [...part.prose.matchAll(SECTION_NUMBER)]
-        .filter(
-          ([, number]) => !numbers.some((own) => own === number || own.startsWith(`${number}.`)),
-        )
-        .map(([words, number]) => ({
-          topic: 'Broken id',
-          question: `There is no section ${number}. Which one is meant?`,
-          blocking: true,
-          places: [quoteOf(part, words)],
-        })),
-    );
-}
-
 export const brokenIds: Check = ({ parts, text }) => [
   ...unknownIds(parts, text),
   ...repeatedIds(parts),
-  ...unknownSections(parts),
 ];

@@ -1,34 +1,14 @@
-import type { Check, Fault, LinkedFile } from './fault.js';
-import { quoteOf, readPage, sentencesIn, type Page, type Part } from './page.js';
+import type { Check, Fault, Quote } from './fault.js';
+import { quoteOf, readPage, type Page, type Part } from './page.js';
+import { decoded, fileOf, referencesIn } from './references.js';
 
-const DECISION_NAME = /\b(ADR|RFC|KEP)[- ]?#?(\d{1,5})\b/g;
-const UNDEFINED_LINK = /(?<![\w\]])\[[^[\]]{2,80}\]\[([^[\]\s][^[\]]{1,60})\]/;
-const SUPERSEDED = /^\W*(?:superseded|superceded|deprecated|replaced|obsolete)/i;
-const KNOWS_IT =
-  /super[sc]ed|replac|deprecat|obsolet|previous|former|\bold\b|revers|revisit|amend|no longer|instead of/i;
-
-function decoded(text: string): string {
-  return text.replace(
-    /(%[0-9a-f]{2})+/gi,
-    (bytes) => new URLSearchParams(`a=${bytes}`).get('a') ?? bytes,
-  );
-}
-
-/** The file that a link leads to. A target with no extension, or `.html`, may be a site's page. */
-function fileOf(target: string): string | undefined {
-  const path = decoded(target.replace(/[#?].*/, ''));
-  const isLocal =
-    !/^([a-z][a-z\d+.-]*:|\/\/|www\.)/i.test(path) &&
-    (!path.startsWith('/') || path.endsWith('.md'));
-  return isLocal && /\.(?!html?$|com$|org$|io$)[a-z]\w{0,4}$/i.test(path) ? path : undefined;
-}
-
-/** What to look up in the repository: the paths that are linked, and names such as "ADR-7". */
-export function referencesOf({ parts }: Page): { paths: string[]; names: string[] } {
-  const paths = parts.flatMap(({ links }) => links.flatMap(({ target }) => fileOf(target) ?? []));
-  const names = parts.flatMap(({ prose }) => prose.match(DECISION_NAME) ?? []);
-  return { paths: [...new Set(paths)], names: [...new Set(names)] };
-}
+/** Two capitalised words, as in "[Save][Cancel]", are buttons. */
+const UNDEFINED_LINK =
+  /(?<![\w\]])(?!\[\p{Lu}[^[\]]{0,80}\]\[\p{Lu}[\p{L} ]{0,60}\])\[(?=[^[\]]{0,80}\p{L})[^[\]]{2,80}\]\[([\p{L}\p{N}][^[\]]{0,60})\](?!\[)/u;
+const FOOTNOTE = /(?<=[\p{L}.,)])\[\^\d{1,3}\]/gu;
+const LINK_DEFINITION = /^ {0,3}\[[^[\]\n]+\]: /m;
+const YET_TO_WRITE =
+  /\b(?:future|planned|forthcoming|upcoming|follow-up|separate|reserved|will)\b/i;
 
 /** Sites make anchors from headings in different ways, so only letters and digits are compared. */
 function bare(anchor: string): string {
@@ -40,8 +20,12 @@ function anchorsOf({ text, parts }: Page): Set<string> {
     text.matchAll(/\b(?:id|name)=["']?([^"'\s>]+)|\{#([^{}\s]+)\}/g),
     ([, id, own]) => id ?? own ?? '',
   );
+  const raw = Array.from(
+    text.matchAll(/<h[1-6]\b[^<>]*>([^]{0,300}?)<\/h[1-6]>/gi),
+    ([, inner = '']) => inner.replace(/<[^<>]*>|&\w+;/g, ''),
+  );
   const headings = parts.filter(({ kind }) => kind === 'heading').map((heading) => heading.text);
-  return new Set(['', 'top', ...named, ...headings].map(bare));
+  return new Set(['', 'top', 'readme', ...named, ...raw, ...headings].map(bare));
 }
 
 /** `#L10` is a line, and `#name-1` the second heading of that name. */
@@ -52,6 +36,11 @@ function hasAnchor(anchors: Set<string>, anchor: string): boolean {
   );
 }
 
+/** The link as it is written, since a reader of the page does not see where it leads. */
+function quoteLink({ section, line }: Part, { text, target }: Part['links'][number]): Quote {
+  return { text: `[${text.slice(0, 80)}](${decoded(target)})`, section, line };
+}
+
 export const brokenLinks: Check = (page, { files }) => {
   const own = anchorsOf(page);
   const pages = new Map(
@@ -59,81 +48,44 @@ export const brokenLinks: Check = (page, { files }) => {
       text && page.text.includes(`${path}#`) ? [[path, anchorsOf(readPage(text))]] : [],
     ),
   );
+  const footnotes = new Set(page.text.match(/\[\^\w{1,30}\](?=:)/g));
+  const hasDefinitions = LINK_DEFINITION.test(page.text);
   const faults = new Map<string, Fault>();
-  const add = (question: string, part: Part, words: string): void => {
-    const places = [...(faults.get(question)?.places ?? []), quoteOf(part, words)];
-    faults.set(question, {
-      topic: 'Broken link',
-      question: `${question} Where should it lead?`,
-      blocking: true,
-      places,
-    });
+  const add = (finding: string, place: Quote, blocking = true): void => {
+    const question = `${finding} Where should it lead?`;
+    const fault = faults.get(finding) ?? { topic: 'Broken link', question, blocking, places: [] };
+    fault.places.push(place);
+    faults.set(finding, fault);
   };
   for (const part of page.parts) {
-    for (const { target, text } of part.links) {
+    for (const link of part.links) {
+      const { target } = link;
       const path = fileOf(target) ?? '';
       const anchor = decoded(target.split('#')[1] ?? '');
       const home = target.startsWith('#') ? own : pages.get(path);
-      if (target === '') add(`The link “${text}” has no target.`, part, text);
-      else if (files.get(path)?.exists === false) add(`There is no file ${path}.`, part, text);
+      if (target === '') add('A link has no target.', quoteLink(part, link));
+      else if (files.get(path)?.exists === false)
+        add(`There is no file ${path}.`, quoteLink(part, link));
       else if (home && !hasAnchor(home, anchor))
-        add(`There is no heading for ${path}#${anchor}.`, part, text);
+        add(`There is no heading for ${path}#${anchor}.`, quoteLink(part, link));
     }
-    for (const name of part.prose.match(DECISION_NAME) ?? []) {
-      if (files.get(name)?.exists === false)
-        add(`There is no ${name} beside this document.`, part, name);
+    for (const { kind, key, words } of referencesIn(part)) {
+      if (kind !== 'name' || files.get(key)?.exists !== false) continue;
+      const place = quoteOf(part, words);
+      // It may be another project's, or stand in another folder.
+      if (!YET_TO_WRITE.test(place.text))
+        add(`There is no ${key} beside this document.`, place, false);
     }
+    for (const mark of part.prose.match(FOOTNOTE) ?? [])
+      if (!footnotes.has(mark))
+        add(`The footnote ${mark} is not defined.`, quoteOf(part, mark), false);
     const [written, label] = UNDEFINED_LINK.exec(part.prose) ?? [];
-    if (written && /\p{Ll}/u.test(written))
-      add(`The link label [${label}] is not defined.`, part, written);
-  }
-  return [...faults.values()];
-};
-
-/** The words that give a document's status: in front matter, on a labelled line, or under a heading. */
-function statusOf({ frontMatter = '', parts }: Page): string {
-  const stated = [
-    /^status:(.*)/im.exec(frontMatter)?.[1],
-    ...parts.slice(0, 12).map(({ prose }) => /\bstatus ?[:|] ?(.*)/i.exec(prose)?.[1]),
-    ...parts
-      .filter(({ kind, section }) => kind !== 'heading' && /^status$/i.test(section ?? ''))
-      .map(({ prose }) => prose),
-  ].filter((text) => text !== undefined);
-  // "Superseded by" may stand below an "Accepted" that nobody removed.
-  return (stated.find((text) => SUPERSEDED.test(text)) ?? stated[0] ?? '').trim();
-}
-
-export const supersededDecisions: Check = (page, { files }) => {
-  if (SUPERSEDED.test(statusOf(page))) return [];
-  const statuses = [...files].map(([name, file]): [string, LinkedFile, string] => [
-    name,
-    file,
-    statusOf(readPage(file.text ?? '')),
-  ]);
-  const faults = new Map<string, Fault>();
-  for (const [name, { path }, status] of statuses.filter(([, , text]) => SUPERSEDED.test(text))) {
-    const names = [...files].filter(([, file]) => file.path === path).map(([each]) => each);
-    const mentions = page.parts.flatMap((part) => {
-      const words =
-        part.links.find(({ target }) => names.includes(fileOf(target) ?? ''))?.text ??
-        part.prose.match(DECISION_NAME)?.find((each) => names.includes(each));
-      return words === undefined ? [] : { part, words };
-    });
-    const isKnown = mentions.some(({ part, words }) =>
-      KNOWS_IT.test(
-        `${part.section} ${sentencesIn(part.text).find((each) => each.includes(words))}`,
-      ),
-    );
-    if (isKnown || faults.has(path) || mentions.length === 0) continue;
-    faults.set(path, {
-      topic: 'Superseded decision',
-      question: `This relies on ${name}, which no longer stands. Does it hold under the decision that does?`,
-      blocking: true,
-      places: [
-        ...mentions.slice(0, 1).map(({ part, words }) => quoteOf(part, words)),
-        { text: status, author: path },
-      ],
-    });
+    if (written)
+      add(
+        `The link label [${label}] is not defined.`,
+        quoteOf(part, written),
+        hasDefinitions && /^\[\p{Lu}/u.test(written),
+      );
   }
   return [...faults.values()];
 };

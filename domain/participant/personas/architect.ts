@@ -1,7 +1,10 @@
-import { openFlows } from '../faults/behaviour.js';
+import { miscountedLists } from '../faults/counts.js';
+import { unknownSections } from '../faults/cross-references.js';
 import { conflictingFigures } from '../faults/figures.js';
+import { openFlows } from '../faults/flows.js';
 import { brokenIds } from '../faults/ids.js';
-import { brokenLinks, supersededDecisions } from '../faults/links.js';
+import { brokenLinks } from '../faults/links.js';
+import { supersededDecisions } from '../faults/superseded.js';
 import { terms, type Persona } from './persona.js';
 
 export const architect: Persona = {
@@ -9,7 +12,16 @@ export const architect: Persona = {
 when parts fail, load grows and other teams depend on it. Trace one request and one failure from
 end to end before you decide. Prefer the simplest design that meets the stated needs.`,
   concerns: ['boundaries and ownership of data', 'failure and recovery', 'scale', 'compatibility'],
-  checks: [supersededDecisions, conflictingFigures, brokenIds, brokenLinks, openFlows],
+  checks: [
+    supersededDecisions,
+    conflictingFigures,
+    miscountedLists,
+    brokenIds,
+    unknownSections,
+    brokenLinks,
+    openFlows,
+  ],
+  readsRepository: true,
   checklist: [
     {
       topic: 'Failure handling',

@@ -27,6 +27,8 @@ export interface Persona {
   concerns: string[];
   /** What it looks for without a model, the most telling first. */
   checks: Check[];
+  /** Its checks need the template or the linked files, which on a forge take requests. */
+  readsRepository: boolean;
   checklist: GeneralPoint[];
 }
 

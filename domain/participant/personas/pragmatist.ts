@@ -1,6 +1,8 @@
-import { untestableRequirements } from '../faults/behaviour.js';
-import { emptySections, missingSections } from '../faults/sections.js';
-import { placeholders, unansweredQuestions } from '../faults/unfinished.js';
+import { emptySections } from '../faults/empty-sections.js';
+import { missingSections, unfilledSections } from '../faults/missing-sections.js';
+import { placeholders } from '../faults/placeholders.js';
+import { unansweredQuestions } from '../faults/questions.js';
+import { untestableRequirements } from '../faults/requirements.js';
 import { terms, type Persona } from './persona.js';
 
 export const pragmatist: Persona = {
@@ -10,11 +12,13 @@ version that would prove the idea. Do not hold up a sound plan for polish.`,
   concerns: ['the problem and who has it', 'scope', 'cost and time', 'a safe release'],
   checks: [
     missingSections,
+    unfilledSections,
     emptySections,
     placeholders,
     untestableRequirements,
     unansweredQuestions,
   ],
+  readsRepository: true,
   checklist: [
     {
       topic: 'The problem',

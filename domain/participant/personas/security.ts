@@ -1,3 +1,4 @@
+import { unsafePractices } from '../faults/unsafe.js';
 import { terms, type Persona } from './persona.js';
 
 export const security: Persona = {
@@ -5,18 +6,9 @@ export const security: Persona = {
 would cost if it were. For each risk, name who attacks, what they gain and the smallest change that
 stops them. Leave out risks that this proposal does not create.`,
   concerns: ['who can do what', 'secrets and personal data', 'untrusted input', 'abuse'],
-  checks: [],
+  checks: [unsafePractices],
+  readsRepository: false,
   checklist: [
-    {
-      topic: 'Unsafe practice',
-      question: 'This describes a well-known way to get breached. What will you do instead?',
-      applies_when: terms(`password* in plain text, password* in plaintext, plaintext password,
-        plain text password, stored in plain text, stored in plaintext, stored unencrypted,
-        hard coded password, hardcoded password, hard coded key, hardcoded key,
-        shared admin, public bucket, world readable, disable* tls, disable* certificate,
-        skip* authentication, run* as root, md5 password, hashed with md5`),
-      isPlain: true,
-    },
     {
       topic: 'Authentication',
       question: 'How does a caller prove who they are?',

@@ -1,58 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { builtInParticipant } from '../../../adapters/participants/checklist.js';
-import { createFolderStore } from '../../../adapters/store/folder-store.js';
+import { describe, expect, it } from 'vitest';
 import { parseDiscussion } from '../../../domain/discussion/parse.js';
-import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
-import { documentReview } from '../../../domain/participant/review.js';
+import { findingsOn, GOOD, LOST, NAMES, reviewer } from '../../fixtures/participant/lockers.js';
 import { discussionText, reviewOf } from '../../fixtures/participant/support.js';
-import { tempFolder } from '../../support/folder.js';
 
 const EXPORT = readFileSync('test/fixtures/participant/invoice-export.md', 'utf8');
-const PATH = 'adr/0005-lockers.md';
-const NAMES = [...BUILT_IN_PERSONAS.keys()];
-
-const GOOD = `# Lockers
-
-## Summary
-
-Swimmers hire a locker, as [the wristbands](0002-wristbands.md#reading) allow. See [below](#drawbacks).
-
-## Requirements
-
-- FR-1: A locker stays shut for at most 4 hours.
-- FR-2: The reader must answer within 1 second, as FR-1 needs.
-
-## Flow
-
-1. The swimmer holds up the wristband.
-2. If the code is unknown, the reader beeps and the flow ends.
-3. The locker opens.
-
-## Drawbacks
-
-Wristbands get lost.
-`;
-
-const REPOSITORY = {
-  'adr/0000-template.md':
-    '# Title\n\n## Summary\n\n## Requirements\n\n## Drawbacks\n\nWhy should we not do this at all?\n\n## Links (optional)\n',
-  'adr/0001-coins.md': '# Coins\n\n## Status\n\nSuperseded by [2](0002-wristbands.md)\n',
-  'adr/0002-wristbands.md': '---\nstatus: accepted\n---\n# Wristbands\n\n## Reading\n\nBy radio.\n',
-};
-
-const reviewer = (name, store?) => builtInParticipant(name, BUILT_IN_PERSONAS.get(name), store);
-
-async function findingsOn(text, files = {}) {
-  const folder = tempFolder({ ...REPOSITORY, ...files, [PATH]: text });
-  onTestFinished(folder.remove);
-  const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
-  const review = documentReview({ title: 'Lockers', text, path: PATH });
-  const replies = await Promise.all(NAMES.map((name) => reviewer(name, store).review(review)));
-  return replies.flatMap(({ findings }) => findings);
-}
-
-const LOST = 'Wristbands get lost.';
 
 describe('faults that can be shown', () => {
   it.each([
@@ -100,7 +52,7 @@ describe('faults that can be shown', () => {
       'We follow [the coins](0001-coins.md).',
       /^Superseded decision: .*“Superseded by 2” \(adr\/0001-coins\.md\)/,
     ],
-    [LOST, 'The fee follows ADR-0001.', /^Superseded decision: This relies on ADR-0001/],
+    [LOST, 'The fee follows ADR-0001.', /^Superseded decision: This cites adr\/0001-coins\.md/],
     [
       LOST,
       'Sessions expire after 30 minutes of rest.\n\nThe session timeout is 1 hour.',
@@ -169,10 +121,10 @@ describe('general questions', () => {
   });
 
   it('are three at most, also on a later turn', async () => {
-    const text = `Passwords are stored in plain text. We keep the card number. We add an endpoint.
-      There is an admin panel. It has an API key. It has a private key.`;
+    const text = `We keep the card number. We add an endpoint. There is an admin panel.
+      It has an API key. It has a private key. It has a file upload and a CSV import.`;
     const first = await ask('security', text);
-    expect(topics(first)).toEqual(['Unsafe practice', 'Access control', 'Secrets']);
+    expect(topics(first)).toEqual(['Access control', 'Secrets', 'Card data']);
     expect(
       (await ask('security', text, [['AI-Security', `${first.comment}\n\nVOTE: READY`]])).status,
     ).toBe('no_response');
@@ -213,7 +165,34 @@ describe('in a discussion', () => {
       'Q: **Success.** Which number or observation will tell you that it worked?\n\nVOTE: CHANGES';
     expect(await ask('We rent kites.', [['AI-Pragmatist', asked]])).toMatchObject({
       vote: 'READY',
-      comment: expect.stringContaining('ANSWER: Q1 '),
+      comment: expect.stringContaining('ANSWER: Q1 “Success” is withdrawn, since my checks no'),
     });
   });
+
+  it('a dismissal covers the words that were quoted, and no later ones', async () => {
+    const comments = [posted(await ask(BAD)), ['ann', 'ANSWER: Q1 That is its name.']];
+    const more = `${BAD}\n\nThe deposit is TBD.`;
+    const second = await ask(more, comments);
+    expect(second.vote).toBe('CHANGES');
+    expect(second.comment).toContain('The deposit is TBD.');
+    expect(second.comment).not.toContain('The fee');
+    comments.push(posted(second));
+    expect((await ask(more, comments)).status).toBe('no_response');
+    expect((await ask(BAD, comments)).comment).toContain('ANSWER: Q2 ');
+    expect((await ask(more, [...comments, ['ann', 'ANSWER: Q2 So is that.']])).vote).toBe('READY');
+  });
+});
+
+it("the README shows what the example's first turn says", async () => {
+  const text = readFileSync(
+    'examples/workspace/docs/discussions/kite-deposits.discussion.md',
+    'utf8',
+  );
+  const replies = await Promise.all(NAMES.map((name) => reviewer(name).review(reviewOf(text))));
+  const said = replies.flatMap(({ vote, comment }, index) => [
+    `${NAMES[index]} votes ${vote}`,
+    ...comment.split('\n'),
+  ]);
+  const excerpt = /```text\n([^]*?)\nVotes:/.exec(readFileSync('README.md', 'utf8'))[1];
+  expect(said).toEqual(expect.arrayContaining(excerpt.split('\n').map((line) => line.trim())));
 });

@@ -1,0 +1,67 @@
+import { ID } from '../../workflow-docs/prd/labels.js';
+import type { Check } from './fault.js';
+import { quoteOf, readPage, type Part } from './page.js';
+import {
+  hasSameName,
+  mayBeNone,
+  optionalSectionsOf,
+  sectionsOf,
+  type Section,
+} from './sections.js';
+
+const STATEMENT = new RegExp(String.raw`[:：] ?\S|[.!]$|\b${ID}$|^(?:\S+ ){7}|^end of\b`, 'i');
+
+/** Under these, a heading alone can name an option. */
+const NAMES_OPTIONS = /(?:alternatives|options)\W*$/i;
+
+function isLabel({ isBold, text }: Part): boolean {
+  return (isBold || text.endsWith(':')) && /^[\p{L} /&-]{1,30}:?$/u.test(text);
+}
+
+/** Dots, labels with nothing after them and a table's head are only the frame for content. */
+function holdsNothing({ parts }: Section): boolean {
+  const written = parts.filter(
+    ({ kind, text, links }) => kind === 'other' || links.length > 0 || !/^[.…| -]*$/.test(text),
+  );
+  const [only] = written;
+  if (written.length === 1 && only)
+    return only.kind === 'row' || (only.text.endsWith(':') && isLabel(only));
+  return written.every((part) => part.kind === 'paragraph' && isLabel(part));
+}
+
+/** A heading can stand over others of its own level, as "2 Modules" over "2.1 Rent". */
+function standsOver({ heading }: Section, next: Part | undefined): boolean {
+  if (next?.level !== heading.level) return false;
+  const number = /^\d+(\.\d+)*/.exec(heading.text)?.[0];
+  if (number === undefined) return /^(?:\w+ )?(?:1|A)[.:) ]/.test(next.text);
+  return next.text.startsWith(`${number}.`) || !/^\d/.test(next.text);
+}
+
+export const emptySections: Check = (page, { template }) => {
+  const sections = sectionsOf(page);
+  const optional = template ? optionalSectionsOf(readPage(template.text)) : [];
+  const firstText = page.parts.find(({ kind }) => kind !== 'heading')?.line ?? 0;
+  return sections
+    .filter((section, index) => {
+      const { heading, name } = section;
+      const next = sections[index + 1]?.heading;
+      const isSubtitle =
+        index === 0 || (heading.line < firstText && index === 1 && next?.level !== heading.level);
+      return (
+        holdsNothing(section) &&
+        name !== '' &&
+        !STATEMENT.test(name) &&
+        !standsOver(section, next) &&
+        !isSubtitle &&
+        !heading.belowTitle.slice(0, -1).some((outer) => NAMES_OPTIONS.test(outer)) &&
+        !mayBeNone(section) &&
+        !optional.some((each) => hasSameName(each, section))
+      );
+    })
+    .map(({ name, heading, parts }) => ({
+      topic: 'Empty section',
+      question: `“${name}” has a heading and ${parts.length === 0 ? 'nothing' : 'no content'} under it. What belongs there?`,
+      blocking: true,
+      places: [quoteOf(heading)],
+    }));
+};

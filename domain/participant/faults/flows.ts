@@ -1,0 +1,65 @@
+import { hasCode } from '../../errors.js';
+import { deriveProcess } from '../../workflow-docs/derive/derive-process.js';
+import type { Workflow } from '../../workflow-docs/process.js';
+import { openBranches } from '../../workflow-docs/review.js';
+import type { Check, Fault } from './fault.js';
+import { openDecisions } from './open-decisions.js';
+import { openInLists } from './open-lists.js';
+import { quoteOf, type Page } from './page.js';
+
+/** The step gives both ways, or hands over to something else, which is enough for a reader. */
+const SAYS_ENOUGH =
+  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
+/** A longer step is an explanation, which may well say how it goes on. */
+const LONGEST_STEP = 180;
+const MOST_ASKED = 3;
+const CONDITION = /\b(?:if|when|unless|on|in case|should)\b|\?|^[^:]{1,40}:|^\d+[a-z]/i;
+
+function workflowsOf(prd: string): Workflow[] {
+  try {
+    return deriveProcess({ prd, brief: undefined, fallbackName: '' }).workflows;
+  } catch (error) {
+    if (hasCode(error, 'limit_exceeded')) return [];
+    throw error;
+  }
+}
+
+/** The branches within a flow's steps. A table of edge cases is not expected to say more. */
+function openSteps({ text, parts }: Page): Fault[] {
+  const lines = text.split(/\r\n?|\n/);
+  return workflowsOf(text).flatMap((workflow) => {
+    const open = openBranches(workflow).flatMap(({ isTied, text: question, line = 0 }) => {
+      const part = parts.findLast((each) => each.line <= line);
+      const place =
+        part?.line === line
+          ? quoteOf(part)
+          : { text: lines[line - 1]?.trim() ?? '', section: part?.section, line };
+      return isTied &&
+        place.text.length <= LONGEST_STEP &&
+        CONDITION.test(place.text) &&
+        !SAYS_ENOUGH.test(place.text)
+        ? { question, place }
+        : [];
+    });
+    // One question a step: its last, which is about the way that the step leaves out.
+    const asked = [...new Map(open.map((each) => [each.place.line, each])).values()].slice(
+      0,
+      MOST_ASKED,
+    );
+    if (asked.length === 0) return [];
+    const question = asked.map((each) => each.question).join(' ');
+    return {
+      topic: 'Open branch',
+      question,
+      blocking: false,
+      places: asked.map(({ place }) => place),
+    };
+  });
+}
+
+export const openFlows: Check = (page) => {
+  const inFlows = openSteps(page);
+  const asked = new Set(inFlows.flatMap(({ places }) => places.map(({ line }) => line)));
+  const inLists = openInLists(page).filter(({ places }) => !asked.has(places[0]?.line));
+  return [...inFlows, ...inLists, ...page.parts.flatMap(openDecisions)];
+};

@@ -1,0 +1,26 @@
+import type { Fault } from './fault.js';
+import type { Part } from './page.js';
+
+/** A decision's id and label, as in `B{Paid?}`. Two braces make a hexagon. */
+const DECISION = /(?<![\w-])(\w+)\{(?!\{)"?([^{}"\n]+)"?\}/g;
+const LABEL = /\[[^[\]\n]*\]|\{[^{}\n]*\}|\([^()\n]*\)|\|[^|\n]*\|/g;
+const MOST_DECISIONS = 100;
+
+/** The yes-or-no decisions of a Mermaid flowchart that have one way out, or none. */
+export function openDecisions({ code, section, line }: Part): Fault[] {
+  if (code?.language !== 'mermaid' || !/^[ \t]*(?:flowchart|graph)\b/m.test(code.source)) return [];
+  const bare = code.source.replace(LABEL, '');
+  return [...code.source.matchAll(DECISION)]
+    .slice(0, MOST_DECISIONS)
+    .flatMap(({ 0: text, 1: id, 2: label = '', index }) => {
+      const exits =
+        bare.match(new RegExp(String.raw`\b${id}(?::::\w+)?[ \t]*(?:--|==|-\.|&).*`, 'g')) ?? [];
+      if (!label.trim().endsWith('?') || exits.length > 1 || exits[0]?.includes('&')) return [];
+      return {
+        topic: 'Open branch',
+        question: `The decision “${label.trim()}” has ${exits.length === 0 ? 'no way out. Where does each answer' : 'one way out. Where does the other answer'} lead?`,
+        blocking: false,
+        places: [{ text, section, line: line + code.source.slice(0, index).split('\n').length }],
+      };
+    });
+}

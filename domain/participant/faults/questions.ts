@@ -1,0 +1,78 @@
+import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
+import { bySection, type Check } from './fault.js';
+import { quoteOf, readPage, type Part } from './page.js';
+
+const OPEN_SECTION =
+  /\b(?:open|unresolved|outstanding|unanswered|remaining|pending)\b.{0,40}\b(?:questions?|issues|points|items|decisions|topics)\b|\b(?:to (?:be )?(?:decide|discuss|resolve|clarify|settle|confirm|determine)(?:d|ed)?|undecided|unknowns|unresolved|decisions needed|needs (?:a )?(?:decision|discussion|input))\W*$/i;
+const OPEN_MARK =
+  /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|question(?: for [^:]{1,30})?|Q\d*):/i;
+/** The author asks the team, where a rhetorical question would ask the reader. */
+const ASKS_TEAM =
+  /^\W*(?:(?:should|shall) (?:we|this|it)|do we (?:need|want|keep|still|have to)|who (?:owns|will|decides))\b.*\?\W*$/i;
+const DOES_NOT_KNOW =
+  /\?\)? (?:not sure|unsure|unclear|no idea|nobody knows|(?:I|we) (?:don't|do not) know|needs? to (?:ask|check))/i;
+const ANSWERED =
+  /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |Yes\b|No\b)/i;
+
+function isOpenHeading(heading: string, depth: number): boolean {
+  // Further down, "Questions" are those that someone asked about one option.
+  return OPEN_SECTION.test(heading) || (depth === 0 && /^[\d. ]*questions$/i.test(heading));
+}
+
+export function isInOpenSection({ headings, belowTitle, leadIn }: Part): boolean {
+  if (leadIn !== undefined && leadIn.length < 40 && OPEN_SECTION.test(leadIn)) return true;
+  return (
+    belowTitle.some(isOpenHeading) &&
+    !/\b(?:resolved|answered|closed)\b/i.test(headings.at(-1) ?? '')
+  );
+}
+
+/** What stands under a question, or right after one that is a paragraph or heading, is its answer. */
+function isFollowedUp(part: Part, next: Part | undefined): boolean {
+  if (!next || (next.kind === 'heading' && (part.kind !== 'heading' || next.level <= part.level)))
+    return false;
+  if (/\?$|^(?:A|Answer) ?:$/i.test(next.prose)) return false;
+  return part.kind === 'item'
+    ? next.level > part.level || /^(A|Answer)\b ?:/i.test(next.prose)
+    : part.kind !== 'row';
+}
+
+function isUnanswered(part: Part, next: Part | undefined): boolean {
+  const { prose, kind, isQuoted, section = '' } = part;
+  const asks =
+    /\?(?!\w)/.test(prose) || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
+  if (!asks || ANSWERED.test(prose)) return false;
+  if (DOES_NOT_KNOW.test(prose)) return true;
+  if (isInOpenSection(part)) return !isQuoted && !(prose.endsWith('?') && isFollowedUp(part, next));
+  const sentences = sentencesOf(prose);
+  if (sentences.some((each) => OPEN_MARK.test(each) && !/^\W*Q/i.test(each))) return true;
+  if (
+    isQuoted ||
+    kind === 'heading' ||
+    !/\?(?:\)\.?)?$/.test(prose) ||
+    /faq|asked|questions|problem/i.test(section)
+  )
+    return false;
+  // A question in brackets, or after a statement, is an aside that nothing below it takes up.
+  const aside = /\(([^()]*\?)\)\.?$/.exec(prose)?.[1];
+  if (aside !== undefined) return ASKS_TEAM.test(aside);
+  const asksTeam = ASKS_TEAM.test(sentences.at(-1) ?? '');
+  const isMarked =
+    asksTeam || OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section));
+  return isMarked && !isFollowedUp(part, next);
+}
+
+export const unansweredQuestions: Check = ({ parts }, { template }) => {
+  const prompts = new Set(readPage(template?.text ?? '').parts.map(({ text }) => text));
+  const places = parts
+    .filter((part, index) => !prompts.has(part.text) && isUnanswered(part, parts[index + 1]))
+    .map((part) => ({
+      ...quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]),
+      section: part.belowTitle.find(isOpenHeading) ?? part.section,
+    }));
+  return bySection(places, (where) => ({
+    topic: 'Unanswered question',
+    question: `A question in ${where} has no answer beside it. What is the answer, or who decides it and when?`,
+    blocking: false,
+  }));
+};

@@ -1,0 +1,83 @@
+import { labelOf, tellerOf } from '../../workflow-docs/prd/labels.js';
+import { bySection, type Check, type Quote } from './fault.js';
+import { isUnder, quoteOf, statementsOf, type Part } from './page.js';
+
+/** Qualities of a product that have a usual measure, so that to demand one without it is a fault. */
+const MEASURABLE =
+  'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|instant(?:aneous)?|performant|efficient|scalable|reliable|accurate|intuitive|(?:user|beginner)[ -]friendly|easy to (?:use|learn|navigate)|seamless|smooth|delightful|highly available|lightweight|negligible|minimal|acceptable|reasonable|resilient|robust|(?<=kept )(?:low|small)|clear and \\w+';
+const QUALITY = `${MEASURABLE}|secure|stable|easy|simple|modern|clean|beautiful|pleasant|polished|flexible|maintainable|extensible|good|great|nice|low|small`;
+const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at|on|in|when|as|during|regardless|across|so)\b)`;
+
+function vague(qualities: string): string {
+  return [
+    String.raw`\b(?:be|is|are|feels?|looks?|remains?|stays?|kept) (?:\w+ly |very |as )?(?:${qualities})${ENDS}`,
+    String.raw`\b(?:quickly|promptly|efficiently|seamlessly|smoothly|reliably|(?:load|respond|run|start|open|return|render)s? fast|(?:perform|scale)s? (?:well|adequately|acceptably)|in a timely (?:manner|fashion|way)|as (?:fast|quickly) as possible)${ENDS}`,
+    String.raw`\b(?:good|great|high|acceptable|reasonable|adequate|seamless|smooth|intuitive|minimal|low|negligible|fast|user[ -]friendly|(?:no|without) (?:\w+ )?(?:noticeable|significant|undue)) (?:performance|user experience|experience|UX|interface|(?:amount of |response |load )?times?|time ?frame|speed|availability|latency|overhead|downtime|delay|lag|slowdown|throughput|accuracy)\b`,
+    String.raw`\b(?:handle|support|serve|scale to|cope with)s? (?:an? )?(?:very )?(?:large|high|heavy|huge|many|lots of|lot of) (?:numbers?|volumes?|amounts?|loads?|traffic|(?:concurrent )?users|data ?sets|files)\b`,
+    String.raw`\bnot (?:be too \w+|take too long|(?:noticeably|significantly) (?:slow|degrade|affect|impact|increase))`,
+  ].join('|');
+}
+
+const VAGUE_ANYWHERE = new RegExp(vague(MEASURABLE), 'i');
+const VAGUE_REQUIREMENT = new RegExp(
+  String.raw`${vague(QUALITY)}|\b(?:gracefully|appropriately|works? well|as soon as possible)${ENDS}|^(?:${QUALITY})(?:$|[.,]| and (?:${QUALITY})\.?$)`,
+  'i',
+);
+const DEMAND =
+  /\b(?:must|shall|should|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|expected) to)\b/i;
+/** "It should be easy to…" and "this should be fast, because…" foretell, and demand nothing. */
+const FORECAST =
+  /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if)\b|\?$/i;
+/** A figure, an example or a named means gives a tester something to hold on to. */
+const CONCRETE =
+  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|with(?! (?:minimal|low|no|little|good|high|large|many)))\b/;
+const REQUIREMENTS =
+  /\b(?:requirements?|acceptance criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
+const ASIDE =
+  /motivation|background|alternative|prior art|drawback|question|future|vision|principle|persona|problem|rationale|consequence/i;
+const LONGEST_VAGUE_WORDS = 28;
+
+function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
+  const { prose, kind, level, isQuoted } = part;
+  const isExplained =
+    next?.kind === 'item' && next.level > level && (kind === 'item' || prose.endsWith(':'));
+  if (
+    kind === 'heading' ||
+    isQuoted ||
+    isExplained ||
+    (kind === 'row' && /(?<![A-Z\d.-])\d/.test(prose))
+  )
+    return [];
+  const id = labelOf(prose.slice(0, 80).replace(' | ', ': '))?.id ?? '';
+  const hasId = /^(N?FR|REQ|AC)/.test(id);
+  const isListed = hasId || isUnder(part, REQUIREMENTS);
+  const statements = statementsOf(part).flatMap((each) => each.split(' | '));
+  return statements.flatMap((sentence, index) => {
+    const statement = (labelOf(sentence)?.rest ?? sentence)
+      .replace(/^\[.\] /, '')
+      .replace(/^[^:]{1,40}: /, '');
+    const isDemand = DEMAND.test(statement);
+    const isRequirement = isListed && (isDemand || kind === 'item' || hasId);
+    if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
+      return [];
+    const isBare =
+      !CONCRETE.test(statement) &&
+      !/(?<![A-Za-z-])\d/.test(statements[index + 1] ?? '') &&
+      !tellerOf(statement) &&
+      statement.split(' ').length <= LONGEST_VAGUE_WORDS;
+    const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));
+    const main = demanded.replace(/ (?:when|if|where|that|so)\b.*/, '');
+    const words = isBare && (isRequirement ? VAGUE_REQUIREMENT : VAGUE_ANYWHERE).exec(main)?.[0];
+    return words ? quoteOf(part, words) : [];
+  });
+}
+
+export const untestableRequirements: Check = ({ parts }) =>
+  bySection(
+    parts.flatMap((part, index) => vagueDemandIn(part, parts[index + 1]).slice(0, 1)),
+    (where) => ({
+      topic: 'Nothing to test',
+      question: `A requirement in ${where} names a quality and no measure. Which figure or observation would show that it is met?`,
+      blocking: false,
+    }),
+  );

@@ -1,0 +1,276 @@
+import { describe, expect, it } from 'vitest';
+import { readPage } from '../../../domain/participant/faults/page.js';
+import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
+import { findingsOn, GOOD, LOST } from '../../fixtures/participant/lockers.js';
+
+/** The topics, with an exclamation mark on those that block. */
+async function topicsOn(text, files = {}) {
+  const findings = await findingsOn(text, files);
+  return findings.map((each) => each.text.split(':')[0] + (each.type === 'concern' ? '!' : ''));
+}
+const adding = (text) => `${GOOD}\n## Details\n\nIt runs all day.\n\n${text}\n`;
+const textOf = async (text, files = {}) => (await findingsOn(adding(text), files))[0]?.text;
+const flow = (lead, step) =>
+  `${lead}\n\n1. The clerk scans the band.\n2. The system checks the account.\n3. ${step}\n4. The system prints a receipt.`;
+
+const FAULTY = {
+  'Placeholder!': [
+    'Lockers above $??? need a key.',
+    'A locker holds up to <insert limit> in weight.',
+    'TODO(bo): measure the doors.',
+    'TODO measure the doors',
+    'It is slower. TODO: say by how much.',
+    '| Part | Owner |\n|---|---|\n| Doors | TBD |',
+    '### Costs\n\n???',
+    'The fee is [TODO add the fee].',
+    'The supplier is still to be decided.',
+  ],
+  Placeholder: [
+    'Until firmware vX.Y, both bands work.',
+    'Will write this up after the pilot.',
+    "I'll fill in the numbers later.",
+    '- Fee for a lost band: tbc, waiting on the pilot.',
+    'Bands are kept for XX days.',
+    'Bands are kept for N days (exact number to be confirmed).',
+    'Bands are kept for [X] days.',
+    'Bands are kept for ___ days.',
+    'The fee is $X a visit.',
+    'More details to follow.',
+    'We have not decided who empties them.',
+    'Owner: {{owner}}',
+    'Date: YYYY-MM-DD',
+    'The contact is [name of the supplier], by phone.',
+    '{describe the rollout here}',
+    '_This section is not written yet._',
+    'We open on <date>.',
+  ],
+  'Unanswered question': [
+    '## Still to decide\n\n- Do we keep the coin lockers?',
+    'Old bands stay. (Do we need to recode them? Not sure.)',
+    'Old bands stay. Should we recode them?',
+    '> Open question: who pays for a lost band?',
+    'Old bands stay (do we still need the spare keys?).',
+    '**Q:** Who pays for a lost band?\n\n**A:**',
+  ],
+  'Nothing to test': [
+    'The report should load in a reasonable time on large sites.',
+    'These queries must be performant and scale well as use grows.',
+    'It counts visits. The count must be accurate enough that staff trust it.',
+    '### Non-functional requirements\n\n- **Availability**: Highly available, with minimal downtime.',
+    'The kiosk needs to feel snappy.',
+    'The reader must not noticeably slow the queue.',
+    'The system shall handle a large number of swimmers.',
+    'Error messages should be clear and helpful.',
+    'The sync has to finish quickly.',
+    '- FR-3: The kiosk should provide a good user experience.',
+    'The overhead of the check should be kept low.',
+  ],
+  'Broken reference': [
+    'The rules are in the "Access control" section below.',
+    'See the Rollout Plan section for dates.',
+    'The sizes are listed in Appendix B.',
+  ],
+  'Broken link!': ['![The door](images/door.png)', 'Ask [the supplier]().'],
+  'Broken link': ['See [the door survey][survey].', 'The doors are metal.[^3]'],
+  'Two figures': [
+    'Visits are retained for 90 days in cold storage.\n\nWe purge visits after 30 days.',
+    'Sessions expire after 30 minutes of inactivity.\n\nIdle sessions time out after 15 minutes.',
+    'Billing runs over a recent window (500 visits).\n\nOnly the most recent 200 visits are billed.',
+    'The trial lasts 14 days.\n\nNew members get a 30-day trial.',
+    'A club can have at most 20 members.\n\nClubs are capped at 50 members.',
+    'The reader waits `500ms` for the band.\n\nAt worst the reader waits 2s for the band.',
+    'There are three sizes:\n\n- Small\n- Large',
+  ],
+  'Open branch': [
+    '```mermaid\nflowchart TD\n  A[Scan] --> B{Band known?}\n  B -->|Yes| C[Open]\n```',
+    flow('### Checkout flow', 'If the account is overdrawn, the system shows a warning.'),
+    flow('### Checkout flow', 'If the account is valid, the system charges it.'),
+    flow('### Typical visit', 'When the account is overdrawn, the system shows a warning.'),
+    flow('It works as follows:', 'If the check fails, an error is logged.'),
+    flow('### Leaving', 'If the account is locked:'),
+  ],
+  'Superseded decision!': [
+    'Fees are taken as defined in ADR 1.',
+    'Fees follow [the coins](https://example.org/pool/lockers/blob/main/adr/0001-coins.md).',
+    'Fees are taken according to `0001-coins.md`.',
+  ],
+  'Superseded decision': ['The slot stays (ADR-0001).'],
+  'Unsafe practice!': [
+    'Passwords are stored in plain text.',
+    'We keep each password in the database as plaintext.',
+    'Passwords are hashed with MD5.',
+    'The API key is hard-coded in the kiosk.',
+    'We disable certificate verification for the readers.',
+  ],
+  'Empty section!': [
+    '## Consequences\n\n**Positive**\n\n**Negative**',
+    '## Risks\n\n| Risk | Plan |\n|---|---|',
+    '## Risks\n\n-\n-',
+  ],
+};
+
+const SOUND = [
+  'The mail starts with Hello {{first_name}}, and ends with {{ footer }}.',
+  'Subject: {{subject}}',
+  'The form has a [Save][Cancel] bar.',
+  '<h2>Raw title</h2>\n\nSee [it](#raw-title).',
+  '## Unresolved questions',
+  '## References',
+  '## Migration (optional)',
+  '## Status\n\nPending',
+  '### Placeholder\n\nAn empty locker shows a grey box.',
+  'Blocks allow for more behaviour to be added later.',
+  'Rules are short (they tend to be written in haste).',
+  'Document it in the manual.',
+  'It is slow, because we need to find out where the code ends.',
+  "The FIXME's condition no longer holds, and it is TODO'd in the chart.",
+  "Fees follow the gym's ADR-0001.",
+  '## Alternatives\n\n### Keep the coins\n\n### Use keys',
+  'k16 has a code of 16 bits.\n\nk64 has a code of 64 bits.',
+  '| Page | Size |\n|---|---|\n| Large desktop page | 400 kB |\n| Large desktop page | 900 kB |',
+  flow('### Checkout flow', 'Is the band wet? If so, the clerk dries it.'),
+  '~~The trial lasts 14 days.~~\n\nThe trial lasts 30 days.',
+  '- [x] Doors ordered\n- [X] Bands ordered',
+  'This should be fast, because the list is short.',
+  'The reader must be fast. It answers in 200 ms.',
+  'The system must warn the clerk when the battery is low.',
+  'Passwords are never stored in plain text.',
+  'Today passwords are stored in plain text.',
+  '## Problem\n\nPasswords are stored in plain text.',
+  'It must not:\n\n- store passwords in plain text',
+  'Staff tap a band in the Lockers section.',
+  'There are two sizes:\n\n- Small\n- Large',
+  'The first tier keeps visits for 7 days.\n\nThe second tier keeps visits for 30 days.',
+  'A future ADR-0009 will cover towels.',
+  'See [ADR-0077](https://example.org/other/0077.md).',
+  '## References\n\n- [Coins](0001-coins.md)',
+  '```mermaid\nflowchart TD\n  A --> B{Known?}\n  B -->|Yes| C\n  B -- No --> D\n```',
+  flow('### Checkout flow', 'If the account is valid, the system charges it. Otherwise it beeps.'),
+  'The doors are metal.[^3]\n\n[^3]: Steel, to be exact.',
+  'The doors are metal.[^3]\n\n[^3]: Steel.',
+];
+
+describe('the ways in which people write a fault', () => {
+  const cases = Object.entries(FAULTY).flatMap(([topic, texts]) =>
+    texts.map((text) => [topic, text]),
+  );
+  it.each(cases)('%s: %j', async (topic, text) => {
+    expect(await topicsOn(adding(text))).toEqual([topic]);
+  });
+
+  it.each(SOUND)('nothing is said of %j', async (text) => {
+    expect(await topicsOn(adding(text))).toEqual([]);
+  });
+});
+
+describe('a quote shows the fault', () => {
+  it('of a link, its target', async () => {
+    expect(await textOf('See [the doors](doors.md).')).toContain('“[the doors](doors.md)”');
+  });
+
+  it('of a long sentence, the placeholder', async () => {
+    expect(await textOf(`${'Many doors and '.repeat(20)}locks cost $??? each.`)).toContain('$???');
+  });
+
+  it('of a status, nothing after it', async () => {
+    const old = '# Coins\n\n**Status:** Superseded by ADR-2\n**Date:** 2030-01-01\n';
+    expect(await textOf('We follow ADR-1.', { 'adr/0001-coins.md': old })).toContain(
+      '“Superseded by ADR-2” (',
+    );
+  });
+});
+
+describe('the sections of a kind', () => {
+  const WITHOUT = GOOD.replace(`## Drawbacks\n\n${LOST}`, '').replace('#drawbacks', '#flow');
+  const TEMPLATE = '# Title\n\n## Summary\n\n## Requirements\n\n## Flow\n\n## Drawbacks\n';
+  const NONE = { 'adr/0000-template.md': null };
+
+  it.each([
+    ['a template one folder up', { ...NONE, 'template.md': TEMPLATE }, ['Missing section!']],
+    [
+      'discussions and summaries are no neighbours',
+      {
+        'adr/0000-template.md': TEMPLATE,
+        'adr/0006-a.discussion.md': '# A',
+        'adr/0006-a.discussion.sum.md': '# A',
+      },
+      ['Missing section!'],
+    ],
+    [
+      'the template makes it optional',
+      { 'adr/0000-template.md': `${TEMPLATE}\nThis section might not always exist.` },
+      [],
+    ],
+    ['no template and few neighbours', NONE, []],
+    [
+      'no template, and every neighbour has it',
+      {
+        ...NONE,
+        'adr/0001-coins.md': GOOD,
+        'adr/0002-wristbands.md': `${GOOD}\n### Reading\n\nA.`,
+        'adr/0003-a.md': GOOD,
+        'adr/0004-b.md': GOOD,
+      },
+      ['Missing section'],
+    ],
+  ])('%s', async (_case, files, topics) => {
+    expect(await topicsOn(WITHOUT, files)).toEqual(topics);
+  });
+
+  it('may go by another name', async () => {
+    expect(await topicsOn(`${WITHOUT}## Downsides\n\n${LOST}`)).toEqual([]);
+  });
+
+  it('do not block where they may stand under a heading of the author', async () => {
+    expect(await topicsOn(`${WITHOUT}## Thoughts\n\n${LOST}`)).toEqual(['Missing section']);
+  });
+});
+
+it('reads no private file, however its path is spelled', async () => {
+  const files = { '.private/x.md': '# X\n\nStatus: Superseded by the secret plan\n' };
+  expect(await textOf('We follow [x](a%5C..%5C..%5C.private%5Cx.md).', files)).toBeUndefined();
+});
+
+it.each([
+  ['Use [add ', 'some more words ', '] here.'],
+  ...[
+    '[',
+    '[a]',
+    '<',
+    '{{',
+    '(',
+    '"',
+    '“',
+    '?',
+    '1',
+    '1, ',
+    '1.',
+    'A',
+    'A-',
+    'a',
+    '_',
+    'X',
+    '. A',
+    'open ',
+    'must be ',
+    'see the A ',
+    'password stored ',
+    'TBD. ',
+    'ADR-1 ',
+    '5 days, ',
+    '<h2>',
+    'id=',
+    'A: b\n',
+    ' ',
+    '| ',
+    '-',
+  ].map((piece) => ['A ', piece, ' b:']),
+])('a long line of %j%j%j takes little time', (start, piece, end) => {
+  const line = start + piece.repeat(20_000 / piece.length) + end;
+  const text = `# T\n\n## Requirements\n\n${line}\n\n- ${line}\n\n## ${line}\n\n\`\`\`mermaid\ngraph TD\n${line}\n\`\`\``;
+  const before = process.cpuUsage();
+  const page = readPage(text);
+  for (const { checks } of BUILT_IN_PERSONAS.values())
+    for (const check of checks) check(page, { files: new Map(), template: { path: 't.md', text } });
+  expect(process.cpuUsage(before).user).toBeLessThan(2e6);
+});
