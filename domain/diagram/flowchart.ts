@@ -41,6 +41,8 @@ export interface FlowEdge {
   to: string;
   label?: string;
   dotted?: boolean;
+  /** It is not drawn, and only puts one node below the other. */
+  hidden?: boolean;
 }
 
 const BRACKETS: Record<NodeKind, [string, string]> = {
@@ -78,7 +80,8 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
     return `${ids.idFor(key)}${open}${mermaidQuoted(label)}${close}:::${kind}`;
   }
 
-  function edgeLine({ from, to, label, dotted }: FlowEdge): string {
+  function edgeLine({ from, to, label, dotted, hidden }: FlowEdge): string {
+    if (hidden) return `${ids.idFor(from)} ~~~ ${ids.idFor(to)}`;
     const text = label === undefined ? '' : `|${mermaidQuoted(label)}|`;
     return `${ids.idFor(from)} ${dotted ? '-.->' : '-->'}${text} ${ids.idFor(to)}`;
   }

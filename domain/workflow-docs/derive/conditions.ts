@@ -8,8 +8,9 @@ export interface Conditional {
 }
 
 const IF =
-  /^(?:(?:and|but) )?(?:if|in case(?: of)?|si|wenn|falls|se|caso|jika|если|eğer|nếu) |^(?:如果|若|もし|만약 )/i;
-const ELSE = /^(?:otherwise|else|if not(?=[,:]| ?[→–—-]))\b[\s,:→>–—-]*/i;
+  /^(?:(?:and|but) )?(?:if|in case(?: of)?|si|wenn|falls|se(?= (?:[oa]s?|uma?|não|houver|for|il|non) )|caso|jika|если|eğer|nếu) |^(?:如果|若|もし|만약 )/i;
+const ELSE =
+  /^(?:(?:otherwise|else|sinon|sonst|senão|caso contrário|de lo contrario|иначе|(?:if not|si no)(?=[,:]| ?[→–—-]))(?!\p{L})|否则)[\s,，:→>–—-]*/iu;
 const OUTCOME =
   /^(?:(?:on|upon) )?((?:success|failure|error|timeout|yes|no|valid|invalid|approved|rejected)(?: \([^()]*\))?) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) [^,]{1,10}(?:\([^()]*\))?),) ?(.+)/i;
 const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;

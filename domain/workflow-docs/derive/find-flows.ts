@@ -17,7 +17,7 @@ import type { Parties } from './parties.js';
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 
 function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
-  const hasChoices = mayHoldFlow(home) && !source.includes('subgraph') && source.includes('{');
+  const hasChoices = mayHoldFlow(home) && /\w\{/.test(source);
   const isChart =
     /^[ \t]*(flowchart|graph)\b/m.test(source) && (contextOf(home) === 'flow' || hasChoices);
   const isOrdered = isChart || /^[ \t]*(sequenceDiagram|journey)\b/m.test(source);
@@ -35,16 +35,20 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   if (run && runs.length === 1 && !isArt && children.every(isPartOf))
     return [{ home, steps: stepsOf(run) }];
 
-  const [only] = children.length === 1 ? children : [];
-  const chain = only ? (chainsIn(only)[0]?.steps ?? []) : verticalChain(children);
-  const steps = isArt ? [] : chain;
-  const goesDown = /↓[^]*↓/.test(source);
-  const isOrdered =
-    contextOf(home) === 'flow' || (mayHoldFlow(home) && (goesDown || steps.length >= LONG_CHAIN));
+  const [across = []] = children.slice(0, 1).map((first) => chainsIn(first)[0]?.steps);
+  const chain = children.length === 1 ? across : verticalChain(children);
+  // Below a line that is a chain itself, an arrow leaves from the step that it stands under.
+  const isWide = children.length > 1 && children.some((child) => chainsIn(child).length > 0);
+  const steps = isArt || isWide ? [] : chain;
+  const isLong = /↓[^]*↓/.test(source) || Math.max(across.length, steps.length) >= LONG_CHAIN;
+  const isOrdered = contextOf(home) === 'flow' || (mayHoldFlow(home) && isLong);
   if (!isOrdered || children.length === 0) return [];
   if (steps.length > 0) return [{ home, steps }];
   const isDrawn =
-    runs.length > 0 || ARROW.test(oneLine(source)) || /[▼►▶]|─>|^[ \t]*v[ \t]*$/m.test(source);
+    runs.length > 0 ||
+    (isArt && home.role === 'flow') ||
+    ARROW.test(oneLine(source)) ||
+    /[▼►▶]|─>|^[ \t]*v[ \t]*$/m.test(source);
   return isDrawn ? [{ home, steps: [], drawing: { language: 'text', source, line } }] : [];
 }
 

@@ -1,3 +1,4 @@
+import { shorten } from '../../words.js';
 import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
 import { descendants, lineage, type Block } from '../prd/outline.js';
 import type { Role } from '../prd/roles.js';
@@ -11,6 +12,7 @@ import type { Parties } from './parties.js';
 /** A title that only says what kind of thing follows. */
 const BARE_TITLE =
   /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
+const MAX_NAME_LENGTH = 120;
 const EXTENSION = /^(\d+)[a-z][.):]? +/;
 
 /** The block that names a flow: its heading, and not a label such as "Main flow:" under that. */
@@ -104,9 +106,12 @@ export function workflowOf(
   const isChapter = partsOf(owner, 'goals').some(({ text }) => /principles|benefits/i.test(text));
   const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
   const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
-  const name = found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title;
+  const name = shorten(
+    found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title,
+    MAX_NAME_LENGTH,
+  );
   return {
-    name: isScenario && name !== title && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
+    name: isScenario && found.name && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
     // The goals beside a flow's heading are those of the whole chapter.
     purpose: isChapter ? null : (texts('goals')[0] ?? texts('summary')[0] ?? null),

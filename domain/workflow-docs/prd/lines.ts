@@ -77,10 +77,20 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
     const standsAlone = own.kind === 'item' || isField || OWN_LINE.test(text) || labelOf(text);
     const isSecondChain = isWholeChain(text) && isWholeChain(last?.text ?? '');
+    // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
+    const before = last?.text.at(-1) ?? '';
+    const isApart =
+      (before === '.' && /^.{1,40}:$/.test(text)) || (before === ':' && isWholeChain(text));
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });
-    } else if (!last || standsAlone || isSecondChain || (last.kind === 'text' && isBold(last)))
+    } else if (
+      !last ||
+      standsAlone ||
+      isSecondChain ||
+      isApart ||
+      (last.kind === 'text' && isBold(last))
+    )
       lines.push(own);
     else last.text += ` ${text}`;
   }

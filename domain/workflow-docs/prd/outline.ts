@@ -44,6 +44,13 @@ function endsLabel({ children: [first] }: Block, line: Line): boolean {
   return first.kind !== line.kind || (first.number === undefined) !== (line.number === undefined);
 }
 
+/** "8.1" stands under "8.", also where both headings have one level. */
+function isSubsection(line: Line, outer: Line): boolean {
+  const [inner, number] = [line, outer].map(({ text }) => /^\d+(\.\d+)*/.exec(text)?.[0]);
+  const isPeer = line.kind === 'heading' && outer.kind === 'heading' && line.level === outer.level;
+  return isPeer && number !== undefined && (inner?.startsWith(`${number}.`) ?? false);
+}
+
 function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role | undefined {
   if (line.kind === 'code' || line.kind === 'row') return undefined;
   const name = isTitle
@@ -62,6 +69,7 @@ function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): voi
   for (const line of lines) {
     const depth = depthFor(line);
     for (let top = open.at(-1); top; top = open.at(-1)) {
+      if (isSubsection(line, top.block)) break;
       if (top.depth < depth && !(top.depth === DEPTH.label && endsLabel(top.block, line))) break;
       open.pop();
     }

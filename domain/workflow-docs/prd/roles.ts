@@ -20,6 +20,10 @@ export type Role =
   | 'design'
   | 'title';
 
+const PLAN =
+  '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|priorit(y|ies)|tasks|process|workflow)';
+const ENDS_IN_PLAN = new RegExp(`\\b${PLAN}$`);
+
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
 const ASIDE = [
   '^out|out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
@@ -29,9 +33,9 @@ const ASIDE = [
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
   '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
-  '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|priorit(y|ies)|tasks|process|workflow)',
+  PLAN,
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
-  '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|fuera de alcance|fora do escopo|hors périmètre',
+  '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
 ].join('|');
 
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
@@ -45,7 +49,7 @@ const FLOW_WORDS = [
   'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|последовательность|алгоритм|шаги|кроки|путь пользователя|ροή|σενάριο',
 ].join('|');
 const UNSPACED_FLOW_WORDS =
-  '流程|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|זרימ|प्रवाह|चरण';
+  '流程|数据流|工作流|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|זרימ|प्रवाह|चरण';
 const FLOW = new RegExp(`(?<!\\p{L}|cash )(${FLOW_WORDS})(?!\\p{L})|${UNSPACED_FLOW_WORDS}`, 'iu');
 
 /** A title has the first role whose words it ends with. */
@@ -123,6 +127,7 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
   )
     return 'aside';
   const name = full.replace(/\s*[(（][^()]*[)）]?/g, '');
+  if (ENDS_IN_PLAN.test(name)) return 'aside';
   const [head = ''] = name.split(/ ?\b[a-z]?\d+(?:\.\d+)*\b|[:：]| [–—-] /);
   const named = ROLES.find(({ whole }) => whole.test(name))?.role;
   const part = ROLES.find(({ role, whole }) => PARTS.has(role) && whole.test(head))?.role;

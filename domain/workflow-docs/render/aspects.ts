@@ -1,4 +1,5 @@
 import { escapeMarkdown, fenceMarkdown } from '../../markdown.js';
+import { hidesCondition } from '../derive/conditions.js';
 import { actorsOf, branchesOf, stepNumbers } from '../graph.js';
 import { END, type Branch, type Step, type Workflow } from '../process.js';
 import {
@@ -111,7 +112,11 @@ export function isAspect(name: string): name is Aspect {
 function unstated(workflow: Workflow): string | false {
   const parts = {
     preconditions: workflow.preconditions,
-    branches: branchesOf(workflow),
+    // What stands under a step, or in it, may be a branch that the rules could not take apart.
+    branches: [
+      ...branchesOf(workflow),
+      ...workflow.steps.filter(({ text, details }) => details ?? hidesCondition(text)),
+    ],
     postconditions: workflow.postconditions,
   };
   const missing = Object.entries(parts).flatMap(([name, items]) =>

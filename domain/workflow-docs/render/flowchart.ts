@@ -90,14 +90,10 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
     if (step.fork === 'passes') edges.push({ from, to: keyOf(onward), label: no });
     if (step.fork === 'open')
       edges.push({ from, to: openEnd(`${number}`), label: no, dotted: true });
-    // The list goes on, though it does not say on which of these ways.
+    // The list goes on, but does not say on which of these ways, so no arrow leads there.
     const isReached = step.fork === 'passes' || branches.some(({ next }) => next === onward);
     if (!isReached && onward !== END && nodes.has(`open ${number}`))
-      edges.push({
-        from: openEnd(`${number}`),
-        to: keyOf(onward),
-        ...LIST_ORDER,
-      });
+      edges.push({ from: openEnd(`${number}`), to: keyOf(onward), hidden: true });
   }
 
   edges.push({ from: node('start', 'terminal', 'Start'), to: keyOf(workflow.steps[0]?.id) });

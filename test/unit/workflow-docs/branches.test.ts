@@ -15,7 +15,6 @@ const allOpen = (outcome: string) => [
   `2 [Yes] -> ${outcome}`,
   `${outcome} ..> ${OPEN}`,
   `2 [No] ..> ${OPEN}`,
-  `${OPEN} [Next in the list] ..> 3`,
 ];
 
 test.each([
@@ -39,24 +38,8 @@ test.each([
     'If the card is valid, charge it',
     ['2 [Yes] -> Charge it', 'Charge it -> 3', `2 [No] ..> ${OPEN}`],
   ],
-  [
-    'If it is a gift, wrap it',
-    [
-      '2 [Yes] -> Wrap it',
-      `Wrap it ..> ${OPEN}`,
-      `2 [No] ..> ${OPEN}`,
-      `${OPEN} [Next in the list] ..> 3`,
-    ],
-  ],
-  [
-    'Si falla, avisar',
-    [
-      '2 [Yes] -> Avisar',
-      `Avisar ..> ${OPEN}`,
-      `2 [No] ..> ${OPEN}`,
-      `${OPEN} [Next in the list] ..> 3`,
-    ],
-  ],
+  ['If it is a gift, wrap it', ['2 [Yes] -> Wrap it', `Wrap it ..> ${OPEN}`, `2 [No] ..> ${OPEN}`]],
+  ['Si falla, avisar', ['2 [Yes] -> Avisar', `Avisar ..> ${OPEN}`, `2 [No] ..> ${OPEN}`]],
   [
     'If it fails, warn. Otherwise, charge',
     ['2 [Yes] ..> Warn', `Warn ..> ${OPEN}`, '2 [No] -> Charge', 'Charge -> 3'],
@@ -86,13 +69,13 @@ test.each([
       `Close ..> ${OPEN}`,
       '2 [No] -> Show no warning',
       `Show no warning ..> ${OPEN}`,
-      `${OPEN} [Next in the list] ..> 3`,
     ],
   ],
   [
     'On failure (timeout, error), try later',
     ['2 [Yes] ..> Try later', `Try later ..> ${OPEN}`, '2 [No] -> 3'],
   ],
+  ['Se genera la imagen, con su fecha', ['2 -> 3']],
   ['Store it, and the flow ends', ['2 -> End']],
   ['The music starts and stops', ['2 -> 3']],
   [
@@ -138,4 +121,14 @@ test('a branch of a scenario goes where it says', () => {
     'Given a cart\nWhen I pay\nThen it ships\nAnd if it fails, I return to step 1',
   );
   expect(process.workflows[0].exceptions).toMatchObject([{ next: 's1' }]);
+});
+
+test('"Si no" answers the condition before it', () => {
+  const [{ decisions }] = derive(
+    '## Flujo\n\n1. Abrir\n2. Si hay red → enviar\n3. Si no → guardar',
+  ).workflows;
+  expect(decisions.map(({ at, condition }) => [at, condition])).toEqual([
+    ['s2', 'Hay red'],
+    ['s2', 'Otherwise'],
+  ]);
 });

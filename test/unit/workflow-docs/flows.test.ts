@@ -53,6 +53,8 @@ test.each([
   ['a plan in headings', `## Implementation\n\n### Step 1: ${a}\n\n### Step 2: ${b}`],
   ['a path through menus', '## Setup\n\n- Token: Home → Account → Security → Keys'],
   ['what a bare line puts out of scope', `## Flows\n\nOut of scope (MVP)\n\n${LIST}`],
+  ['a plan among flows', `## Flows\n\n### Minimal implementation plan\n\n${LIST}`],
+  ['a subsection by its number', `## 8. Future work\n\n## 8.1 Return flow\n\n${LIST}`],
   ['a task', `## Work\n\n- [ ] Show the flow: ${a} → ${b} → ${c}`],
   ['a series of figures', '## Flow\n\n- Waits: 2s → 4s → 8s'],
   ['a box with one arrow', '## Parts\n\n```\n│ Web │\n│ ↓ Store │\n```'],
@@ -74,6 +76,11 @@ test.each([
 });
 
 test.each([
+  ['a storyboard', fenced(`┌──┐\n│ ${a} │\n├──┤\n│ ${b} │`)],
+  [
+    'a long chain with a side step',
+    '## Safety\n\n```\nplan -> try -> check -> keep\n   ↓\n undo\n```',
+  ],
   ['a tree', fenced(`${a}\n├─ in stock → ${b}\n└─ lent out → Wait`)],
   ['arrows at several depths', fenced(`${a}\n  → In stock\n    → ${b}\n  → Lent out\n    → Wait`)],
   ['a chain with a choice', `## Flow\n\n${a} → if in stock → ${b}, else → wait`],
