@@ -4,8 +4,10 @@ import type { Fault } from './fault.js';
 import { quoteOf, statementsOf, type Page, type Part } from './page.js';
 
 const ONLY_TELLS = /\b(?:warn\w*|errors?|logs?|logged|flags?|flagged|notif\w+|alert\w*)\b/i;
+const FAILS =
+  /\b(?:fails?|invalid|cannot|can't|unavailable|unreachable|times? out|denied|declined)\b/i;
 const SAYS_WHAT_NEXT =
-  /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead)/i;
+  /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead|fall|use|default|creat|next)/i;
 const LONGEST_CONDITION = 120;
 
 /** Each numbered list, as its steps with what is nested in them. */
@@ -24,7 +26,7 @@ function numberedLists({ text, parts }: Page): Part[][][] {
   return lists.filter((steps) => steps.length >= 3);
 }
 
-/** A branch that only tells of trouble, says nothing, or is the good case with no other. */
+/** A branch that meets trouble and does not say what comes next, says nothing, or is the good case with no other. */
 function questionOn(sentence: string, isLeaf: boolean): string | undefined {
   const branch = conditionalOf(sentence.replace(/^when /i, 'If '));
   if (!branch || !/^(?:if|when|on|in case)\b/i.test(sentence)) return undefined;
@@ -32,7 +34,8 @@ function questionOn(sentence: string, isLeaf: boolean): string | undefined {
   if (branch.text === '')
     return isLeaf && sentence.endsWith(':') ? `What happens in the case ${condition}?` : undefined;
   if (isSuccess(branch) && /^if/i.test(sentence)) return `What happens if ${condition} is not so?`;
-  return ONLY_TELLS.test(branch.text) && !SAYS_WHAT_NEXT.test(branch.text)
+  const isTrouble = ONLY_TELLS.test(branch.text) || FAILS.test(branch.condition);
+  return isTrouble && !SAYS_WHAT_NEXT.test(branch.text)
     ? `In the case ${condition}, do the later steps still happen?`
     : undefined;
 }

@@ -20,6 +20,8 @@ const SURE = [
 
 /** These are most often blanks, but can be a product's own wording or a remark. */
 const PROBABLE = [
+  /\bgo(?:es)? here[.)\]]{0,2}$|\b(?:can|could|please|to) (?:you )?fill (?:in (?:the|this)|this)\b.{0,40}(?:\bhere\b|\?$)|\((?:number|figure|date|link)s? pending\)|(?<= )<[NX]>(?= \p{L})/iu,
+  /\b(?:do(?:n't| not) (?:yet )?(?:know|have an answer)(?: \w+){0,6} yet|(?:is|remains) undecided|yet to be (?:agreed|confirmed|chosen|settled))\b/i,
   /\b(?:tbd|tbc|TBA)\b|(?<![\w?])\?\?(?!\w)|[$€£](?:X+|N|_{2,}|\?+)(?!\w)|\bv?X\.Y(?:\.Z)?\b(?<=\b(?:until|in|from|by|since) (?:\w+ )?v?X\.Y(?:\.Z)?)/i,
   /\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|\b20XX\b/u,
   /^(?:coming soon|placeholder|wip|work in progress|to come|to do|to follow)\W*$|\b(?:details?|more|section|numbers|diagram|text) (?:to (?:come|follow)|coming soon|goes here)\b|\bto be (?:confirmed|agreed|specified|discussed|determined|decided) (?:later|soon|with|once|after)\b|(?<=^|[:(—–] ?|still |yet |section |details )to be (?:confirmed|completed|added|agreed|specified|discussed|determined|decided|written)\b(?! in\b)|\bto be (?:confirmed|agreed|determined|decided)\)/i,

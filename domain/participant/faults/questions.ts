@@ -41,7 +41,8 @@ function isUnanswered(part: Part, next: Part | undefined): boolean {
   const { prose, kind, isQuoted, section = '' } = part;
   const asks =
     /\?(?!\w)/.test(prose) || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
-  if (!asks || ANSWERED.test(prose)) return false;
+  if (ANSWERED.test(prose)) return false;
+  if (!asks) return /^open(?: question| point)?: (?:whether|how|what|which|who)\b/i.test(prose);
   if (DOES_NOT_KNOW.test(prose)) return true;
   if (isInOpenSection(part)) return !isQuoted && !(prose.endsWith('?') && isFollowedUp(part, next));
   const sentences = sentencesOf(prose);

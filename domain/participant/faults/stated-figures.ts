@@ -42,7 +42,7 @@ const FIGURE = new RegExp(
 const ROLES = Object.entries({
   rate: /\b(?:per|every|a) (?:second|minute|hour|day|month)\b|\b(?:per|every) \d|\/(?:s|sec|min|day|mo|month)\b/i,
   lifetime:
-    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|period|trial|window)\b/i,
+    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|removed|period|trial|window)\b/i,
   limit:
     /\b(?:max|maximum|limit(?:s|ed)?|up to|at (?:most|least)|min(?:imum)? (?=\D)|exceeds?|cap(?:ped)?|larger than)\b/i,
   delay: /\b(?:within|under|latency|less than)\b|</i,
@@ -53,7 +53,7 @@ const ROLES = Object.entries({
 const BOUNDS = keywordsOf(
   `within after before under up least most max maximum minimum less more than over per each every all only about
    limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
-   stored deleted purged automatically size target reach achieve allow support default time second minute out timeout
+   stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
    larger bigger smaller above below ms hour day week month year mb gb kb one two three length new run taken`,
 );
