@@ -5,7 +5,7 @@ import { detailsOf, type Found, type Written } from './found.js';
 import { namesStates } from './states.js';
 
 const LEADING_ARROW = new RegExp(`^(?:${ARROW.source})`);
-const SPACED_ARROW = new RegExp(`(?= )${ARROW.source}`);
+const SPACED_ARROW = new RegExp(`(?= )${ARROW.source}|${ARROW.source}(?<= )`);
 export const CONNECTOR = /^(?:[|│v▼↓⬇ ]|\uFE0F)+$/u;
 const BRANCHES = /\b(?:if|else|otherwise)\b|如果|否则|[;；|｜]|(?:→|->) ?(?:yes|no)\b/i;
 /** What stands before the colon is no name, but who speaks, or the first of several labels. */

@@ -12,16 +12,16 @@ const IF =
 const ELSE =
   /^(?:(?:otherwise|else|sinon|sonst|senão|caso contrário|de lo contrario|иначе|(?:if not|si no)(?=[,:]| ?[→–—-]))(?!\p{L})|否则)[\s,，:→>–—-]*/iu;
 const OUTCOME =
-  /^(?:(?:on|upon) )?((?:success|failure|error|timeout|yes|no|valid|invalid|approved|rejected)(?: \([^()]*\))?) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) [^,]{1,10}(?:\([^()]*\))?),) ?(.+)/i;
+  /^(?:(?:on|upon) )?((?:success|failure|error|timeout|yes|no|valid|invalid|approved|rejected|approval|rejection)(?: \([^()]*\))?) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) [^,]{1,10}(?:\([^()]*\))?),) ?(.+)/i;
 const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;
 const COMMA = /, (?!(?:or|and|but) )|，|、/;
 
 const FAILURE =
-  /\b(?:fail\w*|errors?|invalid|incorrect|wrong|unknown|expired?|expires|reject\w*|den(?:y|ies|ied)|declin\w+|refus\w+|time[sd]? ?out|unavailable|unreadable|damaged|insufficient|exceed\w*|full|cannot|can't|unable|not (?:found|valid|match|answer|respond))\b/i;
+  /\b(?:fail\w*|errors?|invalid|incorrect|wrong|unknown|expired?|expires|reject\w*|den(?:y|ies|ied)|declin\w+|refus\w+|time[sd]? ?out|unavailable|unreadable|damaged|insufficient|exceed\w*|full$|cannot|can't|unable|not (?:found|valid|match|answer|respond))\b/i;
 const TURNS_AWAY =
   /\b(?:no|none|nobody|not|cancel\w*|abandon\w*|skips?|again|retry|redirect\w*|back|returns?|instead|blocks?|locked)\b|n't\b/i;
 const SUCCESS =
-  /\b(?:valid|correct|succe\w+|approve[sd]|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
+  /\b(?:valid|correct|succe\w+|approve[sd]|^approval|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
 const NO_FAILURE = new RegExp(
   String.raw`(?:\b(?:no|not|without)|n't) (?:\w+ )?${FAILURE.source}`,
   'i',

@@ -27,6 +27,8 @@ function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
 /** A fence is read as steps if it is one plain chain. Any other drawing is shown as it is. */
 function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const { source = '', line, children } = block;
+  // It opens with an arrow, so it is the rest of something that began outside it.
+  if (CONNECTOR.test(children[0]?.text ?? '')) return [];
   const isArt = ART.test(source);
   const runs = numberedRuns(block).filter((run) => isFlow(run, home, parties));
   const [run] = runs;

@@ -47,9 +47,11 @@ function parse(written: Written): Parsed {
   const isTitled = field !== undefined && conditionalOf(field.value) !== undefined;
   const ways = waysIn(isTitled ? field.value : written.text, written.line);
   const details: Cited[] = [];
-  for (const { text, line, under = [] } of written.details) {
-    const bare = text.replace(/^\d*[a-z][.)] /, '');
-    const own = conditionalOf(bare) ? waysIn(bare, line) : [];
+  const bareOf = (text: string): string => text.replace(/^\d*[a-z][.)] /, '');
+  // A condition with more of the step's work below it is no way out of the step.
+  const lastPlain = written.details.findLastIndex(({ text }) => !conditionalOf(bareOf(text)));
+  for (const [index, { text, line, under = [] }] of written.details.entries()) {
+    const own = index > lastPlain ? waysIn(bareOf(text), line) : [];
     const [way] = own;
     if (way) way.text = [way.text, ...under.map(tidy)].filter(Boolean).join('; ');
     if (way?.text) ways.push(...own);

@@ -8,20 +8,23 @@ import type { Parties } from './parties.js';
 
 const STEP_NUMBER =
   /^[^\p{L}\p{N}]*(?:(?:step|paso|passo|étape|schritt|langkah|шаг|步骤|ステップ) ?(\d+)|第(\d+)步|(\d+)단계)(?!\.\d|\w)[\s:：.)·–—-]*/iu;
+const NUMBERED_HEADING = /^\d+\. /;
 const NUMBER_COLUMN = /^(#|no\.?|steps?( #| no\.?)?|paso|passo|étape|schritt|步骤|단계|순서)$/;
 const WISH = /\b(?:must|shall|should|can|wants?|needs?)\b/i;
 /** Even among flows, a list under such words is one of things, and not of steps. */
 const THINGS =
-  /\b(?:ways|options|types|kinds|methods|modes|screens|pages|inventory|endpoints|triggers|(?:feature|site) map|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
+  /\b(?:ways|options|types|kinds|methods|modes|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|(?:feature|site) map|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
 const BUILDING = /\b(?:implementation|development|build|plan|tasks|project setup)\b/i;
 const SEVERAL_CASES =
   /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
+const ONE_FLOW = /(?:flow|journey|process)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 const SEVERAL_FLOWS = /(?:flows|journeys|processes)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const MOMENT =
   /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b)|\b(?:in (?:this |the following )?(?:order|sequence)|step by step|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)[:：]$/iu;
 
-function numberOf({ number, text, cells }: Block): number | undefined {
+function numberOf({ kind, number, text, cells }: Block): number | undefined {
+  if (kind === 'heading' && NUMBERED_HEADING.test(text)) return Number.parseInt(text);
   const cell = cells?.find(([column]) => NUMBER_COLUMN.test(column))?.[1] ?? '';
   const stated =
     STEP_NUMBER.exec(text)?.slice(1).find(Boolean) ?? /^\d+(?=\.?$|\. )/.exec(cell)?.[0];
@@ -48,7 +51,7 @@ export function stepsOf(run: Block[]): Written[] {
   let number = -1;
   const steps = run.map((block) => {
     number = Math.max(number + 1, numberOf(block) ?? 0);
-    const bare = block.text.replace(STEP_NUMBER, '');
+    const bare = block.text.replace(STEP_NUMBER, '').replace(NUMBERED_HEADING, '');
     const text = block.cells ? bare.replace(/^\d+\.? (· )?/, '') : bare;
     const details = detailsOf(block);
     return { number, text: text || (details.shift()?.text ?? ''), line: block.line, details };
@@ -89,11 +92,18 @@ function showsItself(run: Block[], home: Block, parties: Parties): boolean {
   return !isOther && (isCounted || (isList && (isExchange(run, parties) || isStory || isMoment)));
 }
 
+function holdsSteps(block: Block): boolean {
+  const isSection = block.kind === 'heading';
+  return (
+    (isSection && block.children.some((child) => child.kind === 'code' || holdsSteps(child))) ||
+    chainsIn(block).length > 0 ||
+    numberedRuns(block).length > 0
+  );
+}
+
 /** Under a heading that names flows, each item may be a flow or a use case of its own. */
 function listsSeveral(run: Block[], home: Block, parties: Parties): boolean {
   const isTitled = share(run, ({ lead, text }) => lead ?? fieldOf(text)) > 0.5;
-  const holdsSteps = (item: Block): boolean =>
-    chainsIn(item).length > 0 || numberedRuns(item).length > 0;
   if (isTitled && share(run, holdsSteps) > 0.7) return true;
   if (home.role !== 'flow' || isExchange(run, parties)) return false;
   const isWishes = share(run, ({ text }) => WISH.test(text)) >= 0.5;
@@ -107,6 +117,11 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   const isThings =
     THINGS.test(home.text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(home.text);
   if (isThings || share(run, isNoAction) > 0.5) return false;
+  // Numbered headings are mostly chapters. They are steps only right under the name of one flow.
+  const isChapter = ({ kind, text }: Block): boolean =>
+    kind === 'heading' && NUMBERED_HEADING.test(text);
+  if (run.some(isChapter))
+    return home.role === 'flow' && ONE_FLOW.test(home.text) && !run.some(holdsSteps);
   const isLifecycle =
     /life ?cycle/i.test(home.text) && share(run, ({ text }) => text.split(' ').length > 4) > 0.5;
   // "Error flow: the disk is full" stands beside other flows, where "Errors" lists cases.

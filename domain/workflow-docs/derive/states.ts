@@ -36,6 +36,16 @@ function transitionsIn({ cells }: Block, text: string): Transition[] {
   );
 }
 
+/** Lines such as "failed → the payment did not go through" explain states, and change none. */
+function isGlossary(entries: Block[]): boolean {
+  const pairs = entries.map(({ text }) => splitAll(text, ARROW)).filter(({ length }) => length > 1);
+  const terms = new Set(pairs.map(([term = '']) => term.toLowerCase()));
+  const explains = ([, meaning = '', ...more]: string[]): boolean =>
+    more.length === 0 &&
+    !terms.has((fieldOf(meaning)?.name ?? meaning).toLowerCase().replace(/ \(.*/, ''));
+  return pairs.length > 2 && terms.size === pairs.length && pairs.every(explains);
+}
+
 export function namesStates(title: string): boolean {
   return /\bstate$|\b(status|state machine|life ?cycle)\b/i.test(title) && !/flow/i.test(title);
 }
@@ -52,12 +62,13 @@ function machineOf(block: Block): StateMachine[] {
       lineage(entry).find(({ role }) => role === 'states') === (block.role ? block : undefined),
   );
   const isArt = ({ parent }: Block): boolean => ART.test(parent?.source ?? '');
-  const transitions = [
+  const arrows = [
     ...transitionsIn(block, field?.value ?? ''),
     ...entries
       .filter((entry) => !isArt(entry))
       .flatMap((entry) => transitionsIn(entry, entry.text)),
   ];
+  const transitions = isGlossary(entries) ? [] : arrows;
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
   const listed = field?.value
@@ -92,9 +103,9 @@ function machineOf(block: Block): StateMachine[] {
   ];
 }
 
-function drawnMachine({ kind, text, source = '', line, parent }: Block): StateMachine[] {
-  const isOwnSection =
-    parent?.role === 'states' && (text === 'mermaid' || (text === 'text' && ART.test(source)));
+function drawnMachine({ kind, text, source = '', line, parent, children }: Block): StateMachine[] {
+  const isPicture = text === 'text' && (ART.test(source) || isGlossary(children));
+  const isOwnSection = parent?.role === 'states' && (text === 'mermaid' || isPicture);
   if (
     kind !== 'code' ||
     !(isOwnSection || (text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source)))

@@ -26,7 +26,7 @@ const ENDS_IN_PLAN = new RegExp(`\\b${PLAN}$`);
 
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
 const ASIDE = [
-  '^out|out[ -]of[ -]scope.*|not in scope.*|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
+  '^out|out[ -]of[ -]scope.*|not in scope.*|not included|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
@@ -103,7 +103,7 @@ const NAMES: [Role, string][] = [
 ];
 
 const QUALIFIERS =
-  '(?:(?:key|core|main|primary|secondary|target|external|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible) )*';
+  '(?:(?:key|core|main|primary|secondary|target|external|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible|explicitly) )*';
 const ROLES = NAMES.map(([role, names]) => ({
   role,
   whole: new RegExp(`^${QUALIFIERS}(${names})$`, 'u'),
@@ -123,7 +123,9 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
     .toLowerCase()
     .replace(/[^\p{L}\p{N})]+$/u, '');
   if (
-    /\((out of scope|out|future|deferred|won.t have|v[2-9]\+?|not in (scope|mvp|v\d))\)/.test(full)
+    /\((out of scope|out|future|deferred|post-?mvp|won.t have|v[2-9]\+?|not in (scope|mvp|v\d))\)/.test(
+      full,
+    )
   )
     return 'aside';
   const name = full.replace(/\s*[(（][^()]*[)）]?/g, '');

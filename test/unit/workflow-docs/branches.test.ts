@@ -76,6 +76,7 @@ test.each([
     ['2 [Yes] ..> Try later', `Try later ..> ${OPEN}`, '2 [No] -> 3'],
   ],
   ['Se genera la imagen, con su fecha', ['2 -> 3']],
+  ['Settle it\n   - If it matches: mark it paid\n   - Send the receipt', ['2 -> 3']],
   ['Store it, and the flow ends', ['2 -> End']],
   ['The music starts and stops', ['2 -> 3']],
   [
@@ -130,5 +131,17 @@ test('"Si no" answers the condition before it', () => {
   expect(decisions.map(({ at, condition }) => [at, condition])).toEqual([
     ['s2', 'Hay red'],
     ['s2', 'Otherwise'],
+  ]);
+});
+
+test('"On approval" does not lead to "On rejection"', () => {
+  const process = derive('## Flow\n\n1. Ask\n2. On approval — admit\n3. On rejection — explain');
+  expect(arrows(process)).toEqual([
+    'Start -> 1',
+    '1 -> 2',
+    '2 [Approval] -> Admit',
+    'Admit -> End',
+    '2 [Rejection] ..> Explain',
+    `Explain ..> ${OPEN}`,
   ]);
 });

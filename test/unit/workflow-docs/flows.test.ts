@@ -30,6 +30,8 @@ test.each([
   ['wrapped lines', `## Flow\n\n1. Pick\n   a book\n2. ${b} <!-- soon -->\n3. ${c}`],
   ['steps as headings', `## Flow\n\n### Step 1: ${a}\n\n### Step 2: ${b}\n\n### Step 3: ${c}`],
   ['counted headings', `## Joining\n\n### Step 1: ${a}\n\n### Step 2: ${b}\n\n### Step 3: ${c}`],
+  ['numbered headings', `## User journey\n\n### 1. ${a}\n\n### 2. ${b}\n\n### 3. ${c}`],
+  ['arrows with a space on one side', `## Flow\n\n${a}→ ${b} → ${c}`],
   ['steps as bullets', `## Lending\n\n- **Step 1:** ${a}\n- **Step 2:** ${b}\n- **Step 3:** ${c}`],
   ['a table', `## Flow\n\n| Step | Action |\n|-|-|\n| 1 | ${a} |\n| 2 | ${b} |\n| 3 | ${c} |`],
   ['arrows in a line', `## Flows\n\n- **Borrow:** ${a} → ${b} -> ${c}`],
@@ -55,6 +57,8 @@ test.each([
   ['what a bare line puts out of scope', `## Flows\n\nOut of scope (MVP)\n\n${LIST}`],
   ['a plan among flows', `## Flows\n\n### Minimal implementation plan\n\n${LIST}`],
   ['a subsection by its number', `## 8. Future work\n\n## 8.1 Return flow\n\n${LIST}`],
+  ['the names of several flows', `## User flows\n\n### 1. ${a}\n\n### 2. ${b}`],
+  ['the rest of a drawing', `## Flow\n\nStart here.\n\n    ↓\n    ${b}\n    ↓\n    ${c}`],
   ['a task', `## Work\n\n- [ ] Show the flow: ${a} → ${b} → ${c}`],
   ['a series of figures', '## Flow\n\n- Waits: 2s → 4s → 8s'],
   ['a box with one arrow', '## Parts\n\n```\n│ Web │\n│ ↓ Store │\n```'],
@@ -220,4 +224,11 @@ test('coverage has no row for a label or a group, and keeps a feature that is to
     { feature: 'Loans', text: 'Limits: Five books' },
     { feature: 'Fines', text: 'A late book costs a coin.' },
   ]);
+});
+
+test('arrows that explain states are no changes between them', () => {
+  const { state_machines } = prd(
+    '## Loan statuses\n\n```\nout → lent, not back\nlate → past its day\nlost → written off\n```',
+  );
+  expect(state_machines).toMatchObject([{ transitions: [], drawing: { line: 6 } }]);
 });
