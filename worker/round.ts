@@ -97,7 +97,7 @@ function roundContext(worker: WorkerContext): RoundContext {
       );
     },
     notifiers,
-    participants: createParticipants(config, { env, workspace, models }),
+    participants: createParticipants(config, { env, workspace, models, store }),
     models,
     rounds: {
       holderOf: (name, asker) => holderOf(temporal, name, asker),

@@ -10,6 +10,7 @@ export const NODE_KINDS = [
   'external',
   'decision',
   'exception',
+  'open',
 ] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
 
@@ -23,7 +24,8 @@ export interface Flowchart {
 
 export interface FlowGroup {
   key: string;
-  label: string;
+  /** Without one, the group has no frame. */
+  label?: string | undefined;
   nodes: FlowNode[];
   edges: FlowEdge[];
 }
@@ -39,6 +41,8 @@ export interface FlowEdge {
   to: string;
   label?: string;
   dotted?: boolean;
+  /** It is not drawn, and only puts one node below the other. */
+  hidden?: boolean;
 }
 
 const BRACKETS: Record<NodeKind, [string, string]> = {
@@ -48,6 +52,7 @@ const BRACKETS: Record<NodeKind, [string, string]> = {
   external: ['[[', ']]'],
   decision: ['{', '}'],
   exception: ['(', ')'],
+  open: ['(', ')'],
 };
 
 /** Each sets the text colour too, so that it stays legible in a dark theme. */
@@ -58,6 +63,7 @@ const STYLES: Record<NodeKind, string> = {
   external: 'fill:#ede9fe,stroke:#7c3aed,color:#111827',
   decision: 'fill:#fef3c7,stroke:#d97706,color:#111827',
   exception: 'fill:#fee2e2,stroke:#dc2626,color:#111827',
+  open: 'fill:#ffffff,stroke:#d97706,stroke-dasharray:4 4,color:#111827',
 };
 
 /** As Mermaid counts them against its limit, with the unseen ones between groups. */
@@ -74,12 +80,14 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
     return `${ids.idFor(key)}${open}${mermaidQuoted(label)}${close}:::${kind}`;
   }
 
-  function edgeLine({ from, to, label, dotted }: FlowEdge): string {
+  function edgeLine({ from, to, label, dotted, hidden }: FlowEdge): string {
+    if (hidden) return `${ids.idFor(from)} ~~~ ${ids.idFor(to)}`;
     const text = label === undefined ? '' : `|${mermaidQuoted(label)}|`;
     return `${ids.idFor(from)} ${dotted ? '-.->' : '-->'}${text} ${ids.idFor(to)}`;
   }
 
   function groupLines({ key, label, nodes, edges }: FlowGroup): string[] {
+    if (label === undefined) return [...nodes.map(nodeLine), ...edges.map(edgeLine)];
     const id = ids.idFor(key);
     const body = [
       `direction ${direction === 'TD' ? 'TB' : direction}`,
@@ -98,7 +106,11 @@ export function flowchartToMermaid({ direction, groups, styles }: Flowchart): st
   const stacked =
     direction === 'TD' || direction === 'TB' ? groups.map(({ key }) => ids.idFor(key)) : [];
   const stackLines = stacked.length > 1 ? [stacked.join(' ~~~ ')] : [];
-  const classLines = NODE_KINDS.map((kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`);
+  const used = new Set(groups.flatMap(({ nodes }) => nodes.map(({ kind }) => kind)));
+  // A template's style is kept even if unused, so that a mistake in it shows at once.
+  const classLines = NODE_KINDS.filter((kind) => used.has(kind) || styles?.[kind]).map(
+    (kind) => `classDef ${kind} ${styles?.[kind] ?? STYLES[kind]}`,
+  );
   const body = [...groups.flatMap(groupLines), ...stackLines, ...classLines].map(
     (line) => `    ${line}`,
   );

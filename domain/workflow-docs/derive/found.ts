@@ -1,56 +1,29 @@
-import type { Story } from '../prd/labels.js';
+import { descendants, type Block } from '../prd/outline.js';
+import type { Cited, Drawing } from '../process.js';
 
-export interface FoundStep {
-  text: string;
-  source: string | null;
-  /** Named by a story, and not by the text. */
-  persona?: string;
+/** A step as the PRD has it. */
+export interface Written extends Cited {
+  number: number;
+  details: (Cited & { under?: string[] })[];
 }
 
-export interface FoundBranch {
-  kind: 'decision' | 'exception';
-  condition: string;
-  outcome: string;
-  source: string | null;
-  /** The step that it names by number, as "3a." does. */
-  atNumber?: string;
-  /** The step of a flow that it is written under. */
-  under?: FoundStep;
-  /** The words to find its step by, if not the condition's. */
-  about?: string;
-  /** The step listed before it, for when its words point to none. */
-  after?: FoundStep;
-  /** What happens if the condition does not hold: a step that this branch passes over. */
-  instead?: FoundStep;
-  /** It takes the place of the remaining steps. */
-  ends?: boolean;
-}
-
-/** What the statements about one workflow say, sorted by the part that each plays. */
+/** Something that the PRD itself puts in order. */
 export interface Found {
-  steps: FoundStep[];
-  /** Where in `steps` each of the PRD's own numbers, such as 2 or 2.1, begins. */
-  stepIndexes: Map<string, number>;
-  branches: FoundBranch[];
-  preconditions: string[];
-  postconditions: string[];
-  criteria: string[];
-  actors: string[];
-  /** Failures that the PRD names without saying what happens then. */
-  openCases: string[];
-  purpose?: string;
-  story?: Story;
+  /** The block that it stands under, which gives its name and its other parts. */
+  home: Block;
+  /** A name on its own line, as in "Sign-up: form → e-mail → done". */
+  name?: string | undefined;
+  steps: Written[];
+  drawing?: Drawing;
+  /** For Given/When/Then. */
+  given?: string[];
 }
 
-export function nothingFound(): Found {
-  return {
-    steps: [],
-    stepIndexes: new Map(),
-    branches: [],
-    preconditions: [],
-    postconditions: [],
-    criteria: [],
-    actors: [],
-    openCases: [],
-  };
+export function detailsOf(block: Block): Written['details'] {
+  const prose = (blocks: Block[]): Block[] => blocks.filter(({ kind }) => kind !== 'code');
+  return prose(block.children).map((child) => ({
+    text: child.text,
+    line: child.line,
+    under: prose(descendants(child)).map(({ text }) => text),
+  }));
 }

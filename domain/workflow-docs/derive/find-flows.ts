@@ -1,0 +1,80 @@
+import { oneLine } from '../../markdown.js';
+import { contextOf, type Block } from '../prd/outline.js';
+import { ARROW } from '../prd/sentences.js';
+import {
+  arrowedLines,
+  chainFlows,
+  chainsIn,
+  CONNECTOR,
+  LONG_CHAIN,
+  mayHoldFlow,
+  verticalChain,
+} from './chains.js';
+import type { Found } from './found.js';
+import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import type { Parties } from './parties.js';
+
+const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
+
+function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
+  const hasChoices = mayHoldFlow(home) && /\w\{/.test(source);
+  const isChart =
+    /^[ \t]*(flowchart|graph)\b/m.test(source) && (contextOf(home) === 'flow' || hasChoices);
+  const isOrdered = isChart || /^[ \t]*(sequenceDiagram|journey)\b/m.test(source);
+  return isOrdered ? [{ home, steps: [], drawing: { language: 'mermaid', source, line } }] : [];
+}
+
+/** A fence is read as steps if it is one plain chain. Any other drawing is shown as it is. */
+function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
+  const { source = '', line, children } = block;
+  // It opens with an arrow, so it is the rest of something that began outside it.
+  if (CONNECTOR.test(children[0]?.text ?? '')) return [];
+  const isArt = ART.test(source);
+  const runs = numberedRuns(block).filter((run) => isFlow(run, home, parties));
+  const [run] = runs;
+  const isPartOf = (child: Block): boolean =>
+    child.line < (run?.[0]?.line ?? 0) || run?.includes(child) || CONNECTOR.test(child.text);
+  if (run && runs.length === 1 && !isArt && children.every(isPartOf))
+    return [{ home, steps: stepsOf(run) }];
+
+  const [across = []] = children.slice(0, 1).map((first) => chainsIn(first)[0]?.steps);
+  const chain = children.length === 1 ? across : verticalChain(children);
+  // Below a line that is a chain itself, an arrow leaves from the step that it stands under.
+  const isWide = children.length > 1 && children.some((child) => chainsIn(child).length > 0);
+  const steps = isArt || isWide ? [] : chain;
+  const isLong = /↓[^]*↓/.test(source) || Math.max(across.length, steps.length) >= LONG_CHAIN;
+  const isOrdered = contextOf(home) === 'flow' || (mayHoldFlow(home) && isLong);
+  if (!isOrdered || children.length === 0) return [];
+  if (steps.length > 0) return [{ home, steps }];
+  const isDrawn =
+    runs.length > 0 ||
+    (isArt && home.role === 'flow') ||
+    ARROW.test(oneLine(source)) ||
+    /[▼►▶]|─>|^[ \t]*v[ \t]*$/m.test(source);
+  return isDrawn ? [{ home, steps: [], drawing: { language: 'text', source, line } }] : [];
+}
+
+/** The numbered flows, chains of arrows and drawings under a block. */
+export function flowsUnder(home: Block, parties: Parties): Found[] {
+  const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
+  const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run) }));
+  const taken = new Set(runs.flat());
+  const chain = arrowedLines(
+    home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),
+  );
+  const steps = contextOf(home) === 'flow' ? verticalChain(chain) : [];
+  if (steps.length > 0) {
+    found.push({ home, steps });
+    for (const block of chain) taken.add(block);
+  }
+  const hasOwn = found.length > 0;
+  for (const child of home.children) {
+    // The edge cases of a flow are its branches, unless the heading holds several flows.
+    const isPart = isBranching(child) && (hasOwn || (found.length > 0 && !/: \S/.test(child.text)));
+    if (taken.has(child) || child.role === 'aside' || isPart) continue;
+    if (child.kind !== 'code') found.push(...chainFlows(child), ...flowsUnder(child, parties));
+    else if (child.text === 'mermaid') found.push(...flowsInMermaid(child, home));
+    else found.push(...flowsInText(child, home, parties));
+  }
+  return found.filter(({ steps: own, drawing }) => own.length > 1 || drawing);
+}
