@@ -8,9 +8,6 @@ import type { Place } from '../../../domain/flow/outline.js';
 import type { CheckerStart } from '../language.js';
 import { writeScratchProject } from './scratch-project.js';
 
-/** Pyright ships stubs for some packages. They count as unlisted, like every other package. */
-const BUNDLED_STUBS = '/typeshed-fallback/stubs/';
-
 interface Position {
   line: number;
   character: number;
@@ -53,7 +50,7 @@ function launch(scratch: string): Server {
 
 /** Pyright's language server on a scratch copy of the listed files. */
 export async function startPyright(start: CheckerStart): Promise<Checker> {
-  const copy = await writeScratchProject(start);
+  const copy = writeScratchProject(start);
   const { connection, ended } = launch(start.scratch);
   const request = <Result>(method: string, parameters: object): Promise<Result> =>
     Promise.race([ended, connection.sendRequest<Result>(method, parameters)]);
@@ -93,7 +90,7 @@ export async function startPyright(start: CheckerStart): Promise<Checker> {
         textDocument: { uri: uriOf(file) },
         position: { line, character: offset - (starts[line] ?? 0) },
       });
-      return (locations ?? []).filter(({ uri }) => !uri.includes(BUNDLED_STUBS)).map(placeOf);
+      return (locations ?? []).map(placeOf);
     },
   };
 }

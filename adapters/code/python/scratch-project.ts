@@ -1,5 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
+import { globSync } from 'tinyglobby';
 import type { CheckerStart } from '../language.js';
 
 function foldersAbove(path: string): string[] {
@@ -28,8 +30,27 @@ function importRoots({ files, outlines, root }: CheckerStart): string[] {
   return [...roots];
 }
 
+function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+/**
+ * Pyright's stubs of the standard library, without those of other packages. For an answer that
+ * lies in a stub, Pyright looks for the stub's source. If there is none, it searches along all the
+ * imports that lead to the stub, which can take minutes. So each stub gets an empty source.
+ */
+function writeTypeshed(folder: string): void {
+  const pyright = dirname(createRequire(import.meta.url).resolve('pyright/package.json'));
+  const stubs = join(pyright, 'dist/typeshed-fallback/stdlib');
+  for (const stub of globSync('**/*.pyi', { cwd: stubs })) {
+    write(join(folder, 'stubs/sources', stub.replace(/i$/, '')), '');
+  }
+  symlinkSync(stubs, join(folder, 'stdlib'), 'junction');
+}
+
 /** Writes the listed files, and Plenum's own settings for Pyright. Returns the files' folder. */
-export async function writeScratchProject(start: CheckerStart): Promise<string> {
+export function writeScratchProject(start: CheckerStart): string {
   const { files, scratch } = start;
   const contents = new Map(files.map(({ path, text }) => [path, text]));
   const roots = importRoots(start);
@@ -41,18 +62,17 @@ export async function writeScratchProject(start: CheckerStart): Promise<string> 
       contents.set(index, '');
   }
   const copy = join(scratch, 'listed-files');
-  for (const [path, text] of contents) {
-    await mkdir(dirname(join(copy, path)), { recursive: true });
-    await writeFile(join(copy, path), text);
-  }
+  for (const [path, text] of contents) write(join(copy, path), text);
+  writeTypeshed(join(scratch, 'typeshed'));
   const settings = {
     include: ['listed-files'],
     exclude: ['nothing'],
     extraPaths: roots.map((root) => join(copy, root)),
+    typeshedPath: 'typeshed',
     pythonVersion: '3.13',
     pythonPlatform: 'All',
     typeCheckingMode: 'off',
   };
-  await writeFile(join(scratch, 'pyrightconfig.json'), JSON.stringify(settings));
+  write(join(scratch, 'pyrightconfig.json'), JSON.stringify(settings));
   return copy;
 }
