@@ -30,20 +30,22 @@ for (const measurement of measurements) {
   const { name, heldOut } = measurement.subject;
   reportRecall(heldOut ? `${name} (held out)` : name, [measurement]);
 }
+const original = measurements.filter(({ subject }) => !subject.added);
 for (const language of ['python', 'typescript']) {
   reportRecall(
     `All ${language}`,
-    measurements.filter(({ subject }) => subject.language === language),
+    original.filter(({ subject }) => subject.language === language),
   );
 }
 reportRecall(
   'All held out',
-  measurements.filter(({ subject }) => subject.heldOut),
+  original.filter(({ subject }) => subject.heldOut),
 );
-reportRecall('All', measurements);
+reportRecall('All', original);
+reportRecall('All, with the added subjects', measurements);
 
 heading('Flow: where the misses come from');
-const missed = measurements.flatMap((measurement) => measurement.missed);
+const missed = original.flatMap((measurement) => measurement.missed);
 for (const cause of new Set(missed.map((miss) => miss.cause).sort())) {
   const misses = missed.filter((miss) => miss.cause === cause);
   figure(cause, misses.length, 'calls');
@@ -58,7 +60,7 @@ const sample = measurements.flatMap(sampleArrows);
 const labelled = sample.filter(({ key }) => labels.has(key));
 const right = labelled.filter(({ key }) => labels.get(key));
 target(`Right, of ${labelled.length} labelled`, (100 * right.length) / labelled.length, '%', {
-  atLeast: 95,
+  atLeast: 97,
 });
 figure(
   'Without a label, since the code or the resolver has changed',

@@ -1,15 +1,17 @@
 import type { Store } from '../../adapters/store/store.js';
 import { tooLarge } from '../../domain/errors.js';
-import type { FlowRequest } from '../../domain/flow/request.js';
-import type { FlowResult } from '../../domain/flow/result.js';
+import type { EntriesRequest, FlowRequest } from '../../domain/flow/request.js';
+import type { FlowEntries, FlowResult } from '../../domain/flow/result.js';
 import { byteLength, formatBytes } from '../../domain/limits.js';
 import { drawFlow } from './draw-flow.js';
+import { listEntries } from './list-entries.js';
 
 /** Compressed, a result of this size stays well under Temporal's limit for one payload. */
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;
 
 export interface FlowActivities {
   drawFlow(request: FlowRequest): Promise<FlowResult>;
+  listFlowEntries(request: EntriesRequest): Promise<FlowEntries>;
 }
 
 export interface FlowDependencies {
@@ -21,6 +23,7 @@ export interface FlowDependencies {
 
 export function flowActivities({ store, workspace, signal }: FlowDependencies): FlowActivities {
   return {
+    listFlowEntries: (request) => listEntries(request, { store, workspace, signal: signal() }),
     async drawFlow(request) {
       const result = await drawFlow(request, { store, workspace, signal: signal() });
       if (byteLength(JSON.stringify(result)) <= MAX_RESULT_BYTES) return result;

@@ -1,72 +1,83 @@
 import { basename, isAbsolute, posix, relative } from 'node:path';
-import pLimit from 'p-limit';
-import type { Language, SourceFile, Sources } from '../../adapters/code/language.js';
-import { languageOf } from '../../adapters/code/languages.js';
+import type { SourceFile } from '../../adapters/code/language.js';
 import type { Store } from '../../adapters/store/store.js';
-import { hasCode, messageOf, notFound } from '../../domain/errors.js';
-import { listedName, type FlowRequest } from '../../domain/flow/request.js';
+import { hasCode, messageOf } from '../../domain/errors.js';
+import { isInstalled } from '../../domain/flow/file-kinds.js';
+import type { EntriesRequest } from '../../domain/flow/request.js';
 import { CONVENTIONS_FILE, CONVENTIONS_FOLDER, PHARAOH_FILE } from '../../domain/flow/tailoring.js';
 import { workspacePath } from '../../domain/paths.js';
 import { readText } from '../../domain/text.js';
 
-const PARALLEL_READS = 8;
+export type SourceStore = Pick<Store, 'read' | 'list' | 'paths'>;
 
-export interface FeatureSources {
-  sources: Sources;
-  /** The name in the request for each path in `sources`. */
-  names: Map<string, string>;
-}
-
-/** Reads what a flow request names, through the store. */
+/**
+ * Reads a project through the store. The analysis sees each file at a mounted path, which starts
+ * with the workspace's own name, since that may be a package's.
+ */
 export class ProjectFiles {
   readonly notes: string[] = [];
   private readonly projectRoot: string;
   private readonly sourceRoot: string;
+  private readonly mountPoint: string;
 
   /** `workspace` is the store's folder. An absolute path in the request must lie inside it. */
   constructor(
-    private readonly store: Pick<Store, 'read'>,
+    private readonly store: SourceStore,
     private readonly workspace: string,
-    private readonly request: FlowRequest,
+    roots: EntriesRequest,
   ) {
-    this.projectRoot = this.locate('', request.project_root);
-    this.sourceRoot = this.locate(this.projectRoot, request.src_root);
+    this.projectRoot = this.locate('', roots.project_root);
+    this.sourceRoot = this.locate(this.projectRoot, roots.src_root);
+    this.mountPoint = basename(workspace) || 'root';
   }
 
-  async tailoring(): Promise<{ pharaoh?: SourceFile; conventions?: SourceFile }> {
+  async tailoring(
+    folder?: string | null,
+  ): Promise<{ pharaoh?: SourceFile; conventions?: SourceFile }> {
     const usual = posix.join(this.projectRoot, CONVENTIONS_FOLDER, CONVENTIONS_FILE);
     return {
       pharaoh: await this.read(posix.join(this.projectRoot, PHARAOH_FILE)),
-      conventions: (await this.namedConventions()) ?? (await this.read(usual)),
+      conventions:
+        (folder ? await this.namedConventions(folder) : undefined) ?? (await this.read(usual)),
     };
   }
 
-  /** Where the analysis sees a listed file. The workspace's own name may be a package's. */
+  /** `name` is relative to the source root. */
   mountedPath(name: string): string {
-    return this.mount(this.locate(this.sourceRoot, name));
+    return posix.join(this.mountPoint, this.locate(this.sourceRoot, name));
   }
 
-  /** The listed files of one language. Calls do not cross from one language to another. */
-  async sources(language: Language): Promise<FeatureSources> {
-    const listed = [...new Set(this.request.files.map(listedName))].sort();
-    const names = new Map(listed.map((name) => [this.mountedPath(name), name]));
-    const others = listed.filter((name) => languageOf(name) !== language);
-    if (others.length > 0) {
-      this.notes.push(`Passed over, as not ${language.name}: ${others.join(', ')}.`);
+  nameOf(mounted: string): string {
+    return posix.relative(`/${this.sourceRoot}`, `/${this.storePath(mounted)}`);
+  }
+
+  storePath(mounted: string): string {
+    return mounted.slice(this.mountPoint.length + 1);
+  }
+
+  /** The mounted paths of the project's own files, and of those below these folders of the source root. */
+  async list(names: string[]): Promise<string[]> {
+    const paths = new Set<string>();
+    const folders = [
+      this.projectRoot,
+      ...['.', ...names].map((name) => this.locate(this.sourceRoot, name)),
+    ];
+    for (const under of new Set(folders)) {
+      // A listing passes over hidden folders, unless it starts within one.
+      if ([...paths].some((path) => under === '' || path.startsWith(`${under}/`))) continue;
+      const found =
+        (await this.store.paths?.(under)) ??
+        (await this.store.list({ under })).map(({ path }) => path);
+      for (const path of found) if (!isInstalled(path.slice(under.length))) paths.add(path);
     }
-    const wanted = listed.filter((name) => languageOf(name) === language);
-    const files = await pLimit(PARALLEL_READS).map(wanted, (name) =>
-      this.readListed(name, language),
-    );
-    const settings = await this.settings(language);
-    const mounted = ({ path, text }: SourceFile): SourceFile => ({ path: this.mount(path), text });
-    const root = this.mount(this.sourceRoot);
-    return { names, sources: { root, files: files.map(mounted), settings: settings.map(mounted) } };
+    return [...paths].map((path) => posix.join(this.mountPoint, path));
   }
 
-  private async namedConventions(): Promise<SourceFile | undefined> {
-    const folder = this.request.tailoring_path;
-    if (!folder) return undefined;
+  async readMounted(mounted: string, decode = readText): Promise<string | undefined> {
+    return (await this.read(this.storePath(mounted), decode))?.text;
+  }
+
+  private async namedConventions(folder: string): Promise<SourceFile | undefined> {
     try {
       return await this.read(posix.join(this.locate(this.projectRoot, folder), CONVENTIONS_FILE));
     } catch (error) {
@@ -74,27 +85,6 @@ export class ProjectFiles {
       this.notes.push(`Warning: tailoring_path was not used. ${messageOf(error)}`);
       return undefined;
     }
-  }
-
-  private async settings({ settingsFiles }: Language): Promise<SourceFile[]> {
-    const files: SourceFile[] = [];
-    for (let folder = this.sourceRoot || '.'; ; folder = posix.dirname(folder)) {
-      for (const name of settingsFiles) {
-        const file = await this.read(posix.join(folder, name));
-        if (file) files.push(file);
-      }
-      if (folder === this.projectRoot || folder === '.') return files;
-    }
-  }
-
-  private async readListed(name: string, { readSource }: Language): Promise<SourceFile> {
-    const path = this.locate(this.sourceRoot, name);
-    const file = await this.read(path, readSource);
-    if (file) return file;
-    throw notFound(
-      'file_not_found',
-      `${name} is in the files list, but ${path} does not exist. Files are relative to src_root, and src_root to project_root.`,
-    );
   }
 
   private async read(path: string, decode = readText): Promise<SourceFile | undefined> {
@@ -105,9 +95,5 @@ export class ProjectFiles {
   private locate(base: string, path: string): string {
     if (isAbsolute(path)) return workspacePath(relative(this.workspace, path));
     return workspacePath(base === '' ? path : `${base}/${path}`);
-  }
-
-  private mount(path: string): string {
-    return posix.join(basename(this.workspace) || 'root', path);
   }
 }

@@ -1,50 +1,119 @@
 import { setImmediate } from 'node:timers/promises';
-import { buildCallGraph } from '../../domain/flow/call-graph.js';
-import { findEntryPoint } from '../../domain/flow/entry-point.js';
+import { buildCallGraph, OutOfTime } from '../../domain/flow/call-graph.js';
+import { entriesNamed, findEntries, symbolOf } from '../../domain/flow/entries.js';
+import { findStart } from '../../domain/flow/entry-point.js';
 import { Feature, type Checker } from '../../domain/flow/feature.js';
+import type { Entry } from '../../domain/flow/frameworks/routing.js';
+import type { Destination } from '../../domain/flow/imports.js';
+import { Names } from '../../domain/flow/names.js';
+import type { FlowEntry } from '../../domain/flow/result.js';
 import { walkCalls, type CallChain } from '../../domain/flow/walk.js';
 import type { Language, Sources } from './language.js';
 import { outlineFiles } from './syntax.js';
 
 export interface AnalysisJob extends Sources {
-  entry: { file: string; symbol: string };
-  maxDepth: number;
+  /** Without it, only the routes and commands are listed. */
+  flow?: {
+    file: string;
+    symbol: string;
+    maxDepth: number;
+    /** In epoch milliseconds. */
+    deadline: number;
+  };
   /** What the result calls each path. */
-  names: Record<string, string>;
+  names: Map<string, string>;
 }
 
 export interface Analysis {
   /** Undefined if the entry point is not in its file. */
-  chain?: CallChain;
+  chain?: CallChain & { outOfTime: boolean };
+  /** If there is no chain: the routes and commands, or those that may have been meant. */
+  entries: FlowEntry[];
+  /** The imports that lead to code that was not read, from the files that the flow passes. */
+  openImports: { from: string; module: string; to: Destination }[];
   notes: string[];
   syntaxErrors: { file: string; line: number }[];
 }
 
-/** `onProgress` is called for each file that is read and each answer of the checker. */
+export interface AnalysisProgress {
+  filesRead: number;
+  files: number;
+  namesResolved: number;
+}
+
+/** Reports each answer, and gives up at the deadline, also in the middle of a question. */
+function startTimedChecker(
+  started: Promise<Checker>,
+  deadline: number,
+  onAnswer: () => void,
+): Checker {
+  const waiting = new Set<(error: Error) => void>();
+  setTimeout(() => waiting.forEach((reject) => reject(new OutOfTime())), deadline - Date.now());
+  const timed =
+    (question: keyof Checker): Checker['declarationsOf'] =>
+    async (place) => {
+      // A checker in this process never waits, so the parent's death would go unnoticed.
+      await setImmediate();
+      if (Date.now() >= deadline) throw new OutOfTime();
+      return new Promise((resolve, reject) => {
+        waiting.add(reject);
+        started
+          .then(async (checker) => resolve((await checker[question]?.(place)) ?? []))
+          .then(() => waiting.delete(reject))
+          .then(onAnswer, reject);
+      });
+    };
+  return { declarationsOf: timed('declarationsOf'), membersFilledBy: timed('membersFilledBy') };
+}
+
 export async function analyze(
   language: Language,
   job: AnalysisJob,
   scratch: string,
-  onProgress: () => void,
+  onProgress: (progress: AnalysisProgress) => void,
 ): Promise<Analysis> {
-  const outlines = await outlineFiles(language, job.files, onProgress);
-  const nameOf = (path: string): string => job.names[path] ?? path;
+  const { flow } = job;
+  const progress = { filesRead: 0, files: job.files.length, namesResolved: 0 };
+  const count = (done: 'filesRead' | 'namesResolved') => () =>
+    onProgress({ ...progress, [done]: ++progress[done] });
+  // Pyright starts while the files are outlined.
+  const started = flow && language.startChecker({ ...job, scratch });
+  const outlines = await outlineFiles(language, job.files, count('filesRead'));
+  const nameOf = (path: string): string => job.names.get(path) ?? path;
+  const names = new Names(outlines, job.imports);
+  const entries = findEntries(outlines, names);
+  const listed = (entry: Entry): FlowEntry => ({
+    kind: entry.kind,
+    file: nameOf(entry.file),
+    symbol: symbolOf(entry),
+    line: entry.line,
+  });
   const syntaxErrors = outlines.flatMap(({ file, syntaxErrorLine: line }) =>
     line ? [{ file: nameOf(file), line }] : [],
   );
-  const entryOutline = outlines.find(({ file }) => file === job.entry.file);
-  const entry = entryOutline && findEntryPoint(entryOutline, job.entry.symbol);
-  if (!entry) return { notes: [], syntaxErrors };
+  const nothing = { entries: [], openImports: [], notes: [], syntaxErrors };
+  if (!flow || !started) return { ...nothing, entries: entries.map(listed) };
 
-  const checker = await language.startChecker({ ...job, outlines, scratch });
-  const declarationsOf: Checker['declarationsOf'] = async (name) => {
-    const places = await checker.declarationsOf(name);
-    onProgress();
-    // A checker in this process never waits, so the parent's death would go unnoticed.
-    await setImmediate();
-    return places;
-  };
-  const feature = new Feature(outlines, { declarationsOf }, language.builtinMethods);
-  const roots = await buildCallGraph(feature, entry.definitions, job.maxDepth);
-  return { chain: walkCalls(roots, job.maxDepth, nameOf), notes: entry.notes, syntaxErrors };
+  const outline = outlines.find(({ file }) => file === flow.file);
+  const start = outline && findStart(outline, flow.symbol, entries, names);
+  if (!start) {
+    const elsewhere = entriesNamed(entries, flow.symbol);
+    const meant =
+      elsewhere.length > 0 ? elsewhere : entries.filter(({ file }) => file === flow.file);
+    return { ...nothing, entries: meant.map(listed) };
+  }
+
+  const checker = startTimedChecker(started, flow.deadline, count('namesResolved'));
+  const feature = new Feature(outlines, names, checker, language.builtinMethods);
+  const { roots, outOfTime } = await buildCallGraph(feature, start.definitions, flow.maxDepth);
+  const chain = walkCalls(roots, flow.maxDepth, nameOf);
+  const openImports = outlines
+    .filter(({ file }) => chain.files.includes(file))
+    .flatMap((one) => names.openImportsOf(one))
+    .map((one) => ({
+      from: nameOf(one.file),
+      module: one.specifier,
+      to: names.destinationOf(one),
+    }));
+  return { ...nothing, chain: { ...chain, outOfTime }, openImports, notes: start.notes };
 }

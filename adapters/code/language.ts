@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Checker } from '../../domain/flow/feature.js';
+import type { Destination, ImportTable } from '../../domain/flow/imports.js';
 import type { Outline } from '../../domain/flow/outline.js';
 
 export interface SourceFile {
@@ -14,12 +15,22 @@ export interface Sources {
   files: SourceFile[];
   /** The folder that the request calls `src_root`, on the same footing as the files' paths. */
   root: string;
-  /** The language's settings files that exist, nearest to `root` first. */
-  settings: SourceFile[];
+  imports: ImportTable;
 }
 
+/** What decides where an import leads. */
+export interface Layout {
+  /** Every file of the project, read or not. */
+  paths: ReadonlySet<string>;
+  folders: ReadonlySet<string>;
+  root: string;
+  /** The texts of the language's settings files, by path. */
+  settings: ReadonlyMap<string, string>;
+}
+
+export type ImportResolver = (from: string, specifier: string) => Destination;
+
 export interface CheckerStart extends Sources {
-  outlines: Outline[];
   /** An empty folder, which is removed afterwards. */
   scratch: string;
 }
@@ -30,8 +41,15 @@ export interface Language {
   checkerName: string;
   /** The tree-sitter grammar for each file extension. */
   grammars: Record<string, string>;
-  /** Project files that say where imports lead. */
-  settingsFiles: string[];
+  /** The names of the files that mark a project's folder, or say where imports lead. */
+  settingsFiles: RegExp;
+  /** Text by which a file affects others that it has no import in common with. */
+  ambient?: RegExp;
+  /** The modules that a text imports, found without parsing it. It may name too many. */
+  importsIn(text: string): string[];
+  importResolver(layout: Layout): ImportResolver;
+  /** The commands that a settings file declares. */
+  commandsIn?(settings: SourceFile): { specifier: string; symbol: string }[];
   builtinMethods: ReadonlySet<string>;
   /** For a language whose files can name their own encoding. Gives LF line ends. */
   readSource?: (bytes: Uint8Array, path: string) => string;

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
   UNKNOWN,
@@ -7,7 +6,11 @@ import {
   type ClassDefinition,
   type Definition,
   type Expression,
+  type Frame,
   type FunctionDefinition,
+  type Import,
+  type NameScope,
+  type Site,
   type Outline,
   type Reference,
   type Step,
@@ -38,14 +41,26 @@ type Traits = Partial<
 export class OutlineBuilder {
   readonly outline: Outline;
   private readonly open: Definition[] = [];
-  private inHandler = false;
+  private frames: Frame[] = [];
+  private scope: NameScope = { names: new Map() };
 
   constructor(
     private readonly file: string,
     private readonly readers: Record<string, NodeReader>,
   ) {
-    const empty = { definitions: [], declarations: new Map(), assignments: [], imports: new Map() };
-    this.outline = { file, ...empty, bindings: [] };
+    this.outline = {
+      file,
+      definitions: [],
+      declarations: new Map(),
+      assignments: [],
+      bindings: [],
+      scope: this.scope,
+      imports: [],
+      calls: [],
+      members: [],
+      names: new Set(),
+      scriptCalls: [],
+    };
   }
 
   /** The definitions around the current node, innermost first. */
@@ -66,19 +81,31 @@ export class OutlineBuilder {
   }
 
   inside<Result>(definition: Definition, read: () => Result): Result {
+    const { frames, scope } = this;
     this.open.push(definition);
     // An object literal's values are computed where it is written, unlike a function's body.
-    const runsInPlace = definition.kind === 'class' && definition.literal === true;
-    const result = this.withHandler(runsInPlace && this.inHandler, read);
+    if (definition.kind === 'function' || !definition.literal) this.frames = [];
+    if (definition.kind === 'function') this.scope = { names: new Map(), outer: scope };
+    const result = read();
     this.open.pop();
+    Object.assign(this, { frames, scope });
     return result;
   }
 
-  withHandler<Result>(inHandler: boolean, read: () => Result): Result {
-    const before = this.inHandler;
-    this.inHandler = inHandler;
+  framed<Result>(added: Frame[], read: () => Result): Result {
+    const { frames } = this;
+    this.frames = [...frames, ...added];
     const result = read();
-    this.inHandler = before;
+    this.frames = frames;
+    return result;
+  }
+
+  /** For what runs when a definition is made, such as a decorator: its calls are no steps. */
+  aside<Result>(read: () => Result): Result {
+    const steps = this.open.at(-1)?.steps ?? [];
+    const { length } = steps;
+    const result = read();
+    steps.length = length;
     return result;
   }
 
@@ -88,7 +115,8 @@ export class OutlineBuilder {
   }
 
   addClass(node: Node, name: string): ClassDefinition {
-    const empty = { bases: [], constructors: [], methods: new Map(), fields: new Map() };
+    const members = { methods: new Map(), setters: new Map(), fields: new Map() };
+    const empty = { bases: [], constructors: [], ...members };
     return this.add({ kind: 'class', ...this.defined(node, name), ...empty });
   }
 
@@ -106,19 +134,36 @@ export class OutlineBuilder {
     return variable;
   }
 
+  /** Gives a name a value in the function or file that is being read. */
+  bind(name: Node, value: Expression): void {
+    const { names } = this.scope;
+    const { text, startIndex: offset } = name;
+    names.set(text, [...(names.get(text) ?? []), { offset, value }]);
+    if (!this.scope.outer) this.outline.names.add(text);
+  }
+
+  addImport(specifier: string, name?: string): Import {
+    const imported: Import = { kind: 'import', file: this.file, specifier, name };
+    this.outline.imports.push(imported);
+    return imported;
+  }
+
   /** Lets an entry point go by this name. A function's own variables cannot be entry points. */
   addBinding(name: string, value: Expression): void {
     if (value === UNKNOWN || this.open.some(({ kind }) => kind === 'function')) return;
+    this.outline.names.add(name);
     this.outline.bindings.push({ name, within: this.open.map((outer) => outer.name), value });
   }
 
   addField(owner: ClassDefinition, name: string, value: Expression): void {
+    this.outline.names.add(name);
     if (value !== UNKNOWN) owner.fields.set(name, [...(owner.fields.get(name) ?? []), value]);
   }
 
   /** `table[key] = value` gives `table` a collection of the value. */
   addAssignment(target: Expression, value: Expression): void {
-    if (value === UNKNOWN) return;
+    if (target.kind === 'reference' && target.receiver) this.outline.names.add(target.name);
+    if (value === UNKNOWN || value.kind === 'text') return;
     if (target.kind === 'element') this.addAssignment(target.of, { kind: 'collection', of: value });
     if (target.kind !== 'reference') return;
     this.outline.assignments.push({ target, value });
@@ -134,7 +179,16 @@ export class OutlineBuilder {
   addCall(at: Node, callee: Expression, args: Argument[]): Call {
     const call: Call = { kind: 'call', callee, arguments: args, ...this.site(at) };
     this.addStep(call);
+    this.outline.calls.push(call);
+    for (const { keyword } of args) if (keyword) this.outline.names.add(keyword);
     return call;
+  }
+
+  /** `receiver.name`, which may be a property. */
+  access(name: Node, receiver: Expression, writes = false): Reference {
+    const callee = this.reference(name, receiver);
+    this.addStep({ kind: 'access', callee, writes, ...this.site(name) });
+    return callee;
   }
 
   /** Notes the functions in `value` as ones that will be called later. */
@@ -146,33 +200,29 @@ export class OutlineBuilder {
 
   reference(name: Node, receiver?: Expression): Reference {
     const place = { file: this.file, offset: name.startIndex };
-    return { kind: 'reference', ...place, name: name.text, receiver };
-  }
-
-  /** A path relative to this file's folder, as a path like the file's own. */
-  beside(relativePath: string): string {
-    return posix.join(posix.dirname(this.file), relativePath).replace(/\/$/, '');
+    return { kind: 'reference', ...place, name: name.text, receiver, scope: this.scope };
   }
 
   private addStep(step: Step): void {
     this.open.at(-1)?.steps.push(step);
   }
 
-  private site(node: Node): Pick<Step, 'line' | 'inHandler'> {
-    return { line: node.startPosition.row + 1, inHandler: this.inHandler };
+  private site({ startIndex: offset, startPosition }: Node): Site {
+    return { file: this.file, offset, line: startPosition.row + 1, frames: this.frames };
   }
 
   private defined(
     node: Node,
     name: string,
-  ): Pick<Definition, 'file' | 'offset' | 'line' | 'name' | 'within' | 'steps'> {
+  ): Pick<Definition, 'file' | 'offset' | 'line' | 'name' | 'within' | 'steps' | 'decorators'> {
     const within = this.open.map((outer) => outer.name).filter((outer) => outer !== '');
-    const line = node.startPosition.row + 1;
-    return { file: this.file, offset: node.startIndex, line, name, within, steps: [] };
+    const { file, offset, line } = this.site(node);
+    return { file, offset, line, name, within, steps: [], decorators: [] };
   }
 
   private add<Added extends Definition>(definition: Added): Added {
     this.outline.definitions.push(definition);
+    this.outline.names.add(definition.name);
     this.outline.declarations.set(definition.offset, definition);
     return definition;
   }
@@ -183,6 +233,7 @@ function functionsIn(value: Expression): Expression[] {
   if (value.kind === 'reference') return [value];
   if (value.kind === 'definition') return value.definition.kind === 'function' ? [value] : [];
   if (value.kind === 'either') return value.options.flatMap(functionsIn);
+  if (value.kind === 'result') return value.orElse ? functionsIn(value.orElse) : [];
   if (value.kind !== 'instance' || value.of.kind !== 'definition') return [];
   const literal = value.of.definition;
   const methods = literal.kind === 'class' ? [...literal.methods.values()] : [];

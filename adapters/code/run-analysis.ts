@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hasCode, unavailable } from '../../domain/errors.js';
-import type { Analysis, AnalysisJob } from './analysis.js';
+import type { Analysis, AnalysisJob, AnalysisProgress } from './analysis.js';
 import type { Language } from './language.js';
 
 /** How long the checker may give no answer before it counts as hung. */
@@ -15,12 +15,20 @@ const EXTENSION = extname(import.meta.url);
 const PROGRAM = fileURLToPath(new URL(`analysis-process${EXTENSION}`, import.meta.url));
 
 export interface AnalysisOrder {
+  languageName: string;
   job: AnalysisJob;
   scratch: string;
 }
 
+export interface Watch {
+  signal?: AbortSignal;
+  onProgress?(progress: AnalysisProgress): void;
+}
+
 export type AnalysisReport =
-  { kind: 'progress' } | { kind: 'done'; analysis: Analysis } | { kind: 'failed'; reason: string };
+  | { kind: 'progress'; progress: AnalysisProgress }
+  | { kind: 'done'; analysis: Analysis }
+  | { kind: 'failed'; reason: string };
 
 function startProcess(): ChildProcess {
   return fork(PROGRAM, {
@@ -28,6 +36,7 @@ function startProcess(): ChildProcess {
     detached: process.platform !== 'win32',
     execArgv: EXTENSION === '.ts' ? ['--import', 'tsx'] : [],
     env: {},
+    serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
 }
@@ -44,7 +53,7 @@ function endGroup(child: ChildProcess): void {
 function awaitAnalysis(
   child: ChildProcess,
   { checkerName }: Language,
-  signal?: AbortSignal,
+  { signal, onProgress }: Watch,
 ): Promise<Analysis> {
   let silence: NodeJS.Timeout;
   let abort: () => void;
@@ -63,8 +72,10 @@ function awaitAnalysis(
     child.on('error', (error) => fail(error.message));
     child.on('exit', (code, killedBy) => fail(`it ended with ${killedBy ?? `code ${code}`}`));
     child.on('message', (report: AnalysisReport) => {
-      if (report.kind === 'progress') silence.refresh();
-      else if (report.kind === 'done') resolve(report.analysis);
+      if (report.kind === 'progress') {
+        silence.refresh();
+        onProgress?.(report.progress);
+      } else if (report.kind === 'done') resolve(report.analysis);
       else fail(report.reason);
     });
   }).finally(() => {
@@ -80,14 +91,14 @@ function awaitAnalysis(
 export async function runAnalysis(
   language: Language,
   job: AnalysisJob,
-  signal?: AbortSignal,
+  watch: Watch,
 ): Promise<Analysis> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'plenum-flow-')));
   const child = startProcess();
   const ended = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
   try {
-    const analysis = awaitAnalysis(child, language, signal);
-    child.send({ job, scratch } satisfies AnalysisOrder);
+    const analysis = awaitAnalysis(child, language, watch);
+    child.send({ languageName: language.name, job, scratch } satisfies AnalysisOrder);
     return await analysis;
   } finally {
     endGroup(child);

@@ -21,6 +21,34 @@ async function hashFile(file: string): Promise<string> {
   return hash.digest('hex');
 }
 
+interface FoundFile {
+  path: string;
+  isLink: boolean;
+}
+
+async function walk(root: string, folder: string): Promise<FoundFile[]> {
+  const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
+    (error: unknown) => {
+      if (isMissing(error) || hasCode(error, 'EACCES')) return [];
+      throw error;
+    },
+  );
+  const found = children.map(async (child) => {
+    const path = folder === '' ? child.name : `${folder}/${child.name}`;
+    if (child.isDirectory()) {
+      return child.name.startsWith('.') || child.name === 'node_modules' ? [] : walk(root, path);
+    }
+    return path.endsWith(STAGING_SUFFIX) ? [] : [{ path, isLink: child.isSymbolicLink() }];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** Sorted by path. */
+export async function filesBelow(root: string, under: string): Promise<FoundFile[]> {
+  await locate(root, under);
+  return (await walk(root, workspacePath(under))).sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
 /** Lists files with their revisions, and reads only those that changed since the last listing. */
 export function folderListing(root: string): Store['list'] {
   const known = new LRUCache<string, { stamp: string; revision: string }>({
@@ -56,29 +84,8 @@ export function folderListing(root: string): Store['list'] {
     }
   }
 
-  async function walk(folder: string, suffix: string): Promise<ListedFile[]> {
-    const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
-      (error: unknown) => {
-        if (isMissing(error) || hasCode(error, 'EACCES')) return [];
-        throw error;
-      },
-    );
-    const found = children.map(async (child) => {
-      const path = folder === '' ? child.name : `${folder}/${child.name}`;
-      if (child.isDirectory()) {
-        return child.name.startsWith('.') || child.name === 'node_modules'
-          ? []
-          : walk(path, suffix);
-      }
-      if (!path.endsWith(suffix) || path.endsWith(STAGING_SUFFIX)) return [];
-      return limit(() => entryFor(path, child.isSymbolicLink()));
-    });
-    return (await Promise.all(found)).flat();
-  }
-
   return async ({ under = '', suffix = '' } = {}) => {
-    await locate(root, under);
-    const entries = await walk(workspacePath(under), suffix);
-    return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+    const files = (await filesBelow(root, under)).filter(({ path }) => path.endsWith(suffix));
+    return (await limit.map(files, ({ path, isLink }) => entryFor(path, isLink))).flat();
   };
 }

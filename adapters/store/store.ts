@@ -44,6 +44,8 @@ export interface ListOptions {
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
   list(options?: ListOptions): Promise<ListedFile[]>;
+  /** The paths that `list` gives, for a store that must read each file to know its revision. */
+  paths?(under: string): Promise<string[]>;
   read(path: string): Promise<StoredFile | undefined>;
   /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;

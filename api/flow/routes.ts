@@ -1,4 +1,8 @@
-import { checkFlowRequest, flowRequestSchema } from '../../domain/flow/request.js';
+import {
+  checkFlowRequest,
+  entriesRequestSchema,
+  flowRequestSchema,
+} from '../../domain/flow/request.js';
 import { FLOW_WORKFLOW } from '../../workflows/contracts/flow.js';
 import { workflowIdFor } from '../../workflows/contracts/ids.js';
 import { MAIN_QUEUE } from '../../workflows/contracts/queues.js';
@@ -28,5 +32,26 @@ export const flowRoutes: Routes = async (app, { context }) => {
         summary: `Flow from ${body.entry_point.symbol}`,
       });
     },
+  );
+
+  app.post(
+    '/v1/flows/entries',
+    {
+      schema: {
+        summary: 'List the routes and commands from which a flow can be drawn',
+        tags: ['flows'],
+        body: entriesRequestSchema,
+        response: triggerResponses,
+      },
+    },
+    (request, reply) =>
+      trigger(context, request, reply, {
+        kind: 'flow',
+        workflowType: FLOW_WORKFLOW,
+        workflowId: workflowIdFor('flow', 'entries', request.requestId),
+        taskQueue: MAIN_QUEUE,
+        args: [request.body],
+        summary: 'Entry points for flows',
+      }),
   );
 };

@@ -57,6 +57,7 @@ export async function measure(subject: Subject, scratch: string): Promise<Measur
     files,
     entry_point: subject.entry,
     max_depth: LIMITS.flowDepth,
+    time_budget_seconds: 900,
     // Whole packages are more than Mermaid draws.
     renderer_override: 'plantuml',
   };

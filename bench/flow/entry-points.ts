@@ -11,6 +11,8 @@ export interface Subject {
   run: string;
   /** Not looked at while the resolver was written, so it shows how far the rules carry. */
   heldOut: boolean;
+  /** Added after the aim was set, and so counted apart. */
+  added?: boolean;
 }
 
 const MAIL = String.raw`'From: Ann <ann@example.com>\nSubject: Hello\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain; charset=utf-8\n\nHi\n--b--\n'`;
@@ -114,5 +116,30 @@ export const SUBJECTS: Subject[] = [
     setup: `import './postcss'; import parse from './parse';`,
     run: `parse('/* c */ @media print { a:hover { color: red !important; margin: 0 } }')`,
     heldOut: true,
+  },
+  {
+    name: 'openapi-typescript',
+    language: 'typescript',
+    package: 'openapi-typescript/src',
+    entry: { file: 'transform/index.ts', symbol: 'transformSchema' },
+    setup: `import transformSchema from './transform/index';
+      const pet = { type: 'object', required: ['id'], properties: { id: { type: 'integer' }, kind: { enum: ['cat', 'dog'] }, tags: { type: 'array', items: { type: 'string' } } } };
+      const content = { 'application/json': { schema: { $ref: '#/components/schemas/Pet' } } };
+      const put = { operationId: 'save', parameters: [{ name: 'id', in: 'path', schema: { type: 'string' } }], requestBody: { content }, responses: { 200: { description: 'Saved', content } } };
+      const schema = { openapi: '3.1.0', paths: { '/pets/{id}': { put } }, components: { schemas: { Pet: pet } } };
+      const context = { discriminators: { objects: {}, refsHandled: [] }, injectFooter: [], resolve: () => pet };`,
+    run: 'transformSchema(schema, context)',
+    heldOut: true,
+    added: true,
+  },
+  {
+    name: 'fastify (CommonJS)',
+    language: 'typescript',
+    package: 'fastify',
+    entry: { file: 'fastify.js', symbol: 'fastify' },
+    setup: `import fastify from './fastify';`,
+    run: 'fastify({ logger: false })',
+    heldOut: true,
+    added: true,
   },
 ];

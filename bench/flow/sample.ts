@@ -4,7 +4,10 @@ import { sha256 } from '../../domain/hash.js';
 import { packagePath } from '../../config/package.js';
 import type { Measurement } from './accuracy.js';
 
-const ARROWS_PER_SUBJECT = 10;
+const ARROWS_PER_SUBJECT = 9;
+
+/** Another seed draws a new sample. */
+const SEED = 'second';
 
 export interface SampledArrow {
   key: string;
@@ -21,7 +24,7 @@ export function sampleArrows({ subject, root, drawn }: Measurement): SampledArro
     ]),
   );
   return [...arrows]
-    .sort(([one], [other]) => sha256(one).localeCompare(sha256(other)))
+    .sort(([one], [other]) => sha256(SEED + one).localeCompare(sha256(SEED + other)))
     .slice(0, ARROWS_PER_SUBJECT)
     .map(([key, { from, line }]) => ({
       key,

@@ -1,15 +1,17 @@
 // Outputs other than Markdown carry no mark, and adding one would make every saved diagram stale.
 // So they are told from hand-written files by their form. Each text has LF line ends.
 import { languageOf } from '../../adapters/code/languages.js';
-import { CAPTION_PHRASE, HANDLER_FRAME, NO_CALLS_NOTE } from '../../domain/flow/diagram.js';
+import { CAPTION_PHRASE, CLOSING_NOTES } from '../../domain/flow/diagram.js';
 import { MARKDOWN_NOTICE } from '../../domain/flow/documents.js';
 
 const OPENING = /^(sequenceDiagram|@startuml)$/;
 const PARTICIPANT = /^participant (?:[^"\s]+ as (.+)|"(.+)" as \S+)$/;
 const CALL = /^\S+ ?(->>?|-\)) ?\S+ ?: .+\(\)$/;
 const FIXED_LINE = new RegExp(
-  `^(title .+|opt ${HANDLER_FRAME}|end|@enduml|[Nn]ote over \\S+ ?: ${NO_CALLS_NOTE})$`,
+  `^(title .+|(opt|alt|else|loop) .+|end|@enduml|[Nn]ote over \\S+ ?: (${CLOSING_NOTES.join('|')}))$`,
 );
+/** A frame whose label does not fit it has the label in a note. */
+const LABEL_IN_NOTE = /^( *(?:opt|alt|else|loop))\n *Note over \S+:/gm;
 const RST_HEAD = new RegExp(`^\\.\\. (mermaid|uml)::\\n +:caption: .+ ${CAPTION_PHRASE}.*\\n`);
 const SVG_ROOT = /^<svg [^>]*id="diagram"[^>]*aria-roledescription="sequence"/;
 const SVG_TEXT = /<text [^>]*class="(actor|messageText|noteText)\b[^>]*>(.*?)<\/text>/g;
@@ -25,7 +27,10 @@ function declaresSourceFile(line: string): boolean {
 
 /** Mermaid or PlantUML with nothing but source files and the calls between them. */
 export function isFlowSource(text: string): boolean {
-  const [opening = '', ...lines] = text.split('\n').flatMap((line) => line.trim() || []);
+  const [opening = '', ...lines] = text
+    .replace(LABEL_IN_NOTE, '$1')
+    .split('\n')
+    .flatMap((line) => line.trim() || []);
   return (
     OPENING.test(opening) &&
     lines.some(declaresSourceFile) &&
@@ -44,11 +49,16 @@ export function isFlowMarkdown(text: string): boolean {
 
 export function isFlowSvg(text: string): boolean {
   const labels = [...text.matchAll(SVG_TEXT)];
+  const hasFrames = text.includes('class="loopLine"');
   return (
     SVG_ROOT.test(text) &&
     labels.length > 0 &&
     labels.every(([, role, label = '']) =>
-      role === 'actor' ? namesSourceFile(label) : label.endsWith('()') || label === NO_CALLS_NOTE,
+      role === 'actor'
+        ? namesSourceFile(label)
+        : label.endsWith('()') ||
+          CLOSING_NOTES.includes(label) ||
+          (role === 'noteText' && hasFrames),
     )
   );
 }

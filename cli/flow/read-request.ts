@@ -10,7 +10,9 @@ import { readText } from '../../domain/text.js';
 export interface FlowOptions {
   input?: string;
   entry?: string;
+  entries?: boolean;
   files?: string[];
+  timeBudget?: number;
   featId?: string;
   featTitle?: string;
   projectRoot?: string;
@@ -35,15 +37,18 @@ async function readInput(input: string): Promise<object> {
 }
 
 function entryPointOf(entry: string, command: Command): FlowRequest['entry_point'] {
-  const [, file, symbol] = /^(.+):([^:]+)$/.exec(entry) ?? [];
+  // The path of a route may hold colons too.
+  const [, file, symbol] = /^(.+?\.\w+):(.+)$/.exec(entry) ?? /^(.+):([^:]+)$/.exec(entry) ?? [];
   if (file && symbol) return { file, symbol };
   return command.error('error: --entry takes FILE:SYMBOL, as in app/cli.py:main');
 }
 
 /** The request in `--input`, with the flags laid over it. */
 export async function readRequest(options: FlowOptions, command: Command): Promise<FlowRequest> {
-  if (options.input === undefined && !(options.entry && options.files)) {
-    command.error('error: give --input REQUEST.json, or both --entry and --files');
+  if (options.input === undefined && !options.entry) {
+    command.error(
+      'error: give --entry FILE:SYMBOL or --input REQUEST.json. --entries lists the routes and commands',
+    );
   }
   const entry = options.entry === undefined ? undefined : entryPointOf(options.entry, command);
   const flags = Object.entries({
@@ -54,6 +59,7 @@ export async function readRequest(options: FlowOptions, command: Command): Promi
     project_root: options.projectRoot,
     src_root: options.srcRoot,
     max_depth: options.maxDepth,
+    time_budget_seconds: options.timeBudget,
     scenarios: options.scenarios,
     renderer_override: options.renderer,
     on_missing_config: options.onMissingConfig,

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
-import { drawFlow } from '../../activities/flow/draw-flow.js';
+import { drawFlow, type FlowContext } from '../../activities/flow/draw-flow.js';
+import { listEntries } from '../../activities/flow/list-entries.js';
 import { createFolderStore } from '../../adapters/store/folder-store.js';
 import { notFound } from '../../domain/errors.js';
 import { flowAsRst } from '../../domain/flow/documents.js';
-import type { FlowRequest } from '../../domain/flow/request.js';
-import type { DrawnFlow, FlowResult } from '../../domain/flow/result.js';
+import type { EntriesRequest } from '../../domain/flow/request.js';
+import type { DrawnFlow } from '../../domain/flow/result.js';
 import { note, print, wantsJson } from '../output.js';
 import { keepIfForeign } from './backup.js';
 import { findLeftovers } from './leftovers.js';
@@ -17,6 +18,7 @@ import {
   type OutputFile,
   type OutputFormat,
 } from './output-files.js';
+import { withProgress } from './progress.js';
 import { readRequest, type FlowOptions } from './read-request.js';
 
 function formatOf({ out, check }: FlowOptions, command: Command): OutputFormat | undefined {
@@ -35,7 +37,10 @@ function folderAround(folder: string, path: string): string {
   return isOutside && dirname(folder) !== folder ? folderAround(dirname(folder), path) : folder;
 }
 
-function drawLocally(request: FlowRequest): Promise<FlowResult> {
+function locally<Request extends EntriesRequest, Result>(
+  work: (request: Request, context: FlowContext) => Promise<Result>,
+  request: Request,
+): Promise<Result> {
   const projectRoot = resolve(request.project_root);
   if (!statSync(projectRoot, { throwIfNoEntry: false })?.isDirectory()) {
     throw notFound(
@@ -45,10 +50,12 @@ function drawLocally(request: FlowRequest): Promise<FlowResult> {
   }
   const workspace = folderAround(projectRoot, resolve(projectRoot, request.src_root));
   const store = createFolderStore({ workspace, dataDir: join(workspace, '.plenum') });
-  return drawFlow({ ...request, project_root: projectRoot }, { store, workspace });
+  return withProgress((onProgress) =>
+    work({ ...request, project_root: projectRoot }, { store, workspace, onProgress }),
+  );
 }
 
-function diagnosticsOf({ diagrams, notes, unresolved }: DrawnFlow): string[] {
+function diagnosticsOf({ diagrams, notes, unresolved, not_followed = [] }: DrawnFlow): string[] {
   const findings = diagrams
     .flatMap(({ review }) => Object.entries(review.axes))
     .filter(([, axis]) => axis.passed === false)
@@ -57,8 +64,9 @@ function diagnosticsOf({ diagrams, notes, unresolved }: DrawnFlow): string[] {
         `${severity === 'critical' ? 'Review failed' : 'Warning'}: ${name}: ${reason}`,
     );
   const inferred = diagrams[0]?.calls.filter((call) => call.inferred).length ?? 0;
-  const counts = `Calls inferred: ${inferred}; unresolved: ${unresolved.length}. --json lists them.`;
-  return [...notes, ...new Set(findings), ...(inferred + unresolved.length > 0 ? [counts] : [])];
+  const counts = `Calls inferred: ${inferred}; unresolved: ${unresolved.length}; imports not followed: ${not_followed.length}. --json lists them.`;
+  const hasCounts = inferred + unresolved.length + not_followed.length > 0;
+  return [...notes, ...new Set(findings), ...(hasCounts ? [counts] : [])];
 }
 
 async function deliver(
@@ -84,6 +92,18 @@ async function deliver(
   }
 }
 
+export async function runEntries(
+  { projectRoot = '.', srcRoot = '.' }: FlowOptions,
+  command: Command,
+): Promise<void> {
+  const result = await locally(listEntries, { project_root: projectRoot, src_root: srcRoot });
+  for (const line of result.notes) note(line);
+  const lines = result.entries.map(({ file, symbol }) => `${file}:${symbol}`);
+  if (lines.length === 0)
+    note('No routes or commands were found. Any function can be an entry point.');
+  if (lines.length > 0 || wantsJson(command)) print(command, result, () => lines.join('\n'));
+}
+
 export async function runFlow(options: FlowOptions, command: Command): Promise<void> {
   const format = formatOf(options, command);
   if (format?.renderer && options.renderer && options.renderer !== format.renderer) {
@@ -95,7 +115,7 @@ export async function runFlow(options: FlowOptions, command: Command): Promise<v
   }
   const request = await readRequest(options, command);
   const renderer_override = format?.renderer ?? request.renderer_override;
-  const result = await drawLocally({ ...request, renderer_override });
+  const result = await locally(drawFlow, { ...request, renderer_override });
 
   if (result.status === 'needs_confirmation') {
     const { rationale, tailoring_patch } = result.proposal;
@@ -104,7 +124,10 @@ export async function runFlow(options: FlowOptions, command: Command): Promise<v
     for (const line of diagnosticsOf(result)) note(line);
   }
   if (result.status !== 'ok') process.exitCode = 1;
-  else if (format && options.out) {
+  else if (result.out_of_time && options.check) {
+    note(`${options.out} could not be checked, because the time ran out.`);
+    process.exitCode = 1;
+  } else if (format && options.out) {
     const files = await format.files(options.out, result.diagrams);
     await deliver(files, format, options.check);
     const paths = files.map(({ path }) => path);

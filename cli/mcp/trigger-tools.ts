@@ -84,7 +84,8 @@ export const TRIGGER_TOOLS: Tool[] = [
   tool({
     name: 'generate_flow',
     title: 'Draw a sequence diagram',
-    description: 'Draws the calls among the given source files, starting from one entry point.',
+    description:
+      'Draws the calls between source files, starting from one entry point: a function, or a route such as POST /bells.',
     input: flowRequestSchema.extend({ wait_seconds }),
     effect: 'adds',
     call: ({ wait_seconds: waitSeconds, ...body }, { api }) =>

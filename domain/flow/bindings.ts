@@ -48,10 +48,13 @@ export function definitionsBehind(binding: Binding, outline: Outline): Definitio
       case 'either':
         return value.options.flatMap(behind);
       case 'result':
-        // A class or an object among a wrapper's arguments is one of its options.
-        return argumentsOf(value.call)
-          .flatMap(behind)
-          .filter(({ kind }) => kind === 'function');
+        return [
+          // A class or an object among a wrapper's arguments is one of its options.
+          ...argumentsOf(value.call)
+            .flatMap(behind)
+            .filter(({ kind }) => kind === 'function'),
+          ...(value.orElse ? behind(value.orElse) : []),
+        ];
       default:
         return [];
     }

@@ -1,6 +1,10 @@
 import type { Feature } from './feature.js';
+import { Lineages } from './lineage.js';
+import { isBound } from './names.js';
 import {
   isTypeOnly,
+  lastName,
+  type Access,
   type Call,
   type Callback,
   type ClassDefinition,
@@ -8,8 +12,18 @@ import {
   type Expression,
   type Step,
 } from './outline.js';
+import { ProjectSearch } from './search.js';
 import { Tracer, type Knowledge } from './tracer.js';
-import { callablesIn, isListed, NO_SCOPE, scopeKey, type Listed, type Scope } from './values.js';
+import {
+  callablesIn,
+  DOUBTFUL,
+  isListed,
+  NO_SCOPE,
+  scopeKey,
+  type Listed,
+  type Scope,
+  type Value,
+} from './values.js';
 
 /** A function is traced apart for this many different sets of arguments, then for all at once. */
 const MAX_SCOPES = 6;
@@ -17,7 +31,8 @@ const MAX_SCOPES = 6;
 /** A later pass sees what an earlier one stored in fields and closures. */
 const MAX_PASSES = 3;
 
-const MAX_CANDIDATES = 10;
+/** A checker throws it to end the work, and to keep what has been resolved so far. */
+export class OutOfTime extends Error {}
 
 /** A function or class, called with particular arguments. */
 export interface CallNode {
@@ -25,7 +40,9 @@ export interface CallNode {
   scope: Scope;
   /** In evaluation order. Empty if the node lies beyond the depth limit. */
   edges: CallEdge[];
-  unresolved: { label: string; line: number; methods: Definition[] }[];
+  unresolved: { label: string; line: number; methods: Definition[]; handedOver?: boolean }[];
+  /** False if the time ran out, or the depth limit was reached, before all its calls were read. */
+  finished: boolean;
 }
 
 export interface CallEdge {
@@ -39,12 +56,23 @@ export interface CallEdge {
   target: CallNode;
   label: string;
   inferred: boolean;
+  /** It constructs an exception. */
+  exception?: boolean;
 }
 
 function writtenName(callee: Expression): string {
   if (callee.kind === 'reference') return callee.name;
   if (callee.kind === 'either') return callee.options.map(writtenName).findLast(Boolean) ?? '';
   return 'of' in callee ? writtenName(callee.of) : '';
+}
+
+/** For a function without a name that a framework calls: the factory that made it, or its role. */
+function unwrittenName({ callee, role }: Call, { within }: Definition): string {
+  return callee.kind === 'definition' ? (role ?? '') : (within.at(-1) ?? lastName(callee));
+}
+
+function hasBody({ definition }: Listed): boolean {
+  return definition.kind === 'class' ? !definition.typeOnly : !definition.abstract;
 }
 
 function labelOf(name: string): string {
@@ -57,23 +85,39 @@ function codeBeforeTypes(targets: Listed[]): Listed[] {
   return code.length > 0 ? code : targets;
 }
 
+interface Callees {
+  values: Value[];
+  targets: Listed[];
+  /** The tracer stopped early, so there may be more. */
+  isPartial?: boolean;
+}
+
 /** One pass over what can be reached from the entry point. */
 class GraphBuilder {
   private readonly nodes = new Map<Definition, Map<string, CallNode>>();
 
-  constructor(private readonly knowledge: Knowledge) {}
+  private readonly search: ProjectSearch;
+  private readonly feature: Feature;
+  readonly roots: CallNode[];
+
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly flowCalls: Map<Definition, Set<Call>>,
+    entries: Definition[],
+  ) {
+    this.feature = knowledge.feature;
+    this.search = new ProjectSearch(knowledge, flowCalls);
+    this.roots = entries.map((entry) => this.nodeFor(entry, NO_SCOPE));
+  }
 
   /** Level by level, so that each function is resolved if any path reaches it within the limit. */
-  async build(entries: Definition[], maxDepth: number): Promise<CallNode[]> {
-    const roots = entries.map((entry) => this.nodeFor(entry, NO_SCOPE));
-    const resolved = new Set<CallNode>();
-    let level = new Set(roots);
+  async build(maxDepth: number): Promise<void> {
+    let level = new Set(this.roots);
     for (let depth = 0; depth <= maxDepth; depth++) {
       const next = new Set<CallNode>();
       // The loop also visits the same-file helpers that are added while it runs.
       for (const node of level) {
-        if (resolved.has(node)) continue;
-        resolved.add(node);
+        if (node.finished) continue;
         await this.resolve(node);
         for (const { target } of node.edges) {
           (target.definition.file === node.definition.file ? level : next).add(target);
@@ -81,7 +125,6 @@ class GraphBuilder {
       }
       level = next;
     }
-    return roots;
   }
 
   private nodeFor(definition: Definition, scope: Scope): CallNode {
@@ -94,6 +137,7 @@ class GraphBuilder {
       scope: isApart ? scope : NO_SCOPE,
       edges: [],
       unresolved: [],
+      finished: false,
     };
     byScope.set(key, node);
     return node;
@@ -102,69 +146,133 @@ class GraphBuilder {
   private async resolve(node: CallNode): Promise<void> {
     for (const step of node.definition.steps) {
       if (step.kind === 'call') await this.resolveCall(node, step);
+      else if (step.kind === 'access') await this.resolveAccess(node, step);
       else await this.resolveCallback(node, step);
     }
     if (node.definition.kind === 'class') await this.resolveConstructors(node, node.definition);
+    node.finished = true;
+  }
+
+  /** By the flow alone if that is enough, and else by a search of all the code. */
+  private async calleesOf(call: Call, scope: Scope): Promise<Callees> {
+    const attempt = async (tracer: Tracer): Promise<Callees> => {
+      const values = await tracer.trace(call.callee, scope);
+      const targets = codeBeforeTypes(await tracer.targetsAmong(values));
+      return { values, targets, isPartial: tracer.isExhausted };
+    };
+    const near = await attempt(new Tracer(this.knowledge));
+    const isOutside = near.targets.length === 0 && near.values.some((value) => !isListed(value));
+    if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call.callee)) return near;
+    const far = await attempt(new Tracer(this.knowledge, this.search));
+    return far.targets.some(hasBody) || near.targets.length === 0 ? far : near;
+  }
+
+  /** A name that the code gives to nothing needs no question to the checker. */
+  private mayBeOurs(callee: Expression): boolean {
+    if (callee.kind !== 'reference' && callee.kind !== 'member') return true;
+    return this.feature.knows(callee.name) || (callee.kind === 'reference' && isBound(callee));
+  }
+
+  private isBuiltinOnly(callee: Expression): boolean {
+    const name = writtenName(callee);
+    const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
+    return isMethod && this.feature.builtinMethods.has(name) && !this.feature.defines(name);
   }
 
   private async resolveCall(node: CallNode, call: Call): Promise<void> {
     const { callee } = call;
-    const tracer = new Tracer(this.knowledge);
-    const values = await tracer.trace(callee, node.scope);
-    const targets = codeBeforeTypes(await tracer.targetsAmong(values));
+    const { feature, lineages } = this.knowledge;
+    const origin = feature.names.originOf(callee);
+    const isUnread = origin !== undefined && feature.names.isGap(origin);
     const isNamed = callee.kind === 'reference';
-    const declared = isNamed ? (await this.knowledge.feature.ask(callee)).declarations : [];
+    const isOurs = this.mayBeOurs(callee);
+    const { values, targets, isPartial }: Callees = isOurs
+      ? await this.calleesOf(call, node.scope)
+      : { values: [], targets: [] };
+    const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
     const drawn = new Set<Definition>();
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
+      this.flowCalls.set(definition, (this.flowCalls.get(definition) ?? new Set()).add(call));
       node.edges.push({
         // One method that several kinds of object share is one arrow.
         manner: drawn.has(definition) ? 'implicit' : 'call',
         step: call,
         target: this.nodeFor(definition, scope),
-        label: labelOf(definition.name || writtenName(callee)),
-        inferred: callee.kind !== 'super' && !declared.includes(definition),
+        label: labelOf(
+          definition.name ||
+            (call.unwritten ? unwrittenName(call, definition) : writtenName(callee)),
+        ),
+        inferred:
+          call.unwritten === true || (callee.kind !== 'super' && !declared.includes(definition)),
+        exception:
+          definition.kind === 'class' &&
+          callee.kind !== 'super' &&
+          (await lineages.isException(definition)),
       });
       drawn.add(definition);
     }
-    const isOutside = values.some((value) => !isListed(value));
-    const hasBody = targets.some(
-      ({ definition }) => definition.kind === 'class' || !definition.abstract,
-    );
-    if (!hasBody && !isOutside) this.noteUnresolved(node, call);
+    const isSettled = !isPartial || targets.some(({ definition }) => declared.includes(definition));
+    if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(callee)) return;
+    const isOutside =
+      !isOurs ||
+      callee.kind === 'member' ||
+      (origin !== undefined && call.unwritten) ||
+      (values.some((value) => !isListed(value)) && !values.includes(DOUBTFUL));
+    if (isUnread || !isOutside) this.noteUnresolved(node, call);
   }
 
-  private noteUnresolved(node: CallNode, { callee, line }: Call): void {
-    const { feature } = this.knowledge;
-    const name = writtenName(callee);
+  private noteUnresolved(node: CallNode, { callee, line, unwritten }: Call): void {
+    const name = unwritten ? lastName(callee) : writtenName(callee);
     const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    const methods = isMethod ? feature.implementationsOf(name) : [];
-    if (isMethod && methods.length === 0 && feature.builtinMethods.has(name)) return;
-    node.unresolved.push({ label: labelOf(name), line, methods: methods.slice(0, MAX_CANDIDATES) });
+    const methods = isMethod ? this.feature.implementationsOf(name) : [];
+    node.unresolved.push({ label: labelOf(name), line, methods });
+  }
+
+  private async resolveAccess(node: CallNode, access: Access): Promise<void> {
+    const { callee, line, writes } = access;
+    const methods = this.feature.accessorsOf(callee.name);
+    if (methods.length === 0) return;
+    const label = labelOf(`${writes ? 'set' : 'get'} ${callee.name}`);
+    const accessors = await new Tracer(this.knowledge).accessorsFor(access, node.scope);
+    if (!accessors && !this.feature.hasPlainField(callee.name))
+      node.unresolved.push({ label, line, methods: methods.slice(0, 1) });
+    const { declarations } = await this.feature.ask(callee);
+    for (const [index, { definition, self }] of (accessors ?? []).entries()) {
+      const isRepeat = accessors?.findIndex((other) => other.definition === definition) !== index;
+      node.edges.push({
+        manner: isRepeat ? 'implicit' : 'call',
+        step: access,
+        target: this.nodeFor(definition, { ...NO_SCOPE, self }),
+        label,
+        inferred: !declarations.includes(definition),
+      });
+    }
   }
 
   private async resolveCallback(node: CallNode, callback: Callback): Promise<void> {
-    const { callee, invoked } = callback;
+    const { callee, invoked, handedTo, line } = callback;
     const isNamed = callee.kind === 'reference';
-    if (isNamed && !invoked && !this.knowledge.feature.defines(callee.name)) return;
+    if (isNamed && !(invoked ? this.mayBeOurs(callee) : this.feature.defines(callee.name))) return;
     const values = await new Tracer(this.knowledge).trace(callee, node.scope);
     for (const { definition, self } of callablesIn(values)) {
-      const isHelper = definition.kind === 'function' && definition.file === node.definition.file;
-      if (!invoked && (!isHelper || (isNamed && definition.name !== callee.name))) continue;
-      node.edges.push({
-        manner: 'callback',
-        step: callback,
+      const label = labelOf(definition.name || writtenName(callee));
+      const isAsWritten =
+        definition.kind === 'function' && (!isNamed || definition.name === callee.name);
+      if (invoked || (isAsWritten && definition.file === node.definition.file)) {
         // A function that is written in place sees the variables around it.
-        target: this.nodeFor(definition, isNamed ? { ...NO_SCOPE, self } : node.scope),
-        label: labelOf(definition.name || writtenName(callee)),
-        inferred: true,
-      });
+        const target = this.nodeFor(definition, isNamed ? { ...NO_SCOPE, self } : node.scope);
+        node.edges.push({ manner: 'callback', step: callback, target, label, inferred: true });
+      } else if (isAsWritten && !node.edges.some(({ step }) => step === handedTo)) {
+        // Outside code has it now, and may or may not call it.
+        node.unresolved.push({ label, line, methods: [definition], handedOver: true });
+      }
     }
   }
 
   private async resolveConstructors(node: CallNode, definition: ClassDefinition): Promise<void> {
-    const owner = await new Tracer(this.knowledge).constructorClass(definition);
+    const owner = await this.knowledge.lineages.constructorClass(definition);
     for (const next of owner === definition ? owner.constructors : [owner]) {
       const scope = { ...node.scope, self: node.scope.self ?? definition };
       const target = this.nodeFor(next, scope);
@@ -177,16 +285,32 @@ function countPassed({ passed }: Knowledge): number {
   return [...passed.values()].reduce((count, values) => count + values.length, 0);
 }
 
+export interface CallGraph {
+  roots: CallNode[];
+  outOfTime: boolean;
+}
+
 /** Resolves the calls that can be reached from the entries within `maxDepth` changes of file. */
 export async function buildCallGraph(
   feature: Feature,
   entries: Definition[],
   maxDepth: number,
-): Promise<CallNode[]> {
-  const knowledge: Knowledge = { feature, passed: new Map(), lineages: new Map() };
+): Promise<CallGraph> {
+  const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
+  const knowledge: Knowledge = { feature, passed: new Map(), lineages };
+  const flowCalls = new Map<Definition, Set<Call>>();
+  let roots: CallNode[] | undefined;
   for (let pass = 1; ; pass++) {
     const knownBefore = countPassed(knowledge);
-    const roots = await new GraphBuilder(knowledge).build(entries, maxDepth);
-    if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore) return roots;
+    const builder = new GraphBuilder(knowledge, flowCalls, entries);
+    try {
+      await builder.build(maxDepth);
+    } catch (error) {
+      if (error instanceof OutOfTime) return { roots: roots ?? builder.roots, outOfTime: true };
+      throw error;
+    }
+    roots = builder.roots;
+    if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore)
+      return { roots, outOfTime: false };
   }
 }

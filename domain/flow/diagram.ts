@@ -2,13 +2,17 @@ import { posix } from 'node:path';
 import { plainLabel } from '../diagram/labels.js';
 import { sequenceToMermaid } from '../diagram/sequence-mermaid.js';
 import { sequenceToPlantUml } from '../diagram/sequence-plantuml.js';
-import type { Message, Participant, Renderer, Step } from '../diagram/sequence.js';
+import type { Participant, Renderer, Step } from '../diagram/sequence.js';
+import { stepsOf } from './frames.js';
 import { listedName, type FlowRequest } from './request.js';
 import type { FlowCall, FlowDiagram } from './result.js';
+import { namedFew, type Passage } from './walk.js';
 
-export const NO_CALLS_NOTE = 'entry point has no cross-file calls';
+const NO_CALLS_NOTE = 'entry point has no cross-file calls';
 export const CAPTION_PHRASE = '— flow from entry point';
-export const HANDLER_FRAME = 'on exception';
+const NONE_FOUND_NOTE = 'no cross-file calls were found, but some calls could not be followed';
+const OUT_OF_TIME_NOTE = 'incomplete, because the time ran out';
+export const CLOSING_NOTES = [NO_CALLS_NOTE, NONE_FOUND_NOTE, OUT_OF_TIME_NOTE];
 
 const ERROR_SCENARIO = 'error_handling';
 
@@ -34,16 +38,42 @@ function participantsFor(files: string[]): Participant[] {
   });
 }
 
-function stepsFor(calls: FlowCall[]): Step[] {
-  const steps: Step[] = [];
-  for (const { from, to, label, async, in_handler } of calls) {
-    const message: Message = { kind: 'message', from, to, label, arrow: async ? 'async' : 'sync' };
-    const last = steps.at(-1);
-    if (!in_handler) steps.push(message);
-    else if (last?.kind === 'opt') last.steps.push(message);
-    else steps.push({ kind: 'opt', label: HANDLER_FRAME, steps: [message] });
-  }
-  return steps;
+function callsIn(passages: Passage[]): Required<FlowCall>[] {
+  return passages.flatMap(({ call, inner }) => [...(call ? [call] : []), ...callsIn(inner)]);
+}
+
+function withoutExceptions(passages: Passage[]): Passage[] {
+  return passages
+    .filter(({ exception }) => !exception)
+    .map((passage) => ({ ...passage, inner: withoutExceptions(passage.inner) }));
+}
+
+/** Exceptions are left to `error_handling`, unless there is nothing else to draw. */
+function passagesFor(scenario: string, passages: Passage[]): Passage[] {
+  const story = withoutExceptions(passages);
+  return scenario === ERROR_SCENARIO || callsIn(story).length === 0 ? passages : story;
+}
+
+/** Names the calls that none of these scenarios draws. */
+export function omissionNotes(passages: Passage[], scenarios: string[]): string[] {
+  const drawn = new Set(scenarios.flatMap((scenario) => callsIn(passagesFor(scenario, passages))));
+  const labels = callsIn(passages).flatMap((call) => (drawn.has(call) ? [] : [call.label]));
+  if (labels.length === 0) return [];
+  return [
+    `The making of exceptions is not drawn: ${namedFew([...new Set(labels)])}. The scenario ${ERROR_SCENARIO} draws it.`,
+  ];
+}
+
+/** What a walk found, and how sure it is that there is no more. */
+export interface Findings {
+  passages: Passage[];
+  hasGaps?: boolean;
+  outOfTime?: boolean;
+}
+
+function closingNotes({ hasGaps, outOfTime }: Findings, isEmpty: boolean): string[] {
+  if (outOfTime) return [OUT_OF_TIME_NOTE];
+  return isEmpty ? [hasGaps ? NONE_FOUND_NOTE : NO_CALLS_NOTE] : [];
 }
 
 /** Keeps emphasis, roles, references and substitutions from being read into a caption. */
@@ -59,11 +89,12 @@ function rstBlock(renderer: Renderer, caption: string, source: string): string {
 
 export function draftDiagram(
   request: FlowRequest,
-  allCalls: FlowCall[],
+  findings: Findings,
   scenario: string,
   renderer: Renderer,
 ): DraftDiagram {
-  const calls = allCalls.map(({ in_handler, ...call }) =>
+  const passages = passagesFor(scenario, findings.passages);
+  const calls = callsIn(passages).map(({ in_handler, ...call }) =>
     scenario === ERROR_SCENARIO ? { ...call, in_handler } : call,
   );
   const entryFile = listedName(request.entry_point.file);
@@ -71,8 +102,14 @@ export function draftDiagram(
   const source = RENDERINGS[renderer].write({
     title: request.feat_title,
     participants: participantsFor(files),
-    steps:
-      calls.length > 0 ? stepsFor(calls) : [{ kind: 'note', over: entryFile, text: NO_CALLS_NOTE }],
+    steps: [
+      ...stepsOf(passages),
+      ...closingNotes(findings, calls.length === 0).map((text): Step => ({
+        kind: 'note',
+        over: entryFile,
+        text,
+      })),
+    ],
   });
   const suffix = scenario === 'default' ? '' : `, scenario: ${scenario}`;
   const caption = plainLabel(`${request.feat_id} ${CAPTION_PHRASE}${suffix}`);

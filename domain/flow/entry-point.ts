@@ -1,4 +1,9 @@
 import { definitionsBehind, isImplemented } from './bindings.js';
+import { asFunction, entriesNamed, symbolOf } from './entries.js';
+import { entryAt } from './frameworks/decorators.js';
+import { Dependencies, ownDecorators } from './frameworks/python.js';
+import type { Entry } from './frameworks/routing.js';
+import type { Names } from './names.js';
 import { qualifiedName, type Binding, type Definition, type Outline } from './outline.js';
 
 export interface EntryPoint {
@@ -46,6 +51,13 @@ function describe(definition: Definition): string {
   return definition.name ? qualifiedName(definition) : `the function at line ${definition.line}`;
 }
 
+function noteOn(symbol: string, chosen: string, others: string[]): string[] {
+  if (others.length === 0) return [];
+  return [
+    `entry_point.symbol ${symbol} was read as ${chosen}. It could also be ${others.join(', ')}.`,
+  ];
+}
+
 /** `symbol` is a name, or the end of a dotted one. The least nested match wins. */
 export function findEntryPoint(outline: Outline, symbol: string): EntryPoint | undefined {
   const matches = matchesOf(outline, symbol).toSorted((one, other) => one.depth - other.depth);
@@ -54,18 +66,43 @@ export function findEntryPoint(outline: Outline, symbol: string): EntryPoint | u
 
   // A later definition of the same name replaces an earlier one.
   const { name, definition, rivals } = matches.findLast((one) => one.name === first.name) ?? first;
-  const noteOn = (chosen: string, others: string[]): string[] =>
-    others.length > 0
-      ? [
-          `entry_point.symbol ${symbol} was read as ${chosen}. It could also be ${others.join(', ')}.`,
-        ]
-      : [];
   const otherNames = new Set(matches.map((match) => match.name).filter((other) => other !== name));
   return {
     definitions: bodiesOf(definition),
     notes: [
-      ...noteOn(name, name === symbol ? [] : [...otherNames]),
-      ...noteOn(describe(definition), rivals.map(describe)),
+      ...noteOn(symbol, name, name === symbol ? [] : [...otherNames]),
+      ...noteOn(symbol, describe(definition), rivals.map(describe)),
     ],
   };
+}
+
+/** A route, a command or a name, with the calls that a framework makes around it. */
+export function findStart(
+  outline: Outline,
+  symbol: string,
+  entries: Entry[],
+  names: Names,
+): EntryPoint | undefined {
+  const own = entries.filter(({ file }) => file === outline.file);
+  const [named, ...others] = entriesNamed(own, symbol);
+  if (named)
+    return {
+      definitions: [asFunction(named, names)],
+      notes: noteOn(symbol, symbolOf(named), others.map(symbolOf)),
+    };
+
+  const found = findEntryPoint(outline, symbol);
+  const [only] = found?.definitions ?? [];
+  if (!found || only?.kind !== 'function') return found;
+  const hooks = outline.file.endsWith('.py')
+    ? [...new Dependencies(names).of(only), ...ownDecorators(only, names)]
+    : [];
+  const entry = own.find(({ decorated }) => decorated === only) ?? {
+    ...entryAt(only),
+    kind: 'command',
+    method: '',
+    paths: [symbol],
+    hooks,
+  };
+  return entry.hooks.length > 0 ? { ...found, definitions: [asFunction(entry, names)] } : found;
 }

@@ -12,8 +12,18 @@ export interface Outline {
   assignments: Assignment[];
   /** The names that get a value outside any function, in the order of the source. */
   bindings: Binding[];
-  /** By local name. */
-  imports: Map<string, Import>;
+  /** The names at the top of the file. */
+  scope: NameScope;
+  /** Those of a whole module, as in `import *` and `export *`, have the name `*`. */
+  imports: Import[];
+  /** Every call in the file, also outside any function. */
+  calls: Call[];
+  /** What the file's object literals hold. */
+  members: Member[];
+  /** The names that other files can use: those at its top, and those of members. */
+  names: Set<string>;
+  /** The calls under `if __name__ == '__main__'`. */
+  scriptCalls: Call[];
   /** The first line that could not be parsed. */
   syntaxErrorLine?: number;
 }
@@ -35,6 +45,8 @@ interface Defined extends Place {
   within: string[];
   /** In evaluation order. Those of a class are the initializers of its fields. */
   steps: Step[];
+  /** Outermost first. */
+  decorators: Expression[];
 }
 
 export interface FunctionDefinition extends Defined {
@@ -62,6 +74,7 @@ export interface ClassDefinition extends Defined {
   /** What `Name()` runs, in order. */
   constructors: FunctionDefinition[];
   methods: Map<string, FunctionDefinition>;
+  setters: Map<string, FunctionDefinition>;
   fields: Map<string, Expression[]>;
 }
 
@@ -71,6 +84,21 @@ export interface Variable extends Place {
   values: Expression[];
   /** Its annotation. */
   type?: Expression;
+  parameterOf?: FunctionDefinition;
+  fieldOf?: ClassDefinition;
+  /** Of a parameter. */
+  decorators?: Expression[];
+}
+
+export interface Member extends Place {
+  name: string;
+  value: Expression;
+}
+
+/** The names of a function or a file, each with the values that it is given, in source order. */
+export interface NameScope {
+  names: Map<string, { offset: number; value: Expression }[]>;
+  outer?: NameScope;
 }
 
 export interface Assignment {
@@ -87,8 +115,11 @@ export interface Binding {
 }
 
 export interface Import {
-  /** The module as a path without an extension: whole if relative, else its last segments. */
-  module: string;
+  kind: 'import';
+  /** The importing file. */
+  file: string;
+  /** The module, as it is written. */
+  specifier: string;
   /** Undefined if the module itself is imported. */
   name?: string;
 }
@@ -98,9 +129,14 @@ export type Expression =
   | Reference
   | { kind: 'definition'; definition: Definition }
   | { kind: 'variable'; variable: Variable }
+  | Import
   | { kind: 'foreign' }
+  | { kind: 'text'; text: string }
+  /** A member that the language or a framework reads, so that no name stands in the source. */
+  | { kind: 'member'; of: Expression; name: string }
   | { kind: 'self' | 'super'; owner: ClassDefinition }
-  | { kind: 'result'; call: Call }
+  /** `orElse` is the value if the callee turns out to be that of a list or a dictionary. */
+  | { kind: 'result'; call: Call; orElse?: Expression }
   | { kind: 'instance' | 'class' | 'collection' | 'element'; of: Expression }
   | { kind: 'either'; options: Expression[] };
 
@@ -109,16 +145,32 @@ export interface Reference extends Place {
   kind: 'reference';
   name: string;
   receiver?: Expression;
+  scope: NameScope;
 }
 
 export const UNKNOWN: Expression = { kind: 'either', options: [] };
 
-export type Step = Call | Callback;
+export type Step = Call | Callback | Access;
 
-interface Site {
+/** A part of a function that may run never, or more than once. */
+export interface Frame {
+  /** `rest` is what follows an arm that leaves the block. `otherwise` is an `else`. */
+  kind: 'branch' | 'otherwise' | 'rest' | 'handler' | 'loop';
+  /** Arms that exclude each other share it. */
+  choice: number;
+  label: string;
+  /** How an arm ends, if the code after it then does not run. */
+  exit?: Exit;
+}
+
+export type Exit = 'returns' | 'raises' | 'continues the loop' | 'ends the loop';
+
+export const HANDLER_FRAME = 'on exception';
+
+export interface Site extends Place {
   line: number;
-  /** Inside `except` or `catch`. */
-  inHandler: boolean;
+  /** Outermost first. */
+  frames: Frame[];
 }
 
 export interface Call extends Site {
@@ -127,6 +179,17 @@ export interface Call extends Site {
   arguments: Argument[];
   /** As in `inject<Service>()`: the result has a type of the caller's choice. */
   hasTypeArguments?: boolean;
+  /** Not written as a call: a framework makes it, or the language does for `with`. */
+  unwritten?: boolean;
+  /** What to call the callee if it has no name. */
+  role?: string;
+}
+
+/** Reads or writes `receiver.name`, which runs code if that is a property. */
+export interface Access extends Site {
+  kind: 'access';
+  callee: Reference;
+  writes: boolean;
 }
 
 export interface Argument {
@@ -156,6 +219,55 @@ export function collectionOf(items: Expression[]): Expression {
 
 export function elementOf(of: Expression): Expression {
   return of === UNKNOWN ? UNKNOWN : { kind: 'element', of };
+}
+
+/** The options of a value that is one of several, and the items of a list. */
+export function itemsOf(value: Expression | undefined): Expression[] {
+  if (!value) return [];
+  if (literalOf(value)) return [value];
+  if (value.kind === 'either') return value.options.flatMap(itemsOf);
+  return value.kind === 'collection' ? itemsOf(value.of) : [value];
+}
+
+/** The class of an object literal. */
+export function literalOf(value: Expression | undefined): ClassDefinition | undefined {
+  const first = value?.kind === 'either' ? value.options[0] : value;
+  if (first?.kind !== 'instance' || first.of.kind !== 'definition') return undefined;
+  const { definition } = first.of;
+  return definition.kind === 'class' && definition.literal ? definition : undefined;
+}
+
+/** What an object literal holds under that name. */
+export function memberOf(
+  literal: ClassDefinition | undefined,
+  name: string,
+): Expression | undefined {
+  const definition = literal?.methods.get(name);
+  if (definition) return { kind: 'definition', definition };
+  const [value] = literal?.fields.get(name) ?? [];
+  return value?.kind === 'variable' ? either(value.variable.values) : value;
+}
+
+/** The last name in `a.b`, `a.b()` or `a.b[0]`; empty if there is none. */
+export function lastName(value: Expression | undefined): string {
+  if (value?.kind === 'reference' || value?.kind === 'member') return value.name;
+  if (value?.kind === 'result') return lastName(value.call.callee);
+  if (value?.kind === 'either') return value.options.map(lastName).findLast(Boolean) ?? '';
+  return value && 'of' in value ? lastName(value.of) : '';
+}
+
+export function calleeName({ callee }: Call): string {
+  return callee.kind === 'reference' ? callee.name : '';
+}
+
+export function receiverOf({ callee }: Call): Expression | undefined {
+  return callee.kind === 'reference' ? callee.receiver : undefined;
+}
+
+/** The argument with that keyword, or else the one at that position. */
+export function argumentOf(call: Call, keyword: string, position = -1): Expression | undefined {
+  const named = call.arguments.find((argument) => argument.keyword === keyword);
+  return (named ?? call.arguments.filter((argument) => !argument.keyword)[position])?.value;
 }
 
 export function isTypeOnly(definition: Definition): boolean {

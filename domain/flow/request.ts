@@ -1,15 +1,28 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { z } from 'zod';
 import { RENDERERS } from '../diagram/sequence.js';
 import { tooLarge, unprocessable } from '../errors.js';
 import { LIMITS } from '../limits.js';
 
 const MAX_SCENARIOS = 10;
+const MAX_TIME_BUDGET_SECONDS = 1500;
+
+export const TIME_BUDGET_SECONDS = 120;
 
 const name = z.string().trim().min(1).max(300);
 const path = z.string().min(1).max(1024);
 
 export const scenariosSchema = z.array(name).min(1).max(MAX_SCENARIOS);
+
+const roots = {
+  project_root: z.string().default('.').describe('Where pharaoh.toml and .pharaoh/ are.'),
+  src_root: z.string().default('.').describe('Relative to project_root.'),
+};
+
+export const entriesRequestSchema = z.strictObject(roots).meta({ id: 'FlowEntriesRequest' });
+
+export type EntriesRequest = z.output<typeof entriesRequestSchema>;
 
 export const flowRequestSchema = z
   .strictObject({
@@ -18,17 +31,23 @@ export const flowRequestSchema = z
     files: z
       .array(path)
       .min(1)
+      .optional()
       .describe(
-        `Relative to src_root; ${LIMITS.flowFiles} at most. Only calls among them are drawn.`,
+        `Files, folders or globs, relative to src_root; ${LIMITS.flowFiles} files at most. Only calls among them are drawn. Without it, the imports are followed from the entry point.`,
       ),
     entry_point: z.strictObject({
-      file: path.describe('One of files.'),
-      symbol: name.describe('A function, a class or Class.method.'),
+      file: path.describe('Relative to src_root.'),
+      symbol: name.describe('A function, a class, Class.method, or a route such as POST /bells.'),
     }),
-    project_root: z.string().default('.').describe('Where pharaoh.toml and .pharaoh/ are.'),
-    src_root: z.string().default('.').describe('Relative to project_root.'),
+    ...roots,
     renderer_override: z.enum(RENDERERS).optional(),
     max_depth: z.int().min(1).default(5).describe(`${LIMITS.flowDepth} at most.`),
+    time_budget_seconds: z
+      .int()
+      .min(1)
+      .max(MAX_TIME_BUDGET_SECONDS)
+      .optional()
+      .describe(`After this, what was found so far is drawn. ${TIME_BUDGET_SECONDS} by default.`),
     scenarios: scenariosSchema.optional().describe('One diagram each.'),
     on_missing_config: z.enum(['fail', 'prompt', 'use_default']).optional(),
     tailoring_path: z.string().nullish().describe('The folder of diagram-conventions.yaml.'),
@@ -44,15 +63,26 @@ export function listedName(file: string): string {
   return posix.normalize(file.replaceAll('\\', '/'));
 }
 
+/** The test of whether a file lies in the folder, or fits the glob, that an item of `files` names. */
+export function coveredBy(item: string): (name: string) => boolean {
+  const pattern = listedName(item).replace(/\/$/, '');
+  const fits = picomatch(pattern || '/');
+  return (name) =>
+    pattern === '.' ? !name.startsWith('../') : `${name}/`.startsWith(`${pattern}/`) || fits(name);
+}
+
+export function checkFileCount(count: number): void {
+  if (count <= LIMITS.flowFiles) return;
+  throw tooLarge(
+    'limit_exceeded',
+    `files lists ${count} files, over the limit of ${LIMITS.flowFiles}. List one feature's files.`,
+    { limit: LIMITS.flowFiles },
+  );
+}
+
 /** Refuses what can be refused without reading a file. */
 export function checkFlowRequest({ files, entry_point, max_depth }: FlowRequest): void {
-  if (files.length > LIMITS.flowFiles) {
-    throw tooLarge(
-      'limit_exceeded',
-      `files lists ${files.length} files, over the limit of ${LIMITS.flowFiles}. List one feature's files.`,
-      { limit: LIMITS.flowFiles },
-    );
-  }
+  checkFileCount(files?.length ?? 0);
   if (max_depth > LIMITS.flowDepth) {
     throw tooLarge(
       'limit_exceeded',
@@ -60,7 +90,7 @@ export function checkFlowRequest({ files, entry_point, max_depth }: FlowRequest)
       { limit: LIMITS.flowDepth },
     );
   }
-  if (!files.map(listedName).includes(listedName(entry_point.file))) {
+  if (files && !files.some((item) => coveredBy(item)(listedName(entry_point.file)))) {
     throw unprocessable(
       'entry_file_not_listed',
       `entry_point.file ${entry_point.file} is not in the files list`,

@@ -15,8 +15,25 @@ const unresolvedSchema = z.object({
   from: z.string(),
   label: z.string(),
   line: z.number(),
-  candidates: z.array(z.string()).describe('Listed methods of that name, as file:Class.method.'),
+  candidates: z.array(z.string()).describe('What it may reach, as file:Class.method.'),
 });
+
+const notFollowedSchema = z.object({
+  from: z.string(),
+  module: z.string().describe('As the import writes it.'),
+  reason: z.enum(['package', 'not_listed', 'test', 'not_read', 'not_found']),
+});
+
+const entrySchema = z.object({
+  kind: z.enum(['route', 'command']),
+  file: z.string(),
+  symbol: z.string(),
+  line: z.number(),
+});
+
+export const flowEntriesSchema = z
+  .object({ entries: z.array(entrySchema), notes: z.array(z.string()) })
+  .meta({ id: 'FlowEntries' });
 
 const axisSchema = z.object({
   passed: z.union([z.boolean(), z.literal('n/a')]),
@@ -56,6 +73,14 @@ const drawnSchema = z.object({
   status: z.enum(['ok', 'review_failed']),
   diagrams: z.array(diagramSchema),
   unresolved: z.array(unresolvedSchema),
+  not_followed: z
+    .array(notFollowedSchema)
+    .optional()
+    .describe('Absent from the runs of 0.3.0 and before.'),
+  out_of_time: z
+    .literal(true)
+    .optional()
+    .describe('The time budget ran out, so calls may be missing.'),
   notes: z.array(z.string()),
 });
 
@@ -83,3 +108,6 @@ export type FlowDiagram = z.infer<typeof diagramSchema>;
 export type DrawnFlow = z.infer<typeof drawnSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 export type FlowResult = z.infer<typeof flowResultSchema>;
+export type NotFollowed = z.infer<typeof notFollowedSchema>;
+export type FlowEntry = z.infer<typeof entrySchema>;
+export type FlowEntries = z.infer<typeof flowEntriesSchema>;

@@ -1,5 +1,5 @@
 import { plainLabel } from '../diagram/labels.js';
-import { escapeRst, NO_CALLS_NOTE, type DraftDiagram } from './diagram.js';
+import { CLOSING_NOTES, escapeRst, type DraftDiagram } from './diagram.js';
 import type { Review, ReviewAxis } from './result.js';
 
 export interface ReviewContext {
@@ -33,8 +33,8 @@ function parserClean({ parsed }: ReviewContext): ReviewAxis {
 function requiredElements({ source, participant_count, message_count }: DraftDiagram): ReviewAxis {
   if (participant_count >= 2 && message_count >= 1)
     return passed('It has participants and messages.');
-  return source.includes(NO_CALLS_NOTE)
-    ? passed('A diagram that says that there are no cross-file calls is exempt.')
+  return CLOSING_NOTES.some((note) => source.includes(note))
+    ? passed('A diagram that says why it has no calls is exempt.')
     : failed('A sequence diagram needs two participants and a message.');
 }
 

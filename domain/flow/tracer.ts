@@ -1,20 +1,32 @@
 import type { Feature } from './feature.js';
-import type {
-  Call,
-  ClassDefinition,
-  Definition,
-  Expression,
-  FunctionDefinition,
-  Reference,
-  Variable,
+import type { Lineages } from './lineage.js';
+import {
+  argumentOf,
+  lastName,
+  type Access,
+  type Call,
+  type ClassDefinition,
+  type Declaration,
+  type Definition,
+  type Expression,
+  type FunctionDefinition,
+  type Reference,
+  type Variable,
 } from './outline.js';
 import {
   BUILTIN,
   callablesIn,
   classesIn,
+  closureOf,
   distinct,
+  DOUBTFUL,
   FOREIGN,
+  gather,
+  HANDED,
   instanceOf,
+  isAbstract,
+  isConcrete,
+  isForeign,
   isListed,
   nested,
   NO_SCOPE,
@@ -27,43 +39,53 @@ import {
 
 /** Bounds the work for one question, so that the time grows with the code and no faster. */
 const STEPS_PER_QUESTION = 400;
+const STEPS_PER_SEARCH = 4000;
+
+/** A name of several words is seldom that of a library's method by chance. */
+const COMPOUND_NAME = /[a-z](_[a-z]|[A-Z])/;
+
+/** Flask-Login's stand-in for one of the project's own objects. */
+const PROXY_NAME = 'current_user';
 
 /** What all questions about one feature share. */
 export interface Knowledge {
   feature: Feature;
   /** What each parameter was handed by any call seen so far. */
   passed: Map<Variable, Value[]>;
-  lineages: Map<ClassDefinition, Lineage>;
+  lineages: Lineages;
 }
 
-/** A class and its listed ancestors, in the order in which members are looked up. */
-export interface Lineage {
-  classes: ClassDefinition[];
-  hasForeignBase: boolean;
-}
-
-/** One after the other, so that the checker gets its questions in the same order every time. */
-async function gather<Item>(
-  items: Iterable<Item>,
-  trace: (item: Item) => Promise<Value[]>,
-): Promise<Value[]> {
-  const values: Value[] = [];
-  for (const item of items) values.push(...(await trace(item)));
-  return distinct(values);
+/** Looks beyond the flow, at all the code that was read. */
+export interface Search {
+  /** What the callers of its function hand to this parameter. */
+  argumentsFor(parameter: Variable): Promise<Value[]>;
+  /** What stands in for this abstract method, or this member of a type. */
+  implementationsOf(declared: Declaration): Promise<Value[]>;
 }
 
 /**
  * Answers one question: what may this expression be? The type checker says where each name is
  * declared. Where that is a variable, a parameter or a method that subclasses replace, the tracer
- * follows the values that the listed code assigns, passes and returns.
+ * follows the values that the code assigns, passes and returns.
  */
 export class Tracer {
-  private stepsLeft = STEPS_PER_QUESTION;
+  private stepsLeft: number;
   private readonly inProgress = new Set<Expression>();
   private readonly feature: Feature;
+  private readonly lineages: Lineages;
 
-  constructor(private readonly knowledge: Knowledge) {
+  constructor(
+    private readonly knowledge: Knowledge,
+    private readonly search?: Search,
+  ) {
     this.feature = knowledge.feature;
+    this.lineages = knowledge.lineages;
+    this.stepsLeft = search ? STEPS_PER_SEARCH : STEPS_PER_QUESTION;
+  }
+
+  /** If so, its answers may lack some values. */
+  get isExhausted(): boolean {
+    return this.stepsLeft < 0;
   }
 
   async trace(expression: Expression, scope: Scope): Promise<Value[]> {
@@ -86,9 +108,9 @@ export class Tracer {
     const { definition } = target;
     const isClass = definition.kind === 'class';
     const receivers = isClass
-      ? (await this.constructorClass(definition)).constructors
+      ? (await this.lineages.constructorClass(definition)).constructors
       : [definition];
-    const bound = new Map<Variable, Value[]>();
+    const bound = new Map<Variable, Value[]>(target.captured);
     for (const { parameters } of receivers) {
       for (const parameter of parameters) bound.set(parameter, []);
       for (const [index, { keyword, value }] of call.arguments.entries()) {
@@ -105,10 +127,31 @@ export class Tracer {
     return { self: target.self ?? (isClass ? definition : undefined), arguments: bound };
   }
 
-  /** The nearest class in the lineage that has something to run when it is constructed. */
-  async constructorClass(definition: ClassDefinition): Promise<ClassDefinition> {
-    const { classes } = await this.lineage(definition);
-    return classes.find(({ constructors }) => constructors.length > 0) ?? definition;
+  /** The getters or setters that an access runs; undefined if the object is not known. */
+  async accessorsFor({ callee, writes }: Access, scope: Scope): Promise<Listed[] | undefined> {
+    const { name, receiver } = callee;
+    const { declarations, outside } = await this.feature.ask(callee);
+    const declarers = declarations.flatMap((one) =>
+      one.kind === 'function' && one.getter && one.owner ? [instanceOf(one.owner)] : [],
+    );
+    const isOther = declarers.length === 0 && (outside || declarations.length > 0);
+    if (!receiver || (isOther && receiver.kind !== 'self')) return [];
+    const objects = await this.trace(receiver, scope);
+    const instances =
+      receiver.kind === 'super' ? [] : objects.filter(({ kind }) => kind === 'instance');
+    const found = await gather(
+      classesIn(instances.length > 0 ? instances : declarers),
+      async (self) => {
+        const { classes } = await this.lineages.of(self);
+        const owner = classes.find(
+          (one) =>
+            one.methods.has(name) || one.setters.has(name) || (!writes && one.fields.has(name)),
+        );
+        const accessor = (writes ? owner?.setters : owner?.methods)?.get(name);
+        return accessor?.getter ? [valueOf(accessor, self)] : [];
+      },
+    );
+    return objects.length + declarers.length > 0 ? callablesIn(found) : undefined;
   }
 
   private async evaluate(expression: Expression, scope: Scope): Promise<Value[]> {
@@ -116,20 +159,31 @@ export class Tracer {
       case 'reference':
         return this.reference(expression, scope);
       case 'definition':
-        return [valueOf(expression.definition)];
+        return [closureOf(expression.definition, scope)];
       case 'variable':
         return this.variable(expression.variable, scope);
-      case 'foreign':
+      case 'text':
+        return [];
+      case 'import':
         return [FOREIGN];
+      case 'foreign':
+        return [HANDED];
+      case 'member': {
+        const owners = classesIn(await this.trace(expression.of, scope));
+        return gather(owners, (owner) => this.member(owner, expression.name));
+      }
       case 'self':
         return [instanceOf(await this.selfClass(expression.owner, scope))];
       case 'super': {
         const self = await this.selfClass(expression.owner, scope);
-        const parent = (await this.lineage(expression.owner)).classes[1];
+        const parent = (await this.lineages.of(expression.owner)).classes[1];
         return parent ? [valueOf(parent, self)] : [FOREIGN];
       }
-      case 'result':
-        return this.result(expression.call, scope);
+      case 'result': {
+        const results = await this.result(expression.call, scope);
+        if (!expression.orElse) return results;
+        return distinct([...results, ...(await this.trace(expression.orElse, scope))]);
+      }
       case 'either':
         return gather(expression.options, (option) => this.trace(option, scope));
       case 'collection':
@@ -142,15 +196,20 @@ export class Tracer {
         return classesIn(await this.trace(expression.of, scope)).map((owner) => valueOf(owner));
       case 'instance': {
         const types = await this.trace(expression.of, scope);
-        return [...classesIn(types).map(instanceOf), ...types.filter((type) => type === FOREIGN)];
+        return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [FOREIGN] : [])];
       }
     }
   }
 
   private async reference(reference: Reference, scope: Scope): Promise<Value[]> {
+    if (reference.receiver && !this.feature.knows(reference.name)) {
+      return [(await this.trace(reference.receiver, scope)).some(isForeign) ? HANDED : BUILTIN];
+    }
     const { declarations, outside } = await this.feature.ask(reference);
     if (declarations.length === 0 && outside) return [BUILTIN];
     const definitions = declarations.filter((declared) => declared.kind !== 'variable');
+    const made = definitions.length > 0 ? await this.madeByCall(reference, scope) : [];
+    if (made.length > 0) return made;
     // In `const { save } = store`, the checker takes the member for the variable that it declares.
     const variables = declarations
       .filter((declared) => declared.kind === 'variable')
@@ -162,9 +221,32 @@ export class Tracer {
       );
       return distinct([...chosen, ...values.filter(isListed)]);
     }
+    if (this.search && reference.receiver && !values.some(isConcrete)) {
+      const found = await this.searchMember(reference, variables, scope);
+      if (found.length > 0) return found;
+    }
     if (values.length > 0) return values;
     if (variables.length > 0 && !reference.receiver) return [];
-    return this.reexport(reference) ?? this.undeclared(reference, scope, variables.length > 0);
+    const [only, ...others] = this.feature.reexportsAs(reference);
+    if (only && others.length === 0) return [valueOf(only)];
+    return this.undeclared(reference, scope, variables.length > 0);
+  }
+
+  /** For `save = wrap(…)`, the checker names a function, but not what `wrap` was handed. */
+  private async madeByCall(reference: Reference, scope: Scope): Promise<Listed[]> {
+    const source = this.feature.names.resolve(reference);
+    return source.kind === 'result' ? callablesIn(await this.trace(source, scope)) : [];
+  }
+
+  /** A field that only its type declares: first the object's own, then any that fills the type. */
+  private async searchMember(
+    reference: Reference,
+    fields: Variable[],
+    scope: Scope,
+  ): Promise<Value[]> {
+    const own = (await this.undeclared(reference, scope, true)).filter(isConcrete);
+    if (own.length > 0) return own;
+    return gather(fields, async (field) => (await this.search?.implementationsOf(field)) ?? []);
   }
 
   /** The checker names a method of the declared type; the object's own class may replace it. */
@@ -173,27 +255,31 @@ export class Tracer {
     { receiver }: Reference,
     scope: Scope,
   ): Promise<Value[]> {
-    if (declared.kind === 'class' || !declared.owner || !receiver) return [valueOf(declared)];
+    const isNested = !receiver && declared.within.length > 0;
+    if (declared.kind === 'class' || !declared.owner || !receiver)
+      return [closureOf(declared, isNested ? scope : NO_SCOPE)];
     const { name, owner } = declared;
     const actual = await gather(classesIn(await this.trace(receiver, scope)), async (type) => {
-      if (!declared.abstract && !(await this.descends(type, owner))) return [];
+      if (!declared.abstract && !(await this.lineages.descends(type, owner))) return [];
       const self = await this.selfClass(type, receiver.kind === 'super' ? scope : NO_SCOPE);
       return receiver.kind === 'super' ? this.read(declared, self) : this.member(type, name);
     });
     const concrete = actual.filter((value) => !isAbstract(value));
     if (concrete.length > 0) return concrete;
-    const only = declared.abstract ? await this.onlyImplementation(name, owner) : undefined;
-    return this.read(only ?? declared);
+    if (!declared.abstract) return this.read(declared);
+    const all = (await this.search?.implementationsOf(declared)) ?? [];
+    return all.length > 0
+      ? all
+      : this.read((await this.onlyImplementation(name, owner)) ?? declared);
   }
 
   private async onlyImplementation(
     name: string,
     owner: ClassDefinition,
   ): Promise<FunctionDefinition | undefined> {
-    const all = this.feature.implementationsOf(name);
     const heirs: FunctionDefinition[] = [];
-    for (const method of all) {
-      if (method.owner && (await this.descends(method.owner, owner))) heirs.push(method);
+    for (const method of this.feature.implementationsOf(name)) {
+      if (await this.lineages.descends(method.owner, owner)) heirs.push(method);
     }
     if (heirs.length > 0) return heirs.length === 1 ? heirs[0] : undefined;
     return this.onlyMethod(name);
@@ -204,38 +290,36 @@ export class Tracer {
     return others.length > 0 || this.feature.builtinMethods.has(name) ? undefined : method;
   }
 
-  /** A name imported through a package's index file that is not listed. */
-  private reexport({ file, name, receiver }: Reference): Value[] | undefined {
-    const root = receiver ?? { kind: 'reference', name };
-    if (root.kind !== 'reference' || 'receiver' in root) return undefined;
-    const imported = this.feature.importOf(file, root.name);
-    if (!imported) return undefined;
-    const folder =
-      receiver && imported.name ? `${imported.module}/${imported.name}` : imported.module;
-    const [only, ...others] = this.feature.exportsBelow(
-      folder,
-      receiver ? name : (imported.name ?? name),
-    );
-    return only && others.length === 0 ? [valueOf(only)] : undefined;
-  }
-
   /** The checker has no answer, or only a field's declaration. */
   private async undeclared(
     { name, receiver }: Reference,
     scope: Scope,
     isField: boolean,
   ): Promise<Value[]> {
-    if (!receiver) return [FOREIGN];
+    if (!receiver) return [name === PROXY_NAME ? HANDED : FOREIGN];
     const receivers = await this.trace(receiver, scope);
     const members = await gather(classesIn(receivers), (owner) => this.member(owner, name));
+    if (members.some(isListed)) return members;
+    const isCommon = this.feature.builtinMethods.has(name);
+    const attached = isCommon ? [] : this.feature.attachedAs(name);
+    if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
     if (members.length > 0) return members;
-    if (receivers.some((value) => !isListed(value))) return [FOREIGN];
+    if (!isCommon && (receivers.includes(HANDED) || receivers.includes(DOUBTFUL)))
+      return this.ofHandedObject(name);
+    if (receivers.some((value) => !isListed(value))) return [HANDED];
     const only = isField ? undefined : this.onlyMethod(name);
     return only ? this.read(only) : [];
   }
 
+  /** A library hands back objects of the classes that extend its own, as an ORM does models. */
+  private async ofHandedObject(name: string): Promise<Value[]> {
+    const only = COMPOUND_NAME.test(name) ? this.onlyMethod(name) : undefined;
+    if (only?.owner && (await this.lineages.of(only.owner)).hasForeignBase) return this.read(only);
+    return [this.feature.implementationsOf(name).length > 0 ? DOUBTFUL : HANDED];
+  }
+
   private async member(self: ClassDefinition, name: string): Promise<Value[]> {
-    const { classes, hasForeignBase } = await this.lineage(self);
+    const { classes, hasForeignBase } = await this.lineages.of(self);
     for (const { methods, fields } of classes) {
       const method = methods.get(name);
       if (method) return this.read(method, self);
@@ -243,7 +327,19 @@ export class Tracer {
       const values = await gather(fields.get(name) ?? [], (value) => this.trace(value, scope));
       if (values.length > 0) return values;
     }
-    return hasForeignBase ? [FOREIGN] : [];
+    return hasForeignBase ? [HANDED] : this.assignedFromOutside(self, name);
+  }
+
+  /** What `thing.name = value` gives, where only tracing shows that `thing` is such an object. */
+  private async assignedFromOutside(owner: ClassDefinition, name: string): Promise<Value[]> {
+    if (!this.search) return [];
+    return gather(this.feature.assignmentsTo(name), async ({ target: { receiver }, value }) => {
+      if (!receiver || receiver.kind === 'self') return [];
+      for (const type of classesIn(await this.trace(receiver, NO_SCOPE))) {
+        if (await this.lineages.descends(type, owner)) return this.trace(value, NO_SCOPE);
+      }
+      return [];
+    });
   }
 
   private async read(method: FunctionDefinition, self?: ClassDefinition): Promise<Value[]> {
@@ -252,17 +348,26 @@ export class Tracer {
   }
 
   private async variable(variable: Variable, scope: Scope): Promise<Value[]> {
+    const { name, fieldOf, parameterOf, type } = variable;
     const sources = [...variable.values];
-    for (const { target, value } of this.feature.assignmentsTo(variable.name)) {
+    for (const { target, value } of this.feature.assignmentsTo(name)) {
       if (!target.receiver && target.file !== variable.file) continue;
+      if (target.receiver && parameterOf && parameterOf.name !== 'constructor') continue;
       if (this.stepsLeft-- <= 0) break;
       if ((await this.feature.ask(target)).declarations.includes(variable)) sources.push(value);
     }
     const passed = scope.arguments.get(variable) ?? this.knowledge.passed.get(variable) ?? [];
+    if (!passed.some(isListed)) sources.push(...this.feature.providersFor(variable));
     const values = [...passed, ...(await gather(sources, (source) => this.trace(source, scope)))];
-    if (values.some(isListed) || !variable.type) return values;
-    const typed = await this.trace({ kind: 'instance', of: variable.type }, scope);
-    return typed.length > 0 ? typed : values;
+    if (!values.some(isListed) && type) {
+      const typed = await this.trace({ kind: 'instance', of: type }, scope);
+      if (typed.length > 0) values.splice(0, values.length, ...typed);
+    }
+    if (!this.search || values.some(isConcrete)) return values;
+    const found = parameterOf
+      ? await this.search.argumentsFor(variable)
+      : fieldOf && (await this.assignedFromOutside(fieldOf, name));
+    return found?.some(isListed) ? found : [...values, ...(found ?? [])];
   }
 
   private async result(call: Call, scope: Scope): Promise<Value[]> {
@@ -274,43 +379,21 @@ export class Tracer {
       const inner = await this.bind(call, target, scope);
       return gather(definition.returns, (value) => this.trace(value, inner));
     });
-    const isForeign = callees.includes(FOREIGN) && !call.hasTypeArguments;
-    return isForeign ? [...results, FOREIGN] : results;
+    if (!callees.some(isForeign) || call.hasTypeArguments) return results;
+    const name = lastName(call.callee);
+    const dependency = name === 'Depends' ? argumentOf(call, 'dependency', 0) : undefined;
+    // FastAPI puts the dependency's result in the place of this marker.
+    if (dependency) return this.result({ ...call, callee: dependency, arguments: [] }, scope);
+    return [...results, /^[A-Z]/.test(name) ? FOREIGN : HANDED];
   }
 
   private async selfClass(owner: ClassDefinition, { self }: Scope): Promise<ClassDefinition> {
-    return self && (await this.descends(self, owner)) ? self : owner;
+    return self && (await this.lineages.descends(self, owner)) ? self : owner;
   }
-
-  private async descends(heir: ClassDefinition, ancestor: ClassDefinition): Promise<boolean> {
-    return (await this.lineage(heir)).classes.includes(ancestor);
-  }
-
-  private async lineage(definition: ClassDefinition): Promise<Lineage> {
-    const known = this.knowledge.lineages.get(definition);
-    if (known) return known;
-    // Stored before it is complete, so that a class that inherits from itself ends.
-    const lineage = { classes: [definition], hasForeignBase: false };
-    this.knowledge.lineages.set(definition, lineage);
-    const tracer = new Tracer(this.knowledge);
-    const bases = await gather(definition.bases, (base) => tracer.trace(base, NO_SCOPE));
-    const parents: Lineage[] = [];
-    for (const base of classesIn(bases)) parents.push(await this.lineage(base));
-    // An ancestor that two parents share comes after both of them.
-    const ancestors = new Set(parents.flatMap(({ classes }) => classes).reverse());
-    lineage.classes = [...new Set([definition, ...[...ancestors].reverse()])];
-    lineage.hasForeignBase =
-      bases.includes(FOREIGN) || parents.some((parent) => parent.hasForeignBase);
-    return lineage;
-  }
-}
-
-function isAbstract(value: Value): boolean {
-  return isListed(value) && value.definition.kind === 'function' && value.definition.abstract;
 }
 
 /** Overloads are signatures beside one implementation, which is the one that runs. */
 function withBodiesFirst(definitions: Definition[]): Definition[] {
-  const concrete = definitions.filter((definition) => !isAbstract(valueOf(definition)));
+  const concrete = definitions.filter((one) => one.kind === 'class' || !one.abstract);
   return concrete.length > 0 ? concrete : definitions.slice(0, 1);
 }

@@ -1,5 +1,5 @@
 import type { CallEdge, CallNode } from './call-graph.js';
-import { qualifiedName, type Definition, type Step } from './outline.js';
+import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
 import type { FlowCall, UnresolvedCall } from './result.js';
 
 /** Up to this many messages, a function's calls are drawn every time that it is called. */
@@ -8,11 +8,25 @@ const MAX_REPEATING_MESSAGES = 200;
 /** Helpers that call helpers can repeat without end while drawing nothing. */
 const MAX_REPEATING_VISITS = 100_000;
 
+const MAX_CANDIDATES = 10;
 const NAMED_IN_NOTE = 5;
+
+/** One call that a function makes, with all that follows from it. */
+export interface Passage {
+  /** Those of the calling function. */
+  frames: Frame[];
+  /** Undefined for a call within a file, which is not drawn. */
+  call?: Required<FlowCall>;
+  /** It constructs an exception. */
+  exception?: boolean;
+  inner: Passage[];
+}
 
 /** The cross-file calls from an entry point, in the order in which they are made. */
 export interface CallChain {
-  calls: Required<FlowCall>[];
+  passages: Passage[];
+  /** The paths of the files that it passes. */
+  files: string[];
   unresolved: UnresolvedCall[];
   notes: string[];
 }
@@ -25,25 +39,36 @@ interface Position {
   onlyNew: boolean;
 }
 
+export function namedFew(names: string[]): string {
+  const more = names.length > NAMED_IN_NOTE ? ` and ${names.length - NAMED_IN_NOTE} more` : '';
+  return names.slice(0, NAMED_IN_NOTE).join(', ') + more;
+}
+
 class Walk {
-  readonly calls: Required<FlowCall>[] = [];
-  readonly unresolved = new Map<string, UnresolvedCall>();
+  readonly unfinished = new Set<Definition>();
+  private readonly gaps = new Map<string, { call: UnresolvedCall; unless?: Definition }>();
   private readonly cutOff = new Map<Step, string>();
   private readonly drawn = new Map<Step, Set<Definition>>();
   private readonly shallowestVisit = new Map<CallNode, number>();
   private readonly latestVisit = new Map<Definition, number>();
   private readonly running = new Set<Definition>();
   private visits = 0;
+  private messages = 0;
+  readonly passages: Passage[];
 
   constructor(
+    roots: CallNode[],
     private readonly maxDepth: number,
     private readonly nameOf: (path: string) => string,
     private readonly repeats: boolean,
-  ) {}
+  ) {
+    const position = { depth: 0, inHandler: false, onlyNew: !repeats };
+    this.passages = roots.map((root) => ({ frames: [], inner: this.visit(root, position) }));
+  }
 
   get isTooLong(): boolean {
     if (!this.repeats) return false;
-    return this.calls.length > MAX_REPEATING_MESSAGES || this.visits > MAX_REPEATING_VISITS;
+    return this.messages > MAX_REPEATING_MESSAGES || this.visits > MAX_REPEATING_VISITS;
   }
 
   get neverDrawn(): string[] {
@@ -51,26 +76,32 @@ class Walk {
     return sites.map(([, description]) => description);
   }
 
-  start(roots: CallNode[]): this {
-    const position = { depth: 0, inHandler: false, onlyNew: !this.repeats };
-    for (const root of roots) this.visit(root, position);
-    return this;
+  get files(): string[] {
+    return [...new Set([...this.latestVisit.keys()].map(({ file }) => file))];
   }
 
-  private visit(node: CallNode, position: Position): void {
-    const { definition } = node;
+  get unresolved(): UnresolvedCall[] {
+    const open = [...this.gaps.values()].filter(
+      ({ unless }) => !unless || !this.latestVisit.has(unless),
+    );
+    return open.map(({ call }) => call);
+  }
+
+  private visit(node: CallNode, position: Position): Passage[] {
+    const { definition, edges } = node;
     const isRecursive = this.running.has(definition);
     const onlyNew = position.onlyNew || isRecursive;
     const shallowest = this.shallowestVisit.get(node) ?? Infinity;
-    if (this.isTooLong || (onlyNew && shallowest <= position.depth)) return;
+    if (this.isTooLong || (onlyNew && shallowest <= position.depth)) return [];
     this.shallowestVisit.set(node, Math.min(shallowest, position.depth));
     this.latestVisit.set(definition, ++this.visits);
     this.noteUnresolved(node);
 
     this.running.add(definition);
+    const passages: Passage[] = [];
     let visitsBeforeCall = this.visits;
     let latestCall: Step | undefined;
-    for (const edge of node.edges) {
+    for (const edge of edges) {
       if (edge.manner === 'callback') {
         const ranDuringCall =
           (this.latestVisit.get(edge.target.definition) ?? 0) > visitsBeforeCall;
@@ -79,57 +110,75 @@ class Walk {
       } else if (edge.step !== latestCall) {
         [latestCall, visitsBeforeCall] = [edge.step, this.visits];
       }
-      this.follow(definition, edge, { ...position, onlyNew });
+      const passage = this.follow(definition, edge, { ...position, onlyNew });
+      if (!passage) continue;
+      passage.frames = [...passage.frames, ...this.targetFrame(edge, edges)];
+      passages.push(passage);
     }
     if (!isRecursive) this.running.delete(definition);
+    return passages;
   }
 
-  private noteUnresolved({ definition, unresolved }: CallNode): void {
+  /** A call that can reach several targets reaches one of them each time. */
+  private targetFrame(edge: CallEdge, edges: CallEdge[]): Frame[] {
+    const { step, target } = edge;
+    const rivals = edges.filter((other) => other.step === step);
+    if (!step || rivals.length < 2) return [];
+    const nameOf = ({ definition, scope }: CallNode): string =>
+      scope.self?.literal || !scope.self?.name
+        ? definition.name && qualifiedName(definition)
+        : scope.self.name;
+    const name = nameOf(target);
+    const isShared = rivals.some((other) => other !== edge && nameOf(other.target) === name);
+    const file = this.nameOf(target.definition.file);
+    const label = `it is ${name && !isShared ? name : `${name || 'a function'} in ${file}`}`;
+    return [{ kind: 'branch', choice: -1 - edges.findIndex((one) => one.step === step), label }];
+  }
+
+  private noteUnresolved({ definition, unresolved, finished }: CallNode): void {
     const from = this.nameOf(definition.file);
-    for (const { label, line, methods } of unresolved) {
-      const candidates = methods.map(
-        (method) => `${this.nameOf(method.file)}:${qualifiedName(method)}`,
-      );
-      this.unresolved.set(`${from}:${line}:${label}`, { from, label, line, candidates });
+    if (!finished) this.unfinished.add(definition);
+    for (const { label, line, methods, handedOver } of unresolved) {
+      const candidates = methods
+        .slice(0, MAX_CANDIDATES)
+        .map((method) => `${this.nameOf(method.file)}:${qualifiedName(method)}`);
+      const unless = handedOver ? methods[0] : undefined;
+      this.gaps.set(`${from}:${line}:${label}`, {
+        call: { from, label, line, candidates },
+        unless,
+      });
     }
   }
 
-  private follow(caller: Definition, edge: CallEdge, outer: Position): void {
-    const { step, target, label, inferred } = edge;
+  private follow(caller: Definition, edge: CallEdge, outer: Position): Passage | undefined {
+    const { step, target, label, inferred, exception } = edge;
     const { definition } = target;
     const from = this.nameOf(caller.file);
     const { line } = step ?? caller;
-    const position = { ...outer, inHandler: outer.inHandler || step?.inHandler === true };
-    if (definition.file === caller.file) return this.visit(target, position);
-    if (position.depth === this.maxDepth) {
+    const frames = step?.frames ?? [];
+    const inHandler = outer.inHandler || frames.some(({ kind }) => kind === 'handler');
+    if (definition.file === caller.file) {
+      const inner = this.visit(target, { ...outer, inHandler });
+      return inner.length > 0 ? { frames, exception, inner } : undefined;
+    }
+    if (outer.depth === this.maxDepth) {
       if (step) this.cutOff.set(step, `${label} at ${from}:${line}`);
-      return;
+      return undefined;
     }
 
     const wasDrawn = step !== undefined && this.drawn.get(step)?.has(definition) === true;
     if (step) this.drawn.set(step, (this.drawn.get(step) ?? new Set()).add(definition));
-    const isAsync = definition.kind === 'function' && definition.async;
-    const count = this.calls.push({
-      from,
-      to: this.nameOf(definition.file),
-      label,
-      line,
-      async: isAsync,
-      inferred,
-      in_handler: position.inHandler,
-    });
-    const onlyNew = position.onlyNew || (edge.manner === 'implicit' && wasDrawn);
-    this.visit(target, { ...position, onlyNew, depth: position.depth + 1 });
+    const onlyNew = outer.onlyNew || (edge.manner === 'implicit' && wasDrawn);
+    const inner = this.visit(target, { inHandler, onlyNew, depth: outer.depth + 1 });
+    if (inner.length === 0 && (edge.manner === 'implicit' || (onlyNew && wasDrawn)))
+      return undefined;
 
-    const leadsNowhere = this.calls.length === count;
-    if (leadsNowhere && (edge.manner === 'implicit' || (onlyNew && wasDrawn))) this.calls.pop();
+    this.messages++;
+    const to = this.nameOf(definition.file);
+    const async = definition.kind === 'function' && definition.async;
+    const call = { from, to, label, line, async, inferred, in_handler: inHandler };
+    return { frames, call, exception, inner };
   }
-}
-
-function truncationNote(maxDepth: number, cutOff: string[]): string {
-  const more = cutOff.length > NAMED_IN_NOTE ? ` and ${cutOff.length - NAMED_IN_NOTE} more` : '';
-  const named = cutOff.slice(0, NAMED_IN_NOTE).join(', ');
-  return `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${named}${more}.`;
 }
 
 /** Depth-first. Same-file helpers are followed but not drawn, and do not count as depth. */
@@ -139,11 +188,19 @@ export function walkCalls(
   nameOf: (path: string) => string,
 ): CallChain {
   const notes: string[] = [];
-  let walk = new Walk(maxDepth, nameOf, true).start(roots);
+  let walk = new Walk(roots, maxDepth, nameOf, true);
   if (walk.isTooLong) {
-    walk = new Walk(maxDepth, nameOf, false).start(roots);
+    walk = new Walk(roots, maxDepth, nameOf, false);
     notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
   }
-  if (walk.neverDrawn.length > 0) notes.push(truncationNote(maxDepth, walk.neverDrawn));
-  return { calls: walk.calls, unresolved: [...walk.unresolved.values()], notes };
+  if (walk.neverDrawn.length > 0) {
+    notes.push(
+      `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${namedFew(walk.neverDrawn)}.`,
+    );
+  }
+  const unread = [...walk.unfinished].map(
+    (one) => `${nameOf(one.file)}:${qualifiedName(one) || one.line}`,
+  );
+  if (unread.length > 0) notes.push(`Not read to the end: ${namedFew(unread)}.`);
+  return { passages: walk.passages, files: walk.files, unresolved: walk.unresolved, notes };
 }

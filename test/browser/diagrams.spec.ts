@@ -50,6 +50,29 @@ test('a flow is traced through code and drawn, also after a reload', async ({ vi
   await expect(card(page, 'Flow').getByRole('alert')).toContainText('absent');
 });
 
+test('the form offers the routes, needs no other files, and remembers its input', async ({
+  visit,
+  plenum,
+}) => {
+  plenum.folder.write('tower/bells.ts', 'export function ring(): void {}\n');
+  plenum.folder.write(
+    'tower/routes.ts',
+    "import { Router } from 'express';\nimport { ring } from './bells.js';\nRouter().post('/bells/<b>', () => ring());\n",
+  );
+  const page = await visit('ann', '/diagrams?tab=flows');
+  await fill(page, { 'Source folder': 'tower' });
+  await button(page, 'Find routes and commands').click();
+  await page.getByLabel('Route or command').selectOption('POST /bells/<b> in routes.ts');
+  await button(page, 'Draw').click();
+  await expect(
+    card(page, 'Flow').getByRole('img').locator('text', { hasText: 'ring()' }),
+  ).toBeVisible();
+
+  await page.reload();
+  await expect(page.getByLabel('Source folder')).toHaveValue('tower');
+  await expect(page.getByLabel('Entry function')).toHaveValue('POST /bells/<b>');
+});
+
 test('a diagram that cannot be drawn shows its source', async ({ visit, plenum }) => {
   plenum.folder.write(
     'docs/broken.md',

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FlowDiagram, FlowResult } from '../../domain/flow/result.js';
+import type { FlowDiagram, FlowEntries, FlowResult } from '../../domain/flow/result.js';
 import { Diagram } from '../content/diagram.js';
 import { Source } from '../content/markdown.js';
 import { Notice, Warnings } from '../ui/notice.js';
@@ -30,7 +30,11 @@ function Scenario({ diagram }: { diagram: FlowDiagram }): ReactNode {
   );
 }
 
-export function FlowOutcome({ result }: { result: FlowResult }): ReactNode {
+export function FlowOutcome({ result }: { result: FlowResult | FlowEntries }): ReactNode {
+  if ('entries' in result) {
+    const text = result.entries.map(({ file, symbol }) => `${file}:${symbol}`).join('\n');
+    return <Source label="Routes and commands" text={text} />;
+  }
   if (result.status === 'needs_confirmation') {
     const { rationale, tailoring_patch } = result.proposal;
     return (
@@ -40,7 +44,7 @@ export function FlowOutcome({ result }: { result: FlowResult }): ReactNode {
       </>
     );
   }
-  const { status, diagrams, notes, unresolved } = result;
+  const { status, diagrams, notes, unresolved, not_followed = [] } = result;
   return (
     <>
       {status === 'review_failed' && <Notice tone="bad">The diagram failed its review.</Notice>}
@@ -52,6 +56,14 @@ export function FlowOutcome({ result }: { result: FlowResult }): ReactNode {
         <Source
           label={`${counted(unresolved.length, 'call')} that could not be resolved`}
           text={unresolved.map(({ from, line, label }) => `${from}:${line}  ${label}`).join('\n')}
+        />
+      )}
+      {not_followed.length > 0 && (
+        <Source
+          label={`${counted(not_followed.length, 'import')} not followed`}
+          text={not_followed
+            .map(({ from, module, reason }) => `${from}  ${module}  (${reason.replace('_', ' ')})`)
+            .join('\n')}
         />
       )}
     </>

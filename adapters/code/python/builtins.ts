@@ -16,13 +16,22 @@ export const BUILTIN_METHODS = words(`
 
 export const LIBRARY_CALLS: LibraryCalls = {
   adds: words('add append appendleft insert put setdefault'),
+  merges: words('extend update'),
   takes: words('get pop popleft setdefault'),
   keeps: words('copy values'),
   copies: words('iter list partial reversed set sorted tuple'),
+  pairs: words('enumerate items'),
 };
 
 /** Functions that call the function that they are handed. */
-export const INVOKERS = words('filter map reduce run_in_executor starmap submit to_thread');
+export const INVOKERS = words(`
+  add_task call_soon filter map reduce run_in_executor run_in_threadpool starmap submit to_thread`);
+
+/** Keywords under which a function is handed over to be called. */
+export const INVOKING_KEYWORDS = words('key target');
+
+/** Celery's ways to call a task. */
+export const TASK_STARTERS = words('apply_async delay');
 
 /** What `Name()` runs, in order. */
 export const CONSTRUCTORS = ['__new__', '__init__', '__post_init__'];

@@ -1,6 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
   either,
+  lastName,
   UNKNOWN,
   type Expression,
   type FunctionDefinition,
@@ -22,21 +23,26 @@ export function readName(node: Node, builder: OutlineBuilder): Expression {
   return builder.reference(node);
 }
 
-/** The classes that an annotation names: `A`, `A | None`, `Optional[A]`. */
+/** The classes that an annotation names: `A`, `A | None`, `Optional[A]`. Also what `Annotated` adds. */
 export function readAnnotation(node: Node | undefined, builder: OutlineBuilder): Expression {
   if (!node) return UNKNOWN;
-  if (node.type === 'identifier' || node.type === 'attribute') return builder.read(node);
+  if (/^(identifier|attribute|call)$/.test(node.type))
+    return builder.aside(() => builder.read(node));
   const parts = childrenOf(node);
   const isUnion = /^(type|type_parameter|binary_operator|union_type)$/.test(node.type);
   if (isUnion) return either(parts.map((part) => readAnnotation(part, builder)));
   const [generic, ...inner] = /^(generic_type|subscript)$/.test(node.type) ? parts : [];
-  const named = /(Optional|Union)$/.test(generic?.text ?? '') ? inner : [generic];
+  const named = /(Optional|Union|Annotated)$/.test(generic?.text ?? '') ? inner : [generic];
   return either(named.map((part) => readAnnotation(part, builder)));
 }
 
-function decoratorsOf(node: Node): string[] {
-  const decorators = childrenOf(node.parent).filter(({ type }) => type === 'decorator');
-  return decorators.map(({ text }) => /(\w+)\s*(\(|$|#)/.exec(text)?.[1] ?? '');
+function readDecorators(node: Node, builder: OutlineBuilder): Expression[] {
+  const decorators = node.parent?.type === 'decorated_definition' ? childrenOf(node.parent) : [];
+  return builder.aside(() =>
+    decorators
+      .filter(({ type }) => type === 'decorator')
+      .map((decorator) => builder.read(childrenOf(decorator)[0])),
+  );
 }
 
 function isPlaceholder(body: Node | undefined): boolean {
@@ -58,7 +64,11 @@ function readParameters(
     const name = parameterName(node);
     if (!name) continue;
     const type = readAnnotation(field(node, 'type'), builder);
-    definition.parameters.push(builder.addVariable(name, builder.read(field(node, 'value')), type));
+    const fallback = builder.aside(() => builder.read(field(node, 'value')));
+    const variable = builder.addVariable(name, fallback, type);
+    variable.parameterOf = definition;
+    definition.parameters.push(variable);
+    builder.bind(name, { kind: 'variable', variable });
   }
 }
 
@@ -67,8 +77,9 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
   const owner = parent?.kind === 'class' ? parent : undefined;
   const name = field(node, 'name') ?? node;
   const body = field(node, 'body');
-  const decorators = decoratorsOf(node);
-  const has = (...names: string[]): boolean => names.some((one) => decorators.includes(one));
+  const decorators = readDecorators(node, builder);
+  const has = (...names: string[]): boolean =>
+    decorators.some((one) => names.includes(lastName(one)));
   const definition = builder.addFunction(name, name.text, {
     owner,
     async: hasKeyword(node, 'async'),
@@ -76,6 +87,9 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
     getter: has('property', 'cached_property', 'setter', 'deleter'),
   });
   const parameters = childrenOf(field(node, 'parameters'));
+  definition.decorators = decorators;
+  if (!owner) builder.bind(name, { kind: 'definition', definition });
+  if (has('setter')) owner?.setters.set(name.text, definition);
   if (owner && !has('setter', 'deleter')) owner.methods.set(name.text, definition);
   if (owner && !has('staticmethod')) {
     const first = parameters.shift();
@@ -84,8 +98,10 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
     const value: Expression = onClass ? { kind: 'class', of: self } : self;
     receivers.set(definition, { name: (first && parameterName(first))?.text ?? '', value });
   }
-  readParameters(parameters, definition, builder);
-  builder.inside(definition, () => builder.read(body));
+  builder.inside(definition, () => {
+    readParameters(parameters, definition, builder);
+    builder.read(body);
+  });
   return UNKNOWN;
 }
 
@@ -94,14 +110,17 @@ export function readLambda(node: Node, builder: OutlineBuilder): Expression {
   const name = target?.type === 'identifier' ? target : undefined;
   const definition = builder.addFunction(node, name?.text ?? '');
   builder.declareAt(name, definition);
-  readParameters(childrenOf(field(node, 'parameters')), definition, builder);
-  builder.inside(definition, () => builder.addReturn(builder.read(field(node, 'body'))));
+  builder.inside(definition, () => {
+    readParameters(childrenOf(field(node, 'parameters')), definition, builder);
+    builder.addReturn(builder.read(field(node, 'body')));
+  });
   return { kind: 'definition', definition };
 }
 
 export function readClass(node: Node, builder: OutlineBuilder): Expression {
   const name = field(node, 'name') ?? node;
   const definition = builder.addClass(name, name.text);
+  builder.bind(name, { kind: 'definition', definition });
   const bases = childrenOf(field(node, 'superclasses'));
   definition.bases = bases.map((base) => readAnnotation(base, builder));
   builder.inside(definition, () => builder.read(field(node, 'body')));

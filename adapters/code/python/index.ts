@@ -1,5 +1,6 @@
 import type { Language } from '../language.js';
 import { BUILTIN_METHODS } from './builtins.js';
+import { commandsInPyproject, importsInPython, pythonResolver } from './imports.js';
 import { outlinePython } from './outline.js';
 import { readPythonSource } from './source-text.js';
 
@@ -7,7 +8,10 @@ export const python: Language = {
   name: 'Python',
   checkerName: 'Pyright',
   grammars: { '.py': 'python' },
-  settingsFiles: [],
+  settingsFiles: /^(pyproject\.toml|setup\.(py|cfg))$/,
+  importsIn: importsInPython,
+  importResolver: pythonResolver,
+  commandsIn: commandsInPyproject,
   builtinMethods: BUILTIN_METHODS,
   readSource: readPythonSource,
   outline: outlinePython,

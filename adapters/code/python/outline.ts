@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
+  calleeName,
   collectionOf,
   either,
   elementOf,
@@ -8,18 +9,17 @@ import {
   type Expression,
   type Outline,
 } from '../../../domain/flow/outline.js';
-import { calleeName, resultOf } from '../library-calls.js';
+import { resultOf } from '../library-calls.js';
 import { childrenOf, field, OutlineBuilder, type NodeReader } from '../outline-builder.js';
-import { INVOKERS, LIBRARY_CALLS } from './builtins.js';
+import { INVOKERS, INVOKING_KEYWORDS, LIBRARY_CALLS, TASK_STARTERS } from './builtins.js';
 import { readAnnotation, readClass, readFunction, readLambda, readName } from './definitions.js';
-
-const PATTERN = /^(pattern_list|tuple_pattern|list_pattern|tuple|as_pattern_target)$/;
+import { STATEMENT_READERS } from './statements.js';
 
 function readAttribute(node: Node, builder: OutlineBuilder): Expression {
   const receiver = builder.read(field(node, 'object'));
   const name = field(node, 'attribute') ?? node;
   if (name.text === '__class__') return { kind: 'class', of: receiver };
-  return builder.reference(name, receiver);
+  return builder.access(name, receiver);
 }
 
 function readArguments(list: Node | undefined, builder: OutlineBuilder): Argument[] {
@@ -41,7 +41,10 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const target = field(node, 'function') ?? node;
   const owner = builder.enclosing.find((definition) => definition.kind === 'class');
   if (target.text === 'super' && owner) return { kind: 'super', owner };
-  const callee = builder.read(target);
+  let callee = builder.read(target);
+  if (callee.kind === 'reference' && callee.receiver && TASK_STARTERS.has(callee.name)) {
+    callee = either([callee, callee.receiver]);
+  }
   const args = readArguments(field(node, 'arguments'), builder);
   if (target.text === 'type' && args[0]) return { kind: 'class', of: args[0].value };
   const attribute = target.text === 'getattr' ? literalName(field(node, 'arguments')) : undefined;
@@ -52,75 +55,40 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   // In `Base.save(self, row)`, the first argument is the receiver.
   if (args[0]?.value.kind === 'self' && name === builder.enclosing[0]?.name) args.shift();
   for (const [index, { keyword, value }] of args.entries()) {
-    const invoked = keyword === 'key' || (index === 0 && INVOKERS.has(name));
+    const invoked = INVOKING_KEYWORDS.has(keyword ?? '') || (index === 0 && INVOKERS.has(name));
     builder.addCallbacks(node, value, call, invoked);
   }
   return resultOf(call, LIBRARY_CALLS, builder);
 }
 
-function assign(
-  target: Node | undefined,
-  value: Expression,
-  builder: OutlineBuilder,
-  type?: Expression,
-): void {
-  if (!target) return;
-  if (PATTERN.test(target.type)) {
-    const part = target.type === 'as_pattern_target' ? value : elementOf(value);
-    for (const name of childrenOf(target)) assign(name, part, builder);
-    return;
-  }
-  const [parent] = builder.enclosing;
-  if (target.type === 'identifier') {
-    const variable = builder.addVariable(target, value, type);
-    builder.addBinding(target.text, value);
-    if (parent?.kind === 'class')
-      builder.addField(parent, target.text, { kind: 'variable', variable });
-    return;
-  }
-  const attribute = field(target, 'attribute');
-  if (attribute) builder.addVariable(attribute, value, type);
-  builder.addAssignment(builder.read(target), value);
-}
-
-function readAssignment(node: Node, builder: OutlineBuilder): Expression {
-  const value = builder.read(field(node, 'right') ?? field(node, 'value'));
-  const type = readAnnotation(field(node, 'type'), builder);
-  assign(field(node, 'left') ?? field(node, 'name'), value, builder, type);
-  return value;
-}
-
-function readLoop(node: Node, builder: OutlineBuilder): Expression {
-  assign(field(node, 'left'), elementOf(builder.read(field(node, 'right'))), builder);
-  builder.read(field(node, 'body'));
-  builder.read(field(node, 'alternative'));
-  return UNKNOWN;
-}
-
-/** The loops and conditions run before the expression that is written first. */
-function readComprehension(node: Node, builder: OutlineBuilder): Expression {
-  const [body, ...clauses] = childrenOf(node);
-  for (const clause of clauses) builder.read(clause);
-  return collectionOf([builder.read(body)]);
-}
-
-function readConditional(node: Node, builder: OutlineBuilder): Expression {
-  const [whenTrue, condition, whenFalse] = childrenOf(node);
-  builder.read(condition);
-  return either([builder.read(whenTrue), builder.read(whenFalse)]);
-}
-
 function readImport(node: Node, builder: OutlineBuilder): Expression {
   const from = field(node, 'module_name')?.text;
+  if (from && childrenOf(node).at(-1)?.type === 'wildcard_import') builder.addImport(from, '*');
   for (const item of node.childrenForFieldName('name')) {
-    const name = field(item, 'name')?.text ?? item?.text ?? '';
-    const local = field(item, 'alias')?.text ?? name;
-    const [, dots = '', dotted = ''] = /^(\.*)(.*)$/.exec(from ?? name) ?? [];
-    const path = dotted.replaceAll('.', '/');
-    const module = dots ? builder.beside('../'.repeat(dots.length - 1) + path) : path;
-    builder.outline.imports.set(local, from === undefined ? { module } : { module, name });
+    const name = field(item, 'name') ?? item ?? node;
+    const alias = field(item, 'alias');
+    const imported = from ? builder.addImport(from, name.text) : builder.addImport(name.text);
+    if (from || alias) builder.bind(alias ?? name, imported);
+    else {
+      // `import a.b` gives the name `a`.
+      const top = childrenOf(name)[0] ?? name;
+      builder.bind(top, { ...imported, specifier: top.text });
+    }
   }
   return UNKNOWN;
+}
+
+function readString(node: Node, builder: OutlineBuilder): Expression {
+  const parts = childrenOf(node).slice(1, -1);
+  if (parts.every(({ type }) => type === 'string_content'))
+    return { kind: 'text', text: parts[0]?.text ?? '' };
+  builder.readChildren(node);
+  return UNKNOWN;
+}
+
+function readSubscript(node: Node, builder: OutlineBuilder): Expression {
+  if (/\bAnnotated$/.test(field(node, 'value')?.text ?? '')) return readAnnotation(node, builder);
+  return elementOf(builder.readChildren(node)[0] ?? UNKNOWN);
 }
 
 const readLast: NodeReader = (node, builder) => builder.readChildren(node).at(-1) ?? UNKNOWN;
@@ -133,16 +101,10 @@ const READERS: Record<string, NodeReader> = {
   function_definition: readFunction,
   lambda: readLambda,
   class_definition: readClass,
-  assignment: readAssignment,
-  augmented_assignment: readAssignment,
-  named_expression: readAssignment,
-  for_statement: readLoop,
-  for_in_clause: readLoop,
-  list_comprehension: readComprehension,
-  set_comprehension: readComprehension,
-  dictionary_comprehension: readComprehension,
-  generator_expression: readComprehension,
-  conditional_expression: readConditional,
+  ...STATEMENT_READERS,
+  string: readString,
+  // The definition reads its own decorators.
+  decorator: () => UNKNOWN,
   import_statement: readImport,
   import_from_statement: readImport,
   await: readLast,
@@ -153,12 +115,9 @@ const READERS: Record<string, NodeReader> = {
   tuple: readCollection,
   dictionary: readCollection,
   expression_list: readCollection,
-  boolean_operator: (node, builder) => either(builder.readChildren(node)),
-  subscript: (node, builder) => elementOf(builder.readChildren(node)[0] ?? UNKNOWN),
-  as_pattern(node, builder) {
-    assign(field(node, 'alias'), builder.read(node.firstNamedChild), builder);
-    return UNKNOWN;
-  },
+  subscript: readSubscript,
+  list_splat: (node, builder) => elementOf(readLast(node, builder)),
+  dictionary_splat: (node, builder) => elementOf(readLast(node, builder)),
   return_statement(node, builder) {
     builder.addReturn(readLast(node, builder));
     return UNKNOWN;
@@ -167,7 +126,6 @@ const READERS: Record<string, NodeReader> = {
     builder.addReturn(readCollection(node, builder));
     return UNKNOWN;
   },
-  except_clause: (node, builder) => builder.withHandler(true, () => readLast(node, builder)),
 };
 
 export function outlinePython(root: Node, file: string): Outline {

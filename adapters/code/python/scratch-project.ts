@@ -2,32 +2,21 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { foldersAbove } from '../../../domain/flow/imports.js';
 import type { CheckerStart } from '../language.js';
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [] : [folder, ...foldersAbove(folder)];
-}
 
 /**
  * The folders that absolute imports start from: the source root, unless it is itself a package,
- * and any folder from which a dotted import leads to a listed file.
+ * and those from which an import was found. Pyright itself looks beside the importing file.
  */
-function importRoots({ files, outlines, root }: CheckerStart): string[] {
-  const imported = new Set(
-    outlines
-      .flatMap(({ imports }) => [...imports.values()])
-      .flatMap(({ module, name }) => [module, `${module}/${name}`]),
-  );
+function importRoots({ files, imports, root }: CheckerStart): string[] {
   const isPackage = files.some(({ path }) => path === posix.join(root, '__init__.py'));
-  const roots = new Set(isPackage ? [posix.dirname(root)] : [root]);
-  for (const { path } of files) {
-    const module = path.replace(/(\/__init__)?\.py$/, '');
-    for (const folder of foldersAbove(path).slice(1)) {
-      if (imported.has(posix.relative(folder, module))) roots.add(folder);
-    }
-  }
-  return [...roots];
+  const found = [...imports].flatMap(([from, destinations]) =>
+    [...destinations.values()].flatMap((to) =>
+      'root' in to && to.root && to.root !== posix.dirname(from) ? [to.root] : [],
+    ),
+  );
+  return [...new Set([isPackage ? posix.dirname(root) : root, ...found])];
 }
 
 function write(file: string, text: string): void {

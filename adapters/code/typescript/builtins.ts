@@ -21,8 +21,16 @@ export const LIBRARY_CALLS: LibraryCalls = {
   takes: words('at find get pop shift'),
   keeps: words('bind filter reverse slice sort toReversed toSorted'),
   copies: words('assign freeze from values'),
+  pairs: words('entries'),
 };
 
-/** Methods that call the function that they are handed. */
-export const INVOKERS = words(`
-  catch every filter finally find findIndex flatMap forEach map reduce some sort then toSorted`);
+/** Methods that call the function that they are handed with each item of the receiver. */
+export const ITERATORS = words('every filter find findIndex flatMap forEach map some');
+
+/** What calls the function that it is handed. */
+export const INVOKERS = new Set([
+  ...ITERATORS,
+  ...words(`
+    catch finally nextTick queueMicrotask reduce setImmediate setInterval setTimeout sort then
+    toSorted`),
+]);

@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import type TypeScript from 'typescript';
-import { z } from 'zod';
 import type { Checker } from '../../../domain/flow/feature.js';
 import type { Place } from '../../../domain/flow/outline.js';
-import type { SourceFile, Sources } from '../language.js';
+import type { Sources } from '../language.js';
 
 // `import` would scan the whole compiler for its exports first, which doubles the time to load it.
 const ts = createRequire(import.meta.url)('typescript') as typeof TypeScript;
@@ -13,29 +12,7 @@ const ts = createRequire(import.meta.url)('typescript') as typeof TypeScript;
 /** Where the listed files seem to be. They are only ever in memory. */
 const MOUNT = '/listed-files/';
 
-const aliasesSchema = z.object({
-  compilerOptions: z.object({
-    baseUrl: z.string().optional(),
-    paths: z.record(z.string(), z.array(z.string())).optional(),
-  }),
-});
-
-/** Of a project's settings, only `baseUrl` and `paths` are taken: the rest can name plugins. */
-function pathAliases(settings: SourceFile[]): Record<string, string[]> {
-  for (const { path, text } of settings) {
-    const parsed = aliasesSchema.safeParse(ts.parseConfigFileTextToJson(path, text).config);
-    const { baseUrl, paths } = parsed.data?.compilerOptions ?? {};
-    if (baseUrl === undefined && paths === undefined) continue;
-    const base = posix.join(MOUNT, posix.dirname(path), baseUrl ?? '.');
-    const aliases = Object.entries({ ...(baseUrl === undefined ? {} : { '*': ['*'] }), ...paths });
-    return Object.fromEntries(
-      aliases.map(([alias, targets]) => [alias, targets.map((target) => posix.join(base, target))]),
-    );
-  }
-  return {};
-}
-
-function createProgram({ files, settings }: Sources): TypeScript.Program {
+function createProgram({ files, imports }: Sources): TypeScript.Program {
   const options: TypeScript.CompilerOptions = {
     allowJs: true,
     checkJs: true,
@@ -46,7 +23,6 @@ function createProgram({ files, settings }: Sources): TypeScript.Program {
     module: ts.ModuleKind.Preserve,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
     jsx: ts.JsxEmit.Preserve,
-    paths: pathAliases(settings),
   };
   const texts = new Map(files.map(({ path, text }) => [MOUNT + path, text]));
   const defaultLibrary = ts.getDefaultLibFilePath(options).replaceAll('\\', '/');
@@ -61,6 +37,15 @@ function createProgram({ files, settings }: Sources): TypeScript.Program {
       const text = readFile(path);
       return text === undefined ? undefined : ts.createSourceFile(path, text, language, true);
     },
+    resolveModuleNameLiterals: (literals, from) =>
+      literals.map(({ text }) => {
+        const to = imports.get(from.slice(MOUNT.length))?.get(text);
+        const resolvedFileName = to?.kind === 'file' ? MOUNT + to.path : '';
+        const extension = /(\.d)?\.\w+$/.exec(resolvedFileName)?.[0] ?? '';
+        return {
+          resolvedModule: texts.has(resolvedFileName) ? { resolvedFileName, extension } : undefined,
+        };
+      }),
     getDefaultLibFileName: () => defaultLibrary,
     getCurrentDirectory: () => MOUNT,
     getCanonicalFileName: (path) => path,
@@ -112,10 +97,20 @@ export function startCompiler(sources: Sources): Checker {
     return isInstance ? declared : [...declared, ...held];
   }
 
-  return {
-    async declarationsOf({ file, offset }) {
+  function membersFilledBy(node: TypeScript.Node): TypeScript.Declaration[] {
+    const member = ts.findAncestor(node, ts.isObjectLiteralElement);
+    const name = member?.name && 'text' in member.name ? member.name.text : '';
+    if (!member || !ts.isObjectLiteralExpression(member.parent)) return [];
+    const type = checker.getContextualType(member.parent);
+    const options = type?.isUnion() ? type.types : [type];
+    return options.flatMap((option) => option?.getProperty(name)?.declarations ?? []);
+  }
+
+  const asked =
+    (answer: (node: TypeScript.Node) => TypeScript.Declaration[]): Checker['declarationsOf'] =>
+    async ({ file, offset }) => {
       const source = program.getSourceFile(MOUNT + file);
-      return source ? declarationsOf(nodeAt(source, offset)).map(placeOf) : [];
-    },
-  };
+      return source ? answer(nodeAt(source, offset)).map(placeOf) : [];
+    };
+  return { declarationsOf: asked(declarationsOf), membersFilledBy: asked(membersFilledBy) };
 }

@@ -3,6 +3,7 @@ import {
   collectionOf,
   either,
   elementOf,
+  isTypeOnly,
   UNKNOWN,
   type ClassDefinition,
   type Definition,
@@ -28,6 +29,32 @@ export function readAnnotation(node: Node | undefined, builder: OutlineBuilder):
   return either(childrenOf(node).map((part) => readAnnotation(part, builder)));
 }
 
+function addLocal(
+  name: Node,
+  value: Expression,
+  builder: OutlineBuilder,
+  type?: Expression,
+): Variable {
+  const variable = builder.addVariable(name, value, type);
+  builder.bind(name, { kind: 'variable', variable });
+  return variable;
+}
+
+/** A method's decorators stand before it, and a class's may stand before its `export`. */
+function readDecorators(node: Node, builder: OutlineBuilder): Expression[] {
+  const decorators = childrenOf(node).filter(({ type }) => type === 'decorator');
+  const isDecorated = /^(method_definition|(abstract_)?class(_declaration)?)$/.test(node.type);
+  let before = isDecorated ? node.previousNamedSibling : null;
+  for (
+    ;
+    before && /^(decorator|comment)$/.test(before.type);
+    before = before.previousNamedSibling
+  ) {
+    if (before.type === 'decorator') decorators.unshift(before);
+  }
+  return builder.aside(() => decorators.map((one) => builder.read(childrenOf(one)[0])));
+}
+
 /** Declares the names in a name or a destructuring pattern. Returns the variable of a name. */
 export function declare(
   pattern: Node | undefined,
@@ -37,9 +64,9 @@ export function declare(
 ): Variable | undefined {
   switch (pattern?.type) {
     case 'identifier':
-      return builder.addVariable(pattern, value, type);
+      return addLocal(pattern, value, builder, type);
     case 'shorthand_property_identifier_pattern':
-      return builder.addVariable(pattern, builder.reference(pattern, value));
+      return addLocal(pattern, builder.access(pattern, value), builder);
     case 'pair_pattern':
       return declare(
         field(pattern, 'value'),
@@ -111,6 +138,8 @@ function declareNamed(
   builder: OutlineBuilder,
 ): void {
   builder.declareAt(name, definition);
+  if (name && node.type.endsWith('_declaration') && !isTypeOnly(definition))
+    builder.bind(name, { kind: 'definition', definition });
   if (node.parent?.type === 'export_statement') builder.declareAt(node.parent, definition);
 }
 
@@ -122,6 +151,8 @@ function readParameter(node: Node, definition: FunctionDefinition, builder: Outl
   const isNamed = /^(identifier|assignment_pattern)$/.test(pattern.type);
   const named = isNamed ? declare(pattern, fallback, builder, type) : undefined;
   const variable = named ?? builder.addVariable(pattern, fallback, type);
+  variable.parameterOf = definition;
+  variable.decorators = readDecorators(node, builder);
   definition.parameters.push(variable);
   const value: Expression = { kind: 'variable', variable };
   if (!isNamed) declare(pattern, value, builder);
@@ -136,6 +167,7 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
   const body = field(node, 'body');
   const owner = ownerOf(holder ?? node, builder);
   const promises = /^:\s*Promise</.test(field(node, 'return_type')?.text ?? '');
+  const decorators = readDecorators(node, builder);
   const definition = builder.addFunction(node, textOf(name), {
     owner,
     async: hasKeyword(node, 'async') || (!body && promises),
@@ -145,10 +177,11 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
   });
   declareNamed(node, name, definition, builder);
   builder.declareAt(ownName, definition);
+  definition.decorators = decorators;
   if (owner && !definition.within.includes(owner.name) && owner.name)
     definition.within.push(owner.name);
   if (owner && definition.name === 'constructor') owner.constructors = [definition];
-  else if (owner && !hasKeyword(node, 'set')) owner.methods.set(definition.name, definition);
+  else owner?.[hasKeyword(node, 'set') ? 'setters' : 'methods'].set(definition.name, definition);
 
   builder.inside(definition, () => {
     const single = field(node, 'parameter');
@@ -173,6 +206,7 @@ export function readClass(node: Node, builder: OutlineBuilder): Expression {
   const definition = builder.addClass(node, textOf(name));
   definition.typeOnly = /^(interface|type_alias)_declaration$/.test(node.type);
   declareNamed(node, name, definition, builder);
+  definition.decorators = readDecorators(node, builder);
   const heritage = childrenOf(node).filter(({ type }) => /heritage|extends/.test(type));
   definition.bases = heritage.flatMap((clause) => readBases(clause, builder));
   builder.inside(definition, () => builder.read(field(node, 'body') ?? field(node, 'value')));
@@ -183,11 +217,12 @@ export function readField(node: Node, builder: OutlineBuilder): Expression {
   const [owner] = builder.enclosing;
   const name = nameIn(node);
   if (!name || owner?.kind !== 'class') return UNKNOWN;
-  const stepsBefore = owner.steps.length;
-  const value = builder.read(field(node, 'value'));
+  const readValue = (): Expression => builder.read(field(node, 'value'));
   // A static field is set when the class is defined, not when it is called.
-  if (hasKeyword(node, 'static')) owner.steps.length = stepsBefore;
+  const value = hasKeyword(node, 'static') ? builder.aside(readValue) : readValue();
   const variable = builder.addVariable(name, value, readAnnotation(field(node, 'type'), builder));
+  variable.fieldOf = owner;
+  variable.decorators = readDecorators(node, builder);
   builder.addField(owner, textOf(name), { kind: 'variable', variable });
   builder.addBinding(textOf(name), value);
   return value;
@@ -202,8 +237,15 @@ export function readObject(node: Node, builder: OutlineBuilder): Expression {
     childrenOf(node).map((member) => {
       const value = builder.read(member);
       if (member.type === 'spread_element') definition.bases.push(value);
-      if (member.type === 'shorthand_property_identifier')
-        builder.addField(definition, member.text, value);
+      const isShorthand = member.type === 'shorthand_property_identifier';
+      const name = isShorthand ? member.text : textOf(nameIn(member));
+      if (isShorthand) builder.addField(definition, name, value);
+      builder.outline.members.push({
+        file: definition.file,
+        offset: member.startIndex,
+        name,
+        value,
+      });
       return value;
     }),
   );

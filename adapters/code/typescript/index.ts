@@ -1,5 +1,6 @@
 import type { Language } from '../language.js';
 import { BUILTIN_METHODS } from './builtins.js';
+import { importsInTypeScript, typeScriptResolver } from './imports.js';
 import { outlineTypeScript } from './outline.js';
 
 export const typescript: Language = {
@@ -15,7 +16,10 @@ export const typescript: Language = {
     '.cjs': 'javascript',
     '.jsx': 'javascript',
   },
-  settingsFiles: ['tsconfig.json', 'tsconfig.app.json', 'tsconfig.base.json', 'jsconfig.json'],
+  settingsFiles: /^([tj]sconfig.*|package)\.json$/,
+  ambient: /\bdeclare (module|global)\b|\.decorate(Request|Reply)?\(|\baddHook\(|autoload['"]/,
+  importsIn: importsInTypeScript,
+  importResolver: typeScriptResolver,
   builtinMethods: BUILTIN_METHODS,
   outline: outlineTypeScript,
   startChecker: async (start) => (await import('./compiler.js')).startCompiler(start),

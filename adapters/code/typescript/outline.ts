@@ -1,13 +1,19 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
+  calleeName,
   collectionOf,
   either,
   elementOf,
+  HANDLER_FRAME,
+  receiverOf,
   UNKNOWN,
+  type Call,
   type Expression,
+  type Frame,
   type Outline,
 } from '../../../domain/flow/outline.js';
-import { calleeName, resultOf } from '../library-calls.js';
+import { frameOf, quote } from '../control-flow.js';
+import { resultOf } from '../library-calls.js';
 import {
   childrenOf,
   field,
@@ -15,7 +21,7 @@ import {
   OutlineBuilder,
   type NodeReader,
 } from '../outline-builder.js';
-import { INVOKERS, LIBRARY_CALLS } from './builtins.js';
+import { INVOKERS, ITERATORS, LIBRARY_CALLS } from './builtins.js';
 import {
   declare,
   readAnnotation,
@@ -25,6 +31,7 @@ import {
   readObject,
   readThis,
 } from './definitions.js';
+import { STATEMENT_READERS } from './statements.js';
 
 const DEFAULT_EXPORT = 'default';
 
@@ -32,7 +39,40 @@ function readMember(node: Node, builder: OutlineBuilder): Expression {
   const receiver = builder.read(field(node, 'object'));
   const name = field(node, 'property') ?? node;
   if (name.text === 'constructor') return { kind: 'class', of: receiver };
-  return name.text === 'prototype' ? receiver : builder.reference(name, receiver);
+  return name.text === 'prototype' ? receiver : builder.access(name, receiver);
+}
+
+function readText(node: Node, builder: OutlineBuilder): Expression {
+  if (childrenOf(node).every(({ type }) => type !== 'template_substitution'))
+    return { kind: 'text', text: node.text.slice(1, -1) };
+  builder.readChildren(node);
+  return UNKNOWN;
+}
+
+/** The frame in which the language's own method runs the function at that position. */
+function framesOfCallback(name: string, index: number, target: Node): Frame[] {
+  if (name === 'catch' || (name === 'then' && index === 1))
+    return [frameOf('handler', target, HANDLER_FRAME)];
+  const list = field(target, 'object');
+  const repeats = list && index === 0 && (ITERATORS.has(name) || name === 'reduce');
+  return repeats ? [frameOf('loop', target, `for each of ${quote(list)}`)] : [];
+}
+
+/** What the language's own code hands to a function that is written in place. */
+function passToCallback(call: Call): void {
+  const [first] = call.arguments;
+  if (first?.value.kind !== 'definition' || first.value.definition.kind !== 'function') return;
+  const { parameters } = first.value.definition;
+  const name = calleeName(call);
+  const item = elementOf(receiverOf(call) ?? UNKNOWN);
+  if (ITERATORS.has(name)) parameters[0]?.values.push(item);
+  if (name === 'reduce') parameters[1]?.values.push(item);
+  if (name === 'Promise') for (const { values } of parameters) values.push({ kind: 'foreign' });
+}
+
+/** In `consumer.apply(Logger).forRoutes(…)`, `apply` is a method of NestJS. */
+function isNestMiddleware(call: Node): boolean {
+  return /^(forRoutes|exclude)$/.test(field(call.parent, 'property')?.text ?? '');
 }
 
 function readCall(node: Node, builder: OutlineBuilder): Expression {
@@ -40,8 +80,14 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const list = field(node, 'arguments');
   let callee = builder.read(target);
   const values = builder.readChildren(list);
-  if (target.type === 'import' || target.text === 'require') return { kind: 'foreign' };
-  if (callee.kind === 'reference' && callee.receiver && /^(call|apply)$/.test(callee.name)) {
+  if (target.type === 'import' || target.text === 'require')
+    return values[0]?.kind === 'text' ? builder.addImport(values[0].text) : { kind: 'foreign' };
+  if (
+    callee.kind === 'reference' &&
+    callee.receiver &&
+    /^(call|apply)$/.test(callee.name) &&
+    !isNestMiddleware(node)
+  ) {
     // `save.call(row)` calls `save`, unless `save` is an object with a method of that name.
     callee = either([callee, callee.receiver]);
     values.shift();
@@ -56,12 +102,11 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   call.hasTypeArguments = field(node, 'type_arguments') !== undefined;
   const name = calleeName(call);
   for (const [index, value] of values.entries()) {
-    const addCallbacks = (): void =>
-      builder.addCallbacks(at, value, call, index === 0 && INVOKERS.has(name));
-    if (name === 'catch' || (name === 'then' && index === 1))
-      builder.withHandler(true, addCallbacks);
-    else addCallbacks();
+    builder.framed(framesOfCallback(name, index, target), () =>
+      builder.addCallbacks(at, value, call, index === 0 && INVOKERS.has(name)),
+    );
   }
+  passToCallback(call);
   return resultOf(call, LIBRARY_CALLS, builder);
 }
 
@@ -76,37 +121,49 @@ function readDeclarator(node: Node, builder: OutlineBuilder): Expression {
 
 function readAssignment(node: Node, builder: OutlineBuilder): Expression {
   const left = field(node, 'left');
-  const target = builder.read(left);
-  const value = builder.read(field(node, 'right'));
-  // In JavaScript, the first assignment to a property also declares it.
   const property = field(left, 'property');
-  if (property) builder.addVariable(property, value);
+  const object = builder.read(property ? field(left, 'object') : left);
+  const value = builder.read(field(node, 'right'));
+  const isMember = property && property.text !== 'prototype';
+  const target = isMember ? builder.access(property, object, true) : object;
+  // In JavaScript, the first assignment to a property also declares it.
+  const variable = property && builder.addVariable(property, value);
+  if (variable && object.kind === 'self') variable.fieldOf = object.owner;
+  if (left?.type === 'identifier') builder.bind(left, value);
   builder.addAssignment(target, value);
   if (target.kind === 'reference')
     builder.addBinding(left?.text === 'module.exports' ? DEFAULT_EXPORT : target.name, value);
   return value;
 }
 
-function readLoop(node: Node, builder: OutlineBuilder): Expression {
-  declare(field(node, 'left'), elementOf(builder.read(field(node, 'right'))), builder);
-  builder.read(field(node, 'body'));
+function readImport(node: Node, builder: OutlineBuilder): Expression {
+  const [clause] = childrenOf(node);
+  const specifier = (field(node, 'source') ?? field(clause, 'source'))?.text.slice(1, -1) ?? '';
+  const module = builder.addImport(specifier);
+  for (const local of node.descendantsOfType('identifier')) {
+    const { parent } = local ?? {};
+    if (!local || !parent) continue;
+    const isNamed = parent.type === 'import_specifier';
+    if (isNamed && field(parent, 'alias')?.equals(local) === false) continue;
+    const unnamed = parent.type === 'import_clause' ? DEFAULT_EXPORT : undefined;
+    builder.bind(local, { ...module, name: isNamed ? field(parent, 'name')?.text : unnamed });
+  }
   return UNKNOWN;
 }
 
-function readImport(node: Node, builder: OutlineBuilder): Expression {
-  const path = field(node, 'source')?.text.slice(1, -1) ?? '';
-  if (!path.startsWith('.')) return UNKNOWN;
-  const module = builder.beside(path).replace(/\/index(\.\w+)?$/, '');
-  for (const specifier of node.descendantsOfType('import_specifier')) {
-    const name = field(specifier, 'name')?.text ?? '';
-    builder.outline.imports.set(field(specifier, 'alias')?.text ?? name, { module, name });
+function readReexport(node: Node, specifier: string, builder: OutlineBuilder): Expression {
+  const [clause] = childrenOf(node);
+  const module = builder.addImport(specifier, clause?.type === 'string' ? '*' : undefined);
+  for (const item of clause?.type === 'string' ? [] : childrenOf(clause)) {
+    const name = field(item, 'name')?.text;
+    builder.addBinding(field(item, 'alias')?.text ?? item.text, { ...module, name });
   }
   return UNKNOWN;
 }
 
 function readExport(node: Node, builder: OutlineBuilder): Expression {
-  // What is passed on from another file has no code in this one.
-  if (field(node, 'source')) return UNKNOWN;
+  const source = field(node, 'source');
+  if (source) return readReexport(node, source.text.slice(1, -1), builder);
   const value = builder.readChildren(node).at(-1) ?? UNKNOWN;
   if (hasKeyword(node, 'default') || hasKeyword(node, '='))
     builder.addBinding(DEFAULT_EXPORT, value);
@@ -117,13 +174,6 @@ function readExportedName(node: Node, builder: OutlineBuilder): Expression {
   const alias = field(node, 'alias');
   if (alias) builder.addBinding(alias.text, builder.read(field(node, 'name')));
   return UNKNOWN;
-}
-
-function readInOrder(...fields: string[]): NodeReader {
-  return (node, builder) => {
-    for (const name of fields) builder.read(field(node, name));
-    return UNKNOWN;
-  };
 }
 
 const readFirst: NodeReader = (node, builder) => builder.read(childrenOf(node)[0]);
@@ -159,29 +209,24 @@ const READERS: Record<string, NodeReader> = {
   variable_declarator: readDeclarator,
   assignment_expression: readAssignment,
   augmented_assignment_expression: readAssignment,
-  for_in_statement: readLoop,
-  for_statement: readInOrder('initializer', 'condition', 'body', 'increment'),
+  ...STATEMENT_READERS,
+  string: readText,
+  template_string: readText,
   import_statement: readImport,
   export_statement: readExport,
   export_specifier: readExportedName,
-  // A decorator runs when its class is defined, not when the class is called.
+  // A definition reads its own decorators.
   decorator: () => UNKNOWN,
   await_expression: readFirst,
   as_expression: readFirst,
   satisfies_expression: readFirst,
   non_null_expression: readFirst,
   parenthesized_expression: readFirst,
-  spread_element: readFirst,
+  spread_element: (node, builder) =>
+    node.parent?.type === 'object' ? readFirst(node, builder) : elementOf(readFirst(node, builder)),
   sequence_expression: (node, builder) => builder.readChildren(node).at(-1) ?? UNKNOWN,
   array: (node, builder) => collectionOf(builder.readChildren(node)),
   subscript_expression: (node, builder) => elementOf(builder.readChildren(node)[0] ?? UNKNOWN),
-  ternary_expression: (node, builder) => either(builder.readChildren(node).slice(1)),
-  binary_expression(node, builder) {
-    const operands = builder.readChildren(node);
-    const operator = field(node, 'operator')?.text;
-    if (operator === '&&') return operands[1] ?? UNKNOWN;
-    return operator === '||' || operator === '??' ? either(operands) : UNKNOWN;
-  },
   return_statement(node, builder) {
     builder.addReturn(readFirst(node, builder));
     return UNKNOWN;
@@ -190,8 +235,6 @@ const READERS: Record<string, NodeReader> = {
     builder.addCallbacks(node, readFirst(node, builder));
     return UNKNOWN;
   },
-  catch_clause: (node, builder) =>
-    builder.withHandler(true, () => builder.read(field(node, 'body'))),
 };
 
 export function outlineTypeScript(root: Node, file: string): Outline {

@@ -121,7 +121,7 @@ exports.main = function () {
   ]);
 });
 
-test('draws callbacks where they run, and marks handlers in error_handling only', async () => {
+test('draws callbacks where they run, in the frame of their loop or handler', async () => {
   const result = await from(
     'main.tsx',
     {
@@ -141,7 +141,7 @@ export function report() {}`,
     },
     { scenarios: ['default', 'error_handling'] },
   );
-  expect(result.diagrams[0].source).not.toContain('opt');
+  expect(result.diagrams[0].source).toBe(result.diagrams[1].source);
   expect(result.diagrams[1].caption).toBe('F — flow from entry point, scenario: error_handling');
   expect(
     result.diagrams[1].source
@@ -149,7 +149,14 @@ export function report() {}`,
       .slice(3)
       .map((line) => line.trim()),
   ).toEqual([
-    ...['Main->>T: format()', 'Main->>T: each()', 'Main->>T: keep()'],
+    ...[
+      'loop for each of rows',
+      'Main->>T: format()',
+      'end',
+      'loop',
+      'Note over Main: for each of rows.map(format)',
+    ],
+    ...['Main->>T: each()', 'end', 'Main->>T: keep()'],
     ...['Main->>T: retry()', 'T->>Main: attempt()', 'Main-)T: save()'],
     ...['opt on exception', 'Main->>T: report()', 'end', 'Main-)T: save()'],
     ...['opt on exception', 'Main->>T: report()', 'end', 'Main->>T: each()'],
@@ -162,7 +169,10 @@ test('draws each call once when repeating them would never end', async () => {
   const files = Object.fromEntries(Array.from({ length: 19 }, (_, n) => [`f${n}.ts`, level(n)]));
   const result = await draw(files, { entry_point: { file: 'f0.ts', symbol: 'f' }, max_depth: 20 });
   expect(result.diagrams[0].message_count).toBe(18 * 3);
-  expect(result.notes).toEqual([expect.stringContaining('only the first time')]);
+  expect(result.notes).toEqual([
+    expect.stringContaining('./f19 in f18.ts'),
+    expect.stringContaining('only the first time'),
+  ]);
   expect(result.diagrams[0].review).toMatchObject({
     overall: 'pass',
     axes: { element_count_within_bounds: { passed: false, severity: 'warning' } },

@@ -22,6 +22,18 @@ test('POST /v1/flows draws from the workspace, and changes nothing in it', async
   expect(service.folder.contents()).toEqual(before);
 });
 
+test('an entry that POST /v1/flows/entries lists is enough for a flow', async () => {
+  const { body: listed } = await service.run('/v1/flows/entries', { src_root: 'src' });
+  const entry = { file: 'commands/csv.py', symbol: 'export' };
+  expect(listed.result).toEqual({ entries: [{ ...entry, kind: 'command', line: 11 }], notes: [] });
+  const { body } = await service.run('/v1/flows', {
+    ...CSV_REQUEST,
+    files: undefined,
+    entry_point: entry,
+  });
+  expect(body.result.diagrams[0].source).toBe(CSV_MERMAID);
+});
+
 test.each([
   [{ entry_point: { file: 'x.py', symbol: 'a' } }, 422, 'entry_file_not_listed'],
   [{ max_depth: 21 }, 413, 'limit_exceeded'],

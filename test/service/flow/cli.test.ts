@@ -24,6 +24,25 @@ test('prints the RST block for a request made of flags', async () => {
   expect(stdout).toMatch(/^\.\. mermaid::\n {3}:caption: export — flow[^]*write_rows\(\)$/);
 });
 
+test('--entries lists what --entry takes', async () => {
+  folder.write('web/ring.js', 'exports.ring = () => {};');
+  folder.write('web/app.js', "require('express')().post('/bells/:id', require('./ring').ring);");
+  folder.write('web/app.test.js', "require('express')().get('/fake', () => {});");
+  folder.write('web/pyproject.toml', '[project.scripts]\r\ntoll = "toll:run"\r\n');
+  folder.write('web/toll.py', 'def run(): pass');
+  const { stdout } = await flow('--src-root', 'web', '--entries');
+  expect(stdout).toBe('app.js:POST /bells/:id\ntoll.py:run');
+  const drawn = await flow(
+    '--src-root',
+    'web',
+    '--entry',
+    String(stdout).split('\n')[0],
+    '--files',
+    '{app,ring}.js',
+  );
+  expect(drawn.stdout).toMatch(/App->>Ring: ring\(\)$/);
+});
+
 test.each([
   ['flow.rst', '.. mermaid::\n'],
   ['flow.puml', CSV_PLANTUML],

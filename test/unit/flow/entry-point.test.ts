@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { languageOf } from '../../../adapters/code/languages.js';
 import { outlineFiles } from '../../../adapters/code/syntax.js';
 import { findEntryPoint } from '../../../domain/flow/entry-point.js';
-import { calleeName } from '../../../adapters/code/library-calls.js';
+import { calleeName } from '../../../domain/flow/outline.js';
 
 /** The calls that the entry point makes itself, and the notes on how it was chosen. */
 async function entryOf(path: string, text: string, symbol: string) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { languageOf } from '../../../adapters/code/languages.js';
-import { calleeName } from '../../../adapters/code/library-calls.js';
 import { outlineFiles } from '../../../adapters/code/syntax.js';
+import { calleeName } from '../../../domain/flow/outline.js';
 
 test.each([
   ['a.ts', 'try { save({ id: next() }) } catch (e) { report({ text: format(e) }) } done()'],
@@ -13,7 +13,9 @@ test.each([
   const text = path === 'a.py' ? `def main():\n ${body}\n` : `function main() { ${body} }`;
   const [{ definitions }] = await outlineFiles(languageOf(path)!, [{ path, text }]);
   const calls = definitions.flatMap(({ steps }) => steps).filter((step) => step.kind === 'call');
-  expect(calls.map((call) => [calleeName(call), call.inHandler])).toEqual([
+  expect(
+    calls.map((call) => [calleeName(call), call.frames.some(({ kind }) => kind === 'handler')]),
+  ).toEqual([
     ['next', false],
     ['save', false],
     ['format', true],

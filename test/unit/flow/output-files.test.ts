@@ -5,7 +5,8 @@ import { findLeftovers } from '../../../cli/flow/leftovers.js';
 import { isUpToDate, OUTPUT_FORMATS, writeOutput } from '../../../cli/flow/output-files.js';
 import { draftDiagram } from '../../../domain/flow/diagram.js';
 import { flowRequestSchema } from '../../../domain/flow/request.js';
-import type { FlowCall, FlowDiagram } from '../../../domain/flow/result.js';
+import type { FlowDiagram } from '../../../domain/flow/result.js';
+import type { Passage } from '../../../domain/flow/walk.js';
 import { CSV_MERMAID, CSV_PLANTUML, CSV_REQUEST } from '../../fixtures/flow/csv.js';
 import { tempFolder, type Folder } from '../../support/folder.js';
 
@@ -16,10 +17,28 @@ afterEach(() => folder.remove());
 const formatOf = (name: string) => OUTPUT_FORMATS[extname(name)];
 const keep = (name: string) => keepIfForeign(folder.path(name), formatOf(name));
 
-const CALL = { from: 'commands/csv.py', to: 'a b/__init__.py', line: 1, inferred: true };
-const CALLS: FlowCall[] = [
-  { ...CALL, label: '#save()', async: false },
-  { ...CALL, label: '__report__()', async: true, in_handler: true },
+const CALL = {
+  from: 'commands/csv.py',
+  to: 'a b/__init__.py',
+  line: 1,
+  inferred: true,
+  in_handler: false,
+};
+const SAVE = { call: { ...CALL, label: '#save()', async: false }, inner: [] };
+const passages: Passage[] = [
+  { ...SAVE, frames: [{ kind: 'branch', choice: 1, label: 'rows["a"] < 3' }] },
+  {
+    ...SAVE,
+    frames: [
+      { kind: 'otherwise', choice: 1, label: '' },
+      { kind: 'loop', choice: 2, label: 'while busy' },
+    ],
+  },
+  {
+    call: { ...CALL, label: '__report__()', async: true },
+    inner: [],
+    frames: [{ kind: 'handler', choice: 3, label: 'on exception' }],
+  },
 ];
 
 test.each([
@@ -32,8 +51,9 @@ test.each([
 ] as const)('makes no backup of its own %s in %s', async (name, renderer) => {
   const request = flowRequestSchema.parse(CSV_REQUEST);
   const diagrams = [
-    draftDiagram(request, CALLS, 'error_handling', renderer),
-    draftDiagram({ ...request, feat_title: undefined }, [], 'default', renderer),
+    draftDiagram(request, { passages, outOfTime: true }, 'error_handling', renderer),
+    draftDiagram({ ...request, feat_title: undefined }, { passages: [] }, 'default', renderer),
+    draftDiagram(request, { passages: [], hasGaps: true }, 'gaps', renderer),
   ] as FlowDiagram[];
   for (const { path, text } of await formatOf(name).files(name, diagrams)) {
     for (const saved of [text, `\uFEFF${text.replaceAll('\n', '\r\n').trimEnd()}`]) {

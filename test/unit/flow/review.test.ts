@@ -6,7 +6,7 @@ import { CSV_REQUEST } from '../../fixtures/flow/csv.js';
 
 describe('the review', () => {
   const request = flowRequestSchema.parse({ ...CSV_REQUEST, feat_id: '*F_\n.. raw::' });
-  const draft = draftDiagram(request, [], 'default', 'mermaid');
+  const draft = draftDiagram(request, { passages: [] }, 'default', 'mermaid');
   const context = { featId: request.feat_id, maxParticipants: 7, parsed: { problem: undefined } };
 
   test('passes a caption whose markup is escaped', () => {

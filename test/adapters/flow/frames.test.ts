@@ -1,0 +1,114 @@
+import { expect, test } from 'vitest';
+import { drawFrom, storyOf } from '../../fixtures/flow/draw.js';
+
+const NAMES = [...'abcdefghij'];
+const story = (...parameters: Parameters<typeof storyOf>) =>
+  storyOf(...parameters).replaceAll('Main->>T: ', '');
+
+test('frames the branches, loops and handlers of Python, and leaves exceptions to their scenario', async () => {
+  const result = await drawFrom(
+    'main.py:main',
+    {
+      'main.py': `
+from t import *
+def main(x, rows):
+    if x is None: raise Refused()
+    if x: a()
+    elif rows: b()
+    else: c()
+    pick(x)
+    try: [d() for row in rows if row]
+    except KeyError: e()
+    except OSError:
+        f()
+        raise
+    match x:
+        case 1: g()
+        case _: h()
+def pick(x):
+    if x == 0: return
+    if x == 1: return i()
+    return j()
+`,
+      't.py': `class Refused(ValueError): pass\n${NAMES.map((name) => `def ${name}(): pass\n`).join('')}`,
+    },
+    { scenarios: ['default', 'error_handling'] },
+  );
+  expect(story(result)).toBe(`alt x
+ a()
+else rows
+ b()
+else otherwise
+ c()
+end
+alt x == 1
+ i()
+else otherwise
+ j()
+end
+loop for row in rows
+ opt row
+  d()
+ end
+end
+alt on exception KeyError
+ e()
+else on exception OSError, then raises
+ f()
+end
+alt x matches 1
+ g()
+else x matches _
+ h()
+end`);
+  expect(story(result, 1)).toBe(`opt x is None, then raises\n Refused()\nend\n${story(result)}`);
+  expect(result.notes).toEqual([]);
+});
+
+test('frames those of TypeScript, and names the exceptions that it leaves out', async () => {
+  const result = await drawFrom('main.ts:main', {
+    'main.ts': `import { ${NAMES}, Refused } from './t';
+export function main(x, rows) {
+  if (!x) throw new Refused();
+  if (x.quiet) {} else a();
+  x.loud && b();
+  switch (x.kind) { case 1: case 2: c(); break; default: d(); }
+  for (const row of rows) {
+    if (row) { if (x.done) { e(); return; } }
+    f();
+  }
+  try { g(); } catch { return h(); }
+  while (i()) if (x) { if (rows) j(); }
+}`,
+    't.ts': `export class Refused extends Error {}\n${NAMES.map((name) => `export function ${name}() {}\n`).join('')}`,
+  });
+  expect(story(result)).toBe(`opt not x.quiet
+ a()
+end
+opt x.loud
+ b()
+end
+alt x.kind is 1 or 2
+ c()
+else x.kind is anything else
+ d()
+end
+loop for row of rows
+ opt row, and x.done, then returns
+  e()
+ end
+ f()
+end
+g()
+alt on exception
+ h()
+else otherwise
+ loop while i()
+  i()
+  opt x, and rows
+   j()
+  end
+ end
+end`);
+  expect(result.notes).toEqual([expect.stringMatching(/exceptions is not drawn: Refused\(\)\./)]);
+});
