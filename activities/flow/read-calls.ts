@@ -5,12 +5,20 @@ import { languageOf, LANGUAGES } from '../../adapters/code/languages.js';
 import { runAnalysis, type Watch } from '../../adapters/code/run-analysis.js';
 import { unprocessable } from '../../domain/errors.js';
 import type { Findings } from '../../domain/flow/diagram.js';
-import { listedName, TIME_BUDGET_SECONDS, type FlowRequest } from '../../domain/flow/request.js';
+import {
+  DEFAULT_DEPTH,
+  listedName,
+  TIME_BUDGET_SECONDS,
+  type FlowRequest,
+} from '../../domain/flow/request.js';
 import type { NotFollowed, UnresolvedCall } from '../../domain/flow/result.js';
 import { namedFew } from '../../domain/flow/walk.js';
 import { importedFiles, listedFiles } from './choose-files.js';
 import type { ProjectFiles } from './project-files.js';
 import { SourceSet } from './source-set.js';
+
+/** A request that chooses neither files nor a depth gets a diagram that Mermaid can draw. */
+const MAX_UNCHOSEN_MESSAGES = 200;
 
 const WHY_NOT_FOLLOWED = {
   not_listed: 'they are not in the files list',
@@ -97,7 +105,14 @@ export async function readCalls(
   );
   const sources = await SourceSet.open(project, language, paths, watch.signal);
   const choice = await (files ? listedFiles(sources, files, entry) : importedFiles(sources, entry));
-  const flow = { file: project.mountedPath(entry), symbol: entry_point.symbol, maxDepth, deadline };
+  const maxMessages = !files && maxDepth === DEFAULT_DEPTH ? MAX_UNCHOSEN_MESSAGES : undefined;
+  const flow = {
+    file: project.mountedPath(entry),
+    symbol: entry_point.symbol,
+    maxDepth,
+    maxMessages,
+    deadline,
+  };
   const analysis = await runAnalysis(
     language,
     { ...sources.jobFor(choice.paths, choice.given), flow },

@@ -17,6 +17,7 @@ export interface AnalysisJob extends Sources {
     file: string;
     symbol: string;
     maxDepth: number;
+    maxMessages?: number;
     /** In epoch milliseconds. */
     deadline: number;
   };
@@ -106,7 +107,7 @@ export async function analyze(
   const checker = startTimedChecker(started, flow.deadline, count('namesResolved'));
   const feature = new Feature(outlines, names, checker, language.builtinMethods);
   const { roots, outOfTime } = await buildCallGraph(feature, start.definitions, flow.maxDepth);
-  const chain = walkCalls(roots, flow.maxDepth, nameOf);
+  const chain = walkCalls(roots, flow.maxDepth, nameOf, flow.maxMessages);
   const openImports = outlines
     .filter(({ file }) => chain.files.includes(file))
     .flatMap((one) => names.openImportsOf(one))

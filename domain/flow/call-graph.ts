@@ -1,9 +1,11 @@
 import type { Feature } from './feature.js';
+import { wrappersOf } from './frameworks/decorators.js';
 import { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
   isTypeOnly,
   lastName,
+  receiverOf,
   type Access,
   type Call,
   type Callback,
@@ -40,7 +42,7 @@ export interface CallNode {
   scope: Scope;
   /** In evaluation order. Empty if the node lies beyond the depth limit. */
   edges: CallEdge[];
-  unresolved: { label: string; line: number; methods: Definition[]; handedOver?: boolean }[];
+  unresolved: { label: string; line: number; methods: Definition[]; unlessDrawn?: boolean }[];
   /** False if the time ran out, or the depth limit was reached, before all its calls were read. */
   finished: boolean;
 }
@@ -144,6 +146,7 @@ class GraphBuilder {
   }
 
   private async resolve(node: CallNode): Promise<void> {
+    this.noteWrappers(node);
     for (const step of node.definition.steps) {
       if (step.kind === 'call') await this.resolveCall(node, step);
       else if (step.kind === 'access') await this.resolveAccess(node, step);
@@ -186,6 +189,7 @@ class GraphBuilder {
     const isUnread = origin !== undefined && feature.names.isGap(origin);
     const isNamed = callee.kind === 'reference';
     const isOurs = this.mayBeOurs(callee);
+    this.noteConstruction(receiverOf(call) ?? callee);
     const { values, targets, isPartial }: Callees = isOurs
       ? await this.calleesOf(call, node.scope)
       : { values: [], targets: [] };
@@ -194,7 +198,7 @@ class GraphBuilder {
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
-      this.flowCalls.set(definition, (this.flowCalls.get(definition) ?? new Set()).add(call));
+      this.noteCall(definition, call);
       node.edges.push({
         // One method that several kinds of object share is one arrow.
         manner: drawn.has(definition) ? 'implicit' : 'call',
@@ -221,6 +225,26 @@ class GraphBuilder {
       (origin !== undefined && call.unwritten) ||
       (values.some((value) => !isListed(value)) && !values.includes(DOUBTFUL));
     if (isUnread || !isOutside) this.noteUnresolved(node, call);
+  }
+
+  /** Only an entry point's decorators are drawn. */
+  private noteWrappers({ definition, unresolved }: CallNode): void {
+    for (const wrapper of wrappersOf(definition, this.feature.names)) {
+      const label = labelOf(wrapper.name);
+      unresolved.push({ label, line: definition.line, methods: [wrapper], unlessDrawn: true });
+    }
+  }
+
+  private noteCall(callee: Definition, call: Call): void {
+    this.flowCalls.set(callee, (this.flowCalls.get(callee) ?? new Set()).add(call));
+  }
+
+  /** An object that the flow uses has what it was made with, and not what others of its class were. */
+  private noteConstruction(object: Expression): void {
+    const made = this.feature.names.resolve(object);
+    if (made.kind !== 'result') return;
+    const maker = this.feature.names.definitionOf(made.call.callee);
+    if (maker?.kind === 'class') this.noteCall(maker, made.call);
   }
 
   private noteUnresolved(node: CallNode, { callee, line, unwritten }: Call): void {
@@ -266,7 +290,7 @@ class GraphBuilder {
         node.edges.push({ manner: 'callback', step: callback, target, label, inferred: true });
       } else if (isAsWritten && !node.edges.some(({ step }) => step === handedTo)) {
         // Outside code has it now, and may or may not call it.
-        node.unresolved.push({ label, line, methods: [definition], handedOver: true });
+        node.unresolved.push({ label, line, methods: [definition], unlessDrawn: true });
       }
     }
   }

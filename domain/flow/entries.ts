@@ -94,6 +94,7 @@ export function asFunction(entry: Entry, names: Names): FunctionDefinition {
       .filter((hook) => hook.when === when && !hook.wraps)
       .map(({ callee, role }) => ({
         ...callOf(callee),
+        ...(role && { arguments: FRAMEWORK_ARGUMENTS }),
         role: role ?? (when === 'on error' ? 'errorHandler' : 'middleware'),
       }));
 

@@ -68,6 +68,8 @@ export interface FunctionDefinition extends Defined {
 export interface ClassDefinition extends Defined {
   kind: 'class';
   literal?: boolean;
+  /** What an object literal holds, for reading it as a table. */
+  items?: Expression[];
   /** An interface or a type alias, whose name a function or a variable may share. */
   typeOnly?: boolean;
   bases: Expression[];
@@ -224,16 +226,14 @@ export function elementOf(of: Expression): Expression {
 /** The options of a value that is one of several, and the items of a list. */
 export function itemsOf(value: Expression | undefined): Expression[] {
   if (!value) return [];
-  if (literalOf(value)) return [value];
   if (value.kind === 'either') return value.options.flatMap(itemsOf);
   return value.kind === 'collection' ? itemsOf(value.of) : [value];
 }
 
 /** The class of an object literal. */
 export function literalOf(value: Expression | undefined): ClassDefinition | undefined {
-  const first = value?.kind === 'either' ? value.options[0] : value;
-  if (first?.kind !== 'instance' || first.of.kind !== 'definition') return undefined;
-  const { definition } = first.of;
+  if (value?.kind !== 'instance' || value.of.kind !== 'definition') return undefined;
+  const { definition } = value.of;
   return definition.kind === 'class' && definition.literal ? definition : undefined;
 }
 

@@ -8,6 +8,7 @@ import { LIMITS } from '../limits.js';
 const MAX_SCENARIOS = 10;
 const MAX_TIME_BUDGET_SECONDS = 1500;
 
+export const DEFAULT_DEPTH = 5;
 export const TIME_BUDGET_SECONDS = 120;
 
 const name = z.string().trim().min(1).max(300);
@@ -41,7 +42,7 @@ export const flowRequestSchema = z
     }),
     ...roots,
     renderer_override: z.enum(RENDERERS).optional(),
-    max_depth: z.int().min(1).default(5).describe(`${LIMITS.flowDepth} at most.`),
+    max_depth: z.int().min(1).default(DEFAULT_DEPTH).describe(`${LIMITS.flowDepth} at most.`),
     time_budget_seconds: z
       .int()
       .min(1)

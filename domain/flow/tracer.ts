@@ -187,11 +187,12 @@ export class Tracer {
       case 'either':
         return gather(expression.options, (option) => this.trace(option, scope));
       case 'collection':
-      case 'element':
-        return nested(
-          await this.trace(expression.of, scope),
-          expression.kind === 'element' ? -1 : 1,
-        );
+        return nested(await this.trace(expression.of, scope), 1);
+      case 'element': {
+        const tables = await this.trace(expression.of, scope);
+        const items = classesIn(tables).flatMap((literal) => literal.items ?? []);
+        return [...nested(tables, -1), ...(await gather(items, (item) => this.trace(item, scope)))];
+      }
       case 'class':
         return classesIn(await this.trace(expression.of, scope)).map((owner) => valueOf(owner));
       case 'instance': {

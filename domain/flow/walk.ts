@@ -53,7 +53,7 @@ class Walk {
   private readonly latestVisit = new Map<Definition, number>();
   private readonly running = new Set<Definition>();
   private visits = 0;
-  private messages = 0;
+  messages = 0;
   readonly passages: Passage[];
 
   constructor(
@@ -138,11 +138,11 @@ class Walk {
   private noteUnresolved({ definition, unresolved, finished }: CallNode): void {
     const from = this.nameOf(definition.file);
     if (!finished) this.unfinished.add(definition);
-    for (const { label, line, methods, handedOver } of unresolved) {
+    for (const { label, line, methods, unlessDrawn } of unresolved) {
       const candidates = methods
         .slice(0, MAX_CANDIDATES)
         .map((method) => `${this.nameOf(method.file)}:${qualifiedName(method)}`);
-      const unless = handedOver ? methods[0] : undefined;
+      const unless = unlessDrawn ? methods[0] : undefined;
       this.gaps.set(`${from}:${line}:${label}`, {
         call: { from, label, line, candidates },
         unless,
@@ -168,9 +168,11 @@ class Walk {
 
     const wasDrawn = step !== undefined && this.drawn.get(step)?.has(definition) === true;
     if (step) this.drawn.set(step, (this.drawn.get(step) ?? new Set()).add(definition));
+    // A property that is read again and again would crowd out the calls.
+    const isRead = step?.kind === 'access' && !step.writes && this.latestVisit.has(definition);
     const onlyNew = outer.onlyNew || (edge.manner === 'implicit' && wasDrawn);
     const inner = this.visit(target, { inHandler, onlyNew, depth: outer.depth + 1 });
-    if (inner.length === 0 && (edge.manner === 'implicit' || (onlyNew && wasDrawn)))
+    if (inner.length === 0 && (isRead || edge.manner === 'implicit' || (onlyNew && wasDrawn)))
       return undefined;
 
     this.messages++;
@@ -181,11 +183,15 @@ class Walk {
   }
 }
 
-/** Depth-first. Same-file helpers are followed but not drawn, and do not count as depth. */
+/**
+ * Depth-first. Same-file helpers are followed but not drawn, and do not count as depth.
+ * The depth is lowered until there are at most `maxMessages`.
+ */
 export function walkCalls(
   roots: CallNode[],
   maxDepth: number,
   nameOf: (path: string) => string,
+  maxMessages = Infinity,
 ): CallChain {
   const notes: string[] = [];
   let walk = new Walk(roots, maxDepth, nameOf, true);
@@ -193,6 +199,8 @@ export function walkCalls(
     walk = new Walk(roots, maxDepth, nameOf, false);
     notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
   }
+  if (walk.messages > maxMessages && maxDepth > 1)
+    return walkCalls(roots, maxDepth - 1, nameOf, maxMessages);
   if (walk.neverDrawn.length > 0) {
     notes.push(
       `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${namedFew(walk.neverDrawn)}.`,

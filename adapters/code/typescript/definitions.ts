@@ -1,6 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
-  collectionOf,
   either,
   elementOf,
   isTypeOnly,
@@ -233,7 +232,7 @@ export function readObject(node: Node, builder: OutlineBuilder): Expression {
   const [outer] = builder.enclosing;
   const definition = builder.addClass(node, textOf(nameIn(holderOf(node))));
   definition.literal = true;
-  const values = builder.inside(definition, () =>
+  definition.items = builder.inside(definition, () =>
     childrenOf(node).map((member) => {
       const value = builder.read(member);
       if (member.type === 'spread_element') definition.bases.push(value);
@@ -246,14 +245,11 @@ export function readObject(node: Node, builder: OutlineBuilder): Expression {
         name,
         value,
       });
-      return value;
+      return member.type === 'spread_element' ? elementOf(value) : value;
     }),
   );
   outer?.steps.push(...definition.steps.splice(0));
-  return either([
-    { kind: 'instance', of: { kind: 'definition', definition } },
-    collectionOf(values),
-  ]);
+  return { kind: 'instance', of: { kind: 'definition', definition } };
 }
 
 export function readThis(builder: OutlineBuilder, kind: 'self' | 'super'): Expression {

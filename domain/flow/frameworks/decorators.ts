@@ -1,3 +1,4 @@
+import type { Names } from '../names.js';
 import { lastName, type Call, type Definition, type Expression } from '../outline.js';
 import type { Entry } from './routing.js';
 
@@ -21,4 +22,20 @@ export function entryAt(
     handler: { kind: 'definition', definition },
     decorated: definition,
   };
+}
+
+/** The project's own functions that decorators put in this definition's place. */
+export function wrappersOf({ decorators }: Definition, names: Names): Definition[] {
+  function returnedBy(maker: Definition | undefined): Definition | undefined {
+    const made = maker?.kind === 'function' ? names.definitionOf(maker.returns.at(-1)) : undefined;
+    return made?.kind === 'function' ? made : undefined;
+  }
+  return decorators.flatMap((one) => {
+    const isCall = one.kind === 'result';
+    return (
+      returnedBy(
+        isCall ? returnedBy(names.definitionOf(one.call.callee)) : names.definitionOf(one),
+      ) ?? []
+    );
+  });
 }

@@ -91,6 +91,7 @@ class RoutingReader implements Routing {
   readonly mounts: Routing['mounts'] = [];
   readonly middleware: Routing['middleware'] = [];
   private readonly blueprints = new Set<Router>();
+  private readonly apps = new Set<Router>();
   /** A router that is made with settings stands within one that has them. */
   private readonly outers = new Map<Router, Router>();
 
@@ -110,7 +111,9 @@ class RoutingReader implements Routing {
   }
 
   private mount(call: Call, parent: Router, child: Router): void {
-    const prefix = pathOf(argumentOf(call, 'prefix') ?? argumentOf(call, 'url_prefix'), this.names);
+    const keyword = argumentOf(call, 'prefix') ?? argumentOf(call, 'url_prefix');
+    const given = calleeName(call) === 'mount' ? argumentOf(call, 'path', 0) : keyword;
+    const prefix = pathOf(given, this.names);
     this.mounts.push({
       parent,
       child,
@@ -122,17 +125,25 @@ class RoutingReader implements Routing {
   }
 
   private readRouter(call: Call): void {
-    if (!/^(APIRouter|Blueprint|FastAPI)$/.test(calleeName(call))) return;
+    if (!/^(APIRouter|Blueprint|FastAPI|Flask)$/.test(calleeName(call))) return;
     if (calleeName(call) === 'Blueprint') this.blueprints.add(call);
+    else if (calleeName(call) !== 'APIRouter') this.apps.add(call);
     const outer = {};
     this.outers.set(call, outer);
     this.mount(call, outer, call);
   }
 
+  /** The only application's middleware runs for every route, even if its mounting is not seen. */
+  private reachOf(owner: Router): Router | undefined {
+    return this.apps.size > 1 && this.apps.has(owner) ? owner : undefined;
+  }
+
   private readCall(call: Call): void {
     const name = calleeName(call);
     if (
-      !/^(include_router|register_blueprint|add_middleware|add_url_rule|add_api_route)$/.test(name)
+      !/^(include_router|mount|register_blueprint|add_middleware|add_url_rule|add_api_route)$/.test(
+        name,
+      )
     )
       return;
     const router = routerOf(receiverOf(call), this.names);
@@ -144,7 +155,14 @@ class RoutingReader implements Routing {
         before({ kind: 'member', of: first, name: method }),
       );
       // The one that is added last runs first.
-      this.middleware.unshift(...hooks.map((hook) => ({ file, offset, hook })));
+      this.middleware.unshift(
+        ...hooks.map((hook) => ({
+          router: this.reachOf(router),
+          file,
+          offset,
+          hook: { ...hook, role: name },
+        })),
+      );
     } else if (name.startsWith('add_')) {
       const handler =
         name === 'add_url_rule'
@@ -152,7 +170,7 @@ class RoutingReader implements Routing {
           : argumentOf(call, 'endpoint', 1);
       if (handler) this.addRoutes(call, router, { file, offset, line, frames: [], handler });
     } else {
-      const child = routerOf(first, this.names);
+      const child = routerOf(name === 'mount' ? argumentOf(call, 'app', 1) : first, this.names);
       // Flask's prefix replaces the blueprint's own.
       const own = this.mounts.find((mount) => mount.child === child);
       if (own && argumentOf(call, 'url_prefix')) own.prefix = '';
@@ -177,9 +195,9 @@ class RoutingReader implements Routing {
         when && callee.kind === 'reference' ? routerOf(callee.receiver, this.names) : undefined;
       if (!when || !owner) continue;
       const isBlueprints = !name.includes('app_') && this.blueprints.has(owner);
-      const hook: Hook = { callee: { kind: 'definition', definition }, when };
+      const hook: Hook = { callee: { kind: 'definition', definition }, when, role: name };
       this.middleware[name === 'middleware' ? 'unshift' : 'push']({
-        router: isBlueprints ? owner : undefined,
+        router: isBlueprints ? owner : this.reachOf(owner),
         file,
         offset,
         hook,

@@ -62,6 +62,16 @@ test('does not claim that there are no cross-file calls when the list hides them
   expect(result.status).toBe('ok');
 });
 
+test('lowers the depth of a flow that would be too long, and says so', async () => {
+  const result = await drawFrom('a.js:main', {
+    'a.js': "import { b } from './b';\nfunction main() { b(); }",
+    'b.js': `import { c } from './c';\nexport function b() { ${'c();'.repeat(200)} }`,
+    'c.js': 'export function c() {}',
+  });
+  expect(arrowsOf(result)).toEqual(['a.js -> b.js: b()']);
+  expect(result.notes).toEqual([expect.stringContaining('truncated at depth 1')]);
+});
+
 test.each([
   [ENTRY, { files: ['app/src/main.ts', 'lib/**/*.ts'] }, 'lib/**/*.ts is in the files list, but'],
   [ENTRY, { files: ['app/src/main.ts', 'lib'] }, 'lib is in the files list, but'],

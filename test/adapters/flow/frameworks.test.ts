@@ -114,6 +114,10 @@ from fastapi import Depends
 from orm import Session
 from app.models import Person
 def audit(): pass
+def traced(function):
+    def tracer(): return function()
+    return tracer
+@traced
 def notify(): pass
 def later(): pass
 def get_db(): return Session()
@@ -142,6 +146,7 @@ class Person:
   expect(result.unresolved.map(({ label, candidates }) => [label, ...candidates])).toEqual([
     ['weigh()', 'app/models.py:Hive.weigh'],
     ['later()', 'app/deps.py:later'],
+    ['tracer()', 'app/deps.py:traced.tracer'],
   ]);
 });
 

@@ -98,6 +98,22 @@ def helper(): pass`,
     ['GET /v1/hives/{id} key current'],
   ],
   [
+    'FastAPI applications within one another, each with its own middleware',
+    {
+      'main.py': `app = FastAPI()
+api = FastAPI()
+pages = FastAPI()
+api.add_middleware(Trace)
+pages.add_middleware(Cache)
+app.mount("/api", api)
+@api.get("/a")
+def a(): pass
+@app.get("/b")
+def b(): pass`,
+    },
+    ['GET /api/a dispatch __call__', 'GET /b'],
+  ],
+  [
     'Flask blueprints under one name, and commands',
     {
       'app/__init__.py': `from flask import Flask
