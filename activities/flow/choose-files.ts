@@ -51,7 +51,7 @@ export async function listedFiles(
     for (const one of code) covered.add(one);
     if (code.length > 0) continue;
     if (languageOf(name) === language) given.set(path, name);
-    else if (below.length > 0 || /\.\w+$/.test(name)) others.push(name);
+    else if (existing.has(path) || below.length > 0 || /\.\w+$/.test(name)) others.push(name);
     else throw missingFile(sources, name, 'in the files list');
   }
   if (others.length > 0)

@@ -64,7 +64,7 @@ export class ProjectFiles {
     ];
     for (const under of new Set(folders)) {
       // A listing passes over hidden folders, unless it starts within one.
-      if ([...paths].some((path) => under === '' || path.startsWith(`${under}/`))) continue;
+      if ([...paths].some((path) => path.startsWith(`${under}/`))) continue;
       const found =
         (await this.store.paths?.(under)) ??
         (await this.store.list({ under })).map(({ path }) => path);

@@ -1,3 +1,4 @@
+import { accessorsFor } from './accessors.js';
 import type { Feature } from './feature.js';
 import { wrappersOf } from './frameworks/decorators.js';
 import { Lineages } from './lineage.js';
@@ -259,7 +260,7 @@ class GraphBuilder {
     const methods = this.feature.accessorsOf(callee.name);
     if (methods.length === 0) return;
     const label = labelOf(`${writes ? 'set' : 'get'} ${callee.name}`);
-    const accessors = await new Tracer(this.knowledge).accessorsFor(access, node.scope);
+    const accessors = await accessorsFor(access, node.scope, this.knowledge);
     if (!accessors && !this.feature.hasPlainField(callee.name))
       node.unresolved.push({ label, line, methods: methods.slice(0, 1) });
     const { declarations } = await this.feature.ask(callee);

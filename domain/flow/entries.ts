@@ -1,5 +1,6 @@
 // The routes and commands of a project, and what runs for one of them.
-import { commanderEntries, expressRouting } from './frameworks/express.js';
+import { commanderEntries } from './frameworks/commander.js';
+import { expressRouting } from './frameworks/express.js';
 import { nestEntries } from './frameworks/nest.js';
 import { pythonCommands, pythonRouting } from './frameworks/python.js';
 import {
@@ -76,61 +77,65 @@ export function entriesNamed(entries: Entry[], symbol: string): Entry[] {
   return tests.map((test) => candidates.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
+/** A dependency that is asked for in several places runs once. */
+function withoutRepeats({ hooks, file }: Entry, names: Names): Hook[] {
+  const callees = hooks.map(
+    ({ callee }) => (file.endsWith('.py') && names.definitionOf(callee)) || callee,
+  );
+  return hooks.filter(
+    (_hook, index) => callees.findIndex((one) => one === callees[index]) === index,
+  );
+}
+
+/** Express passes an error from one handler to the next. The other frameworks choose one. */
+function framedErrorHandlers(calls: Call[], names: Names): Call[] {
+  return calls.map((call) => {
+    const { callee, file } = call;
+    const isChosen = calls.length > 1 && (file.endsWith('.py') || callee.kind === 'member');
+    const name = callee.kind === 'member' ? lastName(callee.of) : names.definitionOf(callee)?.name;
+    const arm: Frame = { kind: 'branch', choice: 1, label: `it is for ${name}` };
+    return { ...call, frames: isChosen ? [ON_ERROR, arm] : [ON_ERROR] };
+  });
+}
+
 /** A function in the entry's file that makes the calls that the framework makes. */
 export function asFunction(entry: Entry, names: Names): FunctionDefinition {
   const { file, offset, line, handler } = entry;
-  const callOf = (callee: Expression): Call => ({
-    ...{ kind: 'call', file, offset, line, frames: [], callee, unwritten: true },
-    arguments: file.endsWith('.py') ? [] : FRAMEWORK_ARGUMENTS,
-  });
-  // A dependency that is asked for in several places runs once.
-  const identityOf = ({ callee }: Hook): unknown =>
-    (file.endsWith('.py') && names.definitionOf(callee)) || callee;
-  const hooks = entry.hooks.filter(
-    (hook, index, all) => all.findIndex((one) => identityOf(one) === identityOf(hook)) === index,
-  );
-  const at = (when: Hook['when']): Call[] =>
-    hooks
-      .filter((hook) => hook.when === when && !hook.wraps)
-      .map(({ callee, role }) => ({
-        ...callOf(callee),
-        ...(role && { arguments: FRAMEWORK_ARGUMENTS }),
-        role: role ?? (when === 'on error' ? 'errorHandler' : 'middleware'),
-      }));
+  const site = { file, offset, line, frames: [] };
+  const hooks = withoutRepeats(entry, names);
 
-  const wrapped = hooks
-    .filter(({ wraps }) => wraps)
-    .reduce(
-      (value: Expression, { callee }) =>
-        ({ kind: 'result', call: { ...callOf(callee), arguments: [{ value }] } }) as Expression,
-      handler,
-    );
+  function callOf(callee: Expression, role?: string): Call {
+    // Python's frameworks fill the parameters of a handler or a dependency by name.
+    const args = file.endsWith('.py') && !role ? [] : FRAMEWORK_ARGUMENTS;
+    return { kind: 'call', ...site, callee, arguments: args, unwritten: true, role };
+  }
+
+  function callsAt(time: Hook['when'], unnamed: string): Call[] {
+    return hooks
+      .filter(({ when, wraps }) => when === time && !wraps)
+      .map(({ callee, role }) => ({ ...callOf(callee, role), role: role ?? unnamed }));
+  }
+
+  let wrapped = handler;
+  for (const { callee } of hooks.filter(({ wraps }) => wraps)) {
+    wrapped = { kind: 'result', call: { ...callOf(callee), arguments: [{ value: wrapped }] } };
+  }
   const main = callOf(wrapped);
   // If no wrapper is seen to call the handler, it follows them.
-  const unwrapped: Step[] =
-    wrapped === handler
-      ? []
-      : [{ ...main, kind: 'callback', callee: handler, handedTo: main, invoked: true }];
-  // Express passes an error from handler to handler. Other frameworks choose one.
-  const onError = at('on error').map((call, _index, all) => {
-    const { callee } = call;
-    const isChosen = all.length > 1 && (file.endsWith('.py') || callee.kind === 'member');
-    const name = callee.kind === 'member' ? lastName(callee.of) : names.definitionOf(callee)?.name;
-    const chosen: Frame[] = isChosen
-      ? [{ kind: 'branch', choice: 1, label: `it is for ${name}` }]
-      : [];
-    return { ...call, frames: [ON_ERROR, ...chosen] };
-  });
-  return {
-    ...{ kind: 'function', file, offset: -1, line, name: symbolOf(entry), within: [] },
-    ...{
-      async: false,
-      abstract: false,
-      getter: false,
-      parameters: [],
-      returns: [],
-      decorators: [],
-    },
-    steps: [...at('before'), main, ...unwrapped, ...onError, ...at('after')],
+  const unwrapped: Step = {
+    kind: 'callback',
+    ...site,
+    callee: handler,
+    handedTo: main,
+    invoked: true,
   };
+  const steps = [
+    ...callsAt('before', 'middleware'),
+    ...(wrapped === handler ? [main] : [main, unwrapped]),
+    ...framedErrorHandlers(callsAt('on error', 'errorHandler'), names),
+    ...callsAt('after', 'middleware'),
+  ];
+  const plain = { async: false, abstract: false, getter: false, parameters: [], returns: [] };
+  const named = { name: symbolOf(entry), within: [], decorators: [] };
+  return { kind: 'function', file, offset: -1, line, ...named, ...plain, steps };
 }

@@ -1,5 +1,4 @@
-import type { ClassDefinition, Expression } from './outline.js';
-import { lastName } from './outline.js';
+import { lastName, type ClassDefinition, type Expression } from './outline.js';
 import { classesIn, gather, isForeign, type Value } from './values.js';
 
 const EXCEPTION_NAME = /(Error|Exception)$/;

@@ -2,6 +2,7 @@ import { submodule, type Destination, type ImportTable } from './imports.js';
 import {
   either,
   itemsOf,
+  lastName,
   literalOf,
   memberOf,
   UNKNOWN,
@@ -86,6 +87,16 @@ export class Names {
   textOf(expression: Expression | undefined): string | undefined {
     const found = this.resolve(expression);
     return found.kind === 'text' ? found.text : undefined;
+  }
+
+  /** The name of the member that `object[key]` reads, if the key is a symbol or a fixed text. */
+  memberNamedBy(key: Expression | undefined): string | undefined {
+    const found = this.resolve(key);
+    const source = found.kind === 'result' ? found.call.callee : found;
+    const isSymbol =
+      source.kind === 'reference' && lastName(source.receiver ?? source) === 'Symbol';
+    if (isSymbol) return `[${lastName(key)}]`;
+    return key?.kind === 'text' ? key.text : undefined;
   }
 
   /** The items of a list, and of the lists within it, as they are written. */

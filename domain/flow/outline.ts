@@ -139,7 +139,8 @@ export type Expression =
   | { kind: 'self' | 'super'; owner: ClassDefinition }
   /** `orElse` is the value if the callee turns out to be that of a list or a dictionary. */
   | { kind: 'result'; call: Call; orElse?: Expression }
-  | { kind: 'instance' | 'class' | 'collection' | 'element'; of: Expression }
+  | { kind: 'instance' | 'class' | 'collection'; of: Expression }
+  | { kind: 'element'; of: Expression; key?: Expression }
   | { kind: 'either'; options: Expression[] };
 
 /** A name, or `receiver.name`. The place is that of the name. */
@@ -219,8 +220,8 @@ export function collectionOf(items: Expression[]): Expression {
   return of === UNKNOWN ? UNKNOWN : { kind: 'collection', of };
 }
 
-export function elementOf(of: Expression): Expression {
-  return of === UNKNOWN ? UNKNOWN : { kind: 'element', of };
+export function elementOf(of: Expression, key?: Expression): Expression {
+  return of === UNKNOWN ? UNKNOWN : { kind: 'element', of, key };
 }
 
 /** The options of a value that is one of several, and the items of a list. */

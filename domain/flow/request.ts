@@ -67,7 +67,7 @@ export function listedName(file: string): string {
 /** The test of whether a file lies in the folder, or fits the glob, that an item of `files` names. */
 export function coveredBy(item: string): (name: string) => boolean {
   const pattern = listedName(item).replace(/\/$/, '');
-  const fits = picomatch(pattern || '/');
+  const fits = picomatch(pattern || '/', { nonegate: true });
   return (name) =>
     pattern === '.' ? !name.startsWith('../') : `${name}/`.startsWith(`${pattern}/`) || fits(name);
 }

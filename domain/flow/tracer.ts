@@ -3,7 +3,6 @@ import type { Lineages } from './lineage.js';
 import {
   argumentOf,
   lastName,
-  type Access,
   type Call,
   type ClassDefinition,
   type Declaration,
@@ -127,33 +126,6 @@ export class Tracer {
     return { self: target.self ?? (isClass ? definition : undefined), arguments: bound };
   }
 
-  /** The getters or setters that an access runs; undefined if the object is not known. */
-  async accessorsFor({ callee, writes }: Access, scope: Scope): Promise<Listed[] | undefined> {
-    const { name, receiver } = callee;
-    const { declarations, outside } = await this.feature.ask(callee);
-    const declarers = declarations.flatMap((one) =>
-      one.kind === 'function' && one.getter && one.owner ? [instanceOf(one.owner)] : [],
-    );
-    const isOther = declarers.length === 0 && (outside || declarations.length > 0);
-    if (!receiver || (isOther && receiver.kind !== 'self')) return [];
-    const objects = await this.trace(receiver, scope);
-    const instances =
-      receiver.kind === 'super' ? [] : objects.filter(({ kind }) => kind === 'instance');
-    const found = await gather(
-      classesIn(instances.length > 0 ? instances : declarers),
-      async (self) => {
-        const { classes } = await this.lineages.of(self);
-        const owner = classes.find(
-          (one) =>
-            one.methods.has(name) || one.setters.has(name) || (!writes && one.fields.has(name)),
-        );
-        const accessor = (writes ? owner?.setters : owner?.methods)?.get(name);
-        return accessor?.getter ? [valueOf(accessor, self)] : [];
-      },
-    );
-    return objects.length + declarers.length > 0 ? callablesIn(found) : undefined;
-  }
-
   private async evaluate(expression: Expression, scope: Scope): Promise<Value[]> {
     switch (expression.kind) {
       case 'reference':
@@ -188,11 +160,8 @@ export class Tracer {
         return gather(expression.options, (option) => this.trace(option, scope));
       case 'collection':
         return nested(await this.trace(expression.of, scope), 1);
-      case 'element': {
-        const tables = await this.trace(expression.of, scope);
-        const items = classesIn(tables).flatMap((literal) => literal.items ?? []);
-        return [...nested(tables, -1), ...(await gather(items, (item) => this.trace(item, scope)))];
-      }
+      case 'element':
+        return this.element(await this.trace(expression.of, scope), expression.key, scope);
       case 'class':
         return classesIn(await this.trace(expression.of, scope)).map((owner) => valueOf(owner));
       case 'instance': {
@@ -200,6 +169,24 @@ export class Tracer {
         return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [FOREIGN] : [])];
       }
     }
+  }
+
+  private async element(
+    tables: Value[],
+    key: Expression | undefined,
+    scope: Scope,
+  ): Promise<Value[]> {
+    const owners = classesIn(tables);
+    const name = this.feature.names.memberNamedBy(key);
+    const members = await (name === undefined
+      ? gather(
+          owners.flatMap(({ items }) => items ?? []),
+          (item) => this.trace(item, scope),
+        )
+      : gather(owners, (owner) => this.member(owner, name)));
+    // A symbol names one member. It picks nothing out of a table.
+    const isSymbol = name !== undefined && key?.kind !== 'text';
+    return isSymbol && owners.length > 0 ? members : [...nested(tables, -1), ...members];
   }
 
   private async reference(reference: Reference, scope: Scope): Promise<Value[]> {

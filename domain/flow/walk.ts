@@ -123,11 +123,10 @@ class Walk {
   private targetFrame(edge: CallEdge, edges: CallEdge[]): Frame[] {
     const { step, target } = edge;
     const rivals = edges.filter((other) => other.step === step);
-    if (!step || rivals.length < 2) return [];
-    const nameOf = ({ definition, scope }: CallNode): string =>
-      scope.self?.literal || !scope.self?.name
-        ? definition.name && qualifiedName(definition)
-        : scope.self.name;
+    const isOnlyCode = rivals.every((other) => other.target.definition === target.definition);
+    if (!step || (isOnlyCode && edge.manner !== 'implicit')) return [];
+    const nameOf = ({ definition, scope: { self } }: CallNode): string =>
+      self?.name && !self.literal ? self.name : definition.name && qualifiedName(definition);
     const name = nameOf(target);
     const isShared = rivals.some((other) => other !== edge && nameOf(other.target) === name);
     const file = this.nameOf(target.definition.file);

@@ -226,7 +226,8 @@ const READERS: Record<string, NodeReader> = {
     node.parent?.type === 'object' ? readFirst(node, builder) : elementOf(readFirst(node, builder)),
   sequence_expression: (node, builder) => builder.readChildren(node).at(-1) ?? UNKNOWN,
   array: (node, builder) => collectionOf(builder.readChildren(node)),
-  subscript_expression: (node, builder) => elementOf(builder.readChildren(node)[0] ?? UNKNOWN),
+  subscript_expression: (node, builder) =>
+    elementOf(builder.read(field(node, 'object')), builder.read(field(node, 'index'))),
   return_statement(node, builder) {
     builder.addReturn(readFirst(node, builder));
     return UNKNOWN;

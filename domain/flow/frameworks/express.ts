@@ -17,7 +17,6 @@ import {
   joinPaths,
   pathOf,
   routerOf,
-  type Entry,
   type Hook,
   type Router,
   type Routing,
@@ -284,35 +283,4 @@ class RoutingReader implements Routing {
 
 export function expressRouting(outlines: Outline[], names: Names): Routing {
   return new RoutingReader(outlines, names);
-}
-
-/** Commander's `.command('name')….action(handler)`. */
-export function commanderEntries({ calls }: Outline, names: Names): Entry[] {
-  function nameBefore(call: Call): string | undefined {
-    const earlier = names.resolve(receiverOf(call));
-    if (earlier.kind !== 'result') return undefined;
-    const isNamed = /^(command|Command|name)$/.test(calleeName(earlier.call));
-    return isNamed
-      ? names.textOf(valuesOf(earlier.call)[0])?.split(' ')[0]
-      : nameBefore(earlier.call);
-  }
-  return calls.flatMap((call): Entry[] => {
-    const [handler] = valuesOf(call);
-    const name = calleeName(call) === 'action' ? nameBefore(call) : undefined;
-    const { file, offset, line } = call;
-    if (!name || !handler) return [];
-    return [
-      {
-        kind: 'command',
-        method: '',
-        paths: [`command ${name}`],
-        hooks: [],
-        handler,
-        file,
-        offset,
-        line,
-        frames: [],
-      },
-    ];
-  });
 }

@@ -67,8 +67,11 @@ end`);
 
 test('frames those of TypeScript, and names the exceptions that it leaves out', async () => {
   const result = await drawFrom('main.ts:main', {
-    'main.ts': `import { ${NAMES}, Refused } from './t';
+    'main.ts': `import { ${NAMES}, Refused, Base } from './t';
+class One extends Base {}
+class Two extends Base {}
 export function main(x, rows) {
+  (x ? new One() : new Two()).run();
   if (!x) throw new Refused();
   if (x.quiet) {} else a();
   x.loud && b();
@@ -80,9 +83,10 @@ export function main(x, rows) {
   try { g(); } catch { return h(); }
   while (i()) if (x) { if (rows) j(); }
 }`,
-    't.ts': `export class Refused extends Error {}\n${NAMES.map((name) => `export function ${name}() {}\n`).join('')}`,
+    't.ts': `export class Base { run() {} }\nexport class Refused extends Error {}\n${NAMES.map((name) => `export function ${name}() {}\n`).join('')}`,
   });
-  expect(story(result)).toBe(`opt not x.quiet
+  expect(story(result)).toBe(`run()
+opt not x.quiet
  a()
 end
 opt x.loud

@@ -152,14 +152,17 @@ class Person:
 
 test('finds what was put in place before the entry point, and only for calls that need it', async () => {
   const result = await drawFrom('run.ts:Runner.run', {
-    'run.ts': `import { table } from './table';
+    'run.ts': `import { table, kStart, app } from './table';
 export interface Port { send(): void }
 export interface Rule { check: () => void }
 export class Runner {
   constructor(private port: Port) {}
-  run(name: string, rule: Rule) { this.port.send(); table[name].handle(); rule.check(); }
+  run(name: string, rule: Rule) { this.port.send(); table[name].handle(); rule.check(); app[kStart](); }
 }`,
     'table.ts': `export interface Spec { handle: () => void }
+export const kStart = Symbol(), kStop = Symbol();
+function start() {}
+export const app = { [kStart]: start, [kStop]: register, register };
 export const table: Record<string, Spec> = {};
 export function register(name: string, { handle }: { handle: () => void }) { table[name] = { handle }; }`,
     'a.ts': "import { register } from './table';\nregister('a', { handle() {} });",
@@ -178,5 +181,6 @@ alt it is handle in a.ts
 else it is handle in b.ts
  Run->>B: handle()
 end
-Run->>Rule: check()`);
+Run->>Rule: check()
+Run->>Table: start()`);
 });

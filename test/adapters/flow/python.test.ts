@@ -189,10 +189,11 @@ test('warns of a syntax error, draws what can be read, and takes no settings fro
     'app/main.py': 'from .b import work\ndef main():\n    work()\n',
     'app/b.py': 'import os\ndef work(): pass\n\ndef broken(:\n',
     'pyrightconfig.json': '{"exclude": ["**"]}',
+    Makefile: '',
   });
   expect(arrowsOf(result)).toEqual(['app/main.py -> app/b.py: work()']);
   expect(result.notes).toEqual([
-    'Passed over, as not Python: pyrightconfig.json.',
+    'Passed over, as not Python: Makefile, pyrightconfig.json.',
     'Warning: app/b.py has a syntax error at line 4. Only what could be read is drawn.',
   ]);
 });

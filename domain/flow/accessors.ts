@@ -1,0 +1,44 @@
+import type { Access } from './outline.js';
+import { Tracer, type Knowledge } from './tracer.js';
+import {
+  callablesIn,
+  classesIn,
+  gather,
+  instanceOf,
+  valueOf,
+  type Listed,
+  type Scope,
+} from './values.js';
+
+/** The getters or setters that an access runs; undefined if the object is not known. */
+export async function accessorsFor(
+  { callee, writes }: Access,
+  scope: Scope,
+  knowledge: Knowledge,
+): Promise<Listed[] | undefined> {
+  const { name, receiver } = callee;
+  const { declarations, outside } = await knowledge.feature.ask(callee);
+  const declarers = declarations.flatMap((one) =>
+    one.kind === 'function' && one.getter && one.owner ? [instanceOf(one.owner)] : [],
+  );
+  const isNoProperty = declarers.length === 0 && (outside || declarations.length > 0);
+  // A subclass may turn a field of `self` into a property.
+  if (!receiver || (isNoProperty && receiver.kind !== 'self')) return [];
+
+  const objects = await new Tracer(knowledge).trace(receiver, scope);
+  if (objects.length + declarers.length === 0) return undefined;
+  const instances = objects.filter(({ kind }) => kind === 'instance');
+  const found = await gather(
+    classesIn(instances.length > 0 ? instances : declarers),
+    async (self) => {
+      const { classes } = await knowledge.lineages.of(self);
+      const owner = classes.find(
+        (one) =>
+          one.methods.has(name) || one.setters.has(name) || (!writes && one.fields.has(name)),
+      );
+      const accessor = (writes ? owner?.setters : owner?.methods)?.get(name);
+      return accessor?.getter ? [valueOf(accessor, self)] : [];
+    },
+  );
+  return callablesIn(found);
+}
