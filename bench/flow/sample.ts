@@ -32,7 +32,7 @@ export function sampleArrows({ subject, root, drawn }: Measurement): SampledArro
     }));
 }
 
-/** Model-labelled: whether the call on that line can reach that name in that file. */
+/** Model-labelled: whether, in this flow, the call can reach that target. Conditions are not evaluated. */
 export function readLabels(): Map<string, boolean> {
   const rows = readFileSync(packagePath('bench/flow/model-labels.tsv'), 'utf8').trim().split('\n');
   return new Map(
