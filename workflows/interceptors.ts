@@ -1,13 +1,14 @@
 import type { WorkflowInterceptors } from '@temporalio/workflow';
 import { toFailure } from './contracts/failures.js';
+import { refuseLateQueries } from './late-queries.js';
 
 function rethrow(error: unknown): never {
   throw toFailure(error);
 }
 
-/** Lets a domain rule refuse by throwing. Temporal would take that for a bug, and retry for ever. */
 export function interceptors(): WorkflowInterceptors {
   return {
+    // Lets a domain rule refuse by throwing. Temporal would take that for a bug, and retry for ever.
     inbound: [
       {
         execute: (input, next) => next(input).catch(rethrow),
@@ -21,5 +22,6 @@ export function interceptors(): WorkflowInterceptors {
         },
       },
     ],
+    internals: [refuseLateQueries()],
   };
 }
