@@ -1,7 +1,9 @@
 import { definitionsBehind, isImplemented } from './bindings.js';
-import { asFunction, entriesNamed, symbolOf } from './entries.js';
+import { entriesNamed, symbolOf } from './entries.js';
 import { entryAt } from './frameworks/decorators.js';
-import { Dependencies, ownDecorators } from './frameworks/python.js';
+import { Dependencies } from './frameworks/dependencies.js';
+import { ownDecorators } from './frameworks/python.js';
+import { asFunction } from './frameworks/request-calls.js';
 import type { Entry } from './frameworks/routing.js';
 import type { Names } from './names.js';
 import { qualifiedName, type Binding, type Definition, type Outline } from './outline.js';
@@ -87,7 +89,7 @@ export function findStart(
   const [named, ...others] = entriesNamed(own, symbol);
   if (named)
     return {
-      definitions: [asFunction(named, names)],
+      definitions: [asFunction(named, symbolOf(named), names)],
       notes: noteOn(symbol, symbolOf(named), others.map(symbolOf)),
     };
 
@@ -95,7 +97,7 @@ export function findStart(
   const [only] = found?.definitions ?? [];
   if (!found || only?.kind !== 'function') return found;
   const hooks = outline.file.endsWith('.py')
-    ? [...new Dependencies(names).of(only), ...ownDecorators(only, names)]
+    ? [...new Dependencies(names).ofHandler(only), ...ownDecorators(only, names)]
     : [];
   const entry = own.find(({ decorated }) => decorated === only) ?? {
     ...entryAt(only),
@@ -104,5 +106,7 @@ export function findStart(
     paths: [symbol],
     hooks,
   };
-  return entry.hooks.length > 0 ? { ...found, definitions: [asFunction(entry, names)] } : found;
+  return entry.hooks.length > 0
+    ? { ...found, definitions: [asFunction(entry, symbolOf(entry), names)] }
+    : found;
 }

@@ -12,18 +12,23 @@ import {
   type Expression,
   type Outline,
 } from '../outline.js';
+import { bestFit, fitOf, joinPaths, pathOf, pathsOf, type Fit } from './paths.js';
 import {
   before,
-  joinPaths,
-  pathOf,
   routerOf,
+  siteOf,
   type Hook,
+  type Middleware,
   type Router,
   type Routing,
 } from './routing.js';
 
 const VERB = /^(get|post|put|patch|delete|head|options|all)$/;
-const ROUTER_NAME = /(router|express|fastify\w*|hono|app|application|server|instance)$/i;
+const ROUTER_NAME =
+  /((router|express|fastify\w*|hono|app|application|server)(instance)?|^instance)$/i;
+/** An HTTP client has the same verbs as a router. */
+const CLIENT_TYPE = /axios|client|^(ky|got)/i;
+const PATH_NAME = /prefix|path|base|url|root|mount|version/i;
 
 /** Fastify's hooks, in the order in which they run. */
 const HOOK_TIMES: Record<string, Hook['when']> = {
@@ -36,6 +41,11 @@ const HOOK_TIMES: Record<string, Hook['when']> = {
   onResponse: 'after',
   onError: 'on error',
 };
+
+function fastifyHook(callee: Expression, name: string): Hook[] {
+  const when = HOOK_TIMES[name];
+  return when ? [{ callee, when, role: name, stage: Object.keys(HOOK_TIMES).indexOf(name) }] : [];
+}
 
 function valuesOf(call: Call): Expression[] {
   return call.arguments.map(({ value }) => value);
@@ -57,11 +67,10 @@ class RoutingReader implements Routing {
     const name = calleeName(call);
     const [first, second] = valuesOf(call);
     if (!first) return;
-    if (!/^(use|route|register|addHook|setErrorHandler)$/.test(name) && !VERB.test(name))
+    if (!/^(use|param|route|register|addHook|setErrorHandler)$/.test(name) && !VERB.test(name))
       return this.readHandOver(call);
     const router = routerOf(receiverOf(call), this.names);
     if (!router) return;
-    const { file, offset } = call;
     if (VERB.test(name)) this.readVerb(call, router);
     else if (name === 'use') this.readUse(call, router, outline);
     else if (name === 'register') this.readRegister(call, router);
@@ -72,17 +81,35 @@ class RoutingReader implements Routing {
         .flatMap((one) => this.names.textOf(one) ?? []);
       const path = pathOf(memberOf(options, 'url') ?? memberOf(options, 'path'), this.names);
       for (const method of methods) this.addRoute(call, router, method, path, [first]);
-    } else {
-      const role = this.names.textOf(first);
-      const when = name === 'addHook' ? HOOK_TIMES[role ?? ''] : 'on error';
-      if (when)
-        this.middleware.push({
+    } else if (name === 'setErrorHandler')
+      this.add(call, router, { callee: first, when: 'on error' });
+    else if (second) {
+      const key = pathOf(first, this.names);
+      const fit = (path: string): Fit =>
+        path.split(/[^:\w]/).includes(`:${key}`) ? 'always' : 'never';
+      if (name === 'param')
+        this.add(
+          call,
           router,
-          file,
-          offset,
-          hook: { callee: second ?? first, when, role },
-        });
+          { ...before(second), role: name },
+          { only: { pattern: `:${key}`, fit } },
+        );
+      else for (const hook of fastifyHook(second, key)) this.add(call, router, hook);
     }
+  }
+
+  private add(call: Call, router: Router, hook: Hook, limits: Partial<Middleware> = {}): void {
+    const { file, offset } = call;
+    this.middleware.push({ router, file, offset, hook: { ...hook, site: call }, ...limits });
+  }
+
+  private mount(call: Call, parent: Router, child: Router, prefix: string, shares = false): void {
+    this.mounts.push({ ...siteOf(call), parent, child, prefix, hooks: [], shares });
+  }
+
+  private parameterCount(value: Expression | undefined): number | undefined {
+    const definition = this.names.definitionOf(value);
+    return definition?.kind === 'function' ? definition.parameters.length : undefined;
   }
 
   private literal(value: Expression | undefined): ClassDefinition | undefined {
@@ -95,9 +122,8 @@ class RoutingReader implements Routing {
       Call | { kind: 'variable'; name: string; type?: Expression } | undefined;
     if (router?.kind === 'call') return ROUTER_NAME.test(lastName(router.callee));
     const isParameter = router !== undefined && this.names.resolve(value).kind !== 'definition';
-    return (
-      isParameter && [router.name, lastName(router.type)].some((name) => ROUTER_NAME.test(name))
-    );
+    if (!isParameter || CLIENT_TYPE.test(lastName(router.type))) return false;
+    return [router.name, lastName(router.type)].some((name) => ROUTER_NAME.test(name));
   }
 
   /** The path of `router.route(path).get(…).post(…)`. */
@@ -117,9 +143,24 @@ class RoutingReader implements Routing {
     const hasFunction = this.names.definitionOf(handlers.at(-1))?.kind === 'function';
     const isRouter = this.isRouter(receiverOf(call));
     for (const path of paths.length === 0 && isRouter ? [pathOf(call.callee, this.names)] : paths) {
-      if (isRouter || (hasFunction && path.startsWith('/')))
-        this.addRoute(call, router, calleeName(call), path, handlers);
+      if (!isRouter && !(hasFunction && /^[/*]/.test(path))) continue;
+      this.addRoute(call, router, calleeName(call), path, handlers);
+      this.addGuards(call, router, path, handlers);
     }
+  }
+
+  /** `all(path, guard)` and `get('/admin/*', guard)` run before the later routes that they cover. */
+  private addGuards(call: Call, router: Router, pattern: string, handlers: Expression[]): void {
+    const verb = calleeName(call).toUpperCase();
+    const callees = handlers.flatMap((value) => this.names.listOf(value));
+    const count = this.parameterCount(callees.at(-1));
+    const takesNext = count === undefined ? verb === 'ALL' : count >= 3;
+    if (!takesNext || (verb !== 'ALL' && !pattern.includes('*'))) return;
+    const fit = (path: string, method: string): Fit =>
+      verb === 'ALL' || verb === method ? fitOf(path, pattern, 'whole') : 'never';
+    // Just after the call, so that it does not run before its own route.
+    const limits = { only: { pattern, fit }, ordered: true, offset: call.offset + 1 };
+    for (const callee of callees) this.add(call, router, before(callee), limits);
   }
 
   private addRoute(
@@ -135,12 +176,11 @@ class RoutingReader implements Routing {
       .flatMap((value) => this.names.listOf(value));
     const handler = memberOf(options, 'handler') ?? functions.pop();
     if (!handler) return;
-    const hooks = Object.entries(HOOK_TIMES).flatMap(([name, when]) =>
-      this.names.listOf(memberOf(options, name)).map((callee) => ({ callee, when })),
+    const hooks = Object.keys(HOOK_TIMES).flatMap((name) =>
+      this.names.listOf(memberOf(options, name)).flatMap((callee) => fastifyHook(callee, name)),
     );
-    const { file, offset, line } = call;
     this.routes.push({
-      ...{ kind: 'route', file, offset, line, frames: [], router, handler },
+      ...{ kind: 'route', ...siteOf(call), router, handler },
       method: method.toUpperCase(),
       paths: [joinPaths(path)],
       hooks: [...hooks, ...functions.map(before)],
@@ -148,7 +188,6 @@ class RoutingReader implements Routing {
   }
 
   private readUse(call: Call, parent: Router, { definitions }: Outline): void {
-    const { file, offset } = call;
     const values = valuesOf(call);
     const [first, second] = values;
     if (
@@ -162,33 +201,38 @@ class RoutingReader implements Routing {
       for (const row of definitions.filter((one): one is ClassDefinition => one.kind === 'class')) {
         const prefix = this.names.textOf(memberOf(row, first.name));
         const child = routerOf(memberOf(row, second.name), this.names);
-        if (prefix !== undefined && child)
-          this.mounts.push({ parent, child, prefix, hooks: [], file, offset });
+        if (prefix !== undefined && child) this.mount(call, parent, child, prefix);
       }
       if (this.mounts.length > length) return;
     }
-    const isCode = (value: Expression | undefined): boolean =>
-      /^(definition|result|import)$/.test(this.names.resolve(this.names.listOf(value)[0]).kind);
-    const prefix = second && !isCode(first) ? pathOf(values.shift(), this.names) : '';
+    const given = second && !this.isCode(first) ? values.shift() : undefined;
+    const prefixes = pathsOf(given, this.names);
+    // What is not known to be a path may be a middleware, such as a parameter's `deps.auth`.
+    const found = this.names.resolve(given);
+    const isOpen =
+      found.kind === 'reference' || (found.kind === 'variable' && found.variable.parameterOf);
+    if (given && isOpen && !PATH_NAME.test(lastName(given)))
+      this.add(call, parent, before(given), { ordered: true });
+    const fit = (path: string): Fit => bestFit(prefixes.map((one) => fitOf(path, one, 'start')));
+    const only = { pattern: prefixes.join(' or '), fit };
     for (const callee of values.flatMap((value) => this.names.listOf(value))) {
       const child = this.isRouter(callee) ? routerOf(callee, this.names) : undefined;
-      const definition = this.names.definitionOf(callee);
       // Express tells an error handler by its four parameters.
-      const when =
-        definition?.kind === 'function' && definition.parameters.length === 4
-          ? 'on error'
-          : 'before';
-      if (child) this.mounts.push({ parent, child, prefix, hooks: [], file, offset });
-      else
-        this.middleware.push({
-          router: parent,
-          prefix,
-          ordered: true,
-          file,
-          offset,
-          hook: { callee, when },
-        });
+      const when = this.parameterCount(callee) === 4 ? 'on error' : 'before';
+      if (child) for (const prefix of prefixes) this.mount(call, parent, child, prefix);
+      else this.add(call, parent, { callee, when }, { only, ordered: true });
     }
+  }
+
+  /** Whether the first argument of `use` is a middleware, and not a prefix. */
+  private isCode(value: Expression | undefined): boolean {
+    const found = this.names.resolve(this.names.listOf(value)[0]);
+    if (found.kind !== 'result') return found.kind === 'definition' || found.kind === 'import';
+    const maker = this.names.definitionOf(found.call.callee);
+    return (
+      maker?.kind !== 'function' ||
+      maker.returns.some((one) => this.names.textOf(one) === undefined)
+    );
   }
 
   /** `addRoutes(app)`: the function's parameter is that same router. */
@@ -199,16 +243,7 @@ class RoutingReader implements Routing {
     const callee = this.names.definitionOf(call.callee);
     const child = callee?.kind === 'function' ? callee.parameters[0] : undefined;
     const parent = routerOf(first, this.names);
-    if (parent && child)
-      this.mounts.push({
-        parent,
-        child,
-        prefix: '',
-        hooks: [],
-        shares: true,
-        file: call.file,
-        offset: call.offset,
-      });
+    if (parent && child) this.mount(call, parent, child, '', true);
   }
 
   /** `fastify-plugin` wraps a plugin, and shares its hooks with the parent. */
@@ -223,17 +258,7 @@ class RoutingReader implements Routing {
     const wrapped =
       found.kind === 'result' && this.names.originOf(found) ? valuesOf(found.call)[0] : undefined;
     const child = routerOf(wrapped ?? found, this.names);
-    const { file, offset } = call;
-    if (child)
-      this.mounts.push({
-        parent,
-        child,
-        prefix,
-        hooks: [],
-        shares: shares || wrapped !== undefined,
-        file,
-        offset,
-      });
+    if (child) this.mount(call, parent, child, prefix, shares || wrapped !== undefined);
     return child;
   }
 

@@ -10,10 +10,13 @@ import {
   type Expression,
   type FunctionDefinition,
   type Outline,
+  type Variable,
 } from '../outline.js';
+import { ancestryBehind } from './classes.js';
 import { decoratorCalls, entryAt } from './decorators.js';
 import { providersIn } from './injection.js';
-import { before, joinPaths, pathOf, type Entry, type Hook } from './routing.js';
+import { bestFit, fitOf, joinPaths, pathOf, type Fit } from './paths.js';
+import { before, fitted, hookFor, type Entry, type Hook, type Middleware } from './routing.js';
 
 const VERB = /^(Get|Post|Put|Patch|Delete|Head|Options|All)$/;
 
@@ -25,18 +28,29 @@ const STAGES = [
   { name: 'Filters', token: 'APP_FILTER', method: 'catch', when: 'on error' },
 ] as const;
 
+const OPPOSITE = { always: 'never', sometimes: 'sometimes', never: 'always' } as const;
+
 class NestApplication {
   private readonly calls: Call[];
   private readonly globals: Map<string, Expression[]>;
+  private readonly used: Middleware[];
 
   constructor(
     outlines: Outline[],
+    private readonly classes: ClassDefinition[],
+    middleware: Middleware[],
     private readonly names: Names,
   ) {
     const settings = /^(useGlobal\w+|setGlobalPrefix|enableVersioning|forRoutes)$/;
     this.calls = outlines.flatMap(({ calls }) =>
       calls.filter((call) => settings.test(calleeName(call))),
     );
+    // `app.use(…)`, on what `NestFactory` makes or on a parameter of such a type.
+    this.used = middleware.filter(({ router }) => {
+      const app = router as Call | Variable;
+      const source = app.kind === 'call' ? app.callee : app.type;
+      return names.originOf(source)?.specifier.startsWith('@nestjs/');
+    });
     const providers = outlines.flatMap(providersIn);
     this.globals = new Map(
       STAGES.map(({ name, token }) => [
@@ -65,13 +79,16 @@ class NestApplication {
         const own = joinPaths(pathOf(this.valuesIn([verb])[0], this.names));
         const path = joinPaths(base, own);
         const versioned = joinPaths(this.versionOf(handler, options), path);
+        const whole = joinPaths(prefix, versioned);
+        const method = calleeName(verb).toUpperCase();
         return {
           ...entryAt(handler),
           kind: 'route',
-          method: calleeName(verb).toUpperCase(),
-          paths: [own, path, versioned, joinPaths(prefix, versioned)],
+          method,
+          paths: [own, path, versioned, whole],
           hooks: [
-            ...this.middlewareFor(controller, path, calleeName(verb)),
+            ...this.used.flatMap((one) => hookFor(one, verb, whole, method)),
+            ...this.middlewareFor(controller, path, method),
             ...this.stagesFor(controller, handler),
           ],
         };
@@ -120,40 +137,86 @@ class NestApplication {
         ...(this.globals.get(name) ?? []),
         ...this.valuesIn(decoratorCalls(decorators, new RegExp(`^Use${name}$`))),
         ...(name === 'Pipes' ? this.valuesIn(onParameters) : []),
-      ].map((of): Hook => ({ callee: { kind: 'member', of, name: method }, when })),
+      ].flatMap((of): Hook[] => [
+        { callee: { kind: 'member', of, name: method }, when },
+        ...this.strategiesOf(of),
+      ]),
     );
+  }
+
+  /** Passport's `AuthGuard('jwt')` calls `validate` of the strategy with that name. */
+  private strategiesOf(guard: Expression): Hook[] {
+    const ancestry = ancestryBehind(guard, this.names);
+    const makers = [guard, ...ancestry.flatMap(({ bases }) => bases)].map((one) =>
+      this.names.resolve(one),
+    );
+    const [made] = decoratorCalls(makers, /^AuthGuard$/);
+    if (!made) return [];
+    const wanted = this.valuesIn([made]).flatMap((one) => this.names.textOf(one) ?? []);
+    const unplaced =
+      wanted.length === 0 || ancestry.some(({ methods }) => methods.has('canActivate'));
+    return this.classes.flatMap(({ bases, methods }): Hook[] => {
+      const [kind, given] = this.valuesIn(decoratorCalls(bases, /^PassportStrategy$/));
+      const definition = methods.get('validate');
+      if (!kind || !definition) return [];
+      // A strategy without a name of its own is named after its package, such as `passport-jwt`.
+      const own = given
+        ? [this.names.textOf(given)]
+        : this.names.originOf(kind)?.specifier.split('-');
+      const name = wanted.find((one) => own?.includes(one));
+      const isUnknown = wanted.length === 0 || own?.[0] === undefined;
+      const hook = before({ kind: 'definition', definition });
+      if (name && !unplaced) return [{ ...hook, onlyIf: `the request has ${name} credentials` }];
+      return name || isUnknown ? [{ ...hook, unplaced: true }] : [];
+    });
   }
 
   /** `consumer.apply(Middleware).exclude(…).forRoutes(…)`. */
   private middlewareFor(controller: ClassDefinition, path: string, verb: string): Hook[] {
-    const fits = (target: Expression): boolean => {
-      const options = literalOf(target);
-      const method = lastName(memberOf(options, 'method')) || 'ALL';
-      const text = this.names.textOf(memberOf(options, 'path') ?? target);
-      if (text === undefined) return this.names.definitionOf(target) === controller;
-      const start = joinPaths(text.replace(/[{(*].*/, '')).replace(/\/$/, '');
-      return ['ALL', verb.toUpperCase()].includes(method) && `${path}/`.startsWith(`${start}/`);
-    };
-    const appliedBy = (call: Call): Expression[] => {
+    const patternOf = (target: Expression): string =>
+      pathOf(memberOf(literalOf(target), 'path') ?? target, this.names);
+    const fitIn = (call: Call): Fit =>
+      bestFit(
+        this.valuesIn([call]).map((target): Fit => {
+          const named = this.names.definitionOf(target);
+          if (named || this.names.resolve(target).kind === 'import')
+            return named === controller ? 'always' : 'never';
+          const method = lastName(memberOf(literalOf(target), 'method')) || 'ALL';
+          if (method !== 'ALL' && method !== verb) return 'never';
+          const coversBelow = method === 'ALL' && calleeName(call) === 'forRoutes';
+          return fitOf(path, patternOf(target), coversBelow ? 'start' : 'whole');
+        }),
+      );
+    const patternsIn = (call: Call): string => this.valuesIn([call]).map(patternOf).join(' or ');
+    const appliedBy = (call: Call): Hook[] => {
       const earlier = receiverOf(call);
       if (earlier?.kind !== 'result') return [];
-      if (calleeName(earlier.call) !== 'exclude') return this.valuesIn([earlier.call]);
-      return this.valuesIn([earlier.call]).some(fits) ? [] : appliedBy(earlier.call);
-    };
-    return this.called('forRoutes')
-      .filter((call) => this.valuesIn([call]).some(fits))
-      .flatMap(appliedBy)
-      .map((of) =>
-        before(
+      if (calleeName(earlier.call) === 'exclude') {
+        const fit = OPPOSITE[fitIn(earlier.call)];
+        return appliedBy(earlier.call).flatMap((hook) =>
+          fitted(hook, fit, `the path is not ${patternsIn(earlier.call)}`),
+        );
+      }
+      return this.valuesIn([earlier.call]).map((of) => ({
+        ...before(
           this.names.definitionOf(of)?.kind === 'class' ? { kind: 'member', of, name: 'use' } : of,
         ),
-      );
+        site: call,
+      }));
+    };
+    return this.called('forRoutes').flatMap((call) =>
+      appliedBy(call).flatMap((hook) =>
+        fitted(hook, fitIn(call), `the path fits ${patternsIn(call)}`),
+      ),
+    );
   }
 }
 
-export function nestEntries(outlines: Outline[], names: Names): Entry[] {
-  const application = new NestApplication(outlines, names);
-  return outlines
+/** `middleware` is what the project registers in Express's or Fastify's way. */
+export function nestEntries(outlines: Outline[], middleware: Middleware[], names: Names): Entry[] {
+  const classes = outlines
     .flatMap(({ definitions }) => definitions)
-    .flatMap((definition) => (definition.kind === 'class' ? application.routesOf(definition) : []));
+    .filter((one) => one.kind === 'class');
+  const application = new NestApplication(outlines, classes, middleware, names);
+  return classes.flatMap((one) => application.routesOf(one));
 }

@@ -3,7 +3,6 @@ import type { Names } from '../names.js';
 import {
   argumentOf,
   calleeName,
-  itemsOf,
   lastName,
   qualifiedName,
   receiverOf,
@@ -12,68 +11,32 @@ import {
   type Expression,
   type FunctionDefinition,
   type Outline,
+  type Place,
 } from '../outline.js';
+import { ancestryOf } from './classes.js';
 import { decoratorCalls, entryAt } from './decorators.js';
-import {
-  before,
-  joinPaths,
-  pathOf,
-  routerOf,
-  type Entry,
-  type Hook,
-  type Router,
-  type Routing,
-} from './routing.js';
+import { Dependencies } from './dependencies.js';
+import { joinPaths, pathOf } from './paths.js';
+import { routerOf, siteOf, type Entry, type Hook, type Router, type Routing } from './routing.js';
 
 const VERB = /^(get|post|put|patch|delete|head|options|websocket)$/;
 const ROUTE = /^(get|post|put|patch|delete|head|options|websocket|route|api_route)$/;
 
-const HOOK_TIMES: [RegExp, Hook['when']][] = [
-  [/^(middleware|before_(app_)?request)$/, 'before'],
-  [/^(after|teardown)_(app_)?request$/, 'after'],
-  [/^(exception_handler|(app_)?errorhandler)$/, 'on error'],
+const ROUTER = /(Router|Blueprint|^FastAPI|^Flask)$/;
+
+/** Middleware lies around everything else. Flask's teardown functions come last. */
+const HOOK_TIMES: [name: RegExp, Hook['when'], stage: number][] = [
+  [/^(add_)?middleware$/, 'before', -2],
+  [/^(app_)?url_value_preprocessor$/, 'before', -1],
+  [/^before_(app_)?request$/, 'before', 0],
+  [/^after_(app_)?request$/, 'after', -3],
+  [/^teardown_(app_)?request$/, 'after', -2],
+  [/^teardown_appcontext$/, 'after', -1],
+  [/^((add_)?exception_handler|(app_)?errorhandler|register_error_handler)$/, 'on error', 0],
 ];
 
-/** FastAPI calls each dependency once for a request, after those that it depends on. */
-export class Dependencies {
-  private readonly seen = new Set<Definition>();
-
-  constructor(private readonly names: Names) {}
-
-  of(definition: Definition | undefined): Hook[] {
-    const called = definition?.kind === 'class' ? definition.constructors.at(-1) : definition;
-    return (called?.parameters ?? []).flatMap(({ values, type }) => {
-      const parts = [...values, ...itemsOf(type)].flatMap((part) =>
-        itemsOf(this.names.resolve(part)),
-      );
-      return this.among(parts, itemsOf(type)[0]);
-    });
-  }
-
-  /** `Depends()` without an argument calls the class that the parameter is annotated with. */
-  among(values: Expression[], annotated?: Expression): Hook[] {
-    return decoratorCalls(
-      values.map((value) => this.names.resolve(value)),
-      /^(Depends|Security)$/,
-    ).flatMap((marker) => {
-      const callee = argumentOf(marker, 'dependency', 0) ?? annotated;
-      const definition = this.behind(callee);
-      if (!callee || (definition && this.seen.has(definition))) return [];
-      if (definition && this.names.definitionOf(callee)) this.seen.add(definition);
-      return [...this.of(definition), before(callee)];
-    });
-  }
-
-  /** Also the `__call__` of an object, and the function that a factory returns. */
-  private behind(callee: Expression | undefined): Definition | undefined {
-    const found = this.names.resolve(callee);
-    if (found.kind !== 'result') return this.names.definitionOf(found);
-    const maker = this.names.definitionOf(found.call.callee);
-    return maker?.kind === 'class'
-      ? maker.methods.get('__call__')
-      : this.names.definitionOf(maker?.returns[0]);
-  }
-}
+/** These take settings, and return the decorator. */
+const DECORATOR_MAKER = /^(middleware|exception_handler|(app_)?errorhandler)$/;
 
 /** The decorators that the project defines itself, innermost first. */
 export function ownDecorators({ decorators }: Definition, names: Names): Hook[] {
@@ -110,27 +73,59 @@ class RoutingReader implements Routing {
     return new Dependencies(this.names).among(this.names.listOf(argumentOf(call, 'dependencies')));
   }
 
-  private mount(call: Call, parent: Router, child: Router): void {
+  private mount(
+    call: Call,
+    parent: Router,
+    child: Router,
+    hooks = this.dependenciesOf(call),
+  ): void {
     const keyword = argumentOf(call, 'prefix') ?? argumentOf(call, 'url_prefix');
     const given = calleeName(call) === 'mount' ? argumentOf(call, 'path', 0) : keyword;
-    const prefix = pathOf(given, this.names);
-    this.mounts.push({
-      parent,
-      child,
-      prefix,
-      hooks: this.dependenciesOf(call),
-      file: call.file,
-      offset: call.offset,
+    this.mounts.push({ ...siteOf(call), parent, child, prefix: pathOf(given, this.names), hooks });
+  }
+
+  /** The call as the framework's class receives it, after a subclass's `super().__init__(…)`. */
+  private handedUp(call: Call, { steps, parameters }: FunctionDefinition): Call {
+    const up = steps.find(
+      (step): step is Call => step.kind === 'call' && calleeName(step) === '__init__',
+    );
+    const named = (up?.arguments ?? []).flatMap(({ keyword, value }) => {
+      const found = this.names.resolve(value);
+      const index = found.kind === 'variable' ? parameters.indexOf(found.variable) : -1;
+      const parameter = parameters[index];
+      const given = parameter
+        ? (argumentOf(call, parameter.name, index) ?? parameter.values[0])
+        : value;
+      return keyword && given ? [{ keyword, value: given }] : [];
     });
+    const others = call.arguments.filter(({ keyword }) =>
+      parameters.every(({ name }) => name !== keyword),
+    );
+    return { ...call, arguments: [...named, ...others] };
   }
 
   private readRouter(call: Call): void {
-    if (!/^(APIRouter|Blueprint|FastAPI|Flask)$/.test(calleeName(call))) return;
-    if (calleeName(call) === 'Blueprint') this.blueprints.add(call);
-    else if (calleeName(call) !== 'APIRouter') this.apps.add(call);
+    if (!/^_?[A-Z]/.test(calleeName(call))) return;
+    const ancestry = ancestryOf(this.names.definitionOf(call.callee), this.names);
+    const kinds = ancestry.length > 0 ? ancestry.flatMap(({ bases }) => bases) : [call.callee];
+    const kind = kinds.map(lastName).findLast((name) => ROUTER.test(name));
+    if (!kind) return;
+    if (kind.endsWith('Blueprint')) this.blueprints.add(call);
+    else if (!kind.endsWith('Router')) this.apps.add(call);
+    const constructors = ancestry.flatMap(({ methods }) => methods.get('__init__') ?? []);
+    // However a constructor builds its list of dependencies, each is a call in its body.
+    const own = constructors.flatMap(({ steps }) =>
+      steps.flatMap((step): Expression[] =>
+        step.kind === 'call' ? [{ kind: 'result', call: step }] : [],
+      ),
+    );
+    const settings = constructors.reduce((given, one) => this.handedUp(given, one), call);
+    const listed = [settings, call].flatMap((one) =>
+      this.names.listOf(argumentOf(one, 'dependencies')),
+    );
     const outer = {};
     this.outers.set(call, outer);
-    this.mount(call, outer, call);
+    this.mount(settings, outer, call, new Dependencies(this.names).among([...listed, ...own]));
   }
 
   /** The only application's middleware runs for every route, even if its mounting is not seen. */
@@ -138,37 +133,80 @@ class RoutingReader implements Routing {
     return this.apps.size > 1 && this.apps.has(owner) ? owner : undefined;
   }
 
+  /** `name` is that of the method that registers it. */
+  private addHook(
+    owner: Router,
+    name: string,
+    callee: Expression,
+    site: Call | undefined,
+    at: Place,
+  ): void {
+    const [, when, stage] = HOOK_TIMES.find(([pattern]) => pattern.test(name)) ?? [];
+    if (!when) return;
+    const isBlueprints = !name.includes('app_') && this.blueprints.has(owner);
+    // The middleware that is added last runs first.
+    this.middleware[name.endsWith('middleware') ? 'unshift' : 'push']({
+      router: isBlueprints ? owner : this.reachOf(owner),
+      file: at.file,
+      offset: at.offset,
+      hook: { callee, when, stage, site, role: name },
+    });
+  }
+
+  /** `add_middleware(Class)`, or `Middleware(Class)` in an application's settings. */
+  private addMiddleware(owner: Router, call: Call): void {
+    const of = call.arguments[0]?.value;
+    const dispatch = argumentOf(call, 'dispatch');
+    const methods = ['__call__', 'dispatch'].flatMap((name): Expression[] =>
+      of ? [{ kind: 'member', of, name }] : [],
+    );
+    for (const callee of dispatch ? [dispatch] : methods)
+      this.addHook(owner, 'add_middleware', callee, call, call);
+  }
+
+  private readAppSettings(app: Call): void {
+    const listed = (keyword: string): Expression[] => this.names.listOf(argumentOf(app, keyword));
+    for (const call of decoratorCalls(listed('middleware'), /^Middleware$/).reverse())
+      this.addMiddleware(app, call);
+    for (const callee of listed('exception_handlers'))
+      this.addHook(app, 'exception_handler', callee, undefined, app);
+  }
+
+  /** `registrar` is what stands after the `@`, or what is called with the function. */
+  private readHook(
+    registrar: Expression,
+    callee: Expression,
+    site: Call | undefined,
+    at: Place,
+  ): void {
+    const name = lastName(registrar);
+    const isMade = registrar.kind === 'result';
+    const method = isMade ? registrar.call.callee : registrar;
+    if (method.kind !== 'reference' || isMade !== DECORATOR_MAKER.test(name)) return;
+    const isHook = HOOK_TIMES.some(([pattern]) => pattern.test(name));
+    const owner = isHook ? routerOf(method.receiver, this.names) : undefined;
+    if (owner) this.addHook(owner, name, callee, site, at);
+  }
+
   private readCall(call: Call): void {
     const name = calleeName(call);
-    if (
-      !/^(include_router|mount|register_blueprint|add_middleware|add_url_rule|add_api_route)$/.test(
-        name,
-      )
-    )
-      return;
-    const router = routerOf(receiverOf(call), this.names);
     const first = call.arguments[0]?.value;
-    const { file, offset, line } = call;
-    if (!router || !first) return;
-    if (name === 'add_middleware') {
-      const hooks = ['dispatch', '__call__'].map((method) =>
-        before({ kind: 'member', of: first, name: method }),
-      );
-      // The one that is added last runs first.
-      this.middleware.unshift(
-        ...hooks.map((hook) => ({
-          router: this.reachOf(router),
-          file,
-          offset,
-          hook: { ...hook, role: name },
-        })),
-      );
-    } else if (name.startsWith('add_')) {
+    const last = call.arguments.at(-1)?.value;
+    if (!first || !last) return;
+    if (this.apps.has(call)) return this.readAppSettings(call);
+    if (
+      !/^(include_router|mount|register_blueprint|add_(middleware|url_rule|api_route))$/.test(name)
+    )
+      return this.readHook(call.callee, last, call, call);
+    const router = routerOf(receiverOf(call), this.names);
+    if (!router) return;
+    if (name === 'add_middleware') this.addMiddleware(router, call);
+    else if (name.startsWith('add_')) {
       const handler =
         name === 'add_url_rule'
           ? argumentOf(call, 'view_func', 2)
           : argumentOf(call, 'endpoint', 1);
-      if (handler) this.addRoutes(call, router, { file, offset, line, frames: [], handler });
+      if (handler) this.addRoutes(call, router, { ...siteOf(call), handler });
     } else {
       const child = routerOf(name === 'mount' ? argumentOf(call, 'app', 1) : first, this.names);
       // Flask's prefix replaces the blueprint's own.
@@ -179,29 +217,18 @@ class RoutingReader implements Routing {
   }
 
   private readDecorated(definition: FunctionDefinition): void {
-    const { file, offset, decorators } = definition;
+    const { decorators } = definition;
     for (const call of decoratorCalls(decorators, ROUTE)) {
       const receiver = receiverOf(call);
       // `@mock.patch(…)` is no route.
       const imported = this.names.resolve(receiver);
       if (!receiver || (imported.kind === 'import' && !this.names.isGap(imported))) continue;
-      this.addRoutes(call, routerOf(receiver, this.names) ?? receiver, entryAt(definition));
+      const at = { ...entryAt(definition), frames: call.frames };
+      this.addRoutes(call, routerOf(receiver, this.names) ?? receiver, at);
     }
-    for (const decorator of decorators) {
-      const name = lastName(decorator);
-      const when = HOOK_TIMES.find(([pattern]) => pattern.test(name))?.[1];
-      const callee = decorator.kind === 'result' ? decorator.call.callee : decorator;
-      const owner =
-        when && callee.kind === 'reference' ? routerOf(callee.receiver, this.names) : undefined;
-      if (!when || !owner) continue;
-      const isBlueprints = !name.includes('app_') && this.blueprints.has(owner);
-      const hook: Hook = { callee: { kind: 'definition', definition }, when, role: name };
-      this.middleware[name === 'middleware' ? 'unshift' : 'push']({
-        router: isBlueprints ? owner : this.reachOf(owner),
-        file,
-        offset,
-        hook,
-      });
+    for (const one of decorators) {
+      const site = one.kind === 'result' ? one.call : undefined;
+      this.readHook(one, { kind: 'definition', definition }, site, definition);
     }
   }
 
@@ -220,7 +247,7 @@ class RoutingReader implements Routing {
     const handler = this.names.definitionOf(at.handler);
     const hooks = [
       ...this.dependenciesOf(call),
-      ...new Dependencies(this.names).of(handler),
+      ...new Dependencies(this.names).ofHandler(handler),
       ...(at.decorated ? ownDecorators(at.decorated, this.names) : []),
     ];
     for (const method of methods) {

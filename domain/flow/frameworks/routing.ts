@@ -9,9 +9,7 @@ import {
   type Place,
   type Site,
 } from '../outline.js';
-
-/** Stands for the part of a path that the code computes. */
-export const UNKNOWN_PART = '…';
+import { joinPaths, type Fit } from './paths.js';
 
 const MAX_MOUNT_DEPTH = 12;
 
@@ -26,6 +24,14 @@ export interface Hook {
   role?: string;
   /** A decorator: it gives the function that is called in the handler's place. */
   wraps?: boolean;
+  /** Of the hooks of one time, those of a lower stage run first. The default is 0. */
+  stage?: number;
+  /** The call that registers it. Its frames are the conditions under which it does. */
+  site?: Site;
+  /** It runs only for the requests of which this is true. */
+  onlyIf?: string;
+  /** Its place among the calls is not known, so it is named as unresolved. */
+  unplaced?: boolean;
 }
 
 /** Where a request or a command starts. */
@@ -45,7 +51,7 @@ export interface Route extends Entry {
   router: Router;
 }
 
-export interface Mount extends Place {
+export interface Mount extends Site {
   parent: Router;
   child: Router;
   prefix: string;
@@ -58,8 +64,8 @@ export interface Middleware extends Place {
   /** Undefined if it runs for every route. */
   router?: Router;
   hook: Hook;
-  /** It runs only for the paths that start with this. */
-  prefix?: string;
+  /** It runs only for some routes. `pattern` names them for a reader. */
+  only?: { pattern: string; fit(path: string, method: string): Fit };
   /** It runs only for what is registered after it. */
   ordered?: boolean;
 }
@@ -70,20 +76,33 @@ export interface Routing {
   middleware: Middleware[];
 }
 
+export function siteOf({ file, offset, line, frames }: Site): Site {
+  return { file, offset, line, frames };
+}
+
 export function before(callee: Expression): Hook {
   return { callee, when: 'before' };
 }
 
-export function joinPaths(...parts: string[]): string {
-  return `/${parts
-    .flatMap((part) => part.split('/'))
-    .filter(Boolean)
-    .join('/')}`;
+/** The hook for a route: as it is, under a condition, or not at all. */
+export function fitted(hook: Hook, fit: Fit, onlyIf: string): Hook[] {
+  return fit === 'never' ? [] : [fit === 'always' ? hook : { ...hook, onlyIf }];
 }
 
-/** A prefix or a path, which is empty if it is not given. */
-export function pathOf(value: Expression | undefined, names: Names): string {
-  return value ? (names.textOf(value) ?? UNKNOWN_PART) : '';
+/** A middleware's hook for a route that is registered, or mounted, at that place. */
+export function hookFor(
+  { hook, only, file, offset }: Middleware,
+  at: Site,
+  path: string,
+  method: string,
+): Hook[] {
+  // A condition that the route is registered under as well holds for each of its requests.
+  const frames = hook.site?.frames.filter((frame) => !at.frames.includes(frame)) ?? [];
+  const own = hook.site ? { ...hook, site: { ...hook.site, frames } } : hook;
+  const isSameCall = file === at.file && offset === at.offset;
+  return only && !isSameCall
+    ? fitted(own, only.fit(path, method), `the path fits ${only.pattern}`)
+    : [own];
 }
 
 /** Goes back through chains such as `Router().use(a)`, and into the project's own factories. */
@@ -108,10 +127,6 @@ export function routerOf(
   return returned ? routerOf(returned, names, depth + 1) : call;
 }
 
-function isWithin(path: string, prefix = ''): boolean {
-  return `${path}/`.startsWith(`${joinPaths(prefix.replace(/\*.*/, ''))}/`.replace('//', '/'));
-}
-
 /** Each route with its whole path and all its middleware, once for each place where it is mounted. */
 export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] {
   const mountsOf = groupBy(mounts, ({ child }) => child);
@@ -121,7 +136,7 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
   );
   const middlewareOf = groupBy(middleware, ({ router }) => router);
 
-  function hooksOn(router: Router | undefined, at: Place, path: string): Hook[] {
+  function hooksOn(router: Router | undefined, at: Site, path: string, method: string): Hook[] {
     const sharers = router ? (sharedWith.get(router) ?? []).map(({ child }) => child) : [];
     return [...sharers, router]
       .flatMap((one) => middlewareOf.get(one) ?? [])
@@ -129,18 +144,17 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
         ({ ordered, file, offset, hook }) =>
           !ordered || file !== at.file || offset <= at.offset === (hook.when === 'before'),
       )
-      .filter(({ prefix }) => isWithin(path, prefix))
-      .map(({ hook }) => hook);
+      .flatMap((one) => hookFor(one, at, path, method));
   }
 
-  function climb(entry: Entry, router: Router, at: Place, passed: Router[]): Entry[] {
+  function climb(entry: Entry, router: Router, at: Site, passed: Router[]): Entry[] {
     const path = entry.paths.at(-1) ?? '';
-    const hooks = [...hooksOn(router, at, path), ...entry.hooks];
+    const hooks = [...hooksOn(router, at, path, entry.method), ...entry.hooks];
     const above = (mountsOf.get(router) ?? []).filter(
       ({ parent }) => parent !== router && !passed.includes(parent),
     );
     if (above.length === 0)
-      return [{ ...entry, hooks: [...new Set([...hooksOn(undefined, at, path), ...hooks])] }];
+      return [{ ...entry, hooks: [...hooksOn(undefined, at, path, entry.method), ...hooks] }];
     return above.flatMap((mount) => {
       const paths = [...entry.paths, joinPaths(mount.prefix, path)];
       return climb({ ...entry, paths, hooks: [...mount.hooks, ...hooks] }, mount.parent, mount, [

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { DrawnFlow } from '../../../domain/flow/result.js';
 import { CASES } from '../../fixtures/flow/cases.js';
 import { arrowsOf, drawFrom, storyOf } from '../../fixtures/flow/draw.js';
 
@@ -183,4 +184,150 @@ else it is handle in b.ts
 end
 Run->>Rule: check()
 Run->>Table: start()`);
+});
+
+test('Express: conditions, parameters, guards for many routes, and the calls after next', async () => {
+  const names = ['check', 'byId', 'special', 'based', 'guard', 'load', 'edit', 'missing', 'plain'];
+  const result = await drawFrom('routes.js:GET /items/:itemId', {
+    'app.js': `const app = require('express')();
+const m = require('./middle');
+if (DEV) app.use(m.check);
+app.use((req, res, next) => { m.deny(); next(); console.log(); });
+app.use((req, res, next) => next());
+app.use(m.timed(m.stop));
+app.use(['/other', '/items/:id'], m.byId);
+app.use('/items/special', m.special);
+app.use(\`\${process.env.BASE}/x\`, m.based);
+app.all('*', m.guard);
+app.all('/items', m.plain);
+app.post('/items/*', m.edit);
+app.use(require('./routes'));
+app.all('*', m.missing);`,
+    'routes.js': `const router = require('express').Router();
+const m = require('./middle');
+router.param('itemId', m.load);
+router.param('item', m.edit);
+router.get('/items/:itemId', () => m.show());
+module.exports = router;`,
+    'middle.js': `const { start } = require('./clock');
+${names.map((name) => `exports.${name} = (req, res, next) => next();`).join('\n')}
+exports.deny = () => {};
+exports.show = () => {};
+exports.stop = require('./clock').stop;
+exports.timed = (done) => (req, res, next) => { start(); next(); done(); };`,
+    'clock.js': 'exports.start = () => {};\nexports.stop = () => {};',
+  });
+  expect(storyOf(result)).toBe(`opt DEV
+ Routes->>Middle: check()
+end
+Routes->>App: middleware 1()
+App->>Middle: deny()
+Routes->>App: middleware 2()
+Routes->>Middle: timed()
+Middle->>Clock: start()
+Routes->>Middle: byId()
+opt the path fits /items/special
+ Routes->>Middle: special()
+end
+opt the path fits …
+ Routes->>Middle: based()
+end
+Routes->>Middle: guard()
+Routes->>Middle: load()
+Routes->>Middle: show()
+Routes->>Middle: rest of timed()
+Middle->>Clock: stop()`);
+});
+
+test('NestJS: what main.ts uses, exclusions, and Passport strategies', async () => {
+  const result = await drawFrom('cats.ts:GET /cats/:id', {
+    'cats.ts': `import { Controller, Get, UseGuards } from '@nestjs/common';
+import { AuthGuard } from '@nestjs/passport';
+import { Lenient } from './guards';
+@Controller('cats')
+export class Cats { @Get(':id') @UseGuards(AuthGuard('jwt'), Lenient) show() {} }`,
+    'guards.ts': `import { AuthGuard } from '@nestjs/passport';
+export class Lenient extends AuthGuard('key') { canActivate() { return super.canActivate(); } }
+export function auth() {}
+export function skipped() {}
+export function trace() {}`,
+    'strategies.ts': `import { PassportStrategy } from '@nestjs/passport';
+import { Strategy } from 'passport-jwt';
+export class Jwt extends PassportStrategy(Strategy) { validate() {} }
+export class Key extends PassportStrategy(Strategy, 'key') { validate() {} }
+export class Unused extends PassportStrategy(Strategy, 'other') { validate() {} }`,
+    'main.ts': `import { NestFactory } from '@nestjs/core';
+import { Cats } from './cats';
+import { auth, skipped, trace } from './guards';
+import './strategies';
+class App { configure(consumer) {
+  consumer.apply(auth).exclude('cats').forRoutes(Cats);
+  consumer.apply(skipped).exclude('cats/(.*)').forRoutes('*');
+} }
+const app = await NestFactory.create(App);
+app.use(trace);`,
+  });
+  expect(storyOf(result)).toBe(`Cats->>Guards: trace()
+Cats->>Guards: auth()
+opt the request has jwt credentials
+ Cats->>Strategies: validate()
+end
+Cats->>Guards: canActivate()`);
+  expect(result.unresolved.flatMap(({ candidates }) => candidates)).toContain(
+    'strategies.ts:Key.validate',
+  );
+});
+
+const labelsOf = ({ diagrams }: DrawnFlow) => diagrams[0].calls.map(({ label }) => label).join(' ');
+const functions = (names: string) => names.replace(/(\w+) ?/g, 'def $1(*args): pass\n');
+
+test('FastAPI: router subclasses, controllers, handlers in call form, and call_next', async () => {
+  const result = await drawFrom('routes.py:GET /hives/all', {
+    'routes.py': `from fastapi import APIRouter, Depends, FastAPI
+from own import admin, session, old, keeper, start, stop, failed, show
+class Guarded(APIRouter):
+    def __init__(self, tags=None, prefix="", **kwargs):
+        super().__init__(prefix=prefix, dependencies=[Depends(admin)], **kwargs)
+class Inner(Guarded): pass
+class Base:
+    db = Depends(session)
+    user = Depends(old)
+router = Inner(prefix="/hives")
+class Hives(Base):
+    user = Depends(keeper)
+    @router.get("/all")
+    def all(self): show()
+app = FastAPI()
+app.include_router(router)
+app.add_exception_handler(KeyError, failed)
+@app.middleware("http")
+async def timed(request, call_next):
+    start()
+    response = await call_next(request)
+    stop()
+    return response
+`,
+    'own.py': functions('admin session old keeper start stop failed show'),
+  });
+  expect(labelsOf(result)).toBe('start() admin() session() keeper() show() failed() stop()');
+});
+
+test('Flask: hooks in call form, and those after the request in reverse', async () => {
+  const result = await drawFrom('app.py:GET /', {
+    'app.py': `from flask import Flask
+from own import auth, close, one, two, failed, show
+app = Flask(__name__)
+app.teardown_request(close)
+app.after_request(one)
+app.after_request(two)
+app.before_request(auth)
+for code in (403, 404):
+    app.register_error_handler(code, failed)
+@app.route("/")
+def index(): show()
+`,
+    'own.py': functions('auth close one two failed show'),
+  });
+  expect(labelsOf(result)).toBe('auth() show() failed() two() one() close()');
+  expect(storyOf(result)).not.toContain('loop');
 });

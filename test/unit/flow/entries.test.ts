@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { entriesNamed, findEntries, symbolOf } from '../../../domain/flow/entries.js';
+import { halvesOf } from '../../../domain/flow/frameworks/onward.js';
+import { fitOf } from '../../../domain/flow/frameworks/paths.js';
 import { lastName } from '../../../domain/flow/outline.js';
 import { outlineProject } from '../../fixtures/flow/project.js';
 
@@ -19,7 +21,9 @@ test.each<[string, Record<string, string>, string[]]>([
       'bells.ts': `${EXPRESS}import axios from 'axios';
 const router = Router();
 router.get(['/', '/all'], list).route('/:id').put(save).delete(drop);
-axios.post('/remote', body); new Map().get('/key'); router.get('title');
+axios.post('/remote', body); new Map().get('/key');
+function fetchAll(axiosInstance, instance: AxiosInstance) { axiosInstance.get(url, config); instance.get(url, config); }
+ router.get('title');
 export default router;`,
     },
     ['GET /api/bells', 'GET /api/bells/all', 'PUT /api/bells/:id', 'DELETE /api/bells/:id'],
@@ -166,4 +170,43 @@ one.use('/1', two); one.get('/x', loop, show);`,
     'b.ts': `${EXPRESS}import { one } from './a';\nexport * from './b';\nexport const two = Router();\ntwo.use('/2', one);`,
   });
   expect(entries.map(symbolOf)).toEqual(['GET /2/x']);
+});
+
+test('takes the route of that method before the guard of all methods', async () => {
+  const entries = await entriesOf({
+    'a.ts': `${EXPRESS}Router().route('/x').all(auth).get(show);`,
+  });
+  const [first] = entriesNamed(entries, 'GET /x');
+  expect([first.method, ...first.hooks.map(({ callee }) => lastName(callee))]).toEqual([
+    'GET',
+    'auth',
+  ]);
+});
+
+test.each([
+  ['/items/:itemId/tags', '/items/:id', 'start', 'always'],
+  ['/items/:itemId/tags', '/items/:id', 'whole', 'never'],
+  ['/items', '/items/:id', 'start', 'never'],
+  ['/itemsets', '/items', 'start', 'never'],
+  ['/items/:id', '/items/new', 'start', 'sometimes'],
+  ['/…/items', '/api', 'start', 'sometimes'],
+  ['/', '*', 'whole', 'always'],
+  ['/admin', '/admin/*', 'whole', 'never'],
+  ['/admin/a/b', '/admin*', 'whole', 'always'],
+] as const)('the route %s fits %s (%s): %s', (path, pattern, extent, fit) => {
+  expect(fitOf(path, pattern, extent)).toBe(fit);
+});
+
+test.each([
+  ['next(); own();', true],
+  ['if (skip) return next(); own(); next();', false],
+  ['if (ok) return next(); own();', false],
+  ['if (ok) next(); else own();', false],
+  ['try { next(); } catch { own(); }', false],
+])('a middleware that does %s goes on after the handler: %s', async (body, isSplit) => {
+  const { outlines, names } = await outlineProject({
+    'a.ts': `function middle(req, res, next) { ${body} }\nfunction own() {}`,
+  });
+  const halves = halvesOf({ kind: 'definition', definition: outlines[0].definitions[0] }, names);
+  expect(halves !== undefined).toBe(isSplit);
 });

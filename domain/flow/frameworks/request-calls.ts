@@ -1,0 +1,152 @@
+// The calls that a framework makes for one request or command, in their order.
+import type { Names } from '../names.js';
+import {
+  HANDLER_FRAME,
+  lastName,
+  type Call,
+  type Expression,
+  type Frame,
+  type FunctionDefinition,
+  type Step,
+} from '../outline.js';
+import { halvesOf } from './onward.js';
+import type { Entry, Hook } from './routing.js';
+
+/** A framework's request, response and next function. */
+const FRAMEWORK_ARGUMENTS = Array.from({ length: 4 }, () => ({
+  value: { kind: 'foreign' } as const,
+}));
+
+/** Makes the frames of one entry's calls. Those with the same keys are one frame. */
+class Frames {
+  private readonly choices = new Map<string, number>();
+  private readonly made = new Map<string, Frame>();
+
+  of(kind: Frame['kind'], choiceKey: string, label: string): Frame {
+    const choice = this.choices.get(choiceKey) ?? this.choices.size;
+    this.choices.set(choiceKey, choice);
+    const key = `${kind} ${choice} ${label}`;
+    const frame = this.made.get(key) ?? { kind, choice, label };
+    this.made.set(key, frame);
+    return frame;
+  }
+
+  /** A loop or an exit around a registration is part of starting up, and not of a request. */
+  around({ site, onlyIf }: Hook): Frame[] {
+    const conditions = (site?.frames ?? [])
+      .filter(({ kind, label }) => kind !== 'loop' && kind !== 'handler' && label !== '')
+      .map(({ kind, choice, label }) =>
+        this.of(kind === 'rest' ? 'otherwise' : kind, `${site?.file}:${choice}`, label),
+      );
+    return onlyIf ? [...conditions, this.of('branch', onlyIf, onlyIf)] : conditions;
+  }
+}
+
+/** In Python, a dependency that is asked for in several places runs once. */
+function withoutRepeats({ hooks, file }: Entry, names: Names): Hook[] {
+  const callees = hooks.map(
+    ({ callee }) => (file.endsWith('.py') && names.definitionOf(callee)) || callee,
+  );
+  return hooks.filter(
+    ({ when }, index) =>
+      hooks.findIndex((one, at) => one.when === when && callees[at] === callees[index]) === index,
+  );
+}
+
+/** Functions without a name go by their role, with a number if several share it. */
+function rolesOf(hooks: Hook[]): string[] {
+  const roles = hooks.map(
+    ({ role, when }) => role ?? (when === 'on error' ? 'errorHandler' : 'middleware'),
+  );
+  const unnamed = hooks.map(
+    ({ callee }) => callee.kind === 'definition' && !callee.definition.name,
+  );
+  return roles.map((role, index) => {
+    const alike = [...roles.keys()].filter((at) => unnamed[at] && roles[at] === role);
+    return alike.length > 1 && unnamed[index] ? `${role} ${alike.indexOf(index) + 1}` : role;
+  });
+}
+
+/** A function in the entry's file that makes the calls that the framework makes. */
+export function asFunction(entry: Entry, name: string, names: Names): FunctionDefinition {
+  const { file, offset, line, handler } = entry;
+  const isPython = file.endsWith('.py');
+  const site = { file, offset, line, frames: [] };
+  const hooks = withoutRepeats(entry, names);
+  const frames = new Frames();
+
+  function callOf(callee: Expression, role?: string): Call {
+    // Python's frameworks fill the parameters of a handler or a dependency by name.
+    const args = isPython && !role ? [] : FRAMEWORK_ARGUMENTS;
+    return { kind: 'call', ...site, callee, arguments: args, unwritten: true, role };
+  }
+
+  function hooksAt(time: Hook['when']): Hook[] {
+    const found = hooks.filter(({ when, wraps }) => when === time && !wraps);
+    // Flask calls the functions that follow a request in reverse.
+    if (isPython && time === 'after') found.reverse();
+    return found.sort((one, other) => (one.stage ?? 0) - (other.stage ?? 0));
+  }
+
+  function stepsFor(chosen: Hook[], outer: (hook: Hook) => Frame[] = () => []): Step[] {
+    const roles = rolesOf(chosen);
+    return chosen.map((hook, index): Step => {
+      const { callee, role, unplaced } = hook;
+      if (unplaced) return { kind: 'callback', ...site, callee, invoked: false };
+      const around = [...outer(hook), ...frames.around(hook)];
+      return { ...callOf(callee, role), role: roles[index], frames: around };
+    });
+  }
+
+  /** Express passes an error from one handler to the next. The other frameworks choose one. */
+  function onError({ callee }: Hook): Frame[] {
+    const isChosen = hooksAt('on error').length > 1 && (isPython || callee.kind === 'member');
+    const own = callee.kind === 'member' ? lastName(callee.of) : names.definitionOf(callee)?.name;
+    const arm = frames.of(
+      'branch',
+      'error handlers',
+      `it is for ${own || lastName(callee) || 'another handler'}`,
+    );
+    return [frames.of('handler', HANDLER_FRAME, HANDLER_FRAME), ...(isChosen ? [arm] : [])];
+  }
+
+  const first: Hook[] = [];
+  const resumed: Hook[] = [];
+  for (const hook of hooksAt('before')) {
+    const isDependency = isPython && !hook.role;
+    const [start, rest] = (isDependency ? undefined : halvesOf(hook.callee, names)) ?? [];
+    first.push({ ...hook, callee: start ?? hook.callee });
+    if (rest) resumed.unshift({ ...hook, callee: rest });
+  }
+  let wrapped = handler;
+  for (const { callee } of hooks.filter(({ wraps }) => wraps)) {
+    wrapped = { kind: 'result', call: { ...callOf(callee), arguments: [{ value: wrapped }] } };
+  }
+  const main = callOf(wrapped);
+  // If no wrapper is seen to call the handler, it follows them.
+  const unwrapped: Step = {
+    kind: 'callback',
+    ...site,
+    callee: handler,
+    handedTo: main,
+    invoked: true,
+  };
+  const steps = [
+    ...stepsFor(first),
+    ...(wrapped === handler ? [main] : [main, unwrapped]),
+    ...stepsFor(hooksAt('on error'), onError),
+    ...stepsFor([...hooksAt('after'), ...resumed]),
+  ];
+  const plain = { async: false, abstract: false, getter: false, parameters: [], returns: [] };
+  return {
+    kind: 'function',
+    file,
+    offset: -1,
+    line,
+    name,
+    within: [],
+    decorators: [],
+    ...plain,
+    steps,
+  };
+}
