@@ -4,7 +4,13 @@ import { languageOf } from '../../adapters/code/languages.js';
 import { notFound } from '../../domain/errors.js';
 import { groupBy } from '../../domain/flow/feature.js';
 import { foldersAbove } from '../../domain/flow/imports.js';
-import { checkFileCount, coveredBy, listedName } from '../../domain/flow/request.js';
+import { nearest } from '../../domain/flow/nearest.js';
+import {
+  checkEntryListed,
+  checkFileCount,
+  coveredBy,
+  listedName,
+} from '../../domain/flow/request.js';
 import { LIMITS } from '../../domain/limits.js';
 import type { SourceSet } from './source-set.js';
 
@@ -19,11 +25,21 @@ export interface Choice {
   surrounding: string[];
 }
 
+/** How much of a mistyped name a file's name must share to be suggested. */
+const LEAST_LIKENESS = 0.5;
+
 function missingFile(sources: SourceSet, name: string, role: string): Error {
-  const path = sources.project.storePath(sources.project.mountedPath(name));
+  const { project, paths, language } = sources;
+  const path = project.storePath(project.mountedPath(name));
+  const names = paths
+    .filter((one) => languageOf(one) === language)
+    .map((one) => project.nameOf(one));
+  const meant =
+    names.find((one) => one.endsWith(`/${name}`)) ??
+    nearest(name, names, String, LEAST_LIKENESS)[0];
   return notFound(
     'file_not_found',
-    `${name} is ${role}, but ${path} does not exist. Files are relative to src_root, and src_root to project_root.`,
+    `${name} is ${role}, but ${path} does not exist. Files are relative to src_root, and src_root to project_root.${meant ? ` Did you mean ${meant}?` : ''}`,
   );
 }
 
@@ -52,7 +68,7 @@ export async function listedFiles(
     if (code.length > 0) continue;
     if (languageOf(name) === language) given.set(path, name);
     else if (existing.has(path) || below.length > 0 || /\.\w+$/.test(name)) others.push(name);
-    else throw missingFile(sources, name, 'in the files list');
+    else project.notes.push(`Warning: ${name} is in the files list, but no file was found for it.`);
   }
   if (others.length > 0)
     project.notes.push(`Passed over, as not ${language.name}: ${others.join(', ')}.`);
@@ -62,6 +78,7 @@ export async function listedFiles(
   for (const [path, name] of given) {
     if (sources.textOf(path) === undefined) throw missingFile(sources, name, 'in the files list');
   }
+  checkEntryListed(items, entry);
   return { paths, given, surrounding: [] };
 }
 

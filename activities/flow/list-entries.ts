@@ -2,12 +2,49 @@ import type { Language } from '../../adapters/code/language.js';
 import { LANGUAGES } from '../../adapters/code/languages.js';
 import { runAnalysis, type Watch } from '../../adapters/code/run-analysis.js';
 import { notFound } from '../../domain/errors.js';
+import { foldersAbove } from '../../domain/flow/imports.js';
 import type { EntriesRequest } from '../../domain/flow/request.js';
 import type { FlowEntries, FlowEntry } from '../../domain/flow/result.js';
+import { namedFew } from '../../domain/flow/walk.js';
 import { LIMITS } from '../../domain/limits.js';
 import type { FlowContext } from './draw-flow.js';
 import { ProjectFiles } from './project-files.js';
 import { SourceSet } from './source-set.js';
+
+/** Packages whose way of declaring routes is not read. */
+const UNREAD_FRAMEWORK =
+  /^(flask_rest(x|ful|plus)|flask\.views|django\.urls|rest_framework|aiohttp\.web|tornado\.web|@hapi\/hapi|@trpc\/server|next\/server)$/;
+
+/** What the list may lack, so that nobody takes it for complete. */
+function limitsOf(sources: SourceSet, root: string): string[] {
+  const aside = sources.filesBelow(root).flatMap((path) => {
+    const folders = foldersAbove(path)
+      .filter((one) => one.length > root.length)
+      .map((one) => `${one}/`);
+    const top = [path, ...folders].findLast((one) => sources.isSetAside(one, root));
+    return top ? [sources.project.nameOf(top) + (top === path ? '' : '/')] : [];
+  });
+  const unread = [
+    ...new Set(aside),
+    ...[...sources.minified].sort().map((path) => sources.project.nameOf(path)),
+  ];
+  const frameworks = new Set(
+    [...sources.imports.values()].flatMap((table) =>
+      [...table.keys()].filter((one) => UNREAD_FRAMEWORK.test(one)),
+    ),
+  );
+  return [
+    ...(unread.length > 0
+      ? [`Not searched, as tests, built code or links: ${namedFew(unread)}.`]
+      : []),
+    ...[...frameworks]
+      .sort()
+      .map(
+        (name) =>
+          `Routes that are declared with ${name} are not listed. Give the function, or Class.method, as the entry.`,
+      ),
+  ];
+}
 
 /** The commands that settings declare, such as the scripts of `pyproject.toml`. */
 function declaredCommands(sources: SourceSet): FlowEntry[] {
@@ -33,8 +70,8 @@ async function entriesIn(
   watch: Watch,
 ): Promise<FlowEntry[]> {
   const sources = await SourceSet.open(project, language, paths, watch.signal);
-  const all = sources.codeBelow(project.mountedPath('.'));
-  if (all.length === 0) return [];
+  const root = project.mountedPath('.');
+  const all = sources.codeBelow(root);
   const files = all.slice(0, LIMITS.flowFiles);
   if (files.length < all.length) {
     project.notes.push(
@@ -42,6 +79,8 @@ async function entriesIn(
     );
   }
   await sources.readFound(files);
+  project.notes.push(...limitsOf(sources, root));
+  if (all.length === 0) return [];
   const { entries, syntaxErrors } = await runAnalysis(language, sources.jobFor(files), watch);
   project.notes.push(
     ...[...sources.unreadable.values()].sort().map((reason) => `Warning: ${reason}`),

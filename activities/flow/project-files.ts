@@ -16,6 +16,8 @@ export type SourceStore = Pick<Store, 'read' | 'list' | 'paths'>;
  */
 export class ProjectFiles {
   readonly notes: string[] = [];
+  /** The links to folders that a listing met: mounted, and with a closing slash. */
+  readonly links = new Set<string>();
   private readonly projectRoot: string;
   private readonly sourceRoot: string;
   private readonly mountPoint: string;
@@ -55,8 +57,21 @@ export class ProjectFiles {
     return mounted.slice(this.mountPoint.length + 1);
   }
 
-  /** The mounted paths of the project's own files, and of those below these folders of the source root. */
-  async list(names: string[]): Promise<string[]> {
+  /**
+   * The mounted paths of the project's own files, and of those below these folders of the source
+   * root. `enters` chooses the folders that are walked, by their mounted paths.
+   */
+  async list(names: string[], enters: (folder: string) => boolean = () => true): Promise<string[]> {
+    const mounted = (path: string): string => posix.join(this.mountPoint, path);
+    const below = async (under: string): Promise<string[]> => {
+      const isOwn = (path: string): boolean => !isInstalled(path.slice(under.length));
+      const found =
+        (await this.store.paths?.(
+          under,
+          (folder) => isOwn(`${folder}/`) && enters(mounted(folder)),
+        )) ?? (await this.store.list({ under })).map(({ path }) => path);
+      return found.filter(isOwn);
+    };
     const paths = new Set<string>();
     const folders = [
       this.projectRoot,
@@ -65,12 +80,15 @@ export class ProjectFiles {
     for (const under of new Set(folders)) {
       // A listing passes over hidden folders, unless it starts within one.
       if ([...paths].some((path) => path.startsWith(`${under}/`))) continue;
-      const found =
-        (await this.store.paths?.(under)) ??
-        (await this.store.list({ under })).map(({ path }) => path);
-      for (const path of found) if (!isInstalled(path.slice(under.length))) paths.add(path);
+      for (const path of await below(under)) {
+        const link = path.endsWith('/') ? path.slice(0, -1) : undefined;
+        if (link) this.links.add(mounted(path));
+        // A link behind a link is not followed, so a loop of them ends.
+        const files = link ? (enters(mounted(link)) ? await below(link) : []) : [path];
+        for (const file of files) if (!file.endsWith('/')) paths.add(file);
+      }
     }
-    return [...paths].map((path) => posix.join(this.mountPoint, path));
+    return [...paths].map(mounted);
   }
 
   async readMounted(mounted: string, decode = readText): Promise<string | undefined> {

@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import type { Analysis } from '../../adapters/code/analysis.js';
 import type { Language } from '../../adapters/code/language.js';
 import { languageOf, LANGUAGES } from '../../adapters/code/languages.js';
 import { runAnalysis, type Watch } from '../../adapters/code/run-analysis.js';
 import { unprocessable } from '../../domain/errors.js';
 import type { Findings } from '../../domain/flow/diagram.js';
+import { nearest } from '../../domain/flow/nearest.js';
 import {
   DEFAULT_DEPTH,
   listedName,
@@ -14,6 +14,7 @@ import {
 import type { NotFollowed, UnresolvedCall } from '../../domain/flow/result.js';
 import { namedFew } from '../../domain/flow/walk.js';
 import { importedFiles, listedFiles } from './choose-files.js';
+import { findPaths } from './find-paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { SourceSet } from './source-set.js';
 
@@ -24,7 +25,7 @@ const WHY_NOT_FOLLOWED = {
   not_listed: 'they are not in the files list',
   test: 'they lead to tests',
   not_read: 'their files were not read',
-  not_found: 'no file was found for them',
+  not_found: 'no file was found for them in the workspace',
 };
 
 export interface ReadCalls extends Findings {
@@ -49,7 +50,11 @@ function entryNotFound(
 ): Error {
   const broken = syntaxErrors.find(({ file }) => file === listedName(entry.file));
   const cause = broken ? ` (it has a syntax error at line ${broken.line})` : '';
-  const meant = namedFew(entries.map(({ file, symbol }) => `${file}:${symbol}`));
+  const meant = namedFew(
+    nearest(entry.symbol, entries, ({ symbol }) => symbol).map(
+      ({ file, symbol }) => `${file}:${symbol}`,
+    ),
+  );
   return unprocessable(
     'entry_symbol_not_found',
     `entry_point.symbol ${entry.symbol} not found in ${entry.file}${cause}${meant && `. Try ${meant}`}`,
@@ -62,13 +67,11 @@ function notFollowedIn(
   isListed: boolean,
 ): NotFollowed[] {
   const all = openImports.map(({ from, module, to }): NotFollowed => {
-    if (to.kind !== 'file')
-      return { from, module, reason: to.kind === 'package' ? 'package' : 'not_found' };
-    return {
-      from,
-      module,
-      reason: isListed ? 'not_listed' : sources.isTest(to.path) ? 'test' : 'not_read',
-    };
+    if (to.kind === 'package') return { from, module, reason: 'package' };
+    // With a list, not every folder is walked, so a file that was not found may still exist.
+    if (isListed) return { from, module, reason: 'not_listed' };
+    if (to.kind !== 'file') return { from, module, reason: 'not_found' };
+    return { from, module, reason: sources.isTest(to.path) ? 'test' : 'not_read' };
   });
   return [...new Map(all.map((one) => [`${one.from} ${one.module}`, one])).values()];
 }
@@ -99,10 +102,7 @@ export async function readCalls(
   const deadline = Date.now() + budget * 1000;
   const language = entryLanguage(entry_point.file);
   const entry = listedName(entry_point.file);
-  const named = [entry, ...(files ?? []).map(listedName)].filter((name) => !/[*?{]/.test(name));
-  const paths = await project.list(
-    named.map((name) => (languageOf(name) ? posix.dirname(name) : name)),
-  );
+  const paths = await findPaths(project, language, entry, files?.map(listedName));
   const sources = await SourceSet.open(project, language, paths, watch.signal);
   const choice = await (files ? listedFiles(sources, files, entry) : importedFiles(sources, entry));
   const maxMessages = !files && maxDepth === DEFAULT_DEPTH ? MAX_UNCHOSEN_MESSAGES : undefined;

@@ -4,7 +4,7 @@ import type { AnalysisJob } from '../../adapters/code/analysis.js';
 import type { ImportResolver, Language } from '../../adapters/code/language.js';
 import { languageOf } from '../../adapters/code/languages.js';
 import { hasCode, messageOf } from '../../domain/errors.js';
-import { isGenerated, isTest } from '../../domain/flow/file-kinds.js';
+import { isGenerated, isMinified, isTest } from '../../domain/flow/file-kinds.js';
 import { foldersAbove, type ImportTable } from '../../domain/flow/imports.js';
 import type { ProjectFiles } from './project-files.js';
 
@@ -24,6 +24,8 @@ export class SourceSet {
   readonly settings = new Map<string, string>();
   /** Why a file that nobody listed could not be read. */
   readonly unreadable = new Map<string, string>();
+  /** The files that nobody listed and that turned out to be built. */
+  readonly minified = new Set<string>();
   private readonly texts = new Map<string, string>();
   private readonly limit = pLimit(PARALLEL_READS);
   private resolver?: ImportResolver;
@@ -67,15 +69,25 @@ export class SourceSet {
     return isTest(this.project.nameOf(path));
   }
 
-  /** The files below a mounted folder that are written by hand and are no tests. */
-  codeBelow(folder: string): string[] {
-    return this.paths.filter(
-      (path) =>
-        path.startsWith(`${folder}/`) &&
-        languageOf(path) === this.language &&
-        !this.isTest(path) &&
-        !isGenerated(path.slice(folder.length)),
+  /** Whether a file or a folder below a mounted folder holds tests or built code, or is a link. */
+  isSetAside(path: string, folder: string): boolean {
+    const start = folder.endsWith('/src') ? posix.dirname(folder) : folder;
+    const isLinked = [...this.project.links].some(
+      (link) => path.startsWith(link) && link.length > folder.length + 1,
     );
+    return isLinked || this.isTest(path) || isGenerated(path.slice(start.length));
+  }
+
+  /** The files of this language below a mounted folder. */
+  filesBelow(folder: string): string[] {
+    return this.paths.filter(
+      (path) => path.startsWith(`${folder}/`) && languageOf(path) === this.language,
+    );
+  }
+
+  /** Those of them that are written by hand and are no tests. */
+  codeBelow(folder: string): string[] {
+    return this.filesBelow(folder).filter((path) => !this.isSetAside(path, folder));
   }
 
   textOf(path: string): string | undefined {
@@ -94,9 +106,11 @@ export class SourceSet {
     await this.limit.map(paths, (path) => this.readOne(path));
   }
 
-  /** A file that cannot be read is passed over. */
+  /** A file that cannot be read, or is minified, is passed over. */
   async readFound(paths: string[]): Promise<void> {
-    await this.limit.map(paths, (path) => this.tolerantly(path, () => this.readOne(path)));
+    await this.limit.map(paths, (path) =>
+      this.tolerantly(path, () => this.readOne(path, isMinified)),
+    );
   }
 
   /** `given` has the request's own spelling of the paths that it names. */
@@ -113,12 +127,13 @@ export class SourceSet {
     };
   }
 
-  private async readOne(path: string): Promise<void> {
+  private async readOne(path: string, isBuilt?: typeof isMinified): Promise<void> {
     this.signal?.throwIfAborted();
     const text = this.texts.has(path)
       ? undefined
       : await this.project.readMounted(path, this.language.readSource);
     if (text === undefined) return;
+    if (isBuilt?.(path, text)) return void this.minified.add(path);
     this.texts.set(path, text);
     const specifiers = new Set(this.language.importsIn(text));
     this.imports.set(path, new Map([...specifiers].map((one) => [one, this.resolve(path, one)])));

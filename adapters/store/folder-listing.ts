@@ -26,7 +26,9 @@ interface FoundFile {
   isLink: boolean;
 }
 
-async function walk(root: string, folder: string): Promise<FoundFile[]> {
+type FolderTest = (folder: string) => boolean;
+
+async function walk(root: string, folder: string, enters: FolderTest): Promise<FoundFile[]> {
   const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
     (error: unknown) => {
       if (isMissing(error) || hasCode(error, 'EACCES')) return [];
@@ -36,7 +38,8 @@ async function walk(root: string, folder: string): Promise<FoundFile[]> {
   const found = children.map(async (child) => {
     const path = folder === '' ? child.name : `${folder}/${child.name}`;
     if (child.isDirectory()) {
-      return child.name.startsWith('.') || child.name === 'node_modules' ? [] : walk(root, path);
+      const isPassedOver = child.name.startsWith('.') || child.name === 'node_modules';
+      return isPassedOver || !enters(path) ? [] : walk(root, path, enters);
     }
     return path.endsWith(STAGING_SUFFIX) ? [] : [{ path, isLink: child.isSymbolicLink() }];
   });
@@ -44,9 +47,32 @@ async function walk(root: string, folder: string): Promise<FoundFile[]> {
 }
 
 /** Sorted by path. */
-export async function filesBelow(root: string, under: string): Promise<FoundFile[]> {
+async function filesBelow(
+  root: string,
+  under: string,
+  enters: FolderTest = () => true,
+): Promise<FoundFile[]> {
   await locate(root, under);
-  return (await walk(root, workspacePath(under))).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return (await walk(root, workspacePath(under), enters)).sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
+}
+
+/** A link to a folder of the workspace ends in a slash. */
+export async function pathsBelow(
+  root: string,
+  under: string,
+  enters?: FolderTest,
+): Promise<string[]> {
+  async function marked({ path, isLink }: FoundFile): Promise<string> {
+    const target =
+      isLink &&
+      (await locate(root, path)
+        .then(stat)
+        .catch(() => undefined));
+    return target && target.isDirectory() ? `${path}/` : path;
+  }
+  return Promise.all((await filesBelow(root, under, enters)).map(marked));
 }
 
 /** Lists files with their revisions, and reads only those that changed since the last listing. */

@@ -7,7 +7,7 @@ import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
 import { workspacePath } from '../../domain/paths.js';
 import { stage, stagingPath, syncFolder } from '../durable-file.js';
 import { acquireFileLock, type FileLock } from '../file-lock.js';
-import { FILE_TIME_LAG_MS, filesBelow, folderListing } from './folder-listing.js';
+import { FILE_TIME_LAG_MS, folderListing, pathsBelow } from './folder-listing.js';
 import { isMissing, locateFile } from './folder-paths.js';
 import { folderSnapshots } from './folder-snapshots.js';
 import {
@@ -141,7 +141,7 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
 
   return {
     list: folderListing(root),
-    paths: async (under) => (await filesBelow(root, under)).map(({ path }) => path),
+    paths: (under, enters) => pathsBelow(root, under, enters),
     read,
     async modifiedAt(path) {
       const stats = await stat(await locateFile(root, path)).catch(() => undefined);

@@ -44,8 +44,11 @@ export interface ListOptions {
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
   list(options?: ListOptions): Promise<ListedFile[]>;
-  /** The paths that `list` gives, for a store that must read each file to know its revision. */
-  paths?(under: string): Promise<string[]>;
+  /**
+   * The paths that `list` gives, for a store that must read each file to know its revision.
+   * A link to a folder is given with a closing slash. `enters` chooses the folders that are walked.
+   */
+  paths?(under: string, enters?: (folder: string) => boolean): Promise<string[]>;
   read(path: string): Promise<StoredFile | undefined>;
   /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;

@@ -1,6 +1,6 @@
 import { constants, copyFile, readFile } from 'node:fs/promises';
 import { forbidden, hasCode, messageOf } from '../../domain/errors.js';
-import { isOwnOutput, type OutputFormat } from './output-files.js';
+import { isOwnOutput, type OutputFile, type OutputFormat } from './output-files.js';
 
 async function isBlankOrMissing(path: string): Promise<boolean> {
   try {
@@ -23,13 +23,13 @@ async function copyToFreeName(path: string): Promise<string> {
   }
 }
 
-/** Copies a file that this command did not write, before it is replaced. Returns the copy's path. */
+/** Copies a file that a person may have written or edited, before it is replaced. Returns the copy's path. */
 export async function keepIfForeign(
-  path: string,
+  { path, text }: OutputFile,
   format: OutputFormat,
 ): Promise<string | undefined> {
   try {
-    if ((await isBlankOrMissing(path)) || (await isOwnOutput(path, format))) return undefined;
+    if ((await isBlankOrMissing(path)) || (await isOwnOutput(path, format, text))) return undefined;
     return await copyToFreeName(path);
   } catch (error) {
     throw forbidden('write_refused', `Cannot write ${path}: ${messageOf(error)}`);

@@ -48,7 +48,15 @@ export function addFlowCommands(program: Command): void {
     )
     .option('--out <file>', 'write .rst, .md, .mmd, .puml or .svg')
     .option('--check', 'write nothing, and fail if --out no longer matches the code')
+    .allowExcessArguments()
     .action(async (options: FlowOptions, command: Command) => {
+      const words = command.args.join(' ');
+      if (words !== '') {
+        const entry = options.entry ? `${options.entry} ${words}` : 'routes.ts:POST /bells';
+        command.error(
+          `error: too many arguments: ${words}. Put an entry with a space in quotes, as in --entry "${entry}"`,
+        );
+      }
       const { runEntries, runFlow } = await import('./run-flow.js');
       await (options.entries ? runEntries : runFlow)(options, command);
     });

@@ -6,7 +6,7 @@ import { forbidden, hasCode, messageOf } from '../../domain/errors.js';
 import { flowAsMarkdown, flowAsRst } from '../../domain/flow/documents.js';
 import type { FlowDiagram } from '../../domain/flow/result.js';
 import { decodeText, encodeText, withLineEnds, type DecodedText } from '../../domain/text.js';
-import { isFlowMarkdown, isFlowRst, isFlowSource, isFlowSvg } from './own-output.js';
+import { isFlowMarkdown, isFlowRst, isFlowSource, isFlowSvg, losesFrames } from './own-output.js';
 
 export interface OutputFile {
   path: string;
@@ -74,9 +74,16 @@ async function readCurrent(path: string): Promise<DecodedText | undefined> {
   }
 }
 
-export async function isOwnOutput(path: string, format: OutputFormat): Promise<boolean> {
+/** With `next`, the text that is to replace it, a frame that would be lost counts as a person's. */
+export async function isOwnOutput(
+  path: string,
+  format: OutputFormat,
+  next?: string,
+): Promise<boolean> {
   const current = await readCurrent(path);
-  return current !== undefined && format.isOwn(withLineEnds(current.text, '\n'));
+  if (!current) return false;
+  const text = withLineEnds(current.text, '\n');
+  return format.isOwn(text) && (next === undefined || !losesFrames(text, next));
 }
 
 /** Line ends, a BOM and the last line end do not count, since checkouts and editors change them. */

@@ -3,6 +3,7 @@
 import { languageOf } from '../../adapters/code/languages.js';
 import { CAPTION_PHRASE, CLOSING_NOTES } from '../../domain/flow/diagram.js';
 import { MARKDOWN_NOTICE } from '../../domain/flow/documents.js';
+import { HANDLER_FRAME } from '../../domain/flow/outline.js';
 
 const OPENING = /^(sequenceDiagram|@startuml)$/;
 const PARTICIPANT = /^participant (?:[^"\s]+ as (.+)|"(.+)" as \S+)$/;
@@ -15,6 +16,26 @@ const LABEL_IN_NOTE = /^( *(?:opt|alt|else|loop))\n *Note over \S+:/gm;
 const RST_HEAD = new RegExp(`^\\.\\. (mermaid|uml)::\\n +:caption: .+ ${CAPTION_PHRASE}.*\\n`);
 const SVG_ROOT = /^<svg [^>]*id="diagram"[^>]*aria-roledescription="sequence"/;
 const SVG_TEXT = /<text [^>]*class="(actor|messageText|noteText)\b[^>]*>(.*?)<\/text>/g;
+const FRAME_LINE = /^ *((?:opt|alt|else|loop)\b.*)$/gm;
+const SVG_FRAME_TEXT = /<text [^>]*class="(?:loopText|sectionTitle|noteText)\b[^>]*>(.*?)<\/text>/g;
+const FIXED_LABELS = [`opt ${HANDLER_FRAME}`, `[${HANDLER_FRAME}]`, ...CLOSING_NOTES];
+
+function frameLabelsIn(text: string): string[] {
+  const matches = SVG_ROOT.test(text)
+    ? text.matchAll(SVG_FRAME_TEXT)
+    : text.replace(LABEL_IN_NOTE, '$1').matchAll(FRAME_LINE);
+  return [...matches]
+    .map(([, label = '']) => label.replace(/<\/?tspan[^>]*>/g, ''))
+    .filter((label) => !FIXED_LABELS.includes(label));
+}
+
+/** A frame can have any label, so one that the new text lacks may have been added by hand. */
+export function losesFrames(old: string, next: string): boolean {
+  const kept = frameLabelsIn(next);
+  const isKept = (label: string): boolean =>
+    kept.includes(label) && kept.splice(kept.indexOf(label), 1).length > 0;
+  return !isFlowMarkdown(old) && !frameLabelsIn(old).every(isKept);
+}
 
 function namesSourceFile(label: string): boolean {
   return languageOf(label) !== undefined;

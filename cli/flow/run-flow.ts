@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { drawFlow, type FlowContext } from '../../activities/flow/draw-flow.js';
@@ -10,6 +10,7 @@ import type { EntriesRequest } from '../../domain/flow/request.js';
 import type { DrawnFlow } from '../../domain/flow/result.js';
 import { note, print, wantsJson } from '../output.js';
 import { keepIfForeign } from './backup.js';
+import { throwWithFlagNames, withFlagNames } from './flag-names.js';
 import { findLeftovers } from './leftovers.js';
 import {
   isUpToDate,
@@ -37,7 +38,7 @@ function folderAround(folder: string, path: string): string {
   return isOutside && dirname(folder) !== folder ? folderAround(dirname(folder), path) : folder;
 }
 
-function locally<Request extends EntriesRequest, Result>(
+async function locally<Request extends EntriesRequest, Result>(
   work: (request: Request, context: FlowContext) => Promise<Result>,
   request: Request,
 ): Promise<Result> {
@@ -64,8 +65,10 @@ function diagnosticsOf({ diagrams, notes, unresolved, not_followed = [] }: Drawn
         `${severity === 'critical' ? 'Review failed' : 'Warning'}: ${name}: ${reason}`,
     );
   const inferred = diagrams[0]?.calls.filter((call) => call.inferred).length ?? 0;
-  const counts = `Calls inferred: ${inferred}; unresolved: ${unresolved.length}; imports not followed: ${not_followed.length}. --json lists them.`;
-  const hasCounts = inferred + unresolved.length + not_followed.length > 0;
+  // Packages are never followed, so they are no news.
+  const skipped = not_followed.filter(({ reason }) => reason !== 'package').length;
+  const counts = `Calls inferred: ${inferred}; unresolved: ${unresolved.length}; the project's imports not followed: ${skipped}. --json lists them.`;
+  const hasCounts = inferred + unresolved.length + skipped > 0;
   return [...notes, ...new Set(findings), ...(hasCounts ? [counts] : [])];
 }
 
@@ -76,17 +79,20 @@ async function deliver(
 ): Promise<void> {
   for (const file of files) {
     if (!check) {
-      const backup = await keepIfForeign(file.path, format);
+      const backup = await keepIfForeign(file, format);
       if (backup)
-        note(`Warning: ${file.path} was not made by plenum flow. It is kept as ${backup}`);
+        note(
+          `Warning: ${file.path} may hold text that plenum flow did not write. It is kept as ${backup}`,
+        );
       await writeOutput(file);
       note(`Wrote ${file.path}`);
     } else if (await isUpToDate(file)) {
       note(`${file.path} is up to date.`);
     } else {
-      note(
-        `${file.path} is stale: it is missing or does not match the code. Run this command without --check.`,
-      );
+      const why = existsSync(file.path)
+        ? 'it differs from what the code gives now'
+        : 'it does not exist';
+      note(`${file.path} is stale: ${why}. Run this command without --check.`);
       process.exitCode = 1;
     }
   }
@@ -96,11 +102,15 @@ export async function runEntries(
   { projectRoot = '.', srcRoot = '.' }: FlowOptions,
   command: Command,
 ): Promise<void> {
-  const result = await locally(listEntries, { project_root: projectRoot, src_root: srcRoot });
-  for (const line of result.notes) note(line);
+  const result = await locally(listEntries, { project_root: projectRoot, src_root: srcRoot }).catch(
+    throwWithFlagNames,
+  );
+  for (const line of result.notes) note(withFlagNames(line));
   const lines = result.entries.map(({ file, symbol }) => `${file}:${symbol}`);
   if (lines.length === 0)
-    note('No routes or commands were found. Any function can be an entry point.');
+    note(
+      'Found no routes or commands of the kinds that Plenum knows. Any function can be an entry point.',
+    );
   if (lines.length > 0 || wantsJson(command)) print(command, result, () => lines.join('\n'));
 }
 
@@ -115,13 +125,15 @@ export async function runFlow(options: FlowOptions, command: Command): Promise<v
   }
   const request = await readRequest(options, command);
   const renderer_override = format?.renderer ?? request.renderer_override;
-  const result = await locally(drawFlow, { ...request, renderer_override });
+  const isByFlags = options.input === undefined;
+  const drawing = locally(drawFlow, { ...request, renderer_override });
+  const result = await (isByFlags ? drawing.catch(throwWithFlagNames) : drawing);
 
   if (result.status === 'needs_confirmation') {
     const { rationale, tailoring_patch } = result.proposal;
     note(`${rationale}\n\n${tailoring_patch.patch}`);
   } else {
-    for (const line of diagnosticsOf(result)) note(line);
+    for (const line of diagnosticsOf(result)) note(isByFlags ? withFlagNames(line) : line);
   }
   if (result.status !== 'ok') process.exitCode = 1;
   else if (result.out_of_time && options.check) {

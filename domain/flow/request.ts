@@ -8,6 +8,10 @@ import { LIMITS } from '../limits.js';
 const MAX_SCENARIOS = 10;
 const MAX_TIME_BUDGET_SECONDS = 1500;
 
+/** The time to match a glob grows as a power of its wildcards, and with the ways through its braces. */
+const MAX_WILDCARDS = 5;
+const MAX_ALTERNATIVES = 64;
+
 export const DEFAULT_DEPTH = 5;
 export const TIME_BUDGET_SECONDS = 120;
 
@@ -64,12 +68,37 @@ export function listedName(file: string): string {
   return posix.normalize(file.replaceAll('\\', '/'));
 }
 
+export function isGlob(item: string): boolean {
+  return /[*?{]/.test(item);
+}
+
 /** The test of whether a file lies in the folder, or fits the glob, that an item of `files` names. */
 export function coveredBy(item: string): (name: string) => boolean {
   const pattern = listedName(item).replace(/\/$/, '');
-  const fits = picomatch(pattern || '/', { nonegate: true });
-  return (name) =>
-    pattern === '.' ? !name.startsWith('../') : `${name}/`.startsWith(`${pattern}/`) || fits(name);
+  if (pattern === '.') return (name) => !name.startsWith('../');
+  // Picomatch would hand these on to its regular expression.
+  const plain = pattern.replace(/[()|+]/g, '\\$&');
+  const fits = isGlob(pattern) && picomatch(plain, { nonegate: true, noextglob: true });
+  return (name) => `${name}/`.startsWith(`${pattern}/`) || (fits && fits(name));
+}
+
+function checkGlob(item: string): void {
+  const wildcards = item.match(/\*{1,2}/g)?.length ?? 0;
+  const alternatives = item.split('}').reduce((ways, part) => ways * part.split(',').length, 1);
+  if (wildcards <= MAX_WILDCARDS && alternatives <= MAX_ALTERNATIVES) return;
+  throw tooLarge(
+    'limit_exceeded',
+    `The glob ${item} has more than ${MAX_WILDCARDS} wildcards or ${MAX_ALTERNATIVES} alternatives. Split it into simpler ones.`,
+    { limit: wildcards > MAX_WILDCARDS ? MAX_WILDCARDS : MAX_ALTERNATIVES },
+  );
+}
+
+export function checkEntryListed(files: string[], entry: string): void {
+  if (files.some((item) => coveredBy(item)(listedName(entry)))) return;
+  throw unprocessable(
+    'entry_file_not_listed',
+    `entry_point.file ${entry} is not in the files list`,
+  );
 }
 
 export function checkFileCount(count: number): void {
@@ -91,10 +120,8 @@ export function checkFlowRequest({ files, entry_point, max_depth }: FlowRequest)
       { limit: LIMITS.flowDepth },
     );
   }
-  if (files && !files.some((item) => coveredBy(item)(listedName(entry_point.file)))) {
-    throw unprocessable(
-      'entry_file_not_listed',
-      `entry_point.file ${entry_point.file} is not in the files list`,
-    );
-  }
+  const globs = files?.filter(isGlob) ?? [];
+  globs.forEach(checkGlob);
+  // A glob is matched only against files that exist, since a made-up name could make that slow.
+  if (files && globs.length === 0) checkEntryListed(files, entry_point.file);
 }

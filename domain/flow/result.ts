@@ -24,17 +24,6 @@ const notFollowedSchema = z.object({
   reason: z.enum(['package', 'not_listed', 'test', 'not_read', 'not_found']),
 });
 
-const entrySchema = z.object({
-  kind: z.enum(['route', 'command']),
-  file: z.string(),
-  symbol: z.string(),
-  line: z.number(),
-});
-
-export const flowEntriesSchema = z
-  .object({ entries: z.array(entrySchema), notes: z.array(z.string()) })
-  .meta({ id: 'FlowEntries' });
-
 const axisSchema = z.object({
   passed: z.union([z.boolean(), z.literal('n/a')]),
   reason: z.string(),
@@ -109,5 +98,15 @@ export type DrawnFlow = z.infer<typeof drawnSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 export type FlowResult = z.infer<typeof flowResultSchema>;
 export type NotFollowed = z.infer<typeof notFollowedSchema>;
-export type FlowEntry = z.infer<typeof entrySchema>;
-export type FlowEntries = z.infer<typeof flowEntriesSchema>;
+
+export interface FlowEntry {
+  kind: 'route' | 'command';
+  file: string;
+  symbol: string;
+  line: number;
+}
+
+export interface FlowEntries {
+  entries: FlowEntry[];
+  notes: string[];
+}

@@ -1,6 +1,7 @@
 import { plainLabel } from '../diagram/labels.js';
 import { CLOSING_NOTES, escapeRst, type DraftDiagram } from './diagram.js';
 import type { Review, ReviewAxis } from './result.js';
+import { CONVENTIONS_FILE } from './tailoring.js';
 
 export interface ReviewContext {
   featId: string;
@@ -27,7 +28,7 @@ function traceToParent(caption: string, featId: string): ReviewAxis {
 function parserClean({ parsed }: ReviewContext): ReviewAxis {
   if (!parsed) return { passed: 'n/a', reason: 'PlantUML was not run.' };
   if (parsed.problem === undefined) return passed('The Mermaid parser accepts the diagram.');
-  return failed(`${parsed.problem} Lower max_depth, list fewer files, or use PlantUML.`);
+  return failed(`${parsed.problem} Lower max_depth, or use PlantUML.`);
 }
 
 function requiredElements({ source, participant_count, message_count }: DraftDiagram): ReviewAxis {
@@ -42,7 +43,7 @@ function withinBounds(count: number, limit: number): ReviewAxis {
   return count <= limit
     ? passed(`Participants: ${count}, of at most ${limit}.`)
     : failed(
-        `Participants: ${count}, over the limit of ${limit}. Lower max_depth or list fewer files.`,
+        `Participants: ${count}, over the limit of ${limit}. Lower max_depth, or raise element_count_max in ${CONVENTIONS_FILE}.`,
         'warning',
       );
 }

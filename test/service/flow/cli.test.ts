@@ -70,7 +70,10 @@ test('--check passes until the calls change, and never writes', async () => {
   folder.write('src/csv/export.py', source.replace('writer.write_rows(needs)', 'pass'));
   const stale = await csv('--out', 'flow.md', '--check');
   folder.write('src/csv/export.py', source);
-  expect(stale).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('flow.md is stale') });
+  expect(stale).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('flow.md is stale: it differs'),
+  });
   expect(folder.read('flow.md')).toBe(saved);
 });
 
@@ -79,7 +82,7 @@ test('keeps a hand-written page that it replaces, and says where', async () => {
   const first = await csv('--out', 'page/README.md');
   expect(first).toMatchObject({
     exitCode: 0,
-    stderr: expect.stringMatching(/page\/README.md was not .* kept as page\/README.md.bak\n/),
+    stderr: expect.stringMatching(/page\/README.md may hold .* kept as page\/README.md.bak\n/),
   });
   expect(folder.read('page/README.md')).toContain(CSV_MERMAID);
   expect(folder.read('page/README.md.bak')).toBe('# My notes\n');
@@ -121,6 +124,9 @@ test('writes nothing when the review fails', async () => {
 
 test.each([
   [[], 2, '--input'],
+  [['--entry', 'a.ts:POST', '/bells'], 2, '--entry "a.ts:POST /bells"'],
+  [['--entry', 'a.ts:main', '--max-depth', '21'], 1, '--max-depth is 21'],
+  [['--input', 'request.json', '--out', 'no.md', '--check'], 1, 'it does not exist'],
   [['--input', 'request.json', '--check'], 2, '--check needs --out'],
   [['--input', 'request.json', '--out', 'a.png'], 2, '.svg'],
   [['--input', 'request.json', '--out', 'a.svg', '--renderer', 'plantuml'], 2, 'plantuml -tsvg'],

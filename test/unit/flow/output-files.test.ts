@@ -15,7 +15,8 @@ beforeEach(() => void (folder = tempFolder()));
 afterEach(() => folder.remove());
 
 const formatOf = (name: string) => OUTPUT_FORMATS[extname(name)];
-const keep = (name: string) => keepIfForeign(folder.path(name), formatOf(name));
+const keep = (name: string, text = CSV_MERMAID) =>
+  keepIfForeign({ path: folder.path(name), text }, formatOf(name));
 
 const CALL = {
   from: 'commands/csv.py',
@@ -58,9 +59,23 @@ test.each([
   for (const { path, text } of await formatOf(name).files(name, diagrams)) {
     for (const saved of [text, `\uFEFF${text.replaceAll('\n', '\r\n').trimEnd()}`]) {
       folder.write(path, saved);
-      expect(await keep(path)).toBeUndefined();
+      expect(await keep(path, text)).toBeUndefined();
     }
   }
+});
+
+test.each(['a.mmd', 'a.svg'])('keeps %s only if a frame of it would be lost', async (name) => {
+  const request = flowRequestSchema.parse(CSV_REQUEST);
+  const [framed, handled, plain] = await formatOf(name).files(
+    name,
+    [passages, passages.slice(2), []].map((some) =>
+      draftDiagram(request, { passages: some }, 'default', 'mermaid'),
+    ) as FlowDiagram[],
+  );
+  folder.write(name, handled.text);
+  expect(await keep(name, plain.text)).toBeUndefined();
+  folder.write(name, framed.text);
+  expect(await keep(name, handled.text)).toBe(folder.path(`${name}.bak`));
 });
 
 test('makes no backup of a missing or an empty file', async () => {
@@ -78,6 +93,9 @@ test.each([
   ['a.rst', RST.replace('F — flow from entry point', 'My drawing')],
   ['a.mmd', 'sequenceDiagram\n    participant A as Alice\n    A->>A: think()\n'],
   ['a.mmd', `${CSV_MERMAID}\n    Note over Csv: ask Ada first\n`],
+  ['a.mmd', `${CSV_MERMAID}\n    loop every night\n    end\n`],
+  ['a.mmd', `${CSV_MERMAID}\n    opt\n    Note over Csv: if Ada agrees\n    end\n`],
+  ['a.puml', CSV_PLANTUML.replace('@enduml', 'alt by hand\nelse not\nend\n@enduml')],
   ['a.puml', CSV_PLANTUML.replace('write_rows()', 'all the rows')],
   ['a.svg', '<svg xmlns="http://www.w3.org/2000/svg"><circle r="1"/></svg>'],
 ])('keeps a hand-written %s (%#)', async (name, text) => {
