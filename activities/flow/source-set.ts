@@ -65,8 +65,9 @@ export class SourceSet {
     }));
   }
 
+  /** A folder's path ends in a slash. */
   isTest(path: string): boolean {
-    return isTest(this.project.nameOf(path));
+    return isTest(this.project.nameOf(path) + (path.endsWith('/') ? '/' : ''));
   }
 
   /** Whether a file or a folder below a mounted folder holds tests or built code, or is a link. */

@@ -1,4 +1,5 @@
 // The routes and commands of a project, and the names that they go by.
+import { groupBy } from './feature.js';
 import { commanderEntries } from './frameworks/commander.js';
 import { expressRouting } from './frameworks/express.js';
 import { nestEntries } from './frameworks/nest.js';
@@ -6,7 +7,7 @@ import { joinPaths, UNKNOWN_PART } from './frameworks/paths.js';
 import { pythonCommands, pythonRouting } from './frameworks/python.js';
 import { mountedRoutes, type Entry } from './frameworks/routing.js';
 import type { Names } from './names.js';
-import type { Outline } from './outline.js';
+import { qualifiedName, type Outline } from './outline.js';
 
 const ROUTE_SYMBOL = /^([a-z]+)\s+([/*…].*)$/i;
 
@@ -26,13 +27,25 @@ function typeScriptEntries(outlines: Outline[], names: Names): Entry[] {
   ];
 }
 
+/** Routes that look alike only because their prefixes are computed go by their functions' names. */
+function toldApart(alike: Entry[]): Entry[] {
+  const named = alike.flatMap((entry) =>
+    entry.decorated && symbolOf(entry).includes(UNKNOWN_PART)
+      ? [{ ...entry, method: '', paths: [qualifiedName(entry.decorated)] }]
+      : [],
+  );
+  return new Set(named.map(symbolOf)).size > 1 ? named : alike.slice(-1);
+}
+
 /** The outlines are those of one language. */
 export function findEntries(outlines: Outline[], names: Names): Entry[] {
   const entries = (outlines[0]?.file.endsWith('.py') ? pythonEntries : typeScriptEntries)(
     outlines,
     names,
   );
-  return [...new Map(entries.map((entry) => [`${entry.file}:${symbolOf(entry)}`, entry])).values()];
+  return [...groupBy(entries, (entry) => `${entry.file}:${symbolOf(entry)}`).values()].flatMap(
+    toldApart,
+  );
 }
 
 export function symbolOf({ method, paths }: Entry): string {

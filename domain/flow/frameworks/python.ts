@@ -125,7 +125,12 @@ class RoutingReader implements Routing {
     );
     const outer = {};
     this.outers.set(call, outer);
-    this.mount(settings, outer, call, new Dependencies(this.names).among([...listed, ...own]));
+    this.mount(
+      settings,
+      outer,
+      call,
+      new Dependencies(this.names).among([...new Set(listed), ...own]),
+    );
   }
 
   /** The only application's middleware runs for every route, even if its mounting is not seen. */

@@ -150,7 +150,10 @@ test('lists the routes of all hand-written files, and says what it did not searc
   const written = ['ab-test.ts', 'src/build/a.ts', 'src/user-stories.ts', 'src/vendor/routes.ts'];
   const { context } = projectOf({
     ...Object.fromEntries(
-      [...written, 'a.test.ts', 'dist/a.js', 'dist/b.js'].map((name) => [name, route]),
+      [...written, 'a.test.ts', 'dist/a.js', 'dist/b.js', 'tests/a.js'].map((name) => [
+        name,
+        route,
+      ]),
     ),
     'static/index-4f2a.js': route.repeat(200),
     'api.py': 'from flask_restx import Resource',
@@ -159,6 +162,6 @@ test('lists the routes of all hand-written files, and says what it did not searc
   expect(entries.map(({ file }) => file)).toEqual(written);
   expect(notes).toEqual([
     expect.stringContaining('declared with flask_restx are not listed'),
-    expect.stringContaining(': a.test.ts, dist/, static/index-4f2a.js.'),
+    expect.stringContaining(': a.test.ts, dist/, tests/, static/index-4f2a.js.'),
   ]);
 });

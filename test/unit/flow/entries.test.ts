@@ -118,6 +118,18 @@ def b(): pass`,
     ['GET /api/a dispatch __call__', 'GET /b'],
   ],
   [
+    'routes that differ only in a computed prefix, by their functions',
+    {
+      'main.py': `tags = APIRouter(prefix=f"{base}/tags", dependencies=[Depends(key)])
+tools = APIRouter(prefix=f"{base}/tools")
+@tags.get("")
+def all_tags(): pass
+@tools.get("")
+def all_tools(): pass`,
+    },
+    ['all_tags key', 'all_tools'],
+  ],
+  [
     'Flask blueprints under one name, and commands',
     {
       'app/__init__.py': `from flask import Flask
