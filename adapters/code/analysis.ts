@@ -6,10 +6,11 @@ import { Feature, type Checker } from '../../domain/flow/feature.js';
 import type { Entry } from '../../domain/flow/frameworks/routing.js';
 import type { Destination } from '../../domain/flow/imports.js';
 import { Names } from '../../domain/flow/names.js';
+import type { Outline } from '../../domain/flow/outline.js';
 import type { FlowEntry } from '../../domain/flow/result.js';
 import { walkCalls, type CallChain } from '../../domain/flow/walk.js';
 import type { Language, Sources } from './language.js';
-import { outlineFiles } from './syntax.js';
+import { outlineFiles, withinStack } from './syntax.js';
 
 export interface AnalysisJob extends Sources {
   /** Without it, only the routes and commands are listed. */
@@ -33,6 +34,7 @@ export interface Analysis {
   /** The imports that lead to code that was not read, from the files that the flow passes. */
   openImports: { from: string; module: string; to: Destination }[];
   notes: string[];
+  /** The first line of each file that could not be read. The fault may be the reader's. */
   syntaxErrors: { file: string; line: number }[];
 }
 
@@ -67,6 +69,17 @@ function startTimedChecker(
   return { declarationsOf: timed('declarationsOf'), membersFilledBy: timed('membersFilledBy') };
 }
 
+/** A file whose code overflows the stack is marked as unread, and costs only its own entries. */
+function entriesIn(outlines: Outline[], { imports }: Sources): Entry[] {
+  const find = (some: Outline[]): Entry[] => findEntries(some, new Names(some, imports));
+  const attempt = (some: Outline[]): Entry[] | undefined => withinStack(() => find(some));
+  const entries = attempt(outlines);
+  if (entries) return entries;
+  const unread = outlines.filter((outline) => !attempt([outline]));
+  for (const outline of unread) outline.syntaxErrorLine = 1;
+  return find(outlines.filter((outline) => !unread.includes(outline)));
+}
+
 export async function analyze(
   language: Language,
   job: AnalysisJob,
@@ -81,8 +94,8 @@ export async function analyze(
   const started = flow && language.startChecker({ ...job, scratch });
   const outlines = await outlineFiles(language, job.files, count('filesRead'));
   const nameOf = (path: string): string => job.names.get(path) ?? path;
+  const entries = entriesIn(outlines, job);
   const names = new Names(outlines, job.imports);
-  const entries = findEntries(outlines, names);
   const listed = (entry: Entry): FlowEntry => ({
     kind: entry.kind,
     file: nameOf(entry.file),
@@ -105,7 +118,12 @@ export async function analyze(
   }
 
   const checker = startTimedChecker(started, flow.deadline, count('namesResolved'));
-  const feature = new Feature(outlines, names, checker, language.builtinMethods);
+  const keepTime = (): void => {
+    if (Date.now() >= flow.deadline) throw new OutOfTime();
+    // Long work on known answers must not look like a checker that hangs.
+    onProgress({ ...progress });
+  };
+  const feature = new Feature(outlines, names, checker, language.builtinMethods, keepTime);
   const { roots, outOfTime } = await buildCallGraph(feature, start.definitions, flow.maxDepth);
   const chain = walkCalls(roots, flow.maxDepth, nameOf, flow.maxMessages);
   const openImports = outlines

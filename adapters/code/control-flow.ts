@@ -8,105 +8,90 @@ import {
   type Expression,
   type Frame,
 } from '../../domain/flow/outline.js';
-import { shorten } from '../../domain/words.js';
-import { childrenOf, field, type OutlineBuilder } from './outline-builder.js';
+import { framesAfter, jumpsIn, perhaps, type Arm, type Jump } from './exits.js';
+import { negate, prefixed, quote } from './labels.js';
+import { childrenOf, field, type NodeReader, type OutlineBuilder } from './outline-builder.js';
 
-const MAX_QUOTED = 60;
-
-const EXITS: Record<string, Exit> = {
-  return_statement: 'returns',
-  raise_statement: 'raises',
-  throw_statement: 'raises',
-  continue_statement: 'continues the loop',
-  break_statement: 'ends the loop',
-};
-
-const ENDS_WITH_LAST_CHILD = /^(block|statement_block|(else|except|catch|case)_clause|switch_\w+)$/;
-const PART_OF_CONDITION = /^((parenthesized|binary|unary)_expression|(boolean|not)_operator)$/;
-
-/** The frame for what follows a statement whose arms all leave the block, by its node's id. */
-const rests = new WeakMap<OutlineBuilder, Map<number, Frame>>();
-
-/** Source text for a label, the same however its lines are broken. */
-export function quote(node: Node | undefined): string {
-  if (node?.type === 'parenthesized_expression') return quote(childrenOf(node)[0]);
-  const text = (node?.text ?? '').replace(/(?<=[([])\s+|,?\s+(?=[)\]])|\s+(?=\??\.\w)/g, '');
-  return shorten(text.replace(/\s+/g, ' ').replace(/;$/, ''), MAX_QUOTED);
+export function frameOf(kind: Frame['kind'], choice: Node, label: string): Frame {
+  return { kind, choice: choice.id, label };
 }
 
-function negate(condition: string): string {
-  const [, denied] = /^(?:not |!)([\w.$]+(?:\([^()]*\))?)$/.exec(condition) ?? [];
-  return (
-    denied ??
-    (condition.replace(/\([^()]*\)/g, '').includes(' ') ? `not (${condition})` : `not ${condition}`)
-  );
+/** Reads the code of one arm, and notes in its frame how it ends. */
+export function readArm(frame: Frame, read: () => void, builder: OutlineBuilder): Required<Arm> {
+  const ways = builder.waysOf(() => builder.framed([frame], read));
+  const last = ways.at(-1);
+  if (last && 'exit' in last) frame.exit = last.exit;
+  return { frame, ways };
 }
 
-export function exitOf(node: Node | undefined): Exit | undefined {
-  if (!node) return undefined;
-  return ENDS_WITH_LAST_CHILD.test(node.type) ? exitOf(childrenOf(node).at(-1)) : EXITS[node.type];
+export function addFork(node: Node, arms: Arm[], builder: OutlineBuilder): void {
+  if (arms.some(({ ways }) => ways.length > 0)) builder.addWays([{ choice: node.id, arms }]);
 }
 
-export function frameOf(kind: Frame['kind'], choice: Node, label: string, body?: Node): Frame {
-  return { kind, choice: choice.id, label, exit: exitOf(body) };
-}
-
-/** If these arms all leave the block, what follows the statement is their `else`. */
-function noteRest(statement: Node, arms: Frame[], builder: OutlineBuilder): void {
-  // An exception ends more than the block, and guards that raise would nest everything else.
-  if (arms.length === 0 || arms.some(({ exit }) => !exit || exit === 'raises')) return;
-  const known = rests.get(builder) ?? new Map<number, Frame>();
-  rests.set(builder, known.set(statement.id, frameOf('rest', statement, '')));
+export function jumpReader(exit: Exit): NodeReader {
+  return (node, builder) => {
+    const [value = UNKNOWN] = builder.readChildren(node);
+    if (exit === 'returns') builder.addReturn(value);
+    builder.addWays([{ exit, label: field(node, 'label')?.text }]);
+    return UNKNOWN;
+  };
 }
 
 export function readStatements(statements: Node[], builder: OutlineBuilder): Expression {
   const frames: Frame[] = [];
   for (const statement of statements) {
-    builder.framed(frames, () => builder.read(statement));
-    const rest = rests.get(builder)?.get(statement.id);
-    if (rest) frames.push(rest);
+    const ways = builder.waysOf(() => builder.framed(frames, () => builder.read(statement)));
+    builder.addWays(ways);
+    frames.push(...framesAfter(ways));
   }
   return UNKNOWN;
+}
+
+function readEither(
+  node: Node,
+  [whenTrue, whenFalse]: [string, string],
+  reads: (() => Expression)[],
+  builder: OutlineBuilder,
+): Expression {
+  const values: Expression[] = [];
+  const arms = [frameOf('branch', node, whenTrue), frameOf('otherwise', node, whenFalse)].map(
+    (frame, index) => readArm(frame, () => values.push(reads[index]?.() ?? UNKNOWN), builder),
+  );
+  addFork(node, arms, builder);
+  return either(values);
 }
 
 /** An `if`, or a conditional expression. */
 export function readChoice(
   node: Node,
   [condition, whenTrue]: (Node | undefined)[],
-  readOtherwise: (() => Expression) | undefined,
+  readOtherwise: () => Expression,
   builder: OutlineBuilder,
 ): Expression {
   builder.read(condition);
-  const label = quote(condition);
-  const arm = frameOf('branch', node, label, whenTrue);
-  const value = builder.framed([arm], () => builder.read(whenTrue));
-  if (!readOtherwise) {
-    noteRest(node, [arm], builder);
-    return value;
-  }
-  const otherwise = frameOf('otherwise', node, negate(label), field(node, 'alternative'));
-  return either([value, builder.framed([otherwise], readOtherwise)]);
+  const reads = [() => builder.read(whenTrue), readOtherwise];
+  return readEither(node, [quote(condition), negate(condition)], reads, builder);
 }
 
-function isInCondition(node: Node): boolean {
-  const { parent } = node;
-  if (parent && field(parent, 'condition')?.equals(node)) return true;
-  return parent !== null && PART_OF_CONDITION.test(parent.type) && isInCondition(parent);
-}
-
-/** `a and b`, `a || b` or `a ?? b`. Within a condition, the two sides count as one test. */
-export function readShortCircuit(node: Node, builder: OutlineBuilder): Expression[] {
+/** Reads what comes after the operator of `a && b` or `a ??= b`, in a frame if it may be skipped. */
+export function readRightSide(
+  node: Node,
+  read: () => Expression,
+  builder: OutlineBuilder,
+): Expression {
   const left = field(node, 'left');
   const operator = field(node, 'operator')?.text ?? '';
-  const first = builder.read(left);
-  const needsTruth = operator === '&&' || operator === 'and';
-  const label = needsTruth
-    ? quote(left)
-    : operator === '??'
-      ? `no ${quote(left)}`
-      : negate(quote(left));
-  const frames = isInCondition(node) ? [] : [frameOf('branch', node, label)];
-  return [first, builder.framed(frames, () => builder.read(field(node, 'right')))];
+  const framed = (runs: string, skips: string): Expression =>
+    readEither(node, [runs, skips], [read], builder);
+  if (/^(&&=?|and)$/.test(operator)) return framed(quote(left), negate(left));
+  if (/^(\|\|=?|or)$/.test(operator)) return framed(negate(left), quote(left));
+  return operator.startsWith('??') ? framed(prefixed('no', left), quote(left)) : read();
+}
+
+/** The values of the two sides of an operator. */
+export function readOperands(node: Node, builder: OutlineBuilder): Expression[] {
+  const left = builder.read(field(node, 'left'));
+  return [left, readRightSide(node, () => builder.read(field(node, 'right')), builder)];
 }
 
 /** `caught` says what a handler takes. It tells several handlers apart. */
@@ -115,37 +100,48 @@ export function readTry(
   caught: (handler: Node) => Node | undefined,
   builder: OutlineBuilder,
 ): Expression {
-  const clauses = childrenOf(node);
-  const handlers = clauses.filter(({ type }) => /^(except|catch)_/.test(type));
-  const arms: Frame[] = [];
-  for (const clause of clauses) {
-    const type = handlers.length > 1 && handlers.includes(clause) ? quote(caught(clause)) : '';
-    const arm = handlers.includes(clause)
-      ? [frameOf('handler', node, `${HANDLER_FRAME} ${type}`.trim(), clause)]
-      : clause.type === 'else_clause'
-        ? [frameOf('rest', node, '')]
-        : [];
-    arms.push(...arm);
-    builder.framed(arm, () => builder.read(clause));
-  }
-  if (!clauses.some(({ type }) => type === 'finally_clause')) noteRest(node, arms, builder);
+  const clauses = (type: RegExp): Node[] => childrenOf(node).filter((one) => type.test(one.type));
+  const handlers = clauses(/^(except|catch)_/);
+  const body = builder.waysOf(() => builder.read(field(node, 'body')));
+  const arms = handlers.map((handler) => {
+    const type = handlers.length > 1 ? quote(caught(handler)) : '';
+    const frame = frameOf('handler', node, `${HANDLER_FRAME} ${type}`.trim());
+    return readArm(frame, () => builder.read(handler), builder);
+  });
+  const readElse = (): void =>
+    builder.framed(framesAfter(body), () => void builder.read(clauses(/^else_/)[0]));
+  const { frame, ways } = readArm(frameOf('branch', node, 'no exception'), readElse, builder);
+  if (arms.length === 0) builder.addWays(body);
+  else addFork(node, [...arms, { frame, ways: [...body, ...ways] }], builder);
+  builder.read(clauses(/^finally_/)[0]);
   return UNKNOWN;
 }
 
-export function readLoopBody<Result>(
+function staysInLoop({ exit, label }: Jump): boolean {
+  return !label && (exit === 'breaks' || exit === 'continues the loop');
+}
+
+/** Also reads Python's `else`, which runs unless the loop is left early. */
+export function readLoop(
   node: Node,
   label: string,
-  read: () => Result,
+  read: () => void,
   builder: OutlineBuilder,
-): Result {
-  return builder.framed([frameOf('loop', node, label)], read);
+): Expression {
+  const jumps = jumpsIn(readArm(frameOf('loop', node, label), read, builder).ways);
+  const leaving = jumps.filter((jump) => !staysInLoop(jump));
+  builder.addWays(perhaps(node.id, leaving));
+  const alternative = field(node, 'alternative');
+  if (!alternative) return UNKNOWN;
+  const readElse = (): Expression => builder.read(alternative);
+  if (jumps.every(({ exit }) => exit === 'raises' || exit === 'continues the loop'))
+    return readElse();
+  const labels: [string, string] = ['the loop ran to its end', 'the loop was left early'];
+  return readEither(alternative, labels, [readElse], builder);
 }
 
 export function readWhile(node: Node, builder: OutlineBuilder): Expression {
-  const condition = field(node, 'condition');
   const parts = childrenOf(node).filter(({ type }) => type !== 'else_clause');
-  const read = (): void => parts.forEach((part) => builder.read(part));
-  readLoopBody(node, `while ${quote(condition)}`, read, builder);
-  builder.read(field(node, 'alternative'));
-  return UNKNOWN;
+  const label = `while ${quote(field(node, 'condition'))}`;
+  return readLoop(node, label, () => parts.forEach((part) => builder.read(part)), builder);
 }

@@ -16,6 +16,7 @@ import {
   type Step,
   type Variable,
 } from '../../domain/flow/outline.js';
+import type { Way } from './exits.js';
 
 export function childrenOf(node: Node | null | undefined): Node[] {
   const children = node?.namedChildren ?? [];
@@ -42,6 +43,7 @@ export class OutlineBuilder {
   readonly outline: Outline;
   private readonly open: Definition[] = [];
   private frames: Frame[] = [];
+  private ways: Way[] = [];
   private scope: NameScope = { names: new Map() };
 
   constructor(
@@ -81,14 +83,15 @@ export class OutlineBuilder {
   }
 
   inside<Result>(definition: Definition, read: () => Result): Result {
-    const { frames, scope } = this;
+    const { frames, scope, ways } = this;
     this.open.push(definition);
     // An object literal's values are computed where it is written, unlike a function's body.
     if (definition.kind === 'function' || !definition.literal) this.frames = [];
     if (definition.kind === 'function') this.scope = { names: new Map(), outer: scope };
+    this.ways = [];
     const result = read();
     this.open.pop();
-    Object.assign(this, { frames, scope });
+    Object.assign(this, { frames, scope, ways });
     return result;
   }
 
@@ -98,6 +101,19 @@ export class OutlineBuilder {
     const result = read();
     this.frames = frames;
     return result;
+  }
+
+  /** The ways in which the code that is read leaves its block. The caller passes them on. */
+  waysOf(read: () => void): Way[] {
+    const outer = this.ways;
+    const ways = (this.ways = []);
+    read();
+    this.ways = outer;
+    return ways;
+  }
+
+  addWays(ways: Way[]): void {
+    this.ways.push(...ways);
   }
 
   /** For what runs when a definition is made, such as a decorator: its calls are no steps. */
@@ -145,6 +161,13 @@ export class OutlineBuilder {
   addImport(specifier: string, name?: string): Import {
     const imported: Import = { kind: 'import', file: this.file, specifier, name };
     this.outline.imports.push(imported);
+    return imported;
+  }
+
+  /** Loading a module runs it, and nothing says which one this is. `at` names the loader. */
+  addComputedImport(at: Node, specifier: string): Import {
+    const imported = Object.assign(this.addImport(specifier), { computed: true });
+    this.addCall(at, this.reference(at, imported), []);
     return imported;
   }
 

@@ -3,12 +3,39 @@ import { posix } from 'node:path';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import type { Outline } from '../../domain/flow/outline.js';
 import type { Language, SourceFile } from './language.js';
+import { OutlineBuilder } from './outline-builder.js';
 
 const require = createRequire(import.meta.url);
 
-function firstErrorLine(node: TreeSitter.Node): number {
-  const broken = node.isError ? undefined : node.children.find((child) => child?.hasError);
-  return broken ? firstErrorLine(broken) : node.startPosition.row + 1;
+/** The grammar trips over a bare `&` in JSX, which is valid and hides no code. */
+function isBareAmpersand({ parent, text }: TreeSitter.Node): boolean {
+  const holder = parent?.type === 'string' ? parent.parent : parent;
+  return /^jsx_(element|attribute)$/.test(holder?.type ?? '') && /^&[^<{]*$/.test(text);
+}
+
+function firstErrorLine(node: TreeSitter.Node): number | undefined {
+  if (node.isError && isBareAmpersand(node)) return undefined;
+  const broken = node.isError ? [] : node.children.filter((child) => child?.hasError);
+  if (broken.length === 0) return node.startPosition.row + 1;
+  return broken.map((child) => (child ? firstErrorLine(child) : undefined)).find(Boolean);
+}
+
+/** Undefined if the work overflows the stack, as generated code can make it do. */
+export function withinStack<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function outlineOf(language: Language, root: TreeSitter.Node, path: string): Outline {
+  const outline = withinStack(() => ({
+    ...language.outline(root, path),
+    syntaxErrorLine: root.hasError ? firstErrorLine(root) : undefined,
+  }));
+  return outline ?? { ...new OutlineBuilder(path, {}).outline, syntaxErrorLine: 1 };
 }
 
 /** Parses each file with tree-sitter, which reads on past a syntax error. */
@@ -29,9 +56,7 @@ export async function outlineFiles(
     grammars.set(name, grammar);
     const tree = parser.setLanguage(grammar).parse(text);
     if (!tree) throw new Error(`tree-sitter could not read ${path}.`);
-    const root = tree.rootNode;
-    const syntaxErrorLine = root.hasError ? firstErrorLine(root) : undefined;
-    outlines.push({ ...language.outline(root, path), syntaxErrorLine });
+    outlines.push(outlineOf(language, tree.rootNode, path));
     tree.delete();
     onFile();
   }

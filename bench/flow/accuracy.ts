@@ -64,6 +64,7 @@ export async function measure(subject: Subject, scratch: string): Promise<Measur
   const run = await runCli(['flow', '--input', '-', '--json'], { input: JSON.stringify(request) });
   if (run.exitCode !== 0) throw new Error(`${subject.name}: ${run.stderr}`);
   const result: DrawnFlow = JSON.parse(String(run.stdout));
+  if (result.out_of_time) throw new Error(`${subject.name}: the time budget ran out.`);
 
   const sources = files.map((path) => ({ path, text: readFileSync(join(root, path), 'utf8') }));
   const outlines = await outlineFiles(languageOf(subject.entry.file)!, sources);

@@ -20,9 +20,11 @@ import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
   DOUBTFUL,
+  gather,
   isListed,
   NO_SCOPE,
   scopeKey,
+  valueOf,
   type Listed,
   type Scope,
   type Value,
@@ -149,6 +151,7 @@ class GraphBuilder {
   private async resolve(node: CallNode): Promise<void> {
     this.noteWrappers(node);
     for (const step of node.definition.steps) {
+      this.feature.keepTime();
       if (step.kind === 'call') await this.resolveCall(node, step);
       else if (step.kind === 'access') await this.resolveAccess(node, step);
       else await this.resolveCallback(node, step);
@@ -161,7 +164,7 @@ class GraphBuilder {
   private async calleesOf(call: Call, scope: Scope): Promise<Callees> {
     const attempt = async (tracer: Tracer): Promise<Callees> => {
       const values = await tracer.trace(call.callee, scope);
-      const targets = codeBeforeTypes(await tracer.targetsAmong(values));
+      const targets = await this.withHeirs(codeBeforeTypes(await tracer.targetsAmong(values)));
       return { values, targets, isPartial: tracer.isExhausted };
     };
     const near = await attempt(new Tracer(this.knowledge));
@@ -169,6 +172,22 @@ class GraphBuilder {
     if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call.callee)) return near;
     const far = await attempt(new Tracer(this.knowledge, this.search));
     return far.targets.some(hasBody) || near.targets.length === 0 ? far : near;
+  }
+
+  /** Beside targets with code, a base's placeholder stands for the methods that replace it. */
+  private async withHeirs(targets: Listed[]): Promise<Listed[]> {
+    if (!targets.some(hasBody)) return targets;
+    const replaced = await gather(targets, async (target) => {
+      const { definition, self } = target;
+      if (hasBody(target) || !self) return [target];
+      const heirs = await gather(this.feature.implementationsOf(definition.name), async (method) =>
+        (await this.knowledge.lineages.descends(method.owner, self))
+          ? [valueOf(method, method.owner)]
+          : [],
+      );
+      return heirs.length > 0 ? heirs : [target];
+    });
+    return callablesIn(replaced);
   }
 
   /** A name that the code gives to nothing needs no question to the checker. */
@@ -195,14 +214,12 @@ class GraphBuilder {
       ? await this.calleesOf(call, node.scope)
       : { values: [], targets: [] };
     const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
-    const drawn = new Set<Definition>();
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
       this.noteCall(definition, call);
       node.edges.push({
-        // One method that several kinds of object share is one arrow.
-        manner: drawn.has(definition) ? 'implicit' : 'call',
+        manner: 'call',
         step: call,
         target: this.nodeFor(definition, scope),
         label: labelOf(
@@ -216,7 +233,6 @@ class GraphBuilder {
           callee.kind !== 'super' &&
           (await lineages.isException(definition)),
       });
-      drawn.add(definition);
     }
     const isSettled = !isPartial || targets.some(({ definition }) => declared.includes(definition));
     if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(callee)) return;
@@ -248,10 +264,13 @@ class GraphBuilder {
     if (maker?.kind === 'class') this.noteCall(maker, made.call);
   }
 
-  private noteUnresolved(node: CallNode, { callee, line, unwritten }: Call): void {
+  private noteUnresolved(node: CallNode, call: Call): void {
+    const { callee, line, unwritten } = call;
     const name = unwritten ? lastName(callee) : writtenName(callee);
     const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    const methods = isMethod ? this.feature.implementationsOf(name) : [];
+    const methods = (isMethod ? this.feature.implementationsOf(name) : []).filter(
+      ({ mostArguments = Infinity }) => call.arguments.length <= mostArguments,
+    );
     node.unresolved.push({ label: labelOf(name), line, methods });
   }
 
@@ -264,10 +283,9 @@ class GraphBuilder {
     if (!accessors && !this.feature.hasPlainField(callee.name))
       node.unresolved.push({ label, line, methods: methods.slice(0, 1) });
     const { declarations } = await this.feature.ask(callee);
-    for (const [index, { definition, self }] of (accessors ?? []).entries()) {
-      const isRepeat = accessors?.findIndex((other) => other.definition === definition) !== index;
+    for (const { definition, self } of accessors ?? []) {
       node.edges.push({
-        manner: isRepeat ? 'implicit' : 'call',
+        manner: 'call',
         step: access,
         target: this.nodeFor(definition, { ...NO_SCOPE, self }),
         label,

@@ -4,6 +4,7 @@ import { sequenceToMermaid } from '../diagram/sequence-mermaid.js';
 import { sequenceToPlantUml } from '../diagram/sequence-plantuml.js';
 import type { Participant, Renderer, Step } from '../diagram/sequence.js';
 import { stepsOf } from './frames.js';
+import { withoutRepeats } from './repeats.js';
 import { listedName, type FlowRequest } from './request.js';
 import type { FlowCall, FlowDiagram } from './result.js';
 import { namedFew, type Passage } from './walk.js';
@@ -93,7 +94,7 @@ export function draftDiagram(
   scenario: string,
   renderer: Renderer,
 ): DraftDiagram {
-  const passages = passagesFor(scenario, findings.passages);
+  const passages = withoutRepeats(passagesFor(scenario, findings.passages));
   const calls = callsIn(passages).map(({ in_handler, ...call }) =>
     scenario === ERROR_SCENARIO ? { ...call, in_handler } : call,
   );
@@ -103,7 +104,7 @@ export function draftDiagram(
     title: request.feat_title,
     participants: participantsFor(files),
     steps: [
-      ...stepsOf(passages),
+      ...stepsOf(calls.length > 0 ? passages : []),
       ...closingNotes(findings, calls.length === 0).map((text): Step => ({
         kind: 'note',
         over: entryFile,

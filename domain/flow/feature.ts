@@ -58,6 +58,8 @@ export class Feature {
     private readonly checker: Checker,
     /** The method names of the language's built-in types. */
     readonly builtinMethods: ReadonlySet<string>,
+    /** Throws `OutOfTime` when the time is up. Work that asks the checker nothing calls it too. */
+    readonly keepTime: () => void,
   ) {
     const index = <Item>(
       itemsIn: (outline: Outline) => Item[],

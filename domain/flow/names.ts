@@ -48,7 +48,8 @@ export class Names {
     this.outlines = new Map(outlines.map((outline) => [outline.file, outline]));
   }
 
-  destinationOf({ file, specifier }: Import): Destination {
+  destinationOf({ file, specifier, computed }: Import): Destination {
+    if (computed) return { kind: 'missing' };
     return this.imports.get(file)?.get(specifier) ?? { kind: 'package' };
   }
 
@@ -77,6 +78,13 @@ export class Names {
     const isModule = found.kind === 'import' && found.name === undefined;
     const exported = isModule ? this.exported(this.outlineOf(found), DEFAULT_EXPORT) : undefined;
     return exported ? this.guarded(found, () => this.resolve(exported)) : found;
+  }
+
+  /** Like `resolve`, but unknown for a name that its scope gives several values. */
+  onlyValueOf(expression: Expression | undefined): Expression {
+    const isName = expression?.kind === 'reference' && !expression.receiver;
+    const values = isName ? expression.scope.names.get(expression.name) : undefined;
+    return values && values.length > 1 ? UNKNOWN : this.resolve(expression);
   }
 
   definitionOf(expression: Expression | undefined): Definition | undefined {

@@ -59,6 +59,8 @@ export interface FunctionDefinition extends Defined {
   getter: boolean;
   /** Has no `this` of its own. */
   arrow?: boolean;
+  /** Undefined if it takes any number, or its language does not check. */
+  mostArguments?: number;
   /** Without `self`. */
   parameters: Variable[];
   returns: Expression[];
@@ -124,6 +126,8 @@ export interface Import {
   specifier: string;
   /** Undefined if the module itself is imported. */
   name?: string;
+  /** The code works out the module when it runs, so the specifier is only source text. */
+  computed?: boolean;
 }
 
 /** As much of an expression as helps to tell which function or object it is. */
@@ -157,16 +161,21 @@ export type Step = Call | Callback | Access;
 
 /** A part of a function that may run never, or more than once. */
 export interface Frame {
-  /** `rest` is what follows an arm that leaves the block. `otherwise` is an `else`. */
-  kind: 'branch' | 'otherwise' | 'rest' | 'handler' | 'loop';
+  /** `otherwise` is an `else`. */
+  kind: 'branch' | 'otherwise' | 'handler' | 'loop';
   /** Arms that exclude each other share it. */
   choice: number;
   label: string;
   /** How an arm ends, if the code after it then does not run. */
   exit?: Exit;
+  /**
+   * For the code after a statement that only this arm of it goes on to. It is `optional` if the
+   * other arms only raise, and is then drawn only where the arm itself draws something.
+   */
+  after?: { arm: Frame; optional: boolean };
 }
 
-export type Exit = 'returns' | 'raises' | 'continues the loop' | 'ends the loop';
+export type Exit = 'returns' | 'raises' | 'exits' | 'continues the loop' | 'breaks';
 
 export const HANDLER_FRAME = 'on exception';
 

@@ -1,4 +1,5 @@
 import type { Feature } from './feature.js';
+import { classesGivenBy, givenClassesIn } from './given-classes.js';
 import type { Lineages } from './lineage.js';
 import {
   argumentOf,
@@ -88,6 +89,7 @@ export class Tracer {
   }
 
   async trace(expression: Expression, scope: Scope): Promise<Value[]> {
+    this.feature.keepTime();
     if (this.inProgress.has(expression) || this.stepsLeft-- <= 0) return [];
     this.inProgress.add(expression);
     const values = await this.evaluate(expression, scope);
@@ -144,12 +146,15 @@ export class Tracer {
         const owners = classesIn(await this.trace(expression.of, scope));
         return gather(owners, (owner) => this.member(owner, expression.name));
       }
-      case 'self':
-        return [instanceOf(await this.selfClass(expression.owner, scope))];
+      case 'self': {
+        const self = await this.selfClass(expression.owner, scope);
+        return [{ ...instanceOf(self), captured: givenClassesIn(scope.arguments) }];
+      }
       case 'super': {
         const self = await this.selfClass(expression.owner, scope);
         const parent = (await this.lineages.of(expression.owner)).classes[1];
-        return parent ? [valueOf(parent, self)] : [FOREIGN];
+        const captured = givenClassesIn(scope.arguments);
+        return parent ? [{ ...valueOf(parent, self), captured }] : [FOREIGN];
       }
       case 'result': {
         const results = await this.result(expression.call, scope);
@@ -247,7 +252,7 @@ export class Tracer {
     if (declared.kind === 'class' || !declared.owner || !receiver)
       return [closureOf(declared, isNested ? scope : NO_SCOPE)];
     const { name, owner } = declared;
-    const actual = await gather(classesIn(await this.trace(receiver, scope)), async (type) => {
+    const actual = await membersOf(await this.trace(receiver, scope), async (type) => {
       if (!declared.abstract && !(await this.lineages.descends(type, owner))) return [];
       const self = await this.selfClass(type, receiver.kind === 'super' ? scope : NO_SCOPE);
       return receiver.kind === 'super' ? this.read(declared, self) : this.member(type, name);
@@ -286,7 +291,7 @@ export class Tracer {
   ): Promise<Value[]> {
     if (!receiver) return [name === PROXY_NAME ? HANDED : FOREIGN];
     const receivers = await this.trace(receiver, scope);
-    const members = await gather(classesIn(receivers), (owner) => this.member(owner, name));
+    const members = await membersOf(receivers, (owner) => this.member(owner, name));
     if (members.some(isListed)) return members;
     const isCommon = this.feature.builtinMethods.has(name);
     const attached = isCommon ? [] : this.feature.attachedAs(name);
@@ -362,7 +367,10 @@ export class Tracer {
     const callees = await this.trace(call.callee, scope);
     const results = await gather(await this.targetsAmong(callees), async (target) => {
       const { definition } = target;
-      if (definition.kind === 'class') return [instanceOf(definition)];
+      if (definition.kind === 'class') {
+        const given = await classesGivenBy(call, definition, scope.arguments, this.knowledge);
+        return [{ ...instanceOf(definition), captured: givenClassesIn(given) }];
+      }
       if (definition.returns.length === 0) return [];
       const inner = await this.bind(call, target, scope);
       return gather(definition.returns, (value) => this.trace(value, inner));
@@ -378,6 +386,18 @@ export class Tracer {
   private async selfClass(owner: ClassDefinition, { self }: Scope): Promise<ClassDefinition> {
     return self && (await this.lineages.descends(self, owner)) ? self : owner;
   }
+}
+
+/** A method keeps the classes that its object was made with. */
+function membersOf(
+  objects: Value[],
+  read: (owner: ClassDefinition) => Promise<Value[]>,
+): Promise<Value[]> {
+  return gather(objects.filter(isListed), async (object) => {
+    const { captured } = object;
+    const members = await gather(classesIn([object]), read);
+    return members.map((one) => (captured && isListed(one) && one.self ? { ...one, captured } : one));
+  });
 }
 
 /** Overloads are signatures beside one implementation, which is the one that runs. */

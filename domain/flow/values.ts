@@ -9,7 +9,10 @@ export interface Listed {
   definition: Definition;
   /** For a method: the class of the object that it was read from. */
   self?: ClassDefinition;
-  /** For a function that another one made: the arguments of that call. */
+  /**
+   * For a function that another one made: the arguments of that call. For an object and its
+   * methods: the classes that its constructor was given.
+   */
   captured?: Scope['arguments'];
   /** How many lists or dictionaries it lies in. */
   nesting: number;

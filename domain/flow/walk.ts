@@ -1,5 +1,7 @@
 import type { CallEdge, CallNode } from './call-graph.js';
+import { groupBy } from './feature.js';
 import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
+import { storyKey } from './repeats.js';
 import type { FlowCall, UnresolvedCall } from './result.js';
 
 /** Up to this many messages, a function's calls are drawn every time that it is called. */
@@ -17,6 +19,10 @@ export interface Passage {
   frames: Frame[];
   /** Undefined for a call within a file, which is not drawn. */
   call?: Required<FlowCall>;
+  /** It calls a function that is still running. Within a file, this is all that is drawn of it. */
+  recursion?: Required<FlowCall>;
+  /** What the callee does was drawn before, and is left out. */
+  isAsAbove?: boolean;
   /** It constructs an exception. */
   exception?: boolean;
   inner: Passage[];
@@ -52,7 +58,9 @@ class Walk {
   private readonly shallowestVisit = new Map<CallNode, number>();
   private readonly latestVisit = new Map<Definition, number>();
   private readonly running = new Set<Definition>();
+  private readonly recursesInto = new Map<Passage, Definition>();
   private visits = 0;
+  private mostMessages = 0;
   messages = 0;
   readonly passages: Passage[];
 
@@ -68,7 +76,7 @@ class Walk {
 
   get isTooLong(): boolean {
     if (!this.repeats) return false;
-    return this.messages > MAX_REPEATING_MESSAGES || this.visits > MAX_REPEATING_VISITS;
+    return this.mostMessages > MAX_REPEATING_MESSAGES || this.visits > MAX_REPEATING_VISITS;
   }
 
   get neverDrawn(): string[] {
@@ -99,9 +107,15 @@ class Walk {
 
     this.running.add(definition);
     const passages: Passage[] = [];
+    const messagesBefore = this.messages;
+    const byStep = groupBy(edges, ({ step }) => step);
     let visitsBeforeCall = this.visits;
     let latestCall: Step | undefined;
     for (const edge of edges) {
+      const rivals = (edge.step && byStep.get(edge.step)) ?? [edge];
+      const variants = rivals.filter(({ target }) => target.definition === edge.target.definition);
+      // One method that several kinds of object share is one arrow.
+      if (edge !== variants[0]) continue;
       if (edge.manner === 'callback') {
         const ranDuringCall =
           (this.latestVisit.get(edge.target.definition) ?? 0) > visitsBeforeCall;
@@ -110,28 +124,60 @@ class Walk {
       } else if (edge.step !== latestCall) {
         [latestCall, visitsBeforeCall] = [edge.step, this.visits];
       }
-      const passage = this.follow(definition, edge, { ...position, onlyNew });
+      const targets = variants.map(({ target }) => target);
+      const passage = this.follow(definition, edge, targets, { ...position, onlyNew });
       if (!passage) continue;
-      passage.frames = [...passage.frames, ...this.targetFrame(edge, edges)];
+      // A call that can reach several targets reaches one of them each time.
+      if (rivals.length > variants.length) {
+        const others = rivals.map(({ target }) => target).filter((one) => !targets.includes(one));
+        const choice = -1 - edges.indexOf(rivals[0] ?? edge);
+        passage.frames = [...passage.frames, this.targetFrame(choice, targets, others)];
+      }
       passages.push(passage);
     }
     if (!isRecursive) this.running.delete(definition);
-    return passages;
+    const drawsNothing = this.messages === messagesBefore;
+    return drawsNothing ? passages.filter((one) => this.isOpenRecursion(one)) : passages;
   }
 
-  /** A call that can reach several targets reaches one of them each time. */
-  private targetFrame(edge: CallEdge, edges: CallEdge[]): Frame[] {
-    const { step, target } = edge;
-    const rivals = edges.filter((other) => other.step === step);
-    const isOnlyCode = rivals.every((other) => other.target.definition === target.definition);
-    if (!step || (isOnlyCode && edge.manner !== 'implicit')) return [];
+  /** Recursion is marked only in a function that draws something, which is known when it ends. */
+  private isOpenRecursion(passage: Passage): boolean {
+    const target = this.recursesInto.get(passage);
+    return target ? this.running.has(target) : passage.inner.some((one) => this.isOpenRecursion(one));
+  }
+
+  private targetFrame(choice: number, targets: CallNode[], others: CallNode[]): Frame {
     const nameOf = ({ definition, scope: { self } }: CallNode): string =>
       self?.name && !self.literal ? self.name : definition.name && qualifiedName(definition);
-    const name = nameOf(target);
-    const isShared = rivals.some((other) => other !== edge && nameOf(other.target) === name);
-    const file = this.nameOf(target.definition.file);
-    const label = `it is ${name && !isShared ? name : `${name || 'a function'} in ${file}`}`;
-    return [{ kind: 'branch', choice: -1 - edges.findIndex((one) => one.step === step), label }];
+    const names = targets.map((target) => {
+      const name = nameOf(target);
+      const isShared = others.some((other) => nameOf(other) === name);
+      const file = this.nameOf(target.definition.file);
+      return name && !isShared ? name : `${name || 'a function'} in ${file}`;
+    });
+    return { kind: 'branch', choice, label: `it is ${[...new Set(names)].join(' or ')}` };
+  }
+
+  /** What one function does for these kinds of object, with an arm for each way in which it differs. */
+  private visitEach(targets: CallNode[], position: Position): Passage[] {
+    const [only] = targets;
+    if (only && targets.length === 1) return this.visit(only, position);
+    const stories = new Map<string, { inner: Passage[]; targets: CallNode[] }>();
+    for (const target of targets) {
+      const { messages } = this;
+      const inner = this.visit(target, position);
+      const key = storyKey(inner);
+      // Where only new calls are drawn, having none does not show a difference.
+      const same = stories.get(key) ?? (position.onlyNew && !key ? [...stories.values()][0] : undefined);
+      if (same) this.messages = messages;
+      if (same) same.targets.push(target);
+      else stories.set(key, { inner, targets: [target] });
+    }
+    return [...stories.values()].flatMap(({ inner, targets: own }) =>
+      stories.size === 1 || inner.length === 0
+        ? inner
+        : [{ frames: [this.targetFrame(0, own, [])], inner }],
+    );
   }
 
   private noteUnresolved({ definition, unresolved, finished }: CallNode): void {
@@ -149,16 +195,27 @@ class Walk {
     }
   }
 
-  private follow(caller: Definition, edge: CallEdge, outer: Position): Passage | undefined {
+  private follow(
+    caller: Definition,
+    edge: CallEdge,
+    targets: CallNode[],
+    outer: Position,
+  ): Passage | undefined {
     const { step, target, label, inferred, exception } = edge;
     const { definition } = target;
-    const from = this.nameOf(caller.file);
+    const [from, to] = [this.nameOf(caller.file), this.nameOf(definition.file)];
     const { line } = step ?? caller;
     const frames = step?.frames ?? [];
-    const inHandler = outer.inHandler || frames.some(({ kind }) => kind === 'handler');
+    const inHandler =
+      outer.inHandler || frames.some(({ kind, after }) => kind === 'handler' && !after);
+    const async = definition.kind === 'function' && definition.async;
+    const call = { from, to, label, line, async, inferred, in_handler: inHandler };
+    const recursion = step && this.running.has(definition) ? call : undefined;
     if (definition.file === caller.file) {
-      const inner = this.visit(target, { ...outer, inHandler });
-      return inner.length > 0 ? { frames, exception, inner } : undefined;
+      const inner = this.visitEach(targets, { ...outer, inHandler });
+      const passage = { frames, recursion, exception, inner };
+      if (recursion) this.recursesInto.set(passage, definition);
+      return recursion || inner.length > 0 ? passage : undefined;
     }
     if (outer.depth === this.maxDepth) {
       if (step) this.cutOff.set(step, `${label} at ${from}:${line}`);
@@ -169,16 +226,14 @@ class Walk {
     if (step) this.drawn.set(step, (this.drawn.get(step) ?? new Set()).add(definition));
     // A property that is read again and again would crowd out the calls.
     const isRead = step?.kind === 'access' && !step.writes && this.latestVisit.has(definition);
-    const onlyNew = outer.onlyNew || (edge.manner === 'implicit' && wasDrawn);
-    const inner = this.visit(target, { inHandler, onlyNew, depth: outer.depth + 1 });
-    if (inner.length === 0 && (isRead || edge.manner === 'implicit' || (onlyNew && wasDrawn)))
-      return undefined;
+    const { onlyNew } = outer;
+    const messagesBefore = this.messages;
+    const inner = this.visitEach(targets, { inHandler, onlyNew, depth: outer.depth + 1 });
+    const isLeaf = this.messages === messagesBefore;
+    if (isLeaf && (isRead || edge.manner === 'implicit' || (onlyNew && wasDrawn))) return undefined;
 
-    this.messages++;
-    const to = this.nameOf(definition.file);
-    const async = definition.kind === 'function' && definition.async;
-    const call = { from, to, label, line, async, inferred, in_handler: inHandler };
-    return { frames, call, exception, inner };
+    this.mostMessages = Math.max(this.mostMessages, ++this.messages);
+    return { frames, call, recursion, exception, inner };
   }
 }
 
@@ -193,13 +248,13 @@ export function walkCalls(
   maxMessages = Infinity,
 ): CallChain {
   const notes: string[] = [];
-  let walk = new Walk(roots, maxDepth, nameOf, true);
-  if (walk.isTooLong) {
-    walk = new Walk(roots, maxDepth, nameOf, false);
-    notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
-  }
+  // The work of this walk grows only with the code, so it is the one to try at each depth.
+  let walk = new Walk(roots, maxDepth, nameOf, false);
   if (walk.messages > maxMessages && maxDepth > 1)
     return walkCalls(roots, maxDepth - 1, nameOf, maxMessages);
+  const whole = walk.messages <= MAX_REPEATING_MESSAGES && new Walk(roots, maxDepth, nameOf, true);
+  if (whole && !whole.isTooLong) walk = whole;
+  else notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
   if (walk.neverDrawn.length > 0) {
     notes.push(
       `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${namedFew(walk.neverDrawn)}.`,

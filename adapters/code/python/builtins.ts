@@ -30,6 +30,12 @@ export const INVOKERS = words(`
 /** Keywords under which a function is handed over to be called. */
 export const INVOKING_KEYWORDS = words('key target');
 
+/** Functions that end the program. */
+export const EXITS = words('exit os._exit os.abort quit sys.exit');
+
+/** Functions that load the module that their argument names. */
+export const IMPORTERS = words('__import__ import_module importlib.import_module');
+
 /** Celery's ways to call a task. */
 export const TASK_STARTERS = words('apply_async delay');
 

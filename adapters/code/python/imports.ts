@@ -13,7 +13,7 @@ function withParents(module: string): string[] {
 }
 
 export function importsInPython(text: string): string[] {
-  const code = text.replace(/#.*|\\\n/g, ' ');
+  const code = text.replace(/#.*|\\\r?\n/g, ' ');
   return [...code.matchAll(IMPORT)].flatMap(([, from, list = '']) => {
     const names = list.split(',').flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item)?.[0] ?? []);
     return from

@@ -9,9 +9,10 @@ import {
   type Expression,
   type Outline,
 } from '../../../domain/flow/outline.js';
+import { quote } from '../labels.js';
 import { resultOf } from '../library-calls.js';
 import { childrenOf, field, OutlineBuilder, type NodeReader } from '../outline-builder.js';
-import { INVOKERS, INVOKING_KEYWORDS, LIBRARY_CALLS, TASK_STARTERS } from './builtins.js';
+import { EXITS, IMPORTERS, INVOKERS, INVOKING_KEYWORDS, LIBRARY_CALLS, TASK_STARTERS } from './builtins.js';
 import { readAnnotation, readClass, readFunction, readLambda, readName } from './definitions.js';
 import { STATEMENT_READERS } from './statements.js';
 
@@ -50,7 +51,14 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const attribute = target.text === 'getattr' ? literalName(field(node, 'arguments')) : undefined;
   if (attribute && args[0]) return builder.reference(attribute, args[0].value);
 
-  const call = builder.addCall(field(target, 'attribute') ?? target, callee, args);
+  const at = field(target, 'attribute') ?? target;
+  if (IMPORTERS.has(target.text))
+    return builder.addComputedImport(at, quote(childrenOf(field(node, 'arguments'))[0]));
+  // A file may give the name `exit` to something of its own.
+  if (EXITS.has(target.text) && !builder.outline.names.has(target.text))
+    builder.addWays([{ exit: 'exits' }]);
+
+  const call = builder.addCall(at, callee, args);
   const name = calleeName(call);
   // In `Base.save(self, row)`, the first argument is the receiver.
   if (args[0]?.value.kind === 'self' && name === builder.enclosing[0]?.name) args.shift();
@@ -118,10 +126,6 @@ const READERS: Record<string, NodeReader> = {
   subscript: readSubscript,
   list_splat: (node, builder) => elementOf(readLast(node, builder)),
   dictionary_splat: (node, builder) => elementOf(readLast(node, builder)),
-  return_statement(node, builder) {
-    builder.addReturn(readLast(node, builder));
-    return UNKNOWN;
-  },
   yield(node, builder) {
     builder.addReturn(readCollection(node, builder));
     return UNKNOWN;

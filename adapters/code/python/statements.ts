@@ -7,15 +7,18 @@ import {
   type Expression,
 } from '../../../domain/flow/outline.js';
 import {
+  addFork,
   frameOf,
-  quote,
+  jumpReader,
+  readArm,
   readChoice,
-  readLoopBody,
-  readShortCircuit,
+  readLoop,
+  readOperands,
   readStatements,
   readTry,
   readWhile,
 } from '../control-flow.js';
+import { quote } from '../labels.js';
 import {
   childrenOf,
   field,
@@ -64,30 +67,32 @@ function readAssignment(node: Node, builder: OutlineBuilder): Expression {
 }
 
 /** A `for` statement, or such a clause of a comprehension. */
-function readFor<Result>(node: Node, readBody: () => Result, builder: OutlineBuilder): Result {
+function readFor(node: Node, readBody: () => void, builder: OutlineBuilder): Expression {
   const [left, right] = [field(node, 'left'), field(node, 'right')];
   assign(left, elementOf(builder.read(right)), builder);
-  return readLoopBody(node, `for ${quote(left)} in ${quote(right)}`, readBody, builder);
+  return readLoop(node, `for ${quote(left)} in ${quote(right)}`, readBody, builder);
 }
 
 /** The loops and conditions run before the expression that is written first. */
 function readComprehension(node: Node, builder: OutlineBuilder): Expression {
   const [body, ...clauses] = childrenOf(node);
-  function readFrom([clause, ...later]: Node[]): Expression {
-    if (!clause) return builder.read(body);
+  const items: Expression[] = [];
+  function readFrom([clause, ...later]: Node[]): unknown {
+    if (!clause) return items.push(builder.read(body));
     if (clause.type === 'for_in_clause') return readFor(clause, () => readFrom(later), builder);
     const [condition] = childrenOf(clause);
     builder.read(condition);
     return builder.framed([frameOf('branch', clause, quote(condition))], () => readFrom(later));
   }
-  return collectionOf([readFrom(clauses)]);
+  readFrom(clauses);
+  return collectionOf(items);
 }
 
 /** An `elif` is an `if` within an `else`. */
 function readIf([clause, ...later]: Node[], builder: OutlineBuilder): Expression {
   if (!clause || clause.type === 'else_clause') return builder.read(clause);
   const parts = [field(clause, 'condition'), field(clause, 'consequence')];
-  return readChoice(clause, parts, later[0] && (() => readIf(later, builder)), builder);
+  return readChoice(clause, parts, () => readIf(later, builder), builder);
 }
 
 function readIfStatement(node: Node, builder: OutlineBuilder): Expression {
@@ -104,10 +109,19 @@ function readIfStatement(node: Node, builder: OutlineBuilder): Expression {
 function readMatch(node: Node, builder: OutlineBuilder): Expression {
   const subject = field(node, 'subject');
   builder.read(subject);
-  for (const arm of childrenOf(field(node, 'body'))) {
-    const label = `${quote(subject)} matches ${quote(childrenOf(arm)[0])}`;
-    builder.framed([frameOf('branch', node, label, arm)], () => builder.read(arm));
-  }
+  const cases = childrenOf(field(node, 'body'));
+  const arms = cases.map((arm) => {
+    const patterns = childrenOf(arm).filter(({ type }) => type === 'case_pattern');
+    const guard = field(arm, 'guard');
+    const matches = `${quote(subject)} matches ${patterns.map(quote).join(', ')}`;
+    // A guard that fails has run too, so it is not part of the arm.
+    if (guard) builder.framed([frameOf('branch', guard, matches)], () => builder.read(guard));
+    const frame = frameOf('branch', node, `${matches} ${quote(guard)}`.trim());
+    return { frame, body: field(arm, 'consequence') };
+  });
+  const read = arms.map(({ frame, body }) => readArm(frame, () => builder.read(body), builder));
+  const takesAll = arms.at(-1)?.frame.label.endsWith(' matches _');
+  addFork(node, takesAll ? read : [...read, { ways: [] }], builder);
   return UNKNOWN;
 }
 
@@ -150,11 +164,12 @@ export const STATEMENT_READERS: Record<string, NodeReader> = {
   set_comprehension: readComprehension,
   dictionary_comprehension: readComprehension,
   generator_expression: readComprehension,
-  boolean_operator: (node, builder) => either(readShortCircuit(node, builder)),
-  for_statement(node, builder) {
-    readFor(node, () => builder.read(field(node, 'body')), builder);
-    return builder.read(field(node, 'alternative'));
-  },
+  boolean_operator: (node, builder) => either(readOperands(node, builder)),
+  for_statement: (node, builder) => readFor(node, () => builder.read(field(node, 'body')), builder),
+  return_statement: jumpReader('returns'),
+  raise_statement: jumpReader('raises'),
+  break_statement: jumpReader('breaks'),
+  continue_statement: jumpReader('continues the loop'),
   conditional_expression(node, builder) {
     const [whenTrue, condition, whenFalse] = childrenOf(node);
     return readChoice(node, [condition, whenTrue], () => builder.read(whenFalse), builder);

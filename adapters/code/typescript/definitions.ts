@@ -187,6 +187,10 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
     for (const parameter of single ? [single] : childrenOf(field(node, 'parameters'))) {
       readParameter(parameter, definition, builder);
     }
+    const list = childrenOf(field(node, 'parameters'));
+    const isOpen = list.some((one) => field(one, 'pattern')?.type === 'rest_pattern');
+    if (/\.[cm]?tsx?$/.test(definition.file) && !isOpen)
+      definition.mostArguments = definition.parameters.length;
     builder.addReturn(builder.read(body));
   });
   return { kind: 'definition', definition };

@@ -12,7 +12,8 @@ import {
   type Frame,
   type Outline,
 } from '../../../domain/flow/outline.js';
-import { frameOf, quote } from '../control-flow.js';
+import { frameOf, readRightSide } from '../control-flow.js';
+import { quote } from '../labels.js';
 import { resultOf } from '../library-calls.js';
 import {
   childrenOf,
@@ -80,8 +81,12 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const list = field(node, 'arguments');
   let callee = builder.read(target);
   const values = builder.readChildren(list);
-  if (target.type === 'import' || target.text === 'require')
-    return values[0]?.kind === 'text' ? builder.addImport(values[0].text) : { kind: 'foreign' };
+  if (target.type === 'import' || target.text === 'require') {
+    return values[0]?.kind === 'text'
+      ? builder.addImport(values[0].text)
+      : builder.addComputedImport(target, quote(childrenOf(list)[0]));
+  }
+  if (target.text === 'process.exit') builder.addWays([{ exit: 'exits' }]);
   if (
     callee.kind === 'reference' &&
     callee.receiver &&
@@ -123,7 +128,7 @@ function readAssignment(node: Node, builder: OutlineBuilder): Expression {
   const left = field(node, 'left');
   const property = field(left, 'property');
   const object = builder.read(property ? field(left, 'object') : left);
-  const value = builder.read(field(node, 'right'));
+  const value = readRightSide(node, () => builder.read(field(node, 'right')), builder);
   const isMember = property && property.text !== 'prototype';
   const target = isMember ? builder.access(property, object, true) : object;
   // In JavaScript, the first assignment to a property also declares it.
@@ -228,10 +233,6 @@ const READERS: Record<string, NodeReader> = {
   array: (node, builder) => collectionOf(builder.readChildren(node)),
   subscript_expression: (node, builder) =>
     elementOf(builder.read(field(node, 'object')), builder.read(field(node, 'index'))),
-  return_statement(node, builder) {
-    builder.addReturn(readFirst(node, builder));
-    return UNKNOWN;
-  },
   jsx_expression(node, builder) {
     builder.addCallbacks(node, readFirst(node, builder));
     return UNKNOWN;
