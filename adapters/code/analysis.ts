@@ -12,12 +12,16 @@ import { walkCalls, type CallChain } from '../../domain/flow/walk.js';
 import type { Language, Sources } from './language.js';
 import { outlineFiles, withinStack } from './syntax.js';
 
+/** Where the depth may be lowered, a diagram with more participants than this is too wide to read. */
+const MAX_UNCHOSEN_FILES = 25;
+
 export interface AnalysisJob extends Sources {
   /** Without it, only the routes and commands are listed. */
   flow?: {
     file: string;
     symbol: string;
     maxDepth: number;
+    /** If it is given, the depth is lowered to keep the diagram readable. */
     maxMessages?: number;
     /** In epoch milliseconds. */
     deadline: number;
@@ -124,8 +128,10 @@ export async function analyze(
     onProgress({ ...progress });
   };
   const feature = new Feature(outlines, names, checker, language.builtinMethods, keepTime);
-  const { roots, outOfTime } = await buildCallGraph(feature, start.definitions, flow.maxDepth);
-  const chain = walkCalls(roots, flow.maxDepth, nameOf, flow.maxMessages);
+  const maxFiles = flow.maxMessages === undefined ? Infinity : MAX_UNCHOSEN_FILES;
+  const graph = await buildCallGraph(feature, start.definitions, flow.maxDepth, maxFiles);
+  const { roots, depth, outOfTime } = graph;
+  const chain = walkCalls(roots, depth, nameOf, flow.maxMessages);
   const openImports = outlines
     .filter(({ file }) => chain.files.includes(file))
     .flatMap((one) => names.openImportsOf(one))

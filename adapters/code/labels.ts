@@ -13,6 +13,18 @@ const LITERAL_MARK = '\uFFFC';
 
 const SINGLE_TERM = /^(identifier|attribute|call|subscript|(member|call|subscript)_expression)$/;
 
+const PAIRS = [
+  ['==', '!='],
+  ['===', '!=='],
+  ['is', 'is not'],
+] as const;
+const OPPOSITES = new Map(
+  PAIRS.flatMap(([one, other]): [string, string][] => [
+    [one, other],
+    [other, one],
+  ]),
+);
+
 function bare(node: Node | undefined): Node | undefined {
   return node?.type === 'parenthesized_expression' ? bare(childrenOf(node)[0]) : node;
 }
@@ -48,5 +60,10 @@ export function prefixed(word: string, source: Node | undefined): string {
 export function negate(source: Node | undefined): string {
   const node = bare(source);
   const isDenial = node?.type === 'not_operator' || field(node, 'operator')?.text === '!';
-  return isDenial ? quote(field(node, 'argument')) : prefixed('not', node);
+  if (isDenial) return quote(field(node, 'argument'));
+  const [left, operator, right, ...more] = node?.children ?? [];
+  const opposite = more.length === 0 && OPPOSITES.get(operator?.type ?? '');
+  if (!opposite || !left || !right || bare(left) !== left || bare(right) !== right)
+    return prefixed('not', node);
+  return shorten(`${quote(left)} ${opposite} ${quote(right)}`, MAX_QUOTED);
 }

@@ -18,6 +18,8 @@ import {
 } from '../../domain/flow/outline.js';
 import type { Way } from './exits.js';
 
+const ASSIGNMENT = /^(assignment|assignment_expression|variable_declarator)$/;
+
 export function childrenOf(node: Node | null | undefined): Node[] {
   const children = node?.namedChildren ?? [];
   return children.filter((child): child is Node => child !== null && child.type !== 'comment');
@@ -153,7 +155,9 @@ export class OutlineBuilder {
   /** Gives a name a value in the function or file that is being read. */
   bind(name: Node, value: Expression): void {
     const { names } = this.scope;
-    const { text, startIndex: offset } = name;
+    const { text, parent } = name;
+    // On the right of `app = app.use(…)`, the name still has its earlier value.
+    const offset = parent && ASSIGNMENT.test(parent.type) ? parent.endIndex : name.startIndex;
     names.set(text, [...(names.get(text) ?? []), { offset, value }]);
     if (!this.scope.outer) this.outline.names.add(text);
   }

@@ -36,6 +36,9 @@ const MAX_SCOPES = 6;
 /** A later pass sees what an earlier one stored in fields and closures. */
 const MAX_PASSES = 3;
 
+/** Less than a handler, what it calls and what that calls tells no story. */
+const MIN_LOWERED_DEPTH = 2;
+
 /** A checker throws it to end the work, and to keep what has been resolved so far. */
 export class OutOfTime extends Error {}
 
@@ -115,8 +118,11 @@ class GraphBuilder {
     this.roots = entries.map((entry) => this.nodeFor(entry, NO_SCOPE));
   }
 
-  /** Level by level, so that each function is resolved if any path reaches it within the limit. */
-  async build(maxDepth: number): Promise<void> {
+  /**
+   * Level by level, so that each function is resolved if any path reaches it within the limit.
+   * Returns the depth, which is lower if one more level would pass `maxFiles`.
+   */
+  async build(maxDepth: number, maxFiles: number): Promise<number> {
     let level = new Set(this.roots);
     for (let depth = 0; depth <= maxDepth; depth++) {
       const next = new Set<CallNode>();
@@ -129,7 +135,10 @@ class GraphBuilder {
         }
       }
       level = next;
+      const files = new Set([...this.nodes.keys()].map(({ file }) => file));
+      if (files.size > maxFiles && depth >= MIN_LOWERED_DEPTH) return depth;
     }
+    return maxDepth;
   }
 
   private nodeFor(definition: Definition, scope: Scope): CallNode {
@@ -330,6 +339,7 @@ function countPassed({ passed }: Knowledge): number {
 
 export interface CallGraph {
   roots: CallNode[];
+  depth: number;
   outOfTime: boolean;
 }
 
@@ -338,22 +348,25 @@ export async function buildCallGraph(
   feature: Feature,
   entries: Definition[],
   maxDepth: number,
+  maxFiles = Infinity,
 ): Promise<CallGraph> {
   const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
   const knowledge: Knowledge = { feature, passed: new Map(), lineages };
   const flowCalls = new Map<Definition, Set<Call>>();
   let roots: CallNode[] | undefined;
+  let depth = maxDepth;
   for (let pass = 1; ; pass++) {
     const knownBefore = countPassed(knowledge);
     const builder = new GraphBuilder(knowledge, flowCalls, entries);
     try {
-      await builder.build(maxDepth);
+      depth = await builder.build(depth, maxFiles);
     } catch (error) {
-      if (error instanceof OutOfTime) return { roots: roots ?? builder.roots, outOfTime: true };
+      if (error instanceof OutOfTime)
+        return { roots: roots ?? builder.roots, depth, outOfTime: true };
       throw error;
     }
     roots = builder.roots;
     if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore)
-      return { roots, outOfTime: false };
+      return { roots, depth, outOfTime: false };
   }
 }

@@ -104,7 +104,7 @@ export function draftDiagram(
     title: request.feat_title,
     participants: participantsFor(files),
     steps: [
-      ...stepsOf(calls.length > 0 ? passages : []),
+      ...stepsOf(passages),
       ...closingNotes(findings, calls.length === 0).map((text): Step => ({
         kind: 'note',
         over: entryFile,

@@ -145,7 +145,7 @@ function withoutOptionalFrames(items: Drawn[]): Drawn[] {
 function messageOf({ call, recursion, isAsAbove }: Passage): Step[] {
   const arrow = call ?? recursion;
   if (!arrow) return [];
-  const mark = recursion ? 'recursion: ' : isAsAbove ? `${AS_ABOVE}: ` : '';
+  const mark = recursion ? 'recursion into ' : isAsAbove ? `${AS_ABOVE}, ` : '';
   const { from, to, label, async } = arrow;
   return [{ kind: 'message', from, to, label: mark + label, arrow: async ? 'async' : 'sync' }];
 }

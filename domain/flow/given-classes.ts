@@ -1,7 +1,15 @@
 // Objects of one class can differ by the classes that they were made with, as in `Repository(User)`.
-import { argumentOf, receiverOf, type Call, type ClassDefinition } from './outline.js';
+import {
+  argumentOf,
+  receiverOf,
+  type Call,
+  type ClassDefinition,
+  type Variable,
+} from './outline.js';
 import type { Knowledge } from './tracer.js';
 import { isListed, valueOf, type Scope, type Value } from './values.js';
+
+const MAX_UNTOLD_CLASSES = 2;
 
 type Given = Scope['arguments'];
 
@@ -18,6 +26,11 @@ export function givenClassesIn(all: Given): Given | undefined {
       values.every(isClass),
   );
   return given.length > 0 ? new Map(given) : undefined;
+}
+
+/** Whether these values of a parameter are too many classes to say anything about one object. */
+export function isTooWide(parameter: Variable, values: Value[]): boolean {
+  return values.length > MAX_UNTOLD_CLASSES && !!givenClassesIn(new Map([[parameter, values]]));
 }
 
 /** The classes that this call hands to the constructor, and that to those of its bases. */
@@ -43,7 +56,10 @@ export async function classesGivenBy(
   const base = (await lineages.of(owner)).classes[1];
   const onward = owner.constructors
     .flatMap(({ steps }) => steps)
-    .find((step): step is Call => step.kind === 'call' && (receiverOf(step) ?? step.callee).kind === 'super');
+    .find(
+      (step): step is Call =>
+        step.kind === 'call' && (receiverOf(step) ?? step.callee).kind === 'super',
+    );
   if (!base || !onward || given.size === 0) return given;
   const inherited = await classesGivenBy(onward, base, given, knowledge, passed.add(owner));
   return new Map([...given, ...inherited]);

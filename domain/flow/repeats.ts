@@ -1,14 +1,8 @@
+// Takes out of a scenario's passages what would be drawn twice, or would say nothing.
 import type { Passage } from './walk.js';
 
-/** The same for passages that draw the same. A getter is not drawn each time, so it does not count. */
-export function storyKey(passages: Passage[]): string {
-  return passages
-    .filter(({ call, inner }) => inner.length > 0 || !call?.label.startsWith('get '))
-    .map(({ frames, call, inner }) =>
-      [frames.map(({ label }) => label), call?.line, call?.to, call?.label, storyKey(inner)].join(),
-    )
-    .map((key) => `[${key}]`)
-    .join('');
+function hasCalls(passages: Passage[]): boolean {
+  return passages.some(({ call, inner }) => call !== undefined || hasCalls(inner));
 }
 
 function hasFrames(passages: Passage[]): boolean {
@@ -17,15 +11,45 @@ function hasFrames(passages: Passage[]): boolean {
   );
 }
 
-/** Draws a callee's inside only the first time, unless it is a plain row of calls. */
-export function withoutRepeats(passages: Passage[], seen = new Set<string>()): Passage[] {
+/** The same for passages that draw the same. A getter is not drawn each time, so it does not count. */
+export function storyKey(passages: Passage[]): string {
+  return passages
+    .map(({ frames, call, inner }) => {
+      const inside = storyKey(inner);
+      if (!inside && (!call || call.label.startsWith('get '))) return '';
+      return `[${[frames.map(({ label }) => label), call?.to, call?.label, inside].join()}]`;
+    })
+    .join('');
+}
+
+/** Drops the recursion of a function that draws nothing, and the arms of variants that are alike. */
+function withoutIdleParts(passages: Passage[], drawing: (string | undefined)[]): Passage[] {
+  const kept = passages.flatMap((passage) => {
+    const { call, callee, recursion, isVariant } = passage;
+    const around = hasCalls(passage.inner) ? [...drawing, callee] : drawing;
+    const inner = withoutIdleParts(passage.inner, around);
+    const isDrawn = call ?? (recursion && drawing.includes(callee));
+    return isDrawn || isVariant || inner.length > 0 ? [{ ...passage, inner }] : [];
+  });
+  const [first] = kept;
+  if (!first?.isVariant) return kept;
+  return new Set(kept.map(({ inner }) => storyKey(inner))).size === 1 ? first.inner : kept;
+}
+
+/** A plain row of calls is drawn each time, as diagrams that were saved before have it. */
+function withInsidesOnce(passages: Passage[], latest: Map<string, string>): Passage[] {
   return passages.map((passage) => {
     const { call, inner } = passage;
-    if (call && hasFrames(inner)) {
-      const key = `${call.to} ${call.label} ${storyKey(inner)}`;
-      if (seen.has(key)) return { ...passage, inner: [], isAsAbove: true };
-      seen.add(key);
+    if (call && inner.length > 0) {
+      const [name, story] = [`${call.to} ${call.label}`, storyKey(inner)];
+      if (latest.get(name) === story && hasFrames(inner))
+        return { ...passage, inner: [], isAsAbove: true };
+      latest.set(name, story);
     }
-    return { ...passage, inner: withoutRepeats(inner, seen) };
+    return { ...passage, inner: withInsidesOnce(inner, latest) };
   });
+}
+
+export function withoutRepeats(passages: Passage[]): Passage[] {
+  return withInsidesOnce(withoutIdleParts(passages, []), new Map());
 }

@@ -1,5 +1,5 @@
 import type { Feature } from './feature.js';
-import { classesGivenBy, givenClassesIn } from './given-classes.js';
+import { classesGivenBy, givenClassesIn, isTooWide } from './given-classes.js';
 import type { Lineages } from './lineage.js';
 import {
   argumentOf,
@@ -350,6 +350,7 @@ export class Tracer {
       if ((await this.feature.ask(target)).declarations.includes(variable)) sources.push(value);
     }
     const passed = scope.arguments.get(variable) ?? this.knowledge.passed.get(variable) ?? [];
+    if (!scope.arguments.has(variable) && isTooWide(variable, passed)) return [DOUBTFUL];
     if (!passed.some(isListed)) sources.push(...this.feature.providersFor(variable));
     const values = [...passed, ...(await gather(sources, (source) => this.trace(source, scope)))];
     if (!values.some(isListed) && type) {
@@ -396,7 +397,9 @@ function membersOf(
   return gather(objects.filter(isListed), async (object) => {
     const { captured } = object;
     const members = await gather(classesIn([object]), read);
-    return members.map((one) => (captured && isListed(one) && one.self ? { ...one, captured } : one));
+    return members.map((one) =>
+      captured && isListed(one) && one.self ? { ...one, captured } : one,
+    );
   });
 }
 

@@ -3,6 +3,7 @@ import { groupBy } from './feature.js';
 import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
 import { storyKey } from './repeats.js';
 import type { FlowCall, UnresolvedCall } from './result.js';
+import { placeKey } from './values.js';
 
 /** Up to this many messages, a function's calls are drawn every time that it is called. */
 const MAX_REPEATING_MESSAGES = 200;
@@ -19,6 +20,10 @@ export interface Passage {
   frames: Frame[];
   /** Undefined for a call within a file, which is not drawn. */
   call?: Required<FlowCall>;
+  /** Tells the called function from all others. */
+  callee?: string;
+  /** It is no call, but what the function around it does for some kinds of object. */
+  isVariant?: boolean;
   /** It calls a function that is still running. Within a file, this is all that is drawn of it. */
   recursion?: Required<FlowCall>;
   /** What the callee does was drawn before, and is left out. */
@@ -58,7 +63,6 @@ class Walk {
   private readonly shallowestVisit = new Map<CallNode, number>();
   private readonly latestVisit = new Map<Definition, number>();
   private readonly running = new Set<Definition>();
-  private readonly recursesInto = new Map<Passage, Definition>();
   private visits = 0;
   private mostMessages = 0;
   messages = 0;
@@ -71,7 +75,11 @@ class Walk {
     private readonly repeats: boolean,
   ) {
     const position = { depth: 0, inHandler: false, onlyNew: !repeats };
-    this.passages = roots.map((root) => ({ frames: [], inner: this.visit(root, position) }));
+    this.passages = roots.map((root) => ({
+      frames: [],
+      callee: placeKey(root.definition),
+      inner: this.visit(root, position),
+    }));
   }
 
   get isTooLong(): boolean {
@@ -107,7 +115,6 @@ class Walk {
 
     this.running.add(definition);
     const passages: Passage[] = [];
-    const messagesBefore = this.messages;
     const byStep = groupBy(edges, ({ step }) => step);
     let visitsBeforeCall = this.visits;
     let latestCall: Step | undefined;
@@ -136,14 +143,7 @@ class Walk {
       passages.push(passage);
     }
     if (!isRecursive) this.running.delete(definition);
-    const drawsNothing = this.messages === messagesBefore;
-    return drawsNothing ? passages.filter((one) => this.isOpenRecursion(one)) : passages;
-  }
-
-  /** Recursion is marked only in a function that draws something, which is known when it ends. */
-  private isOpenRecursion(passage: Passage): boolean {
-    const target = this.recursesInto.get(passage);
-    return target ? this.running.has(target) : passage.inner.some((one) => this.isOpenRecursion(one));
+    return passages;
   }
 
   private targetFrame(choice: number, targets: CallNode[], others: CallNode[]): Frame {
@@ -168,15 +168,16 @@ class Walk {
       const inner = this.visit(target, position);
       const key = storyKey(inner);
       // Where only new calls are drawn, having none does not show a difference.
-      const same = stories.get(key) ?? (position.onlyNew && !key ? [...stories.values()][0] : undefined);
+      const same =
+        stories.get(key) ?? (position.onlyNew && !key ? [...stories.values()][0] : undefined);
       if (same) this.messages = messages;
       if (same) same.targets.push(target);
       else stories.set(key, { inner, targets: [target] });
     }
     return [...stories.values()].flatMap(({ inner, targets: own }) =>
-      stories.size === 1 || inner.length === 0
+      stories.size === 1
         ? inner
-        : [{ frames: [this.targetFrame(0, own, [])], inner }],
+        : [{ frames: [this.targetFrame(0, own, [])], isVariant: true, inner }],
     );
   }
 
@@ -211,11 +212,12 @@ class Walk {
     const async = definition.kind === 'function' && definition.async;
     const call = { from, to, label, line, async, inferred, in_handler: inHandler };
     const recursion = step && this.running.has(definition) ? call : undefined;
+    const passage = { frames, callee: placeKey(definition), recursion, exception };
+    const messagesBefore = this.messages;
     if (definition.file === caller.file) {
       const inner = this.visitEach(targets, { ...outer, inHandler });
-      const passage = { frames, recursion, exception, inner };
-      if (recursion) this.recursesInto.set(passage, definition);
-      return recursion || inner.length > 0 ? passage : undefined;
+      if (recursion && this.messages === messagesBefore) return { ...passage, inner: [] };
+      return inner.length > 0 ? { ...passage, inner } : undefined;
     }
     if (outer.depth === this.maxDepth) {
       if (step) this.cutOff.set(step, `${label} at ${from}:${line}`);
@@ -227,13 +229,12 @@ class Walk {
     // A property that is read again and again would crowd out the calls.
     const isRead = step?.kind === 'access' && !step.writes && this.latestVisit.has(definition);
     const { onlyNew } = outer;
-    const messagesBefore = this.messages;
     const inner = this.visitEach(targets, { inHandler, onlyNew, depth: outer.depth + 1 });
     const isLeaf = this.messages === messagesBefore;
     if (isLeaf && (isRead || edge.manner === 'implicit' || (onlyNew && wasDrawn))) return undefined;
 
     this.mostMessages = Math.max(this.mostMessages, ++this.messages);
-    return { frames, call, recursion, exception, inner };
+    return { ...passage, call, inner: recursion && isLeaf ? [] : inner };
   }
 }
 
@@ -254,7 +255,8 @@ export function walkCalls(
     return walkCalls(roots, maxDepth - 1, nameOf, maxMessages);
   const whole = walk.messages <= MAX_REPEATING_MESSAGES && new Walk(roots, maxDepth, nameOf, true);
   if (whole && !whole.isTooLong) walk = whole;
-  else notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
+  else
+    notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
   if (walk.neverDrawn.length > 0) {
     notes.push(
       `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${namedFew(walk.neverDrawn)}.`,

@@ -12,7 +12,14 @@ import {
 import { quote } from '../labels.js';
 import { resultOf } from '../library-calls.js';
 import { childrenOf, field, OutlineBuilder, type NodeReader } from '../outline-builder.js';
-import { EXITS, IMPORTERS, INVOKERS, INVOKING_KEYWORDS, LIBRARY_CALLS, TASK_STARTERS } from './builtins.js';
+import {
+  EXITS,
+  IMPORTERS,
+  INVOKERS,
+  INVOKING_KEYWORDS,
+  LIBRARY_CALLS,
+  TASK_STARTERS,
+} from './builtins.js';
 import { readAnnotation, readClass, readFunction, readLambda, readName } from './definitions.js';
 import { STATEMENT_READERS } from './statements.js';
 

@@ -56,7 +56,9 @@ function readSwitch(node: Node, builder: OutlineBuilder): Expression {
   for (const [index, { frame }] of arms.entries())
     if (runsOn && frame) frame.choice = cases[index]?.id ?? 0;
   if (named.every(Boolean)) arms.push({ ways: [] });
-  builder.addWays(runsOn || jumps.length === 0 ? perhaps(node.id, jumps) : [{ choice: node.id, arms }]);
+  builder.addWays(
+    runsOn || jumps.length === 0 ? perhaps(node.id, jumps) : [{ choice: node.id, arms }],
+  );
   return UNKNOWN;
 }
 

@@ -41,10 +41,12 @@ else rows
 else otherwise
  c()
 end
-alt x == 1
- i()
-else otherwise
- j()
+opt x != 0
+ alt x == 1
+  i()
+ else otherwise
+  j()
+ end
 end
 loop for row in rows
  opt row
@@ -94,23 +96,27 @@ opt x.loud
 end
 alt x.kind is 1 or 2
  c()
-else x.kind is anything else
+else x.kind is none of 1, 2
  d()
 end
 loop for row of rows
  opt row, and x.done, then returns
   e()
  end
- f()
+ opt not (row, and x.done)
+  f()
+ end
 end
-g()
-alt on exception
- h()
-else otherwise
- loop while i()
-  i()
-  opt x, and rows
-   j()
+opt no early return
+ g()
+ alt on exception
+  h()
+ else no exception
+  loop while i()
+   i()
+   opt x, and rows
+    j()
+   end
   end
  end
 end`);

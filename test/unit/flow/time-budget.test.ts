@@ -47,6 +47,19 @@ test('a question that outlasts the budget ends the work, and what was found is d
   );
 });
 
+test('work that asks the checker nothing keeps to the budget too', async () => {
+  useFakeClock();
+  const files = [{ path: 'a.ts', text: 'function main() { unknown(); unknown(); }' }];
+  const flow = { file: 'a.ts', symbol: 'main', maxDepth: 5, deadline: Date.now() + 5000 };
+  const job = { files, root: '.', imports: new Map(), names: new Map(), flow };
+  const declarationsOf = vi.fn(async () => []);
+  const language = { ...typescript, startChecker: async () => ({ declarationsOf }) };
+  const { chain } = await analyze(language, job, '', () => void vi.advanceTimersByTime(3000));
+
+  expect(declarationsOf).not.toHaveBeenCalled();
+  expect(chain?.outOfTime).toBe(true);
+});
+
 test.each([
   [
     true,
