@@ -4,10 +4,11 @@ import { sequenceToMermaid } from '../diagram/sequence-mermaid.js';
 import { sequenceToPlantUml } from '../diagram/sequence-plantuml.js';
 import type { Participant, Renderer, Step } from '../diagram/sequence.js';
 import { stepsOf } from './frames.js';
+import type { Passage } from './passage.js';
 import { withoutRepeats } from './repeats.js';
 import { listedName, type FlowRequest } from './request.js';
 import type { FlowCall, FlowDiagram } from './result.js';
-import { namedFew, type Passage } from './walk.js';
+import { namedFew } from './walk.js';
 
 const NO_CALLS_NOTE = 'entry point has no cross-file calls';
 export const CAPTION_PHRASE = '— flow from entry point';

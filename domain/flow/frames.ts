@@ -2,7 +2,7 @@
 import type { Block, Branch, Step } from '../diagram/sequence.js';
 import { allOf } from './conditions.js';
 import type { Frame } from './outline.js';
-import type { Passage } from './walk.js';
+import type { Passage } from './passage.js';
 
 const OTHERWISE = 'otherwise';
 const AS_ABOVE = 'as above';

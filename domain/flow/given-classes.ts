@@ -1,4 +1,6 @@
 // Objects of one class can differ by the classes that they were made with, as in `Repository(User)`.
+import type { Feature } from './feature.js';
+import type { Lineages } from './lineage.js';
 import {
   argumentOf,
   receiverOf,
@@ -6,7 +8,6 @@ import {
   type ClassDefinition,
   type Variable,
 } from './outline.js';
-import type { Knowledge } from './tracer.js';
 import { isListed, valueOf, type Scope, type Value } from './values.js';
 
 const MAX_UNTOLD_CLASSES = 2;
@@ -38,7 +39,7 @@ export async function classesGivenBy(
   call: Call,
   made: ClassDefinition,
   outer: Given,
-  knowledge: Knowledge,
+  knowledge: { feature: Feature; lineages: Lineages },
   passed = new Set<ClassDefinition>(),
 ): Promise<Given> {
   const { feature, lineages } = knowledge;

@@ -1,5 +1,5 @@
 // Takes out of a scenario's passages what would be drawn twice, or would say nothing.
-import type { Passage } from './walk.js';
+import { storyKey, type Passage } from './passage.js';
 
 function hasCalls(passages: Passage[]): boolean {
   return passages.some(({ call, inner }) => call !== undefined || hasCalls(inner));
@@ -9,17 +9,6 @@ function hasFrames(passages: Passage[]): boolean {
   return passages.some(
     ({ frames, inner }) => frames.some(({ after }) => !after?.optional) || hasFrames(inner),
   );
-}
-
-/** The same for passages that draw the same. A getter is not drawn each time, so it does not count. */
-export function storyKey(passages: Passage[]): string {
-  return passages
-    .map(({ frames, call, inner }) => {
-      const inside = storyKey(inner);
-      if (!inside && (!call || call.label.startsWith('get '))) return '';
-      return `[${[frames.map(({ label }) => label), call?.to, call?.label, inside].join()}]`;
-    })
-    .join('');
 }
 
 /** Drops the recursion of a function that draws nothing, and the arms of variants that are alike. */

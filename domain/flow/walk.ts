@@ -1,8 +1,8 @@
 import type { CallEdge, CallNode } from './call-graph.js';
 import { groupBy } from './feature.js';
 import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
-import { storyKey } from './repeats.js';
-import type { FlowCall, UnresolvedCall } from './result.js';
+import { storyKey, type Passage } from './passage.js';
+import type { UnresolvedCall } from './result.js';
 import { placeKey } from './values.js';
 
 /** Up to this many messages, a function's calls are drawn every time that it is called. */
@@ -13,25 +13,6 @@ const MAX_REPEATING_VISITS = 100_000;
 
 const MAX_CANDIDATES = 10;
 const NAMED_IN_NOTE = 5;
-
-/** One call that a function makes, with all that follows from it. */
-export interface Passage {
-  /** Those of the calling function. */
-  frames: Frame[];
-  /** Undefined for a call within a file, which is not drawn. */
-  call?: Required<FlowCall>;
-  /** Tells the called function from all others. */
-  callee?: string;
-  /** It is no call, but what the function around it does for some kinds of object. */
-  isVariant?: boolean;
-  /** It calls a function that is still running. Within a file, this is all that is drawn of it. */
-  recursion?: Required<FlowCall>;
-  /** What the callee does was drawn before, and is left out. */
-  isAsAbove?: boolean;
-  /** It constructs an exception. */
-  exception?: boolean;
-  inner: Passage[];
-}
 
 /** The cross-file calls from an entry point, in the order in which they are made. */
 export interface CallChain {

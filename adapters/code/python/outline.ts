@@ -1,4 +1,5 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { isBound } from '../../../domain/flow/names.js';
 import {
   calleeName,
   collectionOf,
@@ -61,8 +62,8 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const at = field(target, 'attribute') ?? target;
   if (IMPORTERS.has(target.text))
     return builder.addComputedImport(at, quote(childrenOf(field(node, 'arguments'))[0]));
-  // A file may give the name `exit` to something of its own.
-  if (EXITS.has(target.text) && !builder.outline.names.has(target.text))
+  // The code may give the name `exit` to something of its own.
+  if (EXITS.has(target.text) && callee.kind === 'reference' && !isBound(callee))
     builder.addWays([{ exit: 'exits' }]);
 
   const call = builder.addCall(at, callee, args);
