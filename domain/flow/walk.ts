@@ -5,6 +5,8 @@ import { storyKey, type Passage } from './passage.js';
 import type { UnresolvedCall } from './result.js';
 import { placeKey } from './values.js';
 
+export type { Passage };
+
 /** Up to this many messages, a function's calls are drawn every time that it is called. */
 const MAX_REPEATING_MESSAGES = 200;
 
