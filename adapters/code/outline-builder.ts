@@ -16,6 +16,9 @@ import {
   type Step,
   type Variable,
 } from '../../domain/flow/outline.js';
+import type { Way } from './exits.js';
+
+const ASSIGNMENT = /^(assignment|assignment_expression|variable_declarator)$/;
 
 export function childrenOf(node: Node | null | undefined): Node[] {
   const children = node?.namedChildren ?? [];
@@ -42,6 +45,7 @@ export class OutlineBuilder {
   readonly outline: Outline;
   private readonly open: Definition[] = [];
   private frames: Frame[] = [];
+  private ways: Way[] = [];
   private scope: NameScope = { names: new Map() };
 
   constructor(
@@ -81,14 +85,15 @@ export class OutlineBuilder {
   }
 
   inside<Result>(definition: Definition, read: () => Result): Result {
-    const { frames, scope } = this;
+    const { frames, scope, ways } = this;
     this.open.push(definition);
     // An object literal's values are computed where it is written, unlike a function's body.
     if (definition.kind === 'function' || !definition.literal) this.frames = [];
     if (definition.kind === 'function') this.scope = { names: new Map(), outer: scope };
+    this.ways = [];
     const result = read();
     this.open.pop();
-    Object.assign(this, { frames, scope });
+    Object.assign(this, { frames, scope, ways });
     return result;
   }
 
@@ -98,6 +103,19 @@ export class OutlineBuilder {
     const result = read();
     this.frames = frames;
     return result;
+  }
+
+  /** The ways in which the code that is read leaves its block. The caller passes them on. */
+  waysOf(read: () => void): Way[] {
+    const outer = this.ways;
+    const ways = (this.ways = []);
+    read();
+    this.ways = outer;
+    return ways;
+  }
+
+  addWays(ways: Way[]): void {
+    this.ways.push(...ways);
   }
 
   /** For what runs when a definition is made, such as a decorator: its calls are no steps. */
@@ -137,7 +155,9 @@ export class OutlineBuilder {
   /** Gives a name a value in the function or file that is being read. */
   bind(name: Node, value: Expression): void {
     const { names } = this.scope;
-    const { text, startIndex: offset } = name;
+    const { text, parent } = name;
+    // On the right of `app = app.use(…)`, the name still has its earlier value.
+    const offset = parent && ASSIGNMENT.test(parent.type) ? parent.endIndex : name.startIndex;
     names.set(text, [...(names.get(text) ?? []), { offset, value }]);
     if (!this.scope.outer) this.outline.names.add(text);
   }
@@ -145,6 +165,13 @@ export class OutlineBuilder {
   addImport(specifier: string, name?: string): Import {
     const imported: Import = { kind: 'import', file: this.file, specifier, name };
     this.outline.imports.push(imported);
+    return imported;
+  }
+
+  /** Loading a module runs it, and nothing says which one this is. `at` names the loader. */
+  addComputedImport(at: Node, specifier: string): Import {
+    const imported = Object.assign(this.addImport(specifier), { computed: true });
+    this.addCall(at, this.reference(at, imported), []);
     return imported;
   }
 

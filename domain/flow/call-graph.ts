@@ -20,9 +20,11 @@ import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
   DOUBTFUL,
+  gather,
   isListed,
   NO_SCOPE,
   scopeKey,
+  valueOf,
   type Listed,
   type Scope,
   type Value,
@@ -33,6 +35,9 @@ const MAX_SCOPES = 6;
 
 /** A later pass sees what an earlier one stored in fields and closures. */
 const MAX_PASSES = 3;
+
+/** Less than a handler, what it calls and what that calls tells no story. */
+const MIN_LOWERED_DEPTH = 2;
 
 /** A checker throws it to end the work, and to keep what has been resolved so far. */
 export class OutOfTime extends Error {}
@@ -113,8 +118,11 @@ class GraphBuilder {
     this.roots = entries.map((entry) => this.nodeFor(entry, NO_SCOPE));
   }
 
-  /** Level by level, so that each function is resolved if any path reaches it within the limit. */
-  async build(maxDepth: number): Promise<void> {
+  /**
+   * Level by level, so that each function is resolved if any path reaches it within the limit.
+   * Returns the depth, which is lower if one more level would pass `maxFiles`.
+   */
+  async build(maxDepth: number, maxFiles: number): Promise<number> {
     let level = new Set(this.roots);
     for (let depth = 0; depth <= maxDepth; depth++) {
       const next = new Set<CallNode>();
@@ -127,7 +135,10 @@ class GraphBuilder {
         }
       }
       level = next;
+      const files = new Set([...this.nodes.keys()].map(({ file }) => file));
+      if (files.size > maxFiles && depth >= MIN_LOWERED_DEPTH) return depth;
     }
+    return maxDepth;
   }
 
   private nodeFor(definition: Definition, scope: Scope): CallNode {
@@ -149,6 +160,7 @@ class GraphBuilder {
   private async resolve(node: CallNode): Promise<void> {
     this.noteWrappers(node);
     for (const step of node.definition.steps) {
+      this.feature.keepTime();
       if (step.kind === 'call') await this.resolveCall(node, step);
       else if (step.kind === 'access') await this.resolveAccess(node, step);
       else await this.resolveCallback(node, step);
@@ -161,7 +173,7 @@ class GraphBuilder {
   private async calleesOf(call: Call, scope: Scope): Promise<Callees> {
     const attempt = async (tracer: Tracer): Promise<Callees> => {
       const values = await tracer.trace(call.callee, scope);
-      const targets = codeBeforeTypes(await tracer.targetsAmong(values));
+      const targets = await this.withHeirs(codeBeforeTypes(await tracer.targetsAmong(values)));
       return { values, targets, isPartial: tracer.isExhausted };
     };
     const near = await attempt(new Tracer(this.knowledge));
@@ -169,6 +181,22 @@ class GraphBuilder {
     if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call.callee)) return near;
     const far = await attempt(new Tracer(this.knowledge, this.search));
     return far.targets.some(hasBody) || near.targets.length === 0 ? far : near;
+  }
+
+  /** Beside targets with code, a base's placeholder stands for the methods that replace it. */
+  private async withHeirs(targets: Listed[]): Promise<Listed[]> {
+    if (!targets.some(hasBody)) return targets;
+    const replaced = await gather(targets, async (target) => {
+      const { definition, self } = target;
+      if (hasBody(target) || !self) return [target];
+      const heirs = await gather(this.feature.implementationsOf(definition.name), async (method) =>
+        (await this.knowledge.lineages.descends(method.owner, self))
+          ? [valueOf(method, method.owner)]
+          : [],
+      );
+      return heirs.length > 0 ? heirs : [target];
+    });
+    return callablesIn(replaced);
   }
 
   /** A name that the code gives to nothing needs no question to the checker. */
@@ -195,14 +223,12 @@ class GraphBuilder {
       ? await this.calleesOf(call, node.scope)
       : { values: [], targets: [] };
     const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
-    const drawn = new Set<Definition>();
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
       this.noteCall(definition, call);
       node.edges.push({
-        // One method that several kinds of object share is one arrow.
-        manner: drawn.has(definition) ? 'implicit' : 'call',
+        manner: 'call',
         step: call,
         target: this.nodeFor(definition, scope),
         label: labelOf(
@@ -216,7 +242,6 @@ class GraphBuilder {
           callee.kind !== 'super' &&
           (await lineages.isException(definition)),
       });
-      drawn.add(definition);
     }
     const isSettled = !isPartial || targets.some(({ definition }) => declared.includes(definition));
     if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(callee)) return;
@@ -248,10 +273,13 @@ class GraphBuilder {
     if (maker?.kind === 'class') this.noteCall(maker, made.call);
   }
 
-  private noteUnresolved(node: CallNode, { callee, line, unwritten }: Call): void {
+  private noteUnresolved(node: CallNode, call: Call): void {
+    const { callee, line, unwritten } = call;
     const name = unwritten ? lastName(callee) : writtenName(callee);
     const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    const methods = isMethod ? this.feature.implementationsOf(name) : [];
+    const methods = (isMethod ? this.feature.implementationsOf(name) : []).filter(
+      ({ mostArguments = Infinity }) => call.arguments.length <= mostArguments,
+    );
     node.unresolved.push({ label: labelOf(name), line, methods });
   }
 
@@ -264,10 +292,9 @@ class GraphBuilder {
     if (!accessors && !this.feature.hasPlainField(callee.name))
       node.unresolved.push({ label, line, methods: methods.slice(0, 1) });
     const { declarations } = await this.feature.ask(callee);
-    for (const [index, { definition, self }] of (accessors ?? []).entries()) {
-      const isRepeat = accessors?.findIndex((other) => other.definition === definition) !== index;
+    for (const { definition, self } of accessors ?? []) {
       node.edges.push({
-        manner: isRepeat ? 'implicit' : 'call',
+        manner: 'call',
         step: access,
         target: this.nodeFor(definition, { ...NO_SCOPE, self }),
         label,
@@ -312,6 +339,7 @@ function countPassed({ passed }: Knowledge): number {
 
 export interface CallGraph {
   roots: CallNode[];
+  depth: number;
   outOfTime: boolean;
 }
 
@@ -320,22 +348,25 @@ export async function buildCallGraph(
   feature: Feature,
   entries: Definition[],
   maxDepth: number,
+  maxFiles = Infinity,
 ): Promise<CallGraph> {
   const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
   const knowledge: Knowledge = { feature, passed: new Map(), lineages };
   const flowCalls = new Map<Definition, Set<Call>>();
   let roots: CallNode[] | undefined;
+  let depth = maxDepth;
   for (let pass = 1; ; pass++) {
     const knownBefore = countPassed(knowledge);
     const builder = new GraphBuilder(knowledge, flowCalls, entries);
     try {
-      await builder.build(maxDepth);
+      depth = await builder.build(depth, maxFiles);
     } catch (error) {
-      if (error instanceof OutOfTime) return { roots: roots ?? builder.roots, outOfTime: true };
+      if (error instanceof OutOfTime)
+        return { roots: roots ?? builder.roots, depth, outOfTime: true };
       throw error;
     }
     roots = builder.roots;
     if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore)
-      return { roots, outOfTime: false };
+      return { roots, depth, outOfTime: false };
   }
 }

@@ -4,9 +4,11 @@ import { sequenceToMermaid } from '../diagram/sequence-mermaid.js';
 import { sequenceToPlantUml } from '../diagram/sequence-plantuml.js';
 import type { Participant, Renderer, Step } from '../diagram/sequence.js';
 import { stepsOf } from './frames.js';
+import type { Passage } from './passage.js';
+import { withoutRepeats } from './repeats.js';
 import { listedName, type FlowRequest } from './request.js';
 import type { FlowCall, FlowDiagram } from './result.js';
-import { namedFew, type Passage } from './walk.js';
+import { namedFew } from './walk.js';
 
 const NO_CALLS_NOTE = 'entry point has no cross-file calls';
 export const CAPTION_PHRASE = '— flow from entry point';
@@ -93,7 +95,7 @@ export function draftDiagram(
   scenario: string,
   renderer: Renderer,
 ): DraftDiagram {
-  const passages = passagesFor(scenario, findings.passages);
+  const passages = withoutRepeats(passagesFor(scenario, findings.passages));
   const calls = callsIn(passages).map(({ in_handler, ...call }) =>
     scenario === ERROR_SCENARIO ? { ...call, in_handler } : call,
   );
