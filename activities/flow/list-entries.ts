@@ -86,7 +86,7 @@ async function entriesIn(
     ...[...sources.unreadable.values()].sort().map((reason) => `Warning: ${reason}`),
     ...syntaxErrors.map(
       ({ file, line }) =>
-        `Warning: ${file} has a syntax error at line ${line}, so entries may be missing.`,
+        `Warning: ${file} could not be read in full, from line ${line}, so entries may be missing.`,
     ),
   );
   return [...declaredCommands(sources), ...entries];

@@ -49,7 +49,7 @@ function entryNotFound(
   { syntaxErrors, entries }: Analysis,
 ): Error {
   const broken = syntaxErrors.find(({ file }) => file === listedName(entry.file));
-  const cause = broken ? ` (it has a syntax error at line ${broken.line})` : '';
+  const cause = broken ? ` (it could not be read in full, from line ${broken.line})` : '';
   const meant = namedFew(
     nearest(entry.symbol, entries, ({ symbol }) => symbol).map(
       ({ file, symbol }) => `${file}:${symbol}`,
@@ -135,7 +135,7 @@ export async function readCalls(
       .map((reason) => `Warning: ${reason}`),
     ...broken.map(
       ({ file, line }) =>
-        `Warning: ${file} has a syntax error at line ${line}. Only what could be read is drawn.`,
+        `Warning: ${file} could not be read in full, from line ${line}. Only what could be read is drawn.`,
     ),
     ...notesOn(notFollowed),
     ...analysis.notes,

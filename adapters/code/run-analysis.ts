@@ -59,11 +59,11 @@ function awaitAnalysis(
   let abort: () => void;
   return new Promise<Analysis>((resolve, reject) => {
     const fail = (reason: string): void => {
-      const detail = `${checkerName} failed while reading the code: ${reason}. Try again, or list fewer files.`;
+      const detail = `${checkerName} failed while reading the code: ${reason}. Try again, or choose a smaller part of the code.`;
       reject(unavailable('checker_failed', detail));
     };
     silence = setTimeout(() => {
-      const detail = `${checkerName} gave no answer for ${SILENCE_MS / 1000} s and was stopped. Try again, or list fewer files.`;
+      const detail = `${checkerName} gave no answer for ${SILENCE_MS / 1000} s and was stopped. Try again, or choose a smaller part of the code.`;
       reject(unavailable('checker_timed_out', detail));
     }, SILENCE_MS);
     abort = () => reject(signal?.reason);

@@ -127,11 +127,14 @@ class RoutingReader implements Routing {
   }
 
   /** The path of `router.route(path).get(…).post(…)`. */
-  private chainedPath(call: Call): Expression | undefined {
+  private chainedPath(call: Call, seen: Call[] = []): Expression | undefined {
     const earlier = this.names.resolve(receiverOf(call));
-    if (earlier.kind !== 'result') return undefined;
+    // A name can stand for a call on itself, as in `node = node.get(key)`.
+    if (earlier.kind !== 'result' || seen.includes(call)) return undefined;
     if (calleeName(earlier.call) === 'route') return valuesOf(earlier.call)[0];
-    return VERB.test(calleeName(earlier.call)) ? this.chainedPath(earlier.call) : undefined;
+    return VERB.test(calleeName(earlier.call))
+      ? this.chainedPath(earlier.call, [...seen, call])
+      : undefined;
   }
 
   private readVerb(call: Call, router: Router): void {

@@ -49,7 +49,7 @@ function passesOn({ kind, callee }: Step, { parameters }: FunctionDefinition): b
 function canFollow(earlier: Step, later: Step): boolean {
   return earlier.frames.every(
     (frame) =>
-      later.frames.includes(frame) ||
+      later.frames.some((one) => one === frame || one.after?.arm === frame) ||
       (!frame.exit && later.frames.every(({ choice }) => choice !== frame.choice)),
   );
 }

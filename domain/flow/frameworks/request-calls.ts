@@ -34,10 +34,10 @@ class Frames {
   /** A loop or an exit around a registration is part of starting up, and not of a request. */
   around({ site, onlyIf }: Hook): Frame[] {
     const conditions = (site?.frames ?? [])
-      .filter(({ kind, label }) => kind !== 'loop' && kind !== 'handler' && label !== '')
-      .map(({ kind, choice, label }) =>
-        this.of(kind === 'rest' ? 'otherwise' : kind, `${site?.file}:${choice}`, label),
-      );
+      .filter(
+        ({ kind, label, after }) => kind !== 'loop' && kind !== 'handler' && label !== '' && !after,
+      )
+      .map(({ kind, choice, label }) => this.of(kind, `${site?.file}:${choice}`, label));
     return onlyIf ? [...conditions, this.of('branch', onlyIf, onlyIf)] : conditions;
   }
 }

@@ -194,6 +194,6 @@ test('warns of a syntax error, draws what can be read, and takes no settings fro
   expect(arrowsOf(result)).toEqual(['app/main.py -> app/b.py: work()']);
   expect(result.notes).toEqual([
     'Passed over, as not Python: Makefile, pyrightconfig.json.',
-    'Warning: app/b.py has a syntax error at line 4. Only what could be read is drawn.',
+    'Warning: app/b.py could not be read in full, from line 4. Only what could be read is drawn.',
   ]);
 });

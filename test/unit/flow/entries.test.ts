@@ -222,3 +222,8 @@ test.each([
   const halves = halvesOf({ kind: 'definition', definition: outlines[0].definitions[0] }, names);
   expect(halves !== undefined).toBe(isSplit);
 });
+
+test('names that stand for calls on each other are no route', async () => {
+  const files = { 'app.ts': `${EXPRESS}var a = b.get('/a', f);\nvar b = a.get('/b', f);` };
+  expect(await entriesOf(files)).toEqual([]);
+});
