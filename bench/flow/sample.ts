@@ -4,7 +4,10 @@ import { sha256 } from '../../domain/hash.js';
 import { packagePath } from '../../config/package.js';
 import type { Measurement } from './accuracy.js';
 
-const ARROWS_PER_SUBJECT = 10;
+const ARROWS_PER_SUBJECT = 9;
+
+/** Another seed draws a new sample. */
+const SEED = 'third';
 
 export interface SampledArrow {
   key: string;
@@ -21,7 +24,7 @@ export function sampleArrows({ subject, root, drawn }: Measurement): SampledArro
     ]),
   );
   return [...arrows]
-    .sort(([one], [other]) => sha256(one).localeCompare(sha256(other)))
+    .sort(([one], [other]) => sha256(SEED + one).localeCompare(sha256(SEED + other)))
     .slice(0, ARROWS_PER_SUBJECT)
     .map(([key, { from, line }]) => ({
       key,
@@ -29,7 +32,7 @@ export function sampleArrows({ subject, root, drawn }: Measurement): SampledArro
     }));
 }
 
-/** Model-labelled: whether the call on that line can reach that name in that file. */
+/** Model-labelled: whether, in this flow, the call can reach that target. Conditions are not evaluated. */
 export function readLabels(): Map<string, boolean> {
   const rows = readFileSync(packagePath('bench/flow/model-labels.tsv'), 'utf8').trim().split('\n');
   return new Map(

@@ -15,7 +15,13 @@ const unresolvedSchema = z.object({
   from: z.string(),
   label: z.string(),
   line: z.number(),
-  candidates: z.array(z.string()).describe('Listed methods of that name, as file:Class.method.'),
+  candidates: z.array(z.string()).describe('What it may reach, as file:Class.method.'),
+});
+
+const notFollowedSchema = z.object({
+  from: z.string(),
+  module: z.string().describe('As the import writes it.'),
+  reason: z.enum(['package', 'not_listed', 'test', 'not_read', 'not_found']),
 });
 
 const axisSchema = z.object({
@@ -56,6 +62,14 @@ const drawnSchema = z.object({
   status: z.enum(['ok', 'review_failed']),
   diagrams: z.array(diagramSchema),
   unresolved: z.array(unresolvedSchema),
+  not_followed: z
+    .array(notFollowedSchema)
+    .optional()
+    .describe('Absent from the runs of 0.3.0 and before.'),
+  out_of_time: z
+    .literal(true)
+    .optional()
+    .describe('The time budget ran out, so calls may be missing.'),
   notes: z.array(z.string()),
 });
 
@@ -83,3 +97,16 @@ export type FlowDiagram = z.infer<typeof diagramSchema>;
 export type DrawnFlow = z.infer<typeof drawnSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 export type FlowResult = z.infer<typeof flowResultSchema>;
+export type NotFollowed = z.infer<typeof notFollowedSchema>;
+
+export interface FlowEntry {
+  kind: 'route' | 'command';
+  file: string;
+  symbol: string;
+  line: number;
+}
+
+export interface FlowEntries {
+  entries: FlowEntry[];
+  notes: string[];
+}

@@ -1,35 +1,45 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { foldersAbove } from '../../../domain/flow/imports.js';
 import type { CheckerStart } from '../language.js';
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [] : [folder, ...foldersAbove(folder)];
-}
 
 /**
  * The folders that absolute imports start from: the source root, unless it is itself a package,
- * and any folder from which a dotted import leads to a listed file.
+ * and those from which an import was found. Pyright itself looks beside the importing file.
  */
-function importRoots({ files, outlines, root }: CheckerStart): string[] {
-  const imported = new Set(
-    outlines
-      .flatMap(({ imports }) => [...imports.values()])
-      .flatMap(({ module, name }) => [module, `${module}/${name}`]),
-  );
+function importRoots({ files, imports, root }: CheckerStart): string[] {
   const isPackage = files.some(({ path }) => path === posix.join(root, '__init__.py'));
-  const roots = new Set(isPackage ? [posix.dirname(root)] : [root]);
-  for (const { path } of files) {
-    const module = path.replace(/(\/__init__)?\.py$/, '');
-    for (const folder of foldersAbove(path).slice(1)) {
-      if (imported.has(posix.relative(folder, module))) roots.add(folder);
-    }
+  const found = [...imports].flatMap(([from, destinations]) =>
+    [...destinations.values()].flatMap((to) =>
+      'root' in to && to.root && to.root !== posix.dirname(from) ? [to.root] : [],
+    ),
+  );
+  return [...new Set([isPackage ? posix.dirname(root) : root, ...found])];
+}
+
+function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+/**
+ * Pyright's stubs of the standard library, without those of other packages. For an answer that
+ * lies in a stub, Pyright looks for the stub's source. If there is none, it searches along all the
+ * imports that lead to the stub, which can take minutes. So each stub gets an empty source.
+ */
+function writeTypeshed(folder: string): void {
+  const pyright = dirname(createRequire(import.meta.url).resolve('pyright/package.json'));
+  const stubs = join(pyright, 'dist/typeshed-fallback/stdlib');
+  for (const stub of globSync('**/*.pyi', { cwd: stubs })) {
+    write(join(folder, 'stubs/sources', stub.replace(/i$/, '')), '');
   }
-  return [...roots];
+  symlinkSync(stubs, join(folder, 'stdlib'), 'junction');
 }
 
 /** Writes the listed files, and Plenum's own settings for Pyright. Returns the files' folder. */
-export async function writeScratchProject(start: CheckerStart): Promise<string> {
+export function writeScratchProject(start: CheckerStart): string {
   const { files, scratch } = start;
   const contents = new Map(files.map(({ path, text }) => [path, text]));
   const roots = importRoots(start);
@@ -41,18 +51,17 @@ export async function writeScratchProject(start: CheckerStart): Promise<string> 
       contents.set(index, '');
   }
   const copy = join(scratch, 'listed-files');
-  for (const [path, text] of contents) {
-    await mkdir(dirname(join(copy, path)), { recursive: true });
-    await writeFile(join(copy, path), text);
-  }
+  for (const [path, text] of contents) write(join(copy, path), text);
+  writeTypeshed(join(scratch, 'typeshed'));
   const settings = {
     include: ['listed-files'],
     exclude: ['nothing'],
     extraPaths: roots.map((root) => join(copy, root)),
+    typeshedPath: 'typeshed',
     pythonVersion: '3.13',
     pythonPlatform: 'All',
     typeCheckingMode: 'off',
   };
-  await writeFile(join(scratch, 'pyrightconfig.json'), JSON.stringify(settings));
+  write(join(scratch, 'pyrightconfig.json'), JSON.stringify(settings));
   return copy;
 }
