@@ -1,6 +1,6 @@
 import { escapeMarkdown, oneLine, quoteMarkdown } from '../markdown.js';
 import type { Coverage } from './coverage.js';
-import type { Quote } from './faults/fault.js';
+import type { Quote } from './faults/page.js';
 import type { ChecklistPoint } from './personas/persona.js';
 import type { Finding } from './review.js';
 import { shorten } from '../words.js';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { Discussion, Voter } from '../../domain/discussion/discussion.js';
-import { isAdvisory } from '../../domain/discussion/votes.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { LongList } from '../ui/long-list.js';
@@ -9,7 +8,9 @@ import { BALLOTS } from './looks.js';
 import { VoteBar, VoteCounts } from './vote-bar.js';
 
 function VoterRow({ voter }: { voter: Voter }): ReactNode {
-  const { participant, agent, vote, failed } = voter;
+  const { participant, agent, vote, failed, counted } = voter;
+  // An agent that only failed may be uncounted for want of a seat, though its vote would count.
+  const isAdvisory = !counted && (vote !== null || !failed);
   return (
     <li>
       <div className="spread">
@@ -19,7 +20,7 @@ function VoterRow({ voter }: { voter: Voter }): ReactNode {
           (failed ? <Badge label="Failed" tone="bad" /> : <span className="muted">No vote</span>)}
       </div>
       {failed && <p className="muted indented">Its latest review failed: {failed}</p>}
-      {isAdvisory(voter) && <p className="muted indented">Advisory: not counted</p>}
+      {isAdvisory && <p className="muted indented">Advisory: not counted</p>}
     </li>
   );
 }

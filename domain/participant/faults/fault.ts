@@ -1,13 +1,4 @@
-import type { Page } from './page.js';
-
-/** Words of the document or of a comment, with where they stand. */
-export interface Quote {
-  text: string;
-  section?: string | undefined;
-  author?: string | undefined;
-  /** From 1. */
-  line?: number | undefined;
-}
+import type { Page, Quote } from './page.js';
 
 /** Something wrong with a document that can be shown. */
 export interface Fault {

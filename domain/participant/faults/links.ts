@@ -1,5 +1,5 @@
-import type { Check, Fault, Quote } from './fault.js';
-import { quoteOf, readPage, type Page, type Part } from './page.js';
+import type { Check, Fault } from './fault.js';
+import { quoteOf, readPage, type Page, type Part, type Quote } from './page.js';
 import { decoded, fileOf, referencesIn } from './references.js';
 
 /** Two capitalised words, as in "[Save][Cancel]", are buttons. */

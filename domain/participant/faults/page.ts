@@ -1,7 +1,15 @@
 import { oneLine, type Token } from '../../markdown.js';
 import { readMarkdown } from '../../markdown/reading.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
-import type { Quote } from './fault.js';
+
+/** Words of the document or of a comment, with where they stand. */
+export interface Quote {
+  text: string;
+  section?: string | undefined;
+  author?: string | undefined;
+  /** From 1. */
+  line?: number | undefined;
+}
 
 /** A heading, paragraph, list item, table row or block of code. */
 export interface Part extends Quote {

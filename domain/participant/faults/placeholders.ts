@@ -1,5 +1,5 @@
-import { bySection, type Check, type Quote } from './fault.js';
-import { isUnder, quoteOf, statementsOf, type Part } from './page.js';
+import { bySection, type Check } from './fault.js';
+import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js';
 import { isInOpenSection } from './questions.js';
 
 const BLANK = String.raw`(?:insert|describe|fill[ -]in|placeholder|todo|tbd|specify)\b[^[\]<>]{0,80}`;

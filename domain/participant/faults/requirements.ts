@@ -1,6 +1,6 @@
 import { labelOf, tellerOf } from '../../workflow-docs/prd/labels.js';
-import { bySection, type Check, type Quote } from './fault.js';
-import { isUnder, quoteOf, statementsOf, type Part } from './page.js';
+import { bySection, type Check } from './fault.js';
+import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js';
 
 /** Qualities of a product that have a usual measure, so that to demand one without it is a fault. */
 const MEASURABLE =
