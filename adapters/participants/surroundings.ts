@@ -2,22 +2,28 @@ import { posix } from 'node:path';
 import { DISCUSSION_SUFFIX, summaryPath } from '../../domain/discussion/paths.js';
 import { PlenumError } from '../../domain/errors.js';
 import type { LinkedFile, Surroundings } from '../../domain/participant/faults/fault.js';
-import type { Page } from '../../domain/participant/faults/page.js';
+import { readPage, type Page } from '../../domain/participant/faults/page.js';
 import {
   pathInAddress,
   referencesOf,
   type Reference,
 } from '../../domain/participant/faults/references.js';
+import { distanceBetween } from '../../domain/participant/faults/sections.js';
 import { isPrivatePath, workspacePath } from '../../domain/paths.js';
 import { readText } from '../../domain/text.js';
 import type { Store } from '../store/store.js';
 
-const TEMPLATE_NAME = /^(?:[\dxn]+-|_)?(?:[a-z]+[-_])?(?:\d+-)?template\.md$/i;
+const VARIANT = '(?:short|long|full|minimal|bare|simple|light|lite)';
+const TEMPLATE_NAME = new RegExp(
+  String.raw`^(?:[\dxn]+-|_)?(?:[a-z]+[-_])?(?:\d+-)?(?:${VARIANT}[-_])?template(?:[-_]${VARIANT})*\.md$`,
+  'i',
+);
 /** For a folder of numbered proposals whose template stands one level up, as `text/` beside it. */
 const OUTER_TEMPLATES = ['0000-template.md', '000-template.md', 'template.md'];
 /** On a forge, each file is a request. */
 const MOST_FILES = 40;
 const MOST_NEIGHBOURS = 5;
+const MOST_TEMPLATES = 5;
 
 /** Undefined where the store will not say, as for a path outside the workspace. */
 async function lookUp(store: Store, written: string): Promise<LinkedFile | undefined> {
@@ -89,18 +95,27 @@ async function fileAt(
   return beside.includes(target) && numberOf(target) > 0 ? lookUp(store, target) : undefined;
 }
 
+/** Of several, the one that the document is most like. */
 async function templateOf(
   store: Store,
   path: string,
+  page: Page,
   beside: string[],
 ): Promise<Surroundings['template']> {
   const own = beside.filter((each) => TEMPLATE_NAME.test(posix.basename(each)));
   const outer = OUTER_TEMPLATES.slice(0, numberOf(path) >= 0 ? undefined : 1);
-  for (const each of [...own, ...outer.map((name) => posix.join(path, '../..', name))]) {
+  const paths = own.length > 0 ? own : outer.map((name) => posix.join(path, '../..', name));
+  let best: Surroundings['template'];
+  let least = Infinity;
+  for (const each of paths.slice(0, MOST_TEMPLATES)) {
     const text = (await lookUp(store, each))?.text;
-    if (text !== undefined) return { path: each, text };
+    if (text === undefined) continue;
+    const distance = distanceBetween(page, readPage(text));
+    // Of two with the same sections, the longer says which are optional.
+    if (distance < least || (distance === least && text.length > (best?.text.length ?? 0)))
+      [best, least] = [{ path: each, text }, distance];
   }
-  return undefined;
+  return best;
 }
 
 async function textsOf(store: Store, paths: string[]): Promise<string[]> {
@@ -126,7 +141,7 @@ export async function readSurroundings(
   }
   if (!hasKind) return { files };
 
-  const template = await templateOf(store, path, beside);
+  const template = await templateOf(store, path, page, beside);
   const number = numberOf(path);
   if (!(number > 0)) return { files, template };
   const numbered = beside

@@ -38,7 +38,11 @@ export const unknownSections: Check = ({ parts }) => {
       .slice(0, MOST_READ)
       .filter(({ part, words }) => {
         const { text } = quoteOf(part, words);
-        return !OTHER_DOCUMENT.test(text) && !part.links.some((link) => text.includes(link.text));
+        const isHere = /^ (?:above|below)/.test(text.split(words)[1] ?? '');
+        return (
+          (isHere || !OTHER_DOCUMENT.test(text.replace(words, ''))) &&
+          !part.links.some((link) => text.includes(link.text))
+        );
       });
   // "Section 4.2" may be the second item of section 4, where no heading is numbered that deep.
   const depth = numbers.reduce((most, own) => Math.max(most, own.split('.').length), 0);

@@ -1,5 +1,6 @@
 import { ID } from '../../workflow-docs/prd/labels.js';
 import type { Check } from './fault.js';
+import { isCore } from './missing-sections.js';
 import { quoteOf, readPage, type Part } from './page.js';
 import {
   hasSameName,
@@ -13,6 +14,8 @@ const STATEMENT = new RegExp(String.raw`[:：] ?\S|[.!]$|\b${ID}$|^(?:\S+ ){7}|^
 
 /** Under these, a heading alone can name an option. */
 const NAMES_OPTIONS = /(?:alternatives|options)\W*$/i;
+
+const NAMES_DOCUMENT = /\b(?:document|PRD|draft|v(?:ersion )?\d[\d.]*|20\d\d)$/i;
 
 function isLabel({ isBold, text }: Part): boolean {
   return (isBold || text.endsWith(':')) && /^[\p{L} /&-]{1,30}:?$/u.test(text);
@@ -39,14 +42,23 @@ function standsOver({ heading }: Section, next: Part | undefined): boolean {
 
 export const emptySections: Check = (page, { template }) => {
   const sections = sectionsOf(page);
-  const optional = template ? optionalSectionsOf(readPage(template.text)) : [];
+  const model = readPage(template?.text ?? '');
+  const [known, optional] = [sectionsOf(model), optionalSectionsOf(model)];
   const firstText = page.parts.find(({ kind }) => kind !== 'heading')?.line ?? 0;
   return sections
     .filter((section, index) => {
       const { heading, name } = section;
       const next = sections[index + 1]?.heading;
+      const isJoinedToTitle = heading.line - 1 === sections[0]?.heading.line;
+      const isUsual =
+        known.some((each) => hasSameName(each, section)) ||
+        /^\d/.test(heading.text) ||
+        name.split(' ').length <= (isCore(section) ? 4 : isJoinedToTitle ? 1 : 3);
       const isSubtitle =
-        index === 0 || (heading.line < firstText && index === 1 && next?.level !== heading.level);
+        index === 0 ||
+        (heading.line < firstText &&
+          (NAMES_DOCUMENT.test(name) ||
+            (index === 1 && (next?.level !== heading.level || !isUsual))));
       return (
         holdsNothing(section) &&
         name !== '' &&

@@ -32,13 +32,12 @@ function areOfOneThing(one: Figure, other: Figure): boolean {
   );
   if (shared.length === 0 || (qualifiers.includes(2) && shared.length < 4)) return false;
   const [a, b] = [one.part, other.part];
-  // The rows of one table, and like lines under like headings, differ on purpose.
-  if (
-    a.kind === 'row' &&
-    b.kind === 'row' &&
-    a.headings.at(-2) === b.headings.at(-2) &&
-    (a.section === b.section || a.belowTitle.length > 1)
-  )
+  // The rows of one table differ on purpose, as do like lines in the subsections of one section.
+  const areRows = a.kind === 'row' && b.kind === 'row';
+  const areInOneSection = a.headings.join() === b.headings.join();
+  const areInOneChapter = a.belowTitle.length > 0 && a.belowTitle[0] === b.belowTitle[0];
+  const areAlike = areRows || (more === 0 && a.kind === b.kind);
+  if (areInOneSection ? areRows : areAlike && (areInOneChapter || a.section === b.section))
     return false;
   const areSiblings = a.section === b.section && a.kind !== 'paragraph' && a.kind === b.kind;
   const areCousins =

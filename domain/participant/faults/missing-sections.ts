@@ -27,7 +27,7 @@ const DESIGN =
 const SHORTEST_SUMMARY = 100;
 const FEWEST_NEIGHBOURS = 4;
 
-function isCore({ name }: Section): boolean {
+export function isCore({ name }: Section): boolean {
   return SYNONYMS.some((kind) => kind.test(name));
 }
 

@@ -1,5 +1,5 @@
 import { shorten } from '../../words.js';
-import { conditionalOf, isSuccess } from '../../workflow-docs/derive/conditions.js';
+import { conditionalOf, isSuccess, turnsAway } from '../../workflow-docs/derive/conditions.js';
 import type { Fault } from './fault.js';
 import { quoteOf, statementsOf, type Page, type Part } from './page.js';
 
@@ -8,6 +8,8 @@ const FAILS =
   /\b(?:fails?|invalid|cannot|can't|unavailable|unreachable|times? out|denied|declined)\b/i;
 const SAYS_WHAT_NEXT =
   /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead|fall|use|default|creat|next)/i;
+const CHECKS = /\b(?:checks?|verif(?:y|ies)|tests?|determines?) (?:whether|if)\b/i;
+const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
 const LONGEST_CONDITION = 120;
 
 /** Each numbered list, as its steps with what is nested in them. */
@@ -26,39 +28,69 @@ function numberedLists({ text, parts }: Page): Part[][][] {
   return lists.filter((steps) => steps.length >= 3);
 }
 
-/** A branch that meets trouble and does not say what comes next, says nothing, or is the good case with no other. */
-function questionOn(sentence: string, isLeaf: boolean): string | undefined {
+/** A branch that meets trouble and does not say what comes next, or is the good case with no other. */
+function questionOn(sentence: string, before: string, isLast: boolean): string | undefined {
+  const trouble = MAY_FAIL.exec(sentence)?.[1];
+  if (trouble) return isLast ? undefined : `This step can ${trouble}. What happens then?`;
   const branch = conditionalOf(sentence.replace(/^when /i, 'If '));
-  if (!branch || !/^(?:if|when|on|in case)\b/i.test(sentence)) return undefined;
+  if (!branch?.text || !/^(?:if|when|on|in case)\b/i.test(sentence)) return undefined;
   const condition = `“${shorten(branch.condition, LONGEST_CONDITION)}”`;
-  if (branch.text === '')
-    return isLeaf && sentence.endsWith(':') ? `What happens in the case ${condition}?` : undefined;
-  if (isSuccess(branch) && /^if/i.test(sentence)) return `What happens if ${condition} is not so?`;
+  const isGoodCase = CHECKS.test(before)
+    ? isSuccess(branch) || (/^(?:it|they|so)\b/i.test(branch.condition) && !turnsAway(branch))
+    : isSuccess(branch) && !isLast;
+  if (isGoodCase && /^if/i.test(sentence)) return `What happens if ${condition} is not so?`;
   const isTrouble = ONLY_TELLS.test(branch.text) || FAILS.test(branch.condition);
-  return isTrouble && !SAYS_WHAT_NEXT.test(branch.text)
+  return isTrouble && !isLast && !SAYS_WHAT_NEXT.test(branch.text)
     ? `In the case ${condition}, do the later steps still happen?`
     : undefined;
+}
+
+function openBranch(question: string | undefined, part: Part): Fault[] {
+  return question
+    ? [{ topic: 'Open branch', question, blocking: false, places: [quoteOf(part)] }]
+    : [];
+}
+
+/** A case that ends in a colon, with nothing under it. */
+function emptyCases(step: Part[]): Fault[] {
+  return step.flatMap((part, index) => {
+    const next = step[index + 1];
+    const isLeaf =
+      !next ||
+      (next.kind === 'item' &&
+        next.level <= part.level &&
+        /^(?:if|else|otherwise)\b/i.test(next.text));
+    const branch = conditionalOf(
+      statementsOf(part)
+        .at(-1)
+        ?.replace(/^when /i, 'If ') ?? '',
+    );
+    if (!isLeaf || !part.text.endsWith(':') || branch?.text !== '') return [];
+    return openBranch(
+      `What happens in the case “${shorten(branch.condition, LONGEST_CONDITION)}”?`,
+      part,
+    );
+  });
 }
 
 /** Steps that the workflow docs do not take for a flow, such as an RFC's, get a narrower check. */
 export function openInLists(page: Page): Fault[] {
   return numberedLists(page).flatMap((steps) => {
+    const empty = steps.flatMap(emptyCases);
+    if (empty.length > 0) return empty;
     const sentences = steps.map((step) => step.flatMap(statementsOf));
+    const all = sentences.flat();
     // Several conditions may answer one another, or make a list of rules.
-    const conditions = sentences
-      .flat()
-      .filter((each) => /\b(?:if|otherwise|else|unless)\b|^(?:when|on \w+,)/i.test(each));
+    const conditions = all.filter(
+      (each) =>
+        MAY_FAIL.test(each) ||
+        /\b(?:if|otherwise|else|unless)\b|^(?:when|on \w+,)/i.test(each.replace(CHECKS, '')),
+    );
     const [sentence = ''] = conditions;
-    const index = sentences.findIndex((each) => each.includes(sentence));
-    const step = steps[index] ?? [];
-    const part = step.find((each) => statementsOf(each).includes(sentence));
-    if (!part || conditions.length > 1 || index === 0 || index === steps.length - 1) return [];
-    const question =
-      sentences[index]?.at(-1) === sentence
-        ? questionOn(sentence, part === step.at(-1))
-        : undefined;
-    return question
-      ? { topic: 'Open branch', question, blocking: false, places: [quoteOf(part)] }
-      : [];
+    const index = sentences.findIndex((each) => each.at(-1) === sentence);
+    const part = steps[index]?.find((each) => statementsOf(each).includes(sentence));
+    if (!part || conditions.length > 1 || index === 0) return [];
+    const before = all[all.indexOf(sentence) - 1] ?? '';
+    return openBranch(questionOn(sentence, before, index === steps.length - 1), part);
   });
 }

@@ -6,7 +6,7 @@ import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js
 const MEASURABLE =
   'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|instant(?:aneous)?|performant|efficient|scalable|reliable|accurate|intuitive|(?:user|beginner)[ -]friendly|easy (?:for \\w+ )?to (?:use|learn|navigate|pick up|understand)|modest|cheap|seamless|smooth|delightful|highly available|lightweight|negligible|minimal|acceptable|reasonable|resilient|robust|(?<=kept )(?:low|small)|clear and \\w+';
 const QUALITY = `${MEASURABLE}|secure|stable|easy|simple|modern|clean|beautiful|pleasant|polished|flexible|maintainable|extensible|good|great|nice|low|small`;
-const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at|on|in|when|as|during|regardless|across|so)\b)`;
+const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at|on|in|when|as|during|regardless|across|so|with)\b)`;
 
 function vague(qualities: string): string {
   return [
@@ -30,7 +30,8 @@ const FORECAST =
   /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
-  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|with(?! (?:minimal|low|no|little|good|high|large|many)))\b/;
+  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|with(?! (?:minimal|low|no|little|good|high|large|long|big|heavy|many)))\b/;
+const STAGE = /\b(?:phase|batch|sprint|release|epic|milestone) \d+/gi;
 const REQUIREMENTS =
   /\b(?:requirements?|acceptance criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
 const ASIDE =
@@ -45,24 +46,28 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
     kind === 'heading' ||
     isQuoted ||
     isExplained ||
-    (kind === 'row' && /(?<![A-Z\d.-])\d/.test(prose))
+    (kind === 'row' && /(?<![A-Z\d.-])\d/.test(prose.replace(STAGE, '')))
   )
     return [];
   const id = labelOf(prose.slice(0, 80).replace(' | ', ': '))?.id ?? '';
   const hasId = /^(N?FR|REQ|AC)/.test(id);
   const isListed = hasId || isUnder(part, REQUIREMENTS);
+  const isListedRow = kind === 'row' && REQUIREMENTS.test(part.section ?? '');
   const statements = statementsOf(part).flatMap((each) => each.split(' | '));
   return statements.flatMap((sentence, index) => {
     const statement = (labelOf(sentence)?.rest ?? sentence)
       .replace(/^\[.\] /, '')
       .replace(/^[^:]{1,40}: /, '');
     const isDemand = DEMAND.test(statement);
-    const isRequirement = isListed && (isDemand || kind === 'item' || hasId);
+    // A short cell is a label or a rating, as "Low".
+    const isEntry = kind === 'item' || hasId || (isListedRow && statement.split(' ').length > 3);
+    const isRequirement =
+      (isListed && (isDemand || isEntry)) || /\b(?:MUST|SHALL|SHOULD)\b/.test(statement);
     if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
       return [];
     const isBare =
-      !CONCRETE.test(statement) &&
-      !/(?<![A-Za-z-])\d/.test(statements[index + 1] ?? '') &&
+      !CONCRETE.test(statement.replace(/^(?:The )?…/, '')) &&
+      !/(?<![A-Za-z-])\d/.test(statements[index + 1]?.replace(STAGE, '') ?? '') &&
       !tellerOf(statement) &&
       statement.split(' ').length <= LONGEST_VAGUE_WORDS;
     const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));

@@ -59,11 +59,23 @@ export function mayBeNone({ name, heading }: Section): boolean {
 /** The sections that a template calls optional, or asks for only in some case. */
 export function optionalSectionsOf(template: Page): Section[] {
   const lines = template.text.split(/\r\n?|\n/);
-  return mainSectionsOf(template).filter(({ heading, parts: [first] }) => {
-    // The mark is often in an HTML comment, on the line before the heading or below it.
-    const before = /^\s*<!--/.test(lines[heading.line - 2] ?? '') ? 2 : 1;
+  // The mark is often in an HTML comment, above the heading or below it.
+  const topOf = ({ line }: Part): number => {
+    const above = line - (lines[line - 2]?.trim() === '' ? 3 : 2);
+    const isOwn = /^\s*<!--/.test(lines[above] ?? '') && !lines[above - 1]?.startsWith('#');
+    return isOwn ? above : line - 1;
+  };
+  return sectionsOf(template).filter(({ heading, parts: [first] }) => {
+    const next = template.parts[template.parts.indexOf(heading) + 1];
     const opening = first?.kind === 'heading' ? undefined : first;
-    const around = lines.slice(heading.line - before, opening?.line ?? heading.line + 2);
+    const around = lines.slice(topOf(heading), opening?.line ?? (next && topOf(next)));
     return OPTIONAL.test(around.join(' ')) || /^\W*If\b/.test(opening?.text ?? '');
   });
+}
+
+/** How many main sections only one of the two has. */
+export function distanceBetween(one: Page, other: Page): number {
+  const [ours, theirs] = [mainSectionsOf(one), mainSectionsOf(other)];
+  const shared = ours.filter((section) => theirs.some((each) => hasSameName(each, section)));
+  return ours.length + theirs.length - 2 * shared.length;
 }

@@ -4,8 +4,9 @@ import type { Part } from './page.js';
 
 export interface Figure {
   written: string;
-  /** What it measures: time, size, a share, money, or the noun that it counts. */
+  /** What it measures: time, size, a share, money, or the noun that it counts. A range is apart. */
   measure: string;
+  /** Of a range, its upper end. */
   value: number;
   /** Whether it is a lifetime, a limit, a delay or a rate. Empty if its clause does not say. */
   role: string;
@@ -35,7 +36,7 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
 const THOUSANDS = new Map(Object.entries({ k: 1e3, m: 1e6, million: 1e6 }));
 const NUMBER_WORDS = 'two three four five six seven eight nine ten'.split(' ');
 const FIGURE = new RegExp(
-  String.raw`(?<![\w.,:/#–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?= ))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
+  String.raw`(?<![\w.,:/#–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?= ))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
   'gi',
 );
 
@@ -60,9 +61,9 @@ const BOUNDS = keywordsOf(
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
   /^(?:ways|things|options|reasons|cases|parts|kinds|types|approaches|problems|issues|changes|points|steps|methods|examples|this|plus|across|always|unless|does|less|versus|as|is|was|has|its)$/;
-/** The figure is of another time, of one of several things, or part of a formula. */
+/** The figure is of another time, of one of several things, or part of a formula or an example. */
 const CONTRAST =
-  /\b(?:currently|today|previously|was|were|instead|e\.g|example|would|took|observed|I want|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$/i;
+  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|observed|I want|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 const LONGEST_SENTENCE = 500;
 /** How many words on each side of a figure are taken to say what it is of. */
 const REACH = 9;
@@ -83,11 +84,13 @@ export function figuresIn(part: Part): Figure[] {
     .flatMap((sentence) =>
       sentence
         .replace(/^[A-Z]+[-\w.]*\d\S*/, '')
-        .split(/; |, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )/),
+        .split(
+          /; |, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )| \| (?<=\d\S*(?: [a-z]+){3,9} \| )/,
+        ),
     );
   return clauses.flatMap((clause) => {
     const figures = [...clause.matchAll(FIGURE)].flatMap(
-      ({ 0: written, 1: currency, 2: number = '', 3: noun = '', index }) => {
+      ({ 0: written, 1: currency, 2: from, 3: number = '', 4: noun = '', index }) => {
         const unit = currency ?? noun.toLowerCase();
         const count =
           /^[a-z]{3,}s$/.test(noun) && !NO_UNIT.test(noun)
@@ -110,7 +113,7 @@ export function figuresIn(part: Part): Figure[] {
         return measure
           ? {
               written: currency && scale === undefined ? currency + number : written,
-              measure,
+              measure: from ? `${measure} range` : measure,
               value,
               role,
               words,

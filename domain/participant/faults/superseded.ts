@@ -5,6 +5,7 @@ import { referencesIn } from './references.js';
 const ENDED = /^\W*(?:super[sc]eded|deprecated|replaced|obsoleted?|withdrawn|retired|rejected)\b/i;
 const SUCCESSOR =
   /^\W*(?:this \w+ (?:is|was|has been) )?(?:super[sc]eded|replaced|obsoleted)[ _-]by\b:? (?!\W*(?:n\/a|none|null|$))/i;
+const ENDED_ON = /^(?:super[sc]eded|deprecated|withdrawn|rejected)(?: on)?: \d{4}-/i;
 const PARTLY =
   /\b(?:in part|partly|partially|remains? (?:valid|in force)|still (?:applies|stands|holds))\b/i;
 const KNOWS_IT =
@@ -30,7 +31,7 @@ function endOf({ frontMatter = '', parts }: Page): string | undefined {
   // "Superseded by" may stand below an "Accepted" that nobody removed.
   const ends = [
     ...statuses.filter((text) => ENDED.test(text)),
-    ...head.filter((text) => SUCCESSOR.test(text)),
+    ...head.filter((text) => SUCCESSOR.test(text) || ENDED_ON.test(text)),
   ];
   return (ends.find((text) => /[ _-]by\b/i.test(text)) ?? ends[0])?.trim();
 }

@@ -24,6 +24,7 @@ const FAULTY = {
     '### Costs\n\n???',
     'The fee is [TODO add the fee].',
     'The supplier is still to be decided.',
+    '- Owner: TBD',
   ],
   Placeholder: [
     'Until firmware vX.Y, both bands work.',
@@ -46,6 +47,10 @@ const FAULTY = {
     '(placeholder: the numbers go here)',
     '@bo can you fill in the details here?',
     'We do not know the fee yet.',
+    'Launch date: TBD',
+    'A refund takes XX working days.',
+    'A club has at most XX lockers.',
+    'Faults go to the <duty manager name> desk.',
   ],
   'Unanswered question': [
     '## Still to decide\n\n- Do we keep the coin lockers?',
@@ -70,11 +75,15 @@ const FAULTY = {
     'The sync has to finish quickly.',
     '- FR-3: The kiosk should provide a good user experience.',
     'The overhead of the check should be kept low.',
+    'Readers MUST treat a wet band appropriately.',
+    '`DoorQueue` must work well with long queues.',
+    '### Quality requirements\n\n| Area | Need | When |\n|---|---|---|\n| Doors | The doors open quickly for everyone | Phase 2 |',
   ],
   'Broken reference': [
     'The rules are in the "Access control" section below.',
     'See the Rollout Plan section for dates.',
     'The sizes are listed in Appendix B.',
+    'The steps are in the "Staff guide" section below.',
   ],
   'Broken link!': ['![The door](images/door.png)', 'Ask [the supplier]().'],
   'Broken link': ['See [the door survey][survey].', 'The doors are metal.[^3]'],
@@ -86,6 +95,8 @@ const FAULTY = {
     'A club can have at most 20 members.\n\nClubs are capped at 50 members.',
     'The reader waits `500ms` for the band.\n\nAt worst the reader waits 2s for the band.',
     'There are three sizes:\n\n- Small\n- Large',
+    'A repair of a door takes 2–4 days.\n\nEach door repair takes 2–9 days.',
+    '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
   ],
   'Open branch': [
     '```mermaid\nflowchart TD\n  A[Scan] --> B{Band known?}\n  B -->|Yes| C[Open]\n```',
@@ -95,6 +106,12 @@ const FAULTY = {
     flow('It works as follows:', 'If the check fails, an error is logged.'),
     flow('At the desk:', 'If the band cannot be read, the clerk waits.'),
     flow('### Leaving', 'If the account is locked:'),
+    flow(
+      'At the desk:',
+      'The system charges it.\n   - If it is paid, the door opens.\n   - If it is refused:',
+    ),
+    flow('At the desk:', 'The system calls the bank. The call may time out.'),
+    'At the desk:\n\n1. The clerk scans the band.\n2. The system checks whether a locker is free.\n3. If it is free, the door opens.',
   ],
   'Superseded decision!': [
     'Fees are taken as defined in ADR 1.',
@@ -117,6 +134,15 @@ const FAULTY = {
 };
 
 const SOUND = [
+  '- Proposed: 2030-01-02\n- Approved: TBD\n- Shipped in: TBD\n- Implementation PR: TBD',
+  '| Event | Date |\n|---|---|\n| Merged | TBD |',
+  '### Doors\n\nThe frame ends in a checksum of 8 bytes.\n\n### Bands\n\nThe frame ends in a checksum of 2 bytes.',
+  '### Doors\n\n| Field | Size |\n|---|---|\n| serial code | 8 bytes |\n\n### Bands\n\n#### Wire\n\n| Field | Size |\n|---|---|\n| serial code | 4 bytes |',
+  'The club discount is 5%.\n\nFor a club discount of 20%, the fee is lower.',
+  'The club discount is 5%.\n\nSuppose the club discount is 20%.',
+  '### Quality requirements\n\n| Need | Priority |\n|---|---|\n| Doors are blue | Low |',
+  flow('At the desk:', 'The call may time out. If it does, the flow ends.'),
+  flow('At the desk:', 'If the account is locked:\n   - the flow ends'),
   'The mail starts with Hello {{first_name}}, and ends with {{ footer }}.',
   'Subject: {{subject}}',
   'The form has a [Save][Cancel] bar.',
@@ -209,6 +235,29 @@ describe('the sections of a kind', () => {
       { 'adr/0000-template.md': `${TEMPLATE}\nThis section might not always exist.` },
       [],
     ],
+    [
+      'a comment above the heading makes it optional',
+      {
+        'adr/0000-template.md': TEMPLATE.replace(
+          '## Draw',
+          'Steps.\n\n<!-- Optional -->\n\n## Draw',
+        ),
+      },
+      [],
+    ],
+    [
+      'it follows a second template, which lacks it',
+      { 'adr/adr-short-template.md': TEMPLATE.replace('## Drawbacks\n', '') },
+      [],
+    ],
+    [
+      'a second template is of another kind',
+      {
+        'adr/0000-template.md': TEMPLATE,
+        'adr/prd-template.md': '# Title\n\n## Users\n\n## Goals\n',
+      },
+      ['Missing section!'],
+    ],
     ['no template and few neighbours', NONE, []],
     [
       'no template, and every neighbour has it',
@@ -232,6 +281,22 @@ describe('the sections of a kind', () => {
   it('do not block where they may stand under a heading of the author', async () => {
     expect(await topicsOn(`${WITHOUT}## Thoughts\n\n${LOST}`)).toEqual(['Missing section']);
   });
+});
+
+it.each([
+  ['\n## Seaside Pools\n', []],
+  ['\n\n## A Dry Place for Every Towel\n', []],
+  ['\n\n## Product Requirements Document\n', []],
+  ['\n\n## Goals and Measures\n', ['Empty section!']],
+])('tells a subtitle from an empty first section: %j', async (heading, topics) => {
+  expect(await topicsOn(GOOD.replace('\n', heading))).toEqual(topics);
+});
+
+it('takes the date of a rejection for a status', async () => {
+  const old = '# Coins\n\n- Accepted: 2030-01-01\n- Withdrawn: 2030-03-01\n';
+  expect(await topicsOn(adding('We follow ADR-1.'), { 'adr/0001-coins.md': old })).toEqual([
+    'Superseded decision!',
+  ]);
 });
 
 it('reads no private file, however its path is spelled', async () => {
