@@ -150,7 +150,7 @@ export interface Process extends Filled {
   workflows: Workflow[];
   state_machines: StateMachine[];
   requirements?: Requirement[];
-  /** The headings of sections that may hold requirements too. */
+  /** The titles of the parts that may hold requirements or flows too. */
   unread?: Cited[];
 }
 

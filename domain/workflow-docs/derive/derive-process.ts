@@ -3,7 +3,7 @@ import type { Brief } from '../brief.js';
 import { branchesOf } from '../graph.js';
 import { inScope, readOutline, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
-import type { Cited, Gap, Process, Timing, Workflow } from '../process.js';
+import type { Gap, Process, Timing, Workflow } from '../process.js';
 import { mapFeatures, type FeatureMap } from './features.js';
 import { flowsUnder } from './find-flows.js';
 import type { Found } from './found.js';
@@ -11,6 +11,7 @@ import { Parties } from './parties.js';
 import { integrationsOf, personasOf, productNameOf, statementsOf, visionOf } from './product.js';
 import { scenariosIn } from './scenarios.js';
 import { stateMachinesOf } from './states.js';
+import { unreadParts } from './unread.js';
 import { ownerOf, workflowOf } from './workflow.js';
 
 const MAX_WORKFLOWS = 500;
@@ -90,20 +91,6 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
   ];
 }
 
-/** The main sections whose heading says nothing to the rules, and of whose lists nothing was used. */
-function unreadSections(root: Block, used: Set<number | undefined>): Cited[] {
-  const headings = root.children.filter(({ kind }) => kind === 'heading');
-  const sections = headings.length === 1 ? (headings[0]?.children ?? []) : headings;
-  const isUnread = (section: Block): boolean => {
-    const lines = inScope(section);
-    const listed = lines.filter(({ kind }) => kind === 'item' || kind === 'row');
-    return listed.length > 2 && !lines.some(({ line }) => used.has(line));
-  };
-  return sections
-    .filter((section) => section.kind === 'heading' && !section.role && isUnread(section))
-    .map(({ text, line }) => ({ text, line }));
-}
-
 /** What the PRD itself puts in order, in its own words. */
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const root = readOutline(prd);
@@ -136,7 +123,7 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
       : statementsOf(own, 'constraints').filter(isOwn),
     features: featureMap.features,
     requirements,
-    unread: unreadSections(root, new Set(used.map(({ line }) => line))),
+    unread: unreadParts(root, new Set(used.map(({ line }) => line))),
     personas,
     workflows,
     jobs: [],

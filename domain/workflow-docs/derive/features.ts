@@ -36,8 +36,13 @@ function isLabel({ text, children }: Block): boolean {
   return /^[^:：]{1,30}[:：]$/.test(text) && children.length > 0;
 }
 
+function isListName({ role }: Block): boolean {
+  return role === 'criteria' || role === 'requirements' || role === 'features';
+}
+
 function withLabel({ text, parent }: Block): string {
-  const isNamed = parent?.kind === 'item' && isLabel(parent) && parent.role !== 'criteria';
+  const isNamed =
+    parent !== undefined && parent.kind !== 'heading' && isLabel(parent) && !isListName(parent);
   return isNamed ? `${parent.text} ${text}` : text;
 }
 

@@ -43,7 +43,9 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const isWide = children.length > 1 && children.some((child) => chainsIn(child).length > 0);
   const steps = isArt || isWide ? [] : chain;
   const isLong = /↓[^]*↓/.test(source) || Math.max(across.length, steps.length) >= LONG_CHAIN;
-  const isOrdered = contextOf(home) === 'flow' || (mayHoldFlow(home) && isLong);
+  // Among pictures of the system, only a drawing with no boxes is one of steps.
+  const isPlain = contextOf(home) === 'design' && !isArt && /↓[^]*↓[^]*↓/.test(source);
+  const isOrdered = contextOf(home) === 'flow' || isPlain || (mayHoldFlow(home) && isLong);
   if (!isOrdered || children.length === 0) return [];
   if (steps.length > 0) return [{ home, steps }];
   const isDrawn =

@@ -13,12 +13,12 @@ const NUMBER_COLUMN = /^(#|no\.?|steps?( #| no\.?)?|paso|passo|étape|schritt|�
 const WISH = /\b(?:must|shall|should|can|wants?|needs?)\b/i;
 /** Even among flows, a list under such words is one of things, and not of steps. */
 const THINGS =
-  /\b(?:ways|options|types|kinds|methods|modes|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|(?:feature|site) map|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
+  /\b(?:ways|options|types|kinds|methods|modes|models|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|(?:feature|site) map|components|rules|principles|considerations|requirements|features|benefits|improvements|entry points|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
 const BUILDING = /\b(?:implementation|development|build|plan|tasks|project setup)\b/i;
 const SEVERAL_CASES =
-  /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
+  /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用|测试)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
 const ONE_FLOW = /(?:flow|journey|process)[^\w(]*(?:\([^()]*\)\W*)?$/i;
-const SEVERAL_FLOWS = /(?:flows|journeys|processes)[^\w(]*(?:\([^()]*\)\W*)?$/i;
+const SEVERAL_FLOWS = /(?:flows|journeys|processes|场景|senaryolar.*)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const MOMENT =
   /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b)|\b(?:in (?:this |the following )?(?:order|sequence)|step by step|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)[:：]$/iu;

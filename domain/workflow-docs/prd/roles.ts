@@ -32,7 +32,7 @@ const ASIDE = [
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
-  '(后续|下一步|实施|实现|开发)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
+  '(后续|下一步|实施|实现|开发|部署)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
   PLAN,
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
   '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',

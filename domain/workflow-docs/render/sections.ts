@@ -122,7 +122,7 @@ function coverage({ process }: Contents): string {
   return paragraphs(
     table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
     unread.length > 0 &&
-      `These sections are not covered here, and may hold requirements too: ${unread.map(cited).join(AND)}`,
+      `These parts of the PRD are not covered here, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
   );
 }
 

@@ -232,3 +232,19 @@ test('arrows that explain states are no changes between them', () => {
   );
   expect(state_machines).toMatchObject([{ transitions: [], drawing: { line: 6 } }]);
 });
+
+test('plain arrows down the page are a flow among the architecture too', () => {
+  const chain = [a, b, c, 'Bring it back'];
+  const { workflows } = prd(`## Architecture\n\n\`\`\`\n${chain.join('\n↓\n')}\n\`\`\``);
+  expect(workflows.map(steps)).toEqual([chain]);
+});
+
+test('a list that may be a flow, and is not drawn, is named', () => {
+  const { unread } = prd(`## Flows\n\n### Borrow\n\n${LIST}\n\n### Return flow\n\n- ${a}\n- ${b}`);
+  expect(unread).toEqual([{ text: 'Return flow', line: 11 }]);
+});
+
+test('a requirement keeps the line that leads in to it', () => {
+  const { requirements } = prd('## Requirements\n\nNever lend:\n\n- Atlases');
+  expect(requirements).toMatchObject([{ text: 'Never lend: Atlases' }]);
+});
