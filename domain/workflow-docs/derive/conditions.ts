@@ -12,7 +12,10 @@ const IF =
 const ELSE =
   /^(?:(?:otherwise|else|sinon|sonst|senão|caso contrário|de lo contrario|иначе|(?:if not|si no)(?=[,:]| ?[→–—-]))(?!\p{L})|否则)[\s,，:→>–—-]*/iu;
 const OUTCOME =
-  /^(?:(?:on|upon) )?((?:success|failure|error|timeout|yes|no|valid|invalid|approved|rejected|approval|rejection)(?: \([^()]*\))?) ?(?::|→|->|[–—-] |(?<=^(?:on|upon) [^,]{1,10}(?:\([^()]*\))?),) ?(.+)/i;
+  /^(success|failure|error|timeout|yes|no|valid|invalid|approved|rejected) ?(?::|→|->|[–—-] ) ?(.+)/i;
+/** Without "on", "Approval: …" is the name of a step. */
+const ON_OUTCOME =
+  /^(?:on|upon) ((?:success|failure|error|timeout|approval|rejection)(?: \([^()]*\))?) ?(?:[:,→]|->|[–—-] ) ?(.+)/i;
 const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;
 const COMMA = /, (?!(?:or|and|but) )|，|、/;
 
@@ -39,7 +42,7 @@ const GOES_ON =
 /** Undefined unless the text opens with a condition and then says what happens. */
 export function conditionalOf(sentence: string): Conditional | undefined {
   if (ELSE.test(sentence)) return { condition: OTHERWISE, text: tidy(sentence.replace(ELSE, '')) };
-  const [, outcome, handling] = OUTCOME.exec(sentence) ?? [];
+  const [, outcome, handling] = OUTCOME.exec(sentence) ?? ON_OUTCOME.exec(sentence) ?? [];
   if (outcome && handling) return { condition: tidy(outcome), text: tidy(handling) };
   if (!IF.test(sentence)) return undefined;
   const clause = sentence.replace(IF, '').replace(/:$/, '');

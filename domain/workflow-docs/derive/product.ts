@@ -91,7 +91,7 @@ function described({ text, cells }: Block): { name: string; details: string[] } 
 /** The brief's audience, the PRD's personas, and whoever tells a story in it. */
 export function personasOf(blocks: Block[], audience: string[]): Persona[] {
   const isTrait = ({ text }: Block): boolean =>
-    /^(persona name|demographics|bio|profile|age|needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i.test(
+    /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i.test(
       text,
     );
   const listed = entriesOf(blocks, 'personas')

@@ -35,21 +35,21 @@ const ASIDE = [
   '(后续|下一步|实施|实现|开发|部署)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
   PLAN,
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
-  '背景|非目标|里程碑|风险|배경|제외 범위|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
+  '背景|非目标|里程碑|风险|배경|제외(할| 대상)? (범위|기능|사항)|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
 ].join('|');
 
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
 const FLOW_WORDS = [
   '(work|user)?flows?|journeys?|scenarios?|use[ -]?cases?|uc-?\\d+|steps|(happy|golden|main) paths?',
   'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay)( \\w+)? (loop|cycle)|(?<!the-|the )loop$|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
-  'flujos?|fluxos?|flusso|flussi|flux|parcours|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
+  'flujos?|fluxos?|flusso|flussi|flux|parcours|déroul(é|ement)|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
   "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
   'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|ścieżk\\p{L}+ użytkownika|kroki|postup|scénář\\p{L}*',
   'alur|skenario|langkah|akış\\p{L}*|senaryo\\p{L}*|adımlar|luồng|quy trình|kịch bản',
   'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|последовательность|алгоритм|шаги|кроки|путь пользователя|ροή|σενάριο',
 ].join('|');
 const UNSPACED_FLOW_WORDS =
-  '流程|数据流|工作流|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|זרימ|प्रवाह|चरण';
+  '流程|数据流|工作流|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|תהליך|זרימ|प्रवाह|चरण';
 const FLOW = new RegExp(`(?<!\\p{L}|cash )(${FLOW_WORDS})(?!\\p{L})|${UNSPACED_FLOW_WORDS}`, 'iu');
 
 /** A title has the first role whose words it ends with. */
@@ -89,7 +89,7 @@ const NAMES: [Role, string][] = [
   ],
   [
     'personas',
-    'personas?|audience|users?|actors?|roles?|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
+    'personas?|audience|users?|actors?|roles?|role definitions|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
   ],
   ['integrations', 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)'],
   ['goals', 'goals?|objectives?|principles|benefits|objetivos|目标|목표'],

@@ -77,6 +77,7 @@ test.each([
   ],
   ['Se genera la imagen, con su fecha', ['2 -> 3']],
   ['Settle it\n   - If it matches: mark it paid\n   - Send the receipt', ['2 -> 3']],
+  ['Approval (by hand): The owner signs', ['2 -> 3']],
   ['Store it, and the flow ends', ['2 -> End']],
   ['The music starts and stops', ['2 -> 3']],
   [

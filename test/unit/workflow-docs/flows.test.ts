@@ -59,6 +59,7 @@ test.each([
   ['a subsection by its number', `## 8. Future work\n\n## 8.1 Return flow\n\n${LIST}`],
   ['the names of several flows', `## User flows\n\n### 1. ${a}\n\n### 2. ${b}`],
   ['the rest of a drawing', `## Flow\n\nStart here.\n\n    ↓\n    ${b}\n    ↓\n    ${c}`],
+  ['what is left out, in another language', `## 제외할 기능\n\n### 예약 흐름\n\n${LIST}`],
   ['a task', `## Work\n\n- [ ] Show the flow: ${a} → ${b} → ${c}`],
   ['a series of figures', '## Flow\n\n- Waits: 2s → 4s → 8s'],
   ['a box with one arrow', '## Parts\n\n```\n│ Web │\n│ ↓ Store │\n```'],
