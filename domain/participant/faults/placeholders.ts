@@ -1,4 +1,5 @@
 import { bySection, type Check } from './fault.js';
+import { unfilledSections } from './missing-sections.js';
 import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js';
 import { isInOpenSection } from './questions.js';
 
@@ -58,9 +59,13 @@ function markIn(part: Part): (Quote & { isSure: boolean })[] {
   ];
 }
 
-export const placeholders: Check = ({ parts }) =>
-  bySection(parts.flatMap(markIn), (where, places) => ({
+export const placeholders: Check = (page, surroundings) => {
+  // A section that is all the template's words has its own finding.
+  const unfilled = unfilledSections(page, surroundings).map(({ places }) => places[0]?.section);
+  const parts = page.parts.filter(({ section }) => !unfilled.includes(section));
+  return bySection(parts.flatMap(markIn), (where, places) => ({
     topic: 'Placeholder',
     question: `Something in ${where} looks unfinished. What should it say?`,
     blocking: places.some(({ isSure }) => isSure),
   }));
+};

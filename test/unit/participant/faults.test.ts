@@ -347,3 +347,11 @@ it.each([
     for (const check of checks) check(page, { files: new Map(), template: { path: 't.md', text } });
   expect(process.cpuUsage(before).user).toBeLessThan(2e6);
 });
+
+it("reports a template's placeholder that was left as it is only once", async () => {
+  const prompt = '[Describe why we should not do this]';
+  const template = {
+    'adr/0000-template.md': `# Title\n\n## Summary\n\n## Drawbacks\n\n${prompt}\n`,
+  };
+  expect(await topicsOn(GOOD.replace(LOST, prompt), template)).toEqual(['Unfilled section!']);
+});
