@@ -26,6 +26,7 @@ const WHY_NOT_FOLLOWED = {
   test: 'they lead to tests',
   not_read: 'their files were not read',
   not_found: 'no file was found for them in the workspace',
+  computed: 'the code computes their names',
 };
 
 export interface ReadCalls extends Findings {
@@ -66,7 +67,8 @@ function notFollowedIn(
   sources: SourceSet,
   isListed: boolean,
 ): NotFollowed[] {
-  const all = openImports.map(({ from, module, to }): NotFollowed => {
+  const all = openImports.map(({ from, module, to, computed }): NotFollowed => {
+    if (computed) return { from, module, reason: 'computed' };
     if (to.kind === 'package') return { from, module, reason: 'package' };
     // With a list, not every folder is walked, so a file that was not found may still exist.
     if (isListed) return { from, module, reason: 'not_listed' };
@@ -105,11 +107,11 @@ export async function readCalls(
   const paths = await findPaths(project, language, entry, files?.map(listedName));
   const sources = await SourceSet.open(project, language, paths, watch.signal);
   const choice = await (files ? listedFiles(sources, files, entry) : importedFiles(sources, entry));
-  const maxMessages = !files && maxDepth === DEFAULT_DEPTH ? MAX_UNCHOSEN_MESSAGES : undefined;
+  const maxMessages = !files && maxDepth === undefined ? MAX_UNCHOSEN_MESSAGES : undefined;
   const flow = {
     file: project.mountedPath(entry),
     symbol: entry_point.symbol,
-    maxDepth,
+    maxDepth: maxDepth ?? DEFAULT_DEPTH,
     maxMessages,
     deadline,
   };

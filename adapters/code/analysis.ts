@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { buildCallGraph, OutOfTime } from '../../domain/flow/call-graph.js';
+import { buildCallGraph, OutOfTime, type Limits } from '../../domain/flow/call-graph.js';
 import { entriesNamed, findEntries, symbolOf } from '../../domain/flow/entries.js';
 import { findStart } from '../../domain/flow/entry-point.js';
 import { Feature, type Checker } from '../../domain/flow/feature.js';
@@ -8,7 +8,8 @@ import type { Destination } from '../../domain/flow/imports.js';
 import { Names } from '../../domain/flow/names.js';
 import type { Outline } from '../../domain/flow/outline.js';
 import type { FlowEntry } from '../../domain/flow/result.js';
-import { walkCalls, type CallChain } from '../../domain/flow/walk.js';
+import { withUndrawn } from '../../domain/flow/undrawn.js';
+import { countMessages, walkCalls, type CallChain } from '../../domain/flow/walk.js';
 import type { Language, Sources } from './language.js';
 import { outlineFiles, withinStack } from './syntax.js';
 
@@ -36,7 +37,7 @@ export interface Analysis {
   /** If there is no chain: the routes and commands, or those that may have been meant. */
   entries: FlowEntry[];
   /** The imports that lead to code that was not read, from the files that the flow passes. */
-  openImports: { from: string; module: string; to: Destination }[];
+  openImports: { from: string; module: string; to: Destination; computed?: boolean }[];
   notes: string[];
   /** The first line of each file that could not be read. The fault may be the reader's. */
   syntaxErrors: { file: string; line: number }[];
@@ -128,10 +129,19 @@ export async function analyze(
     onProgress({ ...progress });
   };
   const feature = new Feature(outlines, names, checker, language.builtinMethods, keepTime);
-  const maxFiles = flow.maxMessages === undefined ? Infinity : MAX_UNCHOSEN_FILES;
-  const graph = await buildCallGraph(feature, start.definitions, flow.maxDepth, maxFiles);
+  const { maxDepth, maxMessages } = flow;
+  const limits: Limits | undefined =
+    maxMessages === undefined
+      ? undefined
+      : {
+          files: MAX_UNCHOSEN_FILES,
+          isTooLong: (some, level) => countMessages(some, level) > maxMessages,
+        };
+  const graph = await buildCallGraph(feature, start.definitions, maxDepth, limits);
   const { roots, depth, outOfTime } = graph;
-  const chain = walkCalls(roots, depth, nameOf, flow.maxMessages);
+  const walked = walkCalls(roots, depth, nameOf, maxMessages, maxDepth);
+  const framework = roots.find(({ definition }) => !outline.definitions.includes(definition));
+  const chain = start.entry ? withUndrawn(walked, start.entry, framework, feature, nameOf) : walked;
   const openImports = outlines
     .filter(({ file }) => chain.files.includes(file))
     .flatMap((one) => names.openImportsOf(one))
@@ -139,6 +149,7 @@ export async function analyze(
       from: nameOf(one.file),
       module: one.specifier,
       to: names.destinationOf(one),
+      computed: one.computed,
     }));
   return { ...nothing, chain: { ...chain, outOfTime }, openImports, notes: start.notes };
 }

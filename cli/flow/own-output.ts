@@ -4,12 +4,13 @@ import { languageOf } from '../../adapters/code/languages.js';
 import { CAPTION_PHRASE, CLOSING_NOTES } from '../../domain/flow/diagram.js';
 import { MARKDOWN_NOTICE } from '../../domain/flow/documents.js';
 import { HANDLER_FRAME } from '../../domain/flow/outline.js';
+import { NOT_DRAWN_NOTE } from '../../domain/flow/passage.js';
 
 const OPENING = /^(sequenceDiagram|@startuml)$/;
 const PARTICIPANT = /^participant (?:[^"\s]+ as (.+)|"(.+)" as \S+)$/;
 const CALL = /^\S+ ?(->>?|-\)) ?\S+ ?: .+\(\)$/;
 const FIXED_LINE = new RegExp(
-  `^(title .+|(opt|alt|else|loop) .+|end|@enduml|[Nn]ote over \\S+ ?: (${CLOSING_NOTES.join('|')}))$`,
+  `^(title .+|(opt|alt|else|loop) .+|end|@enduml|[Nn]ote over \\S+ ?: (${[...CLOSING_NOTES, NOT_DRAWN_NOTE].join('|')}))$`,
 );
 /** A frame whose label does not fit it has the label in a note. */
 const LABEL_IN_NOTE = /^( *(?:opt|alt|else|loop))\n *Note over \S+:/gm;

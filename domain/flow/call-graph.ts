@@ -1,5 +1,6 @@
 import { accessorsFor } from './accessors.js';
 import type { Feature } from './feature.js';
+import { hookName } from './frameworks/classes.js';
 import { wrappersOf } from './frameworks/decorators.js';
 import { Lineages } from './lineage.js';
 import { isBound } from './names.js';
@@ -21,6 +22,7 @@ import {
   callablesIn,
   DOUBTFUL,
   gather,
+  isForeign,
   isListed,
   NO_SCOPE,
   scopeKey,
@@ -66,6 +68,8 @@ export interface CallEdge {
   inferred: boolean;
   /** It constructs an exception. */
   exception?: boolean;
+  /** The object that it is called on may also be one that outside code made. */
+  mayBeOutside?: boolean;
 }
 
 function writtenName(callee: Expression): string {
@@ -76,7 +80,7 @@ function writtenName(callee: Expression): string {
 
 /** For a function without a name that a framework calls: the factory that made it, or its role. */
 function unwrittenName({ callee, role }: Call, { within }: Definition): string {
-  return callee.kind === 'definition' ? (role ?? '') : (within.at(-1) ?? lastName(callee));
+  return (callee.kind !== 'definition' && (within.at(-1) ?? lastName(callee))) || (role ?? '');
 }
 
 function hasBody({ definition }: Listed): boolean {
@@ -91,6 +95,12 @@ function labelOf(name: string): string {
 function codeBeforeTypes(targets: Listed[]): Listed[] {
   const code = targets.filter(({ definition }) => !isTypeOnly(definition));
   return code.length > 0 ? code : targets;
+}
+
+/** What a diagram can hold and still be read. */
+export interface Limits {
+  files: number;
+  isTooLong(roots: CallNode[], depth: number): boolean;
 }
 
 interface Callees {
@@ -120,9 +130,9 @@ class GraphBuilder {
 
   /**
    * Level by level, so that each function is resolved if any path reaches it within the limit.
-   * Returns the depth, which is lower if one more level would pass `maxFiles`.
+   * Returns the depth, which is lower if one more level would pass a limit.
    */
-  async build(maxDepth: number, maxFiles: number): Promise<number> {
+  async build(maxDepth: number, limits?: Limits): Promise<number> {
     let level = new Set(this.roots);
     for (let depth = 0; depth <= maxDepth; depth++) {
       const next = new Set<CallNode>();
@@ -136,7 +146,10 @@ class GraphBuilder {
       }
       level = next;
       const files = new Set([...this.nodes.keys()].map(({ file }) => file));
-      if (files.size > maxFiles && depth >= MIN_LOWERED_DEPTH) return depth;
+      if (!limits) continue;
+      if (files.size > limits.files && depth >= MIN_LOWERED_DEPTH) return depth;
+      // Each level takes thousands of questions in a large flow, so none is read only to be cut.
+      if (depth > 0 && limits.isTooLong(this.roots, depth + 1)) return depth;
     }
     return maxDepth;
   }
@@ -223,6 +236,7 @@ class GraphBuilder {
       ? await this.calleesOf(call, node.scope)
       : { values: [], targets: [] };
     const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
+    const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, node.scope));
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
@@ -232,9 +246,11 @@ class GraphBuilder {
         step: call,
         target: this.nodeFor(definition, scope),
         label: labelOf(
-          definition.name ||
-            (call.unwritten ? unwrittenName(call, definition) : writtenName(callee)),
+          call.unwritten
+            ? hookName(definition) || unwrittenName(call, definition)
+            : definition.name || writtenName(callee),
         ),
+        mayBeOutside,
         inferred:
           call.unwritten === true || (callee.kind !== 'super' && !declared.includes(definition)),
         exception:
@@ -251,6 +267,11 @@ class GraphBuilder {
       (origin !== undefined && call.unwritten) ||
       (values.some((value) => !isListed(value)) && !values.includes(DOUBTFUL));
     if (isUnread || !isOutside) this.noteUnresolved(node, call);
+  }
+
+  private async mayBeOutside(call: Call, scope: Scope): Promise<boolean> {
+    const values = await new Tracer(this.knowledge).trace(receiverOf(call) ?? call.callee, scope);
+    return values.some(isListed) && values.some(isForeign);
   }
 
   /** Only an entry point's decorators are drawn. */
@@ -348,7 +369,7 @@ export async function buildCallGraph(
   feature: Feature,
   entries: Definition[],
   maxDepth: number,
-  maxFiles = Infinity,
+  limits?: Limits,
 ): Promise<CallGraph> {
   const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
   const knowledge: Knowledge = { feature, passed: new Map(), lineages };
@@ -359,7 +380,7 @@ export async function buildCallGraph(
     const knownBefore = countPassed(knowledge);
     const builder = new GraphBuilder(knowledge, flowCalls, entries);
     try {
-      depth = await builder.build(depth, maxFiles);
+      depth = await builder.build(depth, limits);
     } catch (error) {
       if (error instanceof OutOfTime)
         return { roots: roots ?? builder.roots, depth, outOfTime: true };

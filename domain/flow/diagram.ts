@@ -44,6 +44,10 @@ function callsIn(passages: Passage[]): Required<FlowCall>[] {
   return passages.flatMap(({ call, inner }) => [...(call ? [call] : []), ...callsIn(inner)]);
 }
 
+function exceptionsIn(passages: Passage[]): Passage[] {
+  return passages.flatMap((one) => (one.exception ? [one] : exceptionsIn(one.inner)));
+}
+
 function withoutExceptions(passages: Passage[]): Passage[] {
   return passages
     .filter(({ exception }) => !exception)
@@ -59,7 +63,9 @@ function passagesFor(scenario: string, passages: Passage[]): Passage[] {
 /** Names the calls that none of these scenarios draws. */
 export function omissionNotes(passages: Passage[], scenarios: string[]): string[] {
   const drawn = new Set(scenarios.flatMap((scenario) => callsIn(passagesFor(scenario, passages))));
-  const labels = callsIn(passages).flatMap((call) => (drawn.has(call) ? [] : [call.label]));
+  const labels = exceptionsIn(passages)
+    .filter((one) => callsIn([one]).some((call) => !drawn.has(call)))
+    .flatMap(({ exception }) => exception ?? []);
   if (labels.length === 0) return [];
   return [
     `The making of exceptions is not drawn: ${namedFew([...new Set(labels)])}. The scenario ${ERROR_SCENARIO} draws it.`,

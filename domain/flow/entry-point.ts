@@ -1,8 +1,7 @@
 import { definitionsBehind, isImplemented } from './bindings.js';
 import { entriesNamed, symbolOf } from './entries.js';
-import { entryAt } from './frameworks/decorators.js';
+import { decoratorHooks, entryAt } from './frameworks/decorators.js';
 import { Dependencies } from './frameworks/dependencies.js';
-import { ownDecorators } from './frameworks/python.js';
 import { asFunction } from './frameworks/request-calls.js';
 import type { Entry } from './frameworks/routing.js';
 import type { Names } from './names.js';
@@ -12,6 +11,8 @@ export interface EntryPoint {
   /** One function, or all the methods of a class. */
   definitions: Definition[];
   notes: string[];
+  /** With all that is registered on its way. */
+  entry?: Entry;
 }
 
 /** A name that fits the symbol. */
@@ -90,15 +91,17 @@ export function findStart(
   if (named)
     return {
       definitions: [asFunction(named, symbolOf(named), names)],
+      entry: named,
       notes: noteOn(symbol, symbolOf(named), others.map(symbolOf)),
     };
 
   const found = findEntryPoint(outline, symbol);
   const [only] = found?.definitions ?? [];
   if (!found || only?.kind !== 'function') return found;
-  const hooks = outline.file.endsWith('.py')
-    ? [...new Dependencies(names).ofHandler(only), ...ownDecorators(only, names)]
-    : [];
+  const hooks = [
+    ...(outline.file.endsWith('.py') ? new Dependencies(names).ofHandler(only) : []),
+    ...decoratorHooks(only.decorators, names, entryAt(only)),
+  ];
   const entry = own.find(({ decorated }) => decorated === only) ?? {
     ...entryAt(only),
     kind: 'command',
@@ -106,7 +109,7 @@ export function findStart(
     paths: [symbol],
     hooks,
   };
-  return entry.hooks.length > 0
-    ? { ...found, definitions: [asFunction(entry, symbolOf(entry), names)] }
-    : found;
+  return entry.hooks.some(({ unplaced }) => !unplaced)
+    ? { ...found, entry, definitions: [asFunction(entry, symbolOf(entry), names)] }
+    : { ...found, entry };
 }

@@ -2,7 +2,7 @@
 import type { Block, Branch, Step } from '../diagram/sequence.js';
 import { allOf } from './conditions.js';
 import type { Frame } from './outline.js';
-import type { Passage } from './passage.js';
+import { NOT_DRAWN_NOTE, type Passage } from './passage.js';
 
 const OTHERWISE = 'otherwise';
 const AS_ABOVE = 'as above';
@@ -142,7 +142,8 @@ function withoutOptionalFrames(items: Drawn[]): Drawn[] {
   }));
 }
 
-function messageOf({ call, recursion, isAsAbove }: Passage): Step[] {
+function messageOf({ call, recursion, isAsAbove, outsideFrom }: Passage): Step[] {
+  if (outsideFrom) return [{ kind: 'note', over: outsideFrom, text: NOT_DRAWN_NOTE }];
   const arrow = call ?? recursion;
   if (!arrow) return [];
   const mark = recursion ? 'recursion into ' : isAsAbove ? `${AS_ABOVE}, ` : '';

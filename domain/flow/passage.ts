@@ -1,6 +1,9 @@
 import type { Frame } from './outline.js';
 import type { FlowCall } from './result.js';
 
+/** What the arm for a target outside the project holds. */
+export const NOT_DRAWN_NOTE = 'not drawn';
+
 /** One call that a function makes, with all that follows from it. */
 export interface Passage {
   /** Those of the calling function. */
@@ -15,8 +18,10 @@ export interface Passage {
   recursion?: Required<FlowCall>;
   /** What the callee does was drawn before, and is left out. */
   isAsAbove?: boolean;
-  /** It constructs an exception. */
-  exception?: boolean;
+  /** It is no call, but the arm for a target outside the project. This file makes the call. */
+  outsideFrom?: string;
+  /** Its label, if it constructs an exception. */
+  exception?: string;
   inner: Passage[];
 }
 

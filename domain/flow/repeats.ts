@@ -14,12 +14,13 @@ function hasFrames(passages: Passage[]): boolean {
 /** Drops the recursion of a function that draws nothing, and the arms of variants that are alike. */
 function withoutIdleParts(passages: Passage[], drawing: (string | undefined)[]): Passage[] {
   const kept = passages.flatMap((passage) => {
-    const { call, callee, recursion, isVariant } = passage;
+    const { call, callee, recursion, isVariant, outsideFrom } = passage;
     const around = hasCalls(passage.inner) ? [...drawing, callee] : drawing;
     const inner = withoutIdleParts(passage.inner, around);
     const isDrawn = call ?? (recursion && drawing.includes(callee));
-    return isDrawn || isVariant || inner.length > 0 ? [{ ...passage, inner }] : [];
+    return isDrawn || isVariant || outsideFrom || inner.length > 0 ? [{ ...passage, inner }] : [];
   });
+  if (kept.every(({ outsideFrom }) => outsideFrom)) return [];
   const [first] = kept;
   if (!first?.isVariant) return kept;
   return new Set(kept.map(({ inner }) => storyKey(inner))).size === 1 ? first.inner : kept;

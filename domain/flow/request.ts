@@ -46,7 +46,13 @@ export const flowRequestSchema = z
     }),
     ...roots,
     renderer_override: z.enum(RENDERERS).optional(),
-    max_depth: z.int().min(1).default(DEFAULT_DEPTH).describe(`${LIMITS.flowDepth} at most.`),
+    max_depth: z
+      .int()
+      .min(1)
+      .optional()
+      .describe(
+        `${LIMITS.flowDepth} at most. By default ${DEFAULT_DEPTH}, or less if the diagram would be too large.`,
+      ),
     time_budget_seconds: z
       .int()
       .min(1)
@@ -111,7 +117,11 @@ export function checkFileCount(count: number): void {
 }
 
 /** Refuses what can be refused without reading a file. */
-export function checkFlowRequest({ files, entry_point, max_depth }: FlowRequest): void {
+export function checkFlowRequest({
+  files,
+  entry_point,
+  max_depth = DEFAULT_DEPTH,
+}: FlowRequest): void {
   checkFileCount(files?.length ?? 0);
   if (max_depth > LIMITS.flowDepth) {
     throw tooLarge(

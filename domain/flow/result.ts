@@ -21,7 +21,7 @@ const unresolvedSchema = z.object({
 const notFollowedSchema = z.object({
   from: z.string(),
   module: z.string().describe('As the import writes it.'),
-  reason: z.enum(['package', 'not_listed', 'test', 'not_read', 'not_found']),
+  reason: z.enum(['package', 'not_listed', 'test', 'not_read', 'not_found', 'computed']),
 });
 
 const axisSchema = z.object({

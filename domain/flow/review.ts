@@ -43,7 +43,7 @@ function withinBounds(count: number, limit: number): ReviewAxis {
   return count <= limit
     ? passed(`Participants: ${count}, of at most ${limit}.`)
     : failed(
-        `Participants: ${count}, over the limit of ${limit}. Lower max_depth, or raise element_count_max in ${CONVENTIONS_FILE}.`,
+        `Participants: ${count}, over the limit of ${limit}. To allow them, raise element_count_max in ${CONVENTIONS_FILE}. A smaller max_depth draws fewer.`,
         'warning',
       );
 }

@@ -1,6 +1,7 @@
 import type { Feature } from './feature.js';
 import { classesGivenBy, givenClassesIn, isTooWide } from './given-classes.js';
 import type { Lineages } from './lineage.js';
+import { isBound } from './names.js';
 import {
   argumentOf,
   lastName,
@@ -170,8 +171,13 @@ export class Tracer {
       case 'class':
         return classesIn(await this.trace(expression.of, scope)).map((owner) => valueOf(owner));
       case 'instance': {
-        const types = await this.trace(expression.of, scope);
-        return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [FOREIGN] : [])];
+        const { of } = expression;
+        if (of.kind === 'collection')
+          return nested(await this.trace({ kind: 'instance', of: of.of }, scope), 1);
+        const types = await this.trace(of, scope);
+        // An ORM finds a class that is named in quotes, even if the file does not import it.
+        const outside = of.kind === 'reference' && !of.receiver && !isBound(of) ? HANDED : FOREIGN;
+        return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [outside] : [])];
       }
     }
   }
@@ -283,13 +289,20 @@ export class Tracer {
     return others.length > 0 || this.feature.builtinMethods.has(name) ? undefined : method;
   }
 
+  /** A method that calls its own name on another object mostly hands the work to another class. */
+  private guessFor(reference: Reference): FunctionDefinition | undefined {
+    const only = this.onlyMethod(reference.name);
+    return only?.steps.some(({ callee }) => callee === reference) ? undefined : only;
+  }
+
   /** The checker has no answer, or only a field's declaration. */
-  private async undeclared(
-    { name, receiver }: Reference,
-    scope: Scope,
-    isField: boolean,
-  ): Promise<Value[]> {
+  private async undeclared(reference: Reference, scope: Scope, isField: boolean): Promise<Value[]> {
+    const { name, receiver } = reference;
     if (!receiver) return [name === PROXY_NAME ? HANDED : FOREIGN];
+    // The checker does not know the module that `import_module('name')` gives.
+    const { names } = this.feature;
+    const loaded = names.resolve(receiver).kind === 'import' && names.definitionOf(reference);
+    if (loaded) return [valueOf(loaded)];
     const receivers = await this.trace(receiver, scope);
     const members = await membersOf(receivers, (owner) => this.member(owner, name));
     if (members.some(isListed)) return members;
@@ -298,15 +311,16 @@ export class Tracer {
     if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
     if (members.length > 0) return members;
     if (!isCommon && (receivers.includes(HANDED) || receivers.includes(DOUBTFUL)))
-      return this.ofHandedObject(name);
+      return this.ofHandedObject(reference);
     if (receivers.some((value) => !isListed(value))) return [HANDED];
-    const only = isField ? undefined : this.onlyMethod(name);
+    const only = isField ? undefined : this.guessFor(reference);
     return only ? this.read(only) : [];
   }
 
   /** A library hands back objects of the classes that extend its own, as an ORM does models. */
-  private async ofHandedObject(name: string): Promise<Value[]> {
-    const only = COMPOUND_NAME.test(name) ? this.onlyMethod(name) : undefined;
+  private async ofHandedObject(reference: Reference): Promise<Value[]> {
+    const { name } = reference;
+    const only = COMPOUND_NAME.test(name) ? this.guessFor(reference) : undefined;
     if (only?.owner && (await this.lineages.of(only.owner)).hasForeignBase) return this.read(only);
     return [this.feature.implementationsOf(name).length > 0 ? DOUBTFUL : HANDED];
   }

@@ -13,7 +13,9 @@ const MAX_REPEATING_MESSAGES = 200;
 /** Helpers that call helpers can repeat without end while drawing nothing. */
 const MAX_REPEATING_VISITS = 100_000;
 
-const MAX_CANDIDATES = 10;
+const OUTSIDE_ARM = { kind: 'branch', label: 'it comes from code that was not read' } as const;
+
+export const MAX_CANDIDATES = 10;
 const NAMED_IN_NOTE = 5;
 
 /** The cross-file calls from an entry point, in the order in which they are made. */
@@ -21,6 +23,8 @@ export interface CallChain {
   passages: Passage[];
   /** The paths of the files that it passes. */
   files: string[];
+  /** The places of the functions that it passes. */
+  reached: string[];
   unresolved: UnresolvedCall[];
   notes: string[];
 }
@@ -79,6 +83,10 @@ class Walk {
     return [...new Set([...this.latestVisit.keys()].map(({ file }) => file))];
   }
 
+  get reached(): string[] {
+    return [...this.latestVisit.keys()].map(placeKey);
+  }
+
   get unresolved(): UnresolvedCall[] {
     const open = [...this.gaps.values()].filter(
       ({ unless }) => !unless || !this.latestVisit.has(unless),
@@ -117,13 +125,21 @@ class Walk {
       const targets = variants.map(({ target }) => target);
       const passage = this.follow(definition, edge, targets, { ...position, onlyNew });
       if (!passage) continue;
+      const choice = -1 - edges.indexOf(rivals[0] ?? edge);
       // A call that can reach several targets reaches one of them each time.
       if (rivals.length > variants.length) {
         const others = rivals.map(({ target }) => target).filter((one) => !targets.includes(one));
-        const choice = -1 - edges.indexOf(rivals[0] ?? edge);
         passage.frames = [...passage.frames, this.targetFrame(choice, targets, others)];
       }
       passages.push(passage);
+      if (
+        edge.mayBeOutside &&
+        rivals.length > variants.length &&
+        variants.includes(rivals.at(-1) ?? edge)
+      ) {
+        const frames = [...(edge.step?.frames ?? []), { ...OUTSIDE_ARM, choice }];
+        passages.push({ frames, outsideFrom: this.nameOf(definition.file), inner: [] });
+      }
     }
     if (!isRecursive) this.running.delete(definition);
     return passages;
@@ -195,7 +211,12 @@ class Walk {
     const async = definition.kind === 'function' && definition.async;
     const call = { from, to, label, line, async, inferred, in_handler: inHandler };
     const recursion = step && this.running.has(definition) ? call : undefined;
-    const passage = { frames, callee: placeKey(definition), recursion, exception };
+    const passage = {
+      frames,
+      callee: placeKey(definition),
+      recursion,
+      exception: exception ? label : undefined,
+    };
     const messagesBefore = this.messages;
     if (definition.file === caller.file) {
       const inner = this.visitEach(targets, { ...outer, inHandler });
@@ -221,33 +242,41 @@ class Walk {
   }
 }
 
+/** The work of this walk grows only with the code, so it is the one to try at each depth. */
+export function countMessages(roots: CallNode[], depth: number): number {
+  return new Walk(roots, depth, String, false).messages;
+}
+
 /**
  * Depth-first. Same-file helpers are followed but not drawn, and do not count as depth.
- * The depth is lowered until there are at most `maxMessages`.
+ * The depth is lowered until there are at most `maxMessages`. `wanted` is what it was at first.
  */
 export function walkCalls(
   roots: CallNode[],
   maxDepth: number,
   nameOf: (path: string) => string,
   maxMessages = Infinity,
+  wanted = maxDepth,
 ): CallChain {
   const notes: string[] = [];
-  // The work of this walk grows only with the code, so it is the one to try at each depth.
   let walk = new Walk(roots, maxDepth, nameOf, false);
   if (walk.messages > maxMessages && maxDepth > 1)
-    return walkCalls(roots, maxDepth - 1, nameOf, maxMessages);
+    return walkCalls(roots, maxDepth - 1, nameOf, maxMessages, wanted);
   const whole = walk.messages <= MAX_REPEATING_MESSAGES && new Walk(roots, maxDepth, nameOf, true);
   if (whole && !whole.isTooLong) walk = whole;
   else
     notes.push('The flow is long, so each call is drawn only the first time that it is reached.');
   if (walk.neverDrawn.length > 0) {
-    notes.push(
-      `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth to draw ${namedFew(walk.neverDrawn)}.`,
-    );
+    const advice =
+      maxDepth < wanted
+        ? `The depth was lowered from ${wanted} to ${maxDepth}, to keep the diagram readable. Set max_depth to ${maxDepth + 1} or more`
+        : `Max depth exceeded: truncated at depth ${maxDepth}. Raise max_depth`;
+    notes.push(`${advice} to draw ${namedFew(walk.neverDrawn)}.`);
   }
   const unread = [...walk.unfinished].map(
     (one) => `${nameOf(one.file)}:${qualifiedName(one) || one.line}`,
   );
   if (unread.length > 0) notes.push(`Not read to the end: ${namedFew(unread)}.`);
-  return { passages: walk.passages, files: walk.files, unresolved: walk.unresolved, notes };
+  const { passages, files, reached, unresolved } = walk;
+  return { passages, files, reached, unresolved, notes };
 }

@@ -1,5 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
+  collectionOf,
   either,
   lastName,
   UNKNOWN,
@@ -23,17 +24,36 @@ export function readName(node: Node, builder: OutlineBuilder): Expression {
   return builder.reference(node);
 }
 
-/** The classes that an annotation names: `A`, `A | None`, `Optional[A]`. Also what `Annotated` adds. */
-export function readAnnotation(node: Node | undefined, builder: OutlineBuilder): Expression {
+/**
+ * The classes that an annotation names: `A`, `A | None`, `Optional[A]`. Also what `Annotated` adds.
+ * The checker does not know SQLAlchemy's `Mapped`, so quoted names and lists are read within it.
+ */
+export function readAnnotation(
+  node: Node | undefined,
+  builder: OutlineBuilder,
+  isMapped = false,
+): Expression {
   if (!node) return UNKNOWN;
+  if (node.type === 'string') {
+    const name = childrenOf(node)[1];
+    if (!isMapped || !name) return UNKNOWN;
+    const [, first] = /^(\w+)( *\| *None)?$/.exec(name.text) ?? [];
+    return first ? { ...builder.reference(name), name: first } : { kind: 'foreign' };
+  }
   if (/^(identifier|attribute|call)$/.test(node.type))
     return builder.aside(() => builder.read(node));
   const parts = childrenOf(node);
   const isUnion = /^(type|type_parameter|binary_operator|union_type)$/.test(node.type);
-  if (isUnion) return either(parts.map((part) => readAnnotation(part, builder)));
+  if (isUnion) return either(parts.map((part) => readAnnotation(part, builder, isMapped)));
   const [generic, ...inner] = /^(generic_type|subscript)$/.test(node.type) ? parts : [];
-  const named = /(Optional|Union|Annotated)$/.test(generic?.text ?? '') ? inner : [generic];
-  return either(named.map((part) => readAnnotation(part, builder)));
+  const name = generic?.text ?? '';
+  const within = (mapped: boolean): Expression[] =>
+    inner.map((part) => readAnnotation(part, builder, mapped));
+  if (/\bMapped$/.test(name)) return either(within(true));
+  if (isMapped && /\b(list|set|sequence)$/i.test(name)) return collectionOf(within(true));
+  return /(Optional|Union|Annotated)$/.test(name)
+    ? either(within(isMapped))
+    : readAnnotation(generic, builder);
 }
 
 function readDecorators(node: Node, builder: OutlineBuilder): Expression[] {

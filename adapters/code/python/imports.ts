@@ -5,6 +5,7 @@ import type { ImportResolver, Layout, SourceFile } from '../language.js';
 
 const IMPORT =
   /(?:^|[;:])[ \t]*(?:from[ \t]*([.\p{ID_Continue}]+)[ \t]+)?import\b[ \t]*(\([^)]*|[^\n;]*)/gmu;
+const IMPORT_CALL = /\bimport_module\(\s*["'](\w[\w.]*)["']/g;
 const SCRIPTS_TABLE = /^\[(?:project\.(?:gui-)?|tool\.poetry\.)scripts\]([^[]*)/gm;
 
 /** `a.b.c` also imports `a` and `a.b`. */
@@ -14,12 +15,14 @@ function withParents(module: string): string[] {
 
 export function importsInPython(text: string): string[] {
   const code = text.replace(/#.*|\\\r?\n/g, ' ');
-  return [...code.matchAll(IMPORT)].flatMap(([, from, list = '']) => {
+  const loaded = [...code.matchAll(IMPORT_CALL)].flatMap(([, module = '']) => withParents(module));
+  const stated = [...code.matchAll(IMPORT)].flatMap(([, from, list = '']) => {
     const names = list.split(',').flatMap((item) => /[.\p{ID_Continue}]+/u.exec(item)?.[0] ?? []);
     return from
       ? [from, ...names.map((name) => submodule(from, name))]
       : names.flatMap(withParents);
   });
+  return [...stated, ...loaded];
 }
 
 export function commandsInPyproject({ text }: SourceFile): { specifier: string; symbol: string }[] {

@@ -60,8 +60,12 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   if (attribute && args[0]) return builder.reference(attribute, args[0].value);
 
   const at = field(target, 'attribute') ?? target;
-  if (IMPORTERS.has(target.text))
-    return builder.addComputedImport(at, quote(childrenOf(field(node, 'arguments'))[0]));
+  if (IMPORTERS.has(target.text)) {
+    const module = args[0]?.value;
+    return module?.kind === 'text' && !module.text.startsWith('.') && target.text !== '__import__'
+      ? builder.addImport(module.text)
+      : builder.addComputedImport(at, quote(childrenOf(field(node, 'arguments'))[0]));
+  }
   // The code may give the name `exit` to something of its own.
   if (EXITS.has(target.text) && callee.kind === 'reference' && !isBound(callee))
     builder.addWays([{ exit: 'exits' }]);

@@ -68,7 +68,8 @@ export async function startPyright(start: CheckerStart): Promise<Checker> {
     processId: process.pid,
     rootUri: uri,
     workspaceFolders: [{ uri, name: 'feature' }],
-    capabilities: {},
+    // A client that asks for diagnostics itself is sent none, so no open file is checked.
+    capabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
   });
   await connection.sendNotification('initialized', {});
   await connection.sendNotification('workspace/didChangeConfiguration', { settings: {} });
@@ -82,8 +83,20 @@ export async function startPyright(start: CheckerStart): Promise<Checker> {
     return { file, offset: lineStart + range.start.character };
   }
 
+  const unopened = new Map(start.files.map(({ path, text }) => [path, text]));
+
+  /** Pyright splits a file that is not open into tokens again for each question. */
+  async function open(file: string): Promise<void> {
+    const text = unopened.get(file);
+    if (!unopened.delete(file)) return;
+    await connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri: uriOf(file), languageId: 'python', version: 1, text },
+    });
+  }
+
   return {
     async declarationsOf({ file, offset }) {
+      await open(file);
       const starts = lineStarts.get(file) ?? [];
       const line = starts.findLastIndex((lineStart) => lineStart <= offset);
       const locations = await request<Location[] | null>('textDocument/definition', {

@@ -16,3 +16,10 @@ export function ancestryBehind(value: Expression | undefined, names: Names): Cla
   const found = names.resolve(value);
   return ancestryOf(names.definitionOf(found.kind === 'result' ? found.call.callee : found), names);
 }
+
+/** Every middleware class has a `dispatch` or a `__call__`, so these go by their class. */
+export function hookName(definition: Definition): string {
+  const { name } = definition;
+  const owner = definition.kind === 'function' ? definition.owner?.name : undefined;
+  return owner && /^(dispatch|__call__)$/.test(name) ? `${owner}.${name}` : name;
+}

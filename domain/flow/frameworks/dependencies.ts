@@ -8,7 +8,7 @@ import {
 } from '../outline.js';
 import { ancestryOf } from './classes.js';
 import { decoratorCalls } from './decorators.js';
-import { before, type Hook } from './routing.js';
+import { before, unplaced, type Hook } from './routing.js';
 
 /** FastAPI calls each dependency once for a request, after those that it depends on. */
 export class Dependencies {
@@ -26,10 +26,16 @@ export class Dependencies {
 
   /** `Depends()` without an argument calls the class that the parameter is annotated with. */
   among(values: Expression[], annotated?: Expression): Hook[] {
-    return decoratorCalls(
-      values.map((value) => this.names.resolve(value)),
-      /^(Depends|Security)$/,
-    ).flatMap((marker) => {
+    return values.flatMap((value) => {
+      const found = this.names.resolve(value);
+      const [marker] = decoratorCalls([found], /^(Depends|Security)$/);
+      if (!marker) {
+        // A function of the project's may make the marker.
+        const isMade =
+          found.kind === 'result' &&
+          this.names.definitionOf(found.call.callee)?.kind === 'function';
+        return isMade ? [unplaced(found, found.call)] : [];
+      }
       const callee = argumentOf(marker, 'dependency', 0) ?? annotated;
       const definition = this.behind(callee);
       if (!callee || (definition && this.seen.has(definition))) return [];

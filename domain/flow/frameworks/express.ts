@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Names } from '../names.js';
 import {
   calleeName,
+  collectionOf,
   lastName,
   literalOf,
   memberOf,
@@ -15,8 +16,10 @@ import {
 import { bestFit, fitOf, joinPaths, pathOf, pathsOf, type Fit } from './paths.js';
 import {
   before,
+  mountElsewhere,
   routerOf,
   siteOf,
+  unplaced,
   type Hook,
   type Middleware,
   type Router,
@@ -42,9 +45,13 @@ const HOOK_TIMES: Record<string, Hook['when']> = {
   onError: 'on error',
 };
 
+/** These run when the server starts or stops. */
+const SERVER_HOOK = /^(onReady|onListen|onClose|preClose|onRegister)$/;
+
 function fastifyHook(callee: Expression, name: string): Hook[] {
   const when = HOOK_TIMES[name];
-  return when ? [{ callee, when, role: name, stage: Object.keys(HOOK_TIMES).indexOf(name) }] : [];
+  if (!when) return SERVER_HOOK.test(name) ? [] : [{ ...unplaced(callee), role: name }];
+  return [{ callee, when, role: name, stage: Object.keys(HOOK_TIMES).indexOf(name) }];
 }
 
 function valuesOf(call: Call): Expression[] {
@@ -61,6 +68,9 @@ class RoutingReader implements Routing {
     private readonly names: Names,
   ) {
     for (const outline of outlines) for (const call of outline.calls) this.read(call, outline);
+    const calls = outlines.flatMap((outline) => outline.calls);
+    if (!calls.some((call) => calleeName(call) === 'express')) return;
+    for (const call of calls) if (calleeName(call) === 'Router') mountElsewhere(this, call, call);
   }
 
   private read(call: Call, outline: Outline): void {
@@ -182,11 +192,16 @@ class RoutingReader implements Routing {
     const hooks = Object.keys(HOOK_TIMES).flatMap((name) =>
       this.names.listOf(memberOf(options, name)).flatMap((callee) => fastifyHook(callee, name)),
     );
+    // A schema's validators are no part of a flow.
+    const schema = memberOf(options, 'schema');
+    const settings = [...(options?.items ?? []), ...(options?.bases ?? [])].filter(
+      (one) => this.names.resolve(one) !== this.names.resolve(schema),
+    );
     this.routes.push({
       ...{ kind: 'route', ...siteOf(call), router, handler },
       method: method.toUpperCase(),
       paths: [joinPaths(path)],
-      hooks: [...hooks, ...functions.map(before)],
+      hooks: [...hooks, ...functions.map(before), unplaced(collectionOf(settings))],
     });
   }
 
@@ -222,9 +237,21 @@ class RoutingReader implements Routing {
       const child = this.isRouter(callee) ? routerOf(callee, this.names) : undefined;
       // Express tells an error handler by its four parameters.
       const when = this.parameterCount(callee) === 4 ? 'on error' : 'before';
-      if (child) for (const prefix of prefixes) this.mount(call, parent, child, prefix);
+      if (child) for (const prefix of prefixes) this.useRouter(call, parent, child, callee, prefix);
       else this.add(call, parent, { callee, when }, { only, ordered: true });
     }
+  }
+
+  private useRouter(
+    call: Call,
+    parent: Router,
+    router: Router,
+    callee: Expression,
+    prefix: string,
+  ): void {
+    const only = { pattern: prefix, fit: (path: string): Fit => fitOf(path, prefix, 'start') };
+    this.mount(call, parent, router, prefix);
+    this.add(call, parent, unplaced(callee), { only, ordered: true, through: { router, prefix } });
   }
 
   /** Whether the first argument of `use` is a middleware, and not a prefix. */
@@ -257,11 +284,15 @@ class RoutingReader implements Routing {
     prefix: string,
     shares = false,
   ): Router | undefined {
-    const found = this.names.resolve(plugin);
+    const named = this.names.resolve(plugin);
+    const factory =
+      named.kind === 'result' ? this.names.definitionOf(named.call.callee) : undefined;
+    const found = factory?.kind === 'function' ? this.names.resolve(factory.returns.at(-1)) : named;
     const wrapped =
       found.kind === 'result' && this.names.originOf(found) ? valuesOf(found.call)[0] : undefined;
     const child = routerOf(wrapped ?? found, this.names);
     if (child) this.mount(call, parent, child, prefix, shares || wrapped !== undefined);
+    if (!this.names.definitionOf(wrapped ?? found)) this.add(call, parent, unplaced(plugin));
     return child;
   }
 
@@ -270,8 +301,15 @@ class RoutingReader implements Routing {
     const options = this.literal(given);
     if (this.names.originOf(plugin)?.specifier.endsWith('autoload'))
       this.readAutoload(call, parent, options);
-    else if (plugin)
-      this.mountPlugin(call, parent, plugin, pathOf(memberOf(options, 'prefix'), this.names));
+    else {
+      const prefix = pathOf(memberOf(options, 'prefix'), this.names);
+      for (const one of this.names.listOf(plugin)) {
+        const child = this.mountPlugin(call, parent, one, prefix);
+        // A package's plugin may call what its options hold for any route beside it.
+        const made = { ...call, callee: one, arguments: call.arguments.slice(1) };
+        if (!child) this.add(call, parent, unplaced({ kind: 'result', call: made }));
+      }
+    }
   }
 
   /** `@fastify/autoload` registers each file below `dir`, with its folders as the prefix. */

@@ -13,7 +13,7 @@ import {
   type Variable,
 } from '../outline.js';
 import { ancestryBehind } from './classes.js';
-import { decoratorCalls, entryAt } from './decorators.js';
+import { decoratorCalls, decoratorHooks, entryAt } from './decorators.js';
 import { providersIn } from './injection.js';
 import { bestFit, fitOf, joinPaths, pathOf, type Fit } from './paths.js';
 import { before, fitted, hookFor, type Entry, type Hook, type Middleware } from './routing.js';
@@ -90,6 +90,11 @@ class NestApplication {
             ...this.used.flatMap((one) => hookFor(one, verb, whole, method)),
             ...this.middlewareFor(controller, path, method),
             ...this.stagesFor(controller, handler),
+            ...decoratorHooks(
+              [controller, handler, ...handler.parameters].flatMap((one) => one.decorators ?? []),
+              this.names,
+              verb,
+            ),
           ],
         };
       }),

@@ -1,7 +1,7 @@
 // A middleware that calls `next` or `call_next` runs partly before the handler and partly after it.
 import { isBound, type Names } from '../names.js';
-import type { Expression, FunctionDefinition, Step } from '../outline.js';
-import { ancestryBehind } from './classes.js';
+import { lastName, type Expression, type FunctionDefinition, type Step } from '../outline.js';
+import { ancestryBehind, hookName } from './classes.js';
 
 /** The function that a middleware is, and the way to call another in its place. */
 interface Body {
@@ -65,7 +65,7 @@ export function halvesOf(callee: Expression, names: Names): [Expression, Express
   const body = bodyOf(callee, names);
   if (!body) return undefined;
   const { definition, calleeFor } = body;
-  const { steps, name, within, file } = definition;
+  const { steps, within, file } = definition;
   const isOnward = (step: Step): boolean => passesOn(step, definition);
   // Express's `next` throws no error of the handler's, so a `catch` is for the code before it.
   const catchesHandler = file.endsWith('.py');
@@ -78,11 +78,17 @@ export function halvesOf(callee: Expression, names: Names): [Expression, Express
       steps.slice(0, index).some((one) => isOnward(one) && isReached(one, step)) &&
       !steps.slice(index).some((one) => isOnward(one) && isReached(step, one)),
   );
-  if (!later.some((step) => step.kind !== 'access' && mayBeOwn(step.callee, names)))
-    return undefined;
-  const rest = `rest of ${name || (callee.kind === 'definition' ? 'middleware' : within.at(-1))}`;
+  // Any name that is handed to a call is noted as a callback, as is `error` in `next(error)`.
+  const runs = (step: Step): boolean =>
+    step.kind === 'call' ||
+    (step.kind === 'callback' && (step.invoked || names.definitionOf(step.callee) !== undefined));
+  if (!later.some((step) => runs(step) && mayBeOwn(step.callee, names))) return undefined;
+  const name =
+    hookName(definition) ||
+    (callee.kind === 'definition' ? '' : (within.at(-1) ?? lastName(callee)));
+  const rest = `rest of ${name || 'middleware'}`;
   return [
-    calleeFor({ ...definition, steps: steps.filter((step) => !later.includes(step)) }),
+    calleeFor({ ...definition, name, steps: steps.filter((step) => !later.includes(step)) }),
     calleeFor({ ...definition, name: rest, steps: later }),
   ];
 }

@@ -20,6 +20,11 @@ export function joinPaths(...parts: string[]): string {
   return `/${parts.flatMap(segmentsOf).join('/')}`;
 }
 
+/** The path as a router sees it that is mounted at the prefix. */
+export function pathBelow(path: string, prefix: string): string {
+  return joinPaths(...segmentsOf(path).slice(segmentsOf(prefix).length));
+}
+
 /** A prefix or a path, which is empty if it is not given. */
 export function pathOf(value: Expression | undefined, names: Names): string {
   return value ? (names.textOf(value) ?? UNKNOWN_PART) : '';

@@ -3,21 +3,30 @@ import type { Names } from '../names.js';
 import {
   argumentOf,
   calleeName,
+  collectionOf,
   lastName,
   qualifiedName,
   receiverOf,
   type Call,
-  type Definition,
   type Expression,
   type FunctionDefinition,
   type Outline,
   type Place,
 } from '../outline.js';
 import { ancestryOf } from './classes.js';
-import { decoratorCalls, entryAt } from './decorators.js';
+import { decoratorCalls, decoratorHooks, entryAt } from './decorators.js';
 import { Dependencies } from './dependencies.js';
 import { joinPaths, pathOf } from './paths.js';
-import { routerOf, siteOf, type Entry, type Hook, type Router, type Routing } from './routing.js';
+import {
+  mountElsewhere,
+  routerOf,
+  siteOf,
+  unplaced,
+  type Entry,
+  type Hook,
+  type Router,
+  type Routing,
+} from './routing.js';
 
 const VERB = /^(get|post|put|patch|delete|head|options|websocket)$/;
 const ROUTE = /^(get|post|put|patch|delete|head|options|websocket|route|api_route)$/;
@@ -38,17 +47,6 @@ const HOOK_TIMES: [name: RegExp, Hook['when'], stage: number][] = [
 /** These take settings, and return the decorator. */
 const DECORATOR_MAKER = /^(middleware|exception_handler|(app_)?errorhandler)$/;
 
-/** The decorators that the project defines itself, innermost first. */
-export function ownDecorators({ decorators }: Definition, names: Names): Hook[] {
-  return decorators
-    .filter(
-      (one) =>
-        names.definitionOf(one.kind === 'result' ? one.call.callee : one)?.kind === 'function',
-    )
-    .map((callee): Hook => ({ callee, when: 'before', wraps: true }))
-    .reverse();
-}
-
 class RoutingReader implements Routing {
   readonly routes: Routing['routes'] = [];
   readonly mounts: Routing['mounts'] = [];
@@ -64,9 +62,14 @@ class RoutingReader implements Routing {
   ) {
     for (const { calls } of outlines) for (const call of calls) this.readRouter(call);
     for (const { calls, definitions } of outlines) {
-      for (const call of calls) this.readCall(call);
-      for (const one of definitions) if (one.kind === 'function') this.readDecorated(one);
+      // The order of registration decides the order in which hooks run.
+      for (const one of [...calls, ...definitions].sort((a, b) => a.offset - b.offset)) {
+        if (one.kind === 'call') this.readCall(one);
+        else if (one.kind === 'function') this.readDecorated(one);
+      }
     }
+    for (const [call, outer] of this.apps.size > 0 ? this.outers : [])
+      if (!this.apps.has(call)) mountElsewhere(this, outer, call as Call);
   }
 
   private dependenciesOf(call: Call): Hook[] {
@@ -167,6 +170,10 @@ class RoutingReader implements Routing {
     );
     for (const callee of dispatch ? [dispatch] : methods)
       this.addHook(owner, 'add_middleware', callee, call, call);
+    // As in `add_middleware(AuthenticationMiddleware, backend=Tokens())`.
+    const made = of && { ...call, callee: of, arguments: call.arguments.slice(1) };
+    const hook = made && unplaced({ kind: 'result', call: made }, call);
+    if (hook) this.middleware.push({ ...siteOf(call), router: this.reachOf(owner), hook });
   }
 
   private readAppSettings(app: Call): void {
@@ -199,6 +206,9 @@ class RoutingReader implements Routing {
     const last = call.arguments.at(-1)?.value;
     if (!first || !last) return;
     if (this.apps.has(call)) return this.readAppSettings(call);
+    // A decorator that is called by hand, as in `router.post('/a')(handler)`.
+    for (const route of decoratorCalls([call.callee], ROUTE))
+      this.readRoute(route, { ...siteOf(call), handler: first });
     if (
       !/^(include_router|mount|register_blueprint|add_(middleware|url_rule|api_route))$/.test(name)
     )
@@ -213,24 +223,34 @@ class RoutingReader implements Routing {
           : argumentOf(call, 'endpoint', 1);
       if (handler) this.addRoutes(call, router, { ...siteOf(call), handler });
     } else {
-      const child = routerOf(name === 'mount' ? argumentOf(call, 'app', 1) : first, this.names);
-      // Flask's prefix replaces the blueprint's own.
-      const own = this.mounts.find((mount) => mount.child === child);
-      if (own && argumentOf(call, 'url_prefix')) own.prefix = '';
-      if (child) this.mount(call, router, this.outers.get(child) ?? child);
+      const given = this.names.resolve(name === 'mount' ? argumentOf(call, 'app', 1) : first);
+      for (const one of this.names.listOf(given)) {
+        const child = routerOf(one, this.names);
+        // Flask's prefix replaces the blueprint's own.
+        const own = this.mounts.find((mount) => mount.child === child);
+        if (own && argumentOf(call, 'url_prefix')) own.prefix = '';
+        if (child) this.mount(call, router, this.outers.get(child) ?? child);
+      }
     }
+  }
+
+  private readRoute(call: Call, at: ReturnType<typeof entryAt>): void {
+    const receiver = receiverOf(call);
+    // `@mock.patch(…)` is no route.
+    const imported = this.names.resolve(receiver);
+    if (!receiver || (imported.kind === 'import' && !this.names.isGap(imported))) return;
+    const router = routerOf(receiver, this.names) ?? receiver;
+    // Nor is Slack Bolt's `@app.options('menu')`: another package's object needs a path to show it.
+    const origin = imported.kind === 'result' ? this.names.originOf(imported) : undefined;
+    const isOther = origin && !this.names.isGap(origin) && !this.outers.has(router);
+    if (isOther && !/^(\/|$)/.test(pathOf(call.arguments[0]?.value, this.names))) return;
+    this.addRoutes(call, router, at);
   }
 
   private readDecorated(definition: FunctionDefinition): void {
     const { decorators } = definition;
-    for (const call of decoratorCalls(decorators, ROUTE)) {
-      const receiver = receiverOf(call);
-      // `@mock.patch(…)` is no route.
-      const imported = this.names.resolve(receiver);
-      if (!receiver || (imported.kind === 'import' && !this.names.isGap(imported))) continue;
-      const at = { ...entryAt(definition), frames: call.frames };
-      this.addRoutes(call, routerOf(receiver, this.names) ?? receiver, at);
-    }
+    for (const call of decoratorCalls(decorators, ROUTE))
+      this.readRoute(call, { ...entryAt(definition), frames: call.frames });
     for (const one of decorators) {
       const site = one.kind === 'result' ? one.call : undefined;
       this.readHook(one, { kind: 'definition', definition }, site, definition);
@@ -250,10 +270,14 @@ class RoutingReader implements Routing {
       pathOf(argumentOf(call, 'path', 0) ?? argumentOf(call, 'rule'), this.names),
     );
     const handler = this.names.definitionOf(at.handler);
+    const decorators = at.decorated?.decorators ?? [];
+    const routes = decoratorCalls(decorators, ROUTE);
+    const others = decorators.filter((one) => one.kind !== 'result' || !routes.includes(one.call));
     const hooks = [
       ...this.dependenciesOf(call),
       ...new Dependencies(this.names).ofHandler(handler),
-      ...(at.decorated ? ownDecorators(at.decorated, this.names) : []),
+      ...decoratorHooks(others, this.names, at),
+      unplaced(collectionOf(call.arguments.map(({ value }) => value)), call),
     ];
     for (const method of methods) {
       this.routes.push({
@@ -293,7 +317,7 @@ export function pythonCommands(
             kind: 'command',
             method: '',
             paths: [qualifiedName(definition)],
-            hooks: ownDecorators(definition, names),
+            hooks: decoratorHooks(definition.decorators, names, entryAt(definition)),
           },
         ]
       : [],

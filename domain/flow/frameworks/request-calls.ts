@@ -32,12 +32,15 @@ class Frames {
   }
 
   /** A loop or an exit around a registration is part of starting up, and not of a request. */
-  around({ site, onlyIf }: Hook): Frame[] {
-    const conditions = (site?.frames ?? [])
-      .filter(
-        ({ kind, label, after }) => kind !== 'loop' && kind !== 'handler' && label !== '' && !after,
-      )
-      .map(({ kind, choice, label }) => this.of(kind, `${site?.file}:${choice}`, label));
+  around({ via = [], site, onlyIf }: Hook): Frame[] {
+    const conditions = [...via, ...(site ? [site] : [])].flatMap(({ file, frames }) =>
+      frames
+        .filter(
+          ({ kind, label, after }) =>
+            kind !== 'loop' && kind !== 'handler' && label !== '' && !after,
+        )
+        .map(({ kind, choice, label }) => this.of(kind, `${file}:${choice}`, label)),
+    );
     return onlyIf ? [...conditions, this.of('branch', onlyIf, onlyIf)] : conditions;
   }
 }
@@ -72,7 +75,8 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
   const { file, offset, line, handler } = entry;
   const isPython = file.endsWith('.py');
   const site = { file, offset, line, frames: [] };
-  const hooks = withoutRepeats(entry, names);
+  const placed = entry.hooks.filter(({ unplaced }) => !unplaced);
+  const hooks = withoutRepeats({ ...entry, hooks: placed }, names);
   const frames = new Frames();
 
   function callOf(callee: Expression, role?: string): Call {
@@ -91,8 +95,7 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
   function stepsFor(chosen: Hook[], outer: (hook: Hook) => Frame[] = () => []): Step[] {
     const roles = rolesOf(chosen);
     return chosen.map((hook, index): Step => {
-      const { callee, role, unplaced } = hook;
-      if (unplaced) return { kind: 'callback', ...site, callee, invoked: false };
+      const { callee, role } = hook;
       const around = [...outer(hook), ...frames.around(hook)];
       return { ...callOf(callee, role), role: roles[index], frames: around };
     });

@@ -9,7 +9,7 @@ import {
   type Place,
   type Site,
 } from '../outline.js';
-import { joinPaths, type Fit } from './paths.js';
+import { joinPaths, pathBelow, UNKNOWN_PART, type Fit } from './paths.js';
 
 const MAX_MOUNT_DEPTH = 12;
 
@@ -28,9 +28,11 @@ export interface Hook {
   stage?: number;
   /** The call that registers it. Its frames are the conditions under which it does. */
   site?: Site;
+  /** The calls that register the plugins or routers that it is in, outermost first. */
+  via?: Site[];
   /** It runs only for the requests of which this is true. */
   onlyIf?: string;
-  /** Its place among the calls is not known, so it is named as unresolved. */
+  /** Whether and when it runs is not known, so the project's code in it is named as unresolved. */
   unplaced?: boolean;
 }
 
@@ -68,6 +70,8 @@ export interface Middleware extends Place {
   only?: { pattern: string; fit(path: string, method: string): Fit };
   /** It runs only for what is registered after it. */
   ordered?: boolean;
+  /** It is a router, whose own middleware runs for the requests that pass through it. */
+  through?: { router: Router; prefix: string };
 }
 
 export interface Routing {
@@ -84,6 +88,25 @@ export function before(callee: Expression): Hook {
   return { callee, when: 'before' };
 }
 
+export function unplaced(callee: Expression, site?: Site): Hook {
+  return { ...before(callee), site, unplaced: true };
+}
+
+/** The conditions of a registration, less those that hold for each request of the route at `at`. */
+function beyond(site: Site, at: Site): Site {
+  return { ...siteOf(site), frames: site.frames.filter((frame) => !at.frames.includes(frame)) };
+}
+
+function byWayOf(site: Site | undefined, hooks: Hook[]): Hook[] {
+  return site ? hooks.map((hook) => ({ ...hook, via: [site, ...(hook.via ?? [])] })) : hooks;
+}
+
+/** An application's router that is not seen to be mounted has a prefix that is not known. */
+export function mountElsewhere({ mounts }: Routing, child: Router, at: Site): void {
+  if (mounts.every((mount) => mount.child !== child))
+    mounts.push({ ...siteOf(at), parent: {}, child, prefix: UNKNOWN_PART, hooks: [] });
+}
+
 /** The hook for a route: as it is, under a condition, or not at all. */
 export function fitted(hook: Hook, fit: Fit, onlyIf: string): Hook[] {
   return fit === 'never' ? [] : [fit === 'always' ? hook : { ...hook, onlyIf }];
@@ -96,9 +119,7 @@ export function hookFor(
   path: string,
   method: string,
 ): Hook[] {
-  // A condition that the route is registered under as well holds for each of its requests.
-  const frames = hook.site?.frames.filter((frame) => !at.frames.includes(frame)) ?? [];
-  const own = hook.site ? { ...hook, site: { ...hook.site, frames } } : hook;
+  const own = hook.site ? { ...hook, site: beyond(hook.site, at) } : hook;
   const isSameCall = file === at.file && offset === at.offset;
   return only && !isSameCall
     ? fitted(own, only.fit(path, method), `the path fits ${only.pattern}`)
@@ -136,25 +157,55 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
   );
   const middlewareOf = groupBy(middleware, ({ router }) => router);
 
-  function hooksOn(router: Router | undefined, at: Site, path: string, method: string): Hook[] {
-    const sharers = router ? (sharedWith.get(router) ?? []).map(({ child }) => child) : [];
-    return [...sharers, router]
-      .flatMap((one) => middlewareOf.get(one) ?? [])
-      .filter(
-        ({ ordered, file, offset, hook }) =>
-          !ordered || file !== at.file || offset <= at.offset === (hook.when === 'before'),
-      )
-      .flatMap((one) => hookFor(one, at, path, method));
+  const known = new Set([
+    ...[...routes, ...middleware].map(({ router }) => router),
+    ...mounts.map(({ parent }) => parent),
+  ]);
+
+  /** `passed` are the routers that the route is in, or that are being looked into. */
+  function hooksOn(
+    router: Router | undefined,
+    at: Site,
+    path: string,
+    method: string,
+    passed: Router[],
+  ): Hook[] {
+    const inside = (child: Router, from: Site, below: string): Hook[] =>
+      passed.includes(child) ? [] : hooksOn(child, from, below, method, [...passed, child]);
+    const shared = ((router && sharedWith.get(router)) ?? []).flatMap((mount) =>
+      byWayOf(beyond(mount, at), inside(mount.child, at, path)),
+    );
+    const all = middlewareOf.get(router) ?? [];
+    // In `use(a, router, b)`, the routes of `router` come before `b`.
+    const isHere = ({ file, offset }: Place): boolean => file === at.file && offset === at.offset;
+    const own = all.findIndex((one) => isHere(one) && passed.includes(one.through?.router ?? {}));
+    const registered = all.filter((one, index) => {
+      if (!one.ordered || one.file !== at.file) return true;
+      const isEarlier = isHere(one) && own >= 0 ? index < own : one.offset <= at.offset;
+      return isEarlier === (one.hook.when === 'before');
+    });
+    const hooks = registered.flatMap((one) =>
+      hookFor(one, at, path, method).flatMap((hook) => {
+        const { through } = one;
+        if (!through || !known.has(through.router)) return [hook];
+        // The request passes all of that router, and Express takes no error into it.
+        const inner = inside(through.router, { ...at, file: '' }, pathBelow(path, through.prefix))
+          .filter(({ when }) => when === 'before')
+          .map((found) => ({ ...found, onlyIf: found.onlyIf ?? hook.onlyIf }));
+        return byWayOf(hook.site, inner);
+      }),
+    );
+    return [...shared, ...hooks];
   }
 
   function climb(entry: Entry, router: Router, at: Site, passed: Router[]): Entry[] {
     const path = entry.paths.at(-1) ?? '';
-    const hooks = [...hooksOn(router, at, path, entry.method), ...entry.hooks];
+    const on = (one?: Router): Hook[] => hooksOn(one, at, path, entry.method, [...passed, router]);
+    const hooks = [...on(router), ...entry.hooks];
     const above = (mountsOf.get(router) ?? []).filter(
       ({ parent }) => parent !== router && !passed.includes(parent),
     );
-    if (above.length === 0)
-      return [{ ...entry, hooks: [...hooksOn(undefined, at, path, entry.method), ...hooks] }];
+    if (above.length === 0) return [{ ...entry, hooks: [...on(undefined), ...hooks] }];
     return above.flatMap((mount) => {
       const paths = [...entry.paths, joinPaths(mount.prefix, path)];
       return climb({ ...entry, paths, hooks: [...mount.hooks, ...hooks] }, mount.parent, mount, [

@@ -2,12 +2,17 @@ import { expect, test } from 'vitest';
 import { entriesNamed, findEntries, symbolOf } from '../../../domain/flow/entries.js';
 import { halvesOf } from '../../../domain/flow/frameworks/onward.js';
 import { fitOf } from '../../../domain/flow/frameworks/paths.js';
+import type { Entry } from '../../../domain/flow/frameworks/routing.js';
 import { lastName } from '../../../domain/flow/outline.js';
 import { outlineProject } from '../../fixtures/flow/project.js';
 
 async function entriesOf(files: Record<string, string>) {
   const { outlines, names } = await outlineProject(files);
   return findEntries(outlines, names);
+}
+
+function hookNames({ hooks }: Entry): string[] {
+  return hooks.filter(({ unplaced }) => !unplaced).map(({ callee }) => lastName(callee));
 }
 
 const EXPRESS = "import express, { Router } from 'express';\n";
@@ -152,9 +157,7 @@ if __name__ == "__main__": main()`,
   ],
 ])('lists %s', async (_name, files, expected) => {
   const entries = await entriesOf(files);
-  const described = entries.map((entry) =>
-    [symbolOf(entry), ...entry.hooks.map(({ callee }) => lastName(callee))].join(' '),
-  );
+  const described = entries.map((entry) => [symbolOf(entry), ...hookNames(entry)].join(' '));
   expect(described).toEqual(expected);
 });
 
@@ -189,10 +192,7 @@ test('takes the route of that method before the guard of all methods', async () 
     'a.ts': `${EXPRESS}Router().route('/x').all(auth).get(show);`,
   });
   const [first] = entriesNamed(entries, 'GET /x');
-  expect([first.method, ...first.hooks.map(({ callee }) => lastName(callee))]).toEqual([
-    'GET',
-    'auth',
-  ]);
+  expect([first.method, ...hookNames(first)]).toEqual(['GET', 'auth']);
 });
 
 test.each([
@@ -226,4 +226,32 @@ test.each([
 test('names that stand for calls on each other are no route', async () => {
   const files = { 'app.ts': `${EXPRESS}var a = b.get('/a', f);\nvar b = a.get('/b', f);` };
   expect(await entriesOf(files)).toEqual([]);
+});
+
+test.each<[string, Record<string, string>, string[]]>([
+  [
+    'FastAPI',
+    {
+      'a.py': `from fastapi import FastAPI, APIRouter
+from slack_bolt import App
+app = FastAPI()
+bolt = App()
+seen = APIRouter()
+loose = APIRouter(prefix='/loose')
+@bolt.options('menu')
+def menu(): pass
+@loose.get('/a')
+def a(): pass
+seen.post('/b')(a)
+for router in [seen]: app.include_router(router, prefix='/api')`,
+    },
+    ['GET /…/loose/a', 'POST /api/b'],
+  ],
+  [
+    'Express',
+    { 'a.ts': `${EXPRESS}express().use('/api', load());\nRouter().get('/a', show);` },
+    ['GET /…/a'],
+  ],
+])('%s: a router that is not seen to be mounted has an unknown prefix', async (_, files, all) => {
+  expect((await entriesOf(files)).map(symbolOf)).toEqual(all);
 });
