@@ -76,7 +76,7 @@ test('lowers the depth of a flow that would be too long, and says so', async () 
     'c.js': 'export function c() {}',
   });
   expect(arrowsOf(result)).toEqual(['a.js -> b.js: b()']);
-  expect(result.notes).toEqual([expect.stringContaining('truncated at depth 1')]);
+  expect(result.notes).toEqual([expect.stringContaining('lowered from 5 to 1')]);
 });
 
 test.each([

@@ -104,5 +104,5 @@ export function ${name}() { ${callees.map((one) => `${one}();`).join(' ')} }`,
     Object.fromEntries([...files, ...leaves.map((leaf) => caller(leaf, []))]),
   );
   expect(result.diagrams[0].participant_count).toBe(3);
-  expect(result.notes).toEqual([expect.stringContaining('truncated at depth 2')]);
+  expect(result.notes).toEqual([expect.stringContaining('lowered from 5 to 2')]);
 });
