@@ -47,7 +47,9 @@ export function ownCodeIn(value: Expression, feature: Feature): Definition[] {
         if (!found.receiver) return [];
         const attached = feature.attachedAs(found.name);
         const isMade = attached.length === 0 && names.resolve(found.receiver).kind === 'result';
-        return among(isMade ? [found.receiver] : attached, classes);
+        if (!isMade) return among(attached, classes);
+        // Reading `settings.secret` hands over none of the methods of `settings`.
+        return among([found.receiver], feature.hasPlainField(found.name) ? 'none' : classes);
       }
       case 'result': {
         const { callee, arguments: given } = found.call;

@@ -85,16 +85,20 @@ test("Python: own code in a package's decorator or middleware, or behind a made 
   const result = await drawFrom('app.py:GET /a', {
     'app.py': `from fastapi import FastAPI, Depends
 from kit import passes, cached, Authentication
-from own import is_keeper, current, listed, Tokens
+from own import is_keeper, current, listed, Tokens, load
 app = FastAPI()
 app.add_middleware(Authentication, backend=Tokens())
 def needs(): return Depends(current)
 @app.get('/a')
-@cached(60)
+@cached(load().seconds)
 @listed
 @passes(is_keeper)
 def a(user=needs()): pass`,
     'own.py': `${defs('is_keeper current')}def listed(f): return f
+class Settings:
+    seconds: int
+    def check(self): pass
+def load(): return Settings()
 class Tokens:
     def authenticate(self): pass`,
   });
