@@ -27,8 +27,8 @@ const measurements = await pLimit(availableParallelism()).map(SUBJECTS, (subject
   return measure(subject, scratch.root).finally(scratch.remove);
 });
 for (const measurement of measurements) {
-  const { name, heldOut } = measurement.subject;
-  reportRecall(heldOut ? `${name} (held out)` : name, [measurement]);
+  const { name, added } = measurement.subject;
+  reportRecall(added ? `${name} (added)` : name, [measurement]);
 }
 const original = measurements.filter(({ subject }) => !subject.added);
 for (const language of ['python', 'typescript']) {
@@ -37,10 +37,6 @@ for (const language of ['python', 'typescript']) {
     original.filter(({ subject }) => subject.language === language),
   );
 }
-reportRecall(
-  'All held out',
-  original.filter(({ subject }) => subject.heldOut),
-);
 reportRecall('All', original);
 reportRecall('All, with the added subjects', measurements);
 

@@ -9,9 +9,7 @@ export interface Subject {
   setup: string;
   /** The expression that is recorded. It calls the entry point. */
   run: string;
-  /** Not looked at while the resolver was written, so it shows how far the rules carry. */
-  heldOut: boolean;
-  /** Added after the aim was set, and so counted apart. */
+  /** Added after the resolver was written, and so counted apart. */
   added?: boolean;
 }
 
@@ -25,7 +23,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'email/__init__.py', symbol: 'message_from_string' },
     setup: 'import email, email.parser, email.message, email.policy',
     run: `email.message_from_string(${MAIL}, policy=email.policy.default)`,
-    heldOut: false,
   },
   {
     name: 'unittest',
@@ -41,7 +38,6 @@ export const SUBJECTS: Subject[] = [
       'module.Sample = Sample',
     ].join('\n'),
     run: 'unittest.main(module, argv=["sample"], exit=False)',
-    heldOut: false,
   },
   {
     name: 're',
@@ -50,7 +46,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 're/__init__.py', symbol: 'compile' },
     setup: 'import re',
     run: String.raw`re.compile(r'(?P<user>[\w.]+)@(?:[a-z]+\.)+(?<=\.)(com|org)$', re.I)`,
-    heldOut: false,
   },
   {
     name: 'xml.dom',
@@ -59,7 +54,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'xml/dom/minidom.py', symbol: 'parseString' },
     setup: 'import xml.dom.minidom, xml.dom.expatbuilder',
     run: `xml.dom.minidom.parseString('<?pi x?><a xmlns="urn:a" id="1"><!--c--><b>text</b><![CDATA[d]]></a>')`,
-    heldOut: true,
   },
   {
     name: 'asyncio',
@@ -68,7 +62,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'asyncio/runners.py', symbol: 'run' },
     setup: 'import asyncio\nasync def main(): return 1',
     run: 'asyncio.run(main())',
-    heldOut: true,
   },
   {
     name: 'ajv',
@@ -77,7 +70,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'core.ts', symbol: 'Ajv.compile' },
     setup: `import { Ajv } from './ajv'; const ajv = new Ajv();`,
     run: `ajv.compile({ type: 'object', required: ['id'], properties: { id: { type: 'integer', minimum: 1 }, tags: { type: 'array', items: { enum: ['a', 'b'] } } } })`,
-    heldOut: false,
   },
   {
     name: 'query-core',
@@ -86,7 +78,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'queryClient.ts', symbol: 'QueryClient.fetchQuery' },
     setup: `import { QueryClient } from './queryClient'; const client = new QueryClient();`,
     run: `client.fetchQuery({ queryKey: ['user', 1], queryFn: async () => ({ id: 1 }) })`,
-    heldOut: false,
   },
   {
     name: 'katex',
@@ -95,7 +86,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'parseTree.ts', symbol: 'parseTree' },
     setup: `import parseTree from './parseTree'; import Settings from './Settings'; const settings = new Settings({});`,
     run: String.raw`parseTree('\\frac{a^2}{\\sqrt{b}} + \\text{c} \\neq \\left( d \\right)', settings)`,
-    heldOut: false,
   },
   {
     name: 'ai',
@@ -106,7 +96,6 @@ export const SUBJECTS: Subject[] = [
       const answer = { content: [{ type: 'text', text: 'Hi' }], finishReason: { unified: 'stop' }, warnings: [], usage: { inputTokens: { total: 1 }, outputTokens: { total: 1 } } };
       const model = { specificationVersion: 'v3', provider: 'local', modelId: 'fixed', supportedUrls: {}, doGenerate: async () => answer };`,
     run: `generateText({ model, system: 'Be brief.', prompt: 'Hello' })`,
-    heldOut: true,
   },
   {
     name: 'postcss (CommonJS)',
@@ -115,7 +104,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'parse.js', symbol: 'parse' },
     setup: `import './postcss'; import parse from './parse';`,
     run: `parse('/* c */ @media print { a:hover { color: red !important; margin: 0 } }')`,
-    heldOut: true,
   },
   {
     name: 'openapi-typescript',
@@ -129,7 +117,6 @@ export const SUBJECTS: Subject[] = [
       const schema = { openapi: '3.1.0', paths: { '/pets/{id}': { put } }, components: { schemas: { Pet: pet } } };
       const context = { discriminators: { objects: {}, refsHandled: [] }, injectFooter: [], resolve: () => pet };`,
     run: 'transformSchema(schema, context)',
-    heldOut: true,
     added: true,
   },
   {
@@ -139,7 +126,6 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'fastify.js', symbol: 'fastify' },
     setup: `import fastify from './fastify';`,
     run: 'fastify({ logger: false })',
-    heldOut: true,
     added: true,
   },
 ];
