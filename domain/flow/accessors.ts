@@ -1,9 +1,10 @@
 import type { Access } from './outline.js';
-import { Tracer, type Knowledge } from './tracer.js';
+import { COMPOUND_NAME, Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
   classesIn,
   gather,
+  HANDED,
   instanceOf,
   valueOf,
   type Listed,
@@ -28,6 +29,9 @@ export async function accessorsFor(
   const objects = await new Tracer(knowledge).trace(receiver, scope);
   if (objects.length + declarers.length === 0) return undefined;
   const instances = objects.filter(({ kind }) => kind === 'instance');
+  // A library may hand back one of the project's own objects.
+  const mayBeOwn = objects.includes(HANDED) && COMPOUND_NAME.test(name);
+  if (mayBeOwn && instances.length + declarers.length === 0) return undefined;
   const found = await gather(
     classesIn(instances.length > 0 ? instances : declarers),
     async (self) => {

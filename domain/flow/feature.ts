@@ -1,4 +1,10 @@
-import { attachmentsIn, providersIn, tokenOf, type Supplied } from './frameworks/injection.js';
+import {
+  attachmentsIn,
+  mayBeFastifys,
+  providersIn,
+  tokenOf,
+  type Supplied,
+} from './frameworks/injection.js';
 import type { Names } from './names.js';
 import {
   calleeName,
@@ -133,8 +139,11 @@ export class Feature {
     return (this.providers.get(tokenOf(variable) ?? '') ?? []).map(({ value }) => value);
   }
 
-  attachedAs(name: string): Expression[] {
-    return (this.attachments.get(name) ?? []).map(({ value }) => value);
+  /** What a framework adds under that name; with `object`, only what that may have. */
+  attachedAs(name: string, object?: Expression): Expression[] {
+    return (this.attachments.get(name) ?? [])
+      .filter(({ onFastify }) => !onFastify || !object || mayBeFastifys(object, this.names))
+      .map(({ value }) => value);
   }
 
   /** What object literals hold for this member of a type. */

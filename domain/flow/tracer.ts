@@ -43,7 +43,7 @@ const STEPS_PER_QUESTION = 400;
 const STEPS_PER_SEARCH = 4000;
 
 /** A name of several words is seldom that of a library's method by chance. */
-const COMPOUND_NAME = /[a-z](_[a-z]|[A-Z])/;
+export const COMPOUND_NAME = /[a-z](_[a-z]|[A-Z])/;
 
 /** Flask-Login's stand-in for one of the project's own objects. */
 const PROXY_NAME = 'current_user';
@@ -298,20 +298,32 @@ export class Tracer {
   /** The checker has no answer, or only a field's declaration. */
   private async undeclared(reference: Reference, scope: Scope, isField: boolean): Promise<Value[]> {
     const { name, receiver } = reference;
-    if (!receiver) return [name === PROXY_NAME ? HANDED : FOREIGN];
-    // The checker does not know the module that `import_module('name')` gives.
     const { names } = this.feature;
+    if (!receiver) {
+      if (name === PROXY_NAME) return [HANDED];
+      // The checker does not see the `else` of `if TYPE_CHECKING`.
+      const found = names.resolve(reference);
+      const isOwn = found.kind === 'definition' || found.kind === 'result';
+      return isOwn ? this.trace(found, NO_SCOPE) : [FOREIGN];
+    }
+    // The checker does not know the module that `import_module('name')` gives.
     const loaded = names.resolve(receiver).kind === 'import' && names.definitionOf(reference);
     if (loaded) return [valueOf(loaded)];
     const receivers = await this.trace(receiver, scope);
     const members = await membersOf(receivers, (owner) => this.member(owner, name));
     if (members.some(isListed)) return members;
     const isCommon = this.feature.builtinMethods.has(name);
-    const attached = isCommon ? [] : this.feature.attachedAs(name);
+    const attached = isCommon ? [] : this.feature.attachedAs(name, receiver);
     if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
     if (members.length > 0) return members;
+    // A name that says nothing may still stand for the object that was decorated.
+    if (!isCommon && receiver.kind === 'reference' && this.feature.attachedAs(name).length > 0)
+      return [DOUBTFUL];
     if (!isCommon && (receivers.includes(HANDED) || receivers.includes(DOUBTFUL)))
       return this.ofHandedObject(reference);
+    // What a library's base gives a class, as in `Model.query`, may be of the project's own class.
+    const mayBeOwn = COMPOUND_NAME.test(name) && this.feature.implementationsOf(name).length > 0;
+    if (!isCommon && mayBeOwn && receivers.includes(BUILTIN)) return [DOUBTFUL];
     if (receivers.some((value) => !isListed(value))) return [HANDED];
     const only = isField ? undefined : this.guessFor(reference);
     return only ? this.read(only) : [];

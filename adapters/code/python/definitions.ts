@@ -92,7 +92,14 @@ function readParameters(
   }
 }
 
+/** A function directly under `if TYPE_CHECKING:` does not exist when the code runs. */
+function isForCheckersOnly(node: Node): boolean {
+  const block = (node.parent?.type === 'decorated_definition' ? node.parent : node).parent;
+  return /^(\w+\.)?TYPE_CHECKING$/.test(field(block?.parent, 'condition')?.text ?? '');
+}
+
 export function readFunction(node: Node, builder: OutlineBuilder): Expression {
+  if (isForCheckersOnly(node)) return UNKNOWN;
   const [parent] = builder.enclosing;
   const owner = parent?.kind === 'class' ? parent : undefined;
   const name = field(node, 'name') ?? node;

@@ -80,7 +80,8 @@ class RoutingReader implements Routing {
     if (!/^(use|param|route|register|addHook|setErrorHandler)$/.test(name) && !VERB.test(name))
       return this.readHandOver(call);
     const router = routerOf(receiverOf(call), this.names);
-    if (!router) return;
+    // The project's own helper may have the name of a router's method.
+    if (!router) return this.readHandOver(call);
     if (VERB.test(name)) this.readVerb(call, router);
     else if (name === 'use') this.readUse(call, router, outline);
     else if (name === 'register') this.readRegister(call, router);

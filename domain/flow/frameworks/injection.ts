@@ -1,9 +1,11 @@
 // What frameworks put into objects and parameters, where no assignment in the source shows it.
+import type { Names } from '../names.js';
 import {
   calleeName,
   lastName,
   literalOf,
   memberOf,
+  receiverOf,
   UNKNOWN,
   type Call,
   type ClassDefinition,
@@ -16,9 +18,14 @@ import {
 export interface Supplied {
   name: string;
   value: Expression;
+  /** Only Fastify's request, reply or instance has it. */
+  onFastify?: boolean;
 }
 
 const MODEL_METHODS = /^(methods|statics|query)$/;
+const FASTIFY_NAME =
+  /fastify|(req|request|reply|response|app|application|server|instance)$|^_?re[ps]$/i;
+const FASTIFY_METHOD = /^(register|addHook|decorate\w*|route|get|post|put|patch|delete)$/;
 
 function tokenName(token: Expression | undefined): string {
   return token?.kind === 'text' ? token.text : lastName(token);
@@ -56,7 +63,10 @@ export function attachmentsIn({ calls, assignments }: Outline): Supplied[] {
   const decorated = calls.flatMap((call) => {
     const [name, value] = call.arguments.map((argument) => argument.value);
     const adds = /^(decorate(Request|Reply)?|method|static)$/.test(calleeName(call));
-    return adds && name?.kind === 'text' ? [{ name: name.text, value: value ?? UNKNOWN }] : [];
+    const onFastify = calleeName(call).startsWith('decorate');
+    return adds && name?.kind === 'text'
+      ? [{ name: name.text, value: value ?? UNKNOWN, onFastify }]
+      : [];
   });
   const assigned = assignments.flatMap(({ target, value }): Supplied[] => {
     const { receiver } = target;
@@ -69,4 +79,27 @@ export function attachmentsIn({ calls, assignments }: Outline): Supplied[] {
     }));
   });
   return [...decorated, ...assigned];
+}
+
+/** Whether it may be Fastify's request, reply or instance: by its name, its type or its use. */
+export function mayBeFastifys(object: Expression, names: Names): boolean {
+  if (object.kind !== 'reference' && object.kind !== 'result') return true;
+  const found = names.resolve(object);
+  if ([object, found].some((one) => FASTIFY_NAME.test(lastName(one)))) return true;
+  if (object.kind === 'result') {
+    // As in `reply.code(404)`, which gives the reply again.
+    const earlier = receiverOf(object.call);
+    return (
+      /^(reference|result)$/.test(earlier?.kind ?? '') && mayBeFastifys(earlier ?? UNKNOWN, names)
+    );
+  }
+  if (found.kind !== 'variable') return false;
+  const { name, type, parameterOf } = found.variable;
+  if ([name, lastName(type)].some((one) => FASTIFY_NAME.test(one))) return true;
+  return (parameterOf?.steps ?? []).some(
+    (step) =>
+      step.kind === 'call' &&
+      FASTIFY_METHOD.test(calleeName(step)) &&
+      names.resolve(receiverOf(step)) === found,
+  );
 }

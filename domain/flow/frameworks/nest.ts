@@ -16,7 +16,15 @@ import { ancestryBehind } from './classes.js';
 import { decoratorCalls, decoratorHooks, entryAt } from './decorators.js';
 import { providersIn } from './injection.js';
 import { bestFit, fitOf, joinPaths, pathOf, type Fit } from './paths.js';
-import { before, fitted, hookFor, type Entry, type Hook, type Middleware } from './routing.js';
+import {
+  before,
+  fitted,
+  HANDLER_STAGE,
+  hookFor,
+  type Entry,
+  type Hook,
+  type Middleware,
+} from './routing.js';
 
 const VERB = /^(Get|Post|Put|Patch|Delete|Head|Options|All)$/;
 
@@ -27,6 +35,8 @@ const STAGES = [
   { name: 'Pipes', token: 'APP_PIPE', method: 'transform', when: 'before' },
   { name: 'Filters', token: 'APP_FILTER', method: 'catch', when: 'on error' },
 ] as const;
+
+const PASSPORT_METHODS = ['getAuthenticateOptions', 'getRequest', 'handleRequest'];
 
 const OPPOSITE = { always: 'never', sometimes: 'sometimes', never: 'always' } as const;
 
@@ -89,7 +99,10 @@ class NestApplication {
           hooks: [
             ...this.used.flatMap((one) => hookFor(one, verb, whole, method)),
             ...this.middlewareFor(controller, path, method),
-            ...this.stagesFor(controller, handler),
+            ...this.stagesFor(controller, handler).map((hook) => ({
+              ...hook,
+              stage: HANDLER_STAGE,
+            })),
             ...decoratorHooks(
               [controller, handler, ...handler.parameters].flatMap((one) => one.decorators ?? []),
               this.names,
@@ -160,7 +173,7 @@ class NestApplication {
     const wanted = this.valuesIn([made]).flatMap((one) => this.names.textOf(one) ?? []);
     const unplaced =
       wanted.length === 0 || ancestry.some(({ methods }) => methods.has('canActivate'));
-    return this.classes.flatMap(({ bases, methods }): Hook[] => {
+    const strategies = this.classes.flatMap(({ bases, methods }): Hook[] => {
       const [kind, given] = this.valuesIn(decoratorCalls(bases, /^PassportStrategy$/));
       const definition = methods.get('validate');
       if (!kind || !definition) return [];
@@ -174,6 +187,11 @@ class NestApplication {
       if (name && !unplaced) return [{ ...hook, onlyIf: `the request has ${name} credentials` }];
       return name || isUnknown ? [{ ...hook, unplaced: true }] : [];
     });
+    // Passport's own `canActivate` calls these, if the guard gets that far.
+    const replaced = PASSPORT_METHODS.flatMap((name) =>
+      ancestry.flatMap(({ methods }) => methods.get(name) ?? []).slice(0, 1),
+    ).map((definition) => ({ ...before({ kind: 'definition', definition }), unplaced: true }));
+    return [...strategies, ...replaced];
   }
 
   /** `consumer.apply(Middleware).exclude(…).forRoutes(…)`. */

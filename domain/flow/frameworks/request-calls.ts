@@ -10,7 +10,7 @@ import {
   type Step,
 } from '../outline.js';
 import { halvesOf } from './onward.js';
-import type { Entry, Hook } from './routing.js';
+import { HANDLER_STAGE, type Entry, type Hook } from './routing.js';
 
 /** A framework's request, response and next function. */
 const FRAMEWORK_ARGUMENTS = Array.from({ length: 4 }, () => ({
@@ -138,7 +138,11 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
     ...stepsFor(first),
     ...(wrapped === handler ? [main] : [main, unwrapped]),
     ...stepsFor(hooksAt('on error'), onError),
-    ...stepsFor([...hooksAt('after'), ...resumed]),
+    ...stepsFor([
+      ...resumed.filter(({ stage }) => stage === HANDLER_STAGE),
+      ...hooksAt('after'),
+      ...resumed.filter(({ stage }) => stage !== HANDLER_STAGE),
+    ]),
   ];
   const plain = { async: false, abstract: false, getter: false, parameters: [], returns: [] };
   return {

@@ -13,6 +13,9 @@ import { joinPaths, pathBelow, UNKNOWN_PART, type Fit } from './paths.js';
 
 const MAX_MOUNT_DEPTH = 12;
 
+/** The stage of what runs within the server's route handler, and so inside all of its hooks. */
+export const HANDLER_STAGE = 100;
+
 /** The call that makes a router, or the parameter that receives one. Only its identity counts. */
 export type Router = object;
 
@@ -172,9 +175,6 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
   ): Hook[] {
     const inside = (child: Router, from: Site, below: string): Hook[] =>
       passed.includes(child) ? [] : hooksOn(child, from, below, method, [...passed, child]);
-    const shared = ((router && sharedWith.get(router)) ?? []).flatMap((mount) =>
-      byWayOf(beyond(mount, at), inside(mount.child, at, path)),
-    );
     const all = middlewareOf.get(router) ?? [];
     // In `use(a, router, b)`, the routes of `router` come before `b`.
     const isHere = ({ file, offset }: Place): boolean => file === at.file && offset === at.offset;
@@ -184,7 +184,7 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
       const isEarlier = isHere(one) && own >= 0 ? index < own : one.offset <= at.offset;
       return isEarlier === (one.hook.when === 'before');
     });
-    const hooks = registered.flatMap((one) =>
+    const hooks = registered.map((one) =>
       hookFor(one, at, path, method).flatMap((hook) => {
         const { through } = one;
         if (!through || !known.has(through.router)) return [hook];
@@ -195,7 +195,15 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
         return byWayOf(hook.site, inner);
       }),
     );
-    return [...shared, ...hooks];
+    // What a shared plugin or a helper adds stands where that is registered or called.
+    const sharedAfter = groupBy((router && sharedWith.get(router)) ?? [], (mount) =>
+      registered.findLastIndex(({ file, offset }) => file === mount.file && offset < mount.offset),
+    );
+    const shared = (index: number): Hook[] =>
+      (sharedAfter.get(index) ?? []).flatMap((mount) =>
+        byWayOf(beyond(mount, at), inside(mount.child, at, path)),
+      );
+    return [...shared(-1), ...hooks.flatMap((found, index) => [...found, ...shared(index)])];
   }
 
   function climb(entry: Entry, router: Router, at: Site, passed: Router[]): Entry[] {

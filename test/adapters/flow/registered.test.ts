@@ -206,3 +206,70 @@ express().get('/a', valid('body'), () => {});`,
   });
   expect(storyOf(result)).toBe('App->>Valid: valid()');
 });
+
+test("Fastify: a shared plugin's hooks stand where it is registered", async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import fp from 'fastify-plugin';
+import { identify, permit, count, show } from './own';
+const roles = fp(async (f) => { f.addHook('preHandler', permit); });
+const auth = fp(async (f) => { f.addHook('preHandler', identify); f.register(roles); f.addHook('preHandler', count); });
+Fastify().register(async (f) => { f.register(auth); f.get('/a', show); });`,
+    'own.ts': functions('identify permit count show'),
+  });
+  expect(storyOf(result).match(/\w+(?=\()/g)).toEqual(['identify', 'permit', 'count', 'show']);
+});
+
+test("Fastify: a helper with the name of the app's method sets the error handler", async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import { failed, show } from './own';
+const setErrorHandler = (app) => { app.setErrorHandler(failed); };
+const app = Fastify();
+setErrorHandler(app);
+app.get('/a', show);`,
+    'own.ts': functions('failed show'),
+  });
+  expect(storyOf(result)).toBe('App->>Own: show()\nopt on exception\n App->>Own: failed()\nend');
+});
+
+test("Fastify: only Fastify's own objects have what is decorated", async () => {
+  const result = await drawFrom('show.ts:show', {
+    'show.ts': `import { sql } from 'kit';
+import './app';
+export function show(request, reply, other) {
+  sql.pick((one) => one.when(1).finish());
+  reply.code(200).finish();
+  other.finish();
+}`,
+    'app.ts': `import Fastify from 'fastify';
+Fastify().decorateReply('finish', function finish() {});`,
+  });
+  expect(result.diagrams[0].calls.map(({ line }) => line)).toEqual([5]);
+  expect(result.unresolved.map(({ line }) => line).sort()).toEqual([4, 6]);
+});
+
+test("NestJS: Fastify's hooks run around the guards and interceptors", async () => {
+  const result = await drawFrom('a.ts:GET /a', {
+    'a.ts': `import { Controller, Get, UseGuards, UseInterceptors } from '@nestjs/common';
+import { Door, Timer, Pass } from './own';
+@Controller() export class A {
+  @Get('a') @UseGuards(Door, Pass) @UseInterceptors(Timer) show() {}
+}`,
+    'main.ts': `import { NestFactory } from '@nestjs/core';
+import { early, late } from './own';
+const app = await NestFactory.create();
+app.getHttpAdapter().getInstance().addHook('onSend', late).addHook('preHandler', early);`,
+    'own.ts': `import { AuthGuard } from '@nestjs/passport';
+import { stop } from './clock';
+${functions('early late')}
+export class Door { canActivate() {} }
+export class Pass extends AuthGuard('key') { handleRequest() {} }
+export class Timer { intercept(context, next) { next.handle(); stop(); } }`,
+    'clock.ts': functions('stop'),
+  });
+  expect(result.diagrams[0].calls.map(({ label }) => label).join(' ')).toBe(
+    'early() canActivate() intercept() rest of intercept() stop() late()',
+  );
+  expect(undrawnIn(result)).toEqual(['handleRequest() own.ts:Pass.handleRequest']);
+});
