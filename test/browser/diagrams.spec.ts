@@ -55,7 +55,7 @@ test('a flow is traced through code and drawn, also after a reload', async ({ vi
   await page.reload();
   await expect(message).toBeVisible();
 
-  await fill(page, { 'Entry file': 'shop/rent.ts', 'Entry function': 'absent' });
+  await fill(page, { 'Entry function': 'absent' });
   await button(page, 'Draw').click();
   await expect(card(page, 'Flow').getByRole('alert')).toContainText('absent');
 });

@@ -75,6 +75,9 @@ test('a deliberation says why it stopped, and who failed', async ({ visit, plenu
   await expect(run.getByRole('heading', { name: 'Turn 2' })).toBeVisible();
   await expect(run).toContainText(/Security.*Failed/);
   await expect(run).toContainText(/Security: \w/);
+  // The deliberation ended by moving to a new phase, in which nobody has been asked yet.
+  await expect(card(page, 'Votes')).not.toContainText('Failed');
+  await completeDialog(page, 'Run a turn');
   await expect(card(page, 'Votes')).toContainText(/Failed.*model_unauthorized/);
 });
 
