@@ -20,9 +20,9 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Names in a sentence, with a count in place of those past the tenth. */
-export function listed(names: readonly string[]): string {
-  const shown = names.slice(0, 10);
+/** Names in a sentence, with a count in place of those past the first `most`. */
+export function listed(names: readonly string[], most = 10): string {
+  const shown = names.slice(0, most);
   const rest = names.length - shown.length;
   return shown.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

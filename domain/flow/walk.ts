@@ -1,3 +1,4 @@
+import { listed } from '../words.js';
 import type { CallEdge, CallNode } from './call-graph.js';
 import { groupBy } from './feature.js';
 import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
@@ -38,8 +39,7 @@ interface Position {
 }
 
 export function namedFew(names: string[]): string {
-  const more = names.length > NAMED_IN_NOTE ? ` and ${names.length - NAMED_IN_NOTE} more` : '';
-  return names.slice(0, NAMED_IN_NOTE).join(', ') + more;
+  return listed(names, NAMED_IN_NOTE);
 }
 
 class Walk {

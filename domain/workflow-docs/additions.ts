@@ -96,6 +96,7 @@ export function withAdditions(
   generated: string,
   additions: Addition[],
 ): { text: string; warnings: string[] } {
+  if (additions.length === 0) return { text: generated.trimEnd(), warnings: [] };
   const lines = generated.trimEnd().split('\n');
   const sections = sectionsOf(generated).slice(0, lines.length);
   const pieces = piecesOf(generated);

@@ -23,8 +23,13 @@ const SEVERAL_FLOWS = /(?:flows|journeys|processes|场景|senaryolar.*)[^\w(]*(?
 const MOMENT =
   /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b)|\b(?:in (?:this |the following )?(?:order|sequence)|step by step|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)[:：]$/iu;
 
-function numberOf({ kind, number, text, cells }: Block): number | undefined {
-  if (kind === 'heading' && NUMBERED_HEADING.test(text)) return Number.parseInt(text);
+function isChapter({ kind, text }: Block): boolean {
+  return kind === 'heading' && NUMBERED_HEADING.test(text);
+}
+
+function numberOf(block: Block): number | undefined {
+  const { number, text, cells } = block;
+  if (isChapter(block)) return Number.parseInt(text);
   const cell = cells?.find(([column]) => NUMBER_COLUMN.test(column))?.[1] ?? '';
   const stated =
     STEP_NUMBER.exec(text)?.slice(1).find(Boolean) ?? /^\d+(?=\.?$|\. )/.exec(cell)?.[0];
@@ -118,8 +123,6 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
     THINGS.test(home.text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(home.text);
   if (isThings || share(run, isNoAction) > 0.5) return false;
   // Numbered headings are mostly chapters. They are steps only right under the name of one flow.
-  const isChapter = ({ kind, text }: Block): boolean =>
-    kind === 'heading' && NUMBERED_HEADING.test(text);
   if (run.some(isChapter))
     return home.role === 'flow' && ONE_FLOW.test(home.text) && !run.some(holdsSteps);
   const isLifecycle =
