@@ -274,6 +274,10 @@ export function receiverOf({ callee }: Call): Expression | undefined {
   return callee.kind === 'reference' ? callee.receiver : undefined;
 }
 
+export function valuesOf(call: Call): Expression[] {
+  return call.arguments.map(({ value }) => value);
+}
+
 /** The argument with that keyword, or else the one at that position. */
 export function argumentOf(call: Call, keyword: string, position = -1): Expression | undefined {
   const named = call.arguments.find((argument) => argument.keyword === keyword);

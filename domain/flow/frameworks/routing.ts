@@ -104,6 +104,28 @@ function byWayOf(site: Site | undefined, hooks: Hook[]): Hook[] {
   return site ? hooks.map((hook) => ({ ...hook, via: [site, ...(hook.via ?? [])] })) : hooks;
 }
 
+export function addMiddleware(
+  { middleware }: Routing,
+  site: Site,
+  router: Router,
+  hook: Hook,
+  limits: Partial<Middleware> = {},
+): void {
+  const { file, offset } = site;
+  middleware.push({ router, file, offset, hook: { ...hook, site }, ...limits });
+}
+
+export function addMount(
+  { mounts }: Routing,
+  at: Site,
+  parent: Router,
+  child: Router,
+  prefix: string,
+  shares = false,
+): void {
+  mounts.push({ ...siteOf(at), parent, child, prefix, hooks: [], shares });
+}
+
 /** An application's router that is not seen to be mounted has a prefix that is not known. */
 export function mountElsewhere({ mounts }: Routing, child: Router, at: Site): void {
   if (mounts.every((mount) => mount.child !== child))
