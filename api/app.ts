@@ -9,6 +9,7 @@ import { guardAccess } from './access.js';
 import type { ApiContext, Routes } from './context.js';
 import { dashboardRoutes } from './dashboard.js';
 import { boundTemporalCalls } from './deadlines.js';
+import { decisionRoutes } from './decision/routes.js';
 import { discussionRoutes } from './discussion/routes.js';
 import { fileRoutes } from './file-routes.js';
 import { flowRoutes } from './flow/routes.js';
@@ -25,6 +26,7 @@ import { workflowDocsRoutes } from './workflow-docs/routes.js';
 const RESOURCES: Routes[] = [
   discussionRoutes,
   roundRoutes,
+  decisionRoutes,
   flowRoutes,
   workflowDocsRoutes,
   inboxRoutes,

@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
+import type { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../config/secrets.js';
@@ -11,6 +12,7 @@ export interface ApiContext {
   env: Environment;
   /** For reading only: every write goes through a workflow. */
   store: Store;
+  decisions: DecisionLog;
   temporal: Client;
   temporalSettings: TemporalSettings;
   /** The process's metrics, in Prometheus's text format. */
@@ -22,7 +24,11 @@ export type Routes = FastifyPluginAsyncZod<{ context: ApiContext }>;
 
 declare module 'fastify' {
   interface FastifyInstance {
-    roundListing: { rows(): Promise<RoundRow[]>; note(round: Round): void };
+    roundListing: {
+      rows(): Promise<RoundRow[]>;
+      open(): Promise<RoundRow[]>;
+      note(round: Round): void;
+    };
   }
 
   interface FastifyContextConfig {

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../config/package.js';
 import { hasCode, messageOf, PlenumError } from '../domain/errors.js';
+import { addDecisionCommands } from './decision/commands.js';
 import { addDiscussionCommands } from './discussion/commands.js';
 import { addFlowCommands } from './flow/commands.js';
 import { addInboxCommands } from './inbox/commands.js';
@@ -26,6 +27,7 @@ addServiceCommands(program);
 addSetupCommands(program);
 addDiscussionCommands(program);
 addRoundCommands(program);
+addDecisionCommands(program);
 addInboxCommands(program);
 addFlowCommands(program);
 addWorkflowDocsCommands(program);

@@ -46,6 +46,7 @@ export async function serve(
     const workers = plan.worker && (await service.startWorkers());
     if (plan.worker?.monitor) await service.startMonitor(plan.worker.monitor);
     const url = plan.api && (await service.startApi(plan.api));
+    service.context.decisions.buildInBackground();
     const { uiUrl } = service.context.temporalSettings;
     const ended = Promise.race([signalled, workers?.stopped ?? signalled]);
     await Promise.race([

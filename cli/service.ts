@@ -4,7 +4,7 @@ import { secretRedactor, type Environment } from '../config/secrets.js';
 import { outsideTemporal } from '../config/temporal.js';
 import { badRequest, conflict, hasCode } from '../domain/errors.js';
 import type { WorkerContext } from '../worker/context.js';
-import { openStore } from '../worker/store.js';
+import { openDecisionLog, openStore } from '../worker/store.js';
 import type { Workers } from '../worker/workers.js';
 import { prepareDataDir, type Workspace } from './open-workspace.js';
 import { connectTemporal } from './temporal/connect.js';
@@ -82,7 +82,10 @@ export class Service {
         temporal,
         temporalSettings,
       };
-      return new Service({ ...parts, store: await openStore(parts) }, stops);
+      const store = await openStore(parts);
+      const decisions = openDecisionLog({ ...workspace, store }, (message) => log.info(message));
+      stops.push(() => decisions.close());
+      return new Service({ ...parts, store, decisions }, stops);
     } catch (error) {
       await stopAll(stops, log);
       throw error;

@@ -17,14 +17,19 @@ export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
-function cursorAt(key: string): string {
+export function cursorAt(key: string): string {
   return Buffer.from(key).toString('base64url');
 }
 
-function keyAt(cursor: string): string {
+function keyAt(cursor: string, form = /^/): string {
   const key = Buffer.from(cursor, 'base64url').toString();
-  if (cursorAt(key) === cursor) return key;
+  if (cursorAt(key) === cursor && form.test(key)) return key;
   throw badRequest('invalid_cursor', 'That is no cursor. Give the `next` of the page before.');
+}
+
+/** For a list in order of relevance, which has no lasting key. */
+export function offsetAt(cursor = ''): number {
+  return Number(keyAt(cursor, /^\d{0,9}$/));
 }
 
 /** Pages by a unique sort key, so that an insertion between two requests repeats no row. */

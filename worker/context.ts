@@ -2,6 +2,7 @@ import type { Client } from '@temporalio/client';
 import type { WorkerOptions } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import type { Metrics } from '../adapters/metrics.js';
+import type { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../config/secrets.js';
@@ -13,6 +14,7 @@ export interface WorkerContext {
   workspace: string;
   dataDir: string;
   store: Store;
+  decisions: DecisionLog;
   temporal: Client;
   temporalSettings: TemporalSettings;
   metrics: Metrics;

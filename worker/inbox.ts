@@ -1,5 +1,4 @@
 import { createDigestActivities } from '../activities/inbox/digest.js';
-import { DiscussionListing } from '../adapters/store/discussion-listing.js';
 import { discussionSettings } from '../config/discussions.js';
 import { openWork } from '../domain/inbox/work.js';
 import { DIGEST_ACTIVITY_QUEUE } from '../workflows/contracts/inbox.js';
@@ -11,14 +10,13 @@ import { createNotifiers } from './outside.js';
 /** Mail servers limit the connections of one sender. */
 const EMAILS_AT_ONCE = 4;
 
-export const wireInbox: SubjectWiring = async ({ config, env, store, temporal }) => {
+export const wireInbox: SubjectWiring = async ({ config, env, decisions, temporal }) => {
   const mail = createNotifiers(config, env).find(({ channel }) => channel === 'email');
   if (mail) await scheduleDigest(temporal, config);
 
   const settings = discussionSettings(config);
-  const discussions = new DiscussionListing(store, settings);
   const activities = createDigestActivities({
-    openWork: async () => openWork(await openRoundRows(temporal), await discussions.list()),
+    openWork: async () => openWork(await openRoundRows(temporal), await decisions.discussions()),
     mail,
     people: config.people,
     agents: settings.agents,

@@ -1,7 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, WorkflowFailedError } from '@temporalio/client';
 import { createFolderStore } from '../adapters/store/folder-store.js';
+import { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
+import { discussionSettings } from '../config/discussions.js';
+import { kindsOf } from '../config/kinds.js';
+import { VERSION } from '../config/package.js';
 import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
 import { WRITE_PERMIT_WORKFLOW } from '../workflows/contracts/round.js';
 import type { WorkerContext } from './context.js';
@@ -17,6 +21,21 @@ export async function openStore(context: StoreContext): Promise<Store> {
   const { createGithubStore } = await import('../adapters/forge/github/store.js');
   const beforeWrites = temporal && ((count: number) => awaitWritePermit(temporal, count));
   return createGithubStore(config.github, env, { metrics, beforeWrites });
+}
+
+/** It touches no file until it is asked something. */
+export function openDecisionLog(
+  { config, dataDir, store }: Pick<WorkerContext, 'config' | 'dataDir' | 'store'>,
+  report: (message: string) => void,
+): DecisionLog {
+  return new DecisionLog(store, {
+    kinds: kindsOf(config),
+    docsDir: config.docs_dir,
+    discussions: discussionSettings(config),
+    version: VERSION,
+    dataDir,
+    report,
+  });
 }
 
 /** A commit that gets no permit in time goes ahead: a busy queue must not starve a person's comment. */

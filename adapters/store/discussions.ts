@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { BUILT_IN_TEMPLATES } from '../../domain/discussion/built-in-templates.js';
-import type { Discussion } from '../../domain/discussion/discussion.js';
+import type { Discussion, TemplateRow } from '../../domain/discussion/discussion.js';
 import {
   type ParseContext,
   parseDiscussion,
@@ -8,11 +8,11 @@ import {
 } from '../../domain/discussion/parse.js';
 import type { FullCast } from '../../domain/discussion/routing.js';
 import { parseTemplate, type Template, TEMPLATE_NAME } from '../../domain/discussion/template.js';
-import { unprocessable } from '../../domain/errors.js';
+import { PlenumError, unprocessable } from '../../domain/errors.js';
 import { type DecodedText, decodeText, readText } from '../../domain/text.js';
 import { readExisting, type Store, type StoredFile } from './store.js';
 
-export const TEMPLATE_SUFFIXES = ['.yaml', '.yml'];
+const TEMPLATE_SUFFIXES = ['.yaml', '.yml'];
 
 /** What, beside its own bytes, decides how a discussion reads. */
 export interface DiscussionSettings extends FullCast {
@@ -23,16 +23,13 @@ export interface OpenDiscussion extends DecodedText {
   context: ParseContext;
 }
 
-export function templatePaths(name: string, { templatesDir }: DiscussionSettings): string[] {
+function templatePaths(name: string, { templatesDir }: DiscussionSettings): string[] {
   if (!TEMPLATE_NAME.test(name)) return [];
   return TEMPLATE_SUFFIXES.map((suffix) => posix.join(templatesDir, name + suffix));
 }
 
 /** A file in the templates folder replaces the built-in template of its name. */
-export function templateFrom(
-  name: string,
-  files: (StoredFile | undefined)[],
-): Template | undefined {
+function templateFrom(name: string, files: (StoredFile | undefined)[]): Template | undefined {
   const file = files.find(Boolean);
   if (!file) return BUILT_IN_TEMPLATES.get(name.toLowerCase());
   return parseTemplate(name, readText(file.bytes, file.path), file.path);
@@ -41,7 +38,7 @@ export function templateFrom(
 /** Reads the discussions of a store, each with its template. */
 export class DiscussionReader {
   constructor(
-    private readonly store: Store,
+    private readonly store: Pick<Store, 'read'>,
     readonly settings: DiscussionSettings,
   ) {}
 
@@ -65,8 +62,26 @@ export class DiscussionReader {
     );
   }
 
-  private async findTemplate(name: string): Promise<Template | undefined> {
+  async findTemplate(name: string): Promise<Template | undefined> {
     const paths = templatePaths(name, this.settings);
     return templateFrom(name, await Promise.all(paths.map((path) => this.store.read(path))));
   }
+}
+
+/** The built-in templates and those of the folder. A broken one has no phases, and an error. */
+export async function listTemplates(
+  store: Store,
+  settings: DiscussionSettings,
+): Promise<TemplateRow[]> {
+  const reader = new DiscussionReader(store, settings);
+  const custom = (await store.list({ under: settings.templatesDir }))
+    .map(({ path }) => posix.parse(path))
+    .flatMap(({ name, ext }) => (TEMPLATE_SUFFIXES.includes(ext) ? name : []));
+  const rows = [...new Set([...BUILT_IN_TEMPLATES.keys(), ...custom])].map((name) =>
+    reader.findTemplate(name).catch((error: unknown) => {
+      if (error instanceof PlenumError) return { name, phases: [], error: error.message };
+      throw error;
+    }),
+  );
+  return (await Promise.all(rows)).filter((row) => row !== undefined);
 }

@@ -10,6 +10,7 @@ import { acquireFileLock, type FileLock } from '../file-lock.js';
 import { FILE_TIME_LAG_MS, folderListing, pathsBelow } from './folder-listing.js';
 import { isMissing, locateFile } from './folder-paths.js';
 import { folderSnapshots } from './folder-snapshots.js';
+import { FolderSurvey } from './folder-survey.js';
 import {
   revisionConflict,
   type FileChange,
@@ -142,6 +143,7 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
   return {
     list: folderListing(root),
     paths: (under, enters) => pathsBelow(root, under, enters),
+    survey: (scope) => new FolderSurvey(root, scope, read),
     read,
     async modifiedAt(path) {
       const stats = await stat(await locateFile(root, path)).catch(() => undefined);

@@ -52,7 +52,7 @@ export class RoundRecords {
 }
 
 export async function withAllItems(
-  store: Store,
+  store: Pick<Store, 'read'>,
   { path, record }: StoredRecord,
 ): Promise<RoundRecord> {
   const more = await Promise.all(

@@ -1,4 +1,5 @@
 import { conflict, notFound, type PlenumError } from '../../domain/errors.js';
+import { isPrivatePath } from '../../domain/paths.js';
 
 export interface FileEntry {
   path: string;
@@ -40,6 +41,37 @@ export interface ListOptions {
   suffix?: string;
 }
 
+export interface SurveyScope {
+  /** Tests the end of a file's name. */
+  wanted: RegExp;
+  /** Configured folders and globs. A hidden or linked folder is entered only if one names it. */
+  named: string[];
+}
+
+export interface SurveyedFile {
+  /** Opaque. It changes whenever the content does, and may change without. */
+  stamp: string;
+  /** For a file that is a link or lies behind one: where it really is. */
+  target?: string;
+}
+
+/** Follows a set of files without reading them. One call at a time. */
+export interface Survey {
+  /** As of the last look. */
+  readonly files: ReadonlyMap<string, SurveyedFile>;
+  /** Takes in every change that was made before the call. False if there was none. */
+  look(): Promise<boolean>;
+  /** Reads one of `files`. */
+  read(path: string): Promise<StoredFile | undefined>;
+  /** Where any path really leads, for stores that follow links. */
+  targetOf?(path: string): Promise<string>;
+  close?(): void;
+}
+
+export function entersFolder(name: string, { named }: SurveyScope): boolean {
+  return !isPrivatePath(`${name}/`) || named.some((path) => path.split(/[/{,}]/).includes(name));
+}
+
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
@@ -49,6 +81,7 @@ export interface Store {
    * A link to a folder is given with a closing slash. `enters` chooses the folders that are walked.
    */
   paths?(under: string, enters?: (folder: string) => boolean): Promise<string[]>;
+  survey(scope: SurveyScope): Survey;
   read(path: string): Promise<StoredFile | undefined>;
   /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;
@@ -83,7 +116,7 @@ export function fileNotFound(path: string): PlenumError {
   );
 }
 
-export async function readExisting(store: Store, path: string): Promise<StoredFile> {
+export async function readExisting(store: Pick<Store, 'read'>, path: string): Promise<StoredFile> {
   const file = await store.read(path);
   if (!file) throw fileNotFound(path);
   return file;

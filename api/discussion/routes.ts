@@ -1,3 +1,4 @@
+import { listTemplates } from '../../adapters/store/discussions.js';
 import {
   discussionRowSchema,
   discussionSchema,
@@ -16,14 +17,12 @@ import { hasAgentPrefix } from '../../domain/people.js';
 import { commentPlan, createPlan, phasePlan } from '../../workflows/contracts/discussion.js';
 import type { Routes } from '../context.js';
 import { executeOnce } from '../idempotency.js';
-import { discussionListing } from './listing.js';
 import { discussionRunRoutes } from './run-routes.js';
 import { params, readerOf, tags, usablePath } from './shared.js';
 
 export const discussionRoutes: Routes = async (app, { context }) => {
   const { temporal } = context;
   const reader = readerOf(context);
-  const listing = discussionListing(context);
 
   app.post(
     '/v1/discussions',
@@ -62,7 +61,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
       },
     },
     async (request) => {
-      const rows = (await listing.list()).map(({ row }) => row);
+      const rows = (await context.decisions.discussions()).map(({ row }) => row);
       return pageOf(rows, ({ path }) => path, request.query);
     },
   );
@@ -130,7 +129,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         response: { 200: pageSchema(templateRowSchema) },
       },
     },
-    async () => ({ items: await listing.templates(), next: null }),
+    async () => ({ items: await listTemplates(context.store, reader.settings), next: null }),
   );
 
   await app.register(discussionRunRoutes, { context });

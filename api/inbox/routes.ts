@@ -6,7 +6,6 @@ import { noAddressWarning } from '../../domain/inbox/wording.js';
 import { openWork } from '../../domain/inbox/work.js';
 import { personNamed } from '../../domain/people.js';
 import type { ApiContext, Routes } from '../context.js';
-import { discussionListing } from '../discussion/listing.js';
 
 const params = z.object({
   login: z.string().trim().min(1).max(100).describe('A login, or one of its aliases.'),
@@ -31,8 +30,8 @@ export const inboxRoutes: Routes = async (app, { context }) => {
     },
     async (request) => {
       const [rounds, discussions] = await Promise.all([
-        app.roundListing.rows(),
-        discussionListing(context).list(),
+        app.roundListing.open(),
+        context.decisions.discussions(),
       ]);
       const { config } = context;
       const work = openWork(rounds, discussions);

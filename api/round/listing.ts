@@ -1,11 +1,5 @@
-import { FileCache } from '../../adapters/store/file-cache.js';
-import { RoundRecords, withAllItems } from '../../adapters/store/round-records.js';
-import type { Store, StoredFile } from '../../adapters/store/store.js';
-import { recordPath, recordsFolder, roundOfRecord } from '../../domain/round/ids.js';
-import { parseRecord, recordedRound } from '../../domain/round/record.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import { rowOf } from '../../domain/round/view.js';
-import { readText } from '../../domain/text.js';
 import { openRoundRows } from '../../workflows/contracts/round.js';
 import type { ApiContext } from '../context.js';
 import { promptly } from '../deadlines.js';
@@ -21,29 +15,22 @@ const INDEX_LAG_MS = 2000;
 
 /** Every round as a row. It is a cache that can be dropped at any time: no decision reads it. */
 export class RoundListing {
-  private readonly records: FileCache<Promise<RoundRow | undefined> | undefined>[];
-  private open = { rows: [] as RoundRow[], at: 0, tookMs: 0 };
+  private listing = { rows: [] as RoundRow[], at: 0, tookMs: 0 };
   private renewal: Promise<void> | undefined;
   private readonly noted = new Map<string, { row: RoundRow; at: number }>();
 
-  constructor(private readonly context: ApiContext) {
-    const { store, config } = context;
-    this.records = new RoundRecords(store, config.docs_dir).stores.map(
-      (branch) =>
-        new FileCache(branch, {
-          under: recordsFolder(config.docs_dir),
-          suffix: '.md',
-          derive: (file) => this.rowOfRecord(branch, file),
-          onRefusal: () => undefined,
-        }),
-    );
+  constructor(private readonly context: ApiContext) {}
+
+  /** It reads no record but those that these rounds may have left a moment ago. */
+  async open(): Promise<RoundRow[]> {
+    const running = await this.openRows();
+    const closed = running.length > 0 ? await this.context.decisions.closedRounds(running) : [];
+    return lastOfEach([...running, ...closed]).filter(({ stage }) => stage !== 'closed');
   }
 
   async rows(): Promise<RoundRow[]> {
-    const open = await this.openRows();
-    const files = await Promise.all(this.records.toReversed().map((cache) => cache.list()));
-    const closed = (await Promise.all(files.flat())).filter((row) => row !== undefined);
-    const rows = [...new Map([...open, ...closed].map((row) => [row.permanent_id, row])).values()];
+    const running = await this.openRows();
+    const rows = lastOfEach([...running, ...(await this.context.decisions.closedRounds())]);
     const latest = new Map<string, number>();
     for (const { id, number } of rows) latest.set(id, Math.max(number, latest.get(id) ?? 0));
     return rows.map((row) =>
@@ -63,33 +50,23 @@ export class RoundListing {
   }
 
   private async openRows(): Promise<RoundRow[]> {
-    const age = Date.now() - this.open.at;
-    if (age > USABLE_MS || (age > FRESH_MS && this.open.tookMs < QUICK_MS)) await this.renew();
+    const age = Date.now() - this.listing.at;
+    if (age > USABLE_MS || (age > FRESH_MS && this.listing.tookMs < QUICK_MS)) await this.renew();
     else if (age > FRESH_MS) this.renew().catch(() => undefined);
-    const newer = [...this.noted.values()].filter(({ at }) => at > this.open.at - INDEX_LAG_MS);
-    return [...this.open.rows, ...newer.map(({ row }) => row)];
+    const newer = [...this.noted.values()].filter(({ at }) => at > this.listing.at - INDEX_LAG_MS);
+    return [...this.listing.rows, ...newer.map(({ row }) => row)];
   }
 
   private renew(): Promise<void> {
     const { temporal } = this.context;
     const at = Date.now();
     this.renewal ??= promptly(temporal, () => openRoundRows(temporal))
-      .then((rows) => void (this.open = { rows, at, tookMs: Date.now() - at }))
+      .then((rows) => void (this.listing = { rows, at, tookMs: Date.now() - at }))
       .finally(() => (this.renewal = undefined));
     return this.renewal;
   }
+}
 
-  /** Undefined for the other files that people keep among the records. */
-  private rowOfRecord(
-    store: Store,
-    { path, bytes }: StoredFile,
-  ): Promise<RoundRow | undefined> | undefined {
-    const name = roundOfRecord(path);
-    if (!name || path !== recordPath(this.context.config.docs_dir, name, name.number))
-      return undefined;
-    const record = parseRecord(readText(bytes, path), path);
-    return withAllItems(store, { path, record })
-      .catch(() => record)
-      .then((whole) => rowOf(recordedRound(whole, path)));
-  }
+function lastOfEach(rows: RoundRow[]): RoundRow[] {
+  return [...new Map(rows.map((row) => [row.permanent_id, row])).values()];
 }

@@ -45,7 +45,8 @@ export const roundRoutes: Routes = async (app, { context }) => {
   });
 
   app.get('/v1/rounds', { schema: listing }, async ({ query }) => {
-    const rows = await app.roundListing.rows();
+    const isOpen = query.stage !== undefined && query.stage !== 'closed';
+    const rows = await (isOpen ? app.roundListing.open() : app.roundListing.rows());
     const wanted = rows.filter((row) => isIn(query.stage, row));
     return pageOf(wanted, sortKey, query);
   });

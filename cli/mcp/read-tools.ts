@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decisionFilterSchema } from '../../domain/decision/schemas.js';
 import { badRequest } from '../../domain/errors.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
 import { ownLogin } from '../inbox/whoami.js';
@@ -76,6 +77,26 @@ export const READ_TOOLS: Tool[] = [
     }),
     effect: 'reads',
     call: ({ id }, { api }) => api.get('/v1/rounds/{id}', { id }),
+  }),
+
+  tool({
+    name: 'search_decisions',
+    title: 'Why did we decide this?',
+    description:
+      'Searches every document and discussion, with the feedback and reasons of their rounds, best match first. Every word must occur, so give few. With no words, it lists the log, newest first.',
+    input: z.strictObject({ ...decisionFilterSchema.shape, limit, cursor }),
+    effect: 'reads',
+    call: (query, { api }) => api.get('/v1/decisions', query),
+  }),
+
+  tool({
+    name: 'get_decision',
+    title: 'Read a decision',
+    description:
+      'A decision: who signed, who objected and why, its rounds, and what it supersedes or is superseded by.',
+    input: z.strictObject({ path: pathPart.describe('As search_decisions gives it.') }),
+    effect: 'reads',
+    call: ({ path }, { api }) => api.get('/v1/decisions/{path}', { path }),
   }),
 
   tool({

@@ -21,7 +21,7 @@ export interface Duty extends Omit<InboxItem, 'overdue'> {
   name: string;
 }
 
-interface ListedDiscussion {
+export interface ListedDiscussion {
   row: DiscussionRow;
   /** Absent if the file cannot be read. */
   pending?: Omit<DiscussionFacts, keyof DiscussionRow>;

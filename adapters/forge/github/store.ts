@@ -17,6 +17,7 @@ import { readRepository } from './repository.js';
 import { prepareCommit, type Remote, writeRefused } from './commit.js';
 import { blobSha, GitObjects, isFile, type TreeEntry } from './objects.js';
 import {
+  entersFolder,
   type FileChange,
   type FileEntry,
   type ListOptions,
@@ -24,6 +25,8 @@ import {
   type Snapshots,
   type Store,
   type StoredFile,
+  type Survey,
+  type SurveyScope,
 } from '../../store/store.js';
 
 const COMMIT_ATTEMPTS = 5;
@@ -68,6 +71,34 @@ class GithubStore implements Store {
       .filter(({ path }) => path.endsWith(suffix) && !PASSED_OVER.test(path))
       .map(({ path, sha }) => ({ path: posix.join(folder, path), revision: sha }))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** A look at a branch that has not moved is one request, and a read is one for the blob. */
+  survey(scope: SurveyScope): Survey {
+    const { objects } = this.remote;
+    const files = new Map<string, { stamp: string; size?: number }>();
+    let seen: string | undefined;
+    return {
+      files,
+      look: async () => {
+        const head = await this.head();
+        if (head === seen) return false;
+        const entries = head ? await objects.filesBelow(await objects.rootOf(head)) : [];
+        files.clear();
+        for (const { path, sha, size } of entries) {
+          const folders = path.split('/').slice(0, -1);
+          if (scope.wanted.test(path) && folders.every((name) => entersFolder(name, scope)))
+            files.set(path, { stamp: sha, size });
+        }
+        seen = head;
+        return true;
+      },
+      read: async (path) => {
+        const file = files.get(path);
+        assertWithinBytes(path, file?.size ?? 0, LIMITS.documentBytes);
+        return file && { path, revision: file.stamp, bytes: await objects.blob(file.stamp) };
+      },
+    };
   }
 
   async read(given: string): Promise<StoredFile | undefined> {

@@ -1,0 +1,179 @@
+import {
+  type Decision,
+  decisionOf,
+  type Linked,
+  timeOf,
+} from '../../../domain/decision/decision.js';
+import type { Facts, Reading } from '../../../domain/decision/facts.js';
+import type { DecisionHeading, DecisionState } from '../../../domain/decision/schemas.js';
+import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
+import type { IndexDatabase } from './database.js';
+import type { Source } from './sources.js';
+
+/** How much a match counts in the title, the path, the text and the feedback. */
+const RANK = 'bm25(words, 8, 2, 1, 1)';
+const IS_OPEN = 'path IN (SELECT value FROM json_each(:open))';
+
+export interface KnownFile {
+  path: string;
+  stamp: string;
+  role: Source['role'];
+  subject: string | null;
+  kind: string | null;
+}
+
+export type Entry = DecisionHeading & Linked & { summary: string };
+
+export interface Selection {
+  /** Undefined for the whole log, newest first. */
+  match?: string;
+  kind?: string;
+  states?: DecisionState[];
+  person?: string;
+  /** The paths of the documents that have an open round. */
+  open: string[];
+  limit?: number;
+  offset?: number;
+}
+
+/** Each word is quoted, so that none is read as syntax. */
+export function matching(words: string[], operator: 'AND' | 'OR'): string {
+  return words.map((word) => `"${indexed(word).replaceAll('"', '""')}"`).join(` ${operator} `);
+}
+
+/** The index's SQL. A row of `files` is one file, and one of `decisions` and `words` joins all about one path. */
+export class LogTables {
+  constructor(
+    private readonly db: IndexDatabase,
+    private readonly personKey: (name: string) => string,
+  ) {}
+
+  known(): KnownFile[] {
+    return this.db.all('SELECT path, stamp, role, subject, kind FROM files');
+  }
+
+  /** In one transaction, so that no process sees a decision that disagrees with its files. */
+  save(gone: string[], read: [KnownFile, Reading][]): void {
+    this.db.write(() => {
+      const subjects = new Set(read.map(([{ subject }]) => subject));
+      for (const path of [...gone, ...read.map(([file]) => file.path)]) {
+        const sql = 'DELETE FROM files WHERE path = :path RETURNING subject';
+        for (const { subject } of this.db.all<KnownFile>(sql, { path })) subjects.add(subject);
+      }
+      for (const [file, { about, listed, problem = null }] of read) {
+        this.db.run(
+          'INSERT INTO files VALUES (:path, :stamp, :role, :subject, :kind, :problem, :listed, :facts, :text)',
+          {
+            ...{ ...file, problem, text: indexed(about?.text ?? '') },
+            listed: listed ? JSON.stringify(listed) : null,
+            facts: JSON.stringify(about?.facts ?? null),
+          },
+        );
+      }
+      for (const subject of subjects) if (subject !== null) this.join(subject);
+    });
+  }
+
+  decision(path: string): Decision | undefined {
+    const sql = 'SELECT facts AS json FROM files WHERE subject = :path ORDER BY path';
+    return decisionOf(path, this.parsed<Facts>(sql, { path }));
+  }
+
+  /** The rows for a list: of all files in this role, or of those at `paths`. */
+  listed<Row>(role: Source['role'], paths?: string[]): Row[] {
+    const among = paths ? 'AND path IN (SELECT value FROM json_each(:paths))' : '';
+    return this.parsed(
+      `SELECT listed AS json FROM files WHERE role = :role AND listed IS NOT NULL ${among} ORDER BY path`,
+      { role, paths: JSON.stringify(paths ?? []) },
+    );
+  }
+
+  problems(): string[] {
+    const sql = 'SELECT problem FROM files WHERE problem IS NOT NULL ORDER BY path';
+    return this.db.all<{ problem: string }>(sql).map(({ problem }) => problem);
+  }
+
+  entries(): Entry[] {
+    return this.parsed('SELECT entry AS json FROM decisions ORDER BY path');
+  }
+
+  select({ match, kind, states, person, open, limit = -1, offset = 0 }: Selection): Entry[] {
+    const conditions = [
+      match && 'words MATCH :match',
+      kind && 'kind = :kind',
+      states && `iif(${IS_OPEN}, 'open', state) IN (SELECT value FROM json_each(:states))`,
+      person && 'instr(people, :person)',
+    ].filter(Boolean);
+    const rows = `
+      SELECT id, ${match ? RANK : '0'} AS score, time, path
+      FROM ${match ? 'words CROSS JOIN decisions ON id = words.rowid' : 'decisions'}
+      WHERE ${conditions.join(' AND ') || 'true'}
+      ORDER BY ${match ? 'score,' : ''} time DESC, path DESC LIMIT :limit OFFSET :offset`;
+    return this.parsed(
+      `SELECT entry AS json FROM (${rows}) AS found JOIN decisions USING (id)
+       ORDER BY score, found.time DESC, found.path DESC`,
+      {
+        ...{ match: match ?? null, kind: kind ?? null, limit, offset },
+        ...{ states: JSON.stringify(states ?? []), open: JSON.stringify(open) },
+        person: JSON.stringify(this.personKey(person ?? '')),
+      },
+    );
+  }
+
+  /** The passage of a decision that matches best, unless only its title or path does. */
+  snippet(path: string, match: string): string | undefined {
+    const [row] = this.db.all<{ said: string; body: string }>(
+      `SELECT highlight(words, 2, :from, :to) AS body, highlight(words, 3, :from, :to) AS said
+       FROM words WHERE words MATCH :match AND rowid = (SELECT id FROM decisions WHERE path = :path)`,
+      { path, match, from: MARKS[0], to: MARKS[1] },
+    );
+    return row && snippetOf(`${row.body}\n\n${row.said}`);
+  }
+
+  /** The text of a decision's own file, or else of its records. */
+  text(path: string): string {
+    const [row] = this.db.all<{ text: string }>(
+      `SELECT iif(body = '', said, body) AS text FROM words
+       WHERE rowid = (SELECT id FROM decisions WHERE path = :path)`,
+      { path },
+    );
+    return unindexed(row?.text ?? '');
+  }
+
+  /** How many decisions match, or how many there are. */
+  count(match?: string): number {
+    const from = match ? 'words WHERE words MATCH :match' : 'decisions';
+    const sql = `SELECT count(*) AS count FROM ${from}`;
+    return this.db.all<{ count: number }>(sql, { match: match ?? null })[0]?.count ?? 0;
+  }
+
+  private parsed<Row>(sql: string, values?: Record<string, string | number | null>): Row[] {
+    return this.db.all<{ json: string }>(sql, values).map(({ json }) => JSON.parse(json) as Row);
+  }
+
+  private join(path: string): void {
+    const id = '(SELECT id FROM decisions WHERE path = :path)';
+    this.db.run(`DELETE FROM words WHERE rowid = ${id}`, { path });
+    this.db.run('DELETE FROM decisions WHERE path = :path', { path });
+    const decision = this.decision(path);
+    if (!decision) return;
+    const { heading, main, records } = decision;
+    const { summary, supersedes, supersededBy } = main;
+    const people = [main, ...records].flatMap((facts) => facts.people).map(this.personKey);
+    this.db.run(
+      'INSERT INTO decisions VALUES (NULL, :path, :kind, :state, :time, :people, :entry)',
+      {
+        ...{ path, kind: heading.kind, state: heading.state, time: timeOf(decision) },
+        people: JSON.stringify([...new Set(people)]),
+        entry: JSON.stringify({ ...heading, summary, supersedes, supersededBy } satisfies Entry),
+      },
+    );
+    const textOf = (role: string): string =>
+      `(SELECT ifnull(group_concat(text, char(10, 10)), '') FROM files INDEXED BY files_by_subject WHERE subject = :path AND role ${role})`;
+    this.db.run(
+      `INSERT INTO words (rowid, title, name, body, said)
+       VALUES (${id}, :title, :name, ${textOf("!= 'record'")}, ${textOf("= 'record'")})`,
+      { path, title: indexed(heading.title), name: indexed(`${heading.kind} ${path}`) },
+    );
+  }
+}

@@ -1,0 +1,110 @@
+import { resolveReference } from '../document/references.js';
+import type { RoundRow } from '../round/schemas.js';
+import type { Facts } from './facts.js';
+import type { DecisionHeading, DecisionState, LoggedDecision } from './schemas.js';
+
+export function isDecided(state: DecisionState): boolean {
+  return state !== 'open' && state !== 'unknown';
+}
+
+/** A decision, as its document or discussion and its records give it together. */
+export interface Decision {
+  heading: DecisionHeading;
+  /** The document, or the latest record once the document is gone. */
+  main: Facts;
+  deciding: Facts | undefined;
+  /** Oldest first. */
+  records: Facts[];
+}
+
+/** `files` are all those about `path`. Undefined if there is none. */
+export function decisionOf(path: string, files: Facts[]): Decision | undefined {
+  const own = files.find(({ round }) => !round);
+  const records = files
+    .filter(({ round }) => round)
+    .sort((a, b) => Date.parse(a.date ?? '') - Date.parse(b.date ?? ''));
+  const main = own ?? records.at(-1);
+  if (!main) return undefined;
+
+  const latest = records.findLast((record) => isDecided(record.state));
+  const state =
+    own && (own.stated || records.length === 0) ? own.state : (latest?.state ?? 'unknown');
+  // A superseded document was once approved. Any other record that disagrees did not decide this.
+  const deciding =
+    latest?.state === (state === 'superseded' ? 'approved' : state) ? latest : undefined;
+  const heading = {
+    ...{ path, title: main.title, kind: main.kind, state },
+    decided_at: isDecided(state) ? ((deciding ?? own)?.date ?? null) : null,
+    record: (deciding ?? records.at(-1))?.round?.record ?? null,
+  };
+  return { heading, main, deciding, records };
+}
+
+/** What an open round makes of a decision, whatever its files say. */
+export const REOPENED = { state: 'open', decided_at: null } as const;
+
+/** For the order of the log: when it was decided, or else the last date that is known of it. */
+export function timeOf({ heading, main, records }: Decision): number {
+  return Date.parse(heading.decided_at ?? records.at(-1)?.date ?? main.date ?? '') || 0;
+}
+
+/** A decision in the log, with the references that it makes. */
+export interface Linked extends Pick<DecisionHeading, 'path' | 'title' | 'state'> {
+  supersedes: string[];
+  supersededBy: string[];
+}
+
+/** `log` is every decision, and `open` are the open rounds of this one. */
+export function describeDecision(
+  { heading, main, deciding, records }: Decision,
+  log: Linked[],
+  open: RoundRow[],
+): LoggedDecision {
+  const rounds = [...records.flatMap(({ round }) => round ?? []), ...open];
+  return {
+    ...heading,
+    ...(open.length > 0 && REOPENED),
+    summary: main.summary,
+    exists: !main.round,
+    signed: open.length > 0 ? [] : (deciding?.signed ?? (main.round ? [] : main.signed)),
+    objections: [...new Set([main, ...records])].flatMap(({ objections }) => objections),
+    rounds: rounds.map(({ permanent_id, outcome, opened_at, closed_at, record }) => ({
+      ...{ id: permanent_id, outcome: outcome ?? null, opened_at },
+      ...{ closed_at: closed_at ?? null, record: record ?? null },
+    })),
+    ...linksOf(heading.path, main, log),
+    warnings: main.warnings,
+  };
+}
+
+/** Either of two documents may say that one supersedes the other. A mere proposal supersedes nothing yet. */
+function linksOf(
+  path: string,
+  own: Facts,
+  log: Linked[],
+): Pick<LoggedDecision, 'supersedes' | 'superseded_by'> {
+  const titles = new Map(log.map((other) => [other.path, other.title]));
+  const paths = new Set(titles.keys());
+  const links = (
+    written: string[],
+    backwards: (other: Linked) => string[],
+  ): LoggedDecision['supersedes'] => {
+    const named = written.map((reference) => {
+      const found = resolveReference(reference, path, paths) ?? null;
+      return { path: found, title: titles.get(found ?? '') ?? reference };
+    });
+    const naming = log
+      .filter((other) =>
+        backwards(other).some((to) => resolveReference(to, other.path, paths) === path),
+      )
+      .map((other) => ({ path: other.path, title: other.title }));
+    const all = [...named, ...naming].filter((link) => link.path !== path);
+    return [...new Map(all.map((link) => [link.path ?? link.title, link])).values()];
+  };
+  return {
+    supersedes: links(own.supersedes, (other) => other.supersededBy),
+    superseded_by: links(own.supersededBy, ({ state, supersedes }) =>
+      state === 'approved' || state === 'superseded' ? supersedes : [],
+    ),
+  };
+}

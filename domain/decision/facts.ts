@@ -1,0 +1,184 @@
+import { type Discussion, discussionRow } from '../discussion/discussion.js';
+import type { DocumentInfo } from '../document/read.js';
+import type { ListedDiscussion } from '../inbox/work.js';
+import { oneLine } from '../markdown.js';
+import { samePerson } from '../people.js';
+import { recordedRound } from '../round/record.js';
+import type { RoundRecord } from '../round/record-schema.js';
+import type { RoundRow } from '../round/schemas.js';
+import { rowOf } from '../round/view.js';
+import { isApproval } from '../round/vocabulary.js';
+import { shorten } from '../words.js';
+import { type DecisionState, DISCUSSION_KIND, type Objection, type Signature } from './schemas.js';
+
+const SUMMARY_LENGTH = 600;
+
+/** What one file says about a decision: its document, its discussion, or one of its records. */
+export interface Facts {
+  title: string;
+  kind: string;
+  summary: string;
+  people: string[];
+  state: DecisionState;
+  /** False if the state is only what the kind takes for granted. */
+  stated: boolean;
+  date: string | null;
+  signed: Signature[];
+  objections: Objection[];
+  supersedes: string[];
+  supersededBy: string[];
+  warnings: string[];
+  /** For a record. */
+  round?: RoundRow;
+}
+
+/** What the index keeps of one file. */
+export interface Reading {
+  /** The decision that the file is about, and the words that find it. */
+  about?: { path: string; facts: Facts; text: string };
+  /** The file's row in the list of rounds or of discussions. */
+  listed?: RoundRow | ListedDiscussion;
+  /** Why it could not be read. */
+  problem?: string;
+}
+
+/** The facts of a file of which only the name is known. */
+export function bareFacts(path: string, kind: string): Facts {
+  return {
+    ...{ title: path, kind, summary: '', people: [], state: 'unknown', stated: false, date: null },
+    ...{ signed: [], objections: [], supersedes: [], supersededBy: [], warnings: [] },
+  };
+}
+
+export function documentReading(
+  { path, kind, text }: { path: string; kind: string; text: string },
+  info: DocumentInfo,
+): Reading {
+  const facts: Facts = {
+    ...bareFacts(path, kind),
+    title: info.title,
+    summary: summaryOf(info.summary),
+    people: [...info.authors, ...info.stakeholders, ...(info.owner ? [info.owner] : [])],
+    state: info.state,
+    stated: info.stated.includes('status'),
+    date: info.date ?? null,
+    supersedes: info.supersedes,
+    supersededBy: info.superseded_by,
+    warnings: info.warnings,
+  };
+  return { about: { path, facts, text } };
+}
+
+export function recordReading(record: RoundRecord, path: string): Reading {
+  const { document, stakeholders, items, history, proposals } = record;
+  const round = rowOf(recordedRound(record, path));
+  const facts: Facts = {
+    ...bareFacts(path, document.type),
+    title: document.title,
+    summary: summaryOf(record.summary),
+    people: [
+      record.owner,
+      ...stakeholders.map(({ login }) => login),
+      ...items.map(({ author }) => author),
+      ...history.flatMap(({ by }) => by ?? []),
+    ],
+    // A round that was cancelled or replaced has decided nothing about its document.
+    state:
+      (['approved', 'rejected', 'postponed'] as const).find((is) => is === record.outcome) ??
+      'unknown',
+    date: record.closed_at,
+    signed: stakeholders
+      .filter(({ decision, stale }) => isApproval(decision) && !stale)
+      .map(({ login, decided_at = null, note }) => ({ login, at: decided_at, note })),
+    objections: objectionsOf(record).map((each) => ({ ...each, round: round.permanent_id })),
+    round,
+  };
+  const said = [
+    record.summary,
+    ...items.flatMap(({ text, reason }) => [text, reason]),
+    ...stakeholders.map(({ note }) => note),
+    ...proposals.map(({ rationale }) => rationale),
+    record.signoff_reason,
+    ...history.map((entry) => {
+      if (entry.kind === 'text') return entry.event;
+      return 'reason' in entry ? entry.reason : undefined;
+    }),
+  ];
+  const text = [...new Set(said.filter(Boolean))].join('\n\n');
+  return { about: { path: document.path, facts, text }, listed: round };
+}
+
+function objectionsOf({ history, stakeholders, items }: RoundRecord): Objection[] {
+  const standing = stakeholders
+    .filter(({ decision }) => decision === 'block')
+    .map(({ login, note = '', decided_at = null }) => ({ login, reason: note, at: decided_at }));
+  const made = history.flatMap((entry) => {
+    const { at, by: login } = entry;
+    if (!login) return [];
+    if (entry.kind === 'decided' && entry.decision === 'block')
+      return [{ login, reason: entry.reason ?? '', at }];
+    // Up to 0.3.0, an entry was its wording alone.
+    const worded = entry.kind === 'text' && /^Decided: block(?:: (.*))?$/s.exec(entry.event);
+    return worded ? [{ login, reason: worded[1] ?? '', at }] : [];
+  });
+  const earlier = made.flatMap((block) => {
+    const stands = standing.some(({ login }) => samePerson(login, block.login));
+    const last = made.findLast(({ login }) => samePerson(login, block.login));
+    return stands && block === last ? [] : [block];
+  });
+  const concerns = items
+    .filter(({ type }) => type === 'concern')
+    .map(({ author, text, at, status, reason }): Objection => ({
+      ...{ login: author, type: 'concern', reason: text, at, answer: reason },
+      status: status === 'open' ? 'standing' : status,
+    }));
+  return [
+    ...concerns,
+    ...earlier.map((block): Objection => ({ ...block, type: 'block', status: 'lifted' })),
+    ...standing.map((block): Objection => ({ ...block, type: 'block', status: 'standing' })),
+  ];
+}
+
+export function discussionReading(discussion: Discussion): Reading {
+  const { path, body, metadata, comments, changes, awaiting, actions, votes, phases } = discussion;
+  const ballots = comments.filter(({ vote }) => vote !== null);
+  const lastBallot = (name: string): Discussion['comments'][number] | undefined =>
+    ballots.findLast(({ author }) => samePerson(author, name));
+  const facts: Facts = {
+    ...bareFacts(path, DISCUSSION_KIND),
+    title: metadata.title,
+    summary: summaryOf(body),
+    people: [...metadata.participants, ...comments.map(({ author }) => author)],
+    state: stateOfDiscussion(discussion),
+    stated: true,
+    date:
+      changes.findLast(({ kind, to }) => kind === 'status' && to === metadata.status)?.at ?? null,
+    signed: votes
+      .filter(({ vote, counted }) => vote === 'READY' && counted)
+      .map(({ participant }) => ({ login: participant, at: lastBallot(participant)?.at ?? null })),
+    objections: ballots
+      .filter(({ vote }) => vote === 'REJECT' || vote === 'CHANGES')
+      .map((ballot) => ({
+        ...{ login: ballot.author, reason: ballot.body, at: ballot.at },
+        type: ballot.vote === 'REJECT' ? 'reject' : 'changes',
+        status: lastBallot(ballot.author) === ballot ? 'standing' : 'lifted',
+      })),
+    warnings: discussion.warnings,
+  };
+  return {
+    about: { path, facts, text: [body, ...comments.map((comment) => comment.body)].join('\n\n') },
+    listed: { row: discussionRow(discussion), pending: { awaiting, actions, votes, phases } },
+  };
+}
+
+/** A template may give any word as a status, and one that is not known here says nothing. */
+function stateOfDiscussion({ metadata }: Discussion): DecisionState {
+  const status = metadata.status.toLowerCase();
+  if (/^(ready(_for_\w+)?|accepted|decided)$/.test(status)) return 'approved';
+  const plain = ['open', 'approved', 'rejected', 'postponed', 'superseded'] as const;
+  return plain.find((state) => state === status) ?? 'unknown';
+}
+
+function summaryOf(text: string): string {
+  return shorten(oneLine(text), SUMMARY_LENGTH);
+}
