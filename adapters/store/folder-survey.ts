@@ -6,6 +6,7 @@ import { workspacePath } from '../../domain/paths.js';
 import { FILE_TIME_LAG_MS } from './folder-listing.js';
 import { locate } from './folder-paths.js';
 import {
+  changedPaths,
   entersFolder,
   type Store,
   type Survey,
@@ -22,7 +23,10 @@ const PROMPT_FILE_SYSTEMS = [
 ];
 /** The kernel drops events in silence once 16,384 are waiting. */
 const MOST_EVENTS = 8000;
+/** A walk lets other work in this often. */
 const BUSY_MS = 10;
+
+type Files = Map<string, SurveyedFile>;
 
 /** Undefined for what is gone or out of reach, which must not hide the rest. */
 function attempt<Result>(look: () => Result): Result | undefined {
@@ -33,7 +37,10 @@ function attempt<Result>(look: () => Result): Result | undefined {
   }
 }
 
-/** Watches each folder, so that a look costs as much as has changed. A folder that it cannot watch is walked each time. */
+/**
+ * Watches each folder, so that a look costs as much as has changed. A folder that it cannot watch
+ * is walked at every look.
+ */
 export class FolderSurvey implements Survey {
   readonly files = new Map<string, SurveyedFile>();
   private readonly folders = new Map<string, { watcher?: FSWatcher; isLinked: boolean }>();
@@ -49,7 +56,7 @@ export class FolderSurvey implements Survey {
     readonly read: Store['read'],
   ) {}
 
-  async look(): Promise<boolean> {
+  async look(): Promise<string[]> {
     // Two turns of the event loop hold a whole poll, which delivers the events of earlier writes.
     await nextTurn();
     await nextTurn();
@@ -58,19 +65,17 @@ export class FolderSurvey implements Survey {
     const paths = isLost ? new Set(['']) : this.doubtful;
     [this.doubtful, this.events, this.rootInode] = [new Set(), 0, ino];
 
-    let changed = false;
+    const [before, after] = [new Map<string, SurveyedFile>(), new Map<string, SurveyedFile>()];
     for (const path of paths) {
       const above = path.split('/').map((_, depth, names) => names.slice(0, depth).join('/'));
       const parent = above.at(-1) ?? '';
       const isCovered = above.some((folder) => paths.has(folder)) || !this.folders.has(parent);
       if (path !== '' && isCovered) continue;
-      const [before, count] = [this.forget(path), this.files.size];
-      await this.visit(path, this.folders.get(parent)?.isLinked ?? false);
-      changed ||=
-        this.files.size - count !== before.size ||
-        [...before].some(([name, { stamp }]) => this.files.get(name)?.stamp !== stamp);
+      for (const [name, file] of this.forget(path)) before.set(name, file);
+      await this.visit(path, this.folders.get(parent)?.isLinked ?? false, after);
     }
-    return changed;
+    for (const [name, file] of after) this.files.set(name, file);
+    return changedPaths(before, after);
   }
 
   async targetOf(path: string): Promise<string> {
@@ -83,7 +88,7 @@ export class FolderSurvey implements Survey {
   }
 
   /** Gives the files that were known at or below `path`. */
-  private forget(path: string): Map<string, SurveyedFile> {
+  private forget(path: string): Files {
     const isInside = (name: string): boolean => path === '' || `${name}/`.startsWith(`${path}/`);
     const isFolder = this.folders.has(path);
     const gone = new Map<string, SurveyedFile>();
@@ -100,7 +105,7 @@ export class FolderSurvey implements Survey {
   }
 
   /** `behindLink` says that a folder on the way to `path` is a link. */
-  private async visit(path: string, behindLink: boolean): Promise<void> {
+  private async visit(path: string, behindLink: boolean, found: Files): Promise<void> {
     const file = join(this.root, path);
     const own = attempt(() => lstatSync(file, { throwIfNoEntry: false }));
     if (!own) return;
@@ -117,20 +122,21 @@ export class FolderSurvey implements Survey {
     if (!stats || (isLinked && target === undefined)) return;
     if (stats.isDirectory()) {
       if (isLink ? isNamed : path === '' || entersFolder(basename(path), this.scope))
-        await this.visitFolder(path, isLinked);
+        await this.visitFolder(path, isLinked, found);
       return;
     }
     if (!stats.isFile() || !isWanted || extname(target ?? path) !== extname(path)) return;
 
+    // A file may change again within one tick of its times, or through a hard link elsewhere.
     const isSettled = Date.now() - stats.ctimeMs > FILE_TIME_LAG_MS;
     if (!isSettled || stats.nlink > 1) this.doubtful.add(path);
     const stamp = isSettled
       ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, target].join()
       : randomUUID();
-    this.files.set(path, { stamp, target });
+    found.set(path, { stamp, target });
   }
 
-  private async visitFolder(path: string, isLinked: boolean): Promise<void> {
+  private async visitFolder(path: string, isLinked: boolean, found: Files): Promise<void> {
     const folder = join(this.root, path);
     // The watch comes first, so that no file can arrive between the two.
     const watcher = attempt(() => this.watch(path));
@@ -138,7 +144,7 @@ export class FolderSurvey implements Survey {
     if (!watcher) this.doubtful.add(path);
     for (const child of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
       if (child.isFile() && !this.scope.wanted.test(child.name)) continue;
-      await this.visit(posix.join(path, child.name), isLinked);
+      await this.visit(posix.join(path, child.name), isLinked, found);
       if (performance.now() - this.restedAt < BUSY_MS) continue;
       await nextTurn();
       this.restedAt = performance.now();

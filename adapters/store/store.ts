@@ -59,13 +59,20 @@ export interface SurveyedFile {
 export interface Survey {
   /** As of the last look. */
   readonly files: ReadonlyMap<string, SurveyedFile>;
-  /** Takes in every change that was made before the call. False if there was none. */
-  look(): Promise<boolean>;
+  /** Takes in every change that was made before the call. Gives the paths that changed. */
+  look(): Promise<string[]>;
   /** Reads one of `files`. */
   read(path: string): Promise<StoredFile | undefined>;
   /** Where any path really leads, for stores that follow links. */
   targetOf?(path: string): Promise<string>;
   close?(): void;
+}
+
+/** The paths that are new, gone, or have another stamp. */
+export function changedPaths(before: Survey['files'], after: Survey['files']): string[] {
+  return [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => before.get(path)?.stamp !== after.get(path)?.stamp,
+  );
 }
 
 export function entersFolder(name: string, { named }: SurveyScope): boolean {

@@ -141,6 +141,8 @@ function objectionsOf({ history, stakeholders, items }: RoundRecord): Objection[
 
 export function discussionReading(discussion: Discussion): Reading {
   const { path, body, metadata, comments, changes, awaiting, actions, votes, phases } = discussion;
+  const [row, state] = [discussionRow(discussion), stateOfDiscussion(discussion)];
+  const change = changes.findLast(({ kind, to }) => kind === 'status' && to === metadata.status);
   const ballots = comments.filter(({ vote }) => vote !== null);
   const lastBallot = (name: string): Discussion['comments'][number] | undefined =>
     ballots.findLast(({ author }) => samePerson(author, name));
@@ -149,10 +151,9 @@ export function discussionReading(discussion: Discussion): Reading {
     title: metadata.title,
     summary: summaryOf(body),
     people: [...metadata.participants, ...comments.map(({ author }) => author)],
-    state: stateOfDiscussion(discussion),
+    state,
     stated: true,
-    date:
-      changes.findLast(({ kind, to }) => kind === 'status' && to === metadata.status)?.at ?? null,
+    date: state === 'open' ? row.updated : (change?.at ?? null),
     signed: votes
       .filter(({ vote, counted }) => vote === 'READY' && counted)
       .map(({ participant }) => ({ login: participant, at: lastBallot(participant)?.at ?? null })),
@@ -167,7 +168,7 @@ export function discussionReading(discussion: Discussion): Reading {
   };
   return {
     about: { path, facts, text: [body, ...comments.map((comment) => comment.body)].join('\n\n') },
-    listed: { row: discussionRow(discussion), pending: { awaiting, actions, votes, phases } },
+    listed: { row, pending: { awaiting, actions, votes, phases } },
   };
 }
 

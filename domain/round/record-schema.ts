@@ -44,6 +44,13 @@ const proposalSchema = z.object({
   status: z.enum(['open', 'accepted']),
 });
 
+const relatedSchema = z.object({
+  path: text,
+  title: text,
+  state: text.describe('As it was when the round opened.'),
+  decided_at: text.nullable(),
+});
+
 const verdictSchema = z.object({
   state: z.enum(words.VERDICT_STATES),
   reason: text.describe('The arithmetic, and who is missing.'),
@@ -120,6 +127,10 @@ export const recordSchema = z.object({
   issue: z.object({ number, url: text }).nullable(),
   verdict: verdictSchema.optional(),
   summary: text,
+  related: z
+    .array(relatedSchema)
+    .optional()
+    .describe('Up to three earlier decisions on its subject.'),
   opened_by: text,
   stakeholders: z.array(stakeholderSchema),
   agents: texts,

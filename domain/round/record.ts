@@ -78,7 +78,7 @@ export function recordedRound(record: RoundRecord, path: string): Round {
   };
 }
 
-function partPath(path: string, part: number): string {
+export function partPath(path: string, part: number): string {
   return `${path.replace(/\.md$/, '')}/items.${part}.md`;
 }
 

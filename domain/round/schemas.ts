@@ -71,5 +71,6 @@ export type RoundRow = z.infer<typeof roundRowSchema>;
 export type Item = Round['items'][number];
 export type Stakeholder = Round['stakeholders'][number];
 export type Proposal = Round['proposals'][number];
+export type Related = NonNullable<Round['related']>[number];
 export type Digest = NonNullable<Round['digest']>;
 export type Verdict = NonNullable<Round['verdict']>;

@@ -17,6 +17,7 @@ import { readRepository } from './repository.js';
 import { prepareCommit, type Remote, writeRefused } from './commit.js';
 import { blobSha, GitObjects, isFile, type TreeEntry } from './objects.js';
 import {
+  changedPaths,
   entersFolder,
   type FileChange,
   type FileEntry,
@@ -82,8 +83,9 @@ class GithubStore implements Store {
       files,
       look: async () => {
         const head = await this.head();
-        if (head === seen) return false;
+        if (head === seen) return [];
         const entries = head ? await objects.filesBelow(await objects.rootOf(head)) : [];
+        const before = new Map(files);
         files.clear();
         for (const { path, sha, size } of entries) {
           const folders = path.split('/').slice(0, -1);
@@ -91,7 +93,7 @@ class GithubStore implements Store {
             files.set(path, { stamp: sha, size });
         }
         seen = head;
-        return true;
+        return changedPaths(before, files);
       },
       read: async (path) => {
         const file = files.get(path);

@@ -1,4 +1,12 @@
-import { accessSync, constants, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'libsql';
 import { hasCode } from '../../../domain/errors.js';
@@ -80,7 +88,9 @@ export class IndexDatabase {
   }
 
   private inodeNow(): number | undefined {
-    return this.file ? statSync(this.file, { throwIfNoEntry: false })?.ino : undefined;
+    return this.file && existsSync(this.file)
+      ? statSync(this.file, { throwIfNoEntry: false })?.ino
+      : undefined;
   }
 
   private statement(sql: string): Sqlite.Statement<[Values]> {

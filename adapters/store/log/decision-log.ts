@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describeDecision, REOPENED } from '../../../domain/decision/decision.js';
 import {
   type DecisionFilter,
@@ -14,11 +15,12 @@ import type { ListedDiscussion } from '../../../domain/inbox/work.js';
 import { cursorAt, offsetAt, type PageQuery } from '../../../domain/page.js';
 import { personFinder, personKey } from '../../../domain/people.js';
 import { recordPath } from '../../../domain/round/ids.js';
-import type { RoundRow } from '../../../domain/round/schemas.js';
+import type { Related, RoundRow } from '../../../domain/round/schemas.js';
 import { counted } from '../../../domain/words.js';
 import type { Store } from '../store.js';
 import { IndexDatabase } from './database.js';
 import { Indexer, type Needs } from './indexer.js';
+import { findRelated } from './related.js';
 import { type LogSettings, LogSources } from './sources.js';
 import { LogTables, matching } from './tables.js';
 
@@ -26,6 +28,8 @@ import { LogTables, matching } from './tables.js';
 const INDEX_FORMAT = 1;
 /** How long a search waits for a build before it answers with what there is. */
 const PATIENCE_MS = 1500;
+/** The most that an opening waits for its related decisions. */
+const RELATED_MS = 1000;
 const REPORT_EVERY_MS = 2000;
 const SHOWN_PROBLEMS = 20;
 const EVERYTHING: Needs = () => true;
@@ -136,6 +140,18 @@ export class DecisionLog {
     });
   }
 
+  /** Earlier decisions on the same subject. It never fails, and gives none if the index is not ready. */
+  async related(document: { path: string; title: string; text: string }): Promise<Related[]> {
+    if (this.reportedAt !== undefined) return [];
+    const found = this.promptly(() => findRelated(this.tables, document), RELATED_MS).catch(
+      (error: unknown) => {
+        this.options.report(`No related decisions were looked up: ${messageOf(error)}`);
+        return [];
+      },
+    );
+    return Promise.race([found, sleep(RELATED_MS, [], { ref: false })]);
+  }
+
   /** By path. */
   discussions(): Promise<ListedDiscussion[]> {
     return this.whole(
@@ -170,13 +186,14 @@ export class DecisionLog {
 
   private async promptly<Result>(
     read: (indexing: Indexing | undefined) => Result,
+    patienceMs = PATIENCE_MS,
   ): Promise<Result> {
     await this.indexer.look();
     const readAndGoOn = (indexing: Indexing | undefined): Result => {
       if (indexing) this.buildInBackground();
       return read(indexing);
     };
-    return this.indexer.answer(EVERYTHING, readAndGoOn, Date.now() + PATIENCE_MS);
+    return this.indexer.answer(EVERYTHING, readAndGoOn, Date.now() + patienceMs);
   }
 
   private assertKind(kind: string): void {

@@ -27,9 +27,8 @@ export class Indexer {
   private known = new Map<string, KnownFile>();
   private readonly pending = new Map<string, Source>();
   private readonly failed = new Map<string, Source>();
-  private total = 0;
-  private isPlanned = false;
-  private hasNewSubjects = false;
+  /** Beside those that changed, the paths to be compared with the index. */
+  private readonly doubtful = new Set<string>();
   private isClosed = false;
 
   constructor(
@@ -43,7 +42,7 @@ export class Indexer {
   look(): Promise<void> {
     return (this.nextLook ??= this.step(async () => {
       this.nextLook = undefined;
-      await this.sources.look(() => (this.isPlanned = false));
+      await this.sources.look();
       for (const [path, source] of this.failed) this.pending.set(path, source);
       this.failed.clear();
     }));
@@ -93,41 +92,50 @@ export class Indexer {
   }
 
   private progress(): Indexing {
-    return { done: this.total - this.pending.size, total: this.total };
+    const unknown = [...this.pending.keys()].filter((path) => !this.known.has(path));
+    const total = this.known.size + unknown.length;
+    return { done: total - this.pending.size, total };
   }
 
   /** Works out which files are to be read, and drops those that are gone. */
   private async plan(): Promise<void> {
     if (this.db.changedElsewhere()) {
+      const isFirst = this.known.size === 0;
       this.known = new Map(this.tables.known().map((file) => [file.path, file]));
-      this.isPlanned = false;
+      for (const path of this.known.keys()) this.doubtful.add(path);
+      this.sources.reviewAll();
       // Another process may have seen newer files, and the two must not undo each other's work.
-      if (this.total > 0) await this.sources.look(() => undefined);
+      if (!isFirst) await this.sources.look();
     }
-    if (this.isPlanned) return;
+    for (const path of this.sources.takeChanged()) this.doubtful.add(path);
+    if (this.doubtful.size === 0) return;
 
-    const recorded = new Map<string, string>();
+    const recorded = new Map<string | null, string | null>();
     for (const { role, subject, kind } of this.known.values()) {
-      if (role === 'record' && subject && kind) recorded.set(subject, kind);
+      if (role === 'record') recorded.set(subject, kind);
     }
-    const sources = this.sources.list(recorded);
-    const gone = [...this.known.keys()].filter((path) => !sources.has(path));
+    const gone: string[] = [];
+    for (const path of this.doubtful) {
+      const source = this.sources.sourceAt(path, recorded.get(path) ?? undefined);
+      if (source && source.stamp === this.failed.get(path)?.stamp) continue;
+      this.failed.delete(path);
+      if (source && source.stamp !== this.known.get(path)?.stamp) this.pending.set(path, source);
+      else this.pending.delete(path);
+      if (!source && this.known.has(path)) gone.push(path);
+    }
     if (gone.length > 0) this.tables.save(gone, []);
-    const lostRecord = gone.some((path) => this.known.get(path)?.role === 'record');
-    for (const path of gone) this.known.delete(path);
-    if (lostRecord) return this.plan();
+    this.doubtful.clear();
+    for (const path of gone) this.remember(path, undefined);
+    return this.plan();
+  }
 
-    this.pending.clear();
-    for (const [path, source] of sources) {
-      const isDone = [this.known.get(path)?.stamp, this.failed.get(path)?.stamp].includes(
-        source.stamp,
-      );
-      if (!isDone) this.pending.set(path, source);
+  /** A record brings its document into the log, or lets it go, so that is looked at again. */
+  private remember(path: string, file: KnownFile | undefined): void {
+    for (const each of [this.known.get(path), file]) {
+      if (each?.role === 'record' && each.subject) this.doubtful.add(each.subject);
     }
-    for (const path of this.failed.keys())
-      if (!sources.has(path) || this.pending.has(path)) this.failed.delete(path);
-    this.total = sources.size;
-    this.isPlanned = true;
+    if (file) this.known.set(path, file);
+    else this.known.delete(path);
   }
 
   private nextBatch(needs: Needs): Source[] {
@@ -143,17 +151,12 @@ export class Indexer {
     this.tables.save([], read);
     for (const [index, source] of batch.entries()) {
       const [file] = read[index] as [KnownFile, Reading];
-      const before = this.known.get(file.path);
-      this.known.set(file.path, file);
+      this.remember(file.path, file);
       this.pending.delete(file.path);
       if (file.stamp === TRY_AGAIN) this.failed.set(file.path, source);
-      // A record brings its document into the log, even from outside the paths of its kind.
-      if (file.role === 'record' && file.subject !== (before?.subject ?? null))
-        this.hasNewSubjects = true;
     }
+    await this.plan();
     this.onProgress(this.progress());
-    if (this.hasNewSubjects && this.pending.size === 0)
-      this.isPlanned = this.hasNewSubjects = false;
   }
 
   private async read(source: Source): Promise<[KnownFile, Reading]> {

@@ -14,7 +14,7 @@ import { readDocument } from '../../../domain/document/read.js';
 import { PlenumError, unprocessable } from '../../../domain/errors.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
 import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
-import { parseRecord } from '../../../domain/round/record.js';
+import { parseRecord, partPath } from '../../../domain/round/record.js';
 import { readText } from '../../../domain/text.js';
 import { DiscussionReader, type DiscussionSettings } from '../discussions.js';
 import { RoundRecords, withAllItems } from '../round-records.js';
@@ -42,7 +42,11 @@ export class LogSources {
   private readonly surveys: Survey[];
   private readonly records: string;
   private readonly templates: string;
-  private readonly purposes = new Map<string, Purpose | null>();
+  private readonly changed = new Set<string>();
+  /** Each link with its target, and each target with the link that stands for it. */
+  private readonly links = new Map<string, string>();
+  private readonly firstLinks = new Map<string, string>();
+  private templatesStamp = '';
 
   constructor(
     store: Store,
@@ -56,54 +60,63 @@ export class LogSources {
     this.surveys = new RoundRecords(store, docsDir).stores.map((branch) => branch.survey(scope));
   }
 
-  /** Looks at one branch after another, and tells of each change before the next look can fail. */
-  async look(onChange: () => void): Promise<void> {
-    for (const survey of this.surveys) if (await survey.look()) onChange();
+  /** Notices the changes since the last look, for `takeChanged`. */
+  async look(): Promise<void> {
+    for (const survey of this.surveys) {
+      const paths = await survey.look();
+      for (const path of paths) this.changed.add(path.replace(ITEM_FILE, '.md'));
+      // A template, a KEP's details or a link may bear on any file.
+      const bearsOnOthers = (path: string): boolean =>
+        /\.ya?ml$/i.test(path) || this.links.has(path) || !!survey.files.get(path)?.target;
+      if (paths.some(bearsOnOthers)) this.reviewAll();
+    }
+  }
+
+  /** The paths whose source may have changed since the last call. */
+  takeChanged(): string[] {
+    const paths = [...this.changed];
+    this.changed.clear();
+    return paths;
+  }
+
+  /** Counts every file as changed. */
+  reviewAll(): void {
+    const templates: string[] = [];
+    this.links.clear();
+    for (const [path, { stamp, target }] of this.surveys[0]?.files ?? []) {
+      if (this.isTemplate(path)) templates.push(`${path}:${stamp}`);
+      if (target !== undefined) this.links.set(path, target);
+    }
+    this.templatesStamp = templates.sort().join();
+    for (const { files } of this.surveys) for (const path of files.keys()) this.changed.add(path);
+
+    // A file goes by its own name if that is in the log, and else by its first link.
+    this.firstLinks.clear();
+    for (const [path, target] of [...this.links].sort(([a], [b]) => (a < b ? 1 : -1))) {
+      if (this.purposeOf(path) && !this.purposeOf(target)) this.firstLinks.set(target, path);
+    }
   }
 
   close(): void {
     for (const survey of this.surveys) survey.close?.();
   }
 
-  /** `recorded` gives the kind of each document that has a record, wherever that document lies. */
-  list(recorded: ReadonlyMap<string, string>): Map<string, Source> {
-    const sources = new Map<string, Source>();
-    const links: [source: Source, target: string][] = [];
-    const companions = new Map<string, string>();
-    const accompany = (owner: string, stamp: string): void =>
-      void companions.set(
-        owner,
-        [...(companions.get(owner)?.split(' ') ?? []), stamp].sort().join(' '),
-      );
+  /** `recordedKind` is given for a document that has a record, which is in the log wherever it lies. */
+  sourceAt(path: string, recordedKind: string | undefined): Source | undefined {
+    const file = this.surveyOf(path)?.files.get(path);
+    const purpose = file && (this.purposeOf(path) ?? this.asRecorded(recordedKind));
+    if (!file || !purpose) return undefined;
+    const { target } = file;
+    if (target !== undefined && isPrivatePath(target)) return undefined;
+    if (target !== undefined && this.firstLinks.get(target) !== path && !recordedKind)
+      return undefined;
 
-    for (const [branch, { files }] of this.surveys.entries()) {
-      for (const [path, { stamp, target }] of files) {
-        if (branch > 0 && (!path.startsWith(this.records) || this.surveys[0]?.files.has(path)))
-          continue;
-        if (this.isTemplate(path)) accompany(this.templates, `${path}:${stamp}`);
-        if (path.startsWith(this.records) && ITEM_FILE.test(path))
-          accompany(path.replace(ITEM_FILE, '.md'), stamp);
-        const purpose = this.purposeOf(path) ?? this.asRecorded(recorded.get(path));
-        if (!purpose) continue;
-        if (target === undefined) sources.set(path, { ...purpose, path, stamp });
-        else if (!isPrivatePath(target)) links.push([{ ...purpose, path, stamp }, target]);
-      }
-    }
-    // A file goes by its own name if that is listed, and else by its first link.
-    const taken = new Set<string>();
-    for (const [source, target] of links.sort(([a], [b]) => (a.path < b.path ? -1 : 1))) {
-      const isSecondName = sources.has(target) || taken.has(target);
-      if (!isSecondName || recorded.has(source.path)) sources.set(source.path, source);
-      taken.add(target);
-    }
-    for (const source of sources.values()) {
-      const more =
-        source.role === 'document'
-          ? this.detailsOf(source)?.stamp
-          : companions.get(source.role === 'record' ? source.path : this.templates);
-      if (more) source.stamp += ` ${more}`;
-    }
-    return sources;
+    const stamps: (string | undefined)[] = [file.stamp];
+    if (purpose.role === 'discussion') stamps.push(this.templatesStamp);
+    if (purpose.role === 'document') stamps.push(this.detailsOf({ ...purpose, path })?.stamp);
+    for (let part = 2; purpose.role === 'record' && stamps.at(-1); part += 1)
+      stamps.push(this.surveyOf(path)?.files.get(partPath(path, part))?.stamp);
+    return { ...purpose, path, stamp: stamps.join(' ') };
   }
 
   async read(source: Source): Promise<Reading> {
@@ -152,8 +165,15 @@ export class LogSources {
     };
   }
 
+  /** The branch for records also holds an old copy of everything else. */
+  private surveyOf(path: string): Survey | undefined {
+    if (!path.startsWith(this.records)) return this.surveys[0];
+    return this.surveys.find(({ files }) => files.has(path));
+  }
+
   private async readFile(path: string): Promise<StoredFile | undefined> {
-    return this.surveys.find(({ files }) => files.has(path))?.read(path);
+    const survey = this.surveyOf(path);
+    return survey?.files.has(path) ? survey.read(path) : undefined;
   }
 
   private isTemplate(path: string): boolean {
@@ -186,20 +206,13 @@ export class LogSources {
     return kind ? { role: 'document', kind } : undefined;
   }
 
-  /** Remembered, since matching globs is the slow part of a listing. */
-  private purposeOf(path: string): Purpose | null {
-    let purpose = this.purposes.get(path);
-    if (purpose === undefined) this.purposes.set(path, (purpose = this.findPurpose(path)));
-    return purpose;
-  }
-
-  private findPurpose(path: string): Purpose | null {
+  private purposeOf(path: string): Purpose | undefined {
     if (path.endsWith(DISCUSSION_SUFFIX))
-      return isPrivatePath(path) ? null : { role: 'discussion' };
+      return isPrivatePath(path) ? undefined : { role: 'discussion' };
     if (path.startsWith(this.records) && RECORD_NAME.test(path.slice(this.records.length)))
       return { role: 'record' };
     const kind = kindOfPath(this.settings.kinds, path);
-    return kind ? { role: 'document', kind } : null;
+    return kind ? { role: 'document', kind } : undefined;
   }
 }
 
