@@ -88,6 +88,7 @@ function roundContext(worker: WorkerContext): RoundContext {
   return {
     store,
     records: new RoundRecords(store, config.docs_dir),
+    decisions: worker.decisions,
     forge,
     requireForge() {
       if (forge) return forge;

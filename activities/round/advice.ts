@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { readExisting } from '../../adapters/store/store.js';
+import { readExisting, type Store } from '../../adapters/store/store.js';
 import { readDocument } from '../../domain/document/read.js';
 import { findSection } from '../../domain/document/sections.js';
 import { unprocessable } from '../../domain/errors.js';
@@ -8,6 +8,8 @@ import { estimateTokens } from '../../domain/participant/tokens.js';
 import type { Feedback } from '../../domain/round/acts.js';
 import type { Contribution, Wording } from '../../domain/round/events.js';
 import type { DocumentPlace } from '../../domain/round/ids.js';
+import type { Related } from '../../domain/round/schemas.js';
+import { standingOf } from '../../domain/round/templates/text.js';
 import { fitBytes } from '../../domain/words.js';
 import {
   WORDING_SYSTEM,
@@ -28,11 +30,16 @@ export async function askAgent(
   { store, participants }: RoundContext,
   { path }: DocumentPlace,
   agent: string,
+  related: Related[] = [],
 ): Promise<Contribution[]> {
   const text = readText((await readExisting(store, path)).bytes, path);
   const review = documentReview({ title: readDocument(text).title, text, path });
   const participant = participants.get(agent);
-  const reply = await participant.review(review, Context.current().cancellationSignal);
+  const earlier = await Promise.all(related.map((one) => earlierDecision(store, one)));
+  const reply = await participant.review(
+    { ...review, earlier },
+    Context.current().cancellationSignal,
+  );
   if (reply.status !== 'replied') return [];
   // Rules that found nothing have no remark worth an item.
   if (participant.kind === 'checklist' && reply.findings.length === 0) return [];
@@ -79,6 +86,15 @@ export async function askForWording(
   if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
   const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
   return { section: heading, old_text: body, new_text, rationale, items: answered };
+}
+
+/** A review goes on without the text of one that cannot be read. */
+async function earlierDecision(store: Store, related: Related): Promise<string> {
+  const { path, title } = related;
+  const text = await readExisting(store, path)
+    .then(({ bytes }) => readText(bytes, path))
+    .catch(() => 'Its text cannot be read.');
+  return `${path}: ${title} (${standingOf(related)})\n\n${text}`;
 }
 
 function feedbackOf({ type, text, section }: Finding): Feedback {

@@ -3,6 +3,7 @@ import type { Metrics } from '../../adapters/metrics.js';
 import type { Models } from '../../adapters/models/model.js';
 import type { Notifier } from '../../adapters/notifiers/notifier.js';
 import type { Participants } from '../../adapters/participants/participant.js';
+import type { DecisionLog } from '../../adapters/store/log/decision-log.js';
 import type { RoundRecords } from '../../adapters/store/round-records.js';
 import type { Store } from '../../adapters/store/store.js';
 import type { Calendar } from '../../domain/calendar/calendar.js';
@@ -25,6 +26,7 @@ interface OpenRounds {
 export interface RoundContext {
   store: Store;
   records: RoundRecords;
+  decisions: DecisionLog;
   forge: Forge | undefined;
   /** For a round that lives on a forge. It refuses if none is configured any more. */
   requireForge(): Forge;

@@ -96,6 +96,7 @@ export async function planRound(
   if (!info.owner && !author) {
     warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
   }
+  const related = await context.decisions.related({ path, title: info.title, text });
   const plan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,
@@ -108,6 +109,7 @@ export async function planRound(
     content: contentOf({ text, revision: file.revision }, { document, settings }, checkedAt),
     period: periodFor(context, settings, { when }),
     rule,
+    related: related.length > 0 ? related : undefined,
     venue: adopts ? found : null,
     replaces: adopts ? undefined : (found ?? opening.replaces),
   };

@@ -1,5 +1,6 @@
 import { showDeadline } from '../../domain/calendar/deadline.js';
 import type { Item, Proposal, Round, RoundRow, Stakeholder } from '../../domain/round/schemas.js';
+import { standingOf } from '../../domain/round/templates/text.js';
 import { table } from './table.js';
 
 const BRIEF_TEXT_LENGTH = 70;
@@ -24,6 +25,7 @@ export function renderBriefly(round: Round): string {
   const open = round.items.filter(({ status }) => status === 'open');
   return paragraphs([
     overview(round),
+    relatedDecisions(round),
     section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
     section('Open items', table(open.map(itemRow))),
     section('Warnings', round.warnings.join('\n')),
@@ -37,6 +39,7 @@ export function renderRound(round: Round): string {
   );
   return paragraphs([
     overview(round),
+    relatedDecisions(round),
     section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
     section('Items', round.items.map(describeItem).join('\n')),
     section('Conflicts', conflicts?.join('\n') ?? ''),
@@ -61,6 +64,11 @@ function overview(round: Round): string {
   ];
   const known = facts.filter((fact): fact is string[] => Boolean(fact[1]));
   return section(`${round.id}: ${document.title} v${document.version}`, table(known));
+}
+
+function relatedDecisions({ related = [] }: Round): string {
+  const rows = related.map((one) => [one.path, standingOf(one), one.title]);
+  return section('Related decisions', table(rows));
 }
 
 function stageOf({ stage, outcome }: Round | RoundRow): string {

@@ -5,6 +5,7 @@ import type { Answer } from './answer.js';
 import { peerView, type Said } from './peer-view.js';
 import {
   commentText,
+  earlierText,
   systemPrompt,
   userPrompt,
   type ModelPersona,
@@ -27,6 +28,7 @@ const CALLOUT_SHARE = 0.25;
 /** Concerns are shortened so that the proposal keeps this share of the room, if it needs it. */
 const PROPOSAL_SHARE = 0.5;
 const SHORTEST_CONCERN_BYTES = 90;
+const EARLIER_BYTES = { least: 200, most: 6000 };
 
 /** Fills `tokenBudget` with people's open concerns, the proposal, the summary and the newest comments. */
 export function personaPrompt(
@@ -64,6 +66,8 @@ export function personaPrompt(
   room -= total(concerns, itemSize);
   const proposal = firstBytes(whole, room);
   room -= byteLength(proposal);
+  const earlier = earlierThatFit(review.earlier ?? [], room);
+  room -= total(earlierText(earlier), itemSize);
   const commentSize = (comment: Said): number => byteLength(commentText(comment)) + 2;
   const itemRoom = Math.max(room / 2, room - total(view.comments, commentSize));
   const items = newestThatFit(view.items, itemSize, itemRoom);
@@ -78,6 +82,7 @@ export function personaPrompt(
       ...frame,
       proposal,
       proposalIsCut,
+      earlier,
       items: [...items, ...concerns],
       comments,
       omittedComments,
@@ -133,6 +138,13 @@ function concernsThatFit(concerns: string[], room: number, most: number): string
     itemSize,
     most,
   );
+}
+
+/** They share what the proposal leaves, and never cost it a line. */
+function earlierThatFit(decisions: string[], room: number): string[] {
+  const frame = total(earlierText(decisions.map(() => '')), itemSize) + HEADINGS_BYTES;
+  const share = Math.min(EARLIER_BYTES.most, Math.floor((room - frame) / decisions.length));
+  return share >= EARLIER_BYTES.least ? decisions.map((text) => fitBytes(text, share)) : [];
 }
 
 function total<Entry>(entries: Entry[], sizeOf: (entry: Entry) => number): number {

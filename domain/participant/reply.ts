@@ -54,7 +54,7 @@ export function markUnverifiedQuotes(comment: string, review: Review): string {
     ({ type, level }) => type === 'blockquote_open' && level === 0,
   );
   if (blocks.length === 0) return comment;
-  const source = quoteSource(review.text);
+  const source = quoteSource([review.text, ...(review.earlier ?? [])].join('\n\n'));
   const lines = comment.split(/\r\n?|\n/);
   for (const [start, end] of blocks.flatMap(({ map }) => (map ? [map] : [])).reverse()) {
     const quoted = lines.slice(start, end).map((line) => line.replace(/^[\s>]+/, ''));

@@ -54,6 +54,8 @@ export interface Review {
   items: ReviewItem[];
   phase?: ReviewPhase;
   callout?: Callout;
+  /** Related decisions, each as its path, title and state, and then its text. */
+  earlier?: string[];
 }
 
 export interface Finding {

@@ -4,7 +4,7 @@ import type { RoundDocument } from './ids.js';
 import type { Order } from './order.js';
 import type { HistoryEntry } from './record-schema.js';
 import type { Rule } from './requests.js';
-import type { Item, Proposal } from './schemas.js';
+import type { Item, Proposal, Related } from './schemas.js';
 import type { Channel, Decision, Outcome, Stage } from './vocabulary.js';
 
 /** When a stage ends. */
@@ -94,6 +94,7 @@ export interface RoundPlan {
   venue: VenueAddress | null;
   /** The venue of the review that this round replaces. */
   replaces?: VenueAddress;
+  related?: Related[];
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */

@@ -40,6 +40,7 @@ export function outlineOf(state: RoundState): RoundOutline {
       content_hash_version: state.settings.hashVersion,
     },
     summary: content.summary,
+    related: state.related,
     owner: state.owner.login,
     opened_by: state.openedBy.login,
     opened_at: state.openedAt,

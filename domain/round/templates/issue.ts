@@ -11,6 +11,7 @@ import {
   link,
   paragraphs,
   reviewTitle,
+  standingOf,
 } from './text.js';
 
 const MAX_VERSION_BYTES = 40;
@@ -83,6 +84,9 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
   const responses = round.stakeholders.map(({ login, responded }) =>
     checked(responded, `${mention(login)} - ${responded ? '✅ Responded' : '⏳ Pending feedback'}`),
   );
+  const related = round.related?.map(
+    (one) => `${link(text(one.title), fileUrl(one.path))} (${text(standingOf(one))})`,
+  );
   return paragraphs(
     `# 📣 ${text(reviewTitle(round))}`,
     facts.filter(Boolean).join('\n'),
@@ -90,6 +94,7 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
     `**${verdict ? 'Sign-off' : 'Feedback'} Due:** ${round.deadlineShown}`,
     '## 📋 Document Summary',
     ...round.summary.split(/\n{2,}/).map(text),
+    related && paragraphs('## 🔗 Related Decisions', bullets(related)),
     '## 👥 Stakeholder Feedback Status',
     bullets(responses),
     signoffStatus(round, text),

@@ -1,4 +1,4 @@
-import type { Item, Round, Stakeholder } from '../schemas.js';
+import type { Item, Related, Round, Stakeholder } from '../schemas.js';
 import { DOCUMENT_NOUNS } from '../vocabulary.js';
 
 /** Makes users' text safe for the place where a template's result goes. */
@@ -25,6 +25,11 @@ export function link(label: string, url: string): string {
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {
   return `${DOCUMENT_NOUNS[document.type]} Review: ${document.title} v${document.version}`;
+}
+
+/** Such as "approved, 2024-03-01". */
+export function standingOf({ state, decided_at }: Related): string {
+  return decided_at ? `${state}, ${decided_at.slice(0, 10)}` : state;
 }
 
 export function itemLine(item: Item, escape: Escape): string {

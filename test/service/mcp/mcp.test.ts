@@ -80,6 +80,9 @@ describe('the tools', () => {
     expect(await call('get_inbox', { login: 'bo' })).toMatchObject({ login: 'bo', total: 1 });
     expect((await call('list_rounds', { stage: 'open' })).items).toHaveLength(1);
     expect((await call('get_round', { id: 'prd:user-auth' })).document.title).toBe('User auth');
+    const [decision] = (await call('search_decisions', { q: 'sends a link' })).items;
+    expect(decision).toMatchObject({ path: 'docs/prd/user-auth.md', state: 'open' });
+    expect((await call('get_decision', { path: decision.path })).rounds).toHaveLength(1);
   });
 
   it('start a discussion, run a turn and a deliberation, and read it', async () => {
