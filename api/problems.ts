@@ -6,6 +6,7 @@ import { TransientError, type Problem } from '../domain/errors.js';
 import { formatBytes, LIMITS } from '../domain/limits.js';
 import { problemOf, reasonOf } from '../workflows/contracts/failures.js';
 
+const GRPC_FAILED_PRECONDITION = 9;
 const GRPC_UNAVAILABLE = 14;
 /** Cancelled, unknown, overloaded, a workflow task being retried, aborted, and internal. */
 const GRPC_PASSING = [1, 2, 8, 9, 10, 13];
@@ -13,6 +14,14 @@ const GRPC_PASSING = [1, 2, 8, 9, 10, 13];
 function grpcCodeOf(error: unknown): number {
   if (isGrpcServiceError(error)) return Number(error.code);
   return error instanceof Error ? grpcCodeOf(error.cause) : NaN;
+}
+
+/**
+ * Temporal turned an update away, with no effect, because a workflow task has to be done again.
+ * A healthy round meets that too: a run may not end in a task during which an event came.
+ */
+export function metFailedTask(error: unknown): boolean {
+  return grpcCodeOf(error) === GRPC_FAILED_PRECONDITION;
 }
 
 function invalidRequest(error: FastifyError): string {

@@ -40,9 +40,10 @@ import {
 } from '../../workflows/contracts/round.js';
 import type { ApiContext } from '../context.js';
 import { promptly } from '../deadlines.js';
+import { metFailedTask } from '../problems.js';
 import { RoundTraffic } from './traffic.js';
 
-/** How long a request is sent again to a round that is between two of its workflow's runs. */
+/** How long a request is sent again to a round that is between two runs, or repeats a task. */
 const PATIENCE_MS = 20_000;
 const PAUSE_MS = 200;
 
@@ -126,7 +127,8 @@ export class Rounds {
       try {
         return await this.traffic.update(scopedId(name), send);
       } catch (error) {
-        if (problemOf(error)?.code !== NOT_READY || Date.now() > giveUpAt) throw error;
+        const mayPass = problemOf(error)?.code === NOT_READY || metFailedTask(error);
+        if (!mayPass || Date.now() > giveUpAt) throw error;
         await sleep(PAUSE_MS);
       }
     }
