@@ -30,7 +30,16 @@ const rules = [
   ...layer('api', ['domain', 'config', 'adapters/store', 'adapters/forge', 'workflows/contracts']),
   ...layer('client', ['domain']),
   ...layer('cli', [...FOR_WORKER, 'worker', 'api', 'client']),
-  ...layer('web', ['client', 'domain/people.ts', 'domain/markdown/front-matter.ts'], ['domain']),
+  ...layer(
+    'web',
+    [
+      'client',
+      'domain/people.ts',
+      'domain/document/kind-noun.ts',
+      'domain/markdown/front-matter.ts',
+    ],
+    ['domain'],
+  ),
   ...layer('frozen', ['domain', 'workflows']),
   {
     name: 'activities-know-no-particular-forge',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { kindsOf } from '../config/kinds.js';
 import { VERSION } from '../config/package.js';
 import { participantNames } from '../config/participants.js';
 import { unavailable } from '../domain/errors.js';
@@ -64,6 +65,7 @@ export const serviceRoutes: Routes = async (app, { context }) => {
             agents: z.array(z.string()),
             aliases: z.record(z.string(), z.array(z.string())).describe('By login.'),
             docs_dir: z.string(),
+            kinds: z.array(z.object({ name: z.string(), paths: z.array(z.string()) })),
             version: z.string(),
             temporal_url: z.string(),
           }),
@@ -78,6 +80,7 @@ export const serviceRoutes: Routes = async (app, { context }) => {
         Object.entries(context.config.people).map(([login, { aliases }]) => [login, aliases]),
       ),
       docs_dir: context.config.docs_dir,
+      kinds: kindsOf(context.config).map(({ name, paths }) => ({ name, paths })),
       version: VERSION,
       temporal_url: context.temporalSettings.uiUrl,
     }),

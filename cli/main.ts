@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { VERSION } from '../config/package.js';
 import { hasCode, messageOf, PlenumError } from '../domain/errors.js';
 import { addDiscussionCommands } from './discussion/commands.js';
+import { addDocumentCommands } from './document/commands.js';
 import { addFlowCommands } from './flow/commands.js';
 import { addInboxCommands } from './inbox/commands.js';
 import { note } from './output.js';
@@ -25,6 +26,7 @@ const program = new Command('plenum')
 addServiceCommands(program);
 addSetupCommands(program);
 addDiscussionCommands(program);
+addDocumentCommands(program);
 addRoundCommands(program);
 addInboxCommands(program);
 addFlowCommands(program);

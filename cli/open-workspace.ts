@@ -1,10 +1,12 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { loadConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import { forbidden, messageOf, notFound } from '../domain/errors.js';
 import type { WorkspaceOptions } from './options.js';
+
+const WORKSPACE_SIGNS = ['plenum.yaml', '.plenum', '.git'];
 
 export interface Workspace {
   workspace: string;
@@ -22,6 +24,14 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   }
   const dataDir = resolve(options.data ?? join(workspace, '.plenum'));
   return { workspace, dataDir, config: await loadConfig(workspace, options.config) };
+}
+
+/** The nearest folder above the file that looks like a workspace, else the current one. */
+export function workspaceAbove(file: string): string {
+  for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
+    if (WORKSPACE_SIGNS.some((sign) => existsSync(join(folder, sign)))) return folder;
+    if (folder === dirname(folder)) return '.';
+  }
 }
 
 /** The data folder often lies inside a repository, and must stay out of its commits. */

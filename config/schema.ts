@@ -1,9 +1,8 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
-import { messageOf } from '../domain/errors.js';
-import { workspacePath } from '../domain/paths.js';
 import { personFinder, personKey } from '../domain/people.js';
 import { githubSchema } from './github.js';
+import { kindIssues, kindsSchema } from './kinds.js';
 import {
   defaultModelSchema,
   participantIssues,
@@ -11,19 +10,11 @@ import {
   participantsSchema,
   providersSchema,
 } from './participants.js';
+import { workspacePathSchema } from './paths.js';
 import { roundsSchema } from './rounds.js';
 import { tokensSchema } from './tokens.js';
 
 const name = z.string().trim().min(1);
-
-const folder = z.string().transform((path, context) => {
-  try {
-    return workspacePath(path);
-  } catch (error) {
-    context.addIssue(messageOf(error));
-    return z.NEVER;
-  }
-});
 
 /** `Monday`, `mon` and `MON` are the same day. */
 const weekday = z.preprocess(
@@ -38,8 +29,8 @@ const person = z.strictObject({ email: z.email().optional(), aliases: z.array(na
 
 export const configSchema = z.strictObject({
   store: z.enum(['folder', 'github']).default('folder'),
-  docs_dir: folder.default('docs'),
-  templates_dir: folder.default('templates'),
+  docs_dir: workspacePathSchema.default('docs'),
+  templates_dir: workspacePathSchema.default('templates'),
   time_zone: z
     .string()
     .refine((zone) => IANAZone.isValidZone(zone), 'expected a time zone, such as Europe/Berlin')
@@ -51,6 +42,7 @@ export const configSchema = z.strictObject({
   default_model: defaultModelSchema,
   participants: participantsSchema,
   rounds: roundsSchema,
+  kinds: kindsSchema,
   people: z.record(name, person.prefault({})).default({}),
   admins: z.array(name).default([]),
   mail_from: name.optional(),
@@ -95,5 +87,6 @@ export function configIssues(config: Config): string[] {
     ...(lacksRepository ? ['store: github needs github.repo'] : []),
     ...participantIssues(config),
     ...peopleIssues(config),
+    ...kindIssues(config),
   ];
 }

@@ -39,3 +39,19 @@ export function isHiddenFile(path: string): boolean {
 export function isPrivatePath(path: string): boolean {
   return /(^|\/)(\.|node_modules\/)/.test(path);
 }
+
+/** The empty string for a file in the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+}
+
+/** A link from one file of the workspace to another that is safe in Markdown and in YAML. */
+export function relativeLink(from: string, to: string): string {
+  const [here, there] = [from.split('/').slice(0, -1), to.split('/')];
+  const parting = here.findIndex((folder, index) => folder !== there[index]);
+  const shared = parting === -1 ? here.length : parting;
+  return [...here.slice(shared).map(() => '..'), ...there.slice(shared)]
+    .map(encodeURIComponent)
+    .join('/')
+    .replace(/[()'*!]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}

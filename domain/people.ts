@@ -52,6 +52,12 @@ export function personFinder(
   };
 }
 
+/** Gives the login of a configured person, for a name such as "Ann Lee" that is their alias. */
+export function loginFinder(people: People): (name: string) => string | undefined {
+  const find = personFinder(people);
+  return (name) => (find(name).aliases ? find(name).login : undefined);
+}
+
 function withoutAt(name: string): string {
   return name.trim().replace(/^@/, '');
 }

@@ -2,6 +2,7 @@ import { type Client, ScheduleAlreadyRunning } from '@temporalio/client';
 import type { RoundContext } from '../activities/round/context.js';
 import { ACTIVITIES, bind } from '../activities/round/index.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
+import { type ConfiguredKind, kindsOf } from '../config/kinds.js';
 import { secretRedactor } from '../config/secrets.js';
 import { CURRENT_HASH_VERSION } from '../domain/document/hash-version.js';
 import { durationMs } from '../domain/duration.js';
@@ -67,11 +68,15 @@ export const wireRounds: SubjectWiring = async (worker) => {
 
 function roundContext(worker: WorkerContext): RoundContext {
   const { config, env, store, metrics, workspace, temporal } = worker;
-  const { rounds, people } = config;
+  const { people } = config;
   const models = createModels(config, env, metrics);
   const forge = createForge(config, env, metrics);
   const notifiers = createNotifiers(config, env);
-  const settings: RoundSettings = {
+  const channels = [
+    ...(forge ? ['venue' as const] : []),
+    ...notifiers.map(({ channel }) => channel),
+  ];
+  const settingsOf = ({ rounds, convention }: ConfiguredKind): RoundSettings => ({
     timeZone: config.time_zone,
     workingDays: rounds.working_days,
     reminders: rounds.reminders,
@@ -79,12 +84,13 @@ function roundContext(worker: WorkerContext): RoundContext {
     signoffDays: rounds.signoff_days,
     admins: config.admins.map((admin) => personNamed(admin, people).login),
     agents: rounds.agents,
-    channels: [...(forge ? ['venue' as const] : []), ...notifiers.map(({ channel }) => channel)],
+    channels,
     mentionsPerComment: forge?.mentionsPerComment,
     hashVersion: CURRENT_HASH_VERSION,
+    convention,
     proposeWording: models.get() !== undefined,
-    generateWorkflowDocs: rounds.generate_workflow_docs,
-  };
+    generateWorkflowDocs: rounds.generate_workflow_docs && convention.family === 'product',
+  });
   return {
     store,
     records: new RoundRecords(store, config.docs_dir),
@@ -110,7 +116,11 @@ function roundContext(worker: WorkerContext): RoundContext {
     docsDir: config.docs_dir,
     publicUrl: config.public_url,
     calendar: { workingWeek: config.working_week, holidays: config.holidays },
-    defaults: { settings, stakeholders: rounds.stakeholders, rule: rounds.signoff },
+    channels,
+    kinds: kindsOf(config).map((kind) => {
+      const { stakeholders, signoff: rule } = kind.rounds;
+      return { ...kind, defaults: { settings: settingsOf(kind), stakeholders, rule } };
+    }),
   };
 }
 

@@ -1,6 +1,8 @@
 import { Context } from '@temporalio/activity';
-import { readExisting } from '../../adapters/store/store.js';
-import { readDocument } from '../../domain/document/read.js';
+import { readDocumentFiles } from '../../adapters/store/documents.js';
+import { fileNotFound } from '../../adapters/store/store.js';
+import { kindOfPath } from '../../domain/document/kinds.js';
+import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { findSection } from '../../domain/document/sections.js';
 import { unprocessable } from '../../domain/errors.js';
 import { documentReview, type Finding } from '../../domain/participant/review.js';
@@ -15,7 +17,7 @@ import {
   wordingPrompt,
   wordingSchema,
 } from '../../domain/round/wording.js';
-import { readText, withLineEnds } from '../../domain/text.js';
+import { withLineEnds } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
 
 /** Advice must leave the round's room to people. */
@@ -25,13 +27,13 @@ const MAX_SECTION_NAME_BYTES = 200;
 const MAX_RATIONALE_BYTES = 500;
 
 export async function askAgent(
-  { store, participants }: RoundContext,
+  context: RoundContext,
   { path }: DocumentPlace,
   agent: string,
 ): Promise<Contribution[]> {
-  const text = readText((await readExisting(store, path)).bytes, path);
-  const review = documentReview({ title: readDocument(text).title, text, path });
-  const participant = participants.get(agent);
+  const { text, title } = await read(context, path);
+  const review = documentReview({ title, text, path });
+  const participant = context.participants.get(agent);
   const reply = await participant.review(review, Context.current().cancellationSignal);
   if (reply.status !== 'replied') return [];
   // Rules that found nothing have no remark worth an item.
@@ -53,17 +55,16 @@ export async function askAgent(
 
 /** Gives nothing if the document has no such section, or the model would change nothing. */
 export async function askForWording(
-  { store, models }: RoundContext,
+  context: RoundContext,
   { path }: DocumentPlace,
   named: string,
   items: WordingItem[],
 ): Promise<Wording | undefined> {
-  const model = models.get();
-  const text = readText((await readExisting(store, path)).bytes, path);
+  const model = context.models.get();
+  const { text, title, summary } = await read(context, path);
   const section = findSection(text, named);
   if (!model || !section) return undefined;
   const { heading, body } = section;
-  const { title, summary } = readDocument(text);
   const prompt = wordingPrompt({ title, summary, heading, section: body, items });
   if (estimateTokens(WORDING_SYSTEM + prompt) > model.promptTokens(wordingSchema)) {
     throw unprocessable('context_too_small', `It and its items are too long for ${model.id}.`);
@@ -79,6 +80,15 @@ export async function askForWording(
   if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
   const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
   return { section: heading, old_text: body, new_text, rationale, items: answered };
+}
+
+async function read(
+  { store, kinds }: RoundContext,
+  path: string,
+): Promise<DocumentInfo & { text: string }> {
+  const files = await readDocumentFiles(store, path, kindOfPath(kinds, path)?.convention);
+  if (!files) throw fileNotFound(path);
+  return { ...readDocument(files.text, files.setting), text: withLineEnds(files.text, '\n') };
 }
 
 function feedbackOf({ type, text, section }: Finding): Feedback {

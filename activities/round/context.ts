@@ -6,6 +6,7 @@ import type { Participants } from '../../adapters/participants/participant.js';
 import type { RoundRecords } from '../../adapters/store/round-records.js';
 import type { Store } from '../../adapters/store/store.js';
 import type { Calendar } from '../../domain/calendar/calendar.js';
+import type { Kind } from '../../domain/document/kinds.js';
 import type { People } from '../../domain/people.js';
 import type { DocumentName, DocumentPlace } from '../../domain/round/ids.js';
 import type { Rule } from '../../domain/round/requests.js';
@@ -19,6 +20,11 @@ interface OpenRounds {
   list(): Promise<{ row?: RoundRow; revision?: string | null }[]>;
   /** False if no open round took the news. */
   nudge(document: DocumentName, news: { issue?: number; document?: boolean }): Promise<boolean>;
+}
+
+export interface RoundKind extends Kind {
+  /** What a round gets unless its request, or its document, says otherwise. */
+  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
 }
 
 /** What the rounds of one repository work with. */
@@ -40,6 +46,6 @@ export interface RoundContext {
   people: People;
   /** Where people reach the dashboard, if that is known. */
   publicUrl: string | undefined;
-  /** What a round gets unless its request, or its document, says otherwise. */
-  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
+  channels: RoundSettings['channels'];
+  kinds: RoundKind[];
 }

@@ -1,7 +1,21 @@
-import { readExisting, type Store } from '../../adapters/store/store.js';
+import {
+  changesTo,
+  type DocumentFiles,
+  jointRevision,
+  readAndKeep,
+  readDocumentFiles,
+  readKept,
+  revisionOf,
+} from '../../adapters/store/documents.js';
+import {
+  type FileChange,
+  type FileEntry,
+  fileNotFound,
+  type Store,
+} from '../../adapters/store/store.js';
 import { localDate } from '../../domain/calendar/calendar.js';
 import { changedSections, type SectionHash } from '../../domain/document/changes.js';
-import { fingerprint } from '../../domain/document/fingerprint.js';
+import { type Fingerprint, fingerprint } from '../../domain/document/fingerprint.js';
 import { readDocument } from '../../domain/document/read.js';
 import { reviseSection } from '../../domain/document/revise.js';
 import { findSection } from '../../domain/document/sections.js';
@@ -12,8 +26,8 @@ import { documentId } from '../../domain/round/ids.js';
 import type { DocumentFields } from '../../domain/round/rules/content.js';
 import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
-import { decodeText, encodeText, readText } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
+import { supersededBy } from './superseding.js';
 
 const MAX_CHANGED_SECTIONS = 20;
 const MAX_HEADING_BYTES = 120;
@@ -30,15 +44,31 @@ const UNREADABLE = [
 /** What every activity of a round needs to know of it. */
 export type RoundHead = Pick<RoundPlan, 'uid' | 'document' | 'settings'>;
 
+function fingerprintOf(
+  { text, setting }: DocumentFiles,
+  { hashVersion }: RoundHead['settings'],
+): Fingerprint {
+  return fingerprint(text, hashVersion, setting);
+}
+
+async function readRoundDocument(
+  store: Store,
+  { document, settings }: Omit<RoundHead, 'uid'>,
+): Promise<DocumentFiles> {
+  const files = await readDocumentFiles(store, document.path, settings.convention);
+  if (!files) throw fileNotFound(document.path);
+  return files;
+}
+
 export function contentOf(
-  { text, revision }: { text: string; revision: string },
+  files: DocumentFiles,
   { document, settings }: Omit<RoundHead, 'uid'>,
   checkedAt: string,
 ): CurrentContent {
-  const { title, version, summary } = readDocument(text);
+  const { title, version, summary } = readDocument(files.text, files.setting);
   return {
-    hash: fingerprint(text, settings.hashVersion).hash,
-    revision,
+    hash: fingerprintOf(files, settings).hash,
+    revision: revisionOf(files),
     title: fitBytes(title || document.key, MAX_TITLE_BYTES),
     version,
     summary,
@@ -53,11 +83,15 @@ export async function applyProposal(
   { proposal, author, at }: Extract<Question, { kind: 'revision' }>,
 ): Promise<AnswerTo['revision']> {
   const { number, section: heading, old_text, new_text: body, items } = proposal;
-  const file = await readExisting(store, document.path);
-  const { text, format } = decodeText(file.bytes, file.path);
+  const files = await readRoundDocument(store, { document, settings });
+  const { text, setting } = files;
   const note = `${heading}: answers ${listed(items)}`;
   const date = localDate(at, settings.timeZone);
-  const { text: revised, ...answer } = reviseSection(text, { heading, body, date, author, note });
+  const { text: revised, ...answer } = reviseSection(
+    text,
+    { heading, body, date, author, note },
+    setting,
+  );
   if (revised === text) return answer;
   if (findSection(text, heading)?.body !== old_text) {
     throw conflict(
@@ -66,7 +100,7 @@ export async function applyProposal(
     );
   }
   const message = `Accept proposal ${number} on ${documentId(document)}`;
-  await replace(store, { ...file, bytes: encodeText(revised, format) }, message);
+  await replace(store, changesTo(files, { text: revised }), message);
   return answer;
 }
 
@@ -82,25 +116,30 @@ export async function readContent(
   const { path } = document;
   const checkedAt = new Date().toISOString();
   const snapshots = store.snapshots(uid);
-  let file: { text: string; revision: string };
+  let files: DocumentFiles | undefined;
   try {
-    const kept = await snapshots.keep(path);
-    if (!kept) return { problem: `${path} is gone. Restore it, or cancel the round.` };
-    file = { text: readText(kept.bytes, path), revision: kept.revision };
+    files = await readAndKeep(snapshots, path, settings.convention);
   } catch (error) {
     if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
     return { problem: error.message };
   }
-  const content = contentOf(file, { document, settings }, checkedAt);
+  if (!files) return { problem: `${path} is gone. Restore it, or cancel the round.` };
+  const content = contentOf(files, { document, settings }, checkedAt);
   if (content.hash === earlier.at(-1)?.hash) return { content, changed: {} };
 
-  const modified = Math.min((await store.modifiedAt?.(path)) ?? Infinity, Date.now());
-  const { sections } = fingerprint(file.text);
+  const times = await Promise.all(
+    [path, files.detailsFile?.path ?? path].map(
+      async (each) => (await store.modifiedAt?.(each)) ?? Infinity,
+    ),
+  );
+  const modified = Math.min(Math.max(...times), Date.now());
+  const { sections } = fingerprintOf(files, settings);
   const changed: Record<string, string[]> = {};
   for (const { hash, revision } of earlier) {
     try {
-      const before = await snapshots.read({ path, revision });
-      changed[hash] = headingsChanged(readText(before.bytes, path), sections);
+      const before = await readKept(snapshots, { path, revision }, settings.convention);
+      if (before)
+        changed[hash] = headingsChanged(fingerprintOf(before, settings).sections, sections);
     } catch (error) {
       if (!hasCode(error, 'revision_gone')) throw error;
     }
@@ -108,8 +147,8 @@ export async function readContent(
   return { content: { ...content, since: new Date(modified).toISOString() }, changed };
 }
 
-function headingsChanged(before: string, after: SectionHash[]): string[] {
-  const headings = changedSections(fingerprint(before).sections, after);
+function headingsChanged(before: SectionHash[], after: SectionHash[]): string[] {
+  const headings = changedSections(before, after);
   const shown = headings.slice(0, MAX_CHANGED_SECTIONS);
   const rest = headings.length - shown.length;
   return [
@@ -118,47 +157,64 @@ function headingsChanged(before: string, after: SectionHash[]): string[] {
   ];
 }
 
-/** With `onlyIfHash`, a document whose content has changed is left alone. */
+/** With `approvedHash`, it also marks what the document supersedes, unless the content has changed. */
 export async function writeDocumentFields(
-  { store }: RoundContext,
-  { uid, document, settings }: RoundHead,
+  context: RoundContext,
+  round: RoundHead,
   fields: DocumentFields,
-  onlyIfHash?: string,
+  approvedHash?: string,
 ): Promise<FieldsWritten> {
+  const [{ store }, { uid, document, settings }] = [context, round];
   try {
-    const file = await readExisting(store, document.path);
-    const { text, format } = decodeText(file.bytes, file.path);
-    if (onlyIfHash !== undefined && fingerprint(text, settings.hashVersion).hash !== onlyIfHash) {
+    const files = await readRoundDocument(store, round);
+    const { hash } = fingerprintOf(files, settings);
+    if (approvedHash !== undefined && hash !== approvedHash)
       throw conflict('content_changed', 'It changed just after the verdict.');
-    }
-    const written = writeFields(text, fields);
-    const warning = written.missing.includes('status')
-      ? `${file.path} has no Status field, so the round's stage is not shown in it.`
-      : undefined;
-    if (written.text === text) return { warning };
-    const message = `Set ${documentId(document)} to ${fields.status}`;
-    const bytes = encodeText(written.text, format);
-    const after = await replace(store, { ...file, bytes }, message);
-    const kept = await store.snapshots(uid).keep(file.path);
-    if (kept?.revision !== after) return { warning };
-    return { warning, revisions: { before: file.revision, after } };
+    const written = writeFields(files.text, fields, files.setting);
+    const setting = { ...files.setting, details: written.details };
+    // A round keeps its version of the hash, which may not know every place of a Status.
+    if (fingerprint(written.text, settings.hashVersion, setting).hash !== hash)
+      throw conflict('content_changed', 'Writing it there would count as an edit.');
+
+    const older = approvedHash === undefined ? undefined : await supersededBy(context, files);
+    const warnings = [
+      ...(written.missing.includes('status') ? noStatus(files, fields) : []),
+      ...(older?.warnings ?? []),
+    ];
+    const warning = warnings.join(' ') || undefined;
+    const changes = [...changesTo(files, written), ...(older?.changes ?? [])];
+    if (changes.length === 0) return { warning };
+    const entries = await replace(
+      store,
+      changes,
+      `Set ${documentId(document)} to ${fields.status}`,
+    );
+    const [own, beside] = [files.file, files.detailsFile].map(
+      (file) => (entries.find(({ path }) => path === file?.path) ?? file)?.revision,
+    );
+    const kept = await readAndKeep(store.snapshots(uid), document.path, settings.convention);
+    const after = kept && revisionOf(kept);
+    if (after !== jointRevision(own, beside)) return { warning };
+    return { warning, revisions: { before: revisionOf(files), after } };
   } catch (error) {
     if (!(error instanceof PlenumError)) throw error;
     return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
   }
 }
 
-/** Gives the new revision. If someone else was quicker, the activity runs again on their text. */
-async function replace(
-  store: Store,
-  change: { path: string; revision: string; bytes: Uint8Array },
-  message: string,
-): Promise<string> {
+function noStatus({ file, text, setting }: DocumentFiles, { status }: DocumentFields): string[] {
+  if (readDocument(text, setting).stated.includes('status'))
+    return [`The Status of ${file.path} is not one known word, so it was not set to ${status}.`];
+  if (setting.convention?.unstated) return [];
+  return [`${file.path} has no Status field, so the round's stage is not shown in it.`];
+}
+
+/** Gives the new revisions. If someone else was quicker, the activity runs again on their text. */
+async function replace(store: Store, changes: FileChange[], message: string): Promise<FileEntry[]> {
   try {
-    const [written] = await store.write([change], message);
-    return written?.revision ?? change.revision;
+    return await store.write(changes, message);
   } catch (error) {
     if (!hasCode(error, 'revision_conflict')) throw error;
-    throw new TransientError(`${change.path} changed while it was being written.`);
+    throw new TransientError(`${changes[0]?.path} changed while it was being written.`);
   }
 }

@@ -21,7 +21,7 @@ export async function deliver(
   try {
     const warnings = await send(context, round, effect);
     // It is counted once, however many channels carry it.
-    const isCounted = isReminder && effect.channel === context.defaults.settings.channels[0];
+    const isCounted = isReminder && effect.channel === context.channels[0];
     if (isCounted) context.metrics.reminders.inc();
     return { warnings };
   } catch (error) {

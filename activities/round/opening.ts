@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Access } from '../../adapters/forge/forge.js';
+import { readDocumentFiles } from '../../adapters/store/documents.js';
+import { detailsPath, kindNamed, kindOfPath } from '../../domain/document/kinds.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { conflict, notFound, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
-import { personNamed, samePerson } from '../../domain/people.js';
+import { loginFinder, personNamed, samePerson } from '../../domain/people.js';
 import { orDays } from '../../domain/round/acts.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import {
@@ -21,13 +23,11 @@ import { beingDecided } from '../../domain/round/rules/checks.js';
 import { assertRoster } from '../../domain/round/rules/roster.js';
 import { newRound, type RoundSettings, type RoundState } from '../../domain/round/state.js';
 import { assertRuleCanBeMet } from '../../domain/round/tally.js';
-import { readText } from '../../domain/text.js';
 import { periodFor, rosterFor } from './answers.js';
 import type { RoundContext } from './context.js';
 import { contentOf } from './document.js';
 import { recordOfIssue } from './records.js';
 
-const OPENS_WITHOUT_FORCE = ['draft', 'feedback'];
 const NAMELESS_OWNER = 'owner';
 
 export interface Planned {
@@ -47,17 +47,22 @@ export async function planRound(
   openPath?: string,
 ): Promise<Planned> {
   const { request } = opening;
-  const { store, forge, docsDir, defaults } = context;
+  const { store, forge, docsDir, kinds } = context;
   const path = documentPath(docsDir, opening);
-  const document = { ...opening.document, path };
+  // A file's own kind says how it is written and decided, whatever name its round goes by.
+  const { defaults, convention } =
+    kindOfPath(kinds, path) ?? kindNamed(kinds, opening.document.type);
+  const document = { ...opening.document, path, details: detailsPath(convention, path) };
   const isOpen = openPath !== undefined;
-  if (isOpen && request.on_existing === 'reuse' && openPath !== path) {
+  // Two files may share a name, and a path alone must never close the other's round.
+  const mayMove = request.on_existing !== 'reuse' && request.document_key !== undefined;
+  if (isOpen && !mayMove && openPath !== path) {
     throw roundExists(
       documentId(document),
       `It is about ${openPath}: give that path, or another key.`,
     );
   }
-  const settings = settingsFor(context, request);
+  const settings = settingsFor(context, defaults.settings, request);
   const when = orDays(request, settings.days);
   // Refuses a bad deadline before the forge is asked. The one that counts is planned last.
   periodFor(context, settings, { when });
@@ -65,27 +70,21 @@ export async function planRound(
   const access = await forge?.check();
   const hold = await holdFor(context, document, isOpen);
   const checkedAt = new Date().toISOString();
-  const file = await store.read(path);
-  if (!file) {
+  const files = await readDocumentFiles(store, path, convention);
+  if (!files) {
     throw notFound(
       'document_not_found',
       `${path} does not exist. Check the key, or give \`path\` for a document elsewhere.`,
     );
   }
-  const text = readText(file.bytes, path);
-  const info = readDocument(text);
-  if (!isOpen && !request.force && !OPENS_WITHOUT_FORCE.includes(info.status)) {
-    throw conflict(
-      'document_status',
-      `The status of ${path} is "${info.status}", not draft or feedback. Give \`force\` to open a round anyway.`,
-    );
-  }
+  const info = readDocument(files.text, { ...files.setting, loginOf: loginFinder(context.people) });
+  if (!isOpen && !request.force) assertUndecided(path, info);
 
-  const named = info.stakeholders.length > 0 ? info.stakeholders : defaults.stakeholders;
+  const named = stakeholdersIn(info, access) ?? defaults.stakeholders;
   const roster = await rosterFor(context, settings, request.stakeholders ?? named);
   assertRoster(roster.people, [...info.warnings, ...roster.warnings]);
   const author = request.author && personNamed(request.author, context.people).login;
-  const owner = ownerOf(context, info, author, access);
+  const owner = ownerOf(context, settings, info, author, access);
   const rule = request.signoff ?? defaults.rule;
   if (request.signoff) assertRuleCanBeMet({ rule, owner, stakeholders: roster.people });
 
@@ -105,13 +104,35 @@ export async function planRound(
     openedBy: { login: author ?? owner },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    content: contentOf({ text, revision: file.revision }, { document, settings }, checkedAt),
+    content: contentOf(files, { document, settings }, checkedAt),
     period: periodFor(context, settings, { when }),
     rule,
     venue: adopts ? found : null,
     replaces: adopts ? undefined : (found ?? opening.replaces),
   };
   return { round: newRound(plan, roster.people), warnings, hold };
+}
+
+function assertUndecided(path: string, { status, state, stated }: DocumentInfo): void {
+  if (state === 'open' || !(stated.includes('status') || state === 'superseded')) return;
+  const why = state === 'unknown' ? 'which is not known as open' : `so it is ${state} already`;
+  throw conflict(
+    'document_status',
+    `The status of ${path} is "${status || state}", ${why}. Give \`force\` to open a round anyway.`,
+  );
+}
+
+/** A team that is named without its organisation is the repository's, and never a person's login. */
+function stakeholdersIn(
+  { stakeholders, teams }: DocumentInfo,
+  access?: Access,
+): string[] | undefined {
+  const organisation = access?.repo.split('/')[0];
+  const named = stakeholders.flatMap((name) => {
+    if (!teams.includes(name)) return name;
+    return organisation === undefined ? [] : `${organisation}/${name}`;
+  });
+  return named.length > 0 ? named : undefined;
 }
 
 /** A file in the usual place of another key is held by that key's name. */
@@ -129,14 +150,16 @@ async function holdFor(
 }
 
 function documentPath(docsDir: string, { document, request }: Opening): string {
-  if (request.path === undefined) return usualPath(docsDir, document);
-  const path = workspacePath(request.path);
+  const path = workspacePath(request.path ?? usualPath(docsDir, document) ?? '');
   if (/\.(md|markdown)$/i.test(path) && !/(^|\/)\.(git|plenum)\//.test(path)) return path;
   throw unprocessable('not_a_document', `${path} is not a Markdown document. Give a .md file.`);
 }
 
-function settingsFor(context: RoundContext, request: OpenRoundRequest): RoundSettings {
-  const { settings } = context.defaults;
+function settingsFor(
+  context: RoundContext,
+  settings: RoundSettings,
+  request: OpenRoundRequest,
+): RoundSettings {
   const agents = request.agents ?? settings.agents;
   return {
     ...settings,
@@ -148,19 +171,20 @@ function settingsFor(context: RoundContext, request: OpenRoundRequest): RoundSet
 }
 
 function ownerOf(
-  { defaults, people }: RoundContext,
+  { people }: RoundContext,
+  { admins }: RoundSettings,
   info: DocumentInfo,
   author: string | undefined,
   access: Access | undefined,
 ): string {
   if (info.owner) return personNamed(info.owner, people).login;
-  const owner = author ?? defaults.settings.admins[0] ?? access?.login;
+  const owner = author ?? admins[0] ?? access?.login;
   if (owner !== undefined) return owner;
   // On a forge, a made-up name could be a stranger's login.
   if (!access) return NAMELESS_OWNER;
   throw unprocessable(
     'owner_required',
-    'The round needs an owner. Give `author`, or name a Product Owner by @handle in the document.',
+    'The round needs an owner. Give `author`, or name an owner by @handle in the document.',
   );
 }
 

@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
+import { Documents, jointRevision } from '../../adapters/store/documents.js';
+import { keyOfPath } from '../../domain/document/kinds.js';
 import { parseCommands } from '../../domain/round/commands.js';
-import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
+import type { DocumentName } from '../../domain/round/ids.js';
+import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import type { RoundContext } from './context.js';
@@ -22,7 +25,8 @@ export async function pollIssues(
   const unrouted: IssueChange[] = [];
   for (const issue of polled?.changes ?? []) {
     const hasNoRound =
-      labelledDocuments(issue).length > 0 && !(await nudgeOwnRound(context, issue));
+      labelledDocuments(issue).length + cutIds(issue).length > 0 &&
+      !(await nudgeOwnRound(context, issue));
     if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
   }
   return { cursor: polled?.cursor, unrouted };
@@ -38,7 +42,10 @@ export async function pollDocuments({ rounds, store }: RoundContext): Promise<vo
     for (const file of await store.list({ under })) revisions.set(file.path, file.revision);
   }
   for (const { document, revision } of watching) {
-    const current = revisions.get(document.path) ?? null;
+    const current = jointRevision(
+      revisions.get(document.path),
+      revisions.get(document.details ?? ''),
+    );
     if (current !== revision) await rounds.nudge(document, { document: true });
   }
 }
@@ -52,16 +59,30 @@ export async function routeIssue(context: RoundContext, issue: IssueChange): Pro
   return (await nudgeOwnRound(context, issue)) ? [] : lateReplies(context, issue);
 }
 
-async function nudgeOwnRound({ rounds }: RoundContext, issue: IssueChange): Promise<boolean> {
-  for (const document of labelledDocuments(issue)) {
-    if (await rounds.nudge(document, { issue: issue.number })) return true;
+/** The documents that an issue may be the review of. */
+async function documentsOf(context: RoundContext, issue: IssueChange): Promise<DocumentName[]> {
+  const starts = cutIds(issue);
+  if (starts.length === 0) return labelledDocuments(issue);
+  const keys = [
+    ...(await context.rounds.list()).flatMap(({ row }) => row?.document.key ?? []),
+    ...(await new Documents(context.store, context.kinds).paths()).map(keyOfPath),
+  ];
+  const completed = starts.flatMap((start) =>
+    [...new Set(keys)].filter((key) => key.startsWith(start.key)).map((key) => ({ ...start, key })),
+  );
+  return [...labelledDocuments(issue), ...completed];
+}
+
+async function nudgeOwnRound(context: RoundContext, issue: IssueChange): Promise<boolean> {
+  for (const document of await documentsOf(context, issue)) {
+    if (await context.rounds.nudge(document, { issue: issue.number })) return true;
   }
   return false;
 }
 
 async function lateReplies(context: RoundContext, issue: IssueChange): Promise<Reply[]> {
   const [forge, { number }] = [context.requireForge(), issue];
-  for (const document of labelledDocuments(issue)) {
+  for (const document of await documentsOf(context, issue)) {
     const { record } = (await recordOfIssue(context, document, number)) ?? {};
     if (!record) continue;
     const comments = await forge.comments(number);

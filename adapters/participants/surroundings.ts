@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { DISCUSSION_SUFFIX, summaryPath } from '../../domain/discussion/paths.js';
+import { isPlenumsOwn } from '../../domain/document/kinds.js';
 import { PlenumError } from '../../domain/errors.js';
 import type { LinkedFile, Surroundings } from '../../domain/participant/faults/fault.js';
 import { readPage, type Page } from '../../domain/participant/faults/page.js';
@@ -45,10 +45,6 @@ async function lookUp(store: Store, written: string): Promise<LinkedFile | undef
 
 function numberOf(path: string): number {
   return Number(/^(?:[a-z]+[-_]?)?(\d+)/i.exec(posix.basename(path))?.[1]);
-}
-
-function isPlenumsOwn(path: string): boolean {
-  return [DISCUSSION_SUFFIX, summaryPath(DISCUSSION_SUFFIX)].some((end) => path.endsWith(end));
 }
 
 async function documentsBeside(store: Store, path: string): Promise<string[]> {

@@ -3,7 +3,7 @@ import {
   recordPath,
   RECORDS_BRANCH,
   recordsFolder,
-  roundOfRecord,
+  recordNumber,
 } from '../../domain/round/ids.js';
 import { itemFilesOf, parseItemFile, parseRecord } from '../../domain/round/record.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
@@ -28,14 +28,12 @@ export class RoundRecords {
   }
 
   /** Highest first. */
-  async numbers({ type, key }: DocumentName): Promise<number[]> {
+  async numbers(document: DocumentName): Promise<number[]> {
     const under = recordsFolder(this.docsDir);
     const listings = await Promise.all(this.stores.map((store) => store.list({ under })));
-    const numbers = listings.flat().flatMap(({ path }) => {
-      const round = roundOfRecord(path);
-      const isOwn = round && path === recordPath(this.docsDir, { type, key }, round.number);
-      return isOwn ? [round.number] : [];
-    });
+    const numbers = listings
+      .flat()
+      .flatMap(({ path }) => recordNumber(this.docsDir, document, path) ?? []);
     return [...new Set(numbers)].sort((a, b) => b - a);
   }
 

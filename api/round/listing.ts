@@ -1,7 +1,7 @@
 import { FileCache } from '../../adapters/store/file-cache.js';
 import { RoundRecords, withAllItems } from '../../adapters/store/round-records.js';
 import type { Store, StoredFile } from '../../adapters/store/store.js';
-import { recordPath, recordsFolder, roundOfRecord } from '../../domain/round/ids.js';
+import { recordPath, recordsFolder } from '../../domain/round/ids.js';
 import { parseRecord, recordedRound } from '../../domain/round/record.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
 import { rowOf } from '../../domain/round/view.js';
@@ -84,10 +84,9 @@ export class RoundListing {
     store: Store,
     { path, bytes }: StoredFile,
   ): Promise<RoundRow | undefined> | undefined {
-    const name = roundOfRecord(path);
-    if (!name || path !== recordPath(this.context.config.docs_dir, name, name.number))
-      return undefined;
     const record = parseRecord(readText(bytes, path), path);
+    if (path !== recordPath(this.context.config.docs_dir, record.document, record.number))
+      return undefined;
     return withAllItems(store, { path, record })
       .catch(() => record)
       .then((whole) => rowOf(recordedRound(whole, path)));

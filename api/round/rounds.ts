@@ -5,6 +5,7 @@ import {
   type WorkflowHandle,
 } from '@temporalio/client';
 import type { FastifyInstance } from 'fastify';
+import { jointRevision } from '../../adapters/store/documents.js';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
 import {
@@ -86,7 +87,7 @@ export class Rounds {
     const number = await this.update(document, async () => {
       const holder = await promptly(temporal, () => holderOf(temporal, document));
       if (holder && holder !== documentId(document))
-        throw heldElsewhere(holder, usualPath(config.docs_dir, document));
+        throw heldElsewhere(holder, usualPath(config.docs_dir, document) ?? 'the document');
       const startWorkflowOperation = new WithStartWorkflowOperation(ROUND_WORKFLOW, {
         workflowId: roundWorkflowId(document),
         workflowIdConflictPolicy: 'USE_EXISTING',
@@ -177,8 +178,12 @@ export class Rounds {
     const { store, temporal } = this.context;
     if (!row) return;
     try {
-      const file = await store.read(row.document.path);
-      if ((file?.revision ?? null) === revision) return;
+      const { path, details } = row.document;
+      const [file, beside] = await Promise.all([
+        store.read(path),
+        details ? store.read(details) : undefined,
+      ]);
+      if (jointRevision(file?.revision, beside?.revision) === revision) return;
       await this.update(name, () =>
         promptly(temporal, () => this.workflowOf(name).executeUpdate(readDocumentUpdate)),
       );
@@ -198,7 +203,7 @@ function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
 }
 
-/** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */
+/** `<kind>:<key>` moves on to the next round, and a repeated request must not move with it. */
 function numberMeant({ number, opened_at }: RoundRow, firstSentAt?: Date): number {
   return number > 1 && firstSentAt && firstSentAt < new Date(opened_at) ? number - 1 : number;
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { Documents } from '../../adapters/store/documents.js';
+import { kindsOf } from '../../config/kinds.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
-import { documentId, documentName } from '../../domain/round/ids.js';
+import { documentId } from '../../domain/round/ids.js';
+import { documentMeant, type Workspace } from '../../domain/round/naming.js';
 import { openRoundSchema } from '../../domain/round/requests.js';
 import { type RoundRow, roundRowSchema, roundSchema } from '../../domain/round/schemas.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
@@ -15,7 +18,7 @@ const stage = z.enum([...STAGES, 'open']).describe('`open` is every stage but `c
 
 const opening = {
   tags,
-  summary: 'Open a feedback round on a PRD or an epic',
+  summary: 'Open a feedback round on a document of any kind',
   body: openRoundSchema,
   response: { 201: roundSchema, 202: roundSchema },
 };
@@ -34,12 +37,21 @@ const reading = {
 
 export const roundRoutes: Routes = async (app, { context }) => {
   const rounds = new Rounds(context, app.roundListing);
+  const kinds = kindsOf(context.config);
+  const workspace: Workspace = {
+    kinds,
+    docsDir: context.config.docs_dir,
+    pathsOf: (kind) => new Documents(context.store, kinds).paths(kind),
+  };
 
   app.post('/v1/rounds', { schema: opening }, async (request, reply) => {
     const { body, requestId: id, firstSentAt } = request;
-    const document = documentName(body.document_type ?? 'prd', String(body.document_key));
+    const { document, path } = await documentMeant(body, workspace);
     const author = (request.login ?? body.author) && request.actor(body.author);
-    const round = await rounds.open({ id, document, request: { ...body, author } }, firstSentAt);
+    const round = await rounds.open(
+      { id, document, request: { ...body, path, author } },
+      firstSentAt,
+    );
     reply.header('location', `/v1/rounds/${round.id}`);
     return reply.code(round.stage === 'opening' ? 202 : 201).send(round);
   });

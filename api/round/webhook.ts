@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { IssueEvent } from '../../adapters/forge/forge.js';
 import { githubWebhook } from '../../adapters/forge/github/webhook.js';
 import { readComment } from '../../domain/round/issue-venue.js';
-import { labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
+import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import {
   FOLLOW_ISSUE_WORKFLOW,
   followIssueId,
@@ -43,7 +43,7 @@ async function passOn({ temporal }: ApiContext, { comment, ...issue }: IssueEven
     if (await nudgeRound(temporal, document, { issue: issue.number, comment: carried })) return;
   }
   const mayBeLate = documents.length > 0 && (carried?.commands.length ?? 0) > 0;
-  if (!mayBeLate && linkedReviews(issue.labels).length === 0) return;
+  if (!mayBeLate && linkedReviews(issue.labels).length + cutIds(issue).length === 0) return;
   await temporal.workflow.start(FOLLOW_ISSUE_WORKFLOW, {
     workflowId: followIssueId(issue),
     workflowIdConflictPolicy: 'USE_EXISTING',

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { writeDurably } from '../../adapters/durable-file.js';
 import { DiscussionReader } from '../../adapters/store/discussions.js';
@@ -11,13 +10,11 @@ import { DISCUSSION_SUFFIX, summaryPath } from '../../domain/discussion/paths.js
 import { summaryBytes } from '../../domain/discussion/summary.js';
 import { badRequest, notFound } from '../../domain/errors.js';
 import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
-import { openWorkspace } from '../open-workspace.js';
+import { openWorkspace, workspaceAbove } from '../open-workspace.js';
 import { note, print } from '../output.js';
 import { readIfPresent, readNamedFile } from './files.js';
 import type { GitIndex } from './git-index.js';
 import { renderDiscussion } from './render.js';
-
-const WORKSPACE_SIGNS = ['plenum.yaml', '.plenum', '.git'];
 
 interface LocalOptions {
   workspace?: string;
@@ -39,14 +36,6 @@ interface Draft {
   isStale: boolean;
 }
 
-/** The nearest folder above the file that looks like a workspace, else the current one. */
-function workspaceOf(file: string): string {
-  for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
-    if (WORKSPACE_SIGNS.some((sign) => existsSync(join(folder, sign)))) return folder;
-    if (folder === dirname(folder)) return '.';
-  }
-}
-
 /** Reads a file with the agents, aliases and templates that the service would use for it. */
 async function readDiscussion(
   path: string,
@@ -54,7 +43,7 @@ async function readDiscussion(
   options: LocalOptions,
 ): Promise<Discussion> {
   const workspace = await openWorkspace({
-    workspace: options.workspace ?? workspaceOf(path),
+    workspace: options.workspace ?? workspaceAbove(path),
     config: options.config,
   });
   const reader = new DiscussionReader(

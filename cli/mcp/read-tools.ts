@@ -72,7 +72,9 @@ export const READ_TOOLS: Tool[] = [
     title: 'Read a feedback round',
     description: 'A round: who has responded, its feedback items, proposals and verdict.',
     input: z.strictObject({
-      id: pathPart.describe('prd:<key> or epic:<key>; add :<n> for its nth round.'),
+      id: pathPart.describe(
+        '<kind>:<key>, such as prd:kites or adr:0007-queues; add :<n> for its nth round.',
+      ),
     }),
     effect: 'reads',
     call: ({ id }, { api }) => api.get('/v1/rounds/{id}', { id }),

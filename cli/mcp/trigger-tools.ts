@@ -38,9 +38,9 @@ function unlessFailed(run: Run): Run {
 export const TRIGGER_TOOLS: Tool[] = [
   tool({
     name: 'open_round',
-    title: 'Open feedback on a PRD or epic',
+    title: 'Open feedback on a document',
     description:
-      'Opens a feedback round on a PRD or epic, and notifies its stakeholders. "Open feedback for user-auth" is document_key "user-auth"; the rest has defaults.',
+      'Opens a feedback round on an RFC, ADR, PRD or other document, and notifies its stakeholders. Its path is enough; for a PRD, so is its name as document_key. The rest has defaults.',
     input: openRoundSchema.omit({ author: true, if_undecided: true }),
     effect: 'replaces',
     call(request, { api, author }) {

@@ -121,7 +121,8 @@ function periodOf(command: Command): PeriodOptions {
 
 async function send(command: Command, id: string, ...act: RoundAct): Promise<void> {
   const { author } = command.opts<{ author?: string }>();
-  const round = await actOnRound(apiOf(command), { id: roundId(id), author }, act);
+  const api = apiOf(command);
+  const round = await actOnRound(api, { id: await roundId(api, id), author }, act);
   const { renderBriefly } = await import('./render.js');
   print(command, round, renderBriefly);
 }

@@ -8,6 +8,7 @@ import { commaList, withRequestOptions } from '../options.js';
 import { note, print } from '../output.js';
 import {
   authorOption,
+  isPath,
   type PeriodOptions,
   ROUND_ID_HELP,
   ruleFrom,
@@ -22,6 +23,7 @@ const PATIENCE_MS = 60_000;
 
 interface OpenOptions extends PeriodOptions {
   author?: string;
+  kind?: string;
   path?: string;
   stakeholders?: string[];
   workingDays?: boolean;
@@ -39,7 +41,8 @@ export function addOpenCommand(round: Command): void {
     .description('open a round and ask its stakeholders for feedback')
     .argument('<document>', ROUND_ID_HELP)
     .addOption(authorOption())
-    .option('--path <path>', 'for a document outside the usual folder')
+    .option('--kind <kind>', "for a file that is in no kind's paths")
+    .option('--path <path>', 'with a key: the file that it stands for')
     .option('--stakeholders <logins>', "logins and org/team (default: the document's)", commaList);
   withPeriodOptions(open)
     .option('--working-days', 'count working days only')
@@ -59,16 +62,16 @@ export function addOpenCommand(round: Command): void {
       ]),
     )
     .option('--if-undecided', 'do not reuse or replace a round that is in sign-off or has a block')
-    .option('--force', 'open although the status is not draft or feedback');
+    .option('--force', 'open although the status does not say that the document is open');
   withRequestOptions(withRuleOptions(open)).action(openRound);
 }
 
 async function openRound(document: string, options: OpenOptions, command: Command): Promise<void> {
-  const [, type = 'prd', key = document] = /^(prd|epic):(.*)$/i.exec(document) ?? [];
+  const [, type, key = document] = /^([a-z][\w-]*):(.*)$/i.exec(document) ?? [];
+  const isByPath = options.path === undefined && type === undefined && isPath(document);
   const body: OpenRoundRequest = {
-    document_type: type.toLowerCase() === 'epic' ? 'epic' : 'prd',
-    document_key: key,
-    path: options.path,
+    document_type: type ?? options.kind,
+    ...(isByPath ? { path: document } : { document_key: key, path: options.path }),
     author: options.author,
     stakeholders: options.stakeholders,
     days: options.days,

@@ -1,9 +1,13 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ApiClient } from '../../client/client.js';
+import { notFound } from '../../domain/errors.js';
+import { workspacePath } from '../../domain/paths.js';
 import type { Rule } from '../../domain/round/requests.js';
 import { commaList, wholeNumber } from '../options.js';
 
-export const ROUND_ID_HELP = 'prd:<key>, epic:<key>, or a key alone for a PRD';
+export const ROUND_ID_HELP =
+  "<kind>:<key> such as adr:0007-queues, a document's path, or a key alone for a PRD";
 
 export interface PeriodOptions {
   days?: number;
@@ -18,8 +22,23 @@ export interface RuleOptions {
   ownerCounts?: boolean;
 }
 
-export function roundId(id: string): string {
-  return id.includes(':') ? id : `prd:${id}`;
+export function isPath(name: string): boolean {
+  return /[\\/]|\.(?:md|markdown)$/i.test(name);
+}
+
+/** A path stands for its document's latest round. */
+export async function roundId(api: ApiClient, name: string): Promise<string> {
+  if (!isPath(name)) return name.includes(':') ? name : `prd:${name}`;
+  const path = workspacePath(name);
+  const latest = (await api.getAll('/v1/rounds', {}))
+    .filter(({ document }) => document.path === path)
+    .sort((a, b) => a.opened_at.localeCompare(b.opened_at))
+    .at(-1);
+  if (latest) return latest.id;
+  throw notFound(
+    'round_not_found',
+    `${path} has had no round. Give its path from the workspace's root.`,
+  );
 }
 
 export function authorOption(): Option {

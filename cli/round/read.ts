@@ -18,9 +18,10 @@ export function addReadCommands(round: Command): void {
   withClientOptions(round.command('show'))
     .alias('status')
     .description('show a round: who has responded, its items, proposals and verdict')
-    .argument('<round>', `${ROUND_ID_HELP}; prd:<key>:<n> for an earlier round`)
+    .argument('<round>', `${ROUND_ID_HELP}; <kind>:<key>:<n> for an earlier round`)
     .action(async (id: string, _options: unknown, command: Command) => {
-      const found = await apiOf(command).get('/v1/rounds/{id}', { id: roundId(id) });
+      const api = apiOf(command);
+      const found = await api.get('/v1/rounds/{id}', { id: await roundId(api, id) });
       const { renderRound } = await import('./render.js');
       print(command, found, renderRound);
     });

@@ -16,15 +16,10 @@ export function addSetupCommands(program: Command): void {
     });
 
   withWorkspaceOptions(program.command('init'))
-    .description('write a starter plenum.yaml')
+    .description("find the repository's RFCs, ADRs and PRDs, and write a starter plenum.yaml")
     .action(async (options: WorkspaceOptions, command: Command) => {
-      const { writeStarterConfig } = await import('./init.js');
-      const written = await writeStarterConfig(options);
-      print(
-        command,
-        written,
-        ({ path }) => `Wrote ${path}. Next: plenum doctor, then plenum serve.`,
-      );
+      const { renderStart, writeStarterConfig } = await import('./init.js');
+      print(command, await writeStarterConfig(options), renderStart);
     });
 
   withWorkspaceOptions(program.command('doctor'))

@@ -1,69 +1,110 @@
 import { lineAt, offsetOf } from '../markdown/reading.js';
-import { frontMatterFields } from './front-matter-fields.js';
+import { type Convention, type FieldName, PRODUCT, type Setting } from './convention.js';
 import { splitNames } from './handles.js';
-import { labelledCell, type LabelledValue, labelledValues, valueIn } from './labelled-values.js';
-import { type Field, type FieldName, fieldNamed, LABELS, type Labels } from './labels.js';
+import { headValuesOn } from './head-values.js';
+import { labelledValues, LINE_MARKS, type Span, valueIn, valuesOn } from './labelled-values.js';
+import { type Field, labelKey, labelsOf } from './labels.js';
 import { ancestry, type Block, type Heading, type Outline, plainText } from './outline.js';
-import { scopesOf } from './scope.js';
+import { headOf, scopesOf } from './scope.js';
+import { wordOpening } from './status.js';
+import { titleHeading } from './title.js';
+import { detailsFields, frontMatterFields } from './yaml-fields.js';
 
-/** Room for the longest roster; anything longer is prose. */
-const MAX_FIELD_LINE = 10_000;
-const MAX_STATUS_LINE = 60;
+const LISTS: FieldName[] = ['stakeholders', 'authors', 'teams'];
+/** A product document's bold labels for these count in its body too. */
+const ANYWHERE: FieldName[] = ['version', 'owner', 'stakeholders', 'deadline', 'title'];
+/** Many PRDs end with a line that says whose Status it is. */
+const OWN_STATUS = /^(?:document|doc|prd) status$|^文档状态$|^문서 상태$/;
 
 export interface Fields {
-  /** Of each name, the one nearest the top. */
+  /** Those of the details file, and then the document's from the top. */
+  all: Field[];
+  /** Of each name, the first. */
   fields: Partial<Record<FieldName, Field>>;
+  /** The line of a Status that stands outside the head, from 0. */
+  strayStatus?: number;
   warnings: string[];
 }
 
-export function fieldsOf(outline: Outline, labels: Labels = LABELS): Fields {
-  const front = frontMatterFields(outline, labels);
-  const scopeOf = scopesOf(outline);
-  const fields: Fields['fields'] = {};
-  for (const field of front.fields) fields[field.name] ??= field;
+export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
+  const { convention = PRODUCT, details } = setting;
+  const labels = labelsOf(convention);
+  const yaml = [
+    detailsFields(details, convention.details ?? '', labels),
+    frontMatterFields(outline, labels),
+  ];
+  const all = yaml.flatMap(({ fields }) => fields);
+  const [scopeOf, isHead] = [scopesOf(outline), headOf(outline, convention)];
+  const title = titleHeading(outline);
+  let strayStatus: number | undefined;
 
   for (const [index, block] of outline.blocks.entries()) {
-    const scope = scopeOf(block.kind === 'heading' ? block : block.heading);
-    if (scope === 'part' || scope === 'catalogue') continue;
+    const heading = block.kind === 'heading' ? block : block.heading;
+    const isTopLevel = !heading?.parent || heading.parent === title;
+    // A section named by a label, such as "Estado", belongs to the head.
+    const isOwnSection = isTopLevel && labels(labelKey(heading?.key ?? '')).includes('status');
+    const inHead = isOwnSection || isHead(heading, block.line);
+    if (!inHead && ['part', 'catalogue'].includes(scopeOf(heading))) continue;
+    const inBody = (name: FieldName): boolean =>
+      convention.family === 'product' && ANYWHERE.includes(name);
+
     for (let line = block.line; line < block.end; line += 1) {
-      for (const value of valuesOn(outline, block, line)) {
-        const name = fieldNamed(value.label, labels);
-        if (!name || fields[name] || (scope === 'body' && !value.marked)) continue;
-        const field = fieldAt(outline, name, line, value);
-        fields[name] = name === 'stakeholders' ? withList(field, outline, index, line) : field;
+      const values = valuesOn(outline, block, line);
+      if (inHead) values.push(...headValuesOn(outline, index, line, convention));
+      for (const value of values) {
+        const label = labelKey(value.label);
+        for (const name of labels(label)) {
+          const field = fieldAt(outline, { name, label }, line, value);
+          const isStatusHeading = name === 'status' && block === heading && isTopLevel;
+          const isFooter =
+            name === 'status' && convention.family === 'product' && OWN_STATUS.test(label);
+          if (inHead || isStatusHeading || (value.marked && (inBody(name) || isFooter)))
+            all.push(completed(field, outline, index, line, convention));
+          else if (name === 'status' && value.marked && wordOpening(field.source, convention))
+            strayStatus ??= line;
+        }
       }
     }
     if (block.kind !== 'heading') continue;
-    const name = fieldNamed(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''), labels);
-    if (name === 'stakeholders') fields[name] ??= stakeholdersSection(outline, block, index);
-    if (name === 'status' && scope === 'head') fields[name] ??= statusSection(outline, index);
+    const label = labelKey(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''));
+    for (const name of labels(label)) {
+      const isList = LISTS.includes(name);
+      if (!inHead && !(isList && (isTopLevel || inBody(name)))) continue;
+      const field = (isList ? listSection : valueSection)(outline, block, index, { name, label });
+      if (field) all.push(field);
+    }
   }
-  return { fields, warnings: front.warnings };
+  const fields = Object.fromEntries(all.toReversed().map((field) => [field.name, field]));
+  return { all, fields, strayStatus, warnings: yaml.flatMap(({ warnings }) => warnings) };
 }
 
-function valuesOn(outline: Outline, block: Block, line: number): LabelledValue[] {
-  const text = lineAt(outline, line);
-  if (text.length > MAX_FIELD_LINE) return [];
-  if (block.kind === 'row') {
-    return block.isHeader || block.cells.length !== 2 ? [] : labelledCell(text);
-  }
-  if (block.kind === 'paragraph') return labelledValues(text);
-  const values = block.level === 1 ? [] : labelledValues(text);
-  return values.flatMap((value) =>
-    value.end > value.start ? { ...value, marked: block.level === 2 } : [],
-  );
+type Naming = Pick<Field, 'name' | 'label'>;
+
+function fieldAt(outline: Outline, naming: Naming, line: number, span: Span): Field {
+  const [start, end] = [offsetOf(outline, line) + span.start, offsetOf(outline, line) + span.end];
+  const source = outline.text.slice(start, end);
+  return { ...naming, form: 'markdown', source, entries: [plainText(source)], start, end };
 }
 
-function fieldAt(
+/** A value may go on below its label. */
+function completed(
+  field: Field,
   outline: Outline,
-  name: FieldName,
+  index: number,
   line: number,
-  { start, end }: { start: number; end: number },
+  convention: Convention,
 ): Field {
-  const offset = offsetOf(outline, line);
-  const source = outline.text.slice(offset + start, offset + end);
-  const entries = [plainText(source)];
-  return { name, form: 'markdown', source, entries, start: offset + start, end: offset + end };
+  if (LISTS.includes(field.name)) return withList(field, outline, index, line);
+  const [block, next] = [outline.blocks[index], outline.blocks[index + 1]];
+  if (field.name !== 'status' || field.source !== '' || block?.kind !== 'paragraph') return field;
+  const below = lineField(outline, field, line + 1 < block.end ? line + 1 : (next?.line ?? line));
+  return wordOpening(below.source, convention) ? below : field;
+}
+
+function lineField(outline: Outline, naming: Naming, line: number): Field {
+  const text = lineAt(outline, line);
+  const indent = LINE_MARKS.exec(text)?.[0].length ?? 0;
+  return fieldAt(outline, naming, line, valueIn(text, indent, text.length));
 }
 
 /** A list of names may wrap onto the next lines, or stand as bullets below its label. */
@@ -80,22 +121,31 @@ function withList(field: Field, outline: Outline, index: number, line: number): 
   return { ...field, entries: blocksAfter(outline, index, isBullet).flatMap(textsOf) };
 }
 
-function stakeholdersSection(outline: Outline, heading: Heading, index: number): Field {
+function listSection(outline: Outline, heading: Heading, index: number, naming: Naming): Field {
   const inside = blocksAfter(outline, index, (next) =>
     ancestry(next.kind === 'heading' ? next : next.heading).includes(heading),
   );
-  const field = fieldAt(outline, 'stakeholders', heading.end, { start: 0, end: 0 });
+  const field = fieldAt(outline, naming, heading.end, { start: 0, end: 0 });
   return { ...field, entries: inside.flatMap(textsOf) };
 }
 
-/** A Status section is a field if it opens with one short line. */
-function statusSection(outline: Outline, index: number): Field | undefined {
-  const next = outline.blocks[index + 1];
-  if (next?.kind !== 'paragraph') return undefined;
-  const text = lineAt(outline, next.line);
-  const isValue = text.trim() === next.source && text.length <= MAX_STATUS_LINE;
-  if (!isValue || labelledValues(text).length > 0) return undefined;
-  return fieldAt(outline, 'status', next.line, valueIn(text, 0, text.length));
+/** It reads as its first line. Its source goes on to the section's end, for the links there. */
+function valueSection(
+  outline: Outline,
+  _heading: Heading,
+  index: number,
+  naming: Naming,
+): Field | undefined {
+  const inside = blocksAfter(outline, index, ({ kind }) => kind === 'paragraph');
+  const [first, last] = [inside[0], inside.at(-1)];
+  if (!first || !last || naming.name === 'deadline') return undefined;
+  const field = lineField(outline, naming, first.line);
+  if (naming.name !== 'status') return field;
+  const end = offsetOf(outline, last.end - 1) + lineAt(outline, last.end - 1).length;
+  const whole = { ...field, source: outline.text.slice(field.start, end), end };
+  // `Status: Draft` below the heading is a field by itself.
+  const [inner] = labelledValues(lineAt(outline, first.line));
+  return inner && !wordOpening(inner.label, PRODUCT) ? undefined : whole;
 }
 
 function blocksAfter(outline: Outline, index: number, belongs: (block: Block) => boolean): Block[] {

@@ -1,3 +1,4 @@
+import type { Setting } from './convention.js';
 import type { Field } from './labels.js';
 
 const NAME = String.raw`[A-Za-z\d](?:[\w-]*[A-Za-z\d])?(?:/[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?)?`;
@@ -7,7 +8,8 @@ const HANDLE = new RegExp(
   'gu',
 );
 const BARE_HANDLE = new RegExp(`^${NAME}$`);
-const NOBODY = /^(?:[-—–?~]*|tb[adc]|todo|none|null|n\/a)$/i;
+/** What people write in a field that they leave empty. */
+export const NOTHING = /^@?(?:[-—–?~]*|tb[adc]|todo|none|null|n\/a)$/i;
 
 export interface Handles {
   /** Without the `@`, in their first spelling. */
@@ -22,18 +24,23 @@ export function splitNames(text: string): string[] {
   return names.map((name) => name.trim()).filter((name) => name !== '');
 }
 
-export function handlesOf(field: Field | undefined): Handles {
-  const mayBeBare = field?.form === 'front_matter';
-  const entries = (mayBeBare ? field.entries.flatMap(splitNames) : field?.entries) ?? [];
+export function handlesOf(fields: Field[], loginOf?: Setting['loginOf']): Handles {
+  const entries = fields.flatMap(({ form, entries }) => {
+    const mayBeBare = form !== 'markdown';
+    const names = mayBeBare ? entries.flatMap(splitNames) : entries;
+    return names.map((name) => ({ entry: name.trim(), mayBeBare }));
+  });
   const handles = new Map<string, string>();
   const others: string[] = [];
-  for (const entry of entries.map((text) => text.trim()).filter((text) => !NOBODY.test(text))) {
+  for (const { entry, mayBeBare } of entries) {
+    if (NOTHING.test(entry)) continue;
     const found =
       mayBeBare && BARE_HANDLE.test(entry)
         ? [entry]
         : Array.from(entry.matchAll(HANDLE), ([handle]) => handle.slice(1));
-    if (found.length === 0) others.push(entry);
-    for (const handle of found) {
+    const known = found.length === 0 ? loginOf?.(entry) : undefined;
+    if (found.length === 0 && !known) others.push(entry);
+    for (const handle of known ? [known] : found) {
       if (!handles.has(handle.toLowerCase())) handles.set(handle.toLowerCase(), handle);
     }
   }

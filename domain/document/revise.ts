@@ -1,12 +1,13 @@
 import { unprocessable } from '../errors.js';
 import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
+import type { Setting } from './convention.js';
 import { fieldsOf } from './fields.js';
 import { headingKey } from './heading.js';
 import { addHistoryRow, type HistoryEntry } from './history.js';
 import { lineEndOf, outlineOf } from './outline.js';
-import { versionOf } from './read.js';
 import { type PlacedSection, sectionNamed, sectionsOf } from './sections.js';
+import { documentVersion } from './values.js';
 import { writeFields } from './write.js';
 
 export interface Revision extends Omit<HistoryEntry, 'version'> {
@@ -22,7 +23,11 @@ export interface Revised {
 }
 
 /** Replaces a section, raises the version and notes it in the history. Done twice, it acts once. */
-export function reviseSection(text: string, { heading, body, ...entry }: Revision): Revised {
+export function reviseSection(
+  text: string,
+  { heading, body, ...entry }: Revision,
+  { convention }: Setting = {},
+): Revised {
   const outline = outlineOf(text);
   const sections = sectionsOf(outline);
   const section = sectionNamed(sections, heading);
@@ -32,7 +37,7 @@ export function reviseSection(text: string, { heading, body, ...entry }: Revisio
       `The document has no single section ${JSON.stringify(heading)}. It may have been renamed: edit the document by hand.`,
     );
   }
-  const current = versionOf(fieldsOf(outline).fields.version);
+  const current = documentVersion(outline, fieldsOf(outline, { convention }).fields.version);
   const replaced = withBody(text, section, nestedBody(body, section));
   assertKeepsTheRest(section, sections, replaced);
   const after = sectionsOf(outlineOf(replaced))[sections.indexOf(section)];
@@ -40,11 +45,14 @@ export function reviseSection(text: string, { heading, body, ...entry }: Revisio
 
   const raised = raiseVersion(current);
   const version = raised ?? (current || '1');
-  const versioned = raised ? writeFields(replaced, { version }).text : replaced;
+  const versioned = raised ? writeFields(replaced, { version }, { convention }).text : replaced;
   return {
     text: addHistoryRow(versioned, { ...entry, version }),
     version,
-    warnings: raised ? [] : ['The document has no version number to raise. Add a Version field.'],
+    warnings:
+      raised || convention?.family === 'decision'
+        ? []
+        : ['The document has no version number to raise. Add a Version field.'],
   };
 }
 

@@ -1,5 +1,6 @@
+import type { Convention } from './convention.js';
 import { ancestry, type Heading, type Outline } from './outline.js';
-import { withoutTags } from './title.js';
+import { titleHeading, withoutTags } from './title.js';
 
 /**
  * Where a block stands: among the document's own details, in its body, in a catalogue whose
@@ -14,6 +15,9 @@ const CATALOGUE =
   /\b(?:data ?(?:models?|base)|schemas?|entities|endpoints|api|tech(?:nology)? stack|dependencies|risks|milestones|roadmap|glossary|open questions|history|change ?log)\b/;
 const DETAILS =
   /^(?:(?:document|doc|prd|epic|project|product) )?(?:meta ?data|info(?:rmation)?|control|details|status|properties|header)$|^(?:文档|基本)信息$/;
+const SUMMARY = /^(?:summary|overview|meta ?data)$/;
+/** How far below its heading a field of the head may stand. */
+const MAX_HEAD_LINES = 80;
 
 export function scopesOf({ headings }: Outline): (heading: Heading | undefined) => Scope {
   const [first, second] = headings;
@@ -30,5 +34,22 @@ export function scopesOf({ headings }: Outline): (heading: Heading | undefined) 
     const [section, parent] = sections;
     const isDetails = section && !parent && DETAILS.test(section.key);
     return !section || section === firstSection || isDetails ? 'head' : 'body';
+  };
+}
+
+/** Says whether a line is in the document's head, where alone a Status can stand. */
+export function headOf(
+  outline: Outline,
+  { family }: Convention,
+): (heading: Heading | undefined, line: number) => boolean {
+  const scopeOf = scopesOf(outline);
+  const title = titleHeading(outline);
+  return (heading, line) => {
+    if (!heading) return true;
+    if (line - heading.line > MAX_HEAD_LINES) return false;
+    if (family === 'product') return scopeOf(heading) === 'head';
+    const [section, parent] = ancestry(heading).filter((each) => each !== title);
+    const isNearTop = !parent || (!parent.parent?.parent && SUMMARY.test(parent.key));
+    return !section || (isNearTop && DETAILS.test(section.key));
   };
 }

@@ -1,4 +1,5 @@
 import { oneLine } from '../markdown.js';
+import type { Convention } from './convention.js';
 import { labelledValues } from './labelled-values.js';
 import { ancestry, type Heading, type Outline, type Paragraph, plainText } from './outline.js';
 import { scopesOf } from './scope.js';
@@ -10,24 +11,29 @@ const VISION = /^(?:(?:the|our|product|project) )*vision\b|^(?:产品)?愿景/;
 const PROBLEM = /^(?:(?:the|core|user|business) )*problems?\b|^问题(?:陈述|定义|描述|$)/;
 const OVERVIEW =
   /^(?:(?:executive|product|project|feature|epic|introduction ?[/&]|introduction and) ?)?(?:overview|summary|goals?)\b|^(?:产品|项目)?(?:概述|简介|目标)|^(?:프로젝트 |제품 )?개요/;
-const CONTENTS = /^(?:table of )?contents$|^目录$/;
+const CONTEXT = /^(?:context|abstract)\b/;
+const NO_PROSE = /^(?:(?:table of )?contents|status|release signoff checklist)$|^目录$/;
 
 /** Plain text: one paragraph for each section that it draws on. */
-export function summaryOf(outline: Outline): string {
+export function summaryOf(outline: Outline, { family }: Convention): string {
   const scopeOf = scopesOf(outline);
   const prose = outline.blocks.filter(
     (block): block is Paragraph =>
       block.kind === 'paragraph' &&
       scopeOf(block.heading) !== 'part' &&
-      !CONTENTS.test(block.heading?.key ?? ''),
+      !NO_PROSE.test(block.heading?.key ?? ''),
   );
+  // An RFC's Summary is meant as one, and its "Problem" may stand far down.
+  const own = family === 'decision' ? textOf(sectionProse(prose, /^summary\b/, outline)) : '';
+  if (own !== '') return cutAtWord(own, SUMMARY_LENGTH);
   const vision = sectionProse(prose, VISION, outline);
   const problem = sectionProse(prose, PROBLEM, outline).filter((block) => !vision.includes(block));
   const parts = [textOf(vision), textOf(problem)].filter((text) => text !== '');
   if (parts.length > 0) {
     return parts.map((text) => cutAtWord(text, SUMMARY_LENGTH / parts.length)).join('\n\n');
   }
-  const overview = textOf(sectionProse(prose, OVERVIEW, outline));
+  const overview =
+    textOf(sectionProse(prose, OVERVIEW, outline)) || textOf(sectionProse(prose, CONTEXT, outline));
   return cutAtWord(overview || firstProse(prose), SUMMARY_LENGTH);
 }
 

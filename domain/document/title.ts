@@ -1,6 +1,8 @@
+import { PRODUCT, type Setting } from './convention.js';
 import { withoutEmoji } from './heading.js';
-import type { Field } from './labels.js';
-import type { Outline } from './outline.js';
+import { documentStem, numberOfPath } from './kinds.js';
+import { type Field, isOwnLabel, labelKey, labelsOf } from './labels.js';
+import type { Heading, Outline } from './outline.js';
 
 const TYPE_NAMES = [
   'product requirements? (?:document(?:ation)?|doc|specification|spec)',
@@ -29,12 +31,73 @@ const TRAILING = new RegExp(
   'i',
 );
 
-/** The empty string if the document names none. */
-export function titleOf({ headings }: Outline, field: Field | undefined): string {
-  const [first = '', second = ''] = headings.map(({ text }) => text);
-  const named = field?.entries[0]?.slice(0, 300) ?? '';
-  const candidates = headings[0]?.level === 1 ? [first, named, second] : [named, first, second];
-  return candidates.map(withoutTags).find((title) => title !== '') ?? '';
+const SECTION =
+  /^(?:(?:executive )?summary|motivation|abstract|overview|introduction|background|context|status|problem(?: statement)?|decision|proposal|(?:table of )?contents|history|notes?|update|metadata|release signoff checklist)(?: (?:and|&) .*)?$/;
+const NO_NAME = /^(?:n\/?a|none|not applicable|tb[adc]|todo|fill me in)\b|^\W*$/i;
+const NUMBER = String.raw`(?:\d[\d.-]*|N{3,}|X{3,})`;
+/** `ADR-007:`, `[RFC 12]`, `KEP-42 -` or `RFC:`. */
+const DECISION_TAG = new RegExp(
+  String.raw`^\[?(?:(?:adr|rfc|rfd|kep|madr|architectur(?:e|al) decision(?: record)?|decision(?: record)?|proposal)(?:[ _#:-]{0,2}${NUMBER}(?![\p{L}\p{N}])|(?=\]| ?[:—–]| -|$))|[a-z]{1,5}[ -]?0\d+(?= ?[\]:.—–-]))\]?[\s:.|—–-]*`,
+  'iu',
+);
+
+/** The heading that names the document, which one that opens with "Summary" lacks. */
+export function titleHeading({ headings, blocks }: Outline): Heading | undefined {
+  const [first, second] = headings;
+  if (!first || SECTION.test(first.key)) return undefined;
+  const isAboveRest = first.level === 1 || (second?.level ?? 0) > first.level;
+  const opensFile =
+    blocks[0] === first && SECTION.test(second?.key ?? '') && !/^this /.test(first.key);
+  return isAboveRest || opensFile || DECISION_TAG.test(first.text) ? first : undefined;
+}
+
+export interface Title {
+  /** Empty if the document has none. */
+  title: string;
+  /** False if it is made from the file's name. */
+  isStated: boolean;
+}
+
+export function titleOf(outline: Outline, fields: Field[], setting: Setting): Title {
+  const { convention = PRODUCT, path = '' } = setting;
+  const valueOf = (field?: Field): string => field?.entries[0]?.slice(0, 300) ?? '';
+  if (convention.family === 'product') {
+    const isLabel = (text: string): boolean => labelsOf(convention)(labelKey(text)).length > 0;
+    const [first = '', second = ''] = outline.headings.map(({ text }) =>
+      isLabel(text) ? '' : text,
+    );
+    const named = valueOf(fields[0]);
+    const candidates =
+      outline.headings[0]?.level === 1 ? [first, named, second] : [named, first, second];
+    const title = candidates.map(withoutTags).find((text) => text !== '') ?? '';
+    return { title, isStated: title !== '' };
+  }
+  const own = fields.find(({ label }) => isOwnLabel(convention, 'title', label));
+  const named = valueOf(own).replace(/^\((.*)\)$|\[\^\w+\]/g, '$1');
+  const heading = titleHeading(outline)?.text ?? '';
+  const title = [
+    NO_NAME.test(named) ? '' : named,
+    /^title$/i.test(heading) ? '' : heading,
+    valueOf(fields.find((field) => field !== own && !/^pro[djy]/.test(field.label))),
+  ]
+    .map((text) => withoutNumber(withoutEmoji(text).replace(/^title: /i, ''), path))
+    .find((text) => text !== '');
+  return title ? { title, isStated: true } : { title: titleOfFile(path), isStated: false };
+}
+
+/** "2020 Roadmap" keeps its number, unless that is the file's own. */
+function withoutNumber(title: string, path: string): string {
+  const untagged = title.replace(DECISION_TAG, '');
+  const [lead = '', digits = '', mark] =
+    /^\[?(\d+)(\]|[.):](?!\d)| [—–-]|-(?=\D)|(?= ))\s*/.exec(untagged) ?? [];
+  const isNumbering = /^0\d/.test(digits) || Number(digits) === numberOfPath(path);
+  return isNumbering || (mark && mark !== '-') ? untagged.slice(lead.length) : untagged;
+}
+
+function titleOfFile(path: string): string {
+  const stem = documentStem(path);
+  const words = stem.replace(/^(?:[a-z]{1,5}[-_]?)?\d[\d-]*[-_ ]+/i, '').replace(/[-_]+/g, ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 export function withoutTags(heading: string): string {

@@ -1,50 +1,101 @@
 import { type Scalar, stringify } from 'yaml';
 import { oneLine } from '../markdown.js';
+import { PRODUCT, type Setting } from './convention.js';
 import { fieldsOf } from './fields.js';
+import { NOTHING } from './handles.js';
+import type { Span } from './labelled-values.js';
 import type { Field } from './labels.js';
 import { outlineOf } from './outline.js';
-import { versionOf } from './read.js';
+import { inCaseOf, statusWordOf } from './status.js';
+import { dateOf, versionOf } from './values.js';
 
 const WRITABLE = ['status', 'deadline', 'version'] as const;
 const QUOTES: Record<string, Scalar.Type> = { '"': 'QUOTE_DOUBLE', "'": 'QUOTE_SINGLE' };
+const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _-]*$/u;
+const PLACEHOLDER = /^(?:\{.*\}|\[[^\]]*\]|<.*>|y{4}-m{2}-d{2})$/i;
+const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?)?(?: [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
 
 export type WritableField = (typeof WRITABLE)[number];
 
-export interface WrittenFields {
+/** A document's own text, and that of its details file if it has one. */
+export interface Texts {
   text: string;
-  /** Fields that were asked for, but that the document does not have. */
+  details?: string;
+}
+
+export interface WrittenFields extends Texts {
+  /** Fields that were asked for, but that the document lacks or fills with other text. */
   missing: WritableField[];
+}
+
+/** A place in the text that holds `field`. */
+export interface Edit extends Span {
+  form: Field['form'];
+  source: string;
 }
 
 /** Changes the given values in the form found, and no other byte. */
 export function writeFields(
   text: string,
   values: Partial<Record<WritableField, string>>,
+  setting: Setting = {},
 ): WrittenFields {
-  const { fields } = fieldsOf(outlineOf(text));
+  const { fields } = fieldsOf(outlineOf(text), setting);
   const missing: WritableField[] = [];
-  const edits: { field: Field; source: string }[] = [];
+  const edits: Edit[] = [];
   for (const name of WRITABLE) {
     const [field, value] = [fields[name], values[name]];
     if (value === undefined) continue;
-    if (field) edits.push({ field, source: sourceFor(field, oneLine(value)) });
+    const edit = field && editOf(field, oneLine(value), setting);
+    if (edit) edits.push(edit);
     else missing.push(name);
   }
-  // Last first, so that the places of the others still hold.
-  edits.sort((a, b) => b.field.start - a.field.start);
-  return { text: edits.reduce((all, { field, source }) => put(all, field, source), text), missing };
+  return { ...edited({ text, details: setting.details }, edits), missing };
 }
 
-function sourceFor(field: Field, value: string): string {
-  const version = field.name === 'version' ? versionOf(field) : '';
-  // A version keeps its `v`, its quotes and its remark.
-  if (version && field.source.includes(version)) return field.source.replace(version, () => value);
-  if (field.form === 'markdown') return value;
+/** A deadline is written only over a date or a blank, never over a sentence. */
+export function holdsDeadline({ entries: [value = ''] }: Field): boolean {
+  const isDate = DATE_ALONE.test(value) && (/^\d/.test(value) || dateOf(value) !== undefined);
+  return isDate || NOTHING.test(value) || PLACEHOLDER.test(value);
+}
+
+function editOf(field: Field, value: string, { convention = PRODUCT }: Setting): Edit | undefined {
+  if (field.name === 'deadline') return holdsDeadline(field) ? wholeValue(field, value) : undefined;
+  if (field.name === 'version') {
+    // A version keeps its `v`, its quotes and its remark.
+    const version = versionOf(field);
+    if (!version || !field.source.includes(version)) return wholeValue(field, value);
+    return { ...field, source: field.source.replace(version, () => value) };
+  }
+  const found = statusWordOf(field, convention);
+  if (!found || (found.state === 'unknown' && !found.isBlank)) return undefined;
+  const word = inCaseOf(found.word, value, convention);
+  // A round from 0.3.0 puts back a whole Status, which YAML may need in quotes.
+  if (field.form !== 'markdown' && !PLAIN_WORDS.test(word)) return wholeValue(field, word);
+  return { ...found, form: field.form, source: word };
+}
+
+export function wholeValue(field: Field, value: string): Edit {
+  if (field.form === 'markdown') return { ...field, source: value };
   const defaultStringType = QUOTES[field.source.charAt(0)] ?? 'PLAIN';
-  return stringify(value, { schema: 'failsafe', defaultStringType, lineWidth: 0 }).trimEnd();
+  const source = stringify(value, { schema: 'failsafe', defaultStringType, lineWidth: 0 });
+  return { ...field, source: source.trimEnd() };
 }
 
-function put(text: string, { start, end }: Field, source: string): string {
+export function edited(texts: Texts, edits: Edit[], put = putValue): Texts {
+  // Last first, so that the places of the others still hold.
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce(
+      ({ text, details }, edit) =>
+        edit.form === 'details'
+          ? { text, details: put(details ?? '', edit) }
+          : { text: put(text, edit), details },
+      texts,
+    );
+}
+
+function putValue(text: string, { start, end, source }: Edit): string {
   const wasEmpty = start === end && source !== '';
   const before = wasEmpty && text[start - 1] !== ' ' ? ' ' : '';
   const after = wasEmpty && /\S/.test(text[end] ?? '') ? ' ' : '';

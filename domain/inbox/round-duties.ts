@@ -1,5 +1,5 @@
+import { kindNoun } from '../document/kind-noun.js';
 import type { RoundRow } from '../round/schemas.js';
-import { DOCUMENT_NOUNS } from '../round/vocabulary.js';
 import type { InboxKind } from './schemas.js';
 import type { Duty } from './work.js';
 
@@ -13,7 +13,7 @@ export function roundDuties(round: RoundRow): Duty[] {
   } as const;
   const owedBy = (names: string[], kind: InboxKind, detail: string): Duty[] =>
     names.map((name) => ({ name, kind, ...about, detail, from: owner, deadline }));
-  const noun = `${DOCUMENT_NOUNS[document.type]} v${document.version}`;
+  const noun = `${kindNoun(document.type)} v${document.version}`;
 
   const duties = [
     ...owedBy(round.owes_feedback, 'feedback', `Give feedback on ${noun}, or say you have none.`),

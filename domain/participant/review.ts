@@ -75,7 +75,7 @@ export type Reply =
     }
   | { status: 'no_response'; tokens?: TokenCount };
 
-/** A PRD or an epic at the opening of its round. */
+/** A document at the opening of its round. */
 export function documentReview({
   title,
   text,

@@ -1,6 +1,5 @@
 import { badRequest, notFound, type PlenumError } from '../errors.js';
 import { workspacePath } from '../paths.js';
-import type { DocumentType } from './vocabulary.js';
 
 /**
  * A document is known by its repository and path. The repository that the service is set up with
@@ -13,25 +12,30 @@ export interface DocumentPlace {
 
 /** Another name for a document, such as `prd:kites`, which also names its rounds. */
 export interface DocumentName extends Pick<DocumentPlace, 'repository'> {
-  type: DocumentType;
+  /** The name of its kind. */
+  type: string;
   key: string;
 }
 
-export type RoundDocument = DocumentPlace & DocumentName;
+export interface RoundDocument extends DocumentPlace, DocumentName {
+  /** The path of the file beside it that holds its fields, for kinds that have one. */
+  details?: string;
+}
 
 /** Without a number, the document's open or latest round. */
 export interface RoundName extends DocumentName {
   number?: number;
 }
 
+export const KIND_NAME = '[a-z][a-z0-9-]{0,23}';
 const KEY = '[a-z0-9][a-z0-9._-]{0,44}';
-const ROUND_ID = new RegExp(`^(prd|epic):(${KEY})(?::([1-9]\\d{0,8}))?$`);
-const RECORD_FILE = new RegExp(`^(prd|epic)-(${KEY})-([1-9]\\d{0,8})\\.md$`);
+/** A key that comes from a file's name may be longer than one that is typed. */
+const ROUND_ID = new RegExp(`^(${KIND_NAME}):([a-z0-9][a-z0-9._-]{0,149})(?::([1-9]\\d{0,8}))?$`);
 
 /** Where records go when the usual branch refuses them. */
 export const RECORDS_BRANCH = 'plenum-records';
 
-export function documentName(type: DocumentType, typedKey: string): DocumentName {
+export function documentName(type: string, typedKey: string): DocumentName {
   const key = typedKey.trim().toLowerCase();
   if (new RegExp(`^${KEY}$`).test(key)) return { type, key };
   throw badRequest(
@@ -49,17 +53,20 @@ export function permanentId(document: DocumentName, number: number): string {
 }
 
 export function parseRoundId(id: string): RoundName | undefined {
-  return nameIn(ROUND_ID.exec(id.toLowerCase()));
+  const [, type, key, number] = ROUND_ID.exec(id.toLowerCase()) ?? [];
+  return type && key ? { type, key, ...(number && { number: Number(number) }) } : undefined;
 }
 
 export function roundNotFound(id: string): PlenumError {
   return notFound(
     'round_not_found',
-    `There is no round ${JSON.stringify(id.slice(0, 80))}. An id is prd:<key> or epic:<key>, with :<n> for the nth round; GET /v1/rounds lists them.`,
+    `There is no round ${JSON.stringify(id.slice(0, 80))}. An id is <kind>:<key>, such as prd:kites or adr:0007-queues, with :<n> for the nth round; GET /v1/rounds lists them.`,
   );
 }
 
-export function usualPath(docsDir: string, { type, key }: DocumentName): string {
+/** Only PRDs and epics have a place that their key alone stands for. */
+export function usualPath(docsDir: string, { type, key }: DocumentName): string | undefined {
+  if (type !== 'prd' && type !== 'epic') return undefined;
   const file = type === 'prd' ? `prd/${key}.md` : `epics/epic-${key}.md`;
   return workspacePath(`./${docsDir}/${file}`);
 }
@@ -82,13 +89,12 @@ export function recordPath(docsDir: string, { type, key }: DocumentName, number:
   return `${recordsFolder(docsDir)}/${type}-${key}-${number}.md`;
 }
 
-export function roundOfRecord(path: string): (RoundName & { number: number }) | undefined {
-  const name = nameIn(RECORD_FILE.exec(path.split('/').at(-1) ?? ''));
-  return name?.number === undefined ? undefined : { ...name, number: name.number };
-}
-
-function nameIn(match: RegExpExecArray | null): RoundName | undefined {
-  if (!match) return undefined;
-  const [, type, key = '', number] = match;
-  return { type: type as DocumentType, key, ...(number && { number: Number(number) }) };
+/** The number of the round whose record this is, if it is one of that document's. */
+export function recordNumber(
+  docsDir: string,
+  document: DocumentName,
+  path: string,
+): number | undefined {
+  const number = Number(/-([1-9]\d{0,8})\.md$/.exec(path)?.[1]);
+  return number && path === recordPath(docsDir, document, number) ? number : undefined;
 }

@@ -20,10 +20,29 @@ export function linkLabel(reviewIssue: number): string {
   return `linked-review:${reviewIssue}`;
 }
 
+/** The kinds whose review an issue is. Issues from 0.3.0 are known by their id's label alone. */
+function reviewedKinds(labels: readonly string[]): string[] {
+  return [
+    'prd',
+    'epic',
+    ...labels.flatMap((label) => /^type:(.+)-review$/i.exec(label)?.[1] ?? []),
+  ];
+}
+
 /** The documents that an issue's labels name. */
 export function labelledDocuments({ labels, repository }: IssueChange): DocumentName[] {
   const names = labels.flatMap((label) => parseRoundId(label) ?? []);
-  return names.map((name) => ({ ...name, repository }));
+  const kinds = reviewedKinds(labels);
+  return names.filter(({ type }) => kinds.includes(type)).map((name) => ({ ...name, repository }));
+}
+
+/** The starts of the ids that were too long for a label, and that the forge has cut. */
+export function cutIds(issue: IssueChange): DocumentName[] {
+  const cut = issue.labels
+    .filter((label) => label.endsWith('…'))
+    .map((label) => label.slice(0, -1));
+  const kinds = issue.labels.filter((label) => label.startsWith('type:'));
+  return labelledDocuments({ ...issue, labels: [...cut, ...kinds] });
 }
 
 /** The review issues that an issue's labels link it to. */

@@ -104,14 +104,26 @@ export const recordSchema = z.object({
   number,
   outcome: z.enum(words.OUTCOMES),
   document: z.object({
-    type: z.enum(words.DOCUMENT_TYPES),
+    type: text.describe('The name of its kind.'),
     key: text,
     path: text,
+    details: text
+      .optional()
+      .describe('The file beside it that holds its fields, such as kep.yaml.'),
     title: text,
     version: text,
     content_hash: text,
     content_hash_version: number.optional().describe('1 if absent.'),
   }),
+  /** What the content hash needs to find the Status again, whatever the configuration is by then. */
+  convention: z
+    .object({
+      family: z.enum(['product', 'decision']),
+      fields: z.record(text, texts),
+      statuses: z.record(text, texts),
+      details: text.optional(),
+    })
+    .optional(),
   owner: text,
   opened_at: instant,
   closed_at: instant,

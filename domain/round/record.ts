@@ -40,6 +40,7 @@ export function renderRecord(state: RoundState & { record: string }): RecordFile
     ...round,
     format: RECORD_FORMAT,
     uid: state.uid,
+    convention: state.settings.convention,
     last_comment: state.venue ? state.latest[1] : undefined,
     items,
     item_files,
@@ -65,7 +66,7 @@ export function parseItemFile(text: string, path: string): Item[] {
 }
 
 export function recordedRound(record: RoundRecord, path: string): Round {
-  const { format, uid, last_comment, item_files, ...round } = record;
+  const { format, uid, last_comment, item_files, convention, ...round } = record;
   return {
     id: documentId(round.document),
     permanent_id: permanentId(round.document, round.number),

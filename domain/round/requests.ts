@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { isoDuration } from '../duration.js';
 import { recordSchema } from './record-schema.js';
-import { DOCUMENT_TYPES } from './vocabulary.js';
 
 export const nameSchema = z.string().trim().min(1).max(100);
 
@@ -19,9 +18,16 @@ export const ruleSchema = recordSchema.shape.rule.meta({ id: 'SignoffRule' });
 export const remindersSchema = z.array(isoDuration).max(20);
 
 export const openRoundSchema = z.strictObject({
-  document_type: z.enum(DOCUMENT_TYPES).optional().describe('`prd` by default.'),
-  document_key: z.union([z.string(), z.number().int()]),
-  path: z.string().optional().describe('For a document outside the usual folder.'),
+  document_type: z
+    .string()
+    .max(100)
+    .optional()
+    .describe("A kind's name. By default `prd` with a key, and the path's kind without one."),
+  document_key: z
+    .union([z.string(), z.number().int()])
+    .optional()
+    .describe("By default the file's name."),
+  path: z.string().optional().describe('The document, from the root of the workspace.'),
   author: nameSchema.optional(),
   stakeholders: nameSchema.array().optional().describe('Logins, and teams as org/team.'),
   ...whenSchema.shape,
@@ -35,7 +41,10 @@ export const openRoundSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('Refuses to reuse or replace a round that is in sign-off or has a block.'),
-  force: z.boolean().optional().describe('Open although the status is not draft or feedback.'),
+  force: z
+    .boolean()
+    .optional()
+    .describe('Open although the status does not say that the document is open.'),
 });
 
 export type Rule = z.infer<typeof ruleSchema>;

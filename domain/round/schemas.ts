@@ -3,7 +3,7 @@ import { itemSchema, recordSchema, stakeholderSchema } from './record-schema.js'
 import { ruleSchema } from './requests.js';
 import { STAGES } from './vocabulary.js';
 
-const { format, uid, last_comment, item_files, outcome, closed_at, ...recorded } =
+const { format, uid, last_comment, item_files, convention, outcome, closed_at, ...recorded } =
   recordSchema.shape;
 const { number, document, owner, opened_at, deadline, time_zone, issue, verdict } = recorded;
 const [logins, itemIds] = [z.array(z.string()), z.array(z.string())];
@@ -23,8 +23,8 @@ const historyEntrySchema = z.object({
 });
 
 const heading = {
-  id: z.string().describe("`prd:<key>` while it is the document's latest round."),
-  permanent_id: z.string().describe('`prd:<key>:<n>`, which names this round for ever.'),
+  id: z.string().describe("`<kind>:<key>` while it is the document's latest round."),
+  permanent_id: z.string().describe('`<kind>:<key>:<n>`, which names this round for ever.'),
   stage: z.enum(STAGES),
   outcome: outcome.optional(),
   closed_at: closed_at.optional(),

@@ -1,3 +1,4 @@
+import type { Convention } from '../document/convention.js';
 import type { HashVersion } from '../document/hash-version.js';
 import { type Person, samePerson } from '../people.js';
 import type { RoundDocument } from './ids.js';
@@ -73,6 +74,8 @@ export interface RoundSettings {
   /** How many people one comment on the venue can notify. */
   mentionsPerComment?: number;
   hashVersion: HashVersion;
+  /** How the document is read and written; as a PRD if absent. */
+  convention?: Convention;
   proposeWording: boolean;
   generateWorkflowDocs: boolean;
 }
@@ -86,7 +89,7 @@ export interface RoundPlan {
   owner: Person;
   openedBy: Person;
   openedAt: string;
-  /** The document's Status as it was written before the round. */
+  /** The document's status word as it was written before the round. */
   earlierStatus: string | null;
   content: Readonly<CurrentContent>;
   period: Readonly<Period>;

@@ -15,6 +15,9 @@ export interface Verification {
   verdict_follows: boolean;
   document: string;
   document_matches: boolean;
+  /** What else there is to know about the document's match. */
+  remark?: string;
+  /** One about the document comes last. */
   problems: string[];
 }
 

@@ -1,4 +1,3 @@
-export const DOCUMENT_TYPES = ['prd', 'epic'] as const;
 export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
 export const OUTCOMES = ['approved', 'cancelled', 'superseded'] as const;
 export const VERDICT_STATES = ['pending', 'blocked', 'no_quorum', 'approved'] as const;
@@ -20,7 +19,6 @@ export const ITEM_TYPES = [
   'comment',
 ] as const;
 
-export type DocumentType = (typeof DOCUMENT_TYPES)[number];
 export type Stage = (typeof STAGES)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 export type Decision = (typeof DECISIONS)[number];
@@ -29,8 +27,6 @@ export type Resolution = (typeof RESOLUTIONS)[number];
 export type ItemType = (typeof ITEM_TYPES)[number];
 /** Where a round's messages go. */
 export type Channel = 'venue' | 'slack' | 'email';
-
-export const DOCUMENT_NOUNS: Record<DocumentType, string> = { prd: 'PRD', epic: 'Epic' };
 
 export function isApproval(decision: Decision | undefined): boolean {
   return decision === 'approve' || decision === 'approve-note';

@@ -1,8 +1,6 @@
 import type { Item, RoundRow, Stakeholder } from '../../domain/round/schemas.js';
-import type { DocumentType, ItemType, Outcome, Stage } from '../../domain/round/vocabulary.js';
+import type { ItemType, Outcome, Stage } from '../../domain/round/vocabulary.js';
 import type { Look } from '../ui/badge.js';
-
-export const DOCUMENT_TYPES: Record<DocumentType, string> = { prd: 'PRD', epic: 'Epic' };
 
 export const ITEM_TYPES: Record<ItemType, Look> = {
   suggestion: { label: 'Suggestion', tone: 'accent' },

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { DocumentType } from '../../domain/round/vocabulary.js';
+import { kindNoun } from '../../domain/document/kind-noun.js';
 import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { pageOf } from '../links.js';
@@ -10,12 +10,11 @@ import { Checkbox, Group, Input, MoreOptions, Select } from '../ui/fields.js';
 import { FormDialog, type FormDialogProps } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
 import { fileName, humanize } from '../words.js';
-import { DOCUMENT_TYPES } from './looks.js';
 import { PeriodFields, readPeriod } from './period-fields.js';
 import { readRule, RuleFields } from './rule-fields.js';
 
 function DocumentFields(): ReactNode {
-  const { docs_dir } = useSession();
+  const { docs_dir, kinds } = useSession();
   const [type, setType] = useState('prd');
   const [subfolder, prefix] = type === 'prd' ? ['prd', ''] : ['epics', 'epic-'];
   const folder = [docs_dir, subfolder].filter(Boolean).join('/');
@@ -28,7 +27,7 @@ function DocumentFields(): ReactNode {
       <Select
         label="Type"
         name="type"
-        options={Object.entries(DOCUMENT_TYPES)}
+        options={kinds.map(({ name }) => [name, kindNoun(name)])}
         onChange={({ target }) => setType(target.value)}
       />
       <Input
@@ -84,7 +83,7 @@ export function OpenRound({ look }: Pick<FormDialogProps, 'look'>): ReactNode {
     const round = await api.post('/v1/rounds', {
       body: {
         author: login,
-        document_type: values.choice<DocumentType>('type'),
+        document_type: values.choice<string>('type'),
         document_key: values.text('key') ?? '',
         path: values.text('path'),
         stakeholders: values.logins('stakeholders'),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { RoundRow } from '../../domain/round/schemas.js';
 import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
@@ -7,7 +8,7 @@ import { LongList } from '../ui/long-list.js';
 import { Empty } from '../ui/notice.js';
 import { Due, RelativeTime } from '../ui/time.js';
 import { counted } from '../words.js';
-import { DOCUMENT_TYPES, roundLook } from './looks.js';
+import { roundLook } from './looks.js';
 
 function progressOf({ stage, verdict, stakeholders, open_items }: RoundRow): string {
   if (verdict) return `${verdict.approvals} of ${counted(verdict.needed, 'approval')}`;
@@ -38,7 +39,7 @@ function Row({ round }: { round: RoundRow }): ReactNode {
         </Link>
         <p className="facts-line">
           <span>
-            {DOCUMENT_TYPES[document.type]} v{document.version}
+            {kindNoun(document.type)} v{document.version}
           </span>
           <span>{owner}</span>
           <span>{progressOf(round)}</span>
@@ -62,7 +63,7 @@ export function RoundList({ rounds, first, empty = 'No open rounds' }: RoundList
   if (rounds.length === 0) {
     return (
       <Empty icon="document" title={empty}>
-        A round collects feedback on a PRD or an epic, and ends with its sign-off.
+        A round collects feedback on a document, and ends with its sign-off.
       </Empty>
     );
   }

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { Round } from '../../domain/round/schemas.js';
 import { queries } from '../api/queries.js';
 import { WorkspaceFile } from '../content/markdown.js';
@@ -15,7 +16,7 @@ import { Deadline } from './deadline.js';
 import { GiveFeedback } from './give-feedback.js';
 import { History } from './history.js';
 import { Items } from './items.js';
-import { DOCUMENT_TYPES, roundLook } from './looks.js';
+import { roundLook } from './looks.js';
 import { NextStep } from './next-step.js';
 import { OwnerActions } from './owner-actions.js';
 import { Proposals } from './proposals.js';
@@ -55,7 +56,7 @@ function RoundHeader(): ReactNode {
     <PageHeader
       title={document.title}
       parent={{ href: '/rounds', label: 'Rounds' }}
-      name={`${DOCUMENT_TYPES[document.type]} ${document.key}, round ${number}`}
+      name={`${kindNoun(document.type)} ${document.key}, round ${number}`}
       actions={isOpen && <GiveFeedback />}
     >
       <Badge {...roundLook(round)} />

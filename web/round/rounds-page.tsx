@@ -39,7 +39,7 @@ export function RoundsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Rounds" actions={<OpenRound look="button primary" />}>
-        A PRD or an epic goes from feedback to a recorded sign-off.
+        An RFC, an ADR or a PRD goes from feedback to a recorded sign-off.
       </PageHeader>
       <Tabs
         label="Rounds"

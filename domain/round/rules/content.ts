@@ -1,7 +1,7 @@
+import { PRODUCT } from '../../document/convention.js';
 import type { FieldsWritten } from '../events.js';
 import type { Stakeholder } from '../schemas.js';
 import { type Content, loginsOf, type RoundState } from '../state.js';
-import type { Outcome, Stage } from '../vocabulary.js';
 import { stakeholdersOf, standingBallot } from './ballots.js';
 import { addToHistory, type Draft, setWarning } from './draft.js';
 import { notify } from './notices.js';
@@ -15,17 +15,15 @@ export interface DocumentFields {
   deadline?: string;
 }
 
-const STATUS: Partial<Record<Stage | Outcome, string>> = {
-  feedback: 'Feedback',
-  synthesis: 'Synthesis',
-  signoff: 'Sign-off',
-  approved: 'Approved',
-};
-
 export function wantedFields(round: RoundState): DocumentFields {
   const { stage, closing, period, earlierStatus } = round;
-  if (closing) return { status: STATUS[closing.outcome] ?? earlierStatus ?? undefined };
-  return { status: STATUS[stage], ...(stage === 'feedback' && { deadline: period.shown }) };
+  const { statuses } = round.settings.convention ?? PRODUCT;
+  if (closing?.outcome === 'approved') return { status: statuses.approved?.[0] };
+  // Only a Status that showed the round's stages needs to be put back.
+  const showsStages = statuses.feedback ?? statuses.synthesis ?? statuses.signoff;
+  if (closing) return { status: showsStages && (earlierStatus ?? undefined) };
+  if (stage === 'opening') return {};
+  return { status: statuses[stage]?.[0], ...(stage === 'feedback' && { deadline: period.shown }) };
 }
 
 export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWritten): void {

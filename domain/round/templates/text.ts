@@ -1,5 +1,5 @@
+import { kindNoun } from '../../document/kind-noun.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
-import { DOCUMENT_NOUNS } from '../vocabulary.js';
 
 /** Makes users' text safe for the place where a template's result goes. */
 export type Escape = (text: string) => string;
@@ -24,7 +24,7 @@ export function link(label: string, url: string): string {
 }
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {
-  return `${DOCUMENT_NOUNS[document.type]} Review: ${document.title} v${document.version}`;
+  return `${kindNoun(document.type)} Review: ${document.title} v${document.version}`;
 }
 
 export function itemLine(item: Item, escape: Escape): string {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { fingerprint } from '../../../domain/document/fingerprint.js';
 import { CURRENT_HASH_VERSION } from '../../../domain/document/hash-version.js';
 import { writeFields } from '../../../domain/document/write.js';
@@ -25,20 +25,12 @@ describe('version 1', () => {
     expect(moved(group)).toEqual([]);
   });
 
-  it('stays as it is when the reader learns a label', async () => {
-    vi.resetModules();
-    const { LABELS } = await import('../../../domain/document/labels.js');
-    (LABELS as unknown[]).unshift(
-      ['status', /^stage$/],
-      ['deadline', /^due$/],
-      ['title', /^상태$/],
+  it('takes no label that the reader has learnt since', () => {
+    const [draft, approved] = ['Borrador', 'Aprobado'].map(
+      (word) => `# K\n\n**Estado:** ${word}\n`,
     );
-    const { readDocument } = await import('../../../domain/document/read.js');
-    const taught = await import('../../../domain/document/fingerprint.js');
-
-    expect(readDocument('# Kites\n\n**Stage:** Accepted\n').status).toBe('accepted');
-    expect(readDocument('---\nstage: Accepted\n---\n').status).toBe('accepted');
-    expect(moved('labels', taught.fingerprint)).toEqual([]);
+    expect(fingerprint(draft!, 1).hash).not.toBe(fingerprint(approved!, 1).hash);
+    expect(fingerprint(draft!, 2).hash).toBe(fingerprint(approved!, 2).hash);
   });
 });
 

@@ -19,7 +19,7 @@ describe('writing back', () => {
     ['template.md', 'Draft'],
     ['template-bom-crlf.md', 'Approved'],
     ['front-matter.md', 'feedback'],
-    ['bold-key-table.md', '🧭 Draft (second pass)'],
+    ['bold-key-table.md', 'Draft'],
     ['generic-title-quote.md', 'In Review'],
     ['epic-list-fields.md', 'Draft'],
   ])('changes only the Status of %s, and can put it back', (name, old) => {
@@ -44,7 +44,7 @@ describe('writing back', () => {
     ['|a|b|\n|-|-|\n|Status||', '|a|b|\n|-|-|\n|Status| Feedback |'],
     ['---\r\nstatus: "draft" # a note\r\n---\r\n', '---\r\nstatus: "Feedback" # a note\r\n---\r\n'],
     ['---\nstatus:\nowner: ann\n---\n', '---\nstatus: Feedback\nowner: ann\n---\n'],
-    ['---\nstatus: >\n  draft\nowner: ann\n---\n', '---\nstatus: Feedback\nowner: ann\n---\n'],
+    ['---\nstatus: >\n  draft\nowner: ann\n---\n', '---\nstatus: >\n  Feedback\nowner: ann\n---\n'],
   ])('keeps the form of %j', (before, after) => {
     expect(writeFields(before, { status: 'Feedback' })).toEqual({ text: after, missing: [] });
     expect(fingerprint(after)).toEqual(fingerprint(before));

@@ -3,7 +3,7 @@ import {
   documentAt,
   documentName,
   parseRoundId,
-  roundOfRecord,
+  recordNumber,
   usualPath,
 } from '../../../domain/round/ids.js';
 import { followIssueId, roundWorkflowId } from '../../../workflows/contracts/round.js';
@@ -13,7 +13,7 @@ describe('names of rounds', () => {
     ['prd:User-Auth', { type: 'prd', key: 'user-auth' }],
     ['epic:4:12', { type: 'epic', key: '4', number: 12 }],
     ['prd:a:0', undefined],
-    ['rfc:a', undefined],
+    ['security-adr:0007-a', { type: 'security-adr', key: '0007-a' }],
     ['prd:../a', undefined],
   ])('reads the id %s', (id, name) => {
     expect(parseRoundId(id)).toEqual(name);
@@ -25,7 +25,7 @@ describe('names of rounds', () => {
 
   it.each(['docs', '', 'a/b'])('finds a document by its usual path under %j', (docsDir) => {
     for (const name of [documentName('prd', 'epic-1'), documentName('epic', '1.2')]) {
-      expect(documentAt(docsDir, { path: usualPath(docsDir, name) })).toEqual(name);
+      expect(documentAt(docsDir, { path: usualPath(docsDir, name)! })).toEqual(name);
     }
     expect(documentAt(docsDir, { path: 'notes/a.md' })).toBeUndefined();
   });
@@ -45,11 +45,10 @@ describe('names of rounds', () => {
   });
 
   it('tells a key that ends in a number from the number of its round', () => {
-    expect(roundOfRecord('docs/reviews/prd-auth-2-1.md')).toEqual({
-      type: 'prd',
-      key: 'auth-2',
-      number: 1,
-    });
-    expect(roundOfRecord('docs/reviews/prd-auth-1/items.2.md')).toBeUndefined();
+    const numberFor = (key: string, path: string) =>
+      recordNumber('docs', { type: 'prd', key }, path);
+    expect(numberFor('auth-2', 'docs/reviews/prd-auth-2-1.md')).toBe(1);
+    expect(numberFor('auth', 'docs/reviews/prd-auth-2-1.md')).toBeUndefined();
+    expect(numberFor('auth', 'docs/reviews/prd-auth-1/items.2.md')).toBeUndefined();
   });
 });

@@ -1,41 +1,56 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { offsetOf } from '../markdown/reading.js';
-import { type Field, fieldNamed, type Labels } from './labels.js';
+import { type Field, labelKey, type Labels } from './labels.js';
 import type { Outline } from './outline.js';
 
-const MAX_FRONT_MATTER = 64 * 1024;
+const MAX_YAML = 64 * 1024;
 
-export interface FrontMatterFields {
+export interface YamlFields {
   fields: Field[];
   warnings: string[];
 }
 
-export function frontMatterFields(outline: Outline, labels: Labels): FrontMatterFields {
-  const yaml = outline.frontMatter;
+interface YamlPlace {
+  form: Field['form'];
+  /** What to call it in a warning. */
+  name: string;
+  offset: number;
+  line: number;
+}
+
+export function frontMatterFields(outline: Outline, labels: Labels): YamlFields {
+  const place = { name: 'The front matter', offset: offsetOf(outline, 1), line: 1 };
+  return yamlFields(outline.frontMatter, labels, { ...place, form: 'front_matter' });
+}
+
+export function detailsFields(yaml: string | undefined, name: string, labels: Labels): YamlFields {
+  return yamlFields(yaml, labels, { form: 'details', name, offset: 0, line: 0 });
+}
+
+function yamlFields(yaml: string | undefined, labels: Labels, place: YamlPlace): YamlFields {
   if (yaml === undefined) return { fields: [], warnings: [] };
-  if (yaml.length > MAX_FRONT_MATTER) {
-    return { fields: [], warnings: ['The front matter is over 64 kB, so it is not read.'] };
+  if (yaml.length > MAX_YAML) {
+    return { fields: [], warnings: [`${place.name} is over 64 kB, so it is not read.`] };
   }
   // Failsafe keeps the version 1.10 as text.
   const { contents, errors } = parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false });
   // YAML reserves a leading @, but people write `owner: @ann`, and the value is read all the same.
   const fault = errors.find(({ code }) => code !== 'BAD_SCALAR_START');
   const pairs = isMap(contents) ? contents.items : [];
-  const base = offsetOf(outline, 1);
 
   const fields = pairs.flatMap(({ key, value }): Field[] => {
-    const name = isScalar(key) ? fieldNamed(words(String(key.value)), labels) : undefined;
-    if (!name || !isNode(value) || !value.range) return [];
+    if (!isScalar(key) || !isNode(value) || !value.range) return [];
+    const label = labelKey(words(String(key.value)));
     const source = yaml.slice(value.range[0], value.range[1]).trimEnd();
-    const start = base + value.range[0];
-    const entries = entriesOf(value);
-    return [{ name, form: 'front_matter', source, entries, start, end: start + source.length }];
+    const start = place.offset + value.range[0];
+    const found = { label, form: place.form, source, start, end: start + source.length };
+    return labels(label).map((name) => ({ name, ...found, entries: entriesOf(value) }));
   });
   if (!fault) return { fields, warnings: [] };
-  const line = (fault.linePos?.[0].line ?? 0) + 1;
+  const line = (fault.linePos?.[0].line ?? 0) + place.line;
   return {
     fields,
-    warnings: [`The front matter is not valid YAML at line ${line}, so fields may be missed.`],
+    warnings: [`${place.name} is not valid YAML at line ${line}, so fields may be missed.`],
   };
 }
 

@@ -1,0 +1,55 @@
+import { changesTo, Documents, type DocumentFiles } from '../../adapters/store/documents.js';
+import type { FileChange } from '../../adapters/store/store.js';
+import { readDocument } from '../../domain/document/read.js';
+import { resolveReference } from '../../domain/document/references.js';
+import { markSuperseded, type Successor } from '../../domain/document/supersede.js';
+import { PlenumError } from '../../domain/errors.js';
+import type { RoundContext } from './context.js';
+
+const MAX_SUPERSEDED = 20;
+
+/** The writes that mark what an approved document supersedes, and why any cannot be made. */
+export async function supersededBy(
+  { store, kinds }: RoundContext,
+  { file, text, setting }: DocumentFiles,
+): Promise<{ changes: FileChange[]; warnings: string[] }> {
+  const { supersedes, title } = readDocument(text, setting);
+  if (supersedes.length === 0) return { changes: [], warnings: [] };
+  const documents = new Documents(store, kinds);
+  const paths = new Set([...(await documents.paths()), file.path]);
+  const successor = { path: file.path, title: title || file.path };
+  const changes = new Map<string, FileChange>();
+  const warnings: string[] = [];
+  for (const [index, reference] of supersedes.entries()) {
+    const path = resolveReference(reference, file.path, paths);
+    const marked =
+      index < MAX_SUPERSEDED
+        ? await mark(documents, path, successor, paths)
+        : `one approval marks ${MAX_SUPERSEDED} documents at most`;
+    if (typeof marked !== 'string') marked.forEach((change) => changes.set(change.path, change));
+    else warnings.push(`${path ?? reference} was not marked as superseded: ${marked}.`);
+  }
+  return { changes: [...changes.values()], warnings: warnings.slice(0, MAX_SUPERSEDED) };
+}
+
+/** Gives the reason if it cannot be done. */
+async function mark(
+  documents: Documents,
+  path: string | undefined,
+  successor: Successor,
+  paths: ReadonlySet<string>,
+): Promise<FileChange[] | string> {
+  try {
+    const old = path && (await documents.read(path));
+    if (!old) return 'it is no document of this repository';
+    const named = old.info.superseded_by.map((each) => resolveReference(each, path, paths));
+    const isMarked = named.includes(successor.path);
+    if (isMarked) return [];
+    if (named.length > 0) return 'it names another successor already';
+    const texts = markSuperseded(old.text, successor, old.setting);
+    return texts ? changesTo(old, texts) : 'it has no Status that Plenum can set';
+  } catch (error) {
+    if (error instanceof PlenumError) return error.message.replace(/\.$/, '');
+    throw error;
+  }
+}

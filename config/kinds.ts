@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { DECISION, FIELD_NAMES, STATUS_KEYS } from '../domain/document/convention.js';
+import {
+  BUILT_IN_KINDS,
+  type BuiltInKind,
+  builtInKinds,
+  type Kind,
+  literalGlob,
+} from '../domain/document/kinds.js';
+import { KIND_NAME, recordsFolder } from '../domain/round/ids.js';
+import { workspacePathSchema } from './paths.js';
+import { roundsOverridesSchema, type RoundsConfig, withOverrides } from './rounds.js';
+
+/** One value stands for a list of one. */
+function oneOrMore(value: z.ZodType<string, string>): z.ZodType<string[]> {
+  return z.preprocess((given) => [given].flat(), z.array(value).max(50));
+}
+
+const glob = z
+  .string()
+  .trim()
+  .min(1)
+  .refine((text) => !/^!?\/|(^|\/)\.\.(\/|$)/.test(text), 'expected a path inside the workspace')
+  .transform((text) => text.replace(/^(!?)\.\//, '$1').replace(/\/$/, '/*.md'));
+const label = z.string().trim().min(1).max(40);
+const word = label.regex(
+  /^\p{L}[\p{L}\p{M}\p{N} _-]*$/u,
+  'expected a word or a few, with no marks',
+);
+
+const kindSchema = roundsOverridesSchema.extend({
+  like: z.enum(BUILT_IN_KINDS).optional(),
+  paths: oneOrMore(glob).optional(),
+  template: workspacePathSchema.optional(),
+  fields: z.partialRecord(z.enum(FIELD_NAMES), oneOrMore(label)).optional(),
+  statuses: z.partialRecord(z.enum(STATUS_KEYS), oneOrMore(word)).optional(),
+});
+
+export const kindsSchema = z.record(z.string(), kindSchema.prefault({})).default({});
+
+interface KindsConfig {
+  docs_dir: string;
+  rounds: RoundsConfig;
+  kinds: z.infer<typeof kindsSchema>;
+}
+
+export interface ConfiguredKind extends Kind {
+  /** `rounds`, with the kind's own keys in place. */
+  rounds: RoundsConfig;
+}
+
+function builtInNamed(name: string): BuiltInKind | undefined {
+  return BUILT_IN_KINDS.find((each) => each === name);
+}
+
+/** The configured kinds in their order, and then the built-in ones that they leave. */
+export function kindsOf(config: KindsConfig): ConfiguredKind[] {
+  const builtIn = builtInKinds(config.docs_dir);
+  const notRecords = `!${literalGlob(recordsFolder(config.docs_dir))}/**`;
+  return [...new Set([...Object.keys(config.kinds), ...BUILT_IN_KINDS])].map((name) => {
+    const { like, paths, template, fields, statuses, ...rounds } = config.kinds[name] ?? {};
+    const start = like ?? builtInNamed(name);
+    const base = start ? builtIn[start].convention : DECISION;
+    const own = builtInNamed(name) && builtIn[name as BuiltInKind].paths;
+    // PRDs and epics keep their usual place, which their ids stand for.
+    const kept = paths && name !== 'prd' && name !== 'epic' ? [] : (own ?? []);
+    return {
+      name,
+      like: start ?? 'adr',
+      paths: [...(paths ?? []), ...kept, notRecords],
+      template,
+      convention: {
+        ...base,
+        fields: merged(base.fields, fields),
+        statuses: merged(base.statuses, statuses),
+      },
+      rounds: withOverrides(config.rounds, rounds),
+    };
+  });
+}
+
+type Lists = Partial<Record<string, string[]>>;
+
+/** A kind's own words come first, and those that it started from are still read. */
+function merged(base: Lists, own: Lists = {}): Lists {
+  const keys = new Set([...Object.keys(base), ...Object.keys(own)]);
+  return Object.fromEntries(
+    [...keys].map((key) => [key, [...new Set([...(own[key] ?? []), ...(base[key] ?? [])])]]),
+  );
+}
+
+export function kindIssues({ kinds }: KindsConfig): string[] {
+  return Object.entries(kinds).flatMap(([name, { paths }]) => {
+    if (!new RegExp(`^${KIND_NAME}$`).test(name) || name === 'discussion')
+      return `kinds: "${name}" cannot name a kind: use up to 24 small letters, digits and dashes, and not "discussion"`;
+    return paths || builtInNamed(name) ? [] : `kinds.${name}: a new kind needs \`paths\``;
+  });
+}

@@ -1,0 +1,115 @@
+import type { Convention, FieldName } from '../document/convention.js';
+import { fieldsOf } from '../document/fields.js';
+import type { Field } from '../document/labels.js';
+import { isOwnLabel } from '../document/labels.js';
+import { outlineOf } from '../document/outline.js';
+import { inCaseOf } from '../document/status.js';
+import type { Successor } from '../document/supersede.js';
+import { titleHeading } from '../document/title.js';
+import { edited, type Texts, wholeValue } from '../document/write.js';
+import { escapeMarkdown } from '../markdown.js';
+import { lineAt, offsetOf } from '../markdown/reading.js';
+import { relativeLink } from '../paths.js';
+
+export interface Blanks {
+  path: string;
+  title: string;
+  /** The title with what the kind's documents put before it, such as "7. ". */
+  heading: string;
+  number?: number;
+  today: string;
+  supersedes: Successor[];
+}
+
+/** Puts a new document's own values into a template, and leaves the template's guidance. */
+export function fillTemplate(template: Texts, convention: Convention, blanks: Blanks): Texts {
+  const { all, fields } = fieldsIn(template, convention);
+  const open = convention.statuses.open?.[0] ?? 'Proposed';
+  const status = fields.status?.form === 'markdown' ? open : inCaseOf('yaml', open, convention);
+  const isTitle = (field: Field): boolean =>
+    field.name === 'title' &&
+    (field.label === 'title' || isOwnLabel(convention, 'title', field.label));
+  const values: [Field | undefined, string][] = [
+    [fields.status && firstLineOf(fields.status), status],
+    [fields.date, blanks.today],
+    ...all.filter(isTitle).map((field): [Field, string] => [field, textFor(field, blanks.title)]),
+  ];
+  const edits = values.flatMap(([field, value]) => (field ? wholeValue(field, value) : []));
+  const { text, details } = edited(template, edits);
+  const hasOwnTitle = all.some((field) => isTitle(field) && field.form === 'markdown');
+  const titled = {
+    text: withHeading(text, escapeMarkdown(blanks.heading), hasOwnTitle),
+    details: details?.replace(/^([\w-]*number:).*/m, `$1 ${blanks.number ?? ''}`),
+  };
+  const withStatus = fields.status ? titled : withField(titled, 'Status', status, convention);
+  return withPredecessors(withStatus, convention, blanks);
+}
+
+function fieldsIn({ text, details }: Texts, convention: Convention): ReturnType<typeof fieldsOf> {
+  return fieldsOf(outlineOf(text), { convention, details });
+}
+
+function firstLineOf(field: Field): Field {
+  const [source = ''] = field.source.split('\n');
+  return field.form === 'markdown' ? { ...field, source, end: field.start + source.length } : field;
+}
+
+function textFor({ form }: Field, text: string): string {
+  return form === 'markdown' ? escapeMarkdown(text) : text;
+}
+
+function withHeading(text: string, heading: string, isOptional: boolean): string {
+  const outline = outlineOf(text);
+  const found = titleHeading(outline);
+  if (!found && isOptional) return text;
+  const line = `${'#'.repeat(found?.level ?? 1)} ${heading.replace(/^(\d+)\\\./, '$1.')}\n`;
+  const start = offsetOf(outline, found?.line ?? outline.blocks[0]?.line ?? Infinity);
+  if (!found) return `${text.slice(0, start)}${line}\n${text.slice(start)}`;
+  return text.slice(0, start) + line + text.slice(offsetOf(outline, found.end));
+}
+
+/** Adds a field where the document keeps its others. */
+function withField(texts: Texts, label: string, value: string, convention: Convention): Texts {
+  const { text, details } = texts;
+  const outline = outlineOf(text);
+  const entry = `${label.toLowerCase()}: ${value}\n`;
+  if (details !== undefined) return { text, details: `${details.trimEnd()}\n${entry}` };
+  const { all, fields } = fieldsIn(texts, convention);
+  const anchor = fields.status ?? all.find(({ form }) => form === 'markdown');
+  const insert = (at: number, added: string): Texts => ({
+    text: text.slice(0, at) + added + text.slice(at),
+  });
+  if (anchor?.form !== 'markdown' && outline.frontMatter !== undefined)
+    return insert(offsetOf(outline, 1) + outline.frontMatter.length, entry);
+  const line = outline.lineStarts.findLastIndex((start) => start <= (anchor?.start ?? -1));
+  const block =
+    outline.blocks.find((each) => each.line <= line && line < each.end) ?? titleHeading(outline);
+  const at = offsetOf(outline, block?.end ?? 0);
+  const lead = text.slice(0, at).endsWith('\n') || at === 0 ? '' : '\n';
+  if (block?.kind === 'row' && block.cells.length === 2)
+    return insert(at, `${lead}| ${label} | ${value} |\n`);
+  const bullet = block?.kind === 'paragraph' && /^[-*+] /.exec(lineAt(outline, block.line))?.[0];
+  if (bullet) return insert(at, `${lead}${bullet}${label}: ${value}\n`);
+  const end = block?.kind === 'row' ? text.indexOf('\n\n', at - 1) + 1 || text.length : at;
+  return insert(end, `${lead}\n${label}${label === 'Supersedes' ? '' : ':'} ${value}\n`);
+}
+
+function withPredecessors(
+  texts: Texts,
+  convention: Convention,
+  { path, supersedes }: Blanks,
+): Texts {
+  const fields: Partial<Record<FieldName, Field>> = fieldsIn(texts, convention).fields;
+  const form = (fields.supersedes ?? fields.status)?.form;
+  const links = supersedes.map(
+    (old) => `[${escapeMarkdown(old.title)}](${relativeLink(path, old.path)})`,
+  );
+  const paths = supersedes.map((old) =>
+    form === 'details' ? `/${old.path}` : relativeLink(path, old.path),
+  );
+  const source = form === 'markdown' ? links.join(', ') : JSON.stringify(paths);
+  // A template's own entry is an example, so it goes even when nothing takes its place.
+  if (fields.supersedes) return edited(texts, [{ ...fields.supersedes, source }]);
+  if (supersedes.length === 0) return texts;
+  return withField(texts, form === 'details' ? 'Replaces' : 'Supersedes', source, convention);
+}
