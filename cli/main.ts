@@ -4,6 +4,7 @@ import { VERSION } from '../config/package.js';
 import { hasCode, messageOf, PlenumError } from '../domain/errors.js';
 import { addDecisionCommands } from './decision/commands.js';
 import { addDiscussionCommands } from './discussion/commands.js';
+import { addDocumentCommands } from './document/commands.js';
 import { addFlowCommands } from './flow/commands.js';
 import { addInboxCommands } from './inbox/commands.js';
 import { note } from './output.js';
@@ -26,6 +27,7 @@ const program = new Command('plenum')
 addServiceCommands(program);
 addSetupCommands(program);
 addDiscussionCommands(program);
+addDocumentCommands(program);
 addRoundCommands(program);
 addDecisionCommands(program);
 addInboxCommands(program);

@@ -44,7 +44,7 @@ export interface ListOptions {
 export interface SurveyScope {
   /** Tests the end of a file's name. */
   wanted: RegExp;
-  /** Configured folders and globs. A hidden or linked folder is entered only if one names it. */
+  /** Configured folders. A hidden or linked folder is entered only if one names it. */
   named: string[];
 }
 
@@ -76,7 +76,7 @@ export function changedPaths(before: Survey['files'], after: Survey['files']): s
 }
 
 export function entersFolder(name: string, { named }: SurveyScope): boolean {
-  return !isPrivatePath(`${name}/`) || named.some((path) => path.split(/[/{,}]/).includes(name));
+  return !isPrivatePath(`${name}/`) || named.some((path) => path.split('/').includes(name));
 }
 
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */

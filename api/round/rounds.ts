@@ -5,6 +5,7 @@ import {
   type WorkflowHandle,
 } from '@temporalio/client';
 import type { FastifyInstance } from 'fastify';
+import { jointRevision } from '../../adapters/store/documents.js';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
 import {
@@ -40,9 +41,10 @@ import {
 } from '../../workflows/contracts/round.js';
 import type { ApiContext } from '../context.js';
 import { promptly } from '../deadlines.js';
+import { metFailedTask } from '../problems.js';
 import { RoundTraffic } from './traffic.js';
 
-/** How long a request is sent again to a round that is between two of its workflow's runs. */
+/** How long a request is sent again to a round that is between two runs, or repeats a task. */
 const PATIENCE_MS = 20_000;
 const PAUSE_MS = 200;
 
@@ -85,7 +87,7 @@ export class Rounds {
     const number = await this.update(document, async () => {
       const holder = await promptly(temporal, () => holderOf(temporal, document));
       if (holder && holder !== documentId(document))
-        throw heldElsewhere(holder, usualPath(config.docs_dir, document));
+        throw heldElsewhere(holder, usualPath(config.docs_dir, document) ?? 'the document');
       const startWorkflowOperation = new WithStartWorkflowOperation(ROUND_WORKFLOW, {
         workflowId: roundWorkflowId(document),
         workflowIdConflictPolicy: 'USE_EXISTING',
@@ -126,7 +128,8 @@ export class Rounds {
       try {
         return await this.traffic.update(scopedId(name), send);
       } catch (error) {
-        if (problemOf(error)?.code !== NOT_READY || Date.now() > giveUpAt) throw error;
+        const mayPass = problemOf(error)?.code === NOT_READY || metFailedTask(error);
+        if (!mayPass || Date.now() > giveUpAt) throw error;
         await sleep(PAUSE_MS);
       }
     }
@@ -175,8 +178,12 @@ export class Rounds {
     const { store, temporal } = this.context;
     if (!row) return;
     try {
-      const file = await store.read(row.document.path);
-      if ((file?.revision ?? null) === revision) return;
+      const { path, details } = row.document;
+      const [file, beside] = await Promise.all([
+        store.read(path),
+        details ? store.read(details) : undefined,
+      ]);
+      if (jointRevision(file?.revision, beside?.revision) === revision) return;
       await this.update(name, () =>
         promptly(temporal, () => this.workflowOf(name).executeUpdate(readDocumentUpdate)),
       );
@@ -196,7 +203,7 @@ function isAbout(name: RoundName, { number }: { number: number }): boolean {
   return name.number === undefined || name.number === number;
 }
 
-/** `prd:<key>` moves on to the next round, and a repeated request must not move with it. */
+/** `<kind>:<key>` moves on to the next round, and a repeated request must not move with it. */
 function numberMeant({ number, opened_at }: RoundRow, firstSentAt?: Date): number {
   return number > 1 && firstSentAt && firstSentAt < new Date(opened_at) ? number - 1 : number;
 }

@@ -56,12 +56,12 @@ export function documentReading(
 ): Reading {
   const facts: Facts = {
     ...bareFacts(path, kind),
-    title: info.title,
+    title: info.title || path,
     summary: summaryOf(info.summary),
     people: [...info.authors, ...info.stakeholders, ...(info.owner ? [info.owner] : [])],
     state: info.state,
-    stated: info.stated.includes('status'),
-    date: info.date ?? null,
+    stated: info.stated.includes('status') || info.state === 'superseded',
+    date: info.date,
     supersedes: info.supersedes,
     supersededBy: info.superseded_by,
     warnings: info.warnings,

@@ -9,7 +9,7 @@ import {
 import { DISCUSSION_KIND } from '../../../domain/decision/schemas.js';
 import { unreadableRow } from '../../../domain/discussion/discussion.js';
 import { DISCUSSION_SUFFIX } from '../../../domain/discussion/paths.js';
-import { detailsPath, type Kind, kindOfPath } from '../../../domain/document/kinds.js';
+import { detailsPath, globBase, type Kind, kindOfPath } from '../../../domain/document/kinds.js';
 import { readDocument } from '../../../domain/document/read.js';
 import { PlenumError, unprocessable } from '../../../domain/errors.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
@@ -55,7 +55,8 @@ export class LogSources {
     const { kinds, docsDir, discussions } = settings;
     this.records = `${recordsFolder(docsDir)}/`;
     this.templates = workspacePath(`./${discussions.templatesDir}`);
-    const named = [this.records, this.templates, ...kinds.flatMap(({ paths }) => paths)];
+    const globs = kinds.flatMap(({ paths }) => paths).filter((glob) => !glob.startsWith('!'));
+    const named = [this.records, this.templates, ...globs.map(globBase)];
     const scope = { wanted: /\.(md|markdown|ya?ml)$/i, named };
     this.surveys = new RoundRecords(store, docsDir).stores.map((branch) => branch.survey(scope));
   }
@@ -209,8 +210,8 @@ export class LogSources {
   private purposeOf(path: string): Purpose | undefined {
     if (path.endsWith(DISCUSSION_SUFFIX))
       return isPrivatePath(path) ? undefined : { role: 'discussion' };
-    if (path.startsWith(this.records) && RECORD_NAME.test(path.slice(this.records.length)))
-      return { role: 'record' };
+    if (path.startsWith(this.records))
+      return RECORD_NAME.test(path.slice(this.records.length)) ? { role: 'record' } : undefined;
     const kind = kindOfPath(this.settings.kinds, path);
     return kind ? { role: 'document', kind } : undefined;
   }
