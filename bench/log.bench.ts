@@ -126,6 +126,10 @@ try {
     timed(() => Promise.all(Array.from({ length: 20 }, () => ask(api, INBOX))));
   await compare('twenty inboxes at once', sites, ({ api }) => twenty(api));
 
+  await compare('a closed round', sites, ({ api }) =>
+    timed(async () => assert.equal((await api.get('/v1/rounds/prd:plan-7')).status, 200)),
+  );
+
   await reportRestart(large, 'search', RARE);
   await reportRestart(large, 'inbox', INBOX);
   const api = await large.startApi();

@@ -29,7 +29,8 @@ export function openDecisionLog(
   report: (message: string) => void,
 ): DecisionLog {
   return new DecisionLog(store, {
-    kinds: kindsOf(config),
+    // How a kind's rounds run is no reason to build the index again.
+    kinds: kindsOf(config).map(({ rounds, ...kind }) => kind),
     docsDir: config.docs_dir,
     discussions: discussionSettings(config),
     version: VERSION,

@@ -95,7 +95,7 @@ export async function planRound(
   if (!info.owner && !author) {
     warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
   }
-  const related = await context.decisions.related({ path, title: info.title, text });
+  const related = await context.decisions.related({ path, title: info.title, text: files.text });
   const plan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,

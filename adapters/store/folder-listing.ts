@@ -26,20 +26,21 @@ interface FoundFile {
   isLink: boolean;
 }
 
-type FolderTest = (folder: string) => boolean;
+type Test = (path: string, isFolder: boolean) => boolean;
 
-async function walk(root: string, folder: string, enters: FolderTest): Promise<FoundFile[]> {
+async function walk(root: string, folder: string, takes: Test): Promise<FoundFile[]> {
   const children = await readdir(join(root, folder), { withFileTypes: true }).catch(
     (error: unknown) => {
       if (isMissing(error) || hasCode(error, 'EACCES')) return [];
       throw error;
     },
   );
-  const found = children.map(async (child) => {
+  const found = children.flatMap((child): (FoundFile | Promise<FoundFile[]>)[] => {
     const path = folder === '' ? child.name : `${folder}/${child.name}`;
+    if (!takes(path, child.isDirectory())) return [];
     if (child.isDirectory()) {
       const isPassedOver = child.name.startsWith('.') || child.name === 'node_modules';
-      return isPassedOver || !enters(path) ? [] : walk(root, path, enters);
+      return isPassedOver ? [] : [walk(root, path, takes)];
     }
     return path.endsWith(STAGING_SUFFIX) ? [] : [{ path, isLink: child.isSymbolicLink() }];
   });
@@ -47,22 +48,16 @@ async function walk(root: string, folder: string, enters: FolderTest): Promise<F
 }
 
 /** Sorted by path. */
-async function filesBelow(
-  root: string,
-  under: string,
-  enters: FolderTest = () => true,
-): Promise<FoundFile[]> {
+async function filesBelow(root: string, under: string, takes: Test): Promise<FoundFile[]> {
   await locate(root, under);
-  return (await walk(root, workspacePath(under), enters)).sort((a, b) =>
-    a.path < b.path ? -1 : 1,
-  );
+  return (await walk(root, workspacePath(under), takes)).sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** A link to a folder of the workspace ends in a slash. */
 export async function pathsBelow(
   root: string,
   under: string,
-  enters?: FolderTest,
+  enters: (folder: string) => boolean = () => true,
 ): Promise<string[]> {
   async function marked({ path, isLink }: FoundFile): Promise<string> {
     const target =
@@ -72,7 +67,8 @@ export async function pathsBelow(
         .catch(() => undefined));
     return target && target.isDirectory() ? `${path}/` : path;
   }
-  return Promise.all((await filesBelow(root, under, enters)).map(marked));
+  const files = await filesBelow(root, under, (path, isFolder) => !isFolder || enters(path));
+  return Promise.all(files.map(marked));
 }
 
 /** Lists files with their revisions, and reads only those that changed since the last listing. */
@@ -110,8 +106,12 @@ export function folderListing(root: string): Store['list'] {
     }
   }
 
-  return async ({ under = '', suffix = '' } = {}) => {
-    const files = (await filesBelow(root, under)).filter(({ path }) => path.endsWith(suffix));
+  return async ({ under = '', prefix = '', suffix = '' } = {}) => {
+    const files = await filesBelow(
+      root,
+      under,
+      (path, isFolder) => isFolder || (path.startsWith(prefix) && path.endsWith(suffix)),
+    );
     return (await limit.map(files, ({ path, isLink }) => entryFor(path, isLink))).flat();
   };
 }

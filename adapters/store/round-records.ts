@@ -30,7 +30,8 @@ export class RoundRecords {
   /** Highest first. */
   async numbers(document: DocumentName): Promise<number[]> {
     const under = recordsFolder(this.docsDir);
-    const listings = await Promise.all(this.stores.map((store) => store.list({ under })));
+    const prefix = recordPath(this.docsDir, document, 1).replace(/1\.md$/, '');
+    const listings = await Promise.all(this.stores.map((store) => store.list({ under, prefix })));
     const numbers = listings
       .flat()
       .flatMap(({ path }) => recordNumber(this.docsDir, document, path) ?? []);

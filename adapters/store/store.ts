@@ -38,6 +38,8 @@ export interface Snapshots {
 export interface ListOptions {
   /** A folder; the root by default. */
   under?: string;
+  /** How a path starts, counted from the root. */
+  prefix?: string;
   suffix?: string;
 }
 

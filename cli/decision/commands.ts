@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DECISION_STATES } from '../../domain/decision/schemas.js';
+import { STATES } from '../../domain/document/convention.js';
 import { wholeNumber, withWorkspaceOptions } from '../options.js';
 import type { SearchOptions } from './search.js';
 
@@ -14,7 +14,7 @@ export function addDecisionCommands(program: Command): void {
     .argument('[query...]', 'words that must all occur in the text, the feedback or the reasons')
     .option('--data <dir>', 'the folder for the index (default: .plenum in the workspace)')
     .option('--kind <kind>', 'only this kind of document, or `discussion`')
-    .addOption(new Option('--state <state>', 'only in this state').choices(DECISION_STATES))
+    .addOption(new Option('--state <state>', 'only in this state').choices(STATES))
     .option('--person <login>', 'only where this person took part')
     .option('--limit <count>', 'the size of a page (default: 25, or all with --csv)', pageSize)
     .option('--cursor <next>', 'continue from the page before')

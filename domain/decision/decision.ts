@@ -85,6 +85,9 @@ function linksOf(
 ): Pick<LoggedDecision, 'supersedes' | 'superseded_by'> {
   const titles = new Map(log.map((other) => [other.path, other.title]));
   const paths = new Set(titles.keys());
+  // Finding a number reads every path, so a reference is first tried against this one alone.
+  const leadsHere = (reference: string, from: string): boolean =>
+    [new Set([path]), paths].every((among) => resolveReference(reference, from, among) === path);
   const links = (
     written: string[],
     backwards: (other: Linked) => string[],
@@ -94,9 +97,7 @@ function linksOf(
       return { path: found, title: titles.get(found ?? '') ?? reference };
     });
     const naming = log
-      .filter((other) =>
-        backwards(other).some((to) => resolveReference(to, other.path, paths) === path),
-      )
+      .filter((other) => backwards(other).some((to) => leadsHere(to, other.path)))
       .map((other) => ({ path: other.path, title: other.title }));
     const all = [...named, ...naming].filter((link) => link.path !== path);
     return [...new Map(all.map((link) => [link.path ?? link.title, link])).values()];

@@ -1,26 +1,18 @@
 import { z } from 'zod';
+import { STATES } from '../document/convention.js';
 import { pageQuerySchema } from '../page.js';
-
-export const DECISION_STATES = [
-  'open',
-  'approved',
-  'rejected',
-  'postponed',
-  'superseded',
-  'unknown',
-] as const;
 
 /** The kind of a discussion in the log. */
 export const DISCUSSION_KIND = 'discussion';
 
 const text = z.string();
-const state = z.enum(DECISION_STATES);
+const state = z.enum(STATES);
 
 export const decisionFilterSchema = z.object({
   q: text.max(1000).optional().describe('Words that must all occur. It is text, never syntax.'),
   kind: text.max(100).optional().describe('A kind of document, or `discussion`.'),
   // A form sends an empty value for "any".
-  state: z.enum([...DECISION_STATES, '']).optional(),
+  state: z.enum([...STATES, '']).optional(),
   person: text.max(100).optional().describe('A login or an alias of someone who took part.'),
 });
 

@@ -64,13 +64,14 @@ class GithubStore implements Store {
     private readonly origin?: GithubStore,
   ) {}
 
-  async list({ under = '', suffix = '' }: ListOptions = {}): Promise<FileEntry[]> {
+  async list({ under = '', prefix = '', suffix = '' }: ListOptions = {}): Promise<FileEntry[]> {
     const folder = workspacePath(under);
     const entry = await this.entryAt(folder);
     if (entry?.type !== 'tree') return [];
     return (await this.remote.objects.filesBelow(entry.sha))
       .filter(({ path }) => path.endsWith(suffix) && !PASSED_OVER.test(path))
       .map(({ path, sha }) => ({ path: posix.join(folder, path), revision: sha }))
+      .filter(({ path }) => path.startsWith(prefix))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 

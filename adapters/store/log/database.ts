@@ -3,6 +3,7 @@ import {
   constants,
   existsSync,
   mkdirSync,
+  readdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -13,6 +14,8 @@ import { hasCode } from '../../../domain/errors.js';
 
 /** Another process holds the file only for one batch of writes. */
 const BUSY_MS = 10_000;
+/** A new index removes those of other settings that were not written to for this long. */
+const ABANDONED_MS = 24 * 3600 * 1000;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS files (
@@ -119,5 +122,10 @@ function prepareFile(file: string): void {
   const folder = dirname(file);
   if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
   accessSync(folder, constants.W_OK);
+  if (existsSync(file)) return;
+  for (const other of readdirSync(folder).filter((name) => name.endsWith('.db'))) {
+    const writtenAt = statSync(join(folder, other), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - writtenAt > ABANDONED_MS) rmSync(join(folder, other), { force: true });
+  }
   writeFileSync(file, '', { flag: 'a' });
 }

@@ -47,6 +47,7 @@ export class DecisionLog {
   private readonly tables: LogTables;
   private readonly indexer: Indexer;
   private building: Promise<void> | undefined;
+  /** Set from the first report of a build to its end. */
   private reportedAt: number | undefined;
 
   constructor(
@@ -70,6 +71,7 @@ export class DecisionLog {
   async build(): Promise<void> {
     await this.indexer.look();
     await this.indexer.answer(EVERYTHING, () => undefined);
+    this.reportedAt = undefined;
   }
 
   /** Starts a build unless one is running, and does not wait for it. */
@@ -142,7 +144,10 @@ export class DecisionLog {
 
   /** Earlier decisions on the same subject. It never fails, and gives none if the index is not ready. */
   async related(document: { path: string; title: string; text: string }): Promise<Related[]> {
-    if (this.reportedAt !== undefined) return [];
+    if (this.reportedAt !== undefined) {
+      this.buildInBackground();
+      return [];
+    }
     const found = this.promptly(() => findRelated(this.tables, document), RELATED_MS).catch(
       (error: unknown) => {
         this.options.report(`No related decisions were looked up: ${messageOf(error)}`);

@@ -156,7 +156,8 @@ export class Indexer {
       if (file.stamp === TRY_AGAIN) this.failed.set(file.path, source);
     }
     await this.plan();
-    this.onProgress(this.progress());
+    // A few files that this request did not need are no build.
+    if (batch.length === BATCH || this.pending.size === 0) this.onProgress(this.progress());
   }
 
   private async read(source: Source): Promise<[KnownFile, Reading]> {

@@ -1,6 +1,6 @@
 import { isDecided } from '../../../domain/decision/decision.js';
 import { mostAlike, rarity, termsOf } from '../../../domain/decision/related.js';
-import { DECISION_STATES } from '../../../domain/decision/schemas.js';
+import { STATES } from '../../../domain/document/convention.js';
 import type { Related } from '../../../domain/round/schemas.js';
 import { shorten } from '../../../domain/words.js';
 import { type LogTables, matching } from './tables.js';
@@ -28,7 +28,7 @@ export function findRelated(
     .map(({ word }) => word);
   if (words.length === 0) return [];
 
-  const states = DECISION_STATES.filter(isDecided);
+  const states = STATES.filter(isDecided);
   const candidates = tables
     .select({ match: matching(words, 'OR'), states, open: [path], limit: CANDIDATES })
     .map((entry) => ({ ...entry, terms: termsOf(entry.title, tables.text(entry.path)) }));

@@ -13,6 +13,7 @@ import { detailsPath, globBase, type Kind, kindOfPath } from '../../../domain/do
 import { readDocument } from '../../../domain/document/read.js';
 import { PlenumError, unprocessable } from '../../../domain/errors.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
+import { loginFinder } from '../../../domain/people.js';
 import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
 import { parseRecord, partPath } from '../../../domain/round/record.js';
 import { readText } from '../../../domain/text.js';
@@ -42,6 +43,7 @@ export class LogSources {
   private readonly surveys: Survey[];
   private readonly records: string;
   private readonly templates: string;
+  private readonly loginOf: ReturnType<typeof loginFinder>;
   private readonly changed = new Set<string>();
   /** Each link with its target, and each target with the link that stands for it. */
   private readonly links = new Map<string, string>();
@@ -53,6 +55,7 @@ export class LogSources {
     private readonly settings: LogSettings,
   ) {
     const { kinds, docsDir, discussions } = settings;
+    this.loginOf = loginFinder(discussions.people ?? {});
     this.records = `${recordsFolder(docsDir)}/`;
     this.templates = workspacePath(`./${discussions.templatesDir}`);
     const globs = kinds.flatMap(({ paths }) => paths).filter((glob) => !glob.startsWith('!'));
@@ -135,7 +138,7 @@ export class LogSources {
       const { name: kind, convention } = source.kind;
       const beside = this.detailsOf(source);
       const details = beside && (await textOf(beside.path));
-      const info = readDocument(text, { path, convention, details });
+      const info = readDocument(text, { path, convention, details, loginOf: this.loginOf });
       return documentReading({ path, kind, text: `${text}\n\n${details ?? ''}` }, info);
     }
 

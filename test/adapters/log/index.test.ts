@@ -1,4 +1,12 @@
-import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createGithubStore } from '../../../adapters/forge/github/store.js';
@@ -63,13 +71,13 @@ it('follows a change that comes after more events than the kernel keeps', async 
 
 it('follows a linked docs folder, and lists a file with two names once', async () => {
   const { find, folder } = logOf({
-    'site/adr/0001-x.md': adrText('X', 'Kites'),
+    'site/prd/x.md': adrText('X', 'Kites'),
     'site/a.discussion.md': discussionText([]),
   });
   symlinkSync('site', folder.path('docs'));
-  expect((await find('kites')).sort()).toEqual([pathOf(1), 'site/a.discussion.md']);
-  folder.write('site/adr/0001-x.md', adrText('X', 'Gliders'));
-  expect(await find('gliders')).toEqual([pathOf(1)]);
+  expect((await find('kites')).sort()).toEqual(['docs/prd/x.md', 'site/a.discussion.md']);
+  folder.write('site/prd/x.md', adrText('X', 'Gliders'));
+  expect(await find('gliders')).toEqual(['docs/prd/x.md']);
 });
 
 it('reads a KEP again when only its kep.yaml has changed', async () => {
@@ -153,6 +161,15 @@ describe('the index is made again', () => {
     expect(await find('kites')).toEqual([pathOf(1)]);
     expect(await other.find('kites')).toEqual(['memos/0001-a.md']);
     expect(await find('kites')).toEqual([pathOf(1)]);
+  });
+
+  it('and one that nobody has written to for days is then removed', async () => {
+    const { find, folder } = logOf({ ...adrs(1), '.plenum/index/old.db': '' });
+    utimesSync(folder.path('.plenum/index/old.db'), 1, 1);
+    await find('');
+    expect(readdirSync(folder.path('.plenum/index'))).toEqual([
+      expect.stringMatching(/^\w{16}\.db$/),
+    ]);
   });
 
   it('in memory, where the data folder cannot be made', async () => {

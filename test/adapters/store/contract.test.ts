@@ -70,6 +70,7 @@ describe.each(['folder', 'github'] as const)('the %s store', (kind) => {
       'Write',
     );
     expect(await store.list({ under: 'list', suffix: '.md' })).toEqual([written[1], written[0]]);
+    expect(await store.list({ under: 'list', prefix: written[1]?.path })).toEqual([written[1]]);
     expect(await store.list({ under: 'list/.hidden' })).toEqual([written[3]]);
     expect(await store.list()).toContainEqual(written[2]);
   });

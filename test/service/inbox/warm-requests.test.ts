@@ -1,5 +1,7 @@
 import { relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { FILE_TIME_LAG_MS } from '../../../adapters/store/folder-listing.js';
 import { discussionText, prdText } from '../../fixtures/inbox/work.js';
 import { startService, type TestService } from '../../support/service.js';
 
@@ -54,9 +56,9 @@ beforeAll(async () => {
 afterAll(() => service.stop());
 
 it('reads each file for the first request that needs it, and for no later one', async () => {
-  expect(await filesReadFor(['/v1/inbox/ann'])).toEqual(
-    expect.arrayContaining(['a.discussion.md', 'b.discussion.md']),
-  );
+  service.folder.write('c.discussion.md', discussionText([]));
+  await sleep(2 * FILE_TIME_LAG_MS);
+  expect(await filesReadFor(['/v1/inbox/ann'])).toContain('c.discussion.md');
   expect(await filesReadFor(['/v1/discussions'])).toEqual([]);
 
   // A file written this instant is not trusted to be unchanged, and the record may be that new.
