@@ -38,13 +38,19 @@ function documentText(n: number): string {
 
 function fill(folder: Folder, size: number): void {
   const [record = ''] = Object.values(
-    recordFiles('plan-key', { objection: 'objection-word', concern: 'It costs too much.' }),
+    recordFiles('plan-key', {
+      objection: 'objection-word',
+      concern: 'It costs too much.',
+      note: 'ACTION: @doer-name check it.',
+    }),
   );
   for (let n = 0; n < size; n++) {
     folder.write(`docs/prd/plan-${n}.md`, documentText(n));
     const text = record
       .replaceAll('plan-key', `plan-${n}`)
-      .replaceAll('objection-word', `objection${n}x`);
+      .replaceAll('objection-word', `objection${n}x`)
+      // Every record leaves an action, and the inbox that is timed gets five at either size.
+      .replaceAll('doer-name', n < 5 ? `${PEOPLE[0]}` : `doer${n % 100}`);
     folder.write(`docs/reviews/prd-plan-${n}-1.md`, text);
   }
   for (let n = 0; n < size * OTHERS_PER_DOCUMENT; n++)

@@ -16,7 +16,12 @@ export const wireInbox: SubjectWiring = async ({ config, env, decisions, tempora
 
   const settings = discussionSettings(config);
   const activities = createDigestActivities({
-    openWork: async () => openWork(await openRoundRows(temporal), await decisions.discussions()),
+    openWork: async () =>
+      openWork(
+        await openRoundRows(temporal),
+        await decisions.discussions(),
+        await decisions.openActions(),
+      ),
     mail,
     people: config.people,
     agents: settings.agents,

@@ -65,12 +65,13 @@ export function contentOf(
   { document, settings }: Omit<RoundHead, 'uid'>,
   checkedAt: string,
 ): CurrentContent {
-  const { title, version, summary } = readDocument(files.text, files.setting);
+  const { title, version, summary, stated } = readDocument(files.text, files.setting);
   return {
     hash: fingerprintOf(files, settings).hash,
     revision: revisionOf(files),
     title: fitBytes(title || document.key, MAX_TITLE_BYTES),
     version,
+    versionAssumed: stated.includes('version') ? undefined : true,
     summary,
     since: checkedAt,
     checkedAt,

@@ -1,3 +1,4 @@
+import { writeActionDone } from './actions.js';
 import { askAgent, askForWording } from './advice.js';
 import { answerQuestion } from './answers.js';
 import type { RoundContext } from './context.js';
@@ -9,7 +10,12 @@ import { pollDocuments, pollIssues, routeIssue } from './poll.js';
 import { writeRoundRecord } from './records.js';
 
 const forPolls = { pollDocuments, pollIssues, routeIssue };
-const forDocuments = { writeDocumentFields, writeRoundRecord, releaseSnapshotsOfRound };
+const forDocuments = {
+  writeDocumentFields,
+  writeRoundRecord,
+  writeActionDone,
+  releaseSnapshotsOfRound,
+};
 
 /** By task queue. Each takes the context of a repository, and then what the workflow sends. */
 export const ACTIVITIES = {

@@ -29,12 +29,13 @@ export const inboxRoutes: Routes = async (app, { context }) => {
       },
     },
     async (request) => {
-      const [rounds, discussions] = await Promise.all([
+      const [rounds, discussions, actions] = await Promise.all([
         app.roundListing.open(),
         context.decisions.discussions(),
+        context.decisions.openActions(request.params.login),
       ]);
       const { config } = context;
-      const work = openWork(rounds, discussions);
+      const work = openWork(rounds, discussions, actions);
       const inboxes = new Inboxes(work, config.people, participantNames(config));
       const inbox = inboxes.of(request.params.login, Date.now());
       if (!missesDigest(inbox, context)) return inbox;

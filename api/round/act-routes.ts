@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { personNamed } from '../../domain/people.js';
 import type { Act } from '../../domain/round/acts.js';
-import { nameSchema, ruleSchema, whenSchema } from '../../domain/round/requests.js';
+import { authorSchema, nameSchema, ruleSchema, whenSchema } from '../../domain/round/requests.js';
 import { roundSchema } from '../../domain/round/schemas.js';
 import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
 import type { ApiContext } from '../context.js';
@@ -19,7 +19,6 @@ interface ActRoute<Body extends z.ZodRawShape, Params extends z.ZodRawShape> {
   act(body: z.output<z.ZodObject<Body>>, params: z.output<z.ZodObject<Params>>): Act;
 }
 
-const author = nameSchema.optional().describe("Required without tokens; else the token's login.");
 const [text, names] = [z.string().optional(), nameSchema.array().optional()];
 
 /** Each route only words an act. The rules are the same as for a comment. */
@@ -30,7 +29,7 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     path: string,
     { summary, act, ...shapes }: ActRoute<Body, Params>,
   ): void {
-    const body = z.strictObject({ author, ...(shapes.body as object) });
+    const body = z.strictObject({ author: authorSchema, ...(shapes.body as object) });
     const params = z.object({ id: z.string(), ...(shapes.params as object) });
     const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {

@@ -6,6 +6,11 @@ import {
 } from '@temporalio/client';
 import type { FastifyInstance } from 'fastify';
 import { jointRevision } from '../../adapters/store/documents.js';
+import {
+  listMarks,
+  readActions,
+  type RecordedActions,
+} from '../../adapters/store/round-actions.js';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
 import {
@@ -48,6 +53,12 @@ import { RoundTraffic } from './traffic.js';
 const PATIENCE_MS = 20_000;
 const PAUSE_MS = 200;
 
+/** A round, with what only the files of a closed one have. */
+interface FoundRound extends Partial<Pick<RecordedActions, 'problems'>> {
+  round: Round;
+  uid?: string;
+}
+
 /** The API's way to single rounds: an open one in its workflow, and a closed one in its record. */
 export class Rounds {
   private readonly records: RoundRecords;
@@ -61,21 +72,37 @@ export class Rounds {
   }
 
   async read(id: string): Promise<Round> {
+    return (await this.lookUp(id)).round;
+  }
+
+  /** The round that `id` named when a request was first sent. */
+  async find(id: string, firstSentAt?: Date): Promise<FoundRound> {
+    const found = await this.lookUp(id);
+    const { document, number } = found.round;
+    const meant = roundNamed(id).number ?? numberMeant(found.round, firstSentAt);
+    return meant === number ? found : this.lookUp(permanentId(document, meant));
+  }
+
+  private async lookUp(id: string): Promise<FoundRound> {
     const name = roundNamed(id);
     const memo = await this.memoOf(name);
     const running = memo?.row;
     if (running && running.stage !== 'closed' && isAbout(name, running)) {
       await this.noticeEdit(name, memo);
       const round = await this.queryOpen(name);
-      if (round && isAbout(name, round)) return round;
+      if (round && isAbout(name, round)) return { round };
     }
     const [last] = await this.records.numbers(name);
     const number = name.number ?? last;
     const stored = number === undefined ? undefined : await this.records.read(name, number);
     if (!stored) throw roundNotFound(id);
-    const round = recordedRound(stored.record, stored.path);
+    const marks = await listMarks(this.records.stores, stored.path);
+    const { actions, problems } = await readActions(stored, this.context.config.people, marks);
+    const round = { ...recordedRound(stored.record, stored.path), actions };
+    round.warnings = [...round.warnings, ...problems.values()];
     const isLatest = number === last && (!running || running.number === number);
-    return isLatest ? round : { ...round, id: round.permanent_id };
+    if (!isLatest) round.id = round.permanent_id;
+    return { round, uid: stored.record.uid, problems };
   }
 
   /** Gives the round once it is open, or while it is still opening if the forge is slow. */
@@ -204,6 +231,6 @@ function isAbout(name: RoundName, { number }: { number: number }): boolean {
 }
 
 /** `<kind>:<key>` moves on to the next round, and a repeated request must not move with it. */
-function numberMeant({ number, opened_at }: RoundRow, firstSentAt?: Date): number {
+function numberMeant({ number, opened_at }: Round | RoundRow, firstSentAt?: Date): number {
   return number > 1 && firstSentAt && firstSentAt < new Date(opened_at) ? number - 1 : number;
 }

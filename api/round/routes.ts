@@ -9,6 +9,7 @@ import { type RoundRow, roundRowSchema, roundSchema } from '../../domain/round/s
 import { STAGES } from '../../domain/round/vocabulary.js';
 import type { Routes } from '../context.js';
 import { actRoutes } from './act-routes.js';
+import { actionRoutes } from './action-routes.js';
 import { Rounds } from './rounds.js';
 import { webhookRoutes } from './webhook.js';
 
@@ -66,6 +67,7 @@ export const roundRoutes: Routes = async (app, { context }) => {
   app.get('/v1/rounds/:id', { schema: reading }, ({ params }) => rounds.read(params.id));
 
   await app.register(actRoutes, { context, rounds });
+  await app.register(actionRoutes, { context, rounds });
   await app.register(webhookRoutes, { context });
 };
 

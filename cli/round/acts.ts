@@ -56,6 +56,13 @@ function addResponses(round: Command): void {
       const reason = await textFrom(words);
       await send(resolve, id, 'items/{item}/resolve', { status, reason }, { item });
     });
+
+  const done = actCommand(round, 'done', "mark a closed round's action as done")
+    .argument('<action>', 'such as A1')
+    .argument('[note...]', 'what came of it; - reads standard input')
+    .action(async (id: string, action: string, words: string[]) => {
+      await send(done, id, 'actions/{action}/done', { note: await textFrom(words) }, { action });
+    });
 }
 
 function addStageChanges(round: Command): void {

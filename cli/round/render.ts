@@ -1,5 +1,12 @@
 import { showDeadline } from '../../domain/calendar/deadline.js';
-import type { Item, Proposal, Round, RoundRow, Stakeholder } from '../../domain/round/schemas.js';
+import type {
+  Item,
+  Proposal,
+  Round,
+  RoundAction,
+  RoundRow,
+  Stakeholder,
+} from '../../domain/round/schemas.js';
 import { standingOf } from '../../domain/round/templates/text.js';
 import { table } from './table.js';
 
@@ -27,6 +34,7 @@ export function renderBriefly(round: Round): string {
     overview(round),
     relatedDecisions(round),
     section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
+    actionsSection(round),
     section('Open items', table(open.map(itemRow))),
     section('Warnings', round.warnings.join('\n')),
   ]);
@@ -41,6 +49,7 @@ export function renderRound(round: Round): string {
     overview(round),
     relatedDecisions(round),
     section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
+    actionsSection(round),
     section('Items', round.items.map(describeItem).join('\n')),
     section('Conflicts', conflicts?.join('\n') ?? ''),
     section('Proposals', round.proposals.map(describeProposal).join('\n')),
@@ -63,12 +72,22 @@ function overview(round: Round): string {
     ['Record', record],
   ];
   const known = facts.filter((fact): fact is string[] => Boolean(fact[1]));
-  return section(`${round.id}: ${document.title} v${document.version}`, table(known));
+  const version = document.version_assumed ? '' : ` v${document.version}`;
+  return section(`${round.id}: ${document.title}${version}`, table(known));
 }
 
 function relatedDecisions({ related = [] }: Round): string {
   const rows = related.map((one) => [one.path, standingOf(one), one.title]);
   return section('Related decisions', table(rows));
+}
+
+function actionsSection({ actions = [], time_zone }: Round): string {
+  const describe = ({ id, assignee, from, item, text, done }: RoundAction): string => {
+    const state = done ? `done by ${done.by}, ${showDeadline(done.at, time_zone)}` : 'open';
+    const lead = `${id} for ${assignee}, from ${from}${item ? ` in ${item}` : ''} (${state})`;
+    return section(lead, done?.note ? `${text}\nNote: ${done.note}` : text);
+  };
+  return section('Actions', actions.map(describe).join('\n'));
 }
 
 function stageOf({ stage, outcome }: Round | RoundRow): string {

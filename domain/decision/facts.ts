@@ -1,6 +1,6 @@
 import { type Discussion, discussionRow } from '../discussion/discussion.js';
 import type { DocumentInfo } from '../document/read.js';
-import type { ListedDiscussion } from '../inbox/work.js';
+import type { Duty, ListedDiscussion } from '../inbox/work.js';
 import { oneLine } from '../markdown.js';
 import { samePerson } from '../people.js';
 import { recordedRound } from '../round/record.js';
@@ -38,6 +38,8 @@ export interface Reading {
   about?: { path: string; facts: Facts; text: string };
   /** The file's row in the list of rounds or of discussions. */
   listed?: RoundRow | ListedDiscussion;
+  /** For a record: its actions that are not done. */
+  actions?: Duty[];
   /** Why it could not be read. */
   problem?: string;
 }
@@ -69,7 +71,7 @@ export function documentReading(
   return { about: { path, facts, text } };
 }
 
-export function recordReading(record: RoundRecord, path: string): Reading {
+export function recordReading(record: RoundRecord, path: string): Reading & { listed: RoundRow } {
   const { document, stakeholders, items, history, proposals } = record;
   const round = rowOf(recordedRound(record, path));
   const facts: Facts = {

@@ -24,6 +24,7 @@ export class Inboxes {
     this.find = personFinder(people, agents);
     const all = [
       ...work.rounds.flatMap(roundDuties),
+      ...work.actions,
       ...work.discussions.flatMap(discussionDuties),
     ];
     for (const duty of all) {

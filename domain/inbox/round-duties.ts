@@ -1,5 +1,5 @@
 import { kindNoun } from '../document/kind-noun.js';
-import type { RoundRow } from '../round/schemas.js';
+import type { RoundAction, RoundRow } from '../round/schemas.js';
 import type { InboxKind } from './schemas.js';
 import type { Duty } from './work.js';
 
@@ -13,7 +13,8 @@ export function roundDuties(round: RoundRow): Duty[] {
   } as const;
   const owedBy = (names: string[], kind: InboxKind, detail: string): Duty[] =>
     names.map((name) => ({ name, kind, ...about, detail, from: owner, deadline }));
-  const noun = `${kindNoun(document.type)} v${document.version}`;
+  const kind = kindNoun(document.type);
+  const noun = document.version_assumed ? `this ${kind}` : `${kind} v${document.version}`;
 
   const duties = [
     ...owedBy(round.owes_feedback, 'feedback', `Give feedback on ${noun}, or say you have none.`),
@@ -36,4 +37,15 @@ export function roundDuties(round: RoundRow): Duty[] {
     deadline: round.stage === 'synthesis' ? null : deadline,
   };
   return [...duties, decision];
+}
+
+/** They go by the round's permanent id, since the document may have another round by now. */
+export function actionDuties({ permanent_id, document }: RoundRow, actions: RoundAction[]): Duty[] {
+  const about = { source: 'round', id: permanent_id, title: document.title } as const;
+  return actions
+    .filter(({ done }) => !done)
+    .map(({ id, text, assignee, from }) => ({
+      ...{ name: assignee, kind: 'action', ...about },
+      ...{ detail: text, from, deadline: null, action_id: id },
+    }));
 }

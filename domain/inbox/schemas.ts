@@ -14,7 +14,10 @@ export const inboxItemSchema = z
     deadline: z.string().nullable().describe('An ISO 8601 instant in UTC.'),
     overdue: z.boolean(),
     issue_url: z.string().optional().describe("The round's review issue."),
-    action_id: z.string().optional().describe('Such as A1; `DONE: A1` in a comment closes it.'),
+    action_id: z
+      .string()
+      .optional()
+      .describe('Such as A1. In a discussion, `DONE: A1` closes it; a round has a route for that.'),
     line: z.number().optional().describe('Where a mention or action stands in the file.'),
   })
   .meta({ id: 'InboxItem' });

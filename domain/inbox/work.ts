@@ -12,6 +12,8 @@ export type DiscussionFacts = Pick<
 export interface OpenWork {
   rounds: readonly RoundRow[];
   discussions: readonly DiscussionFacts[];
+  /** What closed rounds have left to do. */
+  actions: readonly Duty[];
   /** What could not be read. */
   warnings: string[];
 }
@@ -27,12 +29,20 @@ export interface ListedDiscussion {
   pending?: Omit<DiscussionFacts, keyof DiscussionRow>;
 }
 
-export function openWork(rounds: RoundRow[], listed: ListedDiscussion[]): OpenWork {
+export type OpenActions = Pick<OpenWork, 'actions' | 'warnings'>;
+
+export function openWork(
+  rounds: RoundRow[],
+  listed: ListedDiscussion[],
+  { actions, warnings }: OpenActions,
+): OpenWork {
   return {
+    actions,
     rounds: rounds.filter(({ stage }) => stage !== 'closed'),
     discussions: listed.flatMap(({ row, pending }) => (pending ? { ...row, ...pending } : [])),
     warnings: listed
       .filter(({ pending }) => !pending)
-      .map(({ row }) => `${row.path} is left out: ${row.warnings.join(' ')}`),
+      .map(({ row }) => `${row.path} is left out: ${row.warnings.join(' ')}`)
+      .concat(warnings),
   };
 }

@@ -119,6 +119,7 @@ export const recordSchema = z.object({
       .describe('The file beside it that holds its fields, such as kep.yaml.'),
     title: text,
     version: text,
+    version_assumed: yesNo.optional().describe('True if the document states no version.'),
     content_hash: text,
     content_hash_version: number.optional().describe('1 if absent.'),
   }),

@@ -99,7 +99,7 @@ function inParts(items: readonly Item[], historyBytes: number): Item[][] {
   return parts;
 }
 
-function withFrontMatter(data: object, body: string): string {
+export function withFrontMatter(data: object, body: string): string {
   // With every text on one quoted line, none can end the front matter or lose its line ends.
   const yaml = stringify(data, {
     lineWidth: 0,
@@ -116,9 +116,14 @@ function withFrontMatter(data: object, body: string): string {
   return `---\n${safe}---\n\n${body}\n`;
 }
 
-function parseFrontMatter<Data>(schema: z.ZodType<Data>, text: string, path: string): Data {
+export function parseFrontMatter<Data>(
+  schema: z.ZodType<Data>,
+  text: string,
+  path: string,
+  what = 'the record of a round',
+): Data {
   const refuse = (why: string): PlenumError =>
-    unprocessable('invalid_record', `${path} is not the record of a round: ${why}`);
+    unprocessable('invalid_record', `${path} is not ${what}: ${why}`);
   const { yaml } = splitFrontMatter(text, () => true);
   if (yaml === undefined) throw refuse('it has no front matter.');
   let data: unknown;

@@ -4,6 +4,10 @@ import { recordSchema } from './record-schema.js';
 
 export const nameSchema = z.string().trim().min(1).max(100);
 
+export const authorSchema = nameSchema
+  .optional()
+  .describe("Required without tokens; else the token's login.");
+
 export const whenSchema = z.object({
   days: z.number().int().min(1).max(3650).optional(),
   deadline: z

@@ -22,6 +22,19 @@ const historyEntrySchema = z.object({
   event: z.string().describe('In words, with the whole reason.'),
 });
 
+export const doneSchema = z.object({ by: z.string(), at: opened_at, note: z.string().optional() });
+
+const actionSchema = z
+  .object({
+    id: z.string().describe('A1, A2, …'),
+    text: z.string().describe('Plain text on one line.'),
+    assignee: z.string().describe("The first person it names, or else the round's owner."),
+    from: z.string().describe('Who wrote it.'),
+    item: z.string().optional().describe("The deferred item. Absent for a decision's note."),
+    done: doneSchema.nullable(),
+  })
+  .meta({ id: 'RoundAction' });
+
 const heading = {
   id: z.string().describe("`<kind>:<key>` while it is the document's latest round."),
   permanent_id: z.string().describe('`<kind>:<key>:<n>`, which names this round for ever.'),
@@ -40,6 +53,7 @@ export const roundSchema = z
     digest: digestSchema.optional(),
     rule: ruleSchema.describe('Frozen once sign-off starts.'),
     history: z.array(historyEntrySchema),
+    actions: z.array(actionSchema).optional().describe('Once the round has closed.'),
     temporal_url: z.string().optional().describe('While the round is open.'),
   })
   .meta({ id: 'Round' });
@@ -71,6 +85,8 @@ export type RoundRow = z.infer<typeof roundRowSchema>;
 export type Item = Round['items'][number];
 export type Stakeholder = Round['stakeholders'][number];
 export type Proposal = Round['proposals'][number];
+export type RoundAction = z.infer<typeof actionSchema>;
+export type Done = z.infer<typeof doneSchema>;
 export type Related = NonNullable<Round['related']>[number];
 export type Digest = NonNullable<Round['digest']>;
 export type Verdict = NonNullable<Round['verdict']>;

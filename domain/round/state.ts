@@ -29,6 +29,8 @@ export interface Content {
 export interface CurrentContent extends Content {
   title: string;
   version: string;
+  /** The document states none. */
+  versionAssumed?: true;
   summary: string;
   checkedAt: string;
 }

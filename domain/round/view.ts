@@ -36,6 +36,7 @@ export function outlineOf(state: RoundState): RoundOutline {
       ...document,
       title: content.title,
       version: content.version,
+      version_assumed: content.versionAssumed,
       content_hash: content.hash,
       content_hash_version: state.settings.hashVersion,
     },

@@ -19,7 +19,7 @@ test.beforeAll(async ({ plenum, models }) => {
 for (const [screen, options] of Object.entries(SCREENS)) {
   test(`axe finds nothing, and nothing overflows, on ${screen}`, async ({ visit }) => {
     test.slow();
-    const { discussion, feedback, synthesis, signoff } = showcase;
+    const { discussion, feedback, synthesis, signoff, closed } = showcase;
     const tours = {
       ann: [
         ['/', 'New discussion'],
@@ -27,6 +27,10 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         [discussion.page, 'Run a turn'],
         [feedback.page, 'Give feedback'],
         [signoff.page, 'Block'],
+        [closed.page, 'Mark as done: A1'],
+        ['/decisions'],
+        [`/decisions/${closed.path}`],
+        ['/decisions/docs/prd/kite-rentals.md'],
         ['/diagrams?tab=flows'],
         ['/files/docs/sample.mmd'],
       ],

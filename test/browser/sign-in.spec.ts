@@ -5,6 +5,7 @@ import {
   completeDialog,
   expect,
   expectAccessible,
+  exportedCsv,
   fill,
   test,
 } from './support/fixtures.js';
@@ -59,6 +60,14 @@ test.describe('with tokens', () => {
     await button(page, 'Sign out').click();
     await expect(page.getByLabel('Token')).toBeVisible();
     expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(TOKEN);
+  });
+
+  test('the export of the decision log carries the token', async ({ visit, watch }) => {
+    watch.allow(/status of 401/);
+    const page = await visit(null, '/decisions?kind=prd', { baseURL: locked.url });
+    await fill(page, { Token: TOKEN });
+    await button(page, 'Sign in').click();
+    expect(await exportedCsv(page)).toContain('docs/prd/kite-rentals.md,Online Kite Rentals,prd');
   });
 
   test('a token that stops working leads back to the sign-in page', async ({ visit, watch }) => {

@@ -85,6 +85,29 @@ test("a round's document, items, notes and proposals stay text", async ({
   }
 });
 
+test('the decision log and the actions of a closed round stay text', async ({ visit, plenum }) => {
+  const round = await plenum.round('logged', { title: `\`${TAGS}\`` });
+  await round.act('request-signoff', { author: 'mara' });
+  await round.act('votes', { author: 'bo', decision: 'block', note: `Quokka ${MARKDOWN}` });
+  await round.act('votes', { author: 'ann', decision: 'approve' });
+  await round.act('votes', { author: 'bo', decision: 'approve-note', note: `ACTION: @cy ${TAGS}` });
+  await expect.poll(async () => (await round.read()).stage).toBe('closed');
+  await round.act('actions/A1/done', { author: 'cy', note: TAGS });
+
+  const page = await visit('cy', '/decisions?q=quokka', NO_POLICY);
+  const results = card(page, 'Best match first');
+  await expect(results).toContainText('Quokka <script>');
+  await expectInert(page);
+  await results.getByRole('link', { name: TAGS }).click();
+  await expect(card(page, 'Who signed')).toContainText(TAGS);
+  await expect(card(page, 'Who objected, and why')).toContainText(TAGS);
+  await expectInert(page);
+  await card(page, 'Rounds').getByRole('link', { name: 'Round 1' }).click();
+  await expect(card(page, 'Actions')).toContainText(`@cy ${TAGS}`);
+  await expect(card(page, 'Actions')).toContainText(`: ${TAGS}`);
+  await expectInert(page);
+});
+
 test('labels and click actions in a diagram do nothing', async ({ visit, plenum }) => {
   plenum.folder.write('docs/untrusted.mmd', DIAGRAM);
   const page = await visit('ann', '/files/docs/untrusted.mmd', NO_POLICY);

@@ -82,8 +82,12 @@ async function review(service: TestService, github: TestGithub) {
   await act('approved', 'request-signoff', 'mara', { reason: 'The deposit is lower now.' });
   await act('approved', 'votes', 'cy', { decision: 'block', note: 'Name the currency.' });
   await act('approved', 'votes', 'ann', { decision: 'approve' });
-  await act('approved', 'votes', 'cy', { decision: 'approve' });
+  await act('approved', 'votes', 'cy', {
+    decision: 'approve-note',
+    note: 'ACTION: @bo tell the till.',
+  });
   await until(url, ({ outcome }) => outcome === 'approved');
+  await act('approved', 'actions/A1/done', 'bo', { note: 'Told.' });
 
   await open('replaced');
   await open('replaced', { on_existing: 'reuse', if_undecided: true });

@@ -1,7 +1,14 @@
-import { MutationCache, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
+import {
+  infiniteQueryOptions,
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  queryOptions,
+} from '@tanstack/react-query';
 import type { UseQueryOptions } from '@tanstack/react-query';
 import { problemOf } from '../../client/client.js';
 import type { Answer } from '../../client/routes.js';
+import type { DecisionFilter } from '../../domain/decision/schemas.js';
 import { api, isRefusal } from './client.js';
 
 const PAGE_REFRESH_MS = 3_000;
@@ -69,6 +76,30 @@ export const queries = {
 
   round: (id: string) =>
     live(['round', id], () => api.get('/v1/rounds/{id}', { id }), PAGE_REFRESH_MS),
+
+  /** While the index is being built, the answer grows, and is asked for more often. */
+  decisions: (filter: DecisionFilter) =>
+    infiniteQueryOptions({
+      queryKey: ['decisions', filter],
+      queryFn: ({ pageParam: cursor }) => api.get('/v1/decisions', { ...filter, cursor }),
+      initialPageParam: undefined as string | undefined,
+      getNextPageParam: ({ next }) => next,
+      refetchInterval({ state: { data, error } }) {
+        if (!data && isRefusal(error)) return false;
+        return data?.pages.some(({ indexing }) => indexing) ? PAGE_REFRESH_MS : LIST_REFRESH_MS;
+      },
+    }),
+
+  decision: (path: string) =>
+    live(['decision', path], () => api.get('/v1/decisions/{path}', { path }), LIST_REFRESH_MS),
+
+  /** Every document of a kind, or of all kinds. */
+  documents: (kind: string) =>
+    queryOptions({
+      queryKey: ['documents', kind],
+      queryFn: () => api.getAll('/v1/decisions', { kind }),
+      select: (rows) => rows.filter((row) => row.kind !== 'discussion'),
+    }),
 
   /** A change of `revision` reads the file again. */
   file: (path: string, revision = '') =>

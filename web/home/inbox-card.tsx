@@ -52,7 +52,7 @@ export function InboxCard(): ReactNode {
             <Warnings warnings={warnings} />
             {items.length === 0 ? (
               <Empty icon="check" title="Nothing waits on you">
-                Requests for feedback, sign-offs, votes and mentions will show up here.
+                Requests for feedback, sign-offs, votes, mentions and actions will show up here.
               </Empty>
             ) : (
               <LongList items={items} first={6}>

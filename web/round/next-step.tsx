@@ -12,6 +12,7 @@ import { useRound } from './use-round.js';
 
 function Closed({ round }: { round: Round }): ReactNode {
   const { label, tone } = roundLook(round);
+  const { version, version_assumed } = round.document;
   const record = round.record && (
     <Link className="button" href={pageOf.file(round.record)}>
       Read the record
@@ -19,8 +20,8 @@ function Closed({ round }: { round: Round }): ReactNode {
   );
   return (
     <Callout title={label} tone={tone} actions={record}>
-      This round closed on <LocalTime at={round.closed_at ?? round.deadline} />, at version{' '}
-      {round.document.version}. The document below is as it stands today.
+      This round closed on <LocalTime at={round.closed_at ?? round.deadline} />
+      {!version_assumed && `, at version ${version}`}. The document below is as it stands today.
     </Callout>
   );
 }

@@ -1,45 +1,57 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { kindNoun } from '../../domain/document/kind-noun.js';
+import type { OpenRoundRequest } from '../../domain/round/requests.js';
 import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
+import { isUndecided, kindOptions } from '../decision/looks.js';
 import { pageOf } from '../links.js';
 import { useSession } from '../session/session.js';
 import { Checkbox, Group, Input, MoreOptions, Select } from '../ui/fields.js';
 import { FormDialog, type FormDialogProps } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
-import { fileName, humanize } from '../words.js';
+import { humanize } from '../words.js';
 import { PeriodFields, readPeriod } from './period-fields.js';
 import { readRule, RuleFields } from './rule-fields.js';
 
+type Named = Pick<OpenRoundRequest, 'path' | 'document_type' | 'document_key'>;
+
 function DocumentFields(): ReactNode {
-  const { docs_dir, kinds } = useSession();
-  const [type, setType] = useState('prd');
-  const [subfolder, prefix] = type === 'prd' ? ['prd', ''] : ['epics', 'epic-'];
-  const folder = [docs_dir, subfolder].filter(Boolean).join('/');
-  const keys = useQuery(queries.files(folder))
-    .data?.map(({ path }) => fileName(path))
-    .filter((name) => name.startsWith(prefix) && !name.includes('.discussion.'))
-    .map((name) => name.slice(prefix.length).replace(/\.md$/, ''));
+  const { kinds } = useSession();
+  const [kind, setKind] = useState('');
+  const { data = [], error } = useQuery(queries.documents(kind));
+  const paths = data
+    .toSorted((a, b) => Number(isUndecided(b)) - Number(isUndecided(a)))
+    .map(({ path }) => path);
+  const hint = kind ? 'Its path, or the name of its file.' : "Its path, or a PRD's name.";
   return (
     <div className="field-row">
       <Select
-        label="Type"
-        name="type"
-        options={kinds.map(({ name }) => [name, kindNoun(name)])}
-        onChange={({ target }) => setType(target.value)}
+        label="Kind"
+        name="kind"
+        options={[['', 'Any kind'], ...kindOptions(kinds.map(({ name }) => name))]}
+        onChange={({ target }) => setKind(target.value)}
       />
       <Input
         label="Document"
-        name="key"
+        name="document"
         required
-        suggestions={keys}
-        placeholder={keys?.[0]}
-        hint={`The name in ${folder}/${prefix}<name>.md`}
+        suggestions={paths}
+        placeholder={paths[0]}
+        hint={error ? `${hint} There are no suggestions: ${error.message}` : hint}
       />
     </div>
   );
+}
+
+/** Without a kind, the service takes the one that the path belongs to. */
+function readDocument(values: FormValues): Named {
+  const name = values.text('document') ?? '';
+  const isPath = /\/|\.(md|markdown)$/i.test(name);
+  return {
+    document_type: values.text('kind'),
+    ...(isPath ? { path: name } : { document_key: name }),
+  };
 }
 
 function RareFields(): ReactNode {
@@ -59,7 +71,6 @@ function RareFields(): ReactNode {
           hint="Hours before the deadline, such as 48, 24."
         />
       </div>
-      <Input label="File" name="path" hint="For a document outside the usual folder." />
       <Select
         label="If it has an open round"
         name="on_existing"
@@ -75,7 +86,12 @@ function RareFields(): ReactNode {
   );
 }
 
-export function OpenRound({ look }: Pick<FormDialogProps, 'look'>): ReactNode {
+interface OpenRoundProps extends Pick<FormDialogProps, 'look'> {
+  /** Without it, the form asks for one. */
+  document?: Named;
+}
+
+export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
   const { login, agents } = useSession();
 
   async function open(values: FormValues): Promise<void> {
@@ -83,9 +99,7 @@ export function OpenRound({ look }: Pick<FormDialogProps, 'look'>): ReactNode {
     const round = await api.post('/v1/rounds', {
       body: {
         author: login,
-        document_type: values.choice<string>('type'),
-        document_key: values.text('key') ?? '',
-        path: values.text('path'),
+        ...(document ?? readDocument(values)),
         stakeholders: values.logins('stakeholders'),
         ...readPeriod(values),
         working_days: values.flag('working_days') || undefined,
@@ -103,7 +117,7 @@ export function OpenRound({ look }: Pick<FormDialogProps, 'look'>): ReactNode {
 
   return (
     <FormDialog label="Open a round" submit="Open round" look={look} icon="plus" onSubmit={open}>
-      <DocumentFields />
+      {document ? <p className="muted">On {document.path}</p> : <DocumentFields />}
       <Input
         label="Stakeholders"
         name="stakeholders"

@@ -39,7 +39,8 @@ function Row({ round }: { round: RoundRow }): ReactNode {
         </Link>
         <p className="facts-line">
           <span>
-            {kindNoun(document.type)} v{document.version}
+            {kindNoun(document.type)}
+            {!document.version_assumed && ` v${document.version}`}
           </span>
           <span>{owner}</span>
           <span>{progressOf(round)}</span>

@@ -12,6 +12,7 @@ import { Warnings } from '../ui/notice.js';
 import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
 import { Stepper } from '../ui/stepper.js';
 import { Tabs, type Tab } from '../ui/tabs.js';
+import { Actions } from './actions.js';
 import { Deadline } from './deadline.js';
 import { GiveFeedback } from './give-feedback.js';
 import { History } from './history.js';
@@ -20,6 +21,7 @@ import { roundLook } from './looks.js';
 import { NextStep } from './next-step.js';
 import { OwnerActions } from './owner-actions.js';
 import { Proposals } from './proposals.js';
+import { RelatedDecisions } from './related-decisions.js';
 import { Stakeholders } from './stakeholders.js';
 import { RoundContext, useRound } from './use-round.js';
 import { VerdictCard } from './verdict.js';
@@ -60,8 +62,9 @@ function RoundHeader(): ReactNode {
       actions={isOpen && <GiveFeedback />}
     >
       <Badge {...roundLook(round)} />
-      <span>Version {document.version}</span>
+      {!document.version_assumed && <span>Version {document.version}</span>}
       <span>Owned by {owner}</span>
+      <Link href={pageOf.decision(document.path)}>In the decision log</Link>
       {record && <Link href={pageOf.file(record)}>Record</Link>}
       {issue && <ExternalLink href={issue.url}>{`Issue #${issue.number}`}</ExternalLink>}
       {temporal_url && <ExternalLink href={temporal_url}>View in Temporal</ExternalLink>}
@@ -86,12 +89,14 @@ function RoundView(): ReactNode {
       <Stages />
       <Warnings warnings={round.warnings} />
       <NextStep />
+      <Actions />
       <div className="with-aside">
         <div className="stack aside">
           <VerdictCard />
           <Deadline />
           <Stakeholders />
           <OwnerActions />
+          <RelatedDecisions />
         </div>
         <div className="main-column">
           <Tabs label="Parts of the round" tabs={tabsOf(round)} />

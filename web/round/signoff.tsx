@@ -13,6 +13,7 @@ import { useRound } from './use-round.js';
 /** `contentHash` is that of the text which the signer has read. The service refuses any other. */
 function Approve({ contentHash }: { contentHash: string }): ReactNode {
   const { round, act } = useRound();
+  const { title, version, version_assumed } = round.document;
 
   function approve(values: FormValues): Promise<void> {
     const note = values.text('note');
@@ -29,8 +30,8 @@ function Approve({ contentHash }: { contentHash: string }): ReactNode {
       onSubmit={approve}
     >
       <p className="muted">
-        You approve version {round.document.version} of “{round.document.title}”. If its text
-        changes before the verdict, you will be asked again.
+        You approve {!version_assumed && `version ${version} of `}“{title}”. If its text changes
+        before the verdict, you will be asked again.
       </p>
       <TextArea label="Note" name="note" rows={2} />
     </FormDialog>

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { FilePage } from '../content/file-page.js';
+import { DecisionPage } from '../decision/decision-page.js';
+import { DecisionsPage } from '../decision/decisions-page.js';
 import { DiagramsPage } from '../diagram/diagrams-page.js';
 import { DiscussionPage } from '../discussion/discussion-page.js';
 import { DiscussionsPage } from '../discussion/discussions-page.js';
@@ -17,6 +19,7 @@ export function CurrentPage({ pathname }: { pathname: string }): ReactNode {
   if (section === '') return <HomePage />;
   if (section === 'discussions') return name ? <DiscussionPage path={name} /> : <DiscussionsPage />;
   if (section === 'rounds') return name ? <RoundPage id={name} /> : <RoundsPage />;
+  if (section === 'decisions') return name ? <DecisionPage path={name} /> : <DecisionsPage />;
   if (section === 'diagrams') return <DiagramsPage />;
   if (section === 'runs' && name) return <RunPage id={name} />;
   if (section === 'files' && name) return <FilePage path={name} />;

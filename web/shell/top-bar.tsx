@@ -10,6 +10,7 @@ const SECTIONS = [
   { href: '/', label: 'Home' },
   { href: '/discussions', label: 'Discussions' },
   { href: '/rounds', label: 'Rounds' },
+  { href: '/decisions', label: 'Decisions' },
   { href: '/diagrams', label: 'Diagrams' },
 ];
 

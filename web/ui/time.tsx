@@ -44,6 +44,18 @@ export function LocalTime({ at }: { at: string }): ReactNode {
   return <time dateTime={at}>{localTime(at)}</time>;
 }
 
+/** A document's own date has no time of day, and is the same day in every zone. */
+export function Day({ at }: { at: string }): ReactNode {
+  const date = new Date(at);
+  if (Number.isNaN(date.getTime())) return at;
+  const timeZone = at.includes('T') ? undefined : 'UTC';
+  return (
+    <time dateTime={at}>
+      {date.toLocaleDateString(undefined, { dateStyle: 'medium', timeZone })}
+    </time>
+  );
+}
+
 export function RelativeTime({ at }: { at: string }): ReactNode {
   const ms = useMsUntil(at);
   // A file written by hand can hold anything where a time should be.

@@ -25,6 +25,7 @@ export const FORGE_WRITES_QUEUE = 'plenum-github-writes';
 export const WRITE_PERMIT_WORKFLOW = 'githubWritePermit';
 
 export const ROUND_WORKFLOW = 'decisionRound';
+export const ACTION_DONE_WORKFLOW = 'markActionDone';
 export const FOLLOW_ISSUE_WORKFLOW = 'followIssue';
 export const POLL_WORKFLOW = 'pollRounds';
 export const POLL_SCHEDULE = 'plenum-round-poll';

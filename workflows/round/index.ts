@@ -1,3 +1,4 @@
+export { markActionDone } from './actions.js';
 export { finishRound } from './closing.js';
 export { holdDocument } from './opening.js';
 export { writePermit as githubWritePermit } from './permit.js';

@@ -30,6 +30,9 @@ const SCHEMA = `
     entry TEXT
   );
   CREATE INDEX IF NOT EXISTS decisions_by_time ON decisions (time DESC, path DESC);
+  CREATE TABLE IF NOT EXISTS actions (path TEXT, person TEXT, duty TEXT);
+  CREATE INDEX IF NOT EXISTS actions_by_path ON actions (path);
+  CREATE INDEX IF NOT EXISTS actions_by_person ON actions (person);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
     USING fts5 (title, name, body, said, tokenize = 'porter unicode61 remove_diacritics 2');
 `;

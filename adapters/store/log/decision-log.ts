@@ -11,10 +11,10 @@ import {
 import { asSnippet, queryWords } from '../../../domain/decision/words.js';
 import { badRequest, messageOf, notFound, unavailable } from '../../../domain/errors.js';
 import { sha256 } from '../../../domain/hash.js';
-import type { ListedDiscussion } from '../../../domain/inbox/work.js';
+import type { ListedDiscussion, OpenActions } from '../../../domain/inbox/work.js';
 import { cursorAt, offsetAt, type PageQuery } from '../../../domain/page.js';
 import { personFinder, personKey } from '../../../domain/people.js';
-import { recordPath } from '../../../domain/round/ids.js';
+import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
 import type { Related, RoundRow } from '../../../domain/round/schemas.js';
 import { counted } from '../../../domain/words.js';
 import type { Store } from '../store.js';
@@ -25,14 +25,17 @@ import { type LogSettings, LogSources } from './sources.js';
 import { LogTables, matching } from './tables.js';
 
 /** Raise it when the tables change, or what is kept of a file. */
-const INDEX_FORMAT = 1;
+const INDEX_FORMAT = 2;
 /** How long a search waits for a build before it answers with what there is. */
 const PATIENCE_MS = 1500;
 /** The most that an opening waits for its related decisions. */
 const RELATED_MS = 1000;
+/** How long an inbox waits for records that are not indexed yet. */
+const INBOX_MS = 500;
 const REPORT_EVERY_MS = 2000;
 const SHOWN_PROBLEMS = 20;
 const EVERYTHING: Needs = () => true;
+const RECORDS: Needs = ({ role }) => role === 'record';
 
 export interface DecisionLogOptions extends LogSettings {
   dataDir: string;
@@ -113,13 +116,10 @@ export class DecisionLog {
           ...(open.includes(heading.path) && REOPENED),
           snippet: (match && this.tables.snippet(heading.path, match)) || asSnippet(summary),
         }));
-      const problems = this.tables.problems();
-      const unshown = problems.splice(SHOWN_PROBLEMS).length;
-      if (unshown > 0) problems.push(`${counted(unshown, 'more file')} cannot be read.`);
       return {
         items,
         next: found.length > items.length ? cursorAt(String(offset + items.length)) : null,
-        warnings: [...incomplete(indexing), ...problems],
+        warnings: [...incomplete(indexing), ...firstProblems(this.tables.problems())],
         indexing,
       };
     };
@@ -165,6 +165,28 @@ export class DecisionLog {
     );
   }
 
+  /** What closed rounds have left to do. For one person it answers even during a build; for everyone it waits. */
+  openActions(person?: string): Promise<OpenActions> {
+    const { kinds, docsDir } = this.options;
+    // People keep other files among the records, and those hold nobody's action.
+    const starts = kinds.map(({ name }) => `${recordsFolder(docsDir)}/${name}-`);
+    const read = (indexing: Indexing | undefined): OpenActions => {
+      const problems = this.tables
+        .problems()
+        .filter(({ path }) => starts.some((start) => path.startsWith(start)));
+      return {
+        actions: this.tables.actions(person),
+        warnings: [
+          ...incomplete(indexing, 'actions from closed rounds may be missing or done already'),
+          ...firstProblems(problems),
+        ],
+      };
+    };
+    return person === undefined
+      ? this.whole(RECORDS, read)
+      : this.promptly(read, INBOX_MS, RECORDS);
+  }
+
   /** Every round that has a record, or only those of `among` that have one. */
   async closedRounds(among?: RoundRow[]): Promise<RoundRow[]> {
     const paths = among?.map(({ document, number }) =>
@@ -192,13 +214,14 @@ export class DecisionLog {
   private async promptly<Result>(
     read: (indexing: Indexing | undefined) => Result,
     patienceMs = PATIENCE_MS,
+    needs = EVERYTHING,
   ): Promise<Result> {
     await this.indexer.look();
     const readAndGoOn = (indexing: Indexing | undefined): Result => {
       if (indexing) this.buildInBackground();
       return read(indexing);
     };
-    return this.indexer.answer(EVERYTHING, readAndGoOn, Date.now() + patienceMs);
+    return this.indexer.answer(needs, readAndGoOn, Date.now() + patienceMs);
   }
 
   private assertKind(kind: string): void {
@@ -223,9 +246,18 @@ export class DecisionLog {
   }
 }
 
-function incomplete(indexing: Indexing | undefined): string[] {
+function firstProblems(files: { problem: string }[]): string[] {
+  const problems = files.map(({ problem }) => problem);
+  const unshown = problems.splice(SHOWN_PROBLEMS).length;
+  return unshown > 0 ? [...problems, `${counted(unshown, 'more file')} cannot be read.`] : problems;
+}
+
+function incomplete(
+  indexing: Indexing | undefined,
+  effect = 'this answer is incomplete',
+): string[] {
   if (!indexing) return [];
   return [
-    `The decision log is still being indexed (${indexing.done} of ${indexing.total} files), so this answer is incomplete. Ask again shortly.`,
+    `The decision log is still being indexed (${indexing.done} of ${indexing.total} files), so ${effect}. Ask again shortly.`,
   ];
 }

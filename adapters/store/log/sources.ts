@@ -12,12 +12,15 @@ import { DISCUSSION_SUFFIX } from '../../../domain/discussion/paths.js';
 import { detailsPath, globBase, type Kind, kindOfPath } from '../../../domain/document/kinds.js';
 import { readDocument } from '../../../domain/document/read.js';
 import { PlenumError, unprocessable } from '../../../domain/errors.js';
+import { actionDuties } from '../../../domain/inbox/round-duties.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
 import { loginFinder } from '../../../domain/people.js';
+import { recordOfDone } from '../../../domain/round/done-file.js';
 import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
 import { parseRecord, partPath } from '../../../domain/round/record.js';
 import { readText } from '../../../domain/text.js';
 import { DiscussionReader, type DiscussionSettings } from '../discussions.js';
+import { readActions } from '../round-actions.js';
 import { RoundRecords, withAllItems } from '../round-records.js';
 import { readExisting, type Store, type StoredFile, type Survey } from '../store.js';
 
@@ -48,6 +51,8 @@ export class LogSources {
   /** Each link with its target, and each target with the link that stands for it. */
   private readonly links = new Map<string, string>();
   private readonly firstLinks = new Map<string, string>();
+  /** By record, the paths at which a mark of a done action has been seen. */
+  private readonly marks = new Map<string, Set<string>>();
   private templatesStamp = '';
 
   constructor(
@@ -68,7 +73,11 @@ export class LogSources {
   async look(): Promise<void> {
     for (const survey of this.surveys) {
       const paths = await survey.look();
-      for (const path of paths) this.changed.add(path.replace(ITEM_FILE, '.md'));
+      for (const path of paths) {
+        const record = recordOfDone(path);
+        if (record) this.marks.set(record, (this.marks.get(record) ?? new Set<string>()).add(path));
+        this.changed.add(record ?? path.replace(ITEM_FILE, '.md'));
+      }
       // A template, a KEP's details or a link may bear on any file.
       const bearsOnOthers = (path: string): boolean =>
         /\.ya?ml$/i.test(path) || this.links.has(path) || !!survey.files.get(path)?.target;
@@ -120,6 +129,10 @@ export class LogSources {
     if (purpose.role === 'document') stamps.push(this.detailsOf({ ...purpose, path })?.stamp);
     for (let part = 2; purpose.role === 'record' && stamps.at(-1); part += 1)
       stamps.push(this.surveyOf(path)?.files.get(partPath(path, part))?.stamp);
+    for (const mark of [...(this.marks.get(path) ?? [])].sort()) {
+      const stamp = this.surveyOf(mark)?.files.get(mark)?.stamp;
+      if (stamp) stamps.push(`${mark}:${stamp}`);
+    }
     return { ...purpose, path, stamp: stamps.join(' ') };
   }
 
@@ -146,14 +159,22 @@ export class LogSources {
     const place = recordPath(this.settings.docsDir, record.document, record.number);
     if (path !== place)
       throw unprocessable('invalid_record', `${path} holds the record that belongs at ${place}.`);
-    let problem: string | undefined;
+    const problems: string[] = [];
     const whole = await withAllItems(files, { path, record }).catch((error: Error) => {
       if (!isLasting(error)) throw error;
-      problem = `Some items of ${path} are left out: ${error.message}`;
+      problems.push(`Some items of ${path} are left out: ${error.message}`);
       return record;
     });
     const { about, listed } = recordReading(whole, path);
-    return (await this.isHidden(record.document.path)) ? { listed } : { about, listed, problem };
+    const found = await readActions(
+      { path, record: whole },
+      this.settings.discussions.people ?? {},
+      (mark) => (this.surveyOf(mark)?.files.has(mark) ? files : undefined),
+    );
+    const actions = actionDuties(listed, found.actions);
+    const problem = [...problems, ...found.problems.values()].join(' ') || undefined;
+    const isHidden = await this.isHidden(record.document.path);
+    return isHidden ? { listed, actions } : { about, listed, actions, problem };
   }
 
   /** A document or a discussion that cannot be read stays in the log, under its path. */

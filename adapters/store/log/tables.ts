@@ -7,6 +7,7 @@ import {
 import type { Facts, Reading } from '../../../domain/decision/facts.js';
 import type { DecisionHeading, DecisionState } from '../../../domain/decision/schemas.js';
 import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
+import type { Duty } from '../../../domain/inbox/work.js';
 import type { IndexDatabase } from './database.js';
 import type { Source } from './sources.js';
 
@@ -59,8 +60,9 @@ export class LogTables {
       for (const path of [...gone, ...read.map(([file]) => file.path)]) {
         const sql = 'DELETE FROM files WHERE path = :path RETURNING subject';
         for (const { subject } of this.db.all<KnownFile>(sql, { path })) subjects.add(subject);
+        this.db.run('DELETE FROM actions WHERE path = :path', { path });
       }
-      for (const [file, { about, listed, problem = null }] of read) {
+      for (const [file, { about, listed, actions = [], problem = null }] of read) {
         this.db.run(
           'INSERT INTO files VALUES (:path, :stamp, :role, :subject, :kind, :problem, :listed, :facts, :text)',
           {
@@ -69,6 +71,14 @@ export class LogTables {
             facts: JSON.stringify(about?.facts ?? null),
           },
         );
+        for (const duty of actions) {
+          const row = {
+            path: file.path,
+            person: this.personKey(duty.name),
+            duty: JSON.stringify(duty),
+          };
+          this.db.run('INSERT INTO actions VALUES (:path, :person, :duty)', row);
+        }
       }
       for (const subject of subjects) if (subject !== null) this.join(subject);
     });
@@ -88,9 +98,15 @@ export class LogTables {
     );
   }
 
-  problems(): string[] {
-    const sql = 'SELECT problem FROM files WHERE problem IS NOT NULL ORDER BY path';
-    return this.db.all<{ problem: string }>(sql).map(({ problem }) => problem);
+  /** The open actions of one person, or of everyone. */
+  actions(name?: string): Duty[] {
+    const whose = name === undefined ? '' : 'WHERE person = :person';
+    const sql = `SELECT duty AS json FROM actions ${whose} ORDER BY rowid`;
+    return this.parsed(sql, { person: this.personKey(name ?? '') });
+  }
+
+  problems(): { path: string; problem: string }[] {
+    return this.db.all('SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path');
   }
 
   entries(): Entry[] {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type BrowserContextOptions, type Page } from '@playwright/test';
 import { startModelServer, type ModelServer } from '../../support/model-server.js';
@@ -124,6 +125,13 @@ export async function expectAccessible(page: Page) {
   expect.soft(findings, page.url()).toEqual([]);
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect.soft(overflow, `Sideways scrolling on ${page.url()}`).toBeLessThanOrEqual(0);
+}
+
+export async function exportedCsv(page: Page) {
+  const download = page.waitForEvent('download');
+  await button(page, 'Export as CSV').click();
+  expect((await download).suggestedFilename()).toBe('decisions.csv');
+  return readFile(await (await download).path(), 'utf8');
 }
 
 /** The service takes the next such request, and its answer never reaches the page. */

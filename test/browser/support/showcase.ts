@@ -67,6 +67,31 @@ async function roundInSignoff(plenum: Plenum) {
   return round;
 }
 
+async function closedRound(plenum: Plenum) {
+  const round = await plenum.round('repairs', { title: 'Kite Repairs' });
+  await round.act('feedback', {
+    author: 'cy',
+    type: 'concern',
+    text: 'Spare spars take a month to arrive.',
+  });
+  await round.act('items/F1/resolve', {
+    author: 'mara',
+    status: 'deferred',
+    reason: 'ACTION: @cy find a second supplier.',
+  });
+  await round.act('request-signoff', { author: 'mara' });
+  await round.act('votes', { author: 'bo', decision: 'block', note: 'Nobody is trained to sew.' });
+  await round.act('votes', { author: 'ann', decision: 'approve' });
+  await round.act('votes', {
+    author: 'bo',
+    decision: 'approve-note',
+    note: 'ACTION: @ann book the sewing course.',
+  });
+  await expect.poll(async () => (await round.read()).stage).toBe('closed');
+  await round.act('actions/A2/done', { author: 'cy', note: 'The sailmaker has them.' });
+  return round;
+}
+
 /** A fictional shop's week: work in every stage, and something of each kind that waits on ann. */
 export async function seedShowcase(plenum: Plenum, models: ModelServer) {
   const passes = await plenum.discussion('season-passes', { title: 'Season passes for locals' });
@@ -81,5 +106,6 @@ export async function seedShowcase(plenum: Plenum, models: ModelServer) {
     feedback,
     synthesis: await roundInSynthesis(plenum, models),
     signoff: await roundInSignoff(plenum),
+    closed: await closedRound(plenum),
   };
 }

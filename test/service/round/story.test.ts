@@ -17,7 +17,7 @@ let service: TestService;
 beforeAll(async () => {
   github = await startGithub({
     users: ['mara', 'ann', 'bo', 'cy'],
-    files: prds('kites', 'guarded', 'drifted'),
+    files: prds('kites', 'guarded', 'drifted', 'followed'),
   });
   models = await startModelServer(({ prompt }) => ({
     json: prompt.includes('"heading": "Deposits"')
@@ -169,4 +169,25 @@ it('keeps the records of a protected branch on plenum-records', async () => {
   expect((await service.get('/v1/rounds/prd:guarded:1')).body.outcome).toBe('cancelled');
   const listed = (await service.get('/v1/rounds?stage=closed')).body.items.map(({ id }) => id);
   expect(listed).toEqual(expect.arrayContaining(['prd:guarded:1', 'prd:guarded']));
+});
+
+it('keeps the mark of a done action on plenum-records, if the branch is protected', async () => {
+  await github.protect();
+  const round = roundAt(service, 'followed');
+  const actionsOfCy = async () =>
+    (await service.get('/v1/inbox/cy')).body.items.filter(({ kind }) => kind === 'action');
+  await round.open();
+  await round.act('request-signoff', 'mara');
+  await round.vote('bo', 'block', 'ACTION: @cy ask the harbour.');
+  await round.act('cancel', 'mara');
+  await round.until({ stage: 'closed' });
+  expect(await actionsOfCy()).toMatchObject([{ id: 'prd:followed:1', action_id: 'A1' }]);
+
+  expect((await round.act('actions/A1/done', 'cy')).actions).toMatchObject([
+    { done: { by: 'cy' } },
+  ]);
+  const mark = 'docs/reviews/prd-followed-1/done.A1.md';
+  expect(await github.readFile(mark)).toBeUndefined();
+  expect(await github.readFile(mark, 'plenum-records')).toContain('by: "cy"');
+  expect(await actionsOfCy()).toEqual([]);
 });

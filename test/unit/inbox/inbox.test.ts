@@ -10,7 +10,7 @@ const people = { Ann: { aliases: ['Ann Lee', 'alee'] } };
 const voting = { phase: 'consensus_vote', participants: 'architect, ann, bo' };
 
 function inboxes(work: Partial<OpenWork>) {
-  return new Inboxes({ rounds: [], discussions: [], warnings: [], ...work }, people);
+  return new Inboxes({ rounds: [], discussions: [], actions: [], warnings: [], ...work }, people);
 }
 
 function itemsOf(name: string, work: Partial<OpenWork>) {

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { unprocessable } from '../errors.js';
+import { escapeMarkdown, quoteMarkdown } from '../markdown.js';
+import { shorten } from '../words.js';
+import { parseFrontMatter, withFrontMatter } from './record.js';
+import { RECORD_FORMAT } from './record-schema.js';
+import { type Done, doneSchema } from './schemas.js';
+
+const QUOTED_LENGTH = 1000;
+const DONE_FILE = /\/done\.A\d+\.md$/;
+const fileSchema = doneSchema.extend({ uid: z.string() });
+
+/** Says that one action of one round is done. */
+export interface DoneMark extends Done {
+  /** The round's permanent id, and the uid in its record. */
+  round: string;
+  uid: string;
+  action: string;
+  text: string;
+}
+
+/** The folder beside a record. Each action has its own file there, so none is ever changed. */
+export function doneFolder(record: string): string {
+  return record.replace(/\.md$/, '');
+}
+
+export function donePath(record: string, action: string): string {
+  return `${doneFolder(record)}/done.${action}.md`;
+}
+
+/** The record that a file is about, if the file has the name of a mark. */
+export function recordOfDone(path: string): string | undefined {
+  return DONE_FILE.test(path) ? path.replace(DONE_FILE, '.md') : undefined;
+}
+
+export function renderDone({ round, uid, action, text, by, at, note }: DoneMark): string {
+  const body = [
+    `# Action ${action} of \`${round}\` is done`,
+    quoteMarkdown(shorten(text, QUOTED_LENGTH)),
+    `Marked by ${escapeMarkdown(by)} at ${at}.`,
+    ...(note ? [quoteMarkdown(note)] : []),
+  ];
+  const data = { format: RECORD_FORMAT, round, uid, action, by, at, note };
+  return withFrontMatter(data, body.join('\n\n'));
+}
+
+export function parseDone(text: string, path: string, roundUid: string): Done {
+  const { uid, ...done } = parseFrontMatter(fileSchema, text, path, 'the mark of a done action');
+  if (uid === roundUid) return done;
+  // A deleted record leaves its number, and so its folder, to the next round.
+  throw unprocessable('invalid_record', `${path} belongs to another round with the same number.`);
+}
