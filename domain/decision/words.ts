@@ -13,6 +13,8 @@ const GAP = '\u200B';
 /** The index puts these around each match. */
 export const MARKS = ['\u0002', '\u0003'] as const;
 const MATCH = new RegExp(`${MARKS[0]}[^${MARKS[1]}]*`, 'g');
+/** A heading, or a table of contents. */
+const SIGNPOST = /^\s*#+ .*\s*$|\]\(#/;
 
 export const SMALL_WORDS: ReadonlySet<string> = new Set(
   `a about an and are as at be been but by can could did do does for from had has have how i if in
@@ -46,7 +48,13 @@ export function queryWords(query: string): string[] {
 export function snippetOf(marked: string): string | undefined {
   let best = { paragraph: '', matches: 0 };
   for (const paragraph of marked.split(/\n\s*\n/)) {
-    const matches = new Set(paragraph.match(MATCH)?.map((word) => word.toLowerCase())).size;
+    const words = paragraph.match(MATCH)?.flatMap((match) =>
+      match
+        .slice(1)
+        .toLowerCase()
+        .split(/[\s\u200B-]+/),
+    );
+    const matches = new Set(words).size * (SIGNPOST.test(paragraph) ? 0.5 : 1);
     if (matches > best.matches) best = { paragraph, matches };
   }
   if (best.matches === 0) return undefined;

@@ -90,7 +90,9 @@ export class DecisionLog {
     const kind = query.kind?.trim().toLowerCase();
     const offset = offsetAt(query.cursor);
     const words = queryWords(q);
-    const match = matching(words, 'AND');
+    // The phrase finds nothing more, but ranks those higher in which the words stand together.
+    const phrase = words.length > 1 ? ` OR ${matching([words.join(' ')], 'OR')}` : '';
+    const match = matching(words, 'AND') + phrase;
     const open = openRounds.map(({ document }) => document.path);
     const read = (indexing: Indexing | undefined): DecisionPage => {
       const selection = {

@@ -50,6 +50,18 @@ describe('a search', () => {
     expect(await find('everyone seagull')).toEqual([KITES]);
   });
 
+  it('ranks words that stand together higher, and quotes prose before a heading', async () => {
+    const { log } = logOf({
+      ...FILES,
+      'docs/adr/0003-a.md': adrText('X', '### Cold start\n\nA cold start takes long, as all know.'),
+      'docs/adr/0004-b.md': adrText('X', 'Start cold, start cold.'),
+    });
+    expect((await log.search({ q: 'cold start' })).items).toMatchObject([
+      { path: 'docs/adr/0003-a.md', snippet: 'A cold start takes long, as all know.' },
+      { path: 'docs/adr/0004-b.md' },
+    ]);
+  });
+
   it.each([
     ['Wir prüfen die Zürcher Filiale.', 'zurcher'],
     ['The resume is short.', 'résumé'],
