@@ -2,13 +2,20 @@ import { Documents, readDocumentFiles } from '../../adapters/store/documents.js'
 import type { Store } from '../../adapters/store/store.js';
 import { kindsOf } from '../../config/kinds.js';
 import { configSchema } from '../../config/schema.js';
-import { type BuiltInKind, type Kind, kindOfPath } from '../../domain/document/kinds.js';
+import { type BuiltInKind, globBase, type Kind, kindOfPath } from '../../domain/document/kinds.js';
 import type { DocumentInfo } from '../../domain/document/read.js';
-import { kindByContent, possibleSeries, usualApproval } from '../../domain/document/survey.js';
+import {
+  globsFor,
+  kindByContent,
+  possibleSeries,
+  usualApproval,
+} from '../../domain/document/survey.js';
 import { PlenumError } from '../../domain/errors.js';
 import { folderOf } from '../../domain/paths.js';
 
 const SAMPLE_SIZE = 8;
+/** Files that only look like the team's own documents. */
+const SAMPLES = /(?:^|\/)(?:tests?|testdata|fixtures|vendor|third_party)\//;
 
 export interface FoundKind {
   name: string;
@@ -25,18 +32,16 @@ export interface FoundKind {
 /** The kinds that a repository has, in the usual places and in any folder whose files show one. */
 export async function findKinds(store: Store): Promise<FoundKind[]> {
   const builtIn = kindsOf(configSchema.parse({}));
-  const all = (await store.paths?.('')) ?? [];
+  const all = ((await store.paths?.('')) ?? []).filter((path) => !SAMPLES.test(path));
   const globs = new Map<string, string[]>();
   for (const kind of builtIn) {
     const own = all.filter((path) => kindOfPath(builtIn, path) === kind);
-    const isUsed = (glob: string): boolean =>
-      own.some((path) => kindOfPath([{ ...kind, paths: [glob] }], path));
-    globs.set(
-      kind.name,
-      kind.paths.filter((glob) => !glob.startsWith('!') && isUsed(glob)),
-    );
+    globs.set(kind.name, globsFor(kind, own));
   }
-  for (const [glob, paths] of possibleSeries(all.filter((path) => !kindOfPath(builtIn, path)))) {
+  // What lies among the documents of a kind, and is none, belongs to them.
+  const homes = [...globs.values()].flat().map((glob) => `${globBase(glob)}/`);
+  const others = all.filter((path) => !homes.some((home) => path.startsWith(home)));
+  for (const [glob, paths] of possibleSeries(others)) {
     const name = await kindOfMost(store, paths, all);
     if (name) globs.get(name)?.push(glob);
   }

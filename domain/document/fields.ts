@@ -42,7 +42,11 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
     const heading = block.kind === 'heading' ? block : block.heading;
     const isTopLevel = !heading?.parent || heading.parent === title;
     // A section named by a label, such as "Estado", belongs to the head.
-    const isOwnSection = isTopLevel && labels(labelKey(heading?.key ?? '')).includes('status');
+    const isOwnSection =
+      isTopLevel &&
+      labels(labelKey(heading?.key ?? '')).some(
+        (name) => name === 'status' || convention.family === 'decision',
+      );
     const inHead = isOwnSection || isHead(heading, block.line);
     if (!inHead && ['part', 'catalogue'].includes(scopeOf(heading))) continue;
     const inBody = (name: FieldName): boolean =>
@@ -140,12 +144,13 @@ function valueSection(
   const [first, last] = [inside[0], inside.at(-1)];
   if (!first || !last || naming.name === 'deadline') return undefined;
   const field = lineField(outline, naming, first.line);
-  if (naming.name !== 'status') return field;
-  const end = offsetOf(outline, last.end - 1) + lineAt(outline, last.end - 1).length;
-  const whole = { ...field, source: outline.text.slice(field.start, end), end };
   // `Status: Draft` below the heading is a field by itself.
   const [inner] = labelledValues(lineAt(outline, first.line));
-  return inner && !wordOpening(inner.label, PRODUCT) ? undefined : whole;
+  if (inner && labelsOf(PRODUCT)(labelKey(inner.label)).some((name) => name !== 'superseded_by'))
+    return undefined;
+  if (naming.name !== 'status') return field;
+  const end = offsetOf(outline, last.end - 1) + lineAt(outline, last.end - 1).length;
+  return { ...field, source: outline.text.slice(field.start, end), end };
 }
 
 function blocksAfter(outline: Outline, index: number, belongs: (block: Block) => boolean): Block[] {

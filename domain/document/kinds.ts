@@ -58,7 +58,7 @@ export function builtInKinds(docsDir: string): Record<BuiltInKind, Kind> {
     epic: kind('epic', PRODUCT, `${docs}epics/epic-*.md`),
     kep: kind('kep', KEP, 'keps/**/README.{md,MD}'),
     adr: kind('adr', DECISION, '**/{adr,adrs,decisions}/**/*.md'),
-    rfc: kind('rfc', RFC, 'text/[0-9]*.md', '**/{rfc,rfcs}/*.md'),
+    rfc: kind('rfc', RFC, '**/{rfc,rfcs}/*.md', 'text/[0-9]*.md'),
   };
 }
 

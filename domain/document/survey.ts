@@ -4,6 +4,8 @@ import {
   documentStem,
   isPlenumsOwn,
   isTemplate,
+  type Kind,
+  kindOfPath,
   literalGlob,
   numberOfPath,
 } from './kinds.js';
@@ -12,6 +14,19 @@ import type { DocumentInfo } from './read.js';
 
 /** Words for a decision that is taken, as against one that is also built or released. */
 const LATER_STAGES = /implement|release|recommended|shipped|done|complete|final|active/;
+
+/** Those of a built-in kind's globs that find `paths`, each narrowed to the folders that it finds. */
+export function globsFor(kind: Kind, paths: string[]): string[] {
+  const globs = kind.paths.flatMap((glob) => {
+    const alone = [{ ...kind, paths: [glob] }];
+    const [, names, rest] = /^\*\*\/\{(.*?)\}(.*)/.exec(glob) ?? [];
+    const home = new RegExp(`^(?:.*?/)??(?:${names?.replaceAll(',', '|')})(?=/)`);
+    return paths
+      .filter((path) => !glob.startsWith('!') && kindOfPath(alone, path))
+      .map((path) => (names ? literalGlob(home.exec(path)?.[0] ?? '') + rest : glob));
+  });
+  return [...new Set(globs)];
+}
 
 /** The folders of numbered or telling files that may be a series of proposals, each as a glob. */
 export function possibleSeries(paths: string[]): Map<string, string[]> {

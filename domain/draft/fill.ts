@@ -25,10 +25,14 @@ export interface Blanks {
 export function fillTemplate(template: Texts, convention: Convention, blanks: Blanks): Texts {
   const { all, fields } = fieldsIn(template, convention);
   const open = convention.statuses.open?.[0] ?? 'Proposed';
-  const status = fields.status?.form === 'markdown' ? open : inCaseOf('yaml', open, convention);
+  const isYaml = fields.status
+    ? fields.status.form !== 'markdown'
+    : (template.details ?? outlineOf(template.text).frontMatter) !== undefined;
+  const status = isYaml ? inCaseOf('lower', open, convention) : open;
   const isTitle = (field: Field): boolean =>
     field.name === 'title' &&
-    (field.label === 'title' || isOwnLabel(convention, 'title', field.label));
+    ((field.label === 'title' && field.form !== 'markdown') ||
+      isOwnLabel(convention, 'title', field.label));
   const values: [Field | undefined, string][] = [
     [fields.status && firstLineOf(fields.status), status],
     [fields.date, blanks.today],

@@ -26,6 +26,14 @@ const json = async (line: string) => JSON.parse(await output(`${line} --json`));
 
 it('inspects a document', async () => {
   expect(await json(`inspect ${pathOf('kites')}`)).toEqual({
+    path: pathOf('kites'),
+    kind: 'prd',
+    state: 'open',
+    date: null,
+    authors: [],
+    supersedes: [],
+    superseded_by: [],
+    stated: ['title', 'version', 'status', 'owner', 'stakeholders'],
     title: 'Kite Rentals',
     version: '1',
     status: 'draft',

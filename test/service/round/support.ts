@@ -4,9 +4,12 @@ import type { Http } from '../../support/http.js';
 
 export const PATIENTLY = { timeout: 60_000, interval: 150 };
 
+export const roundAt = (http: Pick<Http, 'get' | 'post'>, key: string) =>
+  roundNamed(http, `prd:${key}`);
+
 /** One document's round, through the API. Every call but `attempt` must succeed. */
-export function roundAt(http: Pick<Http, 'get' | 'post'>, key: string) {
-  const url = `/v1/rounds/prd:${key}`;
+export function roundNamed(http: Pick<Http, 'get' | 'post'>, id: string) {
+  const [url, [, key]] = [`/v1/rounds/${id}`, id.split(':')];
   const attempt = (action: string, author: string, body: object = {}) =>
     http.post(`${url}/${action}`, { author, ...body });
   const succeeded = ({ status, body }: { status: number; body: Round }, expected: number) => {

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { DECISION, PRODUCT } from '../../../domain/document/convention.js';
 import { fingerprint } from '../../../domain/document/fingerprint.js';
 import { CURRENT_HASH_VERSION } from '../../../domain/document/hash-version.js';
 import { writeFields } from '../../../domain/document/write.js';
+import { sha256 } from '../../../domain/hash.js';
 import { CORPUS, digestOf } from './hash-corpus.js';
 
 /** Computed by the build of release 0.3.0. Records hold such hashes, so never compute them anew. */
@@ -32,6 +34,23 @@ describe('version 1', () => {
     expect(fingerprint(draft!, 1).hash).not.toBe(fingerprint(approved!, 1).hash);
     expect(fingerprint(draft!, 2).hash).toBe(fingerprint(approved!, 2).hash);
   });
+});
+
+it('version 2 gives the hashes that it gave when it was made', () => {
+  const digests = [PRODUCT, DECISION].map((convention) =>
+    sha256(
+      Object.values(CORPUS)
+        .flat()
+        .map((text) => digestOf(fingerprint(text, 2, { convention })))
+        .join(),
+    ).slice(0, 16),
+  );
+  expect(digests).toMatchInlineSnapshot(`
+    [
+      "531852ff3a6a4df7",
+      "96ed851b53ff05a9",
+    ]
+  `);
 });
 
 it('the current version is the default, and leaves out every field that a round writes', () => {

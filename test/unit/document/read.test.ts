@@ -5,14 +5,14 @@ import { decodeText } from '../../../domain/text.js';
 
 const fixture = (name: string) =>
   decodeText(readFileSync(new URL(`../../fixtures/document/${name}`, import.meta.url)), name).text;
-const expected: Record<string, { summary_has: string[]; warnings_have?: string[] }> = JSON.parse(
+const expected: Record<string, { summary_has?: string[]; warnings_have?: string[] }> = JSON.parse(
   fixture('expected.json'),
 );
 const below = (text: string) => readDocument(`# Kites\n\n${text}\n`);
 
 it.each(Object.entries(expected))(
   'reads %s',
-  (name, { summary_has, warnings_have = [], ...fields }) => {
+  (name, { summary_has = [], warnings_have = [], ...fields }) => {
     const document = readDocument(fixture(name));
     expect(document).toMatchObject(fields);
     for (const words of summary_has) expect(document.summary).toContain(words);

@@ -1,0 +1,267 @@
+import { describe, expect, it } from 'vitest';
+import { kindsOf } from '../../../config/kinds.js';
+import { parseConfig } from '../../../config/load.js';
+import { fingerprint } from '../../../domain/document/fingerprint.js';
+import { kindNoun } from '../../../domain/document/kind-noun.js';
+import { keyOfPath, kindNamed, kindOfPath } from '../../../domain/document/kinds.js';
+import { readDocument } from '../../../domain/document/read.js';
+import { resolveReference } from '../../../domain/document/references.js';
+import { beforeSuperseding, markSuperseded } from '../../../domain/document/supersede.js';
+import { writeFields } from '../../../domain/document/write.js';
+
+const kindsIn = (yaml = '') => kindsOf(parseConfig(yaml, 'plenum.yaml'));
+const as = (kind: string, path = 'docs/adr/0007-use-queues.md', details?: string) => ({
+  convention: kindNamed(kindsIn(), kind).convention,
+  path,
+  details,
+});
+const adr = (text: string) => readDocument(text, as('adr'));
+
+describe('the kind of a path', () => {
+  it.each([
+    ['docs/prd/kites.md', 'prd'],
+    ['docs/prd/email-template.md', 'prd'],
+    ['docs/epics/epic-4.md', 'epic'],
+    ['doc/architecture/decisions/0007-queues.md', 'adr'],
+    ['docs/adr/0012-email-template.md', 'adr'],
+    ['text/0031-tide-alerts.md', 'rfc'],
+    ['keps/harbour/42-berths/README.md', 'kep'],
+    ['docs/adr/README.md', undefined],
+    ['docs/adr/index.md', undefined],
+    ['docs/adr/adr-template-minimal.md', undefined],
+    ['docs/adr/ADR-000-template.md', undefined],
+    ['docs/adr/templates/long.md', undefined],
+    ['docs/adr/queues.discussion.md', undefined],
+    ['docs/adr/.0001-secret.md', undefined],
+    ['.private/adr/0001-secret.md', undefined],
+    ['node_modules/a/adr/0001-a.md', undefined],
+    ['keps/README.md', undefined],
+    ['keps/NNNN-kep-template/README.md', undefined],
+  ])('%s is %s', (path, name) => {
+    expect(kindOfPath(kindsIn(), path)?.name).toBe(name);
+  });
+
+  it('is the first configured kind that matches, which starts from `like` and `rounds`', () => {
+    const kinds = kindsIn(`
+      rounds: { days: 9, stakeholders: [ann] }
+      kinds:
+        security-adr: { like: adr, paths: docs/adr/security/*.md, stakeholders: [bo] }
+        memo: { paths: ['**/*.md', '!docs/adr/**'] }
+        prd: { paths: [.claude/prds/*.md] }`);
+    expect(kindOfPath(kinds, 'docs/adr/security/1.md')).toMatchObject({
+      name: 'security-adr',
+      rounds: { days: 9, stakeholders: ['bo'] },
+    });
+    const names = ['docs/adr/1.md', 'a/b.md', '.claude/prds/a.md', 'docs/reviews/memo-b-1.md'];
+    expect(names.map((path) => kindOfPath(kinds, path)?.name)).toEqual([
+      'adr',
+      'memo',
+      'prd',
+      undefined,
+    ]);
+  });
+
+  it.each([
+    ['memo: {}', 'needs `paths`'],
+    ['My Kind: { paths: [a/*.md] }', 'cannot name a kind'],
+    ['adr: { paths: [../a/*.md] }', 'inside the workspace'],
+    ['adr: { statuses: { approved: "a: b" } }', 'no marks'],
+    ['adr: { like: pep }', 'kinds.adr.like'],
+  ])('refuses the configuration %s', (kind, cause) => {
+    expect(() => kindsIn(`kinds:\n  ${kind}`)).toThrow(cause);
+  });
+});
+
+it('names kinds and keys', () => {
+  expect(['prd', 'epic', 'security-adr'].map(kindNoun)).toEqual(['PRD', 'Epic', 'Security ADR']);
+  expect(['a/ADR 7 Café.md', 'k/42-Berths/README.md'].map(keyOfPath)).toEqual([
+    'adr-7-cafe',
+    '42-berths',
+  ]);
+  expect(keyOfPath('a/0001-队列.md')).toMatch(/^0001-[\da-f]{8}$/);
+  expect(keyOfPath('a/0001-队列.md')).not.toBe(keyOfPath('a/0001-缓存.md'));
+});
+
+it.each([
+  ['adr', '# 7. Use queues', 'Use queues'],
+  ['adr', '# ADR-007: Use queues', 'Use queues'],
+  ['adr', '## [ADR 7] Use queues\n## Options', 'Use queues'],
+  ['adr', '# 0007 - Use queues', 'Use queues'],
+  ['adr', '# 2030 roadmap', '2030 roadmap'],
+  ['adr', '# 3-tier queues', '3-tier queues'],
+  ['adr', "---\ntitle: 'ADR007: Queue it'\n---\n## Context", 'Queue it'],
+  ['adr', '# ADR 7\n\n## Title\n\nQueue it\n', 'Queue it'],
+  ['rfc', '- Feature Name: `queues`\n\n# Summary', 'queues'],
+  ['rfc', '## Queue it\n\n- Feature Name: `queues`\n\n## Summary', 'queues'],
+  ['rfc', '- Feature Name: N/A\n\n# Summary\n\n# Motivation', 'Use queues'],
+  ['rfc', '# RFC: Queue it\n\n## Summary', 'Queue it'],
+])('the %s %j has the title %s', (kind, text, title) => {
+  expect(readDocument(text, as(kind)).title).toBe(title);
+});
+
+describe('a status', () => {
+  it.each([
+    ['## Status\n\nProposed', 'proposed', 'open'],
+    [
+      '## Context\n\nA.\n\n## Decision\n\nB.\n\n## Status\n\n**Accepted** (2030-01-02)',
+      'accepted',
+      'approved',
+    ],
+    ['## Status\n\n~~Accepted~~ Superseded by [9](0009-a.md)', 'superseded', 'superseded'],
+    ['## Status\n\nAccepted\n\nSuperceded by [9](0009-a.md)', 'accepted', 'superseded'],
+    ['## Status\n\n2030-01-02 Rejected', 'rejected', 'rejected'],
+    ['## Estado\n\nAceptado', 'aceptado', 'approved'],
+    ['* Status: on hold', 'on hold', 'postponed'],
+    ['**Status**\n\nNot accepted', 'not accepted', 'rejected'],
+    ['| Status | Date |\n|-|-|\n| Accepted | 2030-01-02 |', 'accepted', 'approved'],
+    ['| Status | Accepted |\n|-|-|\n| **RFC #** | 7 |', 'accepted', 'approved'],
+  ])('is read from %j', (text, status, state) => {
+    expect(adr(`# 7. Queues\n\n${text}\n`)).toMatchObject({ status, state, warnings: [] });
+  });
+
+  it.each([
+    ['## Status\n\nPartly superseded', 'not a known word'],
+    ['**Status:** Approved vendors only.', 'not a known word'],
+    ['## Status\n\n{proposed | accepted}', 'not a known word'],
+    ['- Status: Proposed | Accepted | Rejected', 'more than one'],
+    ['## Status\n\nProposed on 2030-01-02\n\nAccepted on 2030-02-03', 'more than one'],
+    ['## Context\n\nA.\n\n### Lamps\n\n**Status:** Done', 'line 9 is not in'],
+  ])('is neither guessed nor written in %j', (below, warning) => {
+    const text = `# 7. Queues\n\n${below}\n`;
+    expect(adr(text)).toMatchObject({
+      state: 'unknown',
+      warnings: [expect.stringContaining(warning)],
+    });
+    expect(writeFields(text, { status: 'Accepted' }, as('adr'))).toEqual({
+      text,
+      missing: ['status'],
+    });
+  });
+
+  it('is read and written in a kind’s own label and words', () => {
+    const [{ convention }] = kindsIn(`kinds:
+      besluit: { paths: a/*.md, fields: { status: Toestand }, statuses: { open: Voorstel, approved: Besloten } }`);
+    const text = '# Rijen\n\nToestand: Voorstel\n';
+    expect(readDocument(text, { convention }).state).toBe('open');
+    const status = convention.statuses.approved![0];
+    expect(writeFields(text, { status }, { convention }).text).toContain('Toestand: Besloten\n');
+  });
+
+  it('is not stated by an RFC that has none, unless a notice casts doubt', () => {
+    expect(readDocument('# Queues\n', as('rfc'))).toMatchObject({
+      state: 'approved',
+      stated: ['title'],
+    });
+    const withdrawn = readDocument('## This RFC was later withdrawn\n\n## Summary\n', as('rfc'));
+    expect(withdrawn).toMatchObject({
+      state: 'unknown',
+      warnings: [expect.stringContaining('notice')],
+    });
+  });
+});
+
+it('writes no deadline over a sentence', () => {
+  const text = '# Kites\n\n**Review deadline:** before the lamps are lit\n';
+  expect(writeFields(text, { deadline: '2030-01-15' }).text).toBe(text);
+  expect(fingerprint(text.replace('lit', 'out')).hash).not.toBe(fingerprint(text).hash);
+});
+
+it.each([
+  ['2030-01-20T00:00:00Z', '2030-01-20'],
+  ['20th January 2030', '2030-01-20'],
+  ['Jan 20, 2030', '2030-01-20'],
+  ['20.01.2030', '2030-01-20'],
+  ['01/02/2030', null],
+  ['2030-19-19', null],
+])('reads the date %s as %s, or warns', (written, date) => {
+  const read = adr(`# Queues\n\nDate: ${written}\n`);
+  expect(read.date).toBe(date);
+  expect(read.warnings).toHaveLength(date ? 0 : 1);
+});
+
+it('reads people by handle or by a known name, and reports the rest', () => {
+  const text = '# Q\n\n* Author: Ann Lee\n* Deciders: Bo Park, @cy, Dee Ray\n* Consulted: @eve\n';
+  const loginOf = (name: string) => ({ 'Ann Lee': 'ann', 'Bo Park': 'bo' })[name];
+  expect(readDocument(text, { ...as('adr'), loginOf })).toMatchObject({
+    owner: 'ann',
+    stakeholders: ['bo', 'cy', 'eve'],
+    warnings: [expect.stringContaining('"Dee Ray"')],
+  });
+});
+
+describe('superseding', () => {
+  const paths = new Set([
+    ...['0004-paper tickets', '0005-a', '0007-use-queues'].map((name) => `docs/adr/${name}.md`),
+    'keps/a/42-berths/README.md',
+  ]);
+
+  it.each([
+    [
+      '- Supersedes: [4](0004-paper%20tickets.md#top) and ADR-0005',
+      ['0004-paper tickets', '0005-a'],
+    ],
+    ['## Status\n\nAccepted. This replaces [A](./0005-a.md), as [4](x.md) foresaw.', ['0005-a']],
+    ['## Status\n\nAccepted\n\nSupercedes [5. A](0005-a.md)', ['0005-a']],
+    ['## Status\n\nAccepted\n\nPartially supersedes [A](0005-a.md)', []],
+    ['## Status\n\nAccepted\n\nSupersedes [A](0005-a.md) in part', []],
+    ['## Status\n\nAccepted\n\nAmends [A](0005-a.md)', []],
+    ['## Context\n\nThe new queue\nsupersedes [A](0005-a.md).', []],
+    ['- Supersedes: RFC 5', [undefined]],
+    ['- Supersedes: [A](../../../0005-a.md)', [undefined]],
+  ])('is read from %j', (text, names) => {
+    const found = adr(`# Queues\n\n${text}\n`).supersedes.map((reference) =>
+      resolveReference(reference, 'docs/adr/0007-use-queues.md', paths),
+    );
+    expect(found).toEqual(names.map((name) => name && `docs/adr/${name}.md`));
+  });
+
+  it.each(['/keps/a/42-berths', 'KEP-42', '42-berths'])('finds a KEP by %s', (reference) => {
+    expect(resolveReference(reference, 'keps/b/50-new/README.md', paths)).toBe(
+      'keps/a/42-berths/README.md',
+    );
+  });
+
+  const successor = { path: 'docs/adr/0009-phones (new).md', title: 'Phones | [apps]' };
+  const link = '(0009-phones%20%28new%29.md)';
+  it.each([
+    ['# A\n\n## Status\n\nAccepted\n', `\nSuperseded by [Phones \\| \\[apps\\]]${link}\n`],
+    ['# A\r\n\r\n- Status: Accepted on 2030-01-20\r\n', `]${link}; Accepted on 2030-01-20\r\n`],
+    [
+      "---\nstatus: 'accepted' # ours\n---\n# A\n",
+      `'superseded by [0009-phones-new]${link}' # ours`,
+    ],
+  ])('marks %j, in a way that can be told from an edit', (text, mark) => {
+    const marked = markSuperseded(text, successor, as('adr'))!.text;
+    expect(marked).toContain(mark);
+    expect(adr(marked)).toMatchObject({
+      state: 'superseded',
+      superseded_by: [link.slice(1, -1)],
+      warnings: [],
+    });
+    const hashOf = (each: string) => fingerprint(each, 2, as('adr')).hash;
+    expect(beforeSuperseding(marked, as('adr')).map((before) => hashOf(before.text))).toEqual([
+      hashOf(text),
+    ]);
+  });
+
+  it.each(['', 'superseded-by:\n', 'superseded-by: # none\n- n/a\nstage: beta\n'])(
+    'marks a KEP whose file ends in %j',
+    (end) => {
+      const setting = as('kep', 'keps/a/42-berths/README.md', `status: implemented\n${end}`);
+      const { details } = markSuperseded(
+        '# B',
+        { path: 'keps/b/50-new/README.md', title: 'N' },
+        setting,
+      )!;
+      expect(readDocument('# B', { ...setting, details })).toMatchObject({
+        status: 'replaced',
+        superseded_by: ['/keps/b/50-new'],
+        warnings: [],
+      });
+      const hashes = beforeSuperseding('# B', { ...setting, details }).map(
+        (before) => fingerprint('# B', 2, { ...setting, ...before }).hash,
+      );
+      expect(hashes).toContain(fingerprint('# B', 2, setting).hash);
+    },
+  );
+});
