@@ -16,6 +16,7 @@ import {
   type ParticipantConfig,
 } from '../config/participants.js';
 import { configuredSecrets, type Environment } from '../config/secrets.js';
+import type { Kind } from '../domain/document/kinds.js';
 import { durationMs } from '../domain/duration.js';
 import { unprocessable } from '../domain/errors.js';
 import { BUILT_IN_PERSONAS } from '../domain/participant/personas/built-in.js';
@@ -79,6 +80,7 @@ export interface ParticipantContext {
   models?: Models;
   /** Where the built-in reviewers look for a document's template and for what it links to. */
   store?: Store;
+  kinds?: readonly Kind[];
 }
 
 export function createParticipants(
@@ -88,6 +90,7 @@ export function createParticipants(
     workspace,
     metrics,
     store,
+    kinds,
     models = createModels(config, env, metrics),
   }: ParticipantContext,
 ): Participants {
@@ -106,7 +109,7 @@ export function createParticipants(
       case 'checklist': {
         const persona = entry.checklist ? undefined : BUILT_IN_PERSONAS.get(name);
         return persona
-          ? builtInParticipant(name, persona, store)
+          ? builtInParticipant(name, persona, store, kinds)
           : checklistParticipant(name, entry.checklist ?? []);
       }
       case 'model': {

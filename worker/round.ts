@@ -69,6 +69,7 @@ export const wireRounds: SubjectWiring = async (worker) => {
 function roundContext(worker: WorkerContext): RoundContext {
   const { config, env, store, metrics, workspace, temporal } = worker;
   const { people } = config;
+  const kinds = kindsOf(config);
   const models = createModels(config, env, metrics);
   const forge = createForge(config, env, metrics);
   const notifiers = createNotifiers(config, env);
@@ -103,7 +104,7 @@ function roundContext(worker: WorkerContext): RoundContext {
       );
     },
     notifiers,
-    participants: createParticipants(config, { env, workspace, models, store }),
+    participants: createParticipants(config, { env, workspace, models, store, kinds }),
     models,
     rounds: {
       holderOf: (name, asker) => holderOf(temporal, name, asker),
@@ -117,7 +118,7 @@ function roundContext(worker: WorkerContext): RoundContext {
     publicUrl: config.public_url,
     calendar: { workingWeek: config.working_week, holidays: config.holidays },
     channels,
-    kinds: kindsOf(config).map((kind) => {
+    kinds: kinds.map((kind) => {
       const { stakeholders, signoff: rule } = kind.rounds;
       return { ...kind, defaults: { settings: settingsOf(kind), stakeholders, rule } };
     }),

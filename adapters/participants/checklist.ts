@@ -1,3 +1,4 @@
+import type { Kind } from '../../domain/document/kinds.js';
 import { builtInReviewer } from '../../domain/participant/built-in-reviewer.js';
 import { checklistReviewer } from '../../domain/participant/checklist.js';
 import { readPage } from '../../domain/participant/faults/page.js';
@@ -12,7 +13,12 @@ export function checklistParticipant(name: string, checklist: ChecklistPoint[]):
 }
 
 /** Without a store, it checks only what the text itself shows. */
-export function builtInParticipant(name: string, persona: Persona, store?: Store): Participant {
+export function builtInParticipant(
+  name: string,
+  persona: Persona,
+  store?: Store,
+  kinds: readonly Kind[] = [],
+): Participant {
   const reviewer = builtInReviewer(name, persona);
   return {
     name,
@@ -21,7 +27,7 @@ export function builtInParticipant(name: string, persona: Persona, store?: Store
       const page = readPage(review.proposal);
       const isPlaced = store && review.path !== undefined && persona.readsRepository;
       const surroundings = isPlaced
-        ? await readSurroundings(store, review.path ?? '', page)
+        ? await readSurroundings(store, review.path ?? '', page, kinds)
         : { files: new Map() };
       return reviewer(review, page, surroundings);
     },

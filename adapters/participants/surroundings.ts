@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isPlenumsOwn } from '../../domain/document/kinds.js';
+import { isPlenumsOwn, type Kind, kindOfPath } from '../../domain/document/kinds.js';
 import { PlenumError } from '../../domain/errors.js';
 import type { LinkedFile, Surroundings } from '../../domain/participant/faults/fault.js';
 import { readPage, type Page } from '../../domain/participant/faults/page.js';
@@ -97,8 +97,11 @@ async function templateOf(
   path: string,
   page: Page,
   beside: string[],
+  configured?: string,
 ): Promise<Surroundings['template']> {
-  const own = beside.filter((each) => TEMPLATE_NAME.test(posix.basename(each)));
+  const own = configured
+    ? [configured]
+    : beside.filter((each) => TEMPLATE_NAME.test(posix.basename(each)));
   const outer = OUTER_TEMPLATES.slice(0, numberOf(path) >= 0 ? undefined : 1);
   const paths = own.length > 0 ? own : outer.map((name) => posix.join(path, '../..', name));
   let best: Surroundings['template'];
@@ -125,6 +128,7 @@ export async function readSurroundings(
   store: Store,
   path: string,
   page: Page,
+  kinds: readonly Kind[],
 ): Promise<Surroundings> {
   const hasKind = !isPlenumsOwn(path);
   const beside = hasKind ? await documentsBeside(store, path) : [];
@@ -137,7 +141,7 @@ export async function readSurroundings(
   }
   if (!hasKind) return { files };
 
-  const template = await templateOf(store, path, page, beside);
+  const template = await templateOf(store, path, page, beside, kindOfPath(kinds, path)?.template);
   const number = numberOf(path);
   if (!(number > 0)) return { files, template };
   const numbered = beside

@@ -37,11 +37,19 @@ describe('in a folder', () => {
         'text/0033-done.md': fixture('text/0032-seat-maps.md'),
         'memos/a/plan.md': PROPOSED,
         'memos/b/plan.md': PROPOSED,
+        'memos/a/tides.md': PROPOSED,
+        'forms/memo.md': `${PROPOSED}\n## Costs\n\nWhat does it cost?\n`,
         'notes/loose.md': PROPOSED,
       },
       config: {
         rounds: { stakeholders: ['ann'] },
-        kinds: { 'team-memo': { paths: ['memos/**/*.md'], stakeholders: ['bo'] } },
+        kinds: {
+          'team-memo': {
+            paths: ['memos/**/*.md'],
+            stakeholders: ['bo'],
+            template: 'forms/memo.md',
+          },
+        },
       },
     });
   });
@@ -144,6 +152,12 @@ describe('in a folder', () => {
       (await open({ path: 'memos/b/plan.md', document_type: 'team-memo', document_key: 'b' }))
         .status,
     ).toBe(201);
+  });
+
+  it("lets the reviewers check a document against its kind's template", async () => {
+    await open({ path: 'memos/a/tides.md', agents: ['architect', 'security', 'pragmatist'] });
+    const missed = expect.objectContaining({ text: expect.stringContaining('Costs') });
+    await roundNamed(service, 'team-memo:tides').until({ items: expect.arrayContaining([missed]) });
   });
 
   it.each([
