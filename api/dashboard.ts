@@ -11,6 +11,8 @@ const PAGES = [
   '/discussions/*',
   '/rounds',
   '/rounds/*',
+  '/decisions',
+  '/decisions/*',
   '/diagrams',
   '/runs/*',
   '/files/*',

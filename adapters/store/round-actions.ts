@@ -29,10 +29,10 @@ export async function readActions(
     if (!holder) continue;
     try {
       const text = readText((await readExisting(holder, mark)).bytes, mark);
-      action.done = parseDone(text, mark, record.uid);
+      action.done = parseDone(text, mark, { uid: record.uid, text: action.text });
     } catch (error) {
       if (!(error instanceof PlenumError) || error.problem.status >= 500) throw error;
-      const advice = `${action.id} counts as open until that file is corrected or deleted.`;
+      const advice = `${action.id} counts as open. Delete that file to mark it again.`;
       problems.set(action.id, `${error.message} ${advice}`);
     }
   }

@@ -7,7 +7,7 @@ import type {
   RoundRow,
   Stakeholder,
 } from '../../domain/round/schemas.js';
-import { standingOf } from '../../domain/round/templates/text.js';
+import { standingOf, versionedTitle } from '../../domain/round/templates/text.js';
 import { table } from './table.js';
 
 const BRIEF_TEXT_LENGTH = 70;
@@ -72,8 +72,7 @@ function overview(round: Round): string {
     ['Record', record],
   ];
   const known = facts.filter((fact): fact is string[] => Boolean(fact[1]));
-  const version = document.version_assumed ? '' : ` v${document.version}`;
-  return section(`${round.id}: ${document.title}${version}`, table(known));
+  return section(`${round.id}: ${versionedTitle(document)}`, table(known));
 }
 
 function relatedDecisions({ related = [] }: Round): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { unprocessable } from '../errors.js';
+import { sha256 } from '../hash.js';
 import { escapeMarkdown, quoteMarkdown } from '../markdown.js';
 import { shorten } from '../words.js';
 import { parseFrontMatter, withFrontMatter } from './record.js';
@@ -8,7 +9,7 @@ import { type Done, doneSchema } from './schemas.js';
 
 const QUOTED_LENGTH = 1000;
 const DONE_FILE = /\/done\.A\d+\.md$/;
-const fileSchema = doneSchema.extend({ uid: z.string() });
+const fileSchema = doneSchema.extend({ uid: z.string(), text_hash: z.string() });
 
 /** Says that one action of one round is done. */
 export interface DoneMark extends Done {
@@ -40,13 +41,27 @@ export function renderDone({ round, uid, action, text, by, at, note }: DoneMark)
     `Marked by ${escapeMarkdown(by)} at ${at}.`,
     ...(note ? [quoteMarkdown(note)] : []),
   ];
-  const data = { format: RECORD_FORMAT, round, uid, action, by, at, note };
+  const data = { format: RECORD_FORMAT, round, uid, action, text_hash: sha256(text), by, at, note };
   return withFrontMatter(data, body.join('\n\n'));
 }
 
-export function parseDone(text: string, path: string, roundUid: string): Done {
-  const { uid, ...done } = parseFrontMatter(fileSchema, text, path, 'the mark of a done action');
-  if (uid === roundUid) return done;
+/** A mark counts only for the action that it was made for, whatever now has that number. */
+export function parseDone(
+  file: string,
+  path: string,
+  action: Pick<DoneMark, 'uid' | 'text'>,
+): Done {
+  const { uid, text_hash, ...done } = parseFrontMatter(
+    fileSchema,
+    file,
+    path,
+    'the mark of a done action',
+  );
   // A deleted record leaves its number, and so its folder, to the next round.
-  throw unprocessable('invalid_record', `${path} belongs to another round with the same number.`);
+  if (uid !== action.uid)
+    throw unprocessable('invalid_record', `${path} belongs to another round with the same number.`);
+  // Editing a note in the record can move the numbers of the actions after it.
+  if (text_hash !== sha256(action.text))
+    throw unprocessable('invalid_record', `${path} was made for an action with another text.`);
+  return done;
 }

@@ -17,7 +17,7 @@ export function describeFact(fact: Fact): string {
     case 'proposal_accepted':
       return `Accepted proposal ${fact.proposal}, which made version ${fact.version}`;
     case 'document_changed':
-      return `The document changed; it is at version ${fact.version}`;
+      return `The document changed${fact.version ? `; it is at version ${fact.version}` : ''}`;
     case 'added':
       return `Added ${fact.login}`;
     case 'removed':

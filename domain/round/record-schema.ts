@@ -65,7 +65,7 @@ const factSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['feedback_closed', 'signoff_expired']) }),
   z.object({ kind: z.literal('resolved'), item: text, status: z.enum(words.RESOLUTIONS), reason }),
   z.object({ kind: z.literal('proposal_accepted'), proposal: number, version: text }),
-  z.object({ kind: z.literal('document_changed'), version: text }),
+  z.object({ kind: z.literal('document_changed'), version: text.optional() }),
   /** The reason is that of a block which the removal lifted. */
   z.object({ kind: z.enum(['added', 'removed']), login: text, reason }),
   z.object({ kind: z.literal('signoff_requested'), reason }),

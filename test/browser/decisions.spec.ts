@@ -101,7 +101,10 @@ test('an ADR goes from the log to a round, and leaves an action', async ({ visit
   const mara = await visit('mara', `/decisions/${PROPOSED}`);
   await completeDialog(mara, 'Open a round', { Stakeholders: 'ann, bo' });
   await expect(card(mara, 'Related decisions')).toContainText('Dyneema tethers');
-  await expect(mara.getByRole('main')).not.toContainText(/version 1/i);
+  plenum.folder.write(PROPOSED, `${plenum.folder.read(PROPOSED)}\nEach reel has a brake.\n`);
+  await mara.getByRole('tab', { name: 'History' }).click();
+  await expect(mara.getByRole('main')).toContainText('The document changed');
+  await expect(mara.getByRole('main')).not.toContainText(/version 1|PRD|epic/i);
 
   await act('request-signoff', { author: 'mara' });
   await act('votes', { author: 'bo', decision: 'block', note: 'Reels jam with sand.' });

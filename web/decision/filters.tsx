@@ -7,6 +7,11 @@ import { kindOptions, STATES } from './looks.js';
 
 const NAMES = ['q', 'kind', 'state', 'person'] as const;
 
+interface Bound {
+  value: string;
+  onChange(event: { target: { value: string } }): void;
+}
+
 /** The filter is kept in the address, so that it survives a reload and can be shared. */
 export function useFilter(): DecisionFilter {
   const search = useSearch();
@@ -43,10 +48,9 @@ export function Filters(): ReactNode {
   useEffect(() => setDraft(filter), [filter]);
 
   /** The log finds whole words only, so typed text waits until the form is sent. */
-  const bound = (name: keyof DecisionFilter, take: (changed: DecisionFilter) => void) => ({
+  const bound = (name: keyof DecisionFilter, take: (changed: DecisionFilter) => void): Bound => ({
     value: draft[name] ?? '',
-    onChange: ({ target }: { target: { value: string } }) =>
-      take({ ...draft, [name]: target.value }),
+    onChange: ({ target }) => take({ ...draft, [name]: target.value }),
   });
   const states = Object.entries(STATES).map(([state, { label }]): [string, string] => [
     state,

@@ -33,7 +33,12 @@ function Approve({ contentHash }: { contentHash: string }): ReactNode {
         You approve {!version_assumed && `version ${version} of `}“{title}”. If its text changes
         before the verdict, you will be asked again.
       </p>
-      <TextArea label="Note" name="note" rows={2} />
+      <TextArea
+        label="Note"
+        name="note"
+        rows={2}
+        hint="“ACTION: @name …” waits in that person's inbox once the round has closed."
+      />
     </FormDialog>
   );
 }

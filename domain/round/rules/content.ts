@@ -48,7 +48,8 @@ export function lookAtDocument(round: Draft): void {
   const since = content.since > before.checkedAt ? content.since : before.checkedAt;
   round.content = { ...content, since: isSame ? before.since : since };
   if (isSame) return;
-  addToHistory(round, { at: since }, { kind: 'document_changed', version: content.version });
+  const version = content.versionAssumed ? undefined : content.version;
+  addToHistory(round, { at: since }, { kind: 'document_changed', version });
   if (round.stage !== 'signoff') return;
 
   const signed = round.members.map((member) => standingBallot(member)?.hash);

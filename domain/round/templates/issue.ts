@@ -76,7 +76,7 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
   const facts = [
     `**Document Key:** \`${round.id}\``,
     `**Document:** ${link(text(document.path), fileUrl(document.path))}`,
-    `**Version:** ${text(document.version)}`,
+    !document.version_assumed && `**Version:** ${text(document.version)}`,
     `**Owner:** ${mention(round.owner)}`,
     `**Status:** ${STATUS[round.outcome ?? stage]}`,
     round.record && `**Record:** ${text(round.record)}`,

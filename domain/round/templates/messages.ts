@@ -4,7 +4,7 @@ import type { Brief } from '../brief.js';
 import type { Notice, WorkflowDocsOutcome } from '../effects.js';
 import { counted, listed, fitBytes } from '../../words.js';
 import { describeRule } from '../tally.js';
-import { bullets, type Escape, itemLine, link, paragraphs } from './text.js';
+import { bullets, type Escape, itemLine, link, paragraphs, versionedTitle } from './text.js';
 
 /** How much of a message proposed wording may fill. */
 const PROPOSED_SHARE = 0.75;
@@ -45,7 +45,7 @@ export function workflowDocsComment(outcome: WorkflowDocsOutcome, markup: Markup
 
 function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinity): Message {
   const { document } = round;
-  const name = `${escape(document.title)} v${escape(document.version)} (${escape(document.path)})`;
+  const name = `${escape(versionedTitle(document))} (${escape(document.path)})`;
   const due = notice.deadlineShown;
   const wanted = notice.stage === 'signoff' ? 'sign-off' : 'feedback';
   const howTo = howToRespond(round, notice);

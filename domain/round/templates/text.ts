@@ -23,8 +23,13 @@ export function link(label: string, url: string): string {
   return `[${label}](${target.replaceAll('(', '%28').replaceAll(')', '%29')})`;
 }
 
+/** Such as "Kite Rentals v2". Most RFCs and ADRs state no version, and are given none. */
+export function versionedTitle({ title, version, version_assumed }: Round['document']): string {
+  return version_assumed ? title : `${title} v${version}`;
+}
+
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {
-  return `${kindNoun(document.type)} Review: ${document.title} v${document.version}`;
+  return `${kindNoun(document.type)} Review: ${versionedTitle(document)}`;
 }
 
 /** Such as "approved, 2024-03-01". */

@@ -205,7 +205,8 @@ describe('on GitHub', () => {
     });
     const { number } = body.issue;
     expect(await github.issue(number)).toMatchObject({
-      title: expect.stringMatching(/^ADR Review: Queues/),
+      title: 'ADR Review: Queues',
+      body: expect.not.stringMatching(/Version:|\bv1\b|PRD/),
       labels: expect.arrayContaining(['type:adr-review']),
     });
     const round = roundNamed(service, `adr:${key}`);

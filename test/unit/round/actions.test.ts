@@ -22,6 +22,7 @@ it.each([
   ['- **ACTION:** @dee call\n- **Todo**: @BO write', ['dee: @dee call', 'bo: @BO write']],
   ['ACTION: @cy call\nACTION: write', ['cy: @cy call', 'mara: write']],
   ['ACTION: @all read it', ['mara: @all read it']],
+  ['ACTION: @acme/security audit it', ['mara: @acme/security audit it']],
   ['ACTION: upgrade `@types/node`', ['mara: upgrade `@types/node`']],
   ['`ACTION: @cy call`', []],
   ['```\nACTION: @cy call\n```', []],
@@ -46,9 +47,11 @@ it('numbers the notes first, and takes only deferred items', () => {
   ]);
 });
 
-it('reads back a mark with any note, but not for another round', () => {
+it('reads back a mark with any note, but not for another round or action', () => {
   const done = { by: 'cy', at: '2030-01-02T03:04:05.000Z', note: '---\nby: "eve"\n<b>\u2028' };
   const file = renderDone({ ...done, round: 'prd:kites:1', uid: 'u1', action: 'A1', text: 'Call' });
-  expect(parseDone(file, 'mark.md', 'u1')).toEqual(done);
-  expect(() => parseDone(file, 'mark.md', 'u2')).toThrow('mark.md belongs to another round');
+  const readFor = (uid: string, text: string) => parseDone(file, 'mark.md', { uid, text });
+  expect(readFor('u1', 'Call')).toEqual(done);
+  expect(() => readFor('u2', 'Call')).toThrow('mark.md belongs to another round');
+  expect(() => readFor('u1', 'Write')).toThrow('mark.md was made for an action with another text');
 });
