@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { readExisting } from '../adapters/store/store.js';
+import { kindsOf } from '../config/kinds.js';
+import { detailsPath, type Kind, kindOfPath } from '../domain/document/kinds.js';
 import { notFound } from '../domain/errors.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../domain/page.js';
 import { isPrivatePath, workspacePath } from '../domain/paths.js';
@@ -14,7 +16,15 @@ function isServed(path: string): boolean {
   );
 }
 
+/** Whoever is asked to sign a document must be able to read all of it, wherever its kind puts it. */
+function isDocumentFile(kinds: Kind[], path: string): boolean {
+  const isDetails = kinds.some(({ convention }) => detailsPath(convention, path) === path);
+  return isDetails ? !isPrivatePath(path) : kindOfPath(kinds, path) !== undefined;
+}
+
 export const fileRoutes: Routes = async (app, { context }) => {
+  const kinds = kindsOf(context.config);
+
   app.get(
     '/v1/files',
     {
@@ -45,14 +55,14 @@ export const fileRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = workspacePath(request.params.path);
-      if (!isServed(path)) {
+      if (!isServed(path) && !isDocumentFile(kinds, path)) {
         throw notFound(
           'file_not_served',
-          'Only .md, .mmd and .puml files outside hidden folders are served. Check the path.',
+          'Only the documents of a kind, and .md, .mmd and .puml files outside hidden folders, are served. Check the path.',
         );
       }
       const text = readText((await readExisting(context.store, path)).bytes, path);
-      const type = /\.md$/i.test(path) ? 'text/markdown' : 'text/plain';
+      const type = /\.(md|markdown)$/i.test(path) ? 'text/markdown' : 'text/plain';
       return reply.type(`${type}; charset=utf-8`).send(text);
     },
   );

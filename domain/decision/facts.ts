@@ -1,4 +1,5 @@
 import { type Discussion, discussionRow } from '../discussion/discussion.js';
+import { paragraphsOf } from '../discussion/prose.js';
 import type { DocumentInfo } from '../document/read.js';
 import type { Duty, ListedDiscussion } from '../inbox/work.js';
 import { oneLine } from '../markdown.js';
@@ -12,6 +13,7 @@ import { shorten } from '../words.js';
 import { type DecisionState, DISCUSSION_KIND, type Objection, type Signature } from './schemas.js';
 
 const SUMMARY_LENGTH = 600;
+const SUMMARY_SOURCE_LENGTH = 10 * SUMMARY_LENGTH;
 
 /** What one file says about a decision: its document, its discussion, or one of its records. */
 export interface Facts {
@@ -151,7 +153,7 @@ export function discussionReading(discussion: Discussion): Reading {
   const facts: Facts = {
     ...bareFacts(path, DISCUSSION_KIND),
     title: metadata.title,
-    summary: summaryOf(body),
+    summary: summaryOf(proseOf(body)),
     people: [...metadata.participants, ...comments.map(({ author }) => author)],
     state,
     stated: true,
@@ -180,6 +182,13 @@ function stateOfDiscussion({ metadata }: Discussion): DecisionState {
   if (/^(ready(_for_\w+)?|accepted|decided)$/.test(status)) return 'approved';
   const plain = ['open', 'approved', 'rejected', 'postponed', 'superseded'] as const;
   return plain.find((state) => state === status) ?? 'unknown';
+}
+
+/** A summary is shown as plain text, where headings and markup would only be noise. */
+function proseOf(markdown: string): string {
+  return paragraphsOf(markdown.slice(0, SUMMARY_SOURCE_LENGTH))
+    .flatMap(({ heading, text }) => (heading ? [] : text))
+    .join(' ');
 }
 
 function summaryOf(text: string): string {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../../config/package.js';
 import { adrText } from '../fixtures/decision/files.js';
 import {
   button,
@@ -149,4 +151,16 @@ test("the form suggests a kind's documents, and a path alone opens a round", asy
   await expect(page.getByRole('listitem').filter({ hasText: 'Warning flags' })).toContainText(
     /ADRmara/,
   );
+});
+
+test("a KEP's round shows both files that an approval covers", async ({ visit, plenum }) => {
+  const folder = 'keps/harbour/0042-night-berths';
+  for (const path of [`${folder}/README.md`, `${folder}/kep.yaml`])
+    plenum.folder.write(path, readFileSync(packagePath(`test/fixtures/proposals/${path}`), 'utf8'));
+  const page = await visit('mara', '/rounds');
+  await completeDialog(page, 'Open a round', { Kind: 'KEP', Document: '0042-night-berths' });
+  await expect(page.getByRole('main')).toContainText('KEP 0042-night-berths, round 1');
+  await expect(card(page, `${folder}/README.md`).getByRole('heading').nth(1)).toBeVisible();
+  await expect(card(page, `${folder}/kep.yaml`)).toContainText('approvers:');
+  await expectAccessible(page);
 });

@@ -31,7 +31,7 @@ export function Source({ label, text }: { label: string; text: string }): ReactN
 
 function FileText({ path, text }: Required<MarkdownProps>): ReactNode {
   if (/\.mmd$/i.test(path)) return <Diagram source={text} name={path} />;
-  if (!/\.md$/i.test(path)) return <pre tabIndex={0}>{text}</pre>;
+  if (!/\.(md|markdown)$/i.test(path)) return <pre tabIndex={0}>{text}</pre>;
   const { yaml, body } = splitFrontMatter(text);
   return (
     <div className="document">

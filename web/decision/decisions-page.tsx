@@ -28,7 +28,7 @@ async function exportCsv(filter: DecisionFilter): Promise<void> {
 
 function Row({ path, title, kind, state, decided_at, snippet }: DecisionRow): ReactNode {
   return (
-    <li className="row">
+    <li className="row decision-row">
       <div className="row-text">
         <Link className="row-link" dir="auto" href={pageOf.decision(path)}>
           {title}

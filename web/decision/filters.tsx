@@ -71,7 +71,7 @@ export function Filters(): ReactNode {
         type="search"
         dir="auto"
         maxLength={1000}
-        placeholder="From a document, its feedback or an objection"
+        placeholder="From a document or an objection"
         {...bound('q', setDraft)}
       />
       <FilterSelect

@@ -63,7 +63,7 @@ export function Actions(): ReactNode {
   const { actions = [] } = useRound().round;
   if (actions.length === 0) return null;
   return (
-    <Card title="Actions" count={actions.filter(({ done }) => !done).length}>
+    <Card title="Actions" count={actions.length}>
       <LongList items={actions} first={20} className="thread">
         {(action) => <ActionEntry key={action.id} action={action} />}
       </LongList>

@@ -34,11 +34,17 @@ const STAGES = {
 };
 
 function tabsOf({ document, stage, items, proposals }: Round): Tab[] {
+  // An approval also covers the file beside the document, such as a KEP's kep.yaml.
+  const paths = document.details ? [document.path, document.details] : [document.path];
   const text = (
-    <Card title={document.path} className="sheet">
-      {/* The hash leaves out the Status line, which follows the stage. */}
-      <WorkspaceFile path={document.path} revision={`${document.content_hash} ${stage}`} />
-    </Card>
+    <div className="stack">
+      {paths.map((path) => (
+        <Card key={path} title={path} className="sheet">
+          {/* The hash leaves out the Status line, which follows the stage. */}
+          <WorkspaceFile path={path} revision={`${document.content_hash} ${stage}`} />
+        </Card>
+      ))}
+    </div>
   );
   const open = proposals.filter(({ status }) => status === 'open');
   return [

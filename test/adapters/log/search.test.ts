@@ -163,6 +163,12 @@ describe('hidden files', () => {
 });
 
 describe('a decision', () => {
+  it("gives a discussion's summary without headings or markup", async () => {
+    const body = '## Problem\n\nPut a **hold** on the _card_.\n';
+    const { log } = logOf({ [TALK]: `---\ntitle: Holds\n---\n\n${body}` });
+    expect((await log.decision(TALK)).summary).toBe('Put a hold on the card.');
+  });
+
   it('says who signed, and who objected and why', async () => {
     const { log } = logOf(FILES);
     expect(await log.decision(KITES)).toMatchObject({

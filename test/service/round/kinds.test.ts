@@ -40,10 +40,15 @@ describe('in a folder', () => {
         'memos/a/tides.md': PROPOSED,
         'forms/memo.md': `${PROPOSED}\n## Costs\n\nWhat does it cost?\n`,
         'notes/loose.md': PROPOSED,
+        '.plans/moorings.markdown': PROPOSED,
+        '.plans/private/moorings.md': PROPOSED,
+        '.plans/kep.yaml': 'status: provisional',
+        [`${KEP}/prod.yaml`]: 'replicas: 2',
       },
       config: {
         rounds: { stakeholders: ['ann'] },
         kinds: {
+          plan: { like: 'adr', paths: ['.plans/*.markdown'] },
           'team-memo': {
             paths: ['memos/**/*.md'],
             stakeholders: ['bo'],
@@ -93,6 +98,18 @@ describe('in a folder', () => {
       stdout: expect.stringContaining('1 of 3 records verified'),
     });
     expect(failed.stderr).toContain(`${old} has changed`);
+  });
+
+  it.each([
+    ['.plans/moorings.markdown', 200],
+    [`${KEP}/kep.yaml`, 200],
+    ['.plans/private/moorings.md', 404],
+    ['.plans/kep.yaml', 404],
+    [`${KEP}/prod.yaml`, 404],
+  ])("serves a document's own files and no others: %s", async (path, status) => {
+    const answer = await fetch(`${service.url}/v1/files/${encodeURIComponent(path)}`);
+    expect(answer.status).toBe(status);
+    if (answer.ok) expect(await answer.text()).toBe(service.folder.read(path));
   });
 
   it("reads and writes a KEP's kep.yaml, and ties approvals to it too", async () => {

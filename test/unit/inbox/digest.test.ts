@@ -11,6 +11,7 @@ function digest(changes: Partial<DigestParts> = {}) {
   const work = {
     rounds: [roundRow('auth', { owes_feedback: ['ann', 'cy'] })],
     discussions: [discussion([['Bo', '@architect is this sound?']])],
+    actions: [],
     warnings: [],
   };
   const sent: Notification[] = [];

@@ -218,7 +218,9 @@ describe('order', () => {
 
 it("keeps one inbox for a configured agent, and an agent's apart from a person's", () => {
   const discussions = [discussion([['Bo', '@AI-Architect and @AI-Ann, look.']], {}, people)];
-  const all = new Inboxes({ rounds: [], discussions, warnings: [] }, people, ['architect']);
+  const all = new Inboxes({ rounds: [], discussions, actions: [], warnings: [] }, people, [
+    'architect',
+  ]);
   expect(all.logins()).toEqual(['AI-ann', 'architect']);
   expect(all.of('ann', NOW).items).toEqual([]);
 });
