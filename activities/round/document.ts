@@ -206,7 +206,7 @@ function noStatus({ file, text, setting }: DocumentFiles, { status }: DocumentFi
   if (readDocument(text, setting).stated.includes('status'))
     return [`The Status of ${file.path} is not one known word, so it was not set to ${status}.`];
   if (setting.convention?.unstated) return [];
-  return [`${file.path} has no Status field, so the round's stage is not shown in it.`];
+  return [`${file.path} has no Status field in its head, so the round's stage is not shown in it.`];
 }
 
 /** Gives the new revisions. If someone else was quicker, the activity runs again on their text. */

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { readDocumentFiles } from '../../adapters/store/documents.js';
 import { createMetrics } from '../../adapters/metrics.js';
@@ -12,7 +12,12 @@ import { folderOf, workspacePath } from '../../domain/paths.js';
 import { recordsFolder } from '../../domain/round/ids.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { parseRecord } from '../../domain/round/record.js';
-import { type Signed, verifyTogether, verifySigned } from '../../domain/round/verify-documents.js';
+import {
+  type Signed,
+  verifyTogether,
+  verifySigned,
+  withSuccessor,
+} from '../../domain/round/verify-documents.js';
 import type { Verification } from '../../domain/round/verify.js';
 import { readText } from '../../domain/text.js';
 import { counted } from '../../domain/words.js';
@@ -74,7 +79,9 @@ async function readNamed(path: string, options: VerifyOptions): Promise<Signed> 
   const record = parseRecord(text, path);
   for (const place of placesOf(record.document.path, path, options)) {
     const texts = await textsAt(place, record);
-    if (texts) return { path, record, texts };
+    const beside = (other: string): Promise<Texts | undefined> =>
+      textsAt(join(dirname(place), relative(dirname(record.document.path), other)), record);
+    if (texts) return withSuccessor({ path, record, texts }, beside);
   }
   return { path, record };
 }
@@ -103,9 +110,12 @@ async function readAll({
       if (read.has(path) || folderOf(path) !== under || !/-\d+\.md$/.test(path)) continue;
       try {
         const record = parseRecord(readText((await readExisting(branch, path)).bytes, path), path);
-        const files = await readDocumentFiles(store, record.document.path, record.convention);
-        const texts = files && { text: files.text, details: files.setting.details };
-        read.set(path, { path, record, texts });
+        const textsOf = async (each: string): Promise<Texts | undefined> => {
+          const files = await readDocumentFiles(store, each, record.convention);
+          return files && { text: files.text, details: files.setting.details };
+        };
+        const texts = await textsOf(record.document.path);
+        read.set(path, await withSuccessor({ path, record, texts }, textsOf));
       } catch (error) {
         // People keep other files among the records, but a damaged record must not pass for one.
         const isOther =

@@ -11,10 +11,15 @@ import { titleHeading } from './title.js';
 import { detailsFields, frontMatterFields } from './yaml-fields.js';
 
 const LISTS: FieldName[] = ['stakeholders', 'authors', 'teams'];
+const RELATIONS: FieldName[] = ['supersedes', 'superseded_by'];
 /** A product document's bold labels for these count in its body too. */
 const ANYWHERE: FieldName[] = ['version', 'owner', 'stakeholders', 'deadline', 'title'];
 /** Many PRDs end with a line that says whose Status it is. */
 const OWN_STATUS = /^(?:document|doc|prd) status$|^文档状态$|^문서 상태$/;
+
+/** Down in an RFC, a section of this name is about a compiler or a rollout. */
+const NO_SECTION = 'stage';
+const MAX_FIELDS_OF_A_NAME = 50;
 
 export interface Fields {
   /** Those of the details file, and then the document's from the top. */
@@ -23,6 +28,8 @@ export interface Fields {
   fields: Partial<Record<FieldName, Field>>;
   /** The line of a Status that stands outside the head, from 0. */
   strayStatus?: number;
+  /** The line of a Status section with no text, from 0. */
+  emptyStatus?: number;
   warnings: string[];
 }
 
@@ -37,6 +44,9 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
   const [scopeOf, isHead] = [scopesOf(outline), headOf(outline, convention)];
   const title = titleHeading(outline);
   let strayStatus: number | undefined;
+  let emptyStatus: number | undefined;
+  const hasRoom = (name: FieldName): boolean =>
+    all.filter((field) => field.name === name).length < MAX_FIELDS_OF_A_NAME;
 
   for (const [index, block] of outline.blocks.entries()) {
     const heading = block.kind === 'heading' ? block : block.heading;
@@ -44,6 +54,7 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
     // A section named by a label, such as "Estado", belongs to the head.
     const isOwnSection =
       isTopLevel &&
+      heading?.key !== NO_SECTION &&
       labels(labelKey(heading?.key ?? '')).some(
         (name) => name === 'status' || convention.family === 'decision',
       );
@@ -57,7 +68,7 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
       if (inHead) values.push(...headValuesOn(outline, index, line, convention));
       for (const value of values) {
         const label = labelKey(value.label);
-        for (const name of labels(label)) {
+        for (const name of labels(label).filter(hasRoom)) {
           const field = fieldAt(outline, { name, label }, line, value);
           const isStatusHeading = name === 'status' && block === heading && isTopLevel;
           const isFooter =
@@ -71,15 +82,17 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
     }
     if (block.kind !== 'heading') continue;
     const label = labelKey(block.key.replace(/(?<=stakeholders) (?:and|&) .*/, ''));
-    for (const name of labels(label)) {
+    for (const name of labels(label).filter(hasRoom)) {
       const isList = LISTS.includes(name);
       if (!inHead && !(isList && (isTopLevel || inBody(name)))) continue;
       const field = (isList ? listSection : valueSection)(outline, block, index, { name, label });
       if (field) all.push(field);
+      else if (name === 'status') emptyStatus ??= block.line;
     }
   }
   const fields = Object.fromEntries(all.toReversed().map((field) => [field.name, field]));
-  return { all, fields, strayStatus, warnings: yaml.flatMap(({ warnings }) => warnings) };
+  const warnings = yaml.flatMap((each) => each.warnings);
+  return { all, fields, strayStatus, emptyStatus, warnings };
 }
 
 type Naming = Pick<Field, 'name' | 'label'>;
@@ -100,6 +113,10 @@ function completed(
 ): Field {
   if (LISTS.includes(field.name)) return withList(field, outline, index, line);
   const [block, next] = [outline.blocks[index], outline.blocks[index + 1]];
+  if (RELATIONS.includes(field.name)) {
+    const below = field.source === '' ? bulletsBelow(outline, index, line).flatMap(sourceOf) : [];
+    return { ...field, entries: [field.source, ...below] };
+  }
   if (field.name !== 'status' || field.source !== '' || block?.kind !== 'paragraph') return field;
   const below = lineField(outline, field, line + 1 < block.end ? line + 1 : (next?.line ?? line));
   return wordOpening(below.source, convention) ? below : field;
@@ -121,8 +138,21 @@ function withList(field: Field, outline: Outline, index: number, line: number): 
   const wrapped = nextField === -1 ? later : later.slice(0, nextField);
   const entries = [field.source, ...wrapped].flatMap(names);
   if (entries.length > 0 || nextField !== -1) return { ...field, entries };
-  const isBullet = (next: Block): boolean => next.kind === 'paragraph' && next.depth > block.depth;
-  return { ...field, entries: blocksAfter(outline, index, isBullet).flatMap(textsOf) };
+  return { ...field, entries: bulletsBelow(outline, index, block.end - 1).flatMap(textsOf) };
+}
+
+function bulletsBelow(outline: Outline, index: number, line: number): Block[] {
+  const block = outline.blocks[index];
+  if (block?.kind !== 'paragraph' || line !== block.end - 1) return [];
+  return blocksAfter(
+    outline,
+    index,
+    (next) => next.kind === 'paragraph' && next.depth > block.depth,
+  );
+}
+
+function sourceOf(block: Block): string[] {
+  return block.kind === 'paragraph' ? [block.source] : [];
 }
 
 function listSection(outline: Outline, heading: Heading, index: number, naming: Naming): Field {
@@ -144,6 +174,7 @@ function valueSection(
   const [first, last] = [inside[0], inside.at(-1)];
   if (!first || !last || naming.name === 'deadline') return undefined;
   const field = lineField(outline, naming, first.line);
+  if (RELATIONS.includes(naming.name)) return { ...field, entries: inside.flatMap(sourceOf) };
   // `Status: Draft` below the heading is a field by itself.
   const [inner] = labelledValues(lineAt(outline, first.line));
   if (inner && labelsOf(PRODUCT)(labelKey(inner.label)).some((name) => name !== 'superseded_by'))
@@ -154,9 +185,8 @@ function valueSection(
 }
 
 function blocksAfter(outline: Outline, index: number, belongs: (block: Block) => boolean): Block[] {
-  const later = outline.blocks.slice(index + 1);
-  const end = later.findIndex((block) => !belongs(block));
-  return end === -1 ? later : later.slice(0, end);
+  const end = outline.blocks.findIndex((block, at) => at > index && !belongs(block));
+  return outline.blocks.slice(index + 1, end === -1 ? undefined : end);
 }
 
 function textsOf(block: Block): string[] {

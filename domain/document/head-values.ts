@@ -15,7 +15,7 @@ const LOOSE_LABEL =
   /^(?:(\p{L}[\p{L} ]{0,30}) [·—–-] |\*\*(\p{L}[\p{L} ]{0,30})\*\*(?!\s*[:：])(?: [·—–-])?(?= |$))/u;
 /** "Supersedes [4. Paper tickets](…)" needs no colon. */
 const RELATION =
-  /^(?:this \w+ (?:is |was |has been )?)?[*_]*((?:super[sc]ede[sd]|replace[sd])(?: by)?)[*_]* /i;
+  /^(?:this \w+ (?:is |was |has been )?)?[*_]*((?:super[sc]ede[sd]|replace[sd])(?:\sby)?)[*_]*\s/i;
 
 /** The forms of a field that would be taken for prose or data anywhere but in the head. */
 export function headValuesOn(
@@ -28,7 +28,9 @@ export function headValuesOn(
   if (block?.kind === 'row') return tableValues(outline, block, index, convention);
   if (block?.kind !== 'paragraph') return [];
   const indent = LINE_MARKS.exec(text)?.[0].length ?? 0;
-  const match = RELATION.exec(text.slice(indent)) ?? LOOSE_LABEL.exec(text.slice(indent));
+  const isMidSentence = line > block.line && /^[*_]*\p{Ll}/u.test(text.slice(indent));
+  const relation = isMidSentence ? null : RELATION.exec(text.slice(indent));
+  const match = relation ?? LOOSE_LABEL.exec(text.slice(indent));
   if (!match) return [];
   const value = valueIn(text, indent + match[0].length, text.length);
   const label = match[1] ?? match[2] ?? '';

@@ -75,7 +75,7 @@ export function kindOfPath<Known extends Kind>(
 ): Known | undefined {
   if (!/\.(?:md|markdown)$/i.test(path) || isPlenumsOwn(path)) return undefined;
   const kind = kinds.find((each) => matcherOf(each)(path));
-  return kind && !isTemplate(path, kind) && !isIndexPage(path) ? kind : undefined;
+  return kind && !isTemplate(path, kind) && !isIndexPage(path, kind) ? kind : undefined;
 }
 
 function matcherOf(kind: Kind): (path: string) => boolean {
@@ -112,8 +112,11 @@ export function isTemplate(path: string, kind?: Kind): boolean {
 }
 
 /** A README is a document only in a numbered folder of its own, such as `0042-night-berths`. */
-function isIndexPage(path: string): boolean {
+function isIndexPage(path: string, { convention }: Kind): boolean {
   const stem = fileStem(path);
+  // A product may well be called `changelog` or `summary`.
+  if (convention.family === 'product' && /^[a-z]+$/.test(stem) && !FOLDERS_OWN.test(stem))
+    return false;
   return INDEX_PAGE.test(stem) && !(FOLDERS_OWN.test(stem) && /\d/.test(documentStem(path)));
 }
 

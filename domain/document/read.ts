@@ -3,7 +3,7 @@ import { type Fields, fieldsOf } from './fields.js';
 import { handlesOf, NOTHING } from './handles.js';
 import type { Field } from './labels.js';
 import { type Outline, outlineOf } from './outline.js';
-import { referencesIn } from './references.js';
+import { relationsIn } from './relations.js';
 import { statusWordOf } from './status.js';
 import { cutAtWord, summaryOf } from './summary.js';
 import { titleOf } from './title.js';
@@ -48,8 +48,8 @@ export function readDocument(text: string, setting: Setting = {}): DocumentInfo 
   const { warnings: aboutStatus, ...status } = statusOf(outline, found, setting);
   const { warnings: aboutPeople, ...people } = peopleOf(named, setting);
   const [earlier, later] = [
-    referencesIn(found.all, 'supersedes'),
-    referencesIn(found.all, 'superseded_by'),
+    relationsIn(found.all, 'supersedes', setting.path),
+    relationsIn(found.all, 'superseded_by', setting.path),
   ];
   const written = valueOf(found.fields.date);
   const version =
@@ -94,11 +94,15 @@ type Part<Key extends keyof DocumentInfo> = Pick<DocumentInfo, Key | 'warnings'>
 
 function statusOf(
   { headings }: Outline,
-  { fields, strayStatus }: Fields,
+  { fields, strayStatus, emptyStatus }: Fields,
   { convention = PRODUCT }: Setting,
 ): Part<'status' | 'state' | 'statusText'> {
   const none = { status: '', state: 'unknown', statusText: null } as const;
   if (!fields.status) {
+    if (emptyStatus !== undefined) {
+      const warning = `The Status section on line ${emptyStatus + 1} has no status that can be read. Write one below its heading.`;
+      return { ...none, warnings: [warning] };
+    }
     if (strayStatus !== undefined) {
       const warning = `The Status on line ${strayStatus + 1} is not in the document's head, so it is neither read nor written. Move it below the title.`;
       return { ...none, warnings: [warning] };

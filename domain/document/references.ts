@@ -1,53 +1,24 @@
 import { PlenumError } from '../errors.js';
 import { folderOf, workspacePath } from '../paths.js';
-import { NOTHING } from './handles.js';
 import { documentStem, numberOfPath } from './kinds.js';
-import type { Field } from './labels.js';
 
-const LINK = String.raw`\[(?:\\.|[^\]\\])*\]\(<?((?:[^()<>\n]|\([^()\n]*\))+?)>?(?: "[^"]*")?\)`;
-const ID = String.raw`(?:[A-Za-z]{2,5}[ #_-]{0,2}|#)?\d{1,8}(?![\w.-]*[\w/])`;
-const FILE = String.raw`[^\s,;"'\x60*]+\.md\b|https?://[^\s,;"'>]+|[^\s,;"'\x60*]*/[\w./-]+|\d+-[\w-]+`;
-/** One reference, with what joins it to the one before. */
-const NEXT = new RegExp(
-  String.raw`(?:[\s,;&*_\x60<]|and\s)*(?:${LINK}|\[?(${FILE}|${ID})\]?)`,
-  'gy',
-);
-const PHRASES = {
-  supersedes: /(?<!(?:partly|partially|part|not) )\b(?:super[sc]edes|replaces)[*_:]*\s/gi,
-  superseded_by: /(?<!(?:partly|partially|part|not) )\b(?:super[sc]eded|replaced) by[*_:]*\s/gi,
-};
-const IN_PART = /^[\s(,]*(?:in part|partly|partially)/i;
+export const ID = String.raw`(?:[A-Za-z]{2,8}[ #_-]{0,2}|#)?\d{1,8}`;
+const SERIES = /^[a-z]+(?=[ #_-]*\d+$)/i;
+const WELL_KNOWN = ['adr', 'rfc', 'kep', 'prd', 'epic'];
 
-export type Relation = keyof typeof PHRASES;
-
-/** What a document names in its fields and beside its Status, as written, and what it only hints at. */
-export function referencesIn(
-  fields: Field[],
-  relation: Relation,
-): { references: string[]; unread: string[] } {
-  const values = fields.flatMap(({ name, form, source, entries }) => {
-    const texts = form === 'markdown' ? [source] : entries;
-    if (name === relation) return texts;
-    if (name !== 'status') return [];
-    return texts.flatMap((text) =>
-      Array.from(text.matchAll(PHRASES[relation]), (at) => text.slice(at.index + at[0].length)),
-    );
-  });
-  const read = values
-    .filter((value) => !NOTHING.test(value.trim()))
-    .map((value) => ({ value: value.split('\n')[0] ?? '', found: referencesOpening(value) }));
-  const unread = read.filter(({ found }) => found.length === 0).map(({ value }) => value.trim());
-  return {
-    references: [...new Set(read.flatMap(({ found }) => found))],
-    unread: [...new Set(unread)],
-  };
+/** False for an id whose letters are neither a well-known kind's nor in the document's own path. */
+export function isOwnSeries(reference: string, from: string): boolean {
+  const series = SERIES.exec(reference)?.[0].toLowerCase();
+  return series === undefined || WELL_KNOWN.includes(series) || isFiledUnder(series, from);
 }
 
-function referencesOpening(value: string): string[] {
-  const [paragraph = ''] = value.split(/\n\s*\n/);
-  return [...paragraph.matchAll(NEXT)]
-    .filter((match) => !IN_PART.test(paragraph.slice(match.index + match[0].length)))
-    .map(([, link, bare]) => (link ?? bare ?? '').trim());
+/** Only folders and what leads a name count, since the rest of a name is its title. */
+function isFiledUnder(series: string, path: string): boolean {
+  const words = path
+    .replace(/\d[^/]*/g, '')
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  return words.includes(series) || words.includes(`${series}s`);
 }
 
 /** The document that a link, a path, a folder or an id such as `ADR-4` names, if exactly one fits. */
@@ -57,14 +28,8 @@ export function resolveReference(
   paths: ReadonlySet<string>,
 ): string | undefined {
   if (/^[a-z][a-z+.-]*:\/\//i.test(reference)) return undefined;
-  const target = decoded(
-    reference.replace(/(?<=.)[#?].*/, (end) => (/^#\d+$/.test(end) ? end : '')),
-  );
-  const places = [`${folderOf(from)}/${target}`.replace(/^\//, ''), target.replace(/^\//, '')];
-  const exact = (target.startsWith('/') ? places.slice(1) : places)
-    .flatMap(inWorkspace)
-    .flatMap((place) => [place, `${place}.md`, `${place}/README.md`])
-    .find((path) => paths.has(path));
+  const target = targetOf(reference);
+  const exact = placesNamed(reference, from).find((path) => paths.has(path));
   if (exact) return exact === from ? undefined : exact;
 
   const number = new RegExp(`^${ID}$`).test(target) ? Number(/\d+/.exec(target)?.[0]) : undefined;
@@ -81,14 +46,30 @@ export function resolveReference(
   return second === undefined ? only : undefined;
 }
 
+/** The paths that a reference may stand for if it is a link, a path or a folder. */
+export function placesNamed(reference: string, from: string): string[] {
+  const target = targetOf(reference);
+  const places = [`${folderOf(from)}/${target}`.replace(/^\//, ''), target.replace(/^\//, '')];
+  return (target.startsWith('/') ? places.slice(1) : places)
+    .flatMap(inWorkspace)
+    .flatMap((place) => [place, `${place}.md`, `${place}/README.md`]);
+}
+
+function targetOf(reference: string): string {
+  return decoded(reference.replace(/(?<=.)[#?].*/, (end) => (/^#\d+$/.test(end) ? end : '')));
+}
+
 /** "RFC 12" in an ADR is not ADR 12. A bare number is one of the document's own series. */
 function isOfSeries(id: string, path: string, from: string): boolean {
-  const series = /^[a-z]+(?=[ #_-]*\d+$)/i.exec(id)?.[0].toLowerCase();
+  const series = SERIES.exec(id)?.[0].toLowerCase();
   const isSibling = folderOf(path) === folderOf(from);
+  const isAdr = isFiledUnder('adr', path) || isFiledUnder('decision', path);
+  // An RFC has its pull request's number, but in an ADR `#12` is as likely a pull request.
+  if (id.startsWith('#') && isAdr) return false;
   if (series === undefined)
     return isSibling || documentStem(path) !== path.split('/').at(-1)?.slice(0, -3);
-  const isAdr = /adr|decision/i.test(path);
-  return path.toLowerCase().includes(series) || (series === 'adr' ? isAdr : isSibling && !isAdr);
+  if (series === 'adr' && isAdr) return true;
+  return isFiledUnder(series, path) || (WELL_KNOWN.includes(series) && isSibling && !isAdr);
 }
 
 function decoded(link: string): string {

@@ -15,6 +15,8 @@ const CATALOGUE =
   /\b(?:data ?(?:models?|base)|schemas?|entities|endpoints|api|tech(?:nology)? stack|dependencies|risks|milestones|roadmap|glossary|open questions|history|change ?log)\b/;
 const DETAILS =
   /^(?:(?:document|doc|prd|epic|project|product) )?(?:meta ?data|info(?:rmation)?|control|details|status|properties|header)$|^(?:文档|基本)信息$/;
+/** Further down, a section of such a name is about the proposal, and not about the document. */
+const VAGUE = /^(?:(?:project|product) )?(?:info(?:rmation)?|control|details|properties|header)$/;
 const SUMMARY = /^(?:summary|overview|meta ?data)$/;
 /** How far below its heading a field of the head may stand. */
 const MAX_HEAD_LINES = 80;
@@ -44,9 +46,14 @@ export function headOf(
 ): (heading: Heading | undefined, line: number) => boolean {
   const scopeOf = scopesOf(outline);
   const title = titleHeading(outline);
+  // A product document's first section is part of its head.
+  const nearHead = outline.headings
+    .filter((each) => each !== title && (!each.parent || each.parent === title))
+    .slice(0, family === 'product' ? 2 : 1);
   return (heading, line) => {
     if (!heading) return true;
     if (line - heading.line > MAX_HEAD_LINES) return false;
+    if (VAGUE.test(heading.key) && !nearHead.includes(heading)) return false;
     if (family === 'product') return scopeOf(heading) === 'head';
     const [section, parent] = ancestry(heading).filter((each) => each !== title);
     const isNearTop = !parent || (!parent.parent?.parent && SUMMARY.test(parent.key));

@@ -33,6 +33,10 @@ const LEAD =
   /^(?:~~[^~]*~~|\d{4}-\d\d-\d\d|:[\w+-]+:|<[^<>]+>|[\s"'*_`[(>|:,→✓✔—–-]|\p{Extended_Pictographic}|\u200D|\uFE0F)*/u;
 /** "Approved vendors only" is no status, but "Approved on Monday" and "Approved v2" are. */
 const AFTER_WORD = String.raw`(?![\p{L}\p{M}\p{N}]|-\p{L})(?![^\S\r\n]+(?!(?:on|by|in|as|at|since|with|for|after|per|via|from|until|and|or|but|see|v\d\S*|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|january|february|march|april|june|july|august|september|october|november|december|por|par|von|durch|am|el|le|em|il|da)(?!\p{L}))\p{L})`;
+/** "Review by the board is pending" and "Superseded in part" only start like a status. */
+const SENTENCE =
+  /^[^\S\r\n]+(?!and|but)[\p{L}\d '’-]*\b(?:is|are|was|were|will|has|have|whether)\b/iu;
+const IN_PART = /^[*_\s(,]*(?:in part|partly|partial)/i;
 const CHOICE = /^[*_`]*\s*(?:[|/,→]|\\\||-+>|or\s)/;
 const BLANK = /^[\s—–-]*$/;
 
@@ -65,12 +69,20 @@ export function statusWordOf(field: Field, convention: Convention): StatusWord |
     other === undefined ? undefined : wordOpening(rest.slice(other.length), convention);
   const isChoice = choice && (first.state === 'open' || !isSequel(first.state, choice.state));
   // A Status section may be a log, whose later lines overtake its first.
-  const later = rest.split('\n').slice(1);
-  const isOvertaken =
-    first.state === 'open' &&
-    later.some((line) => (wordOpening(line, convention)?.state ?? 'open') !== 'open');
-  const state = isChoice || isOvertaken ? 'unknown' : first.state;
+  const later = rest
+    .replace(/<!--[^]*?(?:-->|$)/g, '')
+    .split('\n')
+    .slice(1)
+    .filter((line) => !/\bpart(?:ly|ial|ially)?\b/i.test(line))
+    .flatMap((line) => wordOpening(line, convention)?.state ?? []);
+  const state = isChoice ? 'unknown' : later.reduce(overtaken, first.state);
   return { ...first, start: start + first.start, end: start + first.end, state };
+}
+
+function overtaken(state: State, later: State): State {
+  // A log may also have its newest line first.
+  if (later === 'open' || state === 'superseded') return state;
+  return state !== 'open' && state !== 'unknown' && isSequel(state, later) ? later : 'unknown';
 }
 
 function isSequel(first: State, next: State): boolean {
@@ -83,6 +95,8 @@ export function wordOpening(text: string, convention: Convention): StatusWord | 
   const word = pattern.exec(text.slice(start, start + 200))?.[0];
   if (word === undefined) return undefined;
   const state = states.get(wordKey(word)) ?? 'unknown';
+  const rest = text.slice(start + word.length, start + 200);
+  if (state === 'open' ? SENTENCE.test(rest) : IN_PART.test(rest)) return undefined;
   return { start, end: start + word.length, word, state, isBlank: false };
 }
 

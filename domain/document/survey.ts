@@ -64,7 +64,9 @@ export function kindByContent(text: string, hasKepFile: boolean): BuiltInKind | 
 /** The word that most approved documents use, if it is not the kind's own. */
 export function usualApproval(infos: DocumentInfo[], own: string): string | undefined {
   const words = infos.flatMap(({ state, status, statusText }) =>
-    state === 'approved' && statusText && !LATER_STAGES.test(status) ? statusText : [],
+    state === 'approved' && statusText && !LATER_STAGES.test(status)
+      ? statusText.replace(/\s+/g, ' ')
+      : [],
   );
   const uses = (word: string): number =>
     words.filter((each) => each.toLowerCase() === word.toLowerCase()).length;

@@ -6,14 +6,14 @@ import { NOTHING } from './handles.js';
 import type { Span } from './labelled-values.js';
 import type { Field } from './labels.js';
 import { outlineOf } from './outline.js';
-import { inCaseOf, statusWordOf } from './status.js';
+import { inCaseOf, statusWordOf, wordOpening } from './status.js';
 import { dateOf, versionOf } from './values.js';
 
 const WRITABLE = ['status', 'deadline', 'version'] as const;
 const QUOTES: Record<string, Scalar.Type> = { '"': 'QUOTE_DOUBLE', "'": 'QUOTE_SINGLE' };
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _-]*$/u;
-const PLACEHOLDER = /^(?:\{.*\}|\[[^\]]*\]|<.*>|y{4}-m{2}-d{2})$/i;
-const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?)?(?: [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
+const PLACEHOLDER = /^[[{<]* ?(?:(?:\w+ )?(?:date|deadline)|y{4}-m{2}-d{2}|tb[adc]) ?[\]}>]*$/i;
+const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?(?: [\w/+:-]+)?| [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
 
 export type WritableField = (typeof WRITABLE)[number];
 
@@ -54,7 +54,8 @@ export function writeFields(
 }
 
 /** A deadline is written only over a date or a blank, never over a sentence. */
-export function holdsDeadline({ entries: [value = ''] }: Field): boolean {
+export function holdsDeadline({ entries: [value = '', second] }: Field): boolean {
+  if (second !== undefined) return false;
   const isDate = DATE_ALONE.test(value) && (/^\d/.test(value) || dateOf(value) !== undefined);
   return isDate || NOTHING.test(value) || PLACEHOLDER.test(value);
 }
@@ -67,10 +68,12 @@ function editOf(field: Field, value: string, { convention = PRODUCT }: Setting):
     if (!version || !field.source.includes(version)) return wholeValue(field, value);
     return { ...field, source: field.source.replace(version, () => value) };
   }
+  // A round from 0.3.0 puts back a whole Status, such as "Draft (v2)", and may do so twice.
+  const isWhole = wordOpening(value, convention)?.word !== value;
+  if (isWhole && value !== '' && field.source.includes(value)) return field;
   const found = statusWordOf(field, convention);
   if (!found || (found.state === 'unknown' && !found.isBlank)) return undefined;
   const word = inCaseOf(found.word, value, convention);
-  // A round from 0.3.0 puts back a whole Status, which YAML may need in quotes.
   if (field.form !== 'markdown' && !PLAIN_WORDS.test(word)) return wholeValue(field, word);
   return { ...found, form: field.form, source: word };
 }

@@ -46,7 +46,9 @@ export function fillTemplate(template: Texts, convention: Convention, blanks: Bl
     details: details?.replace(/^([\w-]*number:).*/m, `$1 ${blanks.number ?? ''}`),
   };
   const withStatus = fields.status ? titled : withField(titled, 'Status', status, convention);
-  return withPredecessors(withStatus, convention, blanks);
+  const fresh = withoutExample(withStatus, 'superseded_by', convention);
+  if (blanks.supersedes.length === 0) return withoutExample(fresh, 'supersedes', convention);
+  return withPredecessors(fresh, convention, blanks);
 }
 
 function fieldsIn({ text, details }: Texts, convention: Convention): ReturnType<typeof fieldsOf> {
@@ -98,6 +100,18 @@ function withField(texts: Texts, label: string, value: string, convention: Conve
   return insert(end, `${lead}\n${label}${label === 'Supersedes' ? '' : ':'} ${value}\n`);
 }
 
+/** A template's own entry is an example. Its label stays as a blank, unless it leads a sentence. */
+function withoutExample(texts: Texts, name: FieldName, convention: Convention): Texts {
+  const field = fieldsIn(texts, convention).fields[name];
+  if (!field || field.source === '') return texts;
+  if (field.form !== 'markdown') return edited(texts, [{ ...field, source: '[]' }]);
+  const start = texts.text.lastIndexOf('\n', field.start) + 1;
+  const isSentence = /^[^:|]+$/.test(texts.text.slice(start, field.start));
+  if (!isSentence) return edited(texts, [{ ...field, source: '' }]);
+  const rest = texts.text.slice(field.end).replace(/^.*\n?/, '');
+  return { ...texts, text: texts.text.slice(0, start) + rest };
+}
+
 function withPredecessors(
   texts: Texts,
   convention: Convention,
@@ -112,8 +126,6 @@ function withPredecessors(
     form === 'details' ? `/${old.path}` : relativeLink(path, old.path),
   );
   const source = form === 'markdown' ? links.join(', ') : JSON.stringify(paths);
-  // A template's own entry is an example, so it goes even when nothing takes its place.
   if (fields.supersedes) return edited(texts, [{ ...fields.supersedes, source }]);
-  if (supersedes.length === 0) return texts;
   return withField(texts, form === 'details' ? 'Replaces' : 'Supersedes', source, convention);
 }

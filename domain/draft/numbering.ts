@@ -6,6 +6,7 @@ const FIRST_FOLDERS = { adr: 'docs/adr', rfc: 'docs/rfcs', kep: 'keps', prd: '',
 /** What stands before the title in a name: `0007-`, `ADR-007_`, `2030-01-15-`, or all of `epic-4`. */
 const SERIAL = /^([a-z]{1,5}[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)([-_ .]|$)/i;
 const DAY = /^(?:19|20)\d\d-?[01]\d-?[0-3]\d$/;
+const YEAR = /^(?:19|20)\d\d$/;
 
 export interface NextName {
   path: string;
@@ -19,9 +20,20 @@ export function latestOf(paths: string[], folder?: string): string | undefined {
   const counts = new Map<string, string[]>();
   for (const path of paths) counts.set(placeOf(path), [...(counts.get(placeOf(path)) ?? []), path]);
   const fullest = [...counts.values()].sort((a, b) => b.length - a.length)[0] ?? [];
-  return (near.length > 0 ? near : fullest)
+  const all = near.length > 0 ? near : fullest;
+  const series = inSeries(all);
+  return (series.length * 2 >= all.length ? series : all.filter((path) => !series.includes(path)))
     .toSorted((a, b) => (numberOfPath(a) ?? -1) - (numberOfPath(b) ?? -1))
     .at(-1);
+}
+
+/** Leaves out names that only start with a year, as `2024-review` does. */
+function inSeries(paths: string[]): string[] {
+  const reachesYears = paths.some((path) => /^1[0-8]\d\d$/.test(String(numberOfPath(path))));
+  return paths.filter((path) => {
+    const [, prefix, digits] = SERIAL.exec(documentStem(path)) ?? [];
+    return digits !== undefined && (prefix || reachesYears || !YEAR.test(digits));
+  });
 }
 
 export function nextName(
@@ -36,7 +48,11 @@ export function nextName(
   const ending = hasOwnFolder(model) ? '/README.md' : '.md';
   const pathOf = (name: string): string => `${place && `${place}/`}${name}${ending}`;
   const slug = slugOf(title);
-  if (digits === undefined) return { path: pathOf(kind.name === 'epic' ? `epic-${slug}` : slug) };
+  const numbered = inSeries(paths);
+  // One PRD called `2-factor-login` makes no series.
+  const isLone = kind.like === 'prd' && numbered.length === 1 && /^[1-9]/.test(documentStem(model));
+  if (digits === undefined || isLone || (latest && !numbered.includes(latest)))
+    return { path: pathOf(kind.name === 'epic' ? `epic-${slug}` : slug) };
   if (DAY.test(digits)) {
     const day = digits.includes('-') ? today : today.replaceAll('-', '');
     return { path: pathOf(`${prefix}${day}${joint || '-'}${slug}`) };
@@ -45,8 +61,8 @@ export function nextName(
   const numbersOf = (some: string[]): number[] => some.flatMap((path) => numberOfPath(path) ?? []);
   const isOwnSeries = (path: string): boolean => placeOf(path) === place;
   const [own, others] = [
-    numbersOf(paths.filter(isOwnSeries)),
-    numbersOf(paths.filter((path) => !isOwnSeries(path))),
+    numbersOf(numbered.filter(isOwnSeries)),
+    numbersOf(numbered.filter((path) => !isOwnSeries(path))),
   ];
   const isShared = own.filter((each) => others.includes(each)).length * 2 <= own.length;
   const taken = [...own, ...(isShared ? others : [])].filter((each) => !DAY.test(String(each)));

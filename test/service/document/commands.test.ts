@@ -81,6 +81,20 @@ describe('plenum draft', () => {
     ['rfc', {}, 'docs/rfcs/0001-gulls-loud-proud.md'],
     ['kep', {}, 'keps/0001-gulls-loud-proud/README.md'],
     ['prd', {}, 'docs/prd/gulls-loud-proud.md'],
+    ['prd', { 'docs/prd/2-factor-login.md': '# A' }, 'docs/prd/gulls-loud-proud.md'],
+    [
+      'adr',
+      { 'docs/adr/0004-a.md': '# A', 'docs/adr/2024-review-notes.md': '# B' },
+      'docs/adr/0005-gulls-loud-proud.md',
+    ],
+    [
+      'adr',
+      {
+        'docs/adr/template.md':
+          '# Title\n\n- Status: Proposed\n- Superseded by: [ADR-5](0005-a.md)\n\nSupersedes [ADR-1](0001-a.md)\n',
+      },
+      'docs/adr/0001-gulls-loud-proud.md',
+    ],
     ['epic', { 'docs/epics/epic-4.md': '# Epic 4: A' }, 'docs/epics/epic-5.md'],
     ['adr', { 'decisions/ADR-009_a.md': '# ADR-009: A' }, 'decisions/ADR-010_gulls-loud-proud.md'],
     [
@@ -94,7 +108,14 @@ describe('plenum draft', () => {
   ])('starts an open %s in %j', async (kind, files, path) => {
     const { json } = repository(files);
     expect(await json('draft', kind, title)).toMatchObject({ path });
-    expect(await json('inspect', path)).toMatchObject({ kind, title, state: 'open', warnings: [] });
+    expect(await json('inspect', path)).toMatchObject({
+      kind,
+      title,
+      state: 'open',
+      supersedes: [],
+      superseded_by: [],
+      warnings: [],
+    });
   });
 
   it.each([

@@ -84,6 +84,15 @@ describe('in a folder', () => {
       { ok: true, round: 'adr:0002-phone-tickets:1' },
     ]);
     const signed = service.folder.read(old);
+    service.folder.write(old, signed.replace('(0002-phone-tickets.md)', '(nowhere.md)'));
+    expect((await plenum('verify', '--all')).stdout).toContain(
+      `Not verified: adr:0001-paper-tickets:1 is approved. ${old} does not match the record. It is marked as superseded, but by no document`,
+    );
+    service.folder.write(old, signed);
+    expect(await json('verify', 'docs/reviews/adr-0001-paper-tickets-1.md')).toMatchObject({
+      ok: true,
+      remark: expect.stringContaining(next),
+    });
     service.folder.write(old, `${signed}\nBut not on Sundays.\n`);
     service.folder.write('docs/reviews/adr-0003-damaged-1.md', 'nothing');
     service.folder.write('docs/reviews/notes-2030.md', 'not ours');

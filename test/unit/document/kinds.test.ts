@@ -21,6 +21,8 @@ describe('the kind of a path', () => {
   it.each([
     ['docs/prd/kites.md', 'prd'],
     ['docs/prd/email-template.md', 'prd'],
+    ['docs/prd/changelog.md', 'prd'],
+    ['docs/prd/README.md', undefined],
     ['docs/epics/epic-4.md', 'epic'],
     ['doc/architecture/decisions/0007-queues.md', 'adr'],
     ['docs/adr/0012-email-template.md', 'adr'],
@@ -109,6 +111,14 @@ describe('a status', () => {
     ],
     ['## Status\n\n~~Accepted~~ Superseded by [9](0009-a.md)', 'superseded', 'superseded'],
     ['## Status\n\nAccepted\n\nSuperceded by [9](0009-a.md)', 'accepted', 'superseded'],
+    ['## Status\n\nAccepted\n\nDeprecated 2030-01-01', 'accepted', 'superseded'],
+    ['## Status\n\nAccepted\n\nSuperseded by [9](0009-a.md) (partly)', 'accepted', 'approved'],
+    [
+      '## Status\n\nAccepted\n\n<!--\nSuperseded by ADR-9\n-->\n\nSee below.',
+      'accepted',
+      'approved',
+    ],
+    ['## Details\n\n- Status: Proposed', 'proposed', 'open'],
     ['## Status\n\n2030-01-02 Rejected', 'rejected', 'rejected'],
     ['## Estado\n\nAceptado', 'aceptado', 'approved'],
     ['* Status: on hold', 'on hold', 'postponed'],
@@ -123,6 +133,12 @@ describe('a status', () => {
     ['## Status\n\nPartly superseded', 'not a known word'],
     ['**Status:** Approved vendors only.', 'not a known word'],
     ['## Status\n\n{proposed | accepted}', 'not a known word'],
+    ['## Status\n\nSuperseded in part', 'not a known word'],
+    ['## Status\n\nReview by the security team is pending.', 'not a known word'],
+    ['## Status\n\nOpen for debate whether we need it.', 'not a known word'],
+    ['## Status\n\n| Lamp | Lit |\n|-|-|\n| A | no |', 'line 3 has no status'],
+    ['## Status\n\nAccepted\n\nRejected on 2030-02-03', 'more than one'],
+    ['## Context\n\nA.\n\n## Details\n\n**Status:** Pending', 'line 9 is not in'],
     ['- Status: Proposed | Accepted | Rejected', 'more than one'],
     ['## Status\n\nProposed on 2030-01-02\n\nAccepted on 2030-02-03', 'more than one'],
     ['## Context\n\nA.\n\n### Lamps\n\n**Status:** Done', 'line 9 is not in'],
@@ -136,6 +152,21 @@ describe('a status', () => {
       text,
       missing: ['status'],
     });
+  });
+
+  it.each([
+    '# Details\n\n- status: pending',
+    '# Details\n\n| Field | Value |\n|-|-|\n| status | pending |',
+    '# Stage\n\nNew, as said',
+  ])('is not written into an RFC’s section %j', (section) => {
+    const text = `- Feature Name: queues\n\n# Summary\n\nA.\n\n${section}\n`;
+    expect(writeFields(text, { status: 'Accepted' }, as('rfc')).text).toBe(text);
+  });
+
+  it.each(['🚧 Draft (v2)', 'Draft v2', 'Brainstorm'])('is put back once as %s', (status) => {
+    const once = writeFields('# K\n\n**Status:** Feedback\n', { status });
+    expect(once.text).toBe(`# K\n\n**Status:** ${status}\n`);
+    expect(writeFields(once.text, { status })).toEqual(once);
   });
 
   it('is read and written in a kind’s own label and words', () => {
@@ -160,10 +191,20 @@ describe('a status', () => {
   });
 });
 
-it('writes no deadline over a sentence', () => {
-  const text = '# Kites\n\n**Review deadline:** before the lamps are lit\n';
+it.each([
+  '# Kites\n\n**Review deadline:** before the lamps are lit\n',
+  '# Kites\n\n**Review deadline:** [before the lamps are lit]\n',
+  '---\nreview_deadline: [2030-01-01, when lit]\n---\n# Kites\n',
+])('writes no deadline over the words in %j', (text) => {
   expect(writeFields(text, { deadline: '2030-01-15' }).text).toBe(text);
   expect(fingerprint(text.replace('lit', 'out')).hash).not.toBe(fingerprint(text).hash);
+});
+
+it.each(['utc', 'europe/berlin', 'Etc/GMT+1'])('keeps the hash with a deadline in %s', (zone) => {
+  const text = '# Kites\n\n**Review deadline:** [Date]\n';
+  const written = writeFields(text, { deadline: `2030-01-15 17:00 ${zone}` }).text;
+  expect(written).toContain(zone);
+  expect(fingerprint(written)).toEqual(fingerprint(text));
 });
 
 it.each([
@@ -206,6 +247,21 @@ describe('superseding', () => {
     ['## Status\n\nAccepted\n\nSupersedes [A](0005-a.md) in part', []],
     ['## Status\n\nAccepted\n\nAmends [A](0005-a.md)', []],
     ['## Context\n\nThe new queue\nsupersedes [A](0005-a.md).', []],
+    ['## Status\n\nAccepted\n\n**Partially** supersedes ADR-5', []],
+    ['## Status\n\nAccepted. Partly\u00a0supersedes ADR-5', []],
+    ['## Status\n\nAccepted. It partly\nsupersedes ADR-5', []],
+    ['## Status\n\nAccepted\n\nSupersedes ADR-5 (partial)', []],
+    ['## Status\n\nAccepted <!-- Supersedes ADR-5 -->', []],
+    ['## Status\n\nAccepted\n\n~~Supersedes ADR-5~~', []],
+    ['## Status\n\nSuperseded by [One bus replaces 5 queues](0009-a.md)', []],
+    ['Supersedes ADR-5, 4 May 2030', ['0005-a']],
+    ['Supersedes ADR-5 on 4 March', ['0005-a']],
+    ['Supersedes ADR\u00a05, 2030-01-04', ['0005-a']],
+    ['Supersedes: 4 and 5', ['0004-paper tickets', '0005-a']],
+    ['Supersedes:\n\n- ADR-4\n- [A](0005-a.md), the old one', ['0004-paper tickets', '0005-a']],
+    ['## Supersedes\n\n- ADR-4: paper\n- ADR-5', ['0004-paper tickets', '0005-a']],
+    ['## Status\n\nAccepted. Supersedes:\n\n- ADR-4\n- ADR-5', ['0004-paper tickets', '0005-a']],
+    ['Replaces #5', [undefined]],
     ['- Supersedes: RFC 5', [undefined]],
     ['- Supersedes: [A](../../../0005-a.md)', [undefined]],
   ])('is read from %j', (text, names) => {
@@ -213,6 +269,18 @@ describe('superseding', () => {
       resolveReference(reference, 'docs/adr/0007-use-queues.md', paths),
     );
     expect(found).toEqual(names.map((name) => name && `docs/adr/${name}.md`));
+  });
+
+  it.each([
+    'Replaces 5 cron jobs',
+    'Replaces Vue 5',
+    'Replaces PR #5',
+    'Builds on ADR-4, which supersedes ADR-5',
+  ])('is not guessed from %j', (sentence) => {
+    expect(adr(`# Queues\n\n## Status\n\nAccepted\n\n${sentence}\n`)).toMatchObject({
+      supersedes: [],
+      warnings: [expect.stringContaining('not clear which')],
+    });
   });
 
   it.each(['/keps/a/42-berths', 'KEP-42', '42-berths'])('finds a KEP by %s', (reference) => {
@@ -226,6 +294,8 @@ describe('superseding', () => {
   it.each([
     ['# A\n\n## Status\n\nAccepted\n', `\nSuperseded by [Phones \\| \\[apps\\]]${link}\n`],
     ['# A\r\n\r\n- Status: Accepted on 2030-01-20\r\n', `]${link}; Accepted on 2030-01-20\r\n`],
+    ['# A\n\nStatus: [Accepted](minutes.md)\n', `]${link}; [Accepted](minutes.md)\n`],
+    ['# A\n\nStatus: Accepted; ✅\n', `]${link}; Accepted; ✅\n`],
     [
       "---\nstatus: 'accepted' # ours\n---\n# A\n",
       `'superseded by [0009-phones-new]${link}' # ours`,
@@ -244,24 +314,32 @@ describe('superseding', () => {
     ]);
   });
 
-  it.each(['', 'superseded-by:\n', 'superseded-by: # none\n- n/a\nstage: beta\n'])(
-    'marks a KEP whose file ends in %j',
-    (end) => {
-      const setting = as('kep', 'keps/a/42-berths/README.md', `status: implemented\n${end}`);
-      const { details } = markSuperseded(
-        '# B',
-        { path: 'keps/b/50-new/README.md', title: 'N' },
-        setting,
-      )!;
-      expect(readDocument('# B', { ...setting, details })).toMatchObject({
-        status: 'replaced',
-        superseded_by: ['/keps/b/50-new'],
-        warnings: [],
-      });
-      const hashes = beforeSuperseding('# B', { ...setting, details }).map(
-        (before) => fingerprint('# B', 2, { ...setting, ...before }).hash,
-      );
-      expect(hashes).toContain(fingerprint('# B', 2, setting).hash);
-    },
-  );
+  it('leaves a Status that the mark would break', () => {
+    expect(markSuperseded('---\nstatus: [accepted]\n---\n# A\n', successor, as('adr'))).toBe(
+      undefined,
+    );
+  });
+
+  it.each([
+    '',
+    'stage: beta\n...\n',
+    'superseded-by:\n',
+    'superseded-by: # none\n- n/a\nstage: beta\n',
+  ])('marks a KEP whose file ends in %j', (end) => {
+    const setting = as('kep', 'keps/a/42-berths/README.md', `status: implemented\n${end}`);
+    const { details } = markSuperseded(
+      '# B',
+      { path: 'keps/b/50-new/README.md', title: 'N' },
+      setting,
+    )!;
+    expect(readDocument('# B', { ...setting, details })).toMatchObject({
+      status: 'replaced',
+      superseded_by: ['/keps/b/50-new'],
+      warnings: [],
+    });
+    const hashes = beforeSuperseding('# B', { ...setting, details }).map(
+      (before) => fingerprint('# B', 2, { ...setting, ...before }).hash,
+    );
+    expect(hashes).toContain(fingerprint('# B', 2, setting).hash);
+  });
 });
