@@ -81,6 +81,12 @@ export function readDocument(text: string, setting: Setting = {}): DocumentInfo 
       ...aboutStatus,
       ...aboutPeople,
       ...unread(
+        'A no-break space after # makes no heading, so type a plain one',
+        outline.blocks.flatMap((block) =>
+          block.kind === 'paragraph' ? (/^#+\u00A0.*/.exec(block.source) ?? []) : [],
+        ),
+      ),
+      ...unread(
         'The date cannot be read for certain, so write it as YYYY-MM-DD',
         read.date || NOTHING.test(written) ? [] : [written],
       ),

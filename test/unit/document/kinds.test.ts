@@ -101,6 +101,10 @@ it.each([
   expect(readDocument(text, as(kind)).title).toBe(title);
 });
 
+it('warns of a heading that a no-break space has made into text', () => {
+  expect(adr('#\u00a0Queue it\n').warnings).toEqual([expect.stringContaining('no-break space')]);
+});
+
 describe('a status', () => {
   it.each([
     ['## Status\n\nProposed', 'proposed', 'open'],
