@@ -1,11 +1,13 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { readDocumentFiles } from '../../adapters/store/documents.js';
 import { createMetrics } from '../../adapters/metrics.js';
+import { createFolderStore } from '../../adapters/store/folder-store.js';
 import { RoundRecords } from '../../adapters/store/round-records.js';
-import { readExisting } from '../../adapters/store/store.js';
+import { readExisting, type Store } from '../../adapters/store/store.js';
 import { kindsOf } from '../../config/kinds.js';
-import { detailsPath } from '../../domain/document/kinds.js';
+import { detailsPath, type Kind, kindOfPath } from '../../domain/document/kinds.js';
+import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import type { Texts } from '../../domain/document/write.js';
 import { hasCode, notFound, PlenumError } from '../../domain/errors.js';
 import { folderOf, workspacePath } from '../../domain/paths.js';
@@ -79,11 +81,25 @@ async function readNamed(path: string, options: VerifyOptions): Promise<Signed> 
   const record = parseRecord(text, path);
   for (const place of placesOf(record.document.path, path, options)) {
     const texts = await textsAt(place, record);
-    const beside = (other: string): Promise<Texts | undefined> =>
-      textsAt(join(dirname(place), relative(dirname(record.document.path), other)), record);
-    if (texts) return withSuccessor({ path, record, texts }, beside);
+    if (!texts) continue;
+    const root = resolve(place, ...record.document.path.split('/').map(() => '..'));
+    return withSuccessor({ path, record, texts }, async (other) => {
+      const workspace = await openWorkspace({ workspace: root, config: options.config });
+      return infoOf(createFolderStore(workspace), kindsOf(workspace.config), record, other);
+    });
   }
   return { path, record };
+}
+
+async function infoOf(
+  store: Store,
+  kinds: Kind[],
+  record: RoundRecord,
+  path: string,
+): Promise<DocumentInfo | undefined> {
+  const { convention } = kindOfPath(kinds, path) ?? record;
+  const files = await readDocumentFiles(store, path, convention);
+  return files && readDocument(files.text, files.setting);
 }
 
 async function textsAt(file: string, { convention }: RoundRecord): Promise<Texts | undefined> {
@@ -103,19 +119,18 @@ async function readAll({
   const opened = await openWorkspace({ workspace, config: file });
   const store = await openStore({ ...opened, env: process.env, metrics: createMetrics() });
   const under = recordsFolder(opened.config.docs_dir);
-  const ownStarts = kindsOf(opened.config).map(({ name }) => `${under}/${name}-`);
+  const kinds = kindsOf(opened.config);
+  const ownStarts = kinds.map(({ name }) => `${under}/${name}-`);
   const read = new Map<string, Signed | Unreadable>();
   for (const branch of new RoundRecords(store, opened.config.docs_dir).stores) {
     for (const { path } of await branch.list({ under, suffix: '.md' })) {
       if (read.has(path) || folderOf(path) !== under || !/-\d+\.md$/.test(path)) continue;
       try {
         const record = parseRecord(readText((await readExisting(branch, path)).bytes, path), path);
-        const textsOf = async (each: string): Promise<Texts | undefined> => {
-          const files = await readDocumentFiles(store, each, record.convention);
-          return files && { text: files.text, details: files.setting.details };
-        };
-        const texts = await textsOf(record.document.path);
-        read.set(path, await withSuccessor({ path, record, texts }, textsOf));
+        const files = await readDocumentFiles(store, record.document.path, record.convention);
+        const texts = files && { text: files.text, details: files.setting.details };
+        const signed = { path, record, texts };
+        read.set(path, await withSuccessor(signed, (other) => infoOf(store, kinds, record, other)));
       } catch (error) {
         // People keep other files among the records, but a damaged record must not pass for one.
         const isOther =

@@ -48,8 +48,8 @@ export function readDocument(text: string, setting: Setting = {}): DocumentInfo 
   const { warnings: aboutStatus, ...status } = statusOf(outline, found, setting);
   const { warnings: aboutPeople, ...people } = peopleOf(named, setting);
   const [earlier, later] = [
-    relationsIn(found.all, 'supersedes', setting.path),
-    relationsIn(found.all, 'superseded_by', setting.path),
+    relationsIn(found.all, 'supersedes', setting),
+    relationsIn(found.all, 'superseded_by', setting),
   ];
   const written = valueOf(found.fields.date);
   const version =
@@ -90,7 +90,7 @@ export function readDocument(text: string, setting: Setting = {}): DocumentInfo 
         'The date cannot be read for certain, so write it as YYYY-MM-DD',
         read.date || NOTHING.test(written) ? [] : [written],
       ),
-      ...unread('It is not clear which document this one supersedes', earlier.unread),
+      ...unread('It is not clear which documents this one supersedes in whole', earlier.unread),
       ...unread('It is not clear which document supersedes this one', later.unread),
     ],
   };

@@ -1,3 +1,4 @@
+import { PRODUCT, type Setting } from './convention.js';
 import { NOTHING } from './handles.js';
 import type { Field } from './labels.js';
 import { ID, isOwnSeries } from './references.js';
@@ -10,57 +11,62 @@ const LINK_TEXT = /\[(?:\\.|[^\]\\]){0,500}\](?=\()/g;
 const FILE = String.raw`(?=[\d./-]*[a-z])(?:[^\s,;"'\x60*]+\.md\b|https?://[^\s,;"'>]+|[^\s,;"'\x60*]*/[\w./-]+|\d+-[\w-]+)`;
 /** One reference, with what joins it to the one before. */
 const NEXT = new RegExp(
-  String.raw`(?:[ ,;&*_\x60<]|and ){0,12}(?:${LINK}|\[?(${FILE}|${ID}(?![\w.-]*[\w/]))\]?)`,
+  String.raw`(?:[ ,;&*_\x60<]|and |(?<=. )\([^()]{1,200}\)){0,12}(?:${LINK}|\[?(${FILE}|${ID}(?![\w.-]*[\w/]))\]?)`,
   'giy',
 );
 const UNSAID = /<!--[^]*?(?:-->|$)|~~[^~]*~~/g;
 const PHRASES = {
-  supersedes: /(?<![a-z])(?:super[sc]edes|replaces)[*_:]*\s/gi,
-  superseded_by: /(?<![a-z])(?:super[sc]eded|replaced) by[*_:]*\s/gi,
+  supersedes: () => 'super[sc]edes|replaces',
+  // A kind's words hold no marks, so they need no escaping.
+  superseded_by: (own: string[]) => `(?:${['super[sc]eded|replaced', ...own].join('|')}) by`,
 };
 /** The words that may lead to the phrase if it is about this document, and all of the other. */
 const LEADS = new Set(
   `this it adr rfc kep prd decision record document proposal one is was has been and but also now
   later since then hereby fully completely accepted approved status`.split(/\s+/),
 );
-const PART = /\bpart(?:ly|ial|ially)?\b/i;
-const PART_AFTER = /^[\s(,*_—–-]*(?:in part|partly|partial|section|§|['’]s\b)/i;
+const PART = /\b(?:partly|partial|partially|in part)\b/i;
+/** What follows a reference, if that may be superseded only in some respect. */
+const LIMITED = /^[ ,(]*(?:for|regarding|as to|sections?)\b|^ ?§|^['’]s\b|\b(?:only|except)\b/i;
+const ANOTHER = /\[\]\(|\b(?:adr|rfc|kep)[ #_-]?\d/i;
 
 export type Relation = keyof typeof PHRASES;
 
-/** What a document names in its fields and beside its Status, as written, and what it only hints at. */
-export function relationsIn(
-  fields: Field[],
-  relation: Relation,
-  path = '',
-): { references: string[]; unread: string[] } {
-  const [references, unread] = [new Set<string>(), new Set<string>()];
-  const read = (value: string): void => {
-    const [line = ''] = value.trim().split('\n');
-    if (NOTHING.test(line)) return;
-    const named = referencesOpening(value, path);
-    if (named.length === 0) unread.add(line);
-    for (const { reference, isWhole } of named) if (isWhole) references.add(reference);
+export interface Relations {
+  /** As written. */
+  references: string[];
+  /** What only hints at a document. */
+  unread: string[];
+}
+
+/** What a document names in its fields and beside its Status. */
+export function relationsIn(fields: Field[], relation: Relation, setting: Setting): Relations {
+  const { convention = PRODUCT, path = '' } = setting;
+  const words = PHRASES[relation](convention.statuses.superseded ?? []);
+  const phrase = new RegExp(String.raw`(?<!\p{L})(?:${words})[*_:]*\s`, 'giu');
+  const found = fields.flatMap(({ name, form, source, entries }): Relations[] => {
+    if (name === relation) return entries.map((entry) => listedIn(said(entry), path));
+    const texts = name !== 'status' ? [] : form === 'markdown' ? [source] : entries;
+    return texts.flatMap((text) => saidIn(said(text), phrase, path));
+  });
+  return {
+    references: [...new Set(found.flatMap(({ references }) => references))],
+    unread: [...new Set(found.flatMap(({ unread }) => unread))],
   };
-  for (const { name, form, source, entries } of fields) {
-    if (name === relation) entries.map(said).forEach(read);
-    if (name !== 'status') continue;
-    for (const text of (form === 'markdown' ? [source] : entries).map(said)) {
-      for (const { 0: phrase, index } of text.matchAll(PHRASES[relation])) {
-        const [clause = ''] = text
-          .slice(Math.max(0, index - 200), index)
-          .split(/[.,;(|\n—–]| - /)
-          .slice(-1);
-        const after = text.slice(index + phrase.length);
-        // Plenum's own mark keeps the earlier Status, which may be a link, after a semicolon.
-        const rest = relation === 'superseded_by' ? after.replace(/\); [^]*/, ')') : after;
-        const words = clause.toLowerCase().match(/\p{L}+/gu) ?? [];
-        if (words.every((word) => LEADS.has(word))) read(rest);
-        else if (!PART.test(clause)) unread.add(`${clause}${phrase}${rest.split('\n')[0]}`.trim());
-      }
-    }
-  }
-  return { references: [...references], unread: [...unread] };
+}
+
+function saidIn(text: string, phrase: RegExp, path: string): Relations[] {
+  return [...text.matchAll(phrase)].flatMap(({ 0: words, index }) => {
+    const sentence = /[^.;\n]*$/.exec(text.slice(Math.max(0, index - 200), index))?.[0] ?? '';
+    if (PART.test(sentence)) return [];
+    const clause = sentence.split(/[,(|—–]| - /).at(-1) ?? '';
+    const after = text.slice(index + words.length);
+    // Plenum's own mark keeps the earlier Status, which may be a link, after a semicolon.
+    const rest = / by\W*$/i.test(words) ? after.replace(/\); [^]*/, ')') : after;
+    const leads = clause.toLowerCase().match(/\p{L}+/gu) ?? [];
+    if (leads.every((word) => LEADS.has(word))) return listedIn(rest, path);
+    return { references: [], unread: [firstLine(clause + words + rest)] };
+  });
 }
 
 /** Without what is commented or struck out, and without links' titles, which may hold any word. */
@@ -74,18 +80,32 @@ function said(text: string): string {
     .replace(/ ?\n ?(?=\p{Ll})/gu, ' ');
 }
 
-/** A line goes on in the next, or in the list below it. */
-function referencesOpening(value: string, path: string): { reference: string; isWhole: boolean }[] {
-  const text = value
-    .replace(/(?:^|\n)\s*[-*+] /g, ', ')
-    .replace(/\n(?! ?\n)/g, (end, at: number, all: string) => (all[at - 1] === '\n' ? end : ' '));
-  const found = [];
+/** The references that open a value. It goes on in the next line, or in the list below it. */
+function listedIn(value: string, path: string): Relations {
+  if (NOTHING.test(firstLine(value))) return { references: [], unread: [] };
+  const [paragraph = ''] = value.replace(/(?:^|\n)\s*[-*+] /g, ', ').split(/\n ?\n/);
+  const text = paragraph.replaceAll('\n', ' ');
+  const named: { reference: string; end: number }[] = [];
   for (const { 0: whole, 1: link, 2: bare = '', index } of text.matchAll(NEXT)) {
-    const rest = text.slice(index + whole.length);
+    const end = index + whole.length;
     // "Replaces 3 cron jobs" and "Replaces Vue 2" name no document.
-    const isAmount = /^[1-9]\d*$/.test(bare) && /^ (?!and )\p{L}/u.test(rest);
+    const isAmount = /^[1-9]\d*$/.test(bare) && /^ (?!and )\p{L}/u.test(text.slice(end));
     if (isAmount || !isOwnSeries(bare, path)) break;
-    found.push({ reference: (link ?? bare).trim(), isWhole: !PART_AFTER.test(rest) });
+    named.push({ reference: (link ?? bare).trim(), end });
   }
-  return found;
+  let isClear = named.length > 0;
+  const references = named.flatMap(({ reference, end }, at) => {
+    const next = named[at + 1];
+    const [remark = ''] = text.slice(end, next?.end).split(/\. |\b(?:super[sc]ed|amend)/i);
+    const [own = ''] = next ? remark.split(/[,;] | and /) : [remark];
+    if (PART.test(own)) return [];
+    const isLimited = LIMITED.test(own) || /\.md#/i.test(reference);
+    if (isLimited || (!next && ANOTHER.test(remark))) isClear = false;
+    return isLimited ? [] : reference;
+  });
+  return { references, unread: isClear ? [] : [firstLine(value)] };
+}
+
+function firstLine(text: string): string {
+  return text.trim().split('\n')[0]?.replaceAll('[](', '(') ?? '';
 }

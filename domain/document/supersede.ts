@@ -60,10 +60,13 @@ function withMark(text: string, successor: Successor, setting: Setting): Texts |
   const name = form === 'markdown' ? escapeMarkdown(successor.title) : keyOfPath(successor.path);
   const mark = `${word} by [${name}](${relativeLink(path, successor.path)})`;
   const [remark = ''] = text.slice(found.end, status.end).split(/[\r\n]/);
-  if (/^[\s*_`"'.]*$/.test(remark))
+  // A link in a code span would be none.
+  const isCode = text[found.start - 1] === '`';
+  if (!isCode && /^[\s*_"'.]*$/.test(remark))
     return edited({ text, details }, [{ ...found, form, source: mark }]);
   // "Accepted on 20 January" stays whole, or its date would become that of the superseding.
-  const start = form === 'markdown' ? status.start : found.start;
+  const start =
+    form === 'markdown' ? Math.min(status.start, found.start - Number(isCode)) : found.start;
   return edited({ text, details }, [{ form, start, end: start, source: `${mark}; ` }], insert);
 }
 

@@ -12,7 +12,8 @@ import { dateOf, versionOf } from './values.js';
 const WRITABLE = ['status', 'deadline', 'version'] as const;
 const QUOTES: Record<string, Scalar.Type> = { '"': 'QUOTE_DOUBLE', "'": 'QUOTE_SINGLE' };
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _-]*$/u;
-const PLACEHOLDER = /^[[{<]* ?(?:(?:\w+ )?(?:date|deadline)|y{4}-m{2}-d{2}|tb[adc]) ?[\]}>]*$/i;
+const PLACEHOLDER =
+  /^[[{<]+(?=.*(?:date|deadline|yy|tb[adc]))[\w ./-]{1,30}[\]}>]+$|^[dmy./-]{8,10}$/i;
 const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?(?: [\w/+:-]+)?| [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
 
 export type WritableField = (typeof WRITABLE)[number];

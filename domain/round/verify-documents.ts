@@ -15,20 +15,22 @@ export interface Signed {
   successor?: string;
 }
 
-type ReadTexts = (path: string) => Promise<Texts | undefined>;
-
-/** `read` takes a path from the workspace's root. */
-export async function withSuccessor(signed: Signed, read: ReadTexts): Promise<Signed> {
+/** `read` takes a path from the workspace's root, and reads that document by its own kind. */
+export async function withSuccessor(
+  signed: Signed,
+  read: (path: string) => Promise<DocumentInfo | undefined>,
+): Promise<Signed> {
   const { record, texts } = signed;
   if (!texts) return signed;
   const own = record.document.path;
-  const infoOf = ({ text, details }: Texts, path: string): DocumentInfo =>
-    readDocument(text, { convention: record.convention, details, path });
-  const places = infoOf(texts, own).superseded_by.flatMap((each) => placesNamed(each, own));
+  const setting = { convention: record.convention, details: texts.details, path: own };
+  const named = readDocument(texts.text, setting).superseded_by;
+  const places = named.flatMap((each) => placesNamed(each, own));
   for (const path of places.filter((each) => /\.(?:md|markdown)$/i.test(each))) {
     const found = await read(path);
-    const named = found ? infoOf(found, path).supersedes : [];
-    if (named.some((each) => resolveReference(each, path, new Set([own])) === own))
+    // An open one may be an approved one that is in a new round.
+    if (!found || found.state === 'rejected' || found.state === 'postponed') continue;
+    if (found.supersedes.some((each) => resolveReference(each, path, new Set([own])) === own))
       return { ...signed, successor: path };
   }
   return signed;
@@ -47,7 +49,7 @@ export function verifySigned({ record, texts, successor }: Signed): Verification
     );
   if (!wasMarked) return verifyRecord(record, hash);
   if (successor === undefined) {
-    const remark = 'It is marked as superseded, but by no document that says so itself.';
+    const remark = 'It is marked as superseded, but by no document that stands and says so itself.';
     return { ...verifyRecord(record, hash), remark };
   }
   const remark = `It has been marked as superseded by ${successor} since.`;

@@ -204,6 +204,16 @@ it.each([
   expect(fingerprint(text.replace('lit', 'out')).hash).not.toBe(fingerprint(text).hash);
 });
 
+it.each(['{{feedback_deadline}}', '[DD/MM/YYYY]', '[Insert date here]', 'YYYY-MM-DD'])(
+  'writes a deadline over %s',
+  (blank) => {
+    const { text } = writeFields(`# K\n\n**Review deadline:** ${blank}\n`, {
+      deadline: '2030-01-15',
+    });
+    expect(text).toBe('# K\n\n**Review deadline:** 2030-01-15\n');
+  },
+);
+
 it.each(['utc', 'europe/berlin', 'Etc/GMT+1'])('keeps the hash with a deadline in %s', (zone) => {
   const text = '# Kites\n\n**Review deadline:** [Date]\n';
   const written = writeFields(text, { deadline: `2030-01-15 17:00 ${zone}` }).text;
@@ -241,10 +251,7 @@ describe('superseding', () => {
   ]);
 
   it.each([
-    [
-      '- Supersedes: [4](0004-paper%20tickets.md#top) and ADR-0005',
-      ['0004-paper tickets', '0005-a'],
-    ],
+    ['- Supersedes: [4](0004-paper%20tickets.md) and ADR-0005', ['0004-paper tickets', '0005-a']],
     ['## Status\n\nAccepted. This replaces [A](./0005-a.md), as [4](x.md) foresaw.', ['0005-a']],
     ['## Status\n\nAccepted\n\nSupercedes [5. A](0005-a.md)', ['0005-a']],
     ['## Status\n\nAccepted\n\nPartially supersedes [A](0005-a.md)', []],
@@ -265,6 +272,9 @@ describe('superseding', () => {
     ['Supersedes:\n\n- ADR-4\n- [A](0005-a.md), the old one', ['0004-paper tickets', '0005-a']],
     ['## Supersedes\n\n- ADR-4: paper\n- ADR-5', ['0004-paper tickets', '0005-a']],
     ['## Status\n\nAccepted. Supersedes:\n\n- ADR-4\n- ADR-5', ['0004-paper tickets', '0005-a']],
+    ['Supersedes ADR-4 (Paper) and ADR-5 (Cards)', ['0004-paper tickets', '0005-a']],
+    ['Supersedes ADR-4 (partly) and ADR-5', ['0005-a']],
+    ['## Status\n\nAccepted\n\nIn part, supersedes ADR-4', []],
     ['Replaces #5', [undefined]],
     ['- Supersedes: RFC 5', [undefined]],
     ['- Supersedes: [A](../../../0005-a.md)', [undefined]],
@@ -278,12 +288,23 @@ describe('superseding', () => {
   it.each([
     'Replaces 5 cron jobs',
     'Replaces Vue 5',
+    'Supersedes ADR-4 for the harbour office',
+    'Supersedes ADR-4, except for its retry rule',
+    'Supersedes ADR-4 (only the retry rule)',
+    'Supersedes [ADR-4](0004-a.md#retries)',
     'Replaces PR #5',
     'Builds on ADR-4, which supersedes ADR-5',
   ])('is not guessed from %j', (sentence) => {
     expect(adr(`# Queues\n\n## Status\n\nAccepted\n\n${sentence}\n`)).toMatchObject({
       supersedes: [],
       warnings: [expect.stringContaining('not clear which')],
+    });
+  });
+
+  it('warns where a list goes on in a form that it cannot follow', () => {
+    expect(adr('# Queues\n\nSupersedes ADR-4: Paper, ADR-5: Cards\n')).toMatchObject({
+      supersedes: ['ADR-4'],
+      warnings: [expect.stringContaining('ADR-5')],
     });
   });
 
@@ -299,6 +320,7 @@ describe('superseding', () => {
     ['# A\n\n## Status\n\nAccepted\n', `\nSuperseded by [Phones \\| \\[apps\\]]${link}\n`],
     ['# A\r\n\r\n- Status: Accepted on 2030-01-20\r\n', `]${link}; Accepted on 2030-01-20\r\n`],
     ['# A\n\nStatus: [Accepted](minutes.md)\n', `]${link}; [Accepted](minutes.md)\n`],
+    ['# A\n\nStatus: `Accepted`\n', `]${link}; \`Accepted\`\n`],
     ['# A\n\nStatus: Accepted; ✅\n', `]${link}; Accepted; ✅\n`],
     [
       "---\nstatus: 'accepted' # ours\n---\n# A\n",
@@ -316,6 +338,16 @@ describe('superseding', () => {
     expect(beforeSuperseding(marked, as('adr')).map((before) => hashOf(before.text))).toEqual([
       hashOf(text),
     ]);
+  });
+
+  it('marks in a kind’s own word', () => {
+    const [{ convention }] = kindsIn(
+      'kinds: { besluit: { paths: a/*.md, statuses: { approved: Besloten, superseded: Vervangen } } }',
+    );
+    const setting = { ...as('adr'), convention };
+    const { text } = markSuperseded('# A\n\nStatus: Besloten\n', successor, setting)!;
+    expect(text).toContain('Status: Vervangen by [');
+    expect(readDocument(text, setting).superseded_by).toEqual([link.slice(1, -1)]);
   });
 
   it('leaves a Status that the mark would break', () => {
