@@ -21,6 +21,7 @@ import { heldElsewhere, type Opening, roundExists } from '../../domain/round/ope
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
 import { beingDecided } from '../../domain/round/rules/checks.js';
 import { assertRoster } from '../../domain/round/rules/roster.js';
+import type { Related } from '../../domain/round/schemas.js';
 import { newRound, type RoundSettings, type RoundState } from '../../domain/round/state.js';
 import { assertRuleCanBeMet } from '../../domain/round/tally.js';
 import { periodFor, rosterFor } from './answers.js';
@@ -95,7 +96,7 @@ export async function planRound(
   if (!info.owner && !author) {
     warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
   }
-  const related = await context.decisions.related({ path, title: info.title, text: files.text });
+  const related = await relatedTo(context, document, info.title, files.text);
   const plan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,
@@ -113,6 +114,22 @@ export async function planRound(
     replaces: adopts ? undefined : (found ?? opening.replaces),
   };
   return { round: newRound(plan, roster.people), warnings, hold };
+}
+
+/** A file may read as decided while its round is still open, as an RFC with no Status does. */
+async function relatedTo(
+  { decisions, rounds, docsDir }: RoundContext,
+  { repository, path }: RoundDocument,
+  title: string,
+  text: string,
+): Promise<Related[]> {
+  const found = await decisions.related({ path, title, text });
+  const holders = await Promise.all(
+    found
+      .map((other) => ({ repository, path: other.path }))
+      .map((place) => rounds.holderOf(documentAt(docsDir, place) ?? place)),
+  );
+  return found.filter((_, index) => holders[index] === undefined);
 }
 
 function assertUndecided(path: string, { status, state, stated }: DocumentInfo): void {

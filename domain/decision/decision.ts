@@ -54,12 +54,17 @@ export interface Linked extends Pick<DecisionHeading, 'path' | 'title' | 'state'
   supersededBy: string[];
 }
 
-/** `log` is every decision, and `open` are the open rounds of this one. */
+/** `log` is every decision, and `openRounds` every open round. */
 export function describeDecision(
   { heading, main, deciding, records }: Decision,
   log: Linked[],
-  open: RoundRow[],
+  openRounds: RoundRow[],
 ): LoggedDecision {
+  const open = openRounds.filter(({ document }) => document.path === heading.path);
+  const underReview = new Set(openRounds.map(({ document }) => document.path));
+  const current = log.map((other) =>
+    underReview.has(other.path) ? { ...other, ...REOPENED } : other,
+  );
   const rounds = [...records.flatMap(({ round }) => round ?? []), ...open];
   return {
     ...heading,
@@ -72,7 +77,7 @@ export function describeDecision(
       ...{ id: permanent_id, outcome: outcome ?? null, opened_at },
       ...{ closed_at: closed_at ?? null, record: record ?? null },
     })),
-    ...linksOf(heading.path, main, log),
+    ...linksOf(heading.path, main, current),
     warnings: main.warnings,
   };
 }

@@ -22,10 +22,14 @@ export const SMALL_WORDS: ReadonlySet<string> = new Set(
   us was we were what when where which who why will with would you your`.split(/\s+/),
 );
 
+/** The verbs of "why did we choose…", which the decision itself need not use. */
+const ASKING = /^(?:decided?|cho(?:ose|se|sen)|pick(?:ed)?|go|went|adopt(?:ed)?|settled?)$/i;
+
 /** Text as the index takes it. Each unspaced character is a token, so any run of them is found. */
 export function indexed(text: string): string {
   return text
     .replace(/[^\P{Cc}\n]/gu, ' ')
+    .replaceAll('\uFE0F', '')
     .replace(/[０-９Ａ-Ｚａ-ｚｦ-ﾟﬀ-ﬆ]+/g, (variant) => variant.normalize('NFKC'))
     .normalize('NFC')
     .replace(UNSPACED_CHARACTER, `${GAP}$&${GAP}`);
@@ -40,7 +44,10 @@ export function queryWords(query: string): string[] {
   const words = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(query)]
     .filter(({ segment }) => /[\p{L}\p{N}]/u.test(segment))
     .map(({ segment }) => segment.replace(/['’]s$/i, ''));
-  const telling = words.filter((word) => !SMALL_WORDS.has(word.toLowerCase()));
+  const isQuestion = /^(?:why|when|how|who|what|did)$/i.test(words[0] ?? '');
+  const telling = words.filter(
+    (word) => !SMALL_WORDS.has(word.toLowerCase()) && !(isQuestion && ASKING.test(word)),
+  );
   return [...new Set(telling.length > 0 ? telling : words)];
 }
 

@@ -36,24 +36,32 @@ export async function withSuccessor(
   return signed;
 }
 
-export function verifySigned({ record, texts, successor }: Signed): Verification {
-  if (!texts) return verifyRecord(record, undefined);
-  const { convention, document } = record;
+/** `marked` is the signed text with only the mark of a superseded document added. */
+export function compareWithSigned(
+  { convention, document }: RoundRecord,
+  texts: Texts,
+): { hash: string; change: 'none' | 'marked' | 'edited' } {
   const hashOf = ({ text, details }: Texts): string =>
     fingerprint(text, document.content_hash_version ?? 1, { convention, details }).hash;
   const hash = hashOf(texts);
-  const wasMarked =
-    hash !== document.content_hash &&
-    beforeSuperseding(texts.text, { convention, details: texts.details }).some(
-      (before) => hashOf(before) === document.content_hash,
-    );
-  if (!wasMarked) return verifyRecord(record, hash);
+  if (hash === document.content_hash) return { hash, change: 'none' };
+  const earlier = beforeSuperseding(texts.text, { convention, details: texts.details });
+  return {
+    hash,
+    change: earlier.map(hashOf).includes(document.content_hash) ? 'marked' : 'edited',
+  };
+}
+
+export function verifySigned({ record, texts, successor }: Signed): Verification {
+  if (!texts) return verifyRecord(record, undefined);
+  const { hash, change } = compareWithSigned(record, texts);
+  if (change !== 'marked') return verifyRecord(record, hash);
   if (successor === undefined) {
     const remark = 'It is marked as superseded, but by no document that stands and says so itself.';
     return { ...verifyRecord(record, hash), remark };
   }
   const remark = `It has been marked as superseded by ${successor} since.`;
-  return { ...verifyRecord(record, document.content_hash), remark };
+  return { ...verifyRecord(record, record.document.content_hash), remark };
 }
 
 /** Every verdict must follow, but a document need match only the approval that it stands on. */

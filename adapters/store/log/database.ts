@@ -31,7 +31,7 @@ const SCHEMA = `
   );
   CREATE INDEX IF NOT EXISTS decisions_by_time ON decisions (time DESC, path DESC);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
-    USING fts5 (title, name, body, said, tokenize = 'porter unicode61 remove_diacritics 2');
+    USING fts5 (title, name, body, said, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co Mc Mn'");
 `;
 
 type Values = Record<string, string | number | null>;

@@ -18,6 +18,7 @@ import { recordPath } from '../../../domain/round/ids.js';
 import type { Related, RoundRow } from '../../../domain/round/schemas.js';
 import { counted } from '../../../domain/words.js';
 import type { Store } from '../store.js';
+import { hasChanged } from './changed.js';
 import { IndexDatabase } from './database.js';
 import { Indexer, type Needs } from './indexer.js';
 import { findRelated } from './related.js';
@@ -51,7 +52,7 @@ export class DecisionLog {
   private reportedAt: number | undefined;
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly options: DecisionLogOptions,
   ) {
     const { dataDir, version, kinds, docsDir, discussions, report } = options;
@@ -128,8 +129,8 @@ export class DecisionLog {
     return limit ? this.promptly(read) : this.whole(EVERYTHING, read);
   }
 
-  decision(path: string, openRounds: RoundRow[] = []): Promise<LoggedDecision> {
-    return this.promptly((indexing) => {
+  async decision(path: string, openRounds: RoundRow[] = []): Promise<LoggedDecision> {
+    const found = await this.promptly((indexing) => {
       const decision = this.tables.decision(path);
       if (!decision && indexing) throw unavailable('indexing', incomplete(indexing).join());
       if (!decision) {
@@ -138,10 +139,19 @@ export class DecisionLog {
           `${path} is not in the decision log. Give the path of a document or a discussion, as a search shows it.`,
         );
       }
-      const open = openRounds.filter(({ document }) => document.path === path);
-      const described = describeDecision(decision, this.tables.entries(), open);
+      const described = describeDecision(decision, this.tables.entries(), openRounds);
       return { ...described, warnings: [...incomplete(indexing), ...described.warnings], indexing };
     });
+    const isSigned = found.exists && found.signed.length > 0;
+    if (
+      !isSigned ||
+      !found.record ||
+      !(await hasChanged(this.store, this.options.docsDir, found.record))
+    )
+      return found;
+    const warning =
+      'The text has changed since it was signed, so the signatures are for an earlier one.';
+    return { ...found, warnings: [warning, ...found.warnings] };
   }
 
   /** Earlier decisions on the same subject. It never fails, and gives none if the index is not ready. */

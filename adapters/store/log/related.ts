@@ -29,8 +29,10 @@ export function findRelated(
   if (words.length === 0) return [];
 
   const states = STATES.filter(isDecided);
+  // A decision whose main facts are a record's has lost its file.
   const candidates = tables
     .select({ match: matching(words, 'OR'), states, open: [path], limit: CANDIDATES })
+    .filter((entry) => !tables.decision(entry.path)?.main.round)
     .map((entry) => ({ ...entry, terms: termsOf(entry.title, tables.text(entry.path)) }));
   return mostAlike(own, candidates, rarityOf).map((found) => ({
     path: found.path,

@@ -11,7 +11,7 @@ import { unreadableRow } from '../../../domain/discussion/discussion.js';
 import { DISCUSSION_SUFFIX } from '../../../domain/discussion/paths.js';
 import { detailsPath, globBase, type Kind, kindOfPath } from '../../../domain/document/kinds.js';
 import { readDocument } from '../../../domain/document/read.js';
-import { PlenumError, unprocessable } from '../../../domain/errors.js';
+import { hasCode, PlenumError, unprocessable } from '../../../domain/errors.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
 import { loginFinder } from '../../../domain/people.js';
 import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
@@ -160,7 +160,12 @@ export class LogSources {
   unreadable(source: Source, error: Error): Reading {
     const { path } = source;
     const problem = error.message.includes(path) ? error.message : `${path}: ${error.message}`;
-    if (source.role === 'record') return { problem };
+    if (source.role === 'record') {
+      const isOwn = this.settings.kinds.some(({ name }) =>
+        path.startsWith(`${this.records}${name}-`),
+      );
+      return isOwn || !hasCode(error, 'invalid_record') ? { problem } : {};
+    }
     const kind = source.role === 'document' ? source.kind.name : DISCUSSION_KIND;
     return {
       about: { path, facts: { ...bareFacts(path, kind), warnings: [problem] }, text: '' },

@@ -7,6 +7,7 @@ import {
 import type { Facts, Reading } from '../../../domain/decision/facts.js';
 import type { DecisionHeading, DecisionState } from '../../../domain/decision/schemas.js';
 import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
+import { numberOfPath } from '../../../domain/document/kinds.js';
 import type { IndexDatabase } from './database.js';
 import type { Source } from './sources.js';
 
@@ -173,7 +174,11 @@ export class LogTables {
     this.db.run(
       `INSERT INTO words (rowid, title, name, body, said)
        VALUES (${id}, :title, :name, ${textOf("!= 'record'")}, ${textOf("= 'record'")})`,
-      { path, title: indexed(heading.title), name: indexed(`${heading.kind} ${path}`) },
+      {
+        path,
+        title: indexed(heading.title),
+        name: indexed(`${heading.kind} ${numberOfPath(path) ?? ''} ${path}`),
+      },
     );
   }
 }

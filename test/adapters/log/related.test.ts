@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { adrText } from '../../fixtures/decision/files.js';
+import { adrText, recordFiles } from '../../fixtures/decision/files.js';
 import { logOf } from '../../fixtures/decision/log.js';
 import { discussionText } from '../../fixtures/inbox/work.js';
 
@@ -48,6 +48,14 @@ it('names them while a file that the inbox did not need is still to be read', as
   folder.write('a.discussion.md', discussionText([]));
   await log.discussions();
   expect(await log.related(POSTGRES)).toHaveLength(1);
+});
+
+it('names no decision whose file is gone', async () => {
+  const concern = 'Seagulls tangle the lines of kites.';
+  const { log, folder } = logOf({ ...FILES, ...recordFiles('kites', { concern }) });
+  expect(await log.related(proposal('Kites', concern))).toEqual([]);
+  folder.write('docs/prd/kites.md', `# Kites\n\nStatus: Approved\n\n${concern}\n`);
+  expect(await log.related(proposal('Kites', concern))).toHaveLength(1);
 });
 
 it('names none during a build, and at most three after it', async () => {

@@ -243,3 +243,25 @@ describe('a decision', () => {
     ]);
   });
 });
+
+it.each([
+  ['why did we decide on postgres?', 'docs/adr/0004-a.md'],
+  ['ADR-4', 'docs/adr/0004-a.md'],
+  ['किताब', 'docs/adr/0005-b.md'],
+  ['tides', 'docs/adr/0006-c.md'],
+])('finds by %s just %s', async (query, path) => {
+  const { find } = logOf({
+    'docs/adr/0004-a.md': adrText('Use Postgres', 'It is enough.'),
+    'docs/adr/0005-b.md': adrText('किताब', 'One.'),
+    'docs/adr/0006-c.md': adrText('कातिब', '⚠️Tides.'),
+  });
+  expect(await find(query)).toEqual([path]);
+});
+
+it('warns of a damaged record, but not of a team’s own file among the records', async () => {
+  const { log } = logOf({
+    'docs/reviews/security-review-2024.md': '# Notes',
+    'docs/reviews/prd-kites-1.md': '# Notes',
+  });
+  expect((await log.search({})).warnings).toEqual([expect.stringContaining('prd-kites-1.md')]);
+});

@@ -80,6 +80,25 @@ it('names related decisions at an opening, and later finds the round by an objec
   ]);
   expect(JSON.parse(String((await search('seagull', '--json')).stdout)).items).toMatchObject([row]);
   expect(parse(service.folder.read(record).split('---\n')[1] ?? '').related).toEqual(related);
+
+  const warnings = async () =>
+    (await service.get('/v1/decisions/docs%2Fprd%2Fkites.md')).body.warnings;
+  expect(await warnings()).toEqual([]);
+  service.folder.write(row.path, `${service.folder.read(row.path)}\nExcept on Sundays.\n`);
+  expect(await warnings()).toEqual([expect.stringContaining('changed since it was signed')]);
+});
+
+it('takes an RFC with no Status for undecided while its round is open', async () => {
+  const rfc = (head: string) => `# Tide alerts\n\n${head}\n\n## Summary\n\nTide alerts by siren.\n`;
+  service.folder.write('text/0001-old.md', rfc(''));
+  service.folder.write('text/0002-new.md', rfc('Supersedes [Old](0001-old.md)'));
+  service.folder.write('text/0003-other.md', rfc(''));
+  const open = async (path: string) =>
+    (await service.post('/v1/rounds', { path, author: 'olga', stakeholders: ['ann'], agents: [] }))
+      .body;
+  await open('text/0002-new.md');
+  expect((await service.get('/v1/decisions/text%2F0001-old.md')).body.superseded_by).toEqual([]);
+  expect((await open('text/0003-other.md')).related).toMatchObject([{ path: 'text/0001-old.md' }]);
 });
 
 it('opens a round when the index fails', async () => {
