@@ -1,5 +1,6 @@
 import { fingerprint } from '../document/fingerprint.js';
-import { readDocument } from '../document/read.js';
+import { type DocumentInfo, readDocument } from '../document/read.js';
+import { placesNamed, resolveReference } from '../document/references.js';
 import { beforeSuperseding } from '../document/supersede.js';
 import type { Texts } from '../document/write.js';
 import type { RoundRecord } from './record-schema.js';
@@ -10,22 +11,57 @@ export interface Signed {
   path: string;
   record: RoundRecord;
   texts?: Texts;
+  /** The document that it names as its successor, if that one says so too. */
+  successor?: string;
 }
 
-export function verifySigned({ record, texts }: Signed): Verification {
-  if (!texts) return verifyRecord(record, undefined);
-  const { convention, document } = record;
+/** `read` takes a path from the workspace's root, and reads that document by its own kind. */
+export async function withSuccessor(
+  signed: Signed,
+  read: (path: string) => Promise<DocumentInfo | undefined>,
+): Promise<Signed> {
+  const { record, texts } = signed;
+  if (!texts) return signed;
+  const own = record.document.path;
+  const setting = { convention: record.convention, details: texts.details, path: own };
+  const named = readDocument(texts.text, setting).superseded_by;
+  const places = named.flatMap((each) => placesNamed(each, own));
+  for (const path of places.filter((each) => /\.(?:md|markdown)$/i.test(each))) {
+    const found = await read(path);
+    // An open one may be an approved one that is in a new round.
+    if (!found || found.state === 'rejected' || found.state === 'postponed') continue;
+    if (found.supersedes.some((each) => resolveReference(each, path, new Set([own])) === own))
+      return { ...signed, successor: path };
+  }
+  return signed;
+}
+
+/** `marked` is the signed text with only the mark of a superseded document added. */
+export function compareWithSigned(
+  { convention, document }: RoundRecord,
+  texts: Texts,
+): { hash: string; change: 'none' | 'marked' | 'edited' } {
   const hashOf = ({ text, details }: Texts): string =>
     fingerprint(text, document.content_hash_version ?? 1, { convention, details }).hash;
   const hash = hashOf(texts);
-  const wasMarked =
-    hash !== document.content_hash &&
-    beforeSuperseding(texts.text, { convention, details: texts.details }).some(
-      (before) => hashOf(before) === document.content_hash,
-    );
-  if (!wasMarked) return verifyRecord(record, hash);
-  const remark = 'It has been marked as superseded since.';
-  return { ...verifyRecord(record, document.content_hash), remark };
+  if (hash === document.content_hash) return { hash, change: 'none' };
+  const earlier = beforeSuperseding(texts.text, { convention, details: texts.details });
+  return {
+    hash,
+    change: earlier.map(hashOf).includes(document.content_hash) ? 'marked' : 'edited',
+  };
+}
+
+export function verifySigned({ record, texts, successor }: Signed): Verification {
+  if (!texts) return verifyRecord(record, undefined);
+  const { hash, change } = compareWithSigned(record, texts);
+  if (change !== 'marked') return verifyRecord(record, hash);
+  if (successor === undefined) {
+    const remark = 'It is marked as superseded, but by no document that stands and says so itself.';
+    return { ...verifyRecord(record, hash), remark };
+  }
+  const remark = `It has been marked as superseded by ${successor} since.`;
+  return { ...verifyRecord(record, record.document.content_hash), remark };
 }
 
 /** Every verdict must follow, but a document need match only the approval that it stands on. */
@@ -39,10 +75,17 @@ export function verifyTogether(all: Signed[]): (Verification & { record: string 
   );
   return all.map((signed) => {
     const found = { record: signed.path, ...verifySigned(signed) };
+    if (found.document_matches && !lastApprovals.has(found.document) && saysApproved(signed))
+      return { ...found, remark: 'Its Status says that it is approved, but no round approved it.' };
     const remark = found.document_matches ? undefined : whyNotHeld(signed, lastApprovals);
     if (remark === undefined) return found;
     return { ...found, ok: found.verdict_follows, remark, problems: found.problems.slice(0, -1) };
   });
+}
+
+function saysApproved({ record: { convention }, texts }: Signed): boolean {
+  const info = texts && readDocument(texts.text, { convention, details: texts.details });
+  return info?.state === 'approved' && info.stated.includes('status');
 }
 
 function whyNotHeld(

@@ -34,7 +34,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS actions_by_path ON actions (path);
   CREATE INDEX IF NOT EXISTS actions_by_person ON actions (person);
   CREATE VIRTUAL TABLE IF NOT EXISTS words
-    USING fts5 (title, name, body, said, tokenize = 'porter unicode61 remove_diacritics 2');
+    USING fts5 (title, name, body, said, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co Mc Mn'");
 `;
 
 type Values = Record<string, string | number | null>;

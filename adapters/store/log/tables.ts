@@ -7,6 +7,7 @@ import {
 import type { Facts, Reading } from '../../../domain/decision/facts.js';
 import type { DecisionHeading, DecisionState } from '../../../domain/decision/schemas.js';
 import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
+import { numberOfPath } from '../../../domain/document/kinds.js';
 import type { Duty } from '../../../domain/inbox/work.js';
 import type { IndexDatabase } from './database.js';
 import type { Source } from './sources.js';
@@ -105,8 +106,8 @@ export class LogTables {
     return this.parsed(sql, { person: this.personKey(name ?? '') });
   }
 
-  problems(): { path: string; problem: string }[] {
-    return this.db.all('SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path');
+  problems(): { role: Source['role']; problem: string }[] {
+    return this.db.all('SELECT role, problem FROM files WHERE problem IS NOT NULL ORDER BY path');
   }
 
   entries(): Entry[] {
@@ -189,7 +190,11 @@ export class LogTables {
     this.db.run(
       `INSERT INTO words (rowid, title, name, body, said)
        VALUES (${id}, :title, :name, ${textOf("!= 'record'")}, ${textOf("= 'record'")})`,
-      { path, title: indexed(heading.title), name: indexed(`${heading.kind} ${path}`) },
+      {
+        path,
+        title: indexed(heading.title),
+        name: indexed(`${heading.kind} ${numberOfPath(path) ?? ''} ${path}`),
+      },
     );
   }
 }
