@@ -14,6 +14,7 @@ const QUOTES: Record<string, Scalar.Type> = { '"': 'QUOTE_DOUBLE', "'": 'QUOTE_S
 const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _-]*$/u;
 const PLACEHOLDER =
   /^[[{<]+(?=.*(?:date|deadline|yy|tb[adc]))[\w ./-]{1,30}[\]}>]+$|^[dmy./-]{8,10}$/i;
+const UNSET = /^(?:not (?:yet )?set|unset|pending|to be (?:set|decided|determined|confirmed))$/i;
 const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?(?: [\w/+:-]+)?| [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
 
 export type WritableField = (typeof WRITABLE)[number];
@@ -58,7 +59,7 @@ export function writeFields(
 export function holdsDeadline({ entries: [value = '', second] }: Field): boolean {
   if (second !== undefined) return false;
   const isDate = DATE_ALONE.test(value) && (/^\d/.test(value) || dateOf(value) !== undefined);
-  return isDate || NOTHING.test(value) || PLACEHOLDER.test(value);
+  return isDate || [NOTHING, UNSET, PLACEHOLDER].some((blank) => blank.test(value));
 }
 
 function editOf(field: Field, value: string, { convention = PRODUCT }: Setting): Edit | undefined {

@@ -15,7 +15,7 @@ beforeAll(async () => {
       ...prds('whole', 'refused', 'twice', 'rules', 'stale', 'quorum', 'again', 'repeat'),
       ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept', 'long', 'edited', 'reopened'),
       [pathOf('approved')]: prd().replace('Draft', 'Approved'),
-      [pathOf('nobody')]: prd({ stakeholders: 'Ann Lee, Bo' }),
+      [pathOf('nobody')]: prd({ stakeholders: 'Eve Moss, Bo' }),
       [pathOf('nicknamed')]: prd().replace('@mara', '@alee'),
       [pathOf('bare')]: '# Notes\n\nNothing but prose.\n',
       'notes/elsewhere.md': prd(),

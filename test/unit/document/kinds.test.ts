@@ -204,7 +204,7 @@ it.each([
   expect(fingerprint(text.replace('lit', 'out')).hash).not.toBe(fingerprint(text).hash);
 });
 
-it.each(['{{feedback_deadline}}', '[DD/MM/YYYY]', '[Insert date here]', 'YYYY-MM-DD'])(
+it.each(['{{feedback_deadline}}', '[DD/MM/YYYY]', '[Insert date here]', 'YYYY-MM-DD', 'not set'])(
   'writes a deadline over %s',
   (blank) => {
     const { text } = writeFields(`# K\n\n**Review deadline:** ${blank}\n`, {
