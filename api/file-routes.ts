@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readExisting } from '../adapters/store/store.js';
+import { readExisting, type Store } from '../adapters/store/store.js';
 import { kindsOf } from '../config/kinds.js';
 import { detailsPath, type Kind, kindOfPath } from '../domain/document/kinds.js';
 import { notFound } from '../domain/errors.js';
@@ -18,8 +18,17 @@ function isServed(path: string): boolean {
 
 /** Whoever is asked to sign a document must be able to read all of it, wherever its kind puts it. */
 function isDocumentFile(kinds: Kind[], path: string): boolean {
-  const isDetails = kinds.some(({ convention }) => detailsPath(convention, path) === path);
-  return isDetails ? !isPrivatePath(path) : kindOfPath(kinds, path) !== undefined;
+  const beside = kindOfPath(kinds, path.replace(/[^/]*$/, 'README.md'));
+  return !!kindOfPath(kinds, path) || (!!beside && detailsPath(beside.convention, path) === path);
+}
+
+/** A link gives no file that its own path would hide. */
+async function mayRead(store: Store, kinds: Kind[], path: string): Promise<boolean> {
+  if (!isServed(path) && !isDocumentFile(kinds, path)) return false;
+  const target = (await store.targetOf?.(path)) ?? path;
+  return (
+    isDocumentFile(kinds, target) || (isServed(path) ? !isPrivatePath(target) : isServed(target))
+  );
 }
 
 export const fileRoutes: Routes = async (app, { context }) => {
@@ -55,7 +64,7 @@ export const fileRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = workspacePath(request.params.path);
-      if (!isServed(path) && !isDocumentFile(kinds, path)) {
+      if (!(await mayRead(context.store, kinds, path))) {
         throw notFound(
           'file_not_served',
           'Only the documents of a kind, and .md, .mmd and .puml files outside hidden folders, are served. Check the path.',

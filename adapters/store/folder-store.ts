@@ -10,7 +10,7 @@ import { acquireFileLock, type FileLock } from '../file-lock.js';
 import { FILE_TIME_LAG_MS, folderListing, pathsBelow } from './folder-listing.js';
 import { isMissing, locateFile } from './folder-paths.js';
 import { folderSnapshots } from './folder-snapshots.js';
-import { FolderSurvey } from './folder-survey.js';
+import { FolderSurvey, targetOf } from './folder-survey.js';
 import {
   revisionConflict,
   type FileChange,
@@ -144,6 +144,7 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
     list: folderListing(root),
     paths: (under, enters) => pathsBelow(root, under, enters),
     survey: (scope) => new FolderSurvey(root, scope, read),
+    targetOf: (path) => targetOf(root, path),
     read,
     async modifiedAt(path) {
       const stats = await stat(await locateFile(root, path)).catch(() => undefined);

@@ -78,10 +78,6 @@ export class FolderSurvey implements Survey {
     return changedPaths(before, after);
   }
 
-  async targetOf(path: string): Promise<string> {
-    return workspacePath(relative(this.root, await locate(this.root, path)));
-  }
-
   close(): void {
     this.forget('');
     this.rootInode = undefined;
@@ -117,7 +113,7 @@ export class FolderSurvey implements Survey {
     if (isLink) this.doubtful.add(path);
 
     const isLinked = isLink || behindLink;
-    const target = isLinked ? await this.targetOf(path).catch(() => undefined) : undefined;
+    const target = isLinked ? await targetOf(this.root, path).catch(() => undefined) : undefined;
     const stats = isLink ? attempt(() => statSync(file)) : own;
     if (!stats || (isLinked && target === undefined)) return;
     if (stats.isDirectory()) {
@@ -161,4 +157,8 @@ export class FolderSurvey implements Survey {
     });
     return watcher.on('error', () => this.doubtful.add(path));
   }
+}
+
+export async function targetOf(root: string, path: string): Promise<string> {
+  return workspacePath(relative(root, await locate(root, path)));
 }

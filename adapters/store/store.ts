@@ -65,8 +65,6 @@ export interface Survey {
   look(): Promise<string[]>;
   /** Reads one of `files`. */
   read(path: string): Promise<StoredFile | undefined>;
-  /** Where any path really leads, for stores that follow links. */
-  targetOf?(path: string): Promise<string>;
   close?(): void;
 }
 
@@ -91,6 +89,8 @@ export interface Store {
    */
   paths?(under: string, enters?: (folder: string) => boolean): Promise<string[]>;
   survey(scope: SurveyScope): Survey;
+  /** Where a path really leads, for stores that follow links. */
+  targetOf?(path: string): Promise<string>;
   read(path: string): Promise<StoredFile | undefined>;
   /** When the file last changed, or later, in epoch milliseconds; undefined if it does not exist. */
   modifiedAt?(path: string): Promise<number | undefined>;

@@ -39,6 +39,8 @@ export interface Marker {
   text: string;
   /** The first mention in its text. */
   mention: string | undefined;
+  /** Up to two words after that mention, which may be the rest of the name. */
+  nextWords?: string[];
   /** Bold or in capitals, so surely meant as a marker. */
   emphatic: boolean;
   /** Counted from 0 at the start of the comment. */
@@ -144,10 +146,12 @@ function markersIn(paragraph: Paragraph): Marker[] {
     const span = searchable.slice(textStart, next?.start);
     // A vote is one word, so the lines below it are unmarked again.
     const length = word === 'VOTE' ? (/^\s*[^\n]*/.exec(span)?.[0].length ?? 0) : span.length;
+    const [first] = namesIn(span);
     const marker: Marker = {
       word,
       text: oneLine(text.slice(textStart, textStart + length)),
-      mention: namesIn(span)[0]?.name,
+      mention: first?.name,
+      nextWords: first && wordsAt(span, first.index + first.name.length + 1),
       emphatic,
       line: lineAt(start),
     };

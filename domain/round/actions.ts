@@ -1,4 +1,4 @@
-import { type Markup, type Marker, readMarkup } from '../discussion/markers.js';
+import { type Marker, readMarkup } from '../discussion/markers.js';
 import { conflict, forbidden, notFound } from '../errors.js';
 import { includesPerson, type People, personFinder, samePerson } from '../people.js';
 import type { RoundRecord } from './record-schema.js';
@@ -6,6 +6,9 @@ import type { Round, RoundAction } from './schemas.js';
 
 /** Parsing Markdown is slow, and few texts hold either word. */
 const MAY_HOLD_ACTION = /action|todo/i;
+/** A marker alone on its line, with the list or the line below it. */
+const HEADED = /^[*_]*(?:action|todo)s?[*_]*:[*_ ]*\n+((?:(?:[-*+]|\d+\.) .*\n?)+|(?![`~>]).+)/gim;
+const EVERYONE = /^(?:all|here|everyone|channel)$/i;
 
 interface Remark {
   text: string | undefined;
@@ -30,31 +33,39 @@ export function actionsOf(record: RoundRecord, people: People): RoundAction[] {
   ];
   return remarks
     .flatMap(({ text = '', ...source }) => {
-      if (!MAY_HOLD_ACTION.test(text)) return [];
-      const { markers, mentions } = readMarkup(text);
-      return markers
-        .filter((marker) => ['ACTION', 'TODO'].includes(marker.word) && marker.text !== '')
-        .map((marker) => {
-          const assignee = assigneeOf(namesFor(marker, mentions), record, people);
-          return { text: marker.text, assignee, ...source };
-        });
+      return actionMarkers(text).map((marker) => {
+        const assignee = assigneeOf(namesFor(marker), record, people);
+        return { text: marker.text, assignee, ...source };
+      });
     })
     .map((action, index) => ({ id: `A${index + 1}`, ...action, done: null }));
 }
 
+export function actionMarkers(text: string): Marker[] {
+  if (!MAY_HOLD_ACTION.test(text)) return [];
+  const spelledOut = text
+    .replace(/\r\n?/g, '\n')
+    .replace(HEADED, (_, below: string) =>
+      below.replace(/^(?:[-*+] |\d+\. )?(?=.)/gm, '- ACTION: '),
+    );
+  return readMarkup(spelledOut).markers.filter(
+    (marker) => ['ACTION', 'TODO'].includes(marker.word) && marker.text !== '',
+  );
+}
+
 /** `@Ann Lee books it` may name "Ann Lee books", "Ann Lee" or "Ann". */
-function namesFor({ mention, line }: Marker, mentions: Markup['mentions']): string[] {
+function namesFor({ mention, nextWords = [] }: Marker): string[] {
   // No inbox belongs to everyone, so the owner looks after such an action.
-  if (mention === undefined || mention.toLowerCase() === 'all') return [];
-  const more = mentions.find((one) => one.to === mention && one.line >= line)?.nextWords ?? [];
-  const words = [mention, ...more];
+  if (mention === undefined || EVERYONE.test(mention)) return [];
+  const words = [mention, ...nextWords];
   return words.map((_, dropped) => words.slice(0, words.length - dropped).join(' '));
 }
 
 function assigneeOf(names: string[], { owner, stakeholders }: RoundRecord, people: People): string {
-  const named = names.map(personFinder(people));
-  const { login } = named.find(({ aliases }) => aliases) ?? named.at(-1) ?? { login: owner };
   const inRound = [owner, ...stakeholders.map((stakeholder) => stakeholder.login)];
+  const named = names.map(personFinder(people));
+  const known = named.find(({ aliases, login }) => aliases ?? includesPerson(inRound, login));
+  const { login } = known ?? named.at(-1) ?? { login: owner };
   return inRound.find((name) => samePerson(name, login)) ?? login;
 }
 

@@ -1,4 +1,5 @@
 import { parseDeadlineArgument } from '../calendar/deadline.js';
+import { actionMarkers } from './actions.js';
 import type { Act, Command, When } from './acts.js';
 import { commandLines } from './command-lines.js';
 import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from './vocabulary.js';
@@ -128,7 +129,9 @@ function readSignoff(line: string, below: string): Act | undefined {
   }
   // "approve once the prices are fixed" is no approval.
   if (decision === 'approve' && /[\p{L}\p{N}?]/u.test(rest)) return undefined;
-  return { kind: 'vote', decision, note: rest };
+  // What stands below is mostly a signature, but an action there must not be lost.
+  const hasAction = actionMarkers(below).length > 0;
+  return { kind: 'vote', decision, note: hasAction ? joined(rest, below) : rest };
 }
 
 function readWhen(text: string): When {

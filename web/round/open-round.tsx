@@ -47,10 +47,11 @@ function DocumentFields(): ReactNode {
 /** Without a kind, the service takes the one that the path belongs to. */
 function readDocument(values: FormValues): Named {
   const name = values.text('document') ?? '';
-  const isPath = /\/|\.(md|markdown)$/i.test(name);
+  const [kind, stem] = [values.text('kind'), name.replace(/\.(md|markdown)$/i, '')];
+  const isPath = name.includes('/') || (!kind && stem !== name);
   return {
-    document_type: values.text('kind'),
-    ...(isPath ? { path: name } : { document_key: name }),
+    document_type: kind,
+    ...(isPath ? { path: name } : { document_key: stem }),
   };
 }
 

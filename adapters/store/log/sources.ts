@@ -56,7 +56,7 @@ export class LogSources {
   private templatesStamp = '';
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly settings: LogSettings,
   ) {
     const { kinds, docsDir, discussions } = settings;
@@ -212,7 +212,7 @@ export class LogSources {
 
   private async isHidden(path: string): Promise<boolean> {
     // A path that leads out of the workspace has no target, and counts as hidden.
-    const target = await this.surveys[0]?.targetOf?.(path).catch(() => '.');
+    const target = await this.store.targetOf?.(path).catch(() => '.');
     return [path, target ?? path].some(
       (name) => isPrivatePath(name) && !kindOfPath(this.settings.kinds, name),
     );

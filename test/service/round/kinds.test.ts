@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { runCli } from '../../support/cli.js';
 import { startGithub, type TestGithub } from '../../support/github-emulator.js';
@@ -44,6 +45,7 @@ describe('in a folder', () => {
         '.plans/private/moorings.md': PROPOSED,
         '.plans/kep.yaml': 'status: provisional',
         [`${KEP}/prod.yaml`]: 'replicas: 2',
+        'deploy/kep.yaml': 'replicas: 2',
       },
       config: {
         rounds: { stakeholders: ['ann'] },
@@ -114,11 +116,21 @@ describe('in a folder', () => {
     [`${KEP}/kep.yaml`, 200],
     ['.plans/private/moorings.md', 404],
     ['.plans/kep.yaml', 404],
+    ['deploy/kep.yaml', 404],
     [`${KEP}/prod.yaml`, 404],
   ])("serves a document's own files and no others: %s", async (path, status) => {
     const answer = await fetch(`${service.url}/v1/files/${encodeURIComponent(path)}`);
     expect(answer.status).toBe(status);
     if (answer.ok) expect(await answer.text()).toBe(service.folder.read(path));
+  });
+
+  it.each([
+    ['keps/0002-linked/kep.yaml', '.plans/kep.yaml'],
+    ['notes/linked.md', '.plans/private/moorings.md'],
+  ])('serves no hidden file through the link %s', async (link, target) => {
+    mkdirSync(dirname(service.folder.path(link)), { recursive: true });
+    symlinkSync(service.folder.path(target), service.folder.path(link));
+    expect((await service.get(`/v1/files/${encodeURIComponent(link)}`)).status).toBe(404);
   });
 
   it("reads and writes a KEP's kep.yaml, and ties approvals to it too", async () => {

@@ -29,8 +29,18 @@ it.each([
   ['> ACTION: @cy call', []],
   ['We took no action: @cy agreed.', []],
   ['ACTION:', []],
+  ['@Cyrus Hall agrees. ACTION: @Cyrus Vance books', ['cy: @Cyrus Vance books']],
+  ['ACTION: @here read it', ['mara: @here read it']],
+  ['Actions:\r\n- @cy call\r\n- @bo write\r\n\r\nThanks', ['cy: @cy call', 'bo: @bo write']],
+  ['**ACTION:**\n\n@cy call', ['cy: @cy call']],
+  ['```\nACTION:\n- @cy call\n```', []],
 ])('reads the note %j', (note, expected) => {
   expect(inNote(note)).toEqual(expected);
+});
+
+it('knows a stakeholder by their full name', () => {
+  const stakeholders = [{ login: 'Dee Fox', responded: true, note: 'ACTION: @Dee Fox calls' }];
+  expect(actionsOf({ ...record, stakeholders }, {})).toMatchObject([{ assignee: 'Dee Fox' }]);
 });
 
 it('numbers the notes first, and takes only deferred items', () => {

@@ -25,6 +25,7 @@ describe('parseCommands', () => {
     ['- a list\n/signoff block: No.', { decision: 'block', note: 'No.' }],
     ['/signoff block:\nNot legal.', { decision: 'block', note: 'Not legal.' }],
     ['/signoff approve-note: Mind the tide.', { decision: 'approve-note', note: 'Mind the tide.' }],
+    ['/signoff approve\n\nACTION: @cy call', { decision: 'approve', note: 'ACTION: @cy call' }],
     ['/signoff approve\n/signoff withdraw', { decision: 'withdraw' }],
     [
       '/resolve f3 declined Out of scope.',
