@@ -1,5 +1,6 @@
+import { COMPOUND_NAME } from './guesses.js';
 import type { Access } from './outline.js';
-import { COMPOUND_NAME, Tracer, type Knowledge } from './tracer.js';
+import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
   classesIn,

@@ -83,6 +83,10 @@ function unwrittenName({ callee, role }: Call, { within }: Definition): string {
   return (callee.kind !== 'definition' && (within.at(-1) ?? lastName(callee))) || (role ?? '');
 }
 
+function isMethodCall(call: Call): boolean {
+  return receiverOf(call) !== undefined;
+}
+
 function hasBody({ definition }: Listed): boolean {
   return definition.kind === 'class' ? !definition.typeOnly : !definition.abstract;
 }
@@ -191,7 +195,7 @@ class GraphBuilder {
     };
     const near = await attempt(new Tracer(this.knowledge));
     const isOutside = near.targets.length === 0 && near.values.some((value) => !isListed(value));
-    if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call.callee)) return near;
+    if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call)) return near;
     const far = await attempt(new Tracer(this.knowledge, this.search));
     return far.targets.some(hasBody) || near.targets.length === 0 ? far : near;
   }
@@ -218,10 +222,11 @@ class GraphBuilder {
     return this.feature.knows(callee.name) || (callee.kind === 'reference' && isBound(callee));
   }
 
-  private isBuiltinOnly(callee: Expression): boolean {
-    const name = writtenName(callee);
-    const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    return isMethod && this.feature.builtinMethods.has(name) && !this.feature.defines(name);
+  private isBuiltinOnly(call: Call): boolean {
+    const name = writtenName(call.callee);
+    return (
+      isMethodCall(call) && this.feature.builtinMethods.has(name) && !this.feature.defines(name)
+    );
   }
 
   private async resolveCall(node: CallNode, call: Call): Promise<void> {
@@ -260,7 +265,7 @@ class GraphBuilder {
       });
     }
     const isSettled = !isPartial || targets.some(({ definition }) => declared.includes(definition));
-    if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(callee)) return;
+    if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(call)) return;
     const isOutside =
       !isOurs ||
       callee.kind === 'member' ||
@@ -297,8 +302,7 @@ class GraphBuilder {
   private noteUnresolved(node: CallNode, call: Call): void {
     const { callee, line, unwritten } = call;
     const name = unwritten ? lastName(callee) : writtenName(callee);
-    const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    const methods = (isMethod ? this.feature.implementationsOf(name) : []).filter(
+    const methods = (isMethodCall(call) ? this.feature.implementationsOf(name) : []).filter(
       ({ mostArguments = Infinity }) => call.arguments.length <= mostArguments,
     );
     node.unresolved.push({ label: labelOf(name), line, methods });

@@ -1,5 +1,6 @@
 import type { Feature } from './feature.js';
 import { classesGivenBy, givenClassesIn, isTooWide } from './given-classes.js';
+import { Guesses, isHanded } from './guesses.js';
 import type { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
@@ -42,9 +43,6 @@ import {
 const STEPS_PER_QUESTION = 400;
 const STEPS_PER_SEARCH = 4000;
 
-/** A name of several words is seldom that of a library's method by chance. */
-export const COMPOUND_NAME = /[a-z](_[a-z]|[A-Z])/;
-
 /** Flask-Login's stand-in for one of the project's own objects. */
 const PROXY_NAME = 'current_user';
 
@@ -74,6 +72,7 @@ export class Tracer {
   private readonly inProgress = new Set<Expression>();
   private readonly feature: Feature;
   private readonly lineages: Lineages;
+  private readonly guesses: Guesses;
 
   constructor(
     private readonly knowledge: Knowledge,
@@ -81,6 +80,7 @@ export class Tracer {
   ) {
     this.feature = knowledge.feature;
     this.lineages = knowledge.lineages;
+    this.guesses = new Guesses(this.feature, this.lineages);
     this.stepsLeft = search ? STEPS_PER_SEARCH : STEPS_PER_QUESTION;
   }
 
@@ -269,72 +269,42 @@ export class Tracer {
     const all = (await this.search?.implementationsOf(declared)) ?? [];
     return all.length > 0
       ? all
-      : this.read((await this.onlyImplementation(name, owner)) ?? declared);
+      : this.read((await this.guesses.implementation(name, owner)) ?? declared);
   }
 
-  private async onlyImplementation(
-    name: string,
-    owner: ClassDefinition,
-  ): Promise<FunctionDefinition | undefined> {
-    const heirs: FunctionDefinition[] = [];
-    for (const method of this.feature.implementationsOf(name)) {
-      if (await this.lineages.descends(method.owner, owner)) heirs.push(method);
-    }
-    if (heirs.length > 0) return heirs.length === 1 ? heirs[0] : undefined;
-    return this.onlyMethod(name);
-  }
-
-  private onlyMethod(name: string): FunctionDefinition | undefined {
-    const [method, ...others] = this.feature.implementationsOf(name);
-    return others.length > 0 || this.feature.builtinMethods.has(name) ? undefined : method;
-  }
-
-  /** A method that calls its own name on another object mostly hands the work to another class. */
-  private guessFor(reference: Reference): FunctionDefinition | undefined {
-    const only = this.onlyMethod(reference.name);
-    return only?.steps.some(({ callee }) => callee === reference) ? undefined : only;
+  /** The checker has no answer for a name that stands alone. */
+  private async undeclaredName(reference: Reference): Promise<Value[]> {
+    if (reference.name === PROXY_NAME) return [HANDED];
+    // The checker does not see the `else` of `if TYPE_CHECKING`.
+    const found = this.feature.names.resolve(reference);
+    const isOwn = found.kind === 'definition' || found.kind === 'result';
+    return isOwn ? this.trace(found, NO_SCOPE) : [FOREIGN];
   }
 
   /** The checker has no answer, or only a field's declaration. */
   private async undeclared(reference: Reference, scope: Scope, isField: boolean): Promise<Value[]> {
     const { name, receiver } = reference;
-    const { names } = this.feature;
-    if (!receiver) {
-      if (name === PROXY_NAME) return [HANDED];
-      // The checker does not see the `else` of `if TYPE_CHECKING`.
-      const found = names.resolve(reference);
-      const isOwn = found.kind === 'definition' || found.kind === 'result';
-      return isOwn ? this.trace(found, NO_SCOPE) : [FOREIGN];
-    }
+    const { names, builtinMethods } = this.feature;
+    if (!receiver) return this.undeclaredName(reference);
     // The checker does not know the module that `import_module('name')` gives.
     const loaded = names.resolve(receiver).kind === 'import' && names.definitionOf(reference);
     if (loaded) return [valueOf(loaded)];
-    const receivers = await this.trace(receiver, scope);
-    const members = await membersOf(receivers, (owner) => this.member(owner, name));
+    const objects = await this.trace(receiver, scope);
+    const members = await membersOf(objects, (owner) => this.member(owner, name));
     if (members.some(isListed)) return members;
-    const isCommon = this.feature.builtinMethods.has(name);
-    const attached = isCommon ? [] : this.feature.attachedAs(name, receiver);
+    const attached = builtinMethods.has(name) ? [] : this.feature.attachedAs(name, receiver);
     if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
-    if (members.length > 0) return members;
-    // A name that says nothing may still stand for the object that was decorated.
-    if (!isCommon && receiver.kind === 'reference' && this.feature.attachedAs(name).length > 0)
-      return [DOUBTFUL];
-    if (!isCommon && (receivers.includes(HANDED) || receivers.includes(DOUBTFUL)))
-      return this.ofHandedObject(reference);
-    // What a library's base gives a class, as in `Model.query`, may be of the project's own class.
-    const mayBeOwn = COMPOUND_NAME.test(name) && this.feature.implementationsOf(name).length > 0;
-    if (!isCommon && mayBeOwn && receivers.includes(BUILTIN)) return [DOUBTFUL];
-    if (receivers.some((value) => !isListed(value))) return [HANDED];
-    const only = isField ? undefined : this.guessFor(reference);
-    return only ? this.read(only) : [];
+    return members.length > 0 ? members : this.byName(reference, objects, isField);
   }
 
-  /** A library hands back objects of the classes that extend its own, as an ORM does models. */
-  private async ofHandedObject(reference: Reference): Promise<Value[]> {
-    const { name } = reference;
-    const only = COMPOUND_NAME.test(name) ? this.guessFor(reference) : undefined;
-    if (only?.owner && (await this.lineages.of(only.owner)).hasForeignBase) return this.read(only);
-    return [this.feature.implementationsOf(name).length > 0 ? DOUBTFUL : HANDED];
+  /** None of these objects is known to have the member. */
+  private async byName(reference: Reference, objects: Value[], isField: boolean): Promise<Value[]> {
+    const outside = this.guesses.outsideMember(reference, objects);
+    const only = outside
+      ? objects.some(isHanded) && (await this.guesses.methodOfHanded(reference))
+      : !isField && this.guesses.method(reference);
+    if (only) return this.read(only);
+    return outside ? [outside] : [];
   }
 
   private async member(self: ClassDefinition, name: string): Promise<Value[]> {
