@@ -16,6 +16,7 @@ import {
   type Expression,
   type Step,
 } from './outline.js';
+import { RequestFields } from './request-fields.js';
 import { ProjectSearch } from './search.js';
 import { Tracer, type Knowledge } from './tracer.js';
 import {
@@ -237,11 +238,12 @@ class GraphBuilder {
     const isNamed = callee.kind === 'reference';
     const isOurs = this.mayBeOurs(callee);
     this.noteConstruction(receiverOf(call) ?? callee);
+    const outer = await this.scopeAround(call, node.scope);
     const { values, targets, isPartial }: Callees = isOurs
-      ? await this.calleesOf(call, node.scope)
+      ? await this.calleesOf(call, outer)
       : { values: [], targets: [] };
     const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
-    const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, node.scope));
+    const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, outer));
     for (const target of targets) {
       const { definition } = target;
       const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
@@ -272,6 +274,17 @@ class GraphBuilder {
       (origin !== undefined && call.unwritten) ||
       (values.some((value) => !isListed(value)) && !values.includes(DOUBTFUL));
     if (isUnread || !isOutside) this.noteUnresolved(node, call);
+  }
+
+  /** A hook sees the arguments of the calls that registered it. */
+  private async scopeAround({ setUp = [] }: Call, caller: Scope): Promise<Scope> {
+    let scope = caller;
+    for (const { definition, call } of setUp) {
+      const target = { ...valueOf(definition), captured: scope.arguments };
+      scope = await new Tracer(this.knowledge).bind(call, target, scope);
+      this.noteCall(definition, call);
+    }
+    return scope;
   }
 
   private async mayBeOutside(call: Call, scope: Scope): Promise<boolean> {
@@ -310,6 +323,7 @@ class GraphBuilder {
 
   private async resolveAccess(node: CallNode, access: Access): Promise<void> {
     const { callee, line, writes } = access;
+    if (writes) this.knowledge.requestFields.noteWrite(callee, node.scope);
     const methods = this.feature.accessorsOf(callee.name);
     if (methods.length === 0) return;
     const label = labelOf(`${writes ? 'set' : 'get'} ${callee.name}`);
@@ -358,8 +372,8 @@ class GraphBuilder {
   }
 }
 
-function countPassed({ passed }: Knowledge): number {
-  return [...passed.values()].reduce((count, values) => count + values.length, 0);
+function countKnown({ passed, requestFields }: Knowledge): number {
+  return [...passed.values()].reduce((count, values) => count + values.length, requestFields.size);
 }
 
 export interface CallGraph {
@@ -376,12 +390,13 @@ export async function buildCallGraph(
   limits?: Limits,
 ): Promise<CallGraph> {
   const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
-  const knowledge: Knowledge = { feature, passed: new Map(), lineages };
+  const requestFields = new RequestFields(feature);
+  const knowledge: Knowledge = { feature, passed: new Map(), lineages, requestFields };
   const flowCalls = new Map<Definition, Set<Call>>();
   let roots: CallNode[] | undefined;
   let depth = maxDepth;
   for (let pass = 1; ; pass++) {
-    const knownBefore = countPassed(knowledge);
+    const knownBefore = countKnown(knowledge);
     const builder = new GraphBuilder(knowledge, flowCalls, entries);
     try {
       depth = await builder.build(depth, limits);
@@ -391,7 +406,7 @@ export async function buildCallGraph(
       throw error;
     }
     roots = builder.roots;
-    if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore)
+    if (pass === MAX_PASSES || countKnown(knowledge) === knownBefore)
       return { roots, depth, outOfTime: false };
   }
 }

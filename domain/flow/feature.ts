@@ -10,6 +10,7 @@ import {
   calleeName,
   type Assignment,
   type Call,
+  type ClassDefinition,
   type Declaration,
   type Definition,
   type Expression,
@@ -47,6 +48,8 @@ export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): M
 
 /** The files that were read, indexed, with a type checker that is asked each question once. */
 export class Feature {
+  /** The interfaces by which the project adds to a package's types. */
+  readonly augmentations: ClassDefinition[];
   private readonly outlines: Map<string, Outline>;
   private readonly definitions: Map<string, Definition[]>;
   private readonly assignments: Map<string, Assignment[]>;
@@ -74,6 +77,9 @@ export class Feature {
     const byName = ({ name }: { name: string }): string => name;
     this.outlines = new Map(outlines.map((outline) => [outline.file, outline]));
     this.definitions = index<Definition>(({ definitions }) => definitions, byName);
+    this.augmentations = outlines.flatMap(({ definitions }) =>
+      definitions.filter((one): one is ClassDefinition => one.kind === 'class' && !!one.augments),
+    );
     this.assignments = index(
       ({ assignments }) => assignments,
       ({ target }) => target.name,

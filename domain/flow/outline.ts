@@ -74,6 +74,8 @@ export interface ClassDefinition extends Defined {
   items?: Expression[];
   /** An interface or a type alias, whose name a function or a variable may share. */
   typeOnly?: boolean;
+  /** An interface that adds to the one of that name in a package. */
+  augments?: boolean;
   bases: Expression[];
   /** What `Name()` runs, in order. */
   constructors: FunctionDefinition[];
@@ -195,6 +197,14 @@ export interface Call extends Site {
   unwritten?: boolean;
   /** What to call the callee if it has no name. */
   role?: string;
+  /** The calls within which the callee was handed to the framework, outermost first. */
+  setUp?: SetUp[];
+}
+
+/** A call that registers hooks or routes when the server starts. */
+export interface SetUp {
+  definition: FunctionDefinition;
+  call: Call;
 }
 
 /** Reads or writes `receiver.name`, which runs code if that is a property. */

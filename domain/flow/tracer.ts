@@ -15,6 +15,8 @@ import {
   type Reference,
   type Variable,
 } from './outline.js';
+import type { RequestFields } from './request-fields.js';
+import { isLeftOut } from './set-up.js';
 import {
   BUILTIN,
   callablesIn,
@@ -52,6 +54,7 @@ export interface Knowledge {
   /** What each parameter was handed by any call seen so far. */
   passed: Map<Variable, Value[]>;
   lineages: Lineages;
+  requestFields: RequestFields;
 }
 
 /** Looks beyond the flow, at all the code that was read. */
@@ -206,6 +209,7 @@ export class Tracer {
     }
     const { declarations, outside } = await this.feature.ask(reference);
     if (declarations.length === 0 && outside) return [BUILTIN];
+    if (isLeftOut(reference, scope, this.feature)) return [];
     const definitions = declarations.filter((declared) => declared.kind !== 'variable');
     const made = definitions.length > 0 ? await this.madeByCall(reference, scope) : [];
     if (made.length > 0) return made;
@@ -284,7 +288,7 @@ export class Tracer {
   /** The checker has no answer, or only a field's declaration. */
   private async undeclared(reference: Reference, scope: Scope, isField: boolean): Promise<Value[]> {
     const { name, receiver } = reference;
-    const { names, builtinMethods } = this.feature;
+    const { names } = this.feature;
     if (!receiver) return this.undeclaredName(reference);
     // The checker does not know the module that `import_module('name')` gives.
     const loaded = names.resolve(receiver).kind === 'import' && names.definitionOf(reference);
@@ -292,9 +296,26 @@ export class Tracer {
     const objects = await this.trace(receiver, scope);
     const members = await membersOf(objects, (owner) => this.member(owner, name));
     if (members.some(isListed)) return members;
-    const attached = builtinMethods.has(name) ? [] : this.feature.attachedAs(name, receiver);
-    if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
-    return members.length > 0 ? members : this.byName(reference, objects, isField);
+    const added = await this.addedToFramework(reference);
+    return added ?? (members.length > 0 ? members : this.byName(reference, objects, isField));
+  }
+
+  /** What the project puts on a framework's object: in this flow, at the start, or by its type. */
+  private async addedToFramework(reference: Reference): Promise<Value[] | undefined> {
+    const { name, receiver } = reference;
+    const { feature, requestFields } = this.knowledge;
+    const traceAll = (all: Expression[]): Promise<Value[]> =>
+      gather(all, (value) => this.trace(value, NO_SCOPE));
+    const written = await gather(requestFields.writtenTo(reference), ({ value, scope }) =>
+      this.trace(value, scope),
+    );
+    if (written.some(isListed)) return written;
+    const attached = feature.builtinMethods.has(name) ? [] : feature.attachedAs(name, receiver);
+    const values = await traceAll(attached);
+    if (values.some(isListed)) return values;
+    const declared = await traceAll(requestFields.declaredAs(reference));
+    if (declared.some(isListed)) return declared;
+    return attached.length > 0 ? values : undefined;
   }
 
   /** None of these objects is known to have the member. */

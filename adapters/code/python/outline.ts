@@ -31,12 +31,17 @@ function readAttribute(node: Node, builder: OutlineBuilder): Expression {
   return builder.access(name, receiver);
 }
 
+/** A number is kept for `errorhandler(404)`. */
+function readPositional(node: Node, builder: OutlineBuilder): Expression {
+  return node.type === 'integer' ? { kind: 'text', text: node.text } : builder.read(node);
+}
+
 function readArguments(list: Node | undefined, builder: OutlineBuilder): Argument[] {
   if (list?.type === 'generator_expression') return [{ value: builder.read(list) }];
   return childrenOf(list).map((node) =>
     node.type === 'keyword_argument'
       ? { keyword: field(node, 'name')?.text, value: builder.read(field(node, 'value')) }
-      : { value: builder.read(node) },
+      : { value: readPositional(node, builder) },
   );
 }
 

@@ -203,11 +203,17 @@ function readBases(node: Node, builder: OutlineBuilder): Expression[] {
   return [node.type.includes('type') ? readAnnotation(node, builder) : builder.read(node)];
 }
 
+/** It stands within `declare module` or `declare global`. */
+function isAmbient({ parent }: Node): boolean {
+  return parent !== null && (parent.type === 'ambient_declaration' || isAmbient(parent));
+}
+
 /** A class or an interface. */
 export function readClass(node: Node, builder: OutlineBuilder): Expression {
   const name = field(node, 'name') ?? nameIn(holderOf(node));
   const definition = builder.addClass(node, textOf(name));
   definition.typeOnly = /^(interface|type_alias)_declaration$/.test(node.type);
+  definition.augments = definition.typeOnly && isAmbient(node);
   declareNamed(node, name, definition, builder);
   definition.decorators = readDecorators(node, builder);
   const heritage = childrenOf(node).filter(({ type }) => /heritage|extends/.test(type));

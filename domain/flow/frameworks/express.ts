@@ -13,7 +13,8 @@ import {
   type Expression,
   type Outline,
 } from '../outline.js';
-import { fastifyHook, FastifyPlugins, routeHooks } from './fastify.js';
+import { setUpBy } from '../set-up.js';
+import { errorHandler, fastifyHook, FastifyPlugins, routeHooks } from './fastify.js';
 import { bestFit, fitOf, joinPaths, pathOf, pathsOf, type Fit } from './paths.js';
 import {
   addMiddleware,
@@ -70,8 +71,7 @@ class RoutingReader implements Routing {
         .flatMap((one) => this.names.textOf(one) ?? []);
       const path = pathOf(memberOf(options, 'url') ?? memberOf(options, 'path'), this.names);
       for (const method of methods) this.addRoute(call, router, method, path, [first]);
-    } else if (name === 'setErrorHandler')
-      addMiddleware(this, call, router, { callee: first, when: 'on error' });
+    } else if (name === 'setErrorHandler') addMiddleware(this, call, router, errorHandler(first));
     else if (second) {
       const key = pathOf(first, this.names);
       const fit = (path: string): Fit =>
@@ -245,7 +245,8 @@ class RoutingReader implements Routing {
     const callee = this.names.definitionOf(call.callee);
     const child = callee?.kind === 'function' ? callee.parameters[0] : undefined;
     const parent = routerOf(first, this.names);
-    if (parent && child) addMount(this, call, parent, child, '', true);
+    const setUp = setUpBy(call, call.callee, valuesOf(call), this.names);
+    if (parent && child) addMount(this, call, parent, child, '', { shares: true, setUp });
   }
 }
 

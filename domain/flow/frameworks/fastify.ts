@@ -4,16 +4,19 @@ import type { Names } from '../names.js';
 import {
   literalOf,
   memberOf,
+  UNKNOWN,
   valuesOf,
   type Call,
   type ClassDefinition,
   type Expression,
   type Outline,
 } from '../outline.js';
+import { setUpBy } from '../set-up.js';
 import { joinPaths, pathOf } from './paths.js';
 import {
   addMiddleware,
   addMount,
+  HANDLER_STAGE,
   routerOf,
   unplaced,
   type Hook,
@@ -39,7 +42,13 @@ const SERVER_HOOK = /^(onReady|onListen|onClose|preClose|onRegister)$/;
 export function fastifyHook(callee: Expression, name: string): Hook[] {
   const when = HOOK_TIMES[name];
   if (!when) return SERVER_HOOK.test(name) ? [] : [{ ...unplaced(callee), role: name }];
-  return [{ callee, when, role: name, stage: Object.keys(HOOK_TIMES).indexOf(name) }];
+  // NestJS's middleware, at stage 0, runs in an `onRequest` hook that is added before any other.
+  return [{ callee, when, role: name, stage: 1 + Object.keys(HOOK_TIMES).indexOf(name) }];
+}
+
+/** It runs after the `onError` hooks. */
+export function errorHandler(callee: Expression): Hook {
+  return { callee, when: 'on error', stage: HANDLER_STAGE, yields: true };
 }
 
 /** The hooks that a route's own options name. */
@@ -62,6 +71,7 @@ export class FastifyPlugins {
     parent: Router,
     plugin: Expression,
     prefix: string,
+    options: Expression | undefined,
     shares = false,
   ): Router | undefined {
     const named = this.names.resolve(plugin);
@@ -71,7 +81,14 @@ export class FastifyPlugins {
     const wrapped =
       found.kind === 'result' && this.names.originOf(found) ? valuesOf(found.call)[0] : undefined;
     const child = routerOf(wrapped ?? found, this.names);
-    if (child) addMount(this.routing, call, parent, child, prefix, shares || wrapped !== undefined);
+    const setUp = [
+      ...(named.kind === 'result'
+        ? setUpBy(named.call, named.call.callee, valuesOf(named.call), this.names)
+        : []),
+      ...setUpBy(call, wrapped ?? found, [UNKNOWN, options], this.names),
+    ];
+    const manner = { shares: shares || wrapped !== undefined, setUp };
+    if (child) addMount(this.routing, call, parent, child, prefix, manner);
     if (!this.names.definitionOf(wrapped ?? found))
       addMiddleware(this.routing, call, parent, unplaced(plugin));
     return child;
@@ -85,7 +102,7 @@ export class FastifyPlugins {
     else {
       const prefix = pathOf(memberOf(options, 'prefix'), this.names);
       for (const one of this.names.listOf(plugin)) {
-        const child = this.mountPlugin(call, parent, one, prefix);
+        const child = this.mountPlugin(call, parent, one, prefix, given);
         // A package's plugin may call what its options hold for any route beside it.
         const made = { ...call, callee: one, arguments: call.arguments.slice(1) };
         if (!child)
@@ -103,10 +120,8 @@ export class FastifyPlugins {
         : [];
     if (parts.length === 0) return;
     const folder = posix.join(posix.dirname(call.file), ...parts);
-    const base = pathOf(
-      memberOf(literalOf(this.names.resolve(memberOf(options, 'options'))), 'prefix'),
-      this.names,
-    );
+    const given = memberOf(options, 'options');
+    const base = pathOf(memberOf(literalOf(this.names.resolve(given)), 'prefix'), this.names);
     const files = this.outlines
       .map(({ file }) => file)
       .filter((file) => file.startsWith(`${folder}/`));
@@ -118,6 +133,7 @@ export class FastifyPlugins {
         parent,
         this.names.defaultExportOf(file),
         joinPaths(base, below),
+        given,
       );
       for (const hooks of router
         ? hookFiles.toSorted((one, other) => one.length - other.length)
@@ -126,7 +142,7 @@ export class FastifyPlugins {
           ? file.startsWith(`${posix.dirname(hooks)}/`)
           : posix.dirname(file) === posix.dirname(hooks);
         if (applies && router)
-          this.mountPlugin(call, router, this.names.defaultExportOf(hooks), '', true);
+          this.mountPlugin(call, router, this.names.defaultExportOf(hooks), '', given, true);
       }
     }
   }

@@ -148,6 +148,7 @@ class RoutingReader implements Routing {
     callee: Expression,
     site: Call | undefined,
     at: Place,
+    catches?: string,
   ): void {
     const [, when, stage] = HOOK_TIMES.find(([pattern]) => pattern.test(name)) ?? [];
     if (!when) return;
@@ -157,7 +158,7 @@ class RoutingReader implements Routing {
       router: isBlueprints ? owner : this.reachOf(owner),
       file: at.file,
       offset: at.offset,
-      hook: { callee, when, stage, site, role: name },
+      hook: { callee, when, stage, site, role: name, catches },
     });
   }
 
@@ -197,7 +198,12 @@ class RoutingReader implements Routing {
     if (method.kind !== 'reference' || isMade !== DECORATOR_MAKER.test(name)) return;
     const isHook = HOOK_TIMES.some(([pattern]) => pattern.test(name));
     const owner = isHook ? routerOf(method.receiver, this.names) : undefined;
-    if (owner) this.addHook(owner, name, callee, site, at);
+    const settings = isMade ? registrar.call : site;
+    const caught = /(exception_|error_?)handler$/.test(name)
+      ? settings?.arguments[0]?.value
+      : undefined;
+    const catches = this.names.textOf(caught) ?? lastName(caught);
+    if (owner) this.addHook(owner, name, callee, site, at, catches === 'Exception' ? '' : catches);
   }
 
   private readCall(call: Call): void {

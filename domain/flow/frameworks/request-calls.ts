@@ -9,6 +9,7 @@ import {
   type FunctionDefinition,
   type Step,
 } from '../outline.js';
+import { placeKey } from '../values.js';
 import { halvesOf } from './onward.js';
 import { HANDLER_STAGE, type Entry, type Hook } from './routing.js';
 
@@ -16,6 +17,8 @@ import { HANDLER_STAGE, type Entry, type Hook } from './routing.js';
 const FRAMEWORK_ARGUMENTS = Array.from({ length: 4 }, () => ({
   value: { kind: 'foreign' } as const,
 }));
+
+const PASSED_ON = 'no nearer error handler answers';
 
 /** Makes the frames of one entry's calls. Those with the same keys are one frame. */
 class Frames {
@@ -50,9 +53,13 @@ function withoutRepeats({ hooks, file }: Entry, names: Names): Hook[] {
   const callees = hooks.map(
     ({ callee }) => (file.endsWith('.py') && names.definitionOf(callee)) || callee,
   );
+  // A plugin that is registered twice adds its hooks twice.
+  const keys = hooks.map(
+    ({ when, setUp = [] }) => `${when} ${setUp.map(({ call }) => placeKey(call))}`,
+  );
   return hooks.filter(
-    ({ when }, index) =>
-      hooks.findIndex((one, at) => one.when === when && callees[at] === callees[index]) === index,
+    (_hook, index) =>
+      keys.findIndex((key, at) => key === keys[index] && callees[at] === callees[index]) === index,
   );
 }
 
@@ -89,28 +96,38 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
     const found = hooks.filter(({ when, wraps }) => when === time && !wraps);
     // Flask calls the functions that follow a request in reverse.
     if (isPython && time === 'after') found.reverse();
-    return found.sort((one, other) => (one.stage ?? 0) - (other.stage ?? 0));
+    const nearestFirst = found.filter(({ yields }) => yields).reverse();
+    return [...found.filter(({ yields }) => !yields), ...nearestFirst].sort(
+      (one, other) => (one.stage ?? 0) - (other.stage ?? 0),
+    );
   }
 
   function stepsFor(chosen: Hook[], outer: (hook: Hook) => Frame[] = () => []): Step[] {
     const roles = rolesOf(chosen);
     return chosen.map((hook, index): Step => {
-      const { callee, role } = hook;
+      const { callee, role, setUp } = hook;
       const around = [...outer(hook), ...frames.around(hook)];
-      return { ...callOf(callee, role), role: roles[index], frames: around };
+      return { ...callOf(callee, role), role: roles[index], frames: around, setUp };
     });
   }
 
   /** Express passes an error from one handler to the next. The other frameworks choose one. */
-  function onError({ callee }: Hook): Frame[] {
-    const isChosen = hooksAt('on error').length > 1 && (isPython || callee.kind === 'member');
+  function armsOf(hook: Hook): Frame[] {
+    const { callee, catches, yields } = hook;
+    const all = hooksAt('on error');
+    if (yields) {
+      const nearer = all.filter((one) => one.yields).indexOf(hook);
+      return nearer > 0 ? [frames.of('branch', `handler ${nearer}`, PASSED_ON)] : [];
+    }
+    if (catches) return [frames.of('branch', 'error handlers', `the error is ${catches}`)];
+    if (all.length === 1 || !(isPython || callee.kind === 'member')) return [];
     const own = callee.kind === 'member' ? lastName(callee.of) : names.definitionOf(callee)?.name;
-    const arm = frames.of(
-      'branch',
-      'error handlers',
-      `it is for ${own || lastName(callee) || 'another handler'}`,
-    );
-    return [frames.of('handler', HANDLER_FRAME, HANDLER_FRAME), ...(isChosen ? [arm] : [])];
+    const label = `it is for ${own || lastName(callee) || 'another handler'}`;
+    return [frames.of('branch', 'error handlers', label)];
+  }
+
+  function onError(hook: Hook): Frame[] {
+    return [frames.of('handler', HANDLER_FRAME, HANDLER_FRAME), ...armsOf(hook)];
   }
 
   const first: Hook[] = [];
@@ -125,7 +142,7 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
   for (const { callee } of hooks.filter(({ wraps }) => wraps)) {
     wrapped = { kind: 'result', call: { ...callOf(callee), arguments: [{ value: wrapped }] } };
   }
-  const main = callOf(wrapped);
+  const main = { ...callOf(wrapped), setUp: entry.setUp };
   // If no wrapper is seen to call the handler, it follows them.
   const unwrapped: Step = {
     kind: 'callback',

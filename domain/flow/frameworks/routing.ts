@@ -7,6 +7,7 @@ import {
   type Definition,
   type Expression,
   type Place,
+  type SetUp,
   type Site,
 } from '../outline.js';
 import { joinPaths, pathBelow, UNKNOWN_PART, type Fit } from './paths.js';
@@ -33,6 +34,12 @@ export interface Hook {
   site?: Site;
   /** The calls that register the plugins or routers that it is in, outermost first. */
   via?: Site[];
+  /** The calls of the helpers and plugins that register it, outermost first. */
+  setUp?: SetUp[];
+  /** An error handler that runs only if those that are nearer to the route pass the error on. */
+  yields?: boolean;
+  /** The status or the class of the errors that it handles, unless it handles all. */
+  catches?: string;
   /** It runs only for the requests of which this is true. */
   onlyIf?: string;
   /** Whether and when it runs is not known, so the project's code in it is named as unresolved. */
@@ -48,6 +55,8 @@ export interface Entry extends Site {
   paths: string[];
   hooks: Hook[];
   handler: Expression;
+  /** The calls of the helpers and plugins that register it, outermost first. */
+  setUp?: SetUp[];
   /** The handler, if a decorator makes it an entry. */
   decorated?: Definition;
 }
@@ -63,6 +72,8 @@ export interface Mount extends Site {
   hooks: Hook[];
   /** The child's middleware counts as the parent's. */
   shares?: boolean;
+  /** The calls that hand the child its router. */
+  setUp?: SetUp[];
 }
 
 export interface Middleware extends Place {
@@ -104,6 +115,10 @@ function byWayOf(site: Site | undefined, hooks: Hook[]): Hook[] {
   return site ? hooks.map((hook) => ({ ...hook, via: [site, ...(hook.via ?? [])] })) : hooks;
 }
 
+function within<Inner extends Hook | Entry>({ setUp = [] }: Mount, inner: Inner): Inner {
+  return { ...inner, setUp: [...setUp, ...(inner.setUp ?? [])] };
+}
+
 export function addMiddleware(
   { middleware }: Routing,
   site: Site,
@@ -121,9 +136,9 @@ export function addMount(
   parent: Router,
   child: Router,
   prefix: string,
-  shares = false,
+  manner: Pick<Mount, 'shares' | 'setUp'> = {},
 ): void {
-  mounts.push({ ...siteOf(at), parent, child, prefix, hooks: [], shares });
+  mounts.push({ ...siteOf(at), parent, child, prefix, hooks: [], ...manner });
 }
 
 /** An application's router that is not seen to be mounted has a prefix that is not known. */
@@ -223,7 +238,9 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
     );
     const shared = (index: number): Hook[] =>
       (sharedAfter.get(index) ?? []).flatMap((mount) =>
-        byWayOf(beyond(mount, at), inside(mount.child, at, path)),
+        byWayOf(beyond(mount, at), inside(mount.child, at, path)).map((hook) =>
+          within(mount, hook),
+        ),
       );
     return [...shared(-1), ...hooks.flatMap((found, index) => [...found, ...shared(index)])];
   }
@@ -238,10 +255,9 @@ export function mountedRoutes({ routes, mounts, middleware }: Routing): Entry[] 
     if (above.length === 0) return [{ ...entry, hooks: [...on(undefined), ...hooks] }];
     return above.flatMap((mount) => {
       const paths = [...entry.paths, joinPaths(mount.prefix, path)];
-      return climb({ ...entry, paths, hooks: [...mount.hooks, ...hooks] }, mount.parent, mount, [
-        ...passed,
-        router,
-      ]);
+      const all = [...mount.hooks, ...hooks.map((hook) => within(mount, hook))];
+      const mounted = { ...within(mount, entry), paths, hooks: all };
+      return climb(mounted, mount.parent, mount, [...passed, router]);
     });
   }
 
