@@ -37,7 +37,7 @@ export function hasKeyword(node: Node, keyword: string): boolean {
 export type NodeReader = (node: Node, builder: OutlineBuilder) => Expression;
 
 type Traits = Partial<
-  Pick<FunctionDefinition, 'owner' | 'async' | 'abstract' | 'getter' | 'arrow'>
+  Pick<FunctionDefinition, 'owner' | 'async' | 'abstract' | 'getter' | 'arrow' | 'static'>
 >;
 
 /** Collects one file's outline while a language's readers walk its syntax tree. */

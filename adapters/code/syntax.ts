@@ -54,7 +54,11 @@ export async function outlineFiles(
     const name = `tree-sitter-${language.grammars[posix.extname(path)]}.wasm`;
     const grammar = grammars.get(name) ?? (await treeSitter.Language.load(wasm(name)));
     grammars.set(name, grammar);
-    const tree = parser.setLanguage(grammar).parse(text);
+    let tree = parser.setLanguage(grammar).parse(text);
+    if (tree?.rootNode.hasError && language.simplify) {
+      tree.delete();
+      tree = parser.parse(language.simplify(text));
+    }
     if (!tree) throw new Error(`tree-sitter could not read ${path}.`);
     outlines.push(outlineOf(language, tree.rootNode, path));
     tree.delete();

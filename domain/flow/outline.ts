@@ -57,6 +57,7 @@ export interface FunctionDefinition extends Defined {
   abstract: boolean;
   /** Runs when it is read, so calling it calls what it returns. */
   getter: boolean;
+  static?: boolean;
   /** Has no `this` of its own. */
   arrow?: boolean;
   /** Undefined if it takes any number, or its language does not check. */

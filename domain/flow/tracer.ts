@@ -5,6 +5,7 @@ import type { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
   argumentOf,
+  itemsOf,
   lastName,
   type Call,
   type ClassDefinition,
@@ -44,6 +45,8 @@ import {
 /** Bounds the work for one question, so that the time grows with the code and no faster. */
 const STEPS_PER_QUESTION = 400;
 const STEPS_PER_SEARCH = 4000;
+
+const PLAIN_TYPE = /^(str|bytes|int|float|bool)$/;
 
 /** Flask-Login's stand-in for one of the project's own objects. */
 const PROXY_NAME = 'current_user';
@@ -265,15 +268,22 @@ export class Tracer {
     const actual = await membersOf(await this.trace(receiver, scope), async (type) => {
       if (!declared.abstract && !(await this.lineages.descends(type, owner))) return [];
       const self = await this.selfClass(type, receiver.kind === 'super' ? scope : NO_SCOPE);
-      return receiver.kind === 'super' ? this.read(declared, self) : this.member(type, name);
+      if (receiver.kind === 'super') return this.read(declared, self);
+      return (await this.member(type, name)).map((found) => withoutNamesake(found, declared));
     });
     const concrete = actual.filter((value) => !isAbstract(value));
     if (concrete.length > 0) return concrete;
-    if (!declared.abstract) return this.read(declared);
-    const all = (await this.search?.implementationsOf(declared)) ?? [];
-    return all.length > 0
-      ? all
-      : this.read((await this.guesses.implementation(name, owner)) ?? declared);
+    return declared.abstract ? this.implementationsOf(declared, owner) : this.read(declared);
+  }
+
+  /** What runs in the place of an abstract method. It stands for itself if that is not known. */
+  private async implementationsOf(
+    method: FunctionDefinition,
+    owner: ClassDefinition,
+  ): Promise<Value[]> {
+    const all = (await this.search?.implementationsOf(method)) ?? [];
+    if (all.length > 0) return all;
+    return this.read((await this.guesses.implementation(method.name, owner)) ?? method);
   }
 
   /** The checker has no answer for a name that stands alone. */
@@ -295,6 +305,9 @@ export class Tracer {
     if (loaded) return [valueOf(loaded)];
     const objects = await this.trace(receiver, scope);
     const members = await membersOf(objects, (owner) => this.member(owner, name));
+    const [only, ...others] = callablesIn(members).map(({ definition }) => definition);
+    if (only?.kind === 'function' && only.owner?.typeOnly && others.length === 0)
+      return this.implementationsOf(only, only.owner);
     if (members.some(isListed)) return members;
     const added = await this.addedToFramework(reference);
     return added ?? (members.length > 0 ? members : this.byName(reference, objects, isField));
@@ -374,7 +387,7 @@ export class Tracer {
       const typed = await this.trace({ kind: 'instance', of: type }, scope);
       if (typed.length > 0) values.splice(0, values.length, ...typed);
     }
-    if (!this.search || values.some(isConcrete)) return values;
+    if (!this.search || values.some(isConcrete) || isPlainData(type)) return values;
     const found = parameterOf
       ? await this.search.argumentsFor(variable)
       : fieldOf && (await this.assignedFromOutside(fieldOf, name));
@@ -406,6 +419,14 @@ export class Tracer {
   }
 }
 
+/** Following a text back through all callers finds no code, and can take half of the time. */
+function isPlainData(type: Expression | undefined): boolean {
+  const names = itemsOf(type).map(lastName);
+  // A list or a dictionary may hold code, but seldom where a text would do as well.
+  const others = names.filter((name) => !PLAIN_TYPE.test(name));
+  return others.length < names.length && others.every((name) => /^(list|dict)$/.test(name));
+}
+
 /** A method keeps the classes that its object was made with. */
 function membersOf(
   objects: Value[],
@@ -418,6 +439,15 @@ function membersOf(
       captured && isListed(one) && one.self ? { ...one, captured } : one,
     );
   });
+}
+
+/** A class may have a static method and an object's method of one name. The checker knows which. */
+function withoutNamesake(found: Value, declared: FunctionDefinition): Value {
+  if (!isListed(found) || found.definition.kind !== 'function') return found;
+  const { owner, name, static: isStatic } = found.definition;
+  const isNamesake =
+    owner === declared.owner && name === declared.name && isStatic !== declared.static;
+  return isNamesake ? { ...found, definition: declared } : found;
 }
 
 /** Overloads are signatures beside one implementation, which is the one that runs. */

@@ -172,6 +172,7 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
     async: hasKeyword(node, 'async') || (!body && promises),
     abstract: !body,
     arrow: node.type === 'arrow_function',
+    static: hasKeyword(holder ?? node, 'static'),
     getter: hasKeyword(node, 'get') || hasKeyword(node, 'set'),
   });
   declareNamed(node, name, definition, builder);

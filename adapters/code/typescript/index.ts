@@ -3,6 +3,9 @@ import { BUILTIN_METHODS } from './builtins.js';
 import { importsInTypeScript, typeScriptResolver } from './imports.js';
 import { outlineTypeScript } from './outline.js';
 
+/** As in sql<{ id: string }>`…`. */
+const TAG_TYPE_ARGUMENTS = /(?<=\w)<(?:[^`<>]|<(?:[^`<>]|<[^`<>]*>)*>)*>(?=`)/g;
+
 export const typescript: Language = {
   name: 'TypeScript or JavaScript',
   checkerName: 'The TypeScript compiler',
@@ -21,6 +24,7 @@ export const typescript: Language = {
   importsIn: importsInTypeScript,
   importResolver: typeScriptResolver,
   builtinMethods: BUILTIN_METHODS,
+  simplify: (text) => text.replace(TAG_TYPE_ARGUMENTS, (found) => found.replace(/./g, ' ')),
   outline: outlineTypeScript,
   startChecker: async (start) => (await import('./compiler.js')).startCompiler(start),
 };

@@ -80,6 +80,8 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const target = field(node, 'function') ?? field(node, 'constructor') ?? node;
   const list = field(node, 'arguments');
   let callee = builder.read(target);
+  // In a static method, `this` is the class.
+  if (target.type === 'this') callee = { kind: 'class', of: callee };
   const values = builder.readChildren(list);
   if (target.type === 'import' || target.text === 'require') {
     return values[0]?.kind === 'text'
