@@ -59,6 +59,10 @@ function earlyExits(ways: Way[]): Exit[] {
   return jumpsIn(ways).flatMap(({ exit }) => (exit === 'raises' ? [] : [exit]));
 }
 
+function areFatal(exits: Exit[]): boolean {
+  return exits.every((exit) => exit === 'exits');
+}
+
 /** For each early exit, the conditions that lead to it; undefined where they have no labels. */
 function pathsTo(ways: Way[]): (string | undefined)[][] {
   return ways
@@ -83,12 +87,13 @@ export function framesAfter(ways: Way[]): Frame[] {
     if (!('arms' in way)) return [];
     const [open, ...others] = way.arms.filter((arm) => !alwaysLeaves(arm.ways));
     if (open?.frame && others.length === 0) {
-      const optional = way.arms.every((arm) => arm === open || earlyExits(arm.ways).length === 0);
-      return [{ ...open.frame, after: { arm: open.frame, optional } }, ...framesAfter(open.ways)];
+      const exits = way.arms.flatMap((arm) => (arm === open ? [] : earlyExits(arm.ways)));
+      const after = { arm: open.frame, optional: exits.length === 0, vital: areFatal(exits) };
+      return [{ ...open.frame, after }, ...framesAfter(open.ways)];
     }
     if (!open || earlyExits([way]).length === 0) return [];
     // It overlaps with the fork's arms, so it is a choice of its own.
     const arm: Frame = { kind: 'branch', choice: way.choice + 0.5, label: labelAfter(way) };
-    return [{ ...arm, after: { arm, optional: false } }];
+    return [{ ...arm, after: { arm, optional: false, vital: areFatal(earlyExits([way])) } }];
   });
 }

@@ -2,12 +2,14 @@ import { accessorsFor } from './accessors.js';
 import type { Feature } from './feature.js';
 import { hookName } from './frameworks/classes.js';
 import { wrappersOf } from './frameworks/decorators.js';
+import { formCodeOf, mayValidateForm } from './frameworks/forms.js';
 import { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
   isTypeOnly,
   lastName,
   receiverOf,
+  UNKNOWN,
   type Access,
   type Call,
   type Callback,
@@ -21,6 +23,7 @@ import { ProjectSearch } from './search.js';
 import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
+  classesIn,
   DOUBTFUL,
   gather,
   isForeign,
@@ -238,6 +241,7 @@ class GraphBuilder {
     const isNamed = callee.kind === 'reference';
     const isOurs = this.mayBeOurs(callee);
     this.noteConstruction(receiverOf(call) ?? callee);
+    if (mayValidateForm(call)) await this.noteFormCode(node, call);
     const outer = await this.scopeAround(call, node.scope);
     const { values, targets, isPartial }: Callees = isOurs
       ? await this.calleesOf(call, outer)
@@ -297,6 +301,19 @@ class GraphBuilder {
     for (const wrapper of wrappersOf(definition, this.feature.names)) {
       const label = labelOf(wrapper.name);
       unresolved.push({ label, line: definition.line, methods: [wrapper], unlessDrawn: true });
+    }
+  }
+
+  private async noteFormCode(node: CallNode, call: Call): Promise<void> {
+    const forms = await new Tracer(this.knowledge).trace(receiverOf(call) ?? UNKNOWN, node.scope);
+    const code = new Set(classesIn(forms).flatMap((form) => formCodeOf(form, this.feature)));
+    for (const one of code) {
+      node.unresolved.push({
+        label: labelOf(one.name),
+        line: call.line,
+        methods: [one],
+        unlessDrawn: true,
+      });
     }
   }
 

@@ -173,9 +173,10 @@ export interface Frame {
   exit?: Exit;
   /**
    * For the code after a statement that only this arm of it goes on to. It is `optional` if the
-   * other arms only raise, and is then drawn only where the arm itself draws something.
+   * other arms only raise, and is then drawn only where the arm itself draws something. It is
+   * `vital` if they raise or end the program, so that a server that runs has taken this arm.
    */
-  after?: { arm: Frame; optional: boolean };
+  after?: { arm: Frame; optional: boolean; vital?: boolean };
 }
 
 export type Exit = 'returns' | 'raises' | 'exits' | 'continues the loop' | 'breaks';

@@ -1,4 +1,5 @@
 import type { Feature } from './feature.js';
+import { modelFetchedBy, queryObjectOf } from './frameworks/models.js';
 import { classesGivenBy, givenClassesIn, isTooWide } from './given-classes.js';
 import { Guesses, isHanded } from './guesses.js';
 import type { Lineages } from './lineage.js';
@@ -137,8 +138,10 @@ export class Tracer {
 
   private async evaluate(expression: Expression, scope: Scope): Promise<Value[]> {
     switch (expression.kind) {
-      case 'reference':
-        return this.reference(expression, scope);
+      case 'reference': {
+        const query = queryObjectOf(expression, this.feature.names);
+        return query ? this.trace(query, NO_SCOPE) : this.reference(expression, scope);
+      }
       case 'definition':
         return [closureOf(expression.definition, scope)];
       case 'variable':
@@ -406,6 +409,8 @@ export class Tracer {
       const inner = await this.bind(call, target, scope);
       return gather(definition.returns, (value) => this.trace(value, inner));
     });
+    const model = results.length === 0 && modelFetchedBy(call, this.feature.names);
+    if (model) return [instanceOf(model)];
     if (!callees.some(isForeign) || call.hasTypeArguments) return results;
     const name = lastName(call.callee);
     const dependency = name === 'Depends' ? argumentOf(call, 'dependency', 0) : undefined;

@@ -34,13 +34,13 @@ class Frames {
     return frame;
   }
 
-  /** A loop around a registration is part of starting up, as is a guard that only raises. */
+  /** A loop around a registration is part of starting up, as is a guard that ends the program. */
   around({ via = [], site, onlyIf }: Hook): Frame[] {
     const conditions = [...via, ...(site ? [site] : [])].flatMap(({ file, frames }) =>
       frames
         .filter(
           ({ kind, label, after }) =>
-            kind !== 'loop' && kind !== 'handler' && label !== '' && !after?.optional,
+            kind !== 'loop' && kind !== 'handler' && label !== '' && !after?.vital,
         )
         .map(({ kind, choice, label }) => this.of(kind, `${file}:${choice}`, label)),
     );

@@ -30,7 +30,6 @@ def run():
 class Bell(Model):
     class Finder(Query):
         def cast_in(self, year): pass
-    query_class = Finder
 class Tower(Model):
     @property
     def tuned_bells(self): return []
