@@ -37,3 +37,49 @@ class Tower(Model):
   });
   expect(result.unresolved.map(({ label }) => label)).toEqual(['cast_in()', 'get tuned_bells()']);
 });
+
+test("Flask-SQLAlchemy: a model's query has its query_class, and fetches the model", async () => {
+  const result = await drawFrom('app.py:run', {
+    'app.py': `from bells import Bell
+from kites import Kite
+def run():
+    Bell.query.old()
+    Kite.query.filter_by(id=1).first().mend()
+`,
+    'bells.py': `from kit import Model, Query
+class Bell(Model):
+    class Finder(Query):
+        def old(self): pass
+    query_class = Finder
+    def mend(self): pass
+`,
+    'kites.py': `from kit import Model
+class Kite(Model):
+    def old(self): pass
+    def mend(self): pass
+`,
+  });
+  expect(arrowsOf(result)).toEqual(['app.py -> bells.py: old()?', 'app.py -> kites.py: mend()?']);
+  expect(result.unresolved).toEqual([]);
+});
+
+test("a form's own checks and field classes are named where it is validated", async () => {
+  const result = await drawFrom('app.py:run', {
+    'app.py': 'from forms import BellForm\ndef run():\n    BellForm().validate()\n',
+    'forms.py': `from wtforms import Form, StringField
+class NoteField(StringField):
+    def process_formdata(self, values): pass
+class Tuner: pass
+class BellForm(Form):
+    name = StringField()
+    note = NoteField()
+    tuner = Tuner()
+    def validate_name(self, field): pass
+    def save(self): pass
+`,
+  });
+  expect(result.unresolved.flatMap(({ candidates }) => candidates)).toEqual([
+    'forms.py:BellForm.validate_name',
+    'forms.py:NoteField',
+  ]);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { arrowsOf, draw } from '../../fixtures/flow/draw.js';
+import { arrowsOf, draw, drawFrom, storyOf } from '../../fixtures/flow/draw.js';
 
 const from = (file: string, files: Record<string, string>, request: object = {}) =>
   draw(files, { entry_point: { file, symbol: 'main' }, ...request });
@@ -186,4 +186,40 @@ export const main = auth(wrap(async () => Order(), { retries: 3 }));`,
     'order.ts': 'export function Order() {}\nexport type Order = { id: string };',
   });
   expect(arrowsOf(result)).toEqual(['main.ts -> order.ts: Order()']);
+});
+
+test("tells a static method from the object's of that name, and makes the class of new this", async () => {
+  const result = await drawFrom('main.ts:run', {
+    'main.ts': `import { Chime } from './jobs';
+export function run() { Chime.send(); }`,
+    'jobs.ts': `import { made, queued, sent } from './log';
+class Job {
+  constructor() { made(); }
+  static send() { queued(); new this().send(); }
+  send() { sent(); }
+}
+export class Chime extends Job {}`,
+    'log.ts': 'export function made() {}\nexport function queued() {}\nexport function sent() {}',
+  });
+  expect(storyOf(result).match(/\w+(?=\()/g)).toEqual(['send', 'queued', 'made', 'sent']);
+});
+
+test('reads a tagged template that has a type argument', async () => {
+  const result = await drawFrom('main.ts:run', {
+    'main.ts': `import { sql } from 'kit';
+import { keyOf, tidy } from './own';
+export async function run() {
+  const rows = await sql<{
+    id: string | null;
+    tags: Array<string>;
+  }>\`select \${keyOf()}\`.execute();
+  tidy(rows);
+}`,
+    'own.ts': 'export function keyOf() {}\nexport function tidy(rows) {}',
+  });
+  expect(result.diagrams[0].calls.map(({ label, line }) => `${label} ${line}`)).toEqual([
+    'keyOf() 7',
+    'tidy() 8',
+  ]);
+  expect(result.notes).toEqual([]);
 });

@@ -1,0 +1,230 @@
+import { expect, test } from 'vitest';
+import { arrowsOf, drawFrom, storyOf } from '../../fixtures/flow/draw.js';
+
+const functions = (names: string): string => names.replace(/(\w+) ?/g, 'export function $1() {}\n');
+
+/** Two classes with the same method, so that its name alone does not say which is meant. */
+const STORES = {
+  'disk.ts': 'export class Disk { save() {} }',
+  'cloud.ts': 'export class Cloud { save() {} }',
+};
+
+const saves = (arrows: string[]): string[] => arrows.filter((arrow) => arrow.includes('save()'));
+
+test("Fastify: a field of the request holds what this route's hook put there", async () => {
+  const result = await drawFrom('app.ts:POST /bells', {
+    ...STORES,
+    'app.ts': `import Fastify from 'fastify';
+import { onDisk, inCloud } from './plugins';
+const app = Fastify();
+app.register(async (f) => { f.register(onDisk); f.post('/kites', (request) => request.store.save()); });
+app.register(async (f) => { f.register(inCloud); f.post('/bells', ({ store }: FastifyRequest) => store.save()); });`,
+    'plugins.ts': `import fp from 'fastify-plugin';
+import { Disk } from './disk';
+import { Cloud } from './cloud';
+const storing = (make) => fp(async (f) => {
+  f.decorateRequest('store');
+  f.addHook('preHandler', async (req) => { req.store = make(); });
+});
+export const onDisk = storing(() => new Disk());
+export const inCloud = storing(() => new Cloud());`,
+  });
+  expect(saves(arrowsOf(result))).toEqual(['app.ts -> cloud.ts: save()?']);
+  expect(result.unresolved).toEqual([]);
+});
+
+test('Express: the request and res.locals keep their fields apart, and no other object has them', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    ...STORES,
+    'app.ts': `import express from 'express';
+import { load } from 'kit';
+import { Disk } from './disk';
+import { Cloud } from './cloud';
+const app = express();
+app.use((req, res, next) => { req.store = new Disk(); res.locals.store = new Cloud(); next(); });
+app.get('/a', (request, response) => {
+  response.locals.store.save();
+  request.store.save();
+  load().store.save();
+});`,
+  });
+  expect(saves(arrowsOf(result))).toEqual([
+    'app.ts -> cloud.ts: save()?',
+    'app.ts -> disk.ts: save()?',
+  ]);
+  expect(result.unresolved.map(({ label, line }) => `${label} ${line}`)).toEqual(['save() 10']);
+});
+
+test('where no hook is seen to set a field, it has the type that the project declares', async () => {
+  const result = await drawFrom('show.ts:show', {
+    ...STORES,
+    'show.ts': `import './disk';
+export function show(request) { request.store.save(); }`,
+    'types.ts': `import { Cloud } from './cloud';
+export interface Store { save(): void }
+export class Tape implements Store { save() {} }
+interface Request { store: Cloud }
+declare module 'fastify' { interface FastifyRequest { store: Store } }`,
+  });
+  expect(result.diagrams[0].calls.map(({ to }) => to)).toEqual(['types.ts']);
+  expect(result.unresolved).toEqual([]);
+});
+
+test("Python: Flask's g and Starlette's request.state hold what a hook put there", async () => {
+  const stores = {
+    'disk.py': 'class Disk:\n    def save(self): pass\n',
+    'cloud.py': 'class Cloud:\n    def save(self): pass\n',
+  };
+  const flask = await drawFrom('app.py:GET /a', {
+    ...stores,
+    'app.py': `from flask import Flask, g
+from disk import Disk
+from cloud import Cloud
+app = Flask(__name__)
+@app.before_request
+def connect(): g.store = Cloud()
+@app.get('/a')
+def show(): g.store.save()
+`,
+  });
+  expect(saves(arrowsOf(flask))).toEqual(['app.py -> cloud.py: save()?']);
+  const fastapi = await drawFrom('app.py:GET /a', {
+    ...stores,
+    'app.py': `from fastapi import FastAPI, Request
+from disk import Disk
+from cloud import Cloud
+app = FastAPI()
+@app.middleware('http')
+async def connect(request, call_next):
+    request.state.store = Disk()
+    return await call_next(request)
+@app.get('/a')
+def show(incoming: Request): incoming.state.store.save()
+`,
+  });
+  expect(saves(arrowsOf(fastapi))).toEqual(['app.py -> disk.py: save()?']);
+});
+
+const HELPED = {
+  'app.ts': `import Fastify from 'fastify';
+import { handleErrors } from './errors';
+import { asXml, asText, audit, show } from './own';
+const app = Fastify();
+app.register(async (server) => { handleErrors(server); server.get('/plain', show); });
+app.register(async (server) => { handleErrors(server, { quiet: true }); server.get('/quiet', show); });
+app.register(async (server) => { handleErrors(server, { format: asXml }, audit); server.get('/xml', show); });
+app.register(async (server) => { handleErrors(server, { format() { asText(); } }); server.get('/text', show); });`,
+  'errors.ts': `import { asJson } from './own';
+export function handleErrors(app, options?: { quiet?: boolean; format?: () => void }, report?) {
+  app.setErrorHandler((error) => {
+    if (options?.format) options.format();
+    else asJson();
+    report?.(error);
+  });
+}`,
+  'own.ts': functions('asJson asXml asText audit show'),
+};
+
+test.each([
+  ['/plain', 'show errorHandler asJson'],
+  ['/quiet', 'show errorHandler asJson'],
+  ['/xml', 'show errorHandler asXml asJson audit'],
+  ['/text', 'show errorHandler format asText asJson'],
+])(
+  "a helper's hook has the callbacks of %s, and not those of other routes",
+  async (path, calls) => {
+    const result = await drawFrom(`app.ts:GET ${path}`, HELPED);
+    expect(storyOf(result).match(/\w+(?=\(\)$)/gm)).toEqual(calls.split(' '));
+  },
+);
+
+test("Fastify: a plugin's hook sees its own options, each time that it is registered", async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import fp from 'fastify-plugin';
+import { isKnown, isAdmin, isOwner, show } from './own';
+const guard = fp(async (f, { check }) => { f.addHook('preHandler', async () => check()); });
+const app = Fastify();
+app.register(async (f) => { f.register(guard, { check: isAdmin }); f.get('/b', show); });
+app.register(async (f) => {
+  f.register(guard, { check: isKnown });
+  f.register(guard, { check: isOwner });
+  f.get('/a', show);
+});`,
+    'own.ts': functions('isKnown isAdmin isOwner show'),
+  });
+  expect(storyOf(result).match(/\w+(?=\()/g)).toEqual(['isKnown', 'isOwner', 'show']);
+});
+
+test('Fastify: onError hooks run first, then the nearest error handler', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import { outer, inner, noted, show } from './own';
+const app = Fastify();
+app.setErrorHandler(outer);
+app.addHook('onError', noted);
+app.register(async (f) => { f.setErrorHandler(inner); f.get('/a', show); });`,
+    'own.ts': functions('outer inner noted show'),
+  });
+  expect(storyOf(result)).toBe(`App->>Own: show()
+opt on exception
+ App->>Own: noted()
+ App->>Own: inner()
+ opt no nearer error handler answers
+  App->>Own: outer()
+ end
+end`);
+});
+
+test('a hook after an early return is framed, and one after an exit of the program is not', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import fp from 'fastify-plugin';
+import { trace, sign, show } from './own';
+const app = Fastify();
+app.register(fp(async (f) => { if (!tracing) return; f.addHook('onRequest', trace); }));
+app.register(fp(async (f) => { if (!secret) process.exit(1); f.addHook('onRequest', sign); }));
+app.get('/a', show);`,
+    'own.ts': functions('trace sign show'),
+  });
+  expect(storyOf(result)).toBe(
+    'opt tracing\n App->>Own: trace()\nend\nApp->>Own: sign()\nApp->>Own: show()',
+  );
+});
+
+test("NestJS: middleware runs before Fastify's onRequest hooks", async () => {
+  const result = await drawFrom('a.ts:GET /a', {
+    'a.ts': `import { Controller, Get } from '@nestjs/common';
+@Controller() export class A { @Get('a') show() {} }`,
+    'main.ts': `import { NestFactory } from '@nestjs/core';
+import './a';
+import { hook, used, applied } from './own';
+class Root { configure(consumer) { consumer.apply(applied).forRoutes('*'); } }
+const app = await NestFactory.create(Root);
+app.getHttpAdapter().getInstance().addHook('onRequest', hook);
+app.use(used);`,
+    'own.ts': functions('hook used applied'),
+  });
+  expect(storyOf(result).match(/\w+(?=\()/g)).toEqual(['used', 'applied', 'hook']);
+});
+
+test('Python: an error handler says which errors it takes', async () => {
+  const result = await drawFrom('app.py:GET /a', {
+    'app.py': `from flask import Flask
+from own import missing, refused, show
+app = Flask(__name__)
+app.register_error_handler(404, missing)
+app.errorhandler(PermissionError)(refused)
+app.add_url_rule('/a', view_func=show)
+`,
+    'own.py': 'def missing(error): pass\ndef refused(error): pass\ndef show(): pass\n',
+  });
+  expect(storyOf(result)).toBe(`App->>Own: show()
+opt on exception
+ alt the error is 404
+  App->>Own: missing()
+ else the error is PermissionError
+  App->>Own: refused()
+ end
+end`);
+});
