@@ -3,7 +3,7 @@ import {
   recordPath,
   RECORDS_BRANCH,
   recordsFolder,
-  roundOfRecord,
+  recordNumber,
 } from '../../domain/round/ids.js';
 import { itemFilesOf, parseItemFile, parseRecord } from '../../domain/round/record.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
@@ -28,14 +28,13 @@ export class RoundRecords {
   }
 
   /** Highest first. */
-  async numbers({ type, key }: DocumentName): Promise<number[]> {
+  async numbers(document: DocumentName): Promise<number[]> {
     const under = recordsFolder(this.docsDir);
-    const listings = await Promise.all(this.stores.map((store) => store.list({ under })));
-    const numbers = listings.flat().flatMap(({ path }) => {
-      const round = roundOfRecord(path);
-      const isOwn = round && path === recordPath(this.docsDir, { type, key }, round.number);
-      return isOwn ? [round.number] : [];
-    });
+    const prefix = recordPath(this.docsDir, document, 1).replace(/1\.md$/, '');
+    const listings = await Promise.all(this.stores.map((store) => store.list({ under, prefix })));
+    const numbers = listings
+      .flat()
+      .flatMap(({ path }) => recordNumber(this.docsDir, document, path) ?? []);
     return [...new Set(numbers)].sort((a, b) => b - a);
   }
 
@@ -52,7 +51,7 @@ export class RoundRecords {
 }
 
 export async function withAllItems(
-  store: Store,
+  store: Pick<Store, 'read'>,
   { path, record }: StoredRecord,
 ): Promise<RoundRecord> {
   const more = await Promise.all(

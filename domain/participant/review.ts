@@ -54,6 +54,8 @@ export interface Review {
   items: ReviewItem[];
   phase?: ReviewPhase;
   callout?: Callout;
+  /** Related decisions, each as its path, title and state, and then its text. */
+  earlier?: string[];
 }
 
 export interface Finding {
@@ -75,7 +77,7 @@ export type Reply =
     }
   | { status: 'no_response'; tokens?: TokenCount };
 
-/** A PRD or an epic at the opening of its round. */
+/** A document at the opening of its round. */
 export function documentReview({
   title,
   text,

@@ -44,6 +44,13 @@ const proposalSchema = z.object({
   status: z.enum(['open', 'accepted']),
 });
 
+const relatedSchema = z.object({
+  path: text,
+  title: text,
+  state: text.describe('As it was when the round opened.'),
+  decided_at: text.nullable(),
+});
+
 const verdictSchema = z.object({
   state: z.enum(words.VERDICT_STATES),
   reason: text.describe('The arithmetic, and who is missing.'),
@@ -104,14 +111,26 @@ export const recordSchema = z.object({
   number,
   outcome: z.enum(words.OUTCOMES),
   document: z.object({
-    type: z.enum(words.DOCUMENT_TYPES),
+    type: text.describe('The name of its kind.'),
     key: text,
     path: text,
+    details: text
+      .optional()
+      .describe('The file beside it that holds its fields, such as kep.yaml.'),
     title: text,
     version: text,
     content_hash: text,
     content_hash_version: number.optional().describe('1 if absent.'),
   }),
+  /** What the content hash needs to find the Status again, whatever the configuration is by then. */
+  convention: z
+    .object({
+      family: z.enum(['product', 'decision']),
+      fields: z.record(text, texts),
+      statuses: z.record(text, texts),
+      details: text.optional(),
+    })
+    .optional(),
   owner: text,
   opened_at: instant,
   closed_at: instant,
@@ -120,6 +139,10 @@ export const recordSchema = z.object({
   issue: z.object({ number, url: text }).nullable(),
   verdict: verdictSchema.optional(),
   summary: text,
+  related: z
+    .array(relatedSchema)
+    .optional()
+    .describe('Up to three earlier decisions on its subject.'),
   opened_by: text,
   stakeholders: z.array(stakeholderSchema),
   agents: texts,

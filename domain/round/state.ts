@@ -1,10 +1,11 @@
+import type { Convention } from '../document/convention.js';
 import type { HashVersion } from '../document/hash-version.js';
 import { type Person, samePerson } from '../people.js';
 import type { RoundDocument } from './ids.js';
 import type { Order } from './order.js';
 import type { HistoryEntry } from './record-schema.js';
 import type { Rule } from './requests.js';
-import type { Item, Proposal } from './schemas.js';
+import type { Item, Proposal, Related } from './schemas.js';
 import type { Channel, Decision, Outcome, Stage } from './vocabulary.js';
 
 /** When a stage ends. */
@@ -73,6 +74,8 @@ export interface RoundSettings {
   /** How many people one comment on the venue can notify. */
   mentionsPerComment?: number;
   hashVersion: HashVersion;
+  /** How the document is read and written; as a PRD if absent. */
+  convention?: Convention;
   proposeWording: boolean;
   generateWorkflowDocs: boolean;
 }
@@ -86,7 +89,7 @@ export interface RoundPlan {
   owner: Person;
   openedBy: Person;
   openedAt: string;
-  /** The document's Status as it was written before the round. */
+  /** The document's status word as it was written before the round. */
   earlierStatus: string | null;
   content: Readonly<CurrentContent>;
   period: Readonly<Period>;
@@ -94,6 +97,7 @@ export interface RoundPlan {
   venue: VenueAddress | null;
   /** The venue of the review that this round replaces. */
   replaces?: VenueAddress;
+  related?: Related[];
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */
