@@ -50,7 +50,8 @@ function causeOfMiss({ from, line }: RecordedCall, { diagrams, unresolved }: Dra
 export async function measure(subject: Subject, scratch: string): Promise<Measurement> {
   const { root, calls } = await record(subject, scratch);
   const pattern = subject.language === 'python' ? `${subject.package}/**/*.py` : '**/*.{ts,js}';
-  const files = globSync(pattern, { cwd: root, ignore: NOT_THE_PACKAGE }).sort();
+  const ignore = [...NOT_THE_PACKAGE, ...(subject.ignore ?? [])];
+  const files = globSync(pattern, { cwd: root, ignore }).sort();
   const request = {
     feat_id: subject.name,
     project_root: root,

@@ -1,9 +1,13 @@
+import { packagePath } from '../../config/package.js';
+
 /** Code that others wrote, and a real run of it. The feature is every source file of the package. */
 export interface Subject {
   name: string;
   language: 'python' | 'typescript';
   /** A package of Python's standard library, or a folder under node_modules. */
   package: string;
+  /** What lies in that folder and is not its source. */
+  ignore?: string[];
   entry: { file: string; symbol: string };
   /** Runs before the recording starts. */
   setup: string;
@@ -126,6 +130,37 @@ export const SUBJECTS: Subject[] = [
     entry: { file: 'fastify.js', symbol: 'fastify' },
     setup: `import fastify from './fastify';`,
     run: 'fastify({ logger: false })',
+    added: true,
+  },
+  {
+    name: '2to3 (command)',
+    language: 'python',
+    package: 'lib2to3',
+    ignore: ['lib2to3/tests/**'],
+    entry: { file: 'lib2to3/main.py', symbol: 'main' },
+    setup: [
+      'import lib2to3.main, pathlib, tempfile',
+      'folder = tempfile.TemporaryDirectory()',
+      'script = pathlib.Path(folder.name, "old.py")',
+      String.raw`script.write_text('import urllib2\nfor key in table.keys():\n    if table.has_key(key): print key, xrange(3)\n')`,
+    ].join('\n'),
+    run: 'lib2to3.main.main("lib2to3.fixes", ["--write", "--no-diffs", str(script)])',
+    added: true,
+  },
+  {
+    name: 'terser (command)',
+    language: 'typescript',
+    package: 'terser',
+    ignore: ['dist/**', 'node_modules/**'],
+    entry: { file: 'lib/cli.js', symbol: 'run_cli' },
+    // Commander lies within the folder. Loaded outside the bundle, its calls are not recorded.
+    setup: `import fs from 'node:fs'; import path from 'node:path'; import { createRequire } from 'node:module';
+      import { run_cli } from './lib/cli';
+      const program = createRequire(${JSON.stringify(packagePath('node_modules/terser/main.js'))})('commander');
+      const input = path.join(__dirname, 'in.js');
+      fs.writeFileSync(input, 'function sign(n) { if (n === 0) return 0; return n < 0 ? -1 : 1; } console.log(sign(2 * 3));');
+      process.argv = ['node', 'terser', input, '--compress', '--mangle', '--output', path.join(__dirname, 'out.js')];`,
+    run: `run_cli({ program, packageJson: { name: 'terser', version: '5' }, fs, path })`,
     added: true,
   },
 ];
