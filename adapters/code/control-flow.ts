@@ -8,7 +8,7 @@ import {
   type Expression,
   type Frame,
 } from '../../domain/flow/outline.js';
-import { framesAfter, jumpsIn, perhaps, type Arm, type Jump } from './exits.js';
+import { earlyExits, framesAfter, jumpsIn, perhaps, type Arm, type Jump } from './exits.js';
 import { negate, prefixed, quote } from './labels.js';
 import { childrenOf, field, type NodeReader, type OutlineBuilder } from './outline-builder.js';
 
@@ -20,7 +20,10 @@ export function frameOf(kind: Frame['kind'], choice: Node, label: string): Frame
 export function readArm(frame: Frame, read: () => void, builder: OutlineBuilder): Required<Arm> {
   const ways = builder.waysOf(() => builder.framed([frame], read));
   const last = ways.at(-1);
-  if (last && 'exit' in last) frame.exit = last.exit;
+  if (last && 'exit' in last) {
+    frame.exit = last.exit;
+    frame.earlierExits = [...new Set(earlyExits(ways))].filter((exit) => exit !== last.exit);
+  }
   return { frame, ways };
 }
 

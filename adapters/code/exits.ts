@@ -55,7 +55,7 @@ export function without(ways: Way[], choice: number, isCaught: (jump: Jump) => b
 }
 
 /** Any call may raise, so the code after it is never taken for certain. A `raise` adds little. */
-function earlyExits(ways: Way[]): Exit[] {
+export function earlyExits(ways: Way[]): Exit[] {
   return jumpsIn(ways).flatMap(({ exit }) => (exit === 'raises' ? [] : [exit]));
 }
 

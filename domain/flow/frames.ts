@@ -102,12 +102,12 @@ function choiceOf(arms: Arm[], context: Context): Part[] {
   const isCondition = arms.every(({ frame }) => !isLoop && frame.kind !== 'handler');
   let test = first.frame.label;
   const [branch, ...otherwise] = arms.flatMap(({ frame, items }, index): Branch[] => {
-    const { kind, exit } = frame;
+    const { kind, exit, earlierExits = [] } = frame;
     const steps = framed(items, context);
     const isElse = kind === 'otherwise' && index > 0;
     const label = isElse ? OTHERWISE : frame.label;
     if (exit === 'raises' || exit === 'exits' || (exit && context.isFollowed))
-      return [{ label: `${label}, then ${exit}`, steps }];
+      return [{ label: `${label}, then ${[...earlierExits, exit].join(' or ')}`, steps }];
     const inner = soleCondition(steps);
     if (inner && isElse) return [inner, ...(inner.kind === 'alt' ? inner.otherwise : [])];
     if (inner?.kind !== 'opt' || !isCondition || arms.length > 1) return [{ label, steps }];

@@ -171,6 +171,8 @@ export interface Frame {
   label: string;
   /** How an arm ends, if the code after it then does not run. */
   exit?: Exit;
+  /** The other ways in which such an arm may be left before its end. */
+  earlierExits?: Exit[];
   /**
    * For the code after a statement that only this arm of it goes on to. It is `optional` if the
    * other arms only raise, and is then drawn only where the arm itself draws something. It is

@@ -122,3 +122,18 @@ opt no early return
 end`);
   expect(result.notes).toEqual([expect.stringMatching(/exceptions is not drawn: Refused\(\)\./)]);
 });
+
+test('an arm that may return before it raises says both', async () => {
+  const result = await drawFrom('app.py:run', {
+    'app.py': `from bells import warn
+def run(cracked, spare):
+    if cracked:
+        warn()
+        if spare:
+            return
+        raise ValueError
+`,
+    'bells.py': 'def warn(): pass\n',
+  });
+  expect(storyOf(result)).toContain('opt cracked, then returns or raises');
+});
