@@ -1,5 +1,5 @@
 import { COMPOUND_NAME } from './guesses.js';
-import type { Access } from './outline.js';
+import type { Access, ClassDefinition, FunctionDefinition } from './outline.js';
 import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
@@ -33,6 +33,8 @@ export async function accessorsFor(
   // A library may hand back one of the project's own objects.
   const mayBeOwn = objects.includes(HANDED) && COMPOUND_NAME.test(name);
   if (mayBeOwn && instances.length + declarers.length === 0) return undefined;
+  const accessorOf = (owner?: ClassDefinition): FunctionDefinition | undefined =>
+    (writes ? owner?.setters : owner?.methods)?.get(name);
   const found = await gather(
     classesIn(instances.length > 0 ? instances : declarers),
     async (self) => {
@@ -41,8 +43,17 @@ export async function accessorsFor(
         (one) =>
           one.methods.has(name) || one.setters.has(name) || (!writes && one.fields.has(name)),
       );
-      const accessor = (writes ? owner?.setters : owner?.methods)?.get(name);
-      return accessor?.getter ? [valueOf(accessor, self)] : [];
+      const accessor = accessorOf(owner);
+      if (!accessor?.getter) return [];
+      // An abstract property never runs. Those that replace it do.
+      const namesakes = accessor.abstract ? knowledge.feature.accessorsOf(name) : [];
+      const heirs = await knowledge.lineages.methodsBelow(
+        self,
+        namesakes.filter((one) => !one.abstract && accessorOf(one.owner) === one),
+      );
+      return heirs.length > 0
+        ? heirs.map((heir) => valueOf(heir, heir.owner))
+        : [valueOf(accessor, self)];
     },
   );
   return callablesIn(found);

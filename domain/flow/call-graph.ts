@@ -210,12 +210,9 @@ class GraphBuilder {
     const replaced = await gather(targets, async (target) => {
       const { definition, self } = target;
       if (hasBody(target) || !self) return [target];
-      const heirs = await gather(this.feature.implementationsOf(definition.name), async (method) =>
-        (await this.knowledge.lineages.descends(method.owner, self))
-          ? [valueOf(method, method.owner)]
-          : [],
-      );
-      return heirs.length > 0 ? heirs : [target];
+      const methods = this.feature.implementationsOf(definition.name);
+      const heirs = await this.knowledge.lineages.methodsBelow(self, methods);
+      return heirs.length > 0 ? heirs.map((method) => valueOf(method, method.owner)) : [target];
     });
     return callablesIn(replaced);
   }
@@ -250,7 +247,7 @@ class GraphBuilder {
     const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, outer));
     for (const target of targets) {
       const { definition } = target;
-      const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
+      const scope = await this.bind(call, target, node.scope);
       this.noteCall(definition, call);
       node.edges.push({
         manner: 'call',
@@ -280,12 +277,18 @@ class GraphBuilder {
     if (isUnread || !isOutside) this.noteUnresolved(node, call);
   }
 
+  /** Each argument is a question of its own, so that a costly one does not hide the later ones. */
+  private bind(call: Call, target: Listed, scope: Scope): Promise<Scope> {
+    const { knowledge } = this;
+    return new Tracer(knowledge).bind(call, target, scope, () => new Tracer(knowledge));
+  }
+
   /** A hook sees the arguments of the calls that registered it. */
   private async scopeAround({ setUp = [] }: Call, caller: Scope): Promise<Scope> {
     let scope = caller;
     for (const { definition, call } of setUp) {
       const target = { ...valueOf(definition), captured: scope.arguments };
-      scope = await new Tracer(this.knowledge).bind(call, target, scope);
+      scope = await this.bind(call, target, scope);
       this.noteCall(definition, call);
     }
     return scope;

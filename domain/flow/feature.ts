@@ -130,9 +130,9 @@ export class Feature {
   }
 
   /** The getters and setters of that name. */
-  accessorsOf(name: string): Definition[] {
+  accessorsOf(name: string): FunctionDefinition[] {
     return (this.definitions.get(name) ?? []).filter(
-      (one) => one.kind === 'function' && one.getter,
+      (one): one is FunctionDefinition => one.kind === 'function' && one.getter,
     );
   }
 

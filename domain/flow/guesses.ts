@@ -18,10 +18,7 @@ export class Guesses {
     name: string,
     owner: ClassDefinition,
   ): Promise<FunctionDefinition | undefined> {
-    const heirs: FunctionDefinition[] = [];
-    for (const method of this.feature.implementationsOf(name)) {
-      if (await this.lineages.descends(method.owner, owner)) heirs.push(method);
-    }
+    const heirs = await this.lineages.methodsBelow(owner, this.feature.implementationsOf(name));
     if (heirs.length > 0) return heirs.length === 1 ? heirs[0] : undefined;
     return this.onlyMethod(name);
   }

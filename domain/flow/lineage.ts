@@ -1,4 +1,9 @@
-import { lastName, type ClassDefinition, type Expression } from './outline.js';
+import {
+  lastName,
+  type ClassDefinition,
+  type Expression,
+  type FunctionDefinition,
+} from './outline.js';
 import { classesIn, gather, isForeign, type Value } from './values.js';
 
 const EXCEPTION_NAME = /(Error|Exception)$/;
@@ -34,6 +39,18 @@ export class Lineages {
 
   async descends(heir: ClassDefinition | undefined, ancestor: ClassDefinition): Promise<boolean> {
     return heir !== undefined && (await this.of(heir)).classes.includes(ancestor);
+  }
+
+  /** Those of the methods that belong to `ancestor` or to a class that descends from it. */
+  async methodsBelow(
+    ancestor: ClassDefinition,
+    methods: FunctionDefinition[],
+  ): Promise<FunctionDefinition[]> {
+    const below: FunctionDefinition[] = [];
+    for (const method of methods) {
+      if (await this.descends(method.owner, ancestor)) below.push(method);
+    }
+    return below;
   }
 
   /** The nearest class in the lineage that has something to run when it is constructed. */

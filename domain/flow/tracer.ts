@@ -113,7 +113,12 @@ export class Tracer {
   }
 
   /** The scope in which `target` runs when it is called like this. */
-  async bind(call: Call, target: Listed, scope: Scope): Promise<Scope> {
+  async bind(
+    call: Call,
+    target: Listed,
+    scope: Scope,
+    tracerForArgument = (): Tracer => this,
+  ): Promise<Scope> {
     const { definition } = target;
     const isClass = definition.kind === 'class';
     const receivers = isClass
@@ -127,7 +132,8 @@ export class Tracer {
           ? parameters.find(({ name }) => name === keyword)
           : parameters[index];
         if (!parameter) continue;
-        const values = (await this.trace(value, scope)).filter((found) => found !== BUILTIN);
+        const traced = await tracerForArgument().trace(value, scope);
+        const values = traced.filter((found) => found !== BUILTIN);
         bound.set(parameter, values);
         const { passed } = this.knowledge;
         passed.set(parameter, distinct([...(passed.get(parameter) ?? []), ...values]));
@@ -222,8 +228,9 @@ export class Tracer {
     // In `const { save } = store`, the checker takes the member for the variable that it declares.
     const variables = declarations
       .filter((declared) => declared.kind === 'variable')
-      .filter((variable) => placeKey(variable) !== placeKey(reference));
-    const values = await gather(variables, (variable) => this.variable(variable, scope));
+      .filter((variable) => placeKey(variable) !== placeKey(reference))
+      .filter((variable) => !isMadeFrom(variable, reference));
+    const values = await this.heldBy(variables, scope);
     if (definitions.length > 0) {
       const chosen = await gather(withBodiesFirst(definitions), (definition) =>
         this.dispatch(definition, reference, scope),
@@ -239,6 +246,18 @@ export class Tracer {
     const [only, ...others] = this.feature.reexportsAs(reference);
     if (only && others.length === 0) return [valueOf(only)];
     return this.undeclared(reference, scope, variables.length > 0);
+  }
+
+  /** A line such as `store: Store` counts only if the name's other lines say nothing of its object. */
+  private async heldBy(variables: Variable[], scope: Scope): Promise<Value[]> {
+    const trace = (some: Variable[]): Promise<Value[]> =>
+      gather(some, (variable) => this.variable(variable, scope));
+    const bare = variables.filter(
+      ({ type, values, parameterOf, fieldOf }) =>
+        type && !values.length && !parameterOf && !fieldOf,
+    );
+    const held = await trace(variables.filter((variable) => !bare.includes(variable)));
+    return held.some(isListed) ? held : distinct([...held, ...(await trace(bare))]);
   }
 
   /** For `save = wrap(…)`, the checker names a function, but not what `wrap` was handed. */
@@ -430,6 +449,17 @@ function isPlainData(type: Expression | undefined): boolean {
   // A list or a dictionary may hold code, but seldom where a text would do as well.
   const others = names.filter((name) => !PLAIN_TYPE.test(name));
   return others.length < names.length && others.every((name) => /^(list|dict)$/.test(name));
+}
+
+/** In `store = Cache(store)`, the argument is the earlier object, unless the line is in a loop. */
+function isMadeFrom({ values }: Variable, reference: Reference): boolean {
+  if (reference.receiver) return false;
+  return values.some(
+    (made) =>
+      made.kind === 'result' &&
+      made.call.arguments.some(({ value }) => value === reference) &&
+      made.call.frames.every(({ kind }) => kind !== 'loop'),
+  );
 }
 
 /** A method keeps the classes that its object was made with. */

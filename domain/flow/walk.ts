@@ -49,6 +49,7 @@ class Walk {
   private readonly drawn = new Map<Step, Set<Definition>>();
   private readonly shallowestVisit = new Map<CallNode, number>();
   private readonly latestVisit = new Map<Definition, number>();
+  private readonly shown = new Set<Definition>();
   private readonly running = new Set<Definition>();
   private visits = 0;
   private mostMessages = 0;
@@ -109,8 +110,10 @@ class Walk {
     const byStep = groupBy(edges, ({ step }) => step);
     let visitsBeforeCall = this.visits;
     let latestCall: Step | undefined;
+    let isReread = false;
     for (const edge of edges) {
       const rivals = (edge.step && byStep.get(edge.step)) ?? [edge];
+      if (edge === rivals[0]) isReread = rivals.every((one) => this.isReread(one));
       const variants = rivals.filter(({ target }) => target.definition === edge.target.definition);
       // One method that several kinds of object share is one arrow.
       if (edge !== variants[0]) continue;
@@ -123,7 +126,7 @@ class Walk {
         [latestCall, visitsBeforeCall] = [edge.step, this.visits];
       }
       const targets = variants.map(({ target }) => target);
-      const passage = this.follow(definition, edge, targets, { ...position, onlyNew });
+      const passage = this.follow(definition, edge, targets, { ...position, onlyNew }, isReread);
       if (!passage) continue;
       const choice = -1 - edges.indexOf(rivals[0] ?? edge);
       // A call that can reach several targets reaches one of them each time.
@@ -143,6 +146,11 @@ class Walk {
     }
     if (!isRecursive) this.running.delete(definition);
     return passages;
+  }
+
+  /** A property that is read again and again would crowd out the calls. */
+  private isReread({ step, target }: CallEdge): boolean {
+    return step?.kind === 'access' && !step.writes && this.shown.has(target.definition);
   }
 
   private targetFrame(choice: number, targets: CallNode[], others: CallNode[]): Frame {
@@ -200,6 +208,7 @@ class Walk {
     edge: CallEdge,
     targets: CallNode[],
     outer: Position,
+    isReread: boolean,
   ): Passage | undefined {
     const { step, target, label, inferred, exception } = edge;
     const { definition } = target;
@@ -230,13 +239,13 @@ class Walk {
 
     const wasDrawn = step !== undefined && this.drawn.get(step)?.has(definition) === true;
     if (step) this.drawn.set(step, (this.drawn.get(step) ?? new Set()).add(definition));
-    // A property that is read again and again would crowd out the calls.
-    const isRead = step?.kind === 'access' && !step.writes && this.latestVisit.has(definition);
     const { onlyNew } = outer;
     const inner = this.visitEach(targets, { inHandler, onlyNew, depth: outer.depth + 1 });
     const isLeaf = this.messages === messagesBefore;
-    if (isLeaf && (isRead || edge.manner === 'implicit' || (onlyNew && wasDrawn))) return undefined;
+    if (isLeaf && (isReread || edge.manner === 'implicit' || (onlyNew && wasDrawn)))
+      return undefined;
 
+    this.shown.add(definition);
     this.mostMessages = Math.max(this.mostMessages, ++this.messages);
     return { ...passage, call, inner: recursion && isLeaf ? [] : inner };
   }
