@@ -7,7 +7,7 @@ import type { Measurement } from './accuracy.js';
 const ARROWS_PER_SUBJECT = 9;
 
 /** Another seed draws a new sample. */
-const SEED = '0.4.0';
+const SEED = '0.4.0 b';
 
 export interface SampledArrow {
   key: string;

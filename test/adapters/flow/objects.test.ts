@@ -88,7 +88,7 @@ test('an argument that is costly to follow does not hide the next one', async ()
   const many = Array.from({ length: 500 }, (_, index) => `len(rows${index % 2})`).join(', ');
   const result = await drawFrom('app.py:run', {
     ...BELLS,
-    'tower.py': 'def quiet(sizes, bell):\n    bell.damp()\n',
+    'tower.py': 'from bell import Bell\ndef quiet(sizes, bell: Bell):\n    bell.damp()\n',
     'app.py': `${IMPORTS}from tower import quiet
 def run(rows0, rows1):
     quiet([${many}], Treble())
