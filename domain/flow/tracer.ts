@@ -173,9 +173,11 @@ export class Tracer {
         return parent ? [{ ...valueOf(parent, self), captured }] : [FOREIGN];
       }
       case 'result': {
-        const results = await this.result(expression.call, scope);
-        if (!expression.orElse) return results;
-        return distinct([...results, ...(await this.trace(expression.orElse, scope))]);
+        const { call, orElse } = expression;
+        const results = await this.result(call, scope);
+        return orElse
+          ? distinct([...results, ...(await this.taken(call, orElse, scope))])
+          : results;
       }
       case 'either':
         return gather(expression.options, (option) => this.trace(option, scope));
@@ -195,6 +197,17 @@ export class Tracer {
         return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [outside] : [])];
       }
     }
+  }
+
+  /** What the call gives if it is a collection's. An object with a `get` of its own is no table. */
+  private async taken(call: Call, value: Expression, scope: Scope): Promise<Value[]> {
+    if (value.kind !== 'element') return this.trace(value, scope);
+    const name = lastName(call.callee);
+    const tables = (await this.trace(value.of, scope)).filter(
+      (one) =>
+        !classesIn([one]).some(({ methods, fields }) => methods.has(name) || fields.has(name)),
+    );
+    return this.element(tables, value.key, scope);
   }
 
   private async element(

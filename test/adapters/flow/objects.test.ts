@@ -120,3 +120,23 @@ def run(soft):
   expect(arrowsOf(result)).toContain('muffle.py -> tenor.py: damp()?');
   expect(storyOf(result).includes('recursion into damp()')).toBe(wrapsItself);
 });
+
+test.each(['get() { return ring; }', 'get'])(
+  "an object's own `%s` does not give its other members",
+  async (member) => {
+    const result = await drawFrom('app.js:run', {
+      'app.js': `import { tower } from './tower.js';
+export function run() { const act = tower().get(); act(); }
+`,
+      'tower.js': `function ring() {}
+function get() { return ring; }
+export function tower() { return { ${member}, demolish() {} }; }
+`,
+    });
+    expect(result.diagrams[0].calls.map(({ label }) => label)).toEqual([
+      'tower()',
+      'get()',
+      'ring()',
+    ]);
+  },
+);
