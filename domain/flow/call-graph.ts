@@ -2,12 +2,14 @@ import { accessorsFor } from './accessors.js';
 import type { Feature } from './feature.js';
 import { hookName } from './frameworks/classes.js';
 import { wrappersOf } from './frameworks/decorators.js';
+import { formCodeOf, mayValidateForm } from './frameworks/forms.js';
 import { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
   isTypeOnly,
   lastName,
   receiverOf,
+  UNKNOWN,
   type Access,
   type Call,
   type Callback,
@@ -16,10 +18,12 @@ import {
   type Expression,
   type Step,
 } from './outline.js';
+import { RequestFields } from './request-fields.js';
 import { ProjectSearch } from './search.js';
 import { Tracer, type Knowledge } from './tracer.js';
 import {
   callablesIn,
+  classesIn,
   DOUBTFUL,
   gather,
   isForeign,
@@ -81,6 +85,10 @@ function writtenName(callee: Expression): string {
 /** For a function without a name that a framework calls: the factory that made it, or its role. */
 function unwrittenName({ callee, role }: Call, { within }: Definition): string {
   return (callee.kind !== 'definition' && (within.at(-1) ?? lastName(callee))) || (role ?? '');
+}
+
+function isMethodCall(call: Call): boolean {
+  return receiverOf(call) !== undefined;
 }
 
 function hasBody({ definition }: Listed): boolean {
@@ -191,7 +199,7 @@ class GraphBuilder {
     };
     const near = await attempt(new Tracer(this.knowledge));
     const isOutside = near.targets.length === 0 && near.values.some((value) => !isListed(value));
-    if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call.callee)) return near;
+    if (isOutside || near.targets.some(hasBody) || this.isBuiltinOnly(call)) return near;
     const far = await attempt(new Tracer(this.knowledge, this.search));
     return far.targets.some(hasBody) || near.targets.length === 0 ? far : near;
   }
@@ -202,12 +210,9 @@ class GraphBuilder {
     const replaced = await gather(targets, async (target) => {
       const { definition, self } = target;
       if (hasBody(target) || !self) return [target];
-      const heirs = await gather(this.feature.implementationsOf(definition.name), async (method) =>
-        (await this.knowledge.lineages.descends(method.owner, self))
-          ? [valueOf(method, method.owner)]
-          : [],
-      );
-      return heirs.length > 0 ? heirs : [target];
+      const methods = this.feature.implementationsOf(definition.name);
+      const heirs = await this.knowledge.lineages.methodsBelow(self, methods);
+      return heirs.length > 0 ? heirs.map((method) => valueOf(method, method.owner)) : [target];
     });
     return callablesIn(replaced);
   }
@@ -218,10 +223,11 @@ class GraphBuilder {
     return this.feature.knows(callee.name) || (callee.kind === 'reference' && isBound(callee));
   }
 
-  private isBuiltinOnly(callee: Expression): boolean {
-    const name = writtenName(callee);
-    const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    return isMethod && this.feature.builtinMethods.has(name) && !this.feature.defines(name);
+  private isBuiltinOnly(call: Call): boolean {
+    const name = writtenName(call.callee);
+    return (
+      isMethodCall(call) && this.feature.builtinMethods.has(name) && !this.feature.defines(name)
+    );
   }
 
   private async resolveCall(node: CallNode, call: Call): Promise<void> {
@@ -232,14 +238,16 @@ class GraphBuilder {
     const isNamed = callee.kind === 'reference';
     const isOurs = this.mayBeOurs(callee);
     this.noteConstruction(receiverOf(call) ?? callee);
+    if (mayValidateForm(call)) await this.noteFormCode(node, call);
+    const outer = await this.scopeAround(call, node.scope);
     const { values, targets, isPartial }: Callees = isOurs
-      ? await this.calleesOf(call, node.scope)
+      ? await this.calleesOf(call, outer)
       : { values: [], targets: [] };
     const declared = isNamed && isOurs ? (await feature.ask(callee)).declarations : [];
-    const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, node.scope));
+    const mayBeOutside = targets.length > 1 && (await this.mayBeOutside(call, outer));
     for (const target of targets) {
       const { definition } = target;
-      const scope = await new Tracer(this.knowledge).bind(call, target, node.scope);
+      const scope = await this.bind(call, target, node.scope);
       this.noteCall(definition, call);
       node.edges.push({
         manner: 'call',
@@ -260,13 +268,30 @@ class GraphBuilder {
       });
     }
     const isSettled = !isPartial || targets.some(({ definition }) => declared.includes(definition));
-    if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(callee)) return;
+    if ((targets.some(hasBody) && isSettled) || this.isBuiltinOnly(call)) return;
     const isOutside =
       !isOurs ||
       callee.kind === 'member' ||
       (origin !== undefined && call.unwritten) ||
       (values.some((value) => !isListed(value)) && !values.includes(DOUBTFUL));
     if (isUnread || !isOutside) this.noteUnresolved(node, call);
+  }
+
+  /** Each argument is a question of its own, so that a costly one does not hide the later ones. */
+  private bind(call: Call, target: Listed, scope: Scope): Promise<Scope> {
+    const { knowledge } = this;
+    return new Tracer(knowledge).bind(call, target, scope, () => new Tracer(knowledge));
+  }
+
+  /** A hook sees the arguments of the calls that registered it. */
+  private async scopeAround({ setUp = [] }: Call, caller: Scope): Promise<Scope> {
+    let scope = caller;
+    for (const { definition, call } of setUp) {
+      const target = { ...valueOf(definition), captured: scope.arguments };
+      scope = await this.bind(call, target, scope);
+      this.noteCall(definition, call);
+    }
+    return scope;
   }
 
   private async mayBeOutside(call: Call, scope: Scope): Promise<boolean> {
@@ -279,6 +304,19 @@ class GraphBuilder {
     for (const wrapper of wrappersOf(definition, this.feature.names)) {
       const label = labelOf(wrapper.name);
       unresolved.push({ label, line: definition.line, methods: [wrapper], unlessDrawn: true });
+    }
+  }
+
+  private async noteFormCode(node: CallNode, call: Call): Promise<void> {
+    const forms = await new Tracer(this.knowledge).trace(receiverOf(call) ?? UNKNOWN, node.scope);
+    const code = new Set(classesIn(forms).flatMap((form) => formCodeOf(form, this.feature)));
+    for (const one of code) {
+      node.unresolved.push({
+        label: labelOf(one.name),
+        line: call.line,
+        methods: [one],
+        unlessDrawn: true,
+      });
     }
   }
 
@@ -297,8 +335,7 @@ class GraphBuilder {
   private noteUnresolved(node: CallNode, call: Call): void {
     const { callee, line, unwritten } = call;
     const name = unwritten ? lastName(callee) : writtenName(callee);
-    const isMethod = callee.kind === 'reference' && callee.receiver !== undefined;
-    const methods = (isMethod ? this.feature.implementationsOf(name) : []).filter(
+    const methods = (isMethodCall(call) ? this.feature.implementationsOf(name) : []).filter(
       ({ mostArguments = Infinity }) => call.arguments.length <= mostArguments,
     );
     node.unresolved.push({ label: labelOf(name), line, methods });
@@ -306,6 +343,7 @@ class GraphBuilder {
 
   private async resolveAccess(node: CallNode, access: Access): Promise<void> {
     const { callee, line, writes } = access;
+    if (writes) this.knowledge.requestFields.noteWrite(callee, node.scope);
     const methods = this.feature.accessorsOf(callee.name);
     if (methods.length === 0) return;
     const label = labelOf(`${writes ? 'set' : 'get'} ${callee.name}`);
@@ -354,8 +392,8 @@ class GraphBuilder {
   }
 }
 
-function countPassed({ passed }: Knowledge): number {
-  return [...passed.values()].reduce((count, values) => count + values.length, 0);
+function countKnown({ passed, requestFields }: Knowledge): number {
+  return [...passed.values()].reduce((count, values) => count + values.length, requestFields.size);
 }
 
 export interface CallGraph {
@@ -372,12 +410,13 @@ export async function buildCallGraph(
   limits?: Limits,
 ): Promise<CallGraph> {
   const lineages = new Lineages((base) => new Tracer(knowledge).trace(base, NO_SCOPE));
-  const knowledge: Knowledge = { feature, passed: new Map(), lineages };
+  const requestFields = new RequestFields(feature);
+  const knowledge: Knowledge = { feature, passed: new Map(), lineages, requestFields };
   const flowCalls = new Map<Definition, Set<Call>>();
   let roots: CallNode[] | undefined;
   let depth = maxDepth;
   for (let pass = 1; ; pass++) {
-    const knownBefore = countPassed(knowledge);
+    const knownBefore = countKnown(knowledge);
     const builder = new GraphBuilder(knowledge, flowCalls, entries);
     try {
       depth = await builder.build(depth, limits);
@@ -387,7 +426,7 @@ export async function buildCallGraph(
       throw error;
     }
     roots = builder.roots;
-    if (pass === MAX_PASSES || countPassed(knowledge) === knownBefore)
+    if (pass === MAX_PASSES || countKnown(knowledge) === knownBefore)
       return { roots, depth, outOfTime: false };
   }
 }

@@ -57,6 +57,7 @@ export interface FunctionDefinition extends Defined {
   abstract: boolean;
   /** Runs when it is read, so calling it calls what it returns. */
   getter: boolean;
+  static?: boolean;
   /** Has no `this` of its own. */
   arrow?: boolean;
   /** Undefined if it takes any number, or its language does not check. */
@@ -74,6 +75,8 @@ export interface ClassDefinition extends Defined {
   items?: Expression[];
   /** An interface or a type alias, whose name a function or a variable may share. */
   typeOnly?: boolean;
+  /** An interface that adds to the one of that name in a package. */
+  augments?: boolean;
   bases: Expression[];
   /** What `Name()` runs, in order. */
   constructors: FunctionDefinition[];
@@ -168,11 +171,14 @@ export interface Frame {
   label: string;
   /** How an arm ends, if the code after it then does not run. */
   exit?: Exit;
+  /** The other ways in which such an arm may be left before its end. */
+  earlierExits?: Exit[];
   /**
    * For the code after a statement that only this arm of it goes on to. It is `optional` if the
-   * other arms only raise, and is then drawn only where the arm itself draws something.
+   * other arms only raise, and is then drawn only where the arm itself draws something. It is
+   * `vital` if they raise or end the program, so that a server that runs has taken this arm.
    */
-  after?: { arm: Frame; optional: boolean };
+  after?: { arm: Frame; optional: boolean; vital?: boolean };
 }
 
 export type Exit = 'returns' | 'raises' | 'exits' | 'continues the loop' | 'breaks';
@@ -195,6 +201,14 @@ export interface Call extends Site {
   unwritten?: boolean;
   /** What to call the callee if it has no name. */
   role?: string;
+  /** The calls within which the callee was handed to the framework, outermost first. */
+  setUp?: SetUp[];
+}
+
+/** A call that registers hooks or routes when the server starts. */
+export interface SetUp {
+  definition: FunctionDefinition;
+  call: Call;
 }
 
 /** Reads or writes `receiver.name`, which runs code if that is a property. */

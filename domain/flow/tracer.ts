@@ -1,9 +1,12 @@
 import type { Feature } from './feature.js';
+import { modelFetchedBy, queryObjectOf } from './frameworks/models.js';
 import { classesGivenBy, givenClassesIn, isTooWide } from './given-classes.js';
+import { Guesses, isHanded } from './guesses.js';
 import type { Lineages } from './lineage.js';
 import { isBound } from './names.js';
 import {
   argumentOf,
+  itemsOf,
   lastName,
   type Call,
   type ClassDefinition,
@@ -14,6 +17,8 @@ import {
   type Reference,
   type Variable,
 } from './outline.js';
+import type { RequestFields } from './request-fields.js';
+import { isLeftOut } from './set-up.js';
 import {
   BUILTIN,
   callablesIn,
@@ -42,8 +47,7 @@ import {
 const STEPS_PER_QUESTION = 400;
 const STEPS_PER_SEARCH = 4000;
 
-/** A name of several words is seldom that of a library's method by chance. */
-export const COMPOUND_NAME = /[a-z](_[a-z]|[A-Z])/;
+const PLAIN_TYPE = /^(str|bytes|int|float|bool)$/;
 
 /** Flask-Login's stand-in for one of the project's own objects. */
 const PROXY_NAME = 'current_user';
@@ -54,6 +58,7 @@ export interface Knowledge {
   /** What each parameter was handed by any call seen so far. */
   passed: Map<Variable, Value[]>;
   lineages: Lineages;
+  requestFields: RequestFields;
 }
 
 /** Looks beyond the flow, at all the code that was read. */
@@ -74,6 +79,7 @@ export class Tracer {
   private readonly inProgress = new Set<Expression>();
   private readonly feature: Feature;
   private readonly lineages: Lineages;
+  private readonly guesses: Guesses;
 
   constructor(
     private readonly knowledge: Knowledge,
@@ -81,6 +87,7 @@ export class Tracer {
   ) {
     this.feature = knowledge.feature;
     this.lineages = knowledge.lineages;
+    this.guesses = new Guesses(this.feature, this.lineages);
     this.stepsLeft = search ? STEPS_PER_SEARCH : STEPS_PER_QUESTION;
   }
 
@@ -106,7 +113,12 @@ export class Tracer {
   }
 
   /** The scope in which `target` runs when it is called like this. */
-  async bind(call: Call, target: Listed, scope: Scope): Promise<Scope> {
+  async bind(
+    call: Call,
+    target: Listed,
+    scope: Scope,
+    tracerForArgument = (): Tracer => this,
+  ): Promise<Scope> {
     const { definition } = target;
     const isClass = definition.kind === 'class';
     const receivers = isClass
@@ -120,7 +132,8 @@ export class Tracer {
           ? parameters.find(({ name }) => name === keyword)
           : parameters[index];
         if (!parameter) continue;
-        const values = (await this.trace(value, scope)).filter((found) => found !== BUILTIN);
+        const traced = await tracerForArgument().trace(value, scope);
+        const values = traced.filter((found) => found !== BUILTIN);
         bound.set(parameter, values);
         const { passed } = this.knowledge;
         passed.set(parameter, distinct([...(passed.get(parameter) ?? []), ...values]));
@@ -131,8 +144,10 @@ export class Tracer {
 
   private async evaluate(expression: Expression, scope: Scope): Promise<Value[]> {
     switch (expression.kind) {
-      case 'reference':
-        return this.reference(expression, scope);
+      case 'reference': {
+        const query = queryObjectOf(expression, this.feature.names);
+        return query ? this.trace(query, NO_SCOPE) : this.reference(expression, scope);
+      }
       case 'definition':
         return [closureOf(expression.definition, scope)];
       case 'variable':
@@ -158,9 +173,11 @@ export class Tracer {
         return parent ? [{ ...valueOf(parent, self), captured }] : [FOREIGN];
       }
       case 'result': {
-        const results = await this.result(expression.call, scope);
-        if (!expression.orElse) return results;
-        return distinct([...results, ...(await this.trace(expression.orElse, scope))]);
+        const { call, orElse } = expression;
+        const results = await this.result(call, scope);
+        return orElse
+          ? distinct([...results, ...(await this.taken(call, orElse, scope))])
+          : results;
       }
       case 'either':
         return gather(expression.options, (option) => this.trace(option, scope));
@@ -180,6 +197,17 @@ export class Tracer {
         return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [outside] : [])];
       }
     }
+  }
+
+  /** What the call gives if it is a collection's. An object with a `get` of its own is no table. */
+  private async taken(call: Call, value: Expression, scope: Scope): Promise<Value[]> {
+    if (value.kind !== 'element') return this.trace(value, scope);
+    const name = lastName(call.callee);
+    const tables = (await this.trace(value.of, scope)).filter(
+      (one) =>
+        !classesIn([one]).some(({ methods, fields }) => methods.has(name) || fields.has(name)),
+    );
+    return this.element(tables, value.key, scope);
   }
 
   private async element(
@@ -206,14 +234,16 @@ export class Tracer {
     }
     const { declarations, outside } = await this.feature.ask(reference);
     if (declarations.length === 0 && outside) return [BUILTIN];
+    if (isLeftOut(reference, scope, this.feature)) return [];
     const definitions = declarations.filter((declared) => declared.kind !== 'variable');
     const made = definitions.length > 0 ? await this.madeByCall(reference, scope) : [];
     if (made.length > 0) return made;
     // In `const { save } = store`, the checker takes the member for the variable that it declares.
     const variables = declarations
       .filter((declared) => declared.kind === 'variable')
-      .filter((variable) => placeKey(variable) !== placeKey(reference));
-    const values = await gather(variables, (variable) => this.variable(variable, scope));
+      .filter((variable) => placeKey(variable) !== placeKey(reference))
+      .filter((variable) => !isMadeFrom(variable, reference));
+    const values = await this.heldBy(variables, scope);
     if (definitions.length > 0) {
       const chosen = await gather(withBodiesFirst(definitions), (definition) =>
         this.dispatch(definition, reference, scope),
@@ -229,6 +259,18 @@ export class Tracer {
     const [only, ...others] = this.feature.reexportsAs(reference);
     if (only && others.length === 0) return [valueOf(only)];
     return this.undeclared(reference, scope, variables.length > 0);
+  }
+
+  /** A line such as `store: Store` counts only if the name's other lines say nothing of its object. */
+  private async heldBy(variables: Variable[], scope: Scope): Promise<Value[]> {
+    const trace = (some: Variable[]): Promise<Value[]> =>
+      gather(some, (variable) => this.variable(variable, scope));
+    const bare = variables.filter(
+      ({ type, values, parameterOf, fieldOf }) =>
+        type && !values.length && !parameterOf && !fieldOf,
+    );
+    const held = await trace(variables.filter((variable) => !bare.includes(variable)));
+    return held.some(isListed) ? held : distinct([...held, ...(await trace(bare))]);
   }
 
   /** For `save = wrap(…)`, the checker names a function, but not what `wrap` was handed. */
@@ -261,80 +303,77 @@ export class Tracer {
     const actual = await membersOf(await this.trace(receiver, scope), async (type) => {
       if (!declared.abstract && !(await this.lineages.descends(type, owner))) return [];
       const self = await this.selfClass(type, receiver.kind === 'super' ? scope : NO_SCOPE);
-      return receiver.kind === 'super' ? this.read(declared, self) : this.member(type, name);
+      if (receiver.kind === 'super') return this.read(declared, self);
+      return (await this.member(type, name)).map((found) => withoutNamesake(found, declared));
     });
     const concrete = actual.filter((value) => !isAbstract(value));
     if (concrete.length > 0) return concrete;
-    if (!declared.abstract) return this.read(declared);
-    const all = (await this.search?.implementationsOf(declared)) ?? [];
-    return all.length > 0
-      ? all
-      : this.read((await this.onlyImplementation(name, owner)) ?? declared);
+    return declared.abstract ? this.implementationsOf(declared, owner) : this.read(declared);
   }
 
-  private async onlyImplementation(
-    name: string,
+  /** What runs in the place of an abstract method. It stands for itself if that is not known. */
+  private async implementationsOf(
+    method: FunctionDefinition,
     owner: ClassDefinition,
-  ): Promise<FunctionDefinition | undefined> {
-    const heirs: FunctionDefinition[] = [];
-    for (const method of this.feature.implementationsOf(name)) {
-      if (await this.lineages.descends(method.owner, owner)) heirs.push(method);
-    }
-    if (heirs.length > 0) return heirs.length === 1 ? heirs[0] : undefined;
-    return this.onlyMethod(name);
+  ): Promise<Value[]> {
+    const all = (await this.search?.implementationsOf(method)) ?? [];
+    if (all.length > 0) return all;
+    return this.read((await this.guesses.implementation(method.name, owner)) ?? method);
   }
 
-  private onlyMethod(name: string): FunctionDefinition | undefined {
-    const [method, ...others] = this.feature.implementationsOf(name);
-    return others.length > 0 || this.feature.builtinMethods.has(name) ? undefined : method;
-  }
-
-  /** A method that calls its own name on another object mostly hands the work to another class. */
-  private guessFor(reference: Reference): FunctionDefinition | undefined {
-    const only = this.onlyMethod(reference.name);
-    return only?.steps.some(({ callee }) => callee === reference) ? undefined : only;
+  /** The checker has no answer for a name that stands alone. */
+  private async undeclaredName(reference: Reference): Promise<Value[]> {
+    if (reference.name === PROXY_NAME) return [HANDED];
+    // The checker does not see the `else` of `if TYPE_CHECKING`.
+    const found = this.feature.names.resolve(reference);
+    const isOwn = found.kind === 'definition' || found.kind === 'result';
+    return isOwn ? this.trace(found, NO_SCOPE) : [FOREIGN];
   }
 
   /** The checker has no answer, or only a field's declaration. */
   private async undeclared(reference: Reference, scope: Scope, isField: boolean): Promise<Value[]> {
     const { name, receiver } = reference;
     const { names } = this.feature;
-    if (!receiver) {
-      if (name === PROXY_NAME) return [HANDED];
-      // The checker does not see the `else` of `if TYPE_CHECKING`.
-      const found = names.resolve(reference);
-      const isOwn = found.kind === 'definition' || found.kind === 'result';
-      return isOwn ? this.trace(found, NO_SCOPE) : [FOREIGN];
-    }
+    if (!receiver) return this.undeclaredName(reference);
     // The checker does not know the module that `import_module('name')` gives.
     const loaded = names.resolve(receiver).kind === 'import' && names.definitionOf(reference);
     if (loaded) return [valueOf(loaded)];
-    const receivers = await this.trace(receiver, scope);
-    const members = await membersOf(receivers, (owner) => this.member(owner, name));
+    const objects = await this.trace(receiver, scope);
+    const members = await membersOf(objects, (owner) => this.member(owner, name));
+    const [only, ...others] = callablesIn(members).map(({ definition }) => definition);
+    if (only?.kind === 'function' && only.owner?.typeOnly && others.length === 0)
+      return this.implementationsOf(only, only.owner);
     if (members.some(isListed)) return members;
-    const isCommon = this.feature.builtinMethods.has(name);
-    const attached = isCommon ? [] : this.feature.attachedAs(name, receiver);
-    if (attached.length > 0) return gather(attached, (value) => this.trace(value, NO_SCOPE));
-    if (members.length > 0) return members;
-    // A name that says nothing may still stand for the object that was decorated.
-    if (!isCommon && receiver.kind === 'reference' && this.feature.attachedAs(name).length > 0)
-      return [DOUBTFUL];
-    if (!isCommon && (receivers.includes(HANDED) || receivers.includes(DOUBTFUL)))
-      return this.ofHandedObject(reference);
-    // What a library's base gives a class, as in `Model.query`, may be of the project's own class.
-    const mayBeOwn = COMPOUND_NAME.test(name) && this.feature.implementationsOf(name).length > 0;
-    if (!isCommon && mayBeOwn && receivers.includes(BUILTIN)) return [DOUBTFUL];
-    if (receivers.some((value) => !isListed(value))) return [HANDED];
-    const only = isField ? undefined : this.guessFor(reference);
-    return only ? this.read(only) : [];
+    const added = await this.addedToFramework(reference);
+    return added ?? (members.length > 0 ? members : this.byName(reference, objects, isField));
   }
 
-  /** A library hands back objects of the classes that extend its own, as an ORM does models. */
-  private async ofHandedObject(reference: Reference): Promise<Value[]> {
-    const { name } = reference;
-    const only = COMPOUND_NAME.test(name) ? this.guessFor(reference) : undefined;
-    if (only?.owner && (await this.lineages.of(only.owner)).hasForeignBase) return this.read(only);
-    return [this.feature.implementationsOf(name).length > 0 ? DOUBTFUL : HANDED];
+  /** What the project puts on a framework's object: in this flow, at the start, or by its type. */
+  private async addedToFramework(reference: Reference): Promise<Value[] | undefined> {
+    const { name, receiver } = reference;
+    const { feature, requestFields } = this.knowledge;
+    const traceAll = (all: Expression[]): Promise<Value[]> =>
+      gather(all, (value) => this.trace(value, NO_SCOPE));
+    const written = await gather(requestFields.writtenTo(reference), ({ value, scope }) =>
+      this.trace(value, scope),
+    );
+    if (written.some(isListed)) return written;
+    const attached = feature.builtinMethods.has(name) ? [] : feature.attachedAs(name, receiver);
+    const values = await traceAll(attached);
+    if (values.some(isListed)) return values;
+    const declared = await traceAll(requestFields.declaredAs(reference));
+    if (declared.some(isListed)) return declared;
+    return attached.length > 0 ? values : undefined;
+  }
+
+  /** None of these objects is known to have the member. */
+  private async byName(reference: Reference, objects: Value[], isField: boolean): Promise<Value[]> {
+    const outside = this.guesses.outsideMember(reference, objects);
+    const only = outside
+      ? objects.some(isHanded) && (await this.guesses.methodOfHanded(reference))
+      : !isField && this.guesses.method(reference);
+    if (only) return this.read(only);
+    return outside ? [outside] : [];
   }
 
   private async member(self: ClassDefinition, name: string): Promise<Value[]> {
@@ -383,7 +422,7 @@ export class Tracer {
       const typed = await this.trace({ kind: 'instance', of: type }, scope);
       if (typed.length > 0) values.splice(0, values.length, ...typed);
     }
-    if (!this.search || values.some(isConcrete)) return values;
+    if (!this.search || values.some(isConcrete) || isPlainData(type)) return values;
     const found = parameterOf
       ? await this.search.argumentsFor(variable)
       : fieldOf && (await this.assignedFromOutside(fieldOf, name));
@@ -402,6 +441,8 @@ export class Tracer {
       const inner = await this.bind(call, target, scope);
       return gather(definition.returns, (value) => this.trace(value, inner));
     });
+    const model = results.length === 0 && modelFetchedBy(call, this.feature.names);
+    if (model) return [instanceOf(model)];
     if (!callees.some(isForeign) || call.hasTypeArguments) return results;
     const name = lastName(call.callee);
     const dependency = name === 'Depends' ? argumentOf(call, 'dependency', 0) : undefined;
@@ -413,6 +454,25 @@ export class Tracer {
   private async selfClass(owner: ClassDefinition, { self }: Scope): Promise<ClassDefinition> {
     return self && (await this.lineages.descends(self, owner)) ? self : owner;
   }
+}
+
+/** Following a text back through all callers finds no code, and can take half of the time. */
+function isPlainData(type: Expression | undefined): boolean {
+  const names = itemsOf(type).map(lastName);
+  // A list or a dictionary may hold code, but seldom where a text would do as well.
+  const others = names.filter((name) => !PLAIN_TYPE.test(name));
+  return others.length < names.length && others.every((name) => /^(list|dict)$/.test(name));
+}
+
+/** In `store = Cache(store)`, the argument is the earlier object, unless the line is in a loop. */
+function isMadeFrom({ values }: Variable, reference: Reference): boolean {
+  if (reference.receiver) return false;
+  return values.some(
+    (made) =>
+      made.kind === 'result' &&
+      made.call.arguments.some(({ value }) => value === reference) &&
+      made.call.frames.every(({ kind }) => kind !== 'loop'),
+  );
 }
 
 /** A method keeps the classes that its object was made with. */
@@ -427,6 +487,15 @@ function membersOf(
       captured && isListed(one) && one.self ? { ...one, captured } : one,
     );
   });
+}
+
+/** A class may have a static method and an object's method of one name. The checker knows which. */
+function withoutNamesake(found: Value, declared: FunctionDefinition): Value {
+  if (!isListed(found) || found.definition.kind !== 'function') return found;
+  const { owner, name, static: isStatic } = found.definition;
+  const isNamesake =
+    owner === declared.owner && name === declared.name && isStatic !== declared.static;
+  return isNamesake ? { ...found, definition: declared } : found;
 }
 
 /** Overloads are signatures beside one implementation, which is the one that runs. */

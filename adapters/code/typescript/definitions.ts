@@ -172,6 +172,7 @@ export function readFunction(node: Node, builder: OutlineBuilder): Expression {
     async: hasKeyword(node, 'async') || (!body && promises),
     abstract: !body,
     arrow: node.type === 'arrow_function',
+    static: hasKeyword(holder ?? node, 'static'),
     getter: hasKeyword(node, 'get') || hasKeyword(node, 'set'),
   });
   declareNamed(node, name, definition, builder);
@@ -203,11 +204,17 @@ function readBases(node: Node, builder: OutlineBuilder): Expression[] {
   return [node.type.includes('type') ? readAnnotation(node, builder) : builder.read(node)];
 }
 
+/** It stands within `declare module` or `declare global`. */
+function isAmbient({ parent }: Node): boolean {
+  return parent !== null && (parent.type === 'ambient_declaration' || isAmbient(parent));
+}
+
 /** A class or an interface. */
 export function readClass(node: Node, builder: OutlineBuilder): Expression {
   const name = field(node, 'name') ?? nameIn(holderOf(node));
   const definition = builder.addClass(node, textOf(name));
   definition.typeOnly = /^(interface|type_alias)_declaration$/.test(node.type);
+  definition.augments = definition.typeOnly && isAmbient(node);
   declareNamed(node, name, definition, builder);
   definition.decorators = readDecorators(node, builder);
   const heritage = childrenOf(node).filter(({ type }) => /heritage|extends/.test(type));
