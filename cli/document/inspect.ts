@@ -23,7 +23,7 @@ export interface InspectOptions {
 
 type Inspection = { path: string; kind: string | null } & Omit<
   DocumentInfo,
-  'statusText' | 'teams'
+  'statusText' | 'teams' | 'isStartDate'
 >;
 type Failure = { path: string; error: string };
 
@@ -88,7 +88,7 @@ async function inspectFile(
   const beside = kind && detailsPath(kind.convention, path);
   const details = beside ? await readIfPresent(join(root, beside)) : undefined;
   const setting = { path, convention: kind?.convention, details, loginOf: repository.loginOf };
-  const { statusText, teams, ...info } = readDocument(text, setting);
+  const { statusText, teams, isStartDate, ...info } = readDocument(text, setting);
 
   const named = [...info.supersedes, ...info.superseded_by];
   const home =

@@ -32,9 +32,10 @@ export function decisionOf(path: string, files: Facts[]): Decision | undefined {
   // A superseded document was once approved. Any other record that disagrees did not decide this.
   const deciding =
     latest?.state === (state === 'superseded' ? 'approved' : state) ? latest : undefined;
+  const dated = deciding ?? (own?.isStartDate ? undefined : own);
   const heading = {
     ...{ path, title: main.title, kind: main.kind, state },
-    decided_at: isDecided(state) ? ((deciding ?? own)?.date ?? null) : null,
+    decided_at: isDecided(state) ? (dated?.date ?? null) : null,
     record: (deciding ?? records.at(-1))?.round?.record ?? null,
   };
   return { heading, main, deciding, records };

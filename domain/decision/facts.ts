@@ -25,6 +25,7 @@ export interface Facts {
   /** False if the state is only what the kind takes for granted. */
   stated: boolean;
   date: string | null;
+  isStartDate?: boolean;
   signed: Signature[];
   objections: Objection[];
   supersedes: string[];
@@ -66,6 +67,7 @@ export function documentReading(
     state: info.state,
     stated: info.stated.includes('status') || info.state === 'superseded',
     date: info.date,
+    isStartDate: info.isStartDate,
     supersedes: info.supersedes,
     supersededBy: info.superseded_by,
     warnings: info.warnings,

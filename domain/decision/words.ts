@@ -1,4 +1,5 @@
-import { oneLine } from '../markdown.js';
+import { plainText } from '../document/outline.js';
+import { oneLine, splitFrontMatter } from '../markdown.js';
 import { shorten } from '../words.js';
 
 const SNIPPET_LENGTH = 240;
@@ -43,7 +44,9 @@ export function unindexed(text: string): string {
 export function queryWords(query: string): string[] {
   const words = [...new Intl.Segmenter('en', { granularity: 'word' }).segment(query)]
     .filter(({ segment }) => /[\p{L}\p{N}]/u.test(segment))
-    .map(({ segment }) => segment.replace(/['’]s$/i, ''));
+    .map(({ segment }) =>
+      segment.replace(/['’]s$|(?<=do|does|did|is|are|was|were|has|have|[co]uld)n['’]t$/i, ''),
+    );
   const isQuestion = /^(?:why|when|how|who|what|did)$/i.test(words[0] ?? '');
   const telling = words.filter(
     (word) => !SMALL_WORDS.has(word.toLowerCase()) && !(isQuestion && ASKING.test(word)),
@@ -51,17 +54,25 @@ export function queryWords(query: string): string[] {
   return [...new Set(telling.length > 0 ? telling : words)];
 }
 
+/** The number in a query such as `ADR-4` or `SE-0296`. */
+export function numberAsked(query: string): number | undefined {
+  const digits = /^(?:[a-z]{2,5}-|(?:adr|rfc|kep) ?)(\d{1,8})$/i.exec(query.trim())?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
 /** From the paragraph with the most different matches. Undefined if no text has a match. */
 export function snippetOf(marked: string): string | undefined {
   let best = { paragraph: '', matches: 0 };
-  for (const paragraph of marked.split(/\n\s*\n/)) {
+  for (const source of splitFrontMatter(marked).body.split(/\n\s*\n/)) {
+    if (!source.includes(MARKS[0])) continue;
+    const paragraph = plainText(source.replace(/^\s*#+ /gm, ''));
     const words = paragraph.match(MATCH)?.flatMap((match) =>
       match
         .slice(1)
         .toLowerCase()
         .split(/[\s\u200B-]+/),
     );
-    const matches = new Set(words).size * (SIGNPOST.test(paragraph) ? 0.5 : 1);
+    const matches = new Set(words).size * (SIGNPOST.test(source) ? 0.5 : 1);
     if (matches > best.matches) best = { paragraph, matches };
   }
   if (best.matches === 0) return undefined;

@@ -1,9 +1,9 @@
 import { lineAt, offsetOf } from '../markdown/reading.js';
 import { type Convention, type FieldName, PRODUCT, type Setting } from './convention.js';
-import { splitNames } from './handles.js';
+import { namesText, splitNames } from './handles.js';
 import { headValuesOn } from './head-values.js';
 import { labelledValues, LINE_MARKS, type Span, valueIn, valuesOn } from './labelled-values.js';
-import { type Field, labelKey, labelsOf } from './labels.js';
+import { type Field, labelKey, labelsOf, PLAIN_WORD } from './labels.js';
 import { ancestry, type Block, type Heading, type Outline, plainText } from './outline.js';
 import { headOf, scopesOf } from './scope.js';
 import { wordOpening } from './status.js';
@@ -17,8 +17,6 @@ const ANYWHERE: FieldName[] = ['version', 'owner', 'stakeholders', 'deadline', '
 /** Many PRDs end with a line that says whose Status it is. */
 const OWN_STATUS = /^(?:document|doc|prd) status$|^文档状态$|^문서 상태$/;
 
-/** Down in an RFC, a section of this name is about a compiler or a rollout. */
-const NO_SECTION = 'stage';
 const MAX_FIELDS_OF_A_NAME = 50;
 
 export interface Fields {
@@ -54,7 +52,7 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
     // A section named by a label, such as "Estado", belongs to the head.
     const isOwnSection =
       isTopLevel &&
-      heading?.key !== NO_SECTION &&
+      !PLAIN_WORD.test(heading?.key ?? '') &&
       labels(labelKey(heading?.key ?? '')).some(
         (name) => name === 'status' || convention.family === 'decision',
       );
@@ -100,7 +98,8 @@ type Naming = Pick<Field, 'name' | 'label'>;
 function fieldAt(outline: Outline, naming: Naming, line: number, span: Span): Field {
   const [start, end] = [offsetOf(outline, line) + span.start, offsetOf(outline, line) + span.end];
   const source = outline.text.slice(start, end);
-  return { ...naming, form: 'markdown', source, entries: [plainText(source)], start, end };
+  const text = naming.name === 'owner' ? namesText(source) : plainText(source);
+  return { ...naming, form: 'markdown', source, entries: [text], start, end };
 }
 
 /** A value may go on below its label. */
@@ -118,7 +117,13 @@ function completed(
     return { ...field, entries: [field.source, ...below] };
   }
   if (field.name !== 'status' || field.source !== '' || block?.kind !== 'paragraph') return field;
-  const below = lineField(outline, field, line + 1 < block.end ? line + 1 : (next?.line ?? line));
+  // In `Status: **Accepted (v2):** for now`, the value looks like the next label.
+  const text = lineAt(outline, line);
+  const rest = valueIn(text, field.start - offsetOf(outline, line), text.length);
+  const below =
+    rest.end > rest.start
+      ? fieldAt(outline, field, line, rest)
+      : lineField(outline, field, line + 1 < block.end ? line + 1 : (next?.line ?? line));
   return wordOpening(below.source, convention) ? below : field;
 }
 
@@ -131,10 +136,10 @@ function lineField(outline: Outline, naming: Naming, line: number): Field {
 /** A list of names may wrap onto the next lines, or stand as bullets below its label. */
 function withList(field: Field, outline: Outline, index: number, line: number): Field {
   const block = outline.blocks[index];
-  const names = (source: string): string[] => splitNames(plainText(source));
+  const names = (source: string): string[] => splitNames(namesText(source));
   if (block?.kind !== 'paragraph') return { ...field, entries: names(field.source) };
   const later = block.source.split('\n').slice(line - block.line + 1);
-  const nextField = later.findIndex((text) => labelledValues(text).length > 0);
+  const nextField = later.findIndex((text) => labelledValues(plainText(text)).length > 0);
   const wrapped = nextField === -1 ? later : later.slice(0, nextField);
   const entries = [field.source, ...wrapped].flatMap(names);
   if (entries.length > 0 || nextField !== -1) return { ...field, entries };
@@ -190,6 +195,6 @@ function blocksAfter(outline: Outline, index: number, belongs: (block: Block) =>
 }
 
 function textsOf(block: Block): string[] {
-  if (block.kind === 'paragraph') return plainText(block.source).split('\n');
-  return block.kind === 'row' && !block.isHeader ? [block.cells.map(plainText).join(' / ')] : [];
+  if (block.kind === 'paragraph') return namesText(block.source).split('\n');
+  return block.kind === 'row' && !block.isHeader ? [block.cells.map(namesText).join(' / ')] : [];
 }

@@ -1,5 +1,6 @@
 import type { Setting } from './convention.js';
 import type { Field } from './labels.js';
+import { plainText } from './outline.js';
 
 const NAME = String.raw`[A-Za-z\d](?:[\w-]*[A-Za-z\d])?(?:/[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?)?`;
 // Half of an address, a URL or a longer name would be a stranger's login.
@@ -8,6 +9,9 @@ const HANDLE = new RegExp(
   'gu',
 );
 const BARE_HANDLE = new RegExp(`^${NAME}$`);
+const PROFILE_LINK = /\[[^[\]]*\] ?\((?:@|https?:\/\/(?:www\.)?github\.com\/)([\w-]+)\/?\)/g;
+/** A template's hint, such as "(names, to be filled in)". */
+export const HINT = /^\([^@\d]*\)$/;
 /** What people write in a field that they leave empty. */
 export const NOTHING = /^@?(?:[-—–?~]*|tb[adc]|todo|none|null|n\/a)$/i;
 
@@ -16,6 +20,11 @@ export interface Handles {
   handles: string[];
   /** Entries that hold no handle. */
   others: string[];
+}
+
+/** What a list of people reads as. A link to someone's profile stands for their handle. */
+export function namesText(source: string): string {
+  return plainText(source.replace(PROFILE_LINK, ' @$1 ')).trim();
 }
 
 /** Splits at commas and the like, but not inside brackets. */
@@ -33,7 +42,7 @@ export function handlesOf(fields: Field[], loginOf?: Setting['loginOf']): Handle
   const handles = new Map<string, string>();
   const others: string[] = [];
   for (const { entry, mayBeBare } of entries) {
-    if (NOTHING.test(entry)) continue;
+    if (NOTHING.test(entry) || HINT.test(entry)) continue;
     const found =
       mayBeBare && BARE_HANDLE.test(entry)
         ? [entry]

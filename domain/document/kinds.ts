@@ -21,7 +21,12 @@ export type BuiltInKind = (typeof BUILT_IN_KINDS)[number];
 
 const RFC: Convention = {
   ...DECISION,
-  fields: { ...DECISION.fields, title: ['feature name'], status: ['stage'], teams: ['teams'] },
+  fields: {
+    stakeholders: [...(DECISION.fields.stakeholders ?? []), 'shepherd team', 'review manager'],
+    title: ['feature name', 'name', 'feature'],
+    status: ['stage'],
+    teams: ['teams'],
+  },
   unstated: 'approved',
 };
 

@@ -29,7 +29,7 @@ const COMMON: [FieldName, RegExp][] = [
     /^(?:(?:document|doc|prd|epic|adr|rfc|decision|proposal|current) )?status$|^(?:estado|estatus|statut|état|stato|статус|ステータス|状態|狀態)$|^(?:文档)?状态$|^(?:문서 )?상태$/,
   ],
   ['owner', /^(?:(?:product|document|doc|prd|epic) )?owner(?:s|\(s\))?$|^(?:产品|文档)?负责人$/],
-  ['authors', /^author(?:s|\(s\))?$|^(?:autor(?:es|en|e|a)?|auteurs?|автор|作者|작성자)$/],
+  ['authors', /^(?:co ?)?author(?:s|\(s\))?$|^(?:autor(?:es|en|e|a)?|auteurs?|автор|作者|작성자)$/],
   ['stakeholders', /^(?:key |project )?stakeholder(?:s|\(s\))$|^干系人$/],
   [
     'date',
@@ -44,6 +44,9 @@ const COMMON: [FieldName, RegExp][] = [
   ['supersedes', /^(?:super[sc]edes|replaces|obsoletes)$/],
   ['superseded_by', /^(?:super[sc]eded|replaced|obsoleted) by$/],
 ];
+
+/** Labels that are as often a section about a compiler or a rollout, or the name of something else. */
+export const PLAIN_WORD = /^(?:stage|name|feature)$/;
 
 export function labelKey(label: string): string {
   return withoutEmoji(label.replace(/[*`:：]/g, '').replace(/[_-]/g, ' ')).toLowerCase();

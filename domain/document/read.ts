@@ -21,6 +21,8 @@ export interface DocumentInfo {
   state: State;
   /** As YYYY-MM-DD. */
   date: string | null;
+  /** The date is when work on it began, so it is not that of a decision. */
+  isStartDate: boolean;
   owner: string | null;
   /** Logins, and then the names that come without one. */
   authors: string[];
@@ -69,6 +71,7 @@ export function readDocument(text: string, setting: Setting = {}): DocumentInfo 
   const isReplaced = later.references.length > 0 && (state === 'approved' || !read.status);
   return {
     ...read,
+    isStartDate: /^(?:start|creat)/.test(found.fields.date?.label ?? ''),
     version: version || '1',
     status: read.status || (isProduct ? 'draft' : ''),
     state: isReplaced ? 'superseded' : state,
@@ -116,7 +119,7 @@ function statusOf(
     // Where silence means acceptance, a notice at the top can take that back.
     const notice = headings
       .slice(0, 2)
-      .find(({ text }) => SECOND_THOUGHTS.test(text) && /^this /i.test(text));
+      .find(({ text }) => SECOND_THOUGHTS.test(text) && /^this |^\S+$/i.test(text));
     if (!notice) return { ...none, state: convention.unstated ?? 'unknown', warnings: [] };
     return { ...none, warnings: unread('There is no Status, but a notice', [notice.text]) };
   }
@@ -147,7 +150,7 @@ function peopleOf(
   { convention = PRODUCT, loginOf }: Setting,
 ): Part<'owner' | 'authors' | 'stakeholders' | 'teams'> {
   const isProduct = convention.family === 'product';
-  const authors = handlesOf(named('authors').slice(0, 1), loginOf);
+  const authors = handlesOf(named('authors').slice(0, isProduct ? 1 : undefined), loginOf);
   const owners = handlesOf(named('owner'), loginOf);
   const candidates = [...owners.handles, ...(isProduct ? [] : authors.handles)];
   const owner = candidates.find((name) => !name.includes('/'));

@@ -1,5 +1,5 @@
 import { PRODUCT, type Setting } from './convention.js';
-import { NOTHING } from './handles.js';
+import { HINT, NOTHING } from './handles.js';
 import type { Field } from './labels.js';
 import { ID, isOwnSeries } from './references.js';
 
@@ -82,7 +82,9 @@ function said(text: string): string {
 
 /** The references that open a value. It goes on in the next line, or in the list below it. */
 function listedIn(value: string, path: string): Relations {
-  if (NOTHING.test(firstLine(value))) return { references: [], unread: [] };
+  const line = firstLine(value);
+  if (NOTHING.test(line.replace(/["“”]/g, '')) || HINT.test(line))
+    return { references: [], unread: [] };
   const [paragraph = ''] = value.replace(/(?:^|\n)\s*[-*+] /g, ', ').split(/\n ?\n/);
   const text = paragraph.replaceAll('\n', ' ');
   const named: { reference: string; end: number }[] = [];
@@ -103,7 +105,7 @@ function listedIn(value: string, path: string): Relations {
     if (isLimited || (!next && ANOTHER.test(remark))) isClear = false;
     return isLimited ? [] : reference;
   });
-  return { references, unread: isClear ? [] : [firstLine(value)] };
+  return { references, unread: isClear ? [] : [line] };
 }
 
 function firstLine(text: string): string {

@@ -57,6 +57,6 @@ export function headOf(
     if (family === 'product') return scopeOf(heading) === 'head';
     const [section, parent] = ancestry(heading).filter((each) => each !== title);
     const isNearTop = !parent || (!parent.parent?.parent && SUMMARY.test(parent.key));
-    return !section || (isNearTop && DETAILS.test(section.key));
+    return !section || (isNearTop && (DETAILS.test(section.key) || section.key === 'meta'));
   };
 }

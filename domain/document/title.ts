@@ -1,7 +1,7 @@
 import { PRODUCT, type Setting } from './convention.js';
 import { withoutEmoji } from './heading.js';
 import { documentStem, numberOfPath } from './kinds.js';
-import { type Field, isOwnLabel, labelKey, labelsOf } from './labels.js';
+import { type Field, isOwnLabel, labelKey, labelsOf, PLAIN_WORD } from './labels.js';
 import type { Heading, Outline } from './outline.js';
 
 const TYPE_NAMES = [
@@ -32,8 +32,8 @@ const TRAILING = new RegExp(
 );
 
 const SECTION =
-  /^(?:(?:executive )?summary|motivation|abstract|overview|introduction|background|context|status|problem(?: statement)?|decision|proposal|(?:table of )?contents|history|notes?|update|metadata|release signoff checklist)(?: (?:and|&) .*)?$/;
-const NO_NAME = /^(?:n\/?a|none|not applicable|tb[adc]|todo|fill me in)\b|^\W*$/i;
+  /^(?:(?:executive )?summary|motivation|abstract|overview|introduction|background|context|status|problem(?: statement)?|decision|proposal|(?:table of )?contents|history|notes?|update|meta(?:data)?|(?:superseded|deprecated|withdrawn)!?|release signoff checklist)(?: (?:and|&) .*)?$/;
+const NO_NAME = /^\(?(?:n\/?a|none|not applicable|tb[adc]|todo|fill (?:me )?in)\b|^\W*$/i;
 const NUMBER = String.raw`(?:\d[\d.-]*|N{3,}|X{3,})`;
 /** `ADR-007:`, `[RFC 12]`, `KEP-42 -` or `RFC:`. */
 const DECISION_TAG = new RegExp(
@@ -72,13 +72,16 @@ export function titleOf(outline: Outline, fields: Field[], setting: Setting): Ti
     const title = candidates.map(withoutTags).find((text) => text !== '') ?? '';
     return { title, isStated: title !== '' };
   }
-  const own = fields.find(({ label }) => isOwnLabel(convention, 'title', label));
+  const own = fields.find(
+    ({ label }) => isOwnLabel(convention, 'title', label) && !PLAIN_WORD.test(label),
+  );
   const named = valueOf(own).replace(/^\((.*)\)$|\[\^\w+\]/g, '$1');
   const heading = titleHeading(outline)?.text ?? '';
+  const other = valueOf(fields.find((field) => field !== own && !/^pro[djy]/.test(field.label)));
   const title = [
     NO_NAME.test(named) ? '' : named,
     /^title$/i.test(heading) ? '' : heading,
-    valueOf(fields.find((field) => field !== own && !/^pro[djy]/.test(field.label))),
+    NO_NAME.test(other) ? '' : other,
   ]
     .map((text) => withoutNumber(withoutEmoji(text).replace(/^title: /i, ''), path))
     .find((text) => text !== '');

@@ -29,7 +29,7 @@ export function documentVersion(outline: Outline, field: Field | undefined): str
 export function dateOf(value: string): string | undefined {
   const [, year, month, day] = /^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)/.exec(value) ?? [];
   const [, first, second, last] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/.exec(value) ?? [];
-  const words = value.replace(/(?<=\d)(?:st|nd|rd|th)\b|[,.]/g, '');
+  const words = value.replace(/(?<=\d)(?:st|nd|rd|th)\b|[,.]/g, '').replaceAll('-', ' ');
   const ymd = (...parts: unknown[]): DateTime => DateTime.fromFormat(parts.join('-'), 'yyyy-M-d');
   const readings = [
     ...[ymd(year, month, day), ymd(last, first, second), ymd(last, second, first)],

@@ -8,7 +8,7 @@ import {
   type Indexing,
   type LoggedDecision,
 } from '../../../domain/decision/schemas.js';
-import { asSnippet, queryWords } from '../../../domain/decision/words.js';
+import { asSnippet, numberAsked, queryWords } from '../../../domain/decision/words.js';
 import { badRequest, messageOf, notFound, unavailable } from '../../../domain/errors.js';
 import { sha256 } from '../../../domain/hash.js';
 import type { ListedDiscussion, OpenActions } from '../../../domain/inbox/work.js';
@@ -101,6 +101,7 @@ export class DecisionLog {
     const read = (indexing: Indexing | undefined): DecisionPage => {
       const selection = {
         match,
+        number: numberAsked(q),
         kind,
         person: person?.trim(),
         open,

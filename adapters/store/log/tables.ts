@@ -29,6 +29,8 @@ export type Entry = DecisionHeading & Linked & { summary: string };
 export interface Selection {
   /** Undefined for the whole log, newest first. */
   match?: string;
+  /** Of the matches, the document with this number comes before those that only cite it. */
+  number?: number;
   kind?: string;
   states?: DecisionState[];
   person?: string;
@@ -114,7 +116,10 @@ export class LogTables {
     return this.parsed('SELECT entry AS json FROM decisions ORDER BY path');
   }
 
-  select({ match, kind, states, person, open, limit = -1, offset = 0 }: Selection): Entry[] {
+  select(selection: Selection): Entry[] {
+    const { match, number, kind, states, person, open, limit = -1, offset = 0 } = selection;
+    const isNamed = `id IN (SELECT rowid FROM words WHERE words MATCH 'name : ${number}')`;
+    const score = number === undefined ? RANK : `${RANK} - iif(${isNamed}, 1000, 0)`;
     const conditions = [
       match && 'words MATCH :match',
       kind && 'kind = :kind',
@@ -122,7 +127,7 @@ export class LogTables {
       person && 'instr(people, :person)',
     ].filter(Boolean);
     const rows = `
-      SELECT id, ${match ? RANK : '0'} AS score, time, path
+      SELECT id, ${match ? score : '0'} AS score, time, path
       FROM ${match ? 'words CROSS JOIN decisions ON id = words.rowid' : 'decisions'}
       WHERE ${conditions.join(' AND ') || 'true'}
       ORDER BY ${match ? 'score,' : ''} time DESC, path DESC LIMIT :limit OFFSET :offset`;

@@ -271,3 +271,22 @@ it('warns of a damaged record, but not of a team’s own file among the records'
   });
   expect((await log.search({})).warnings).toEqual([expect.stringContaining('prd-kites-1.md')]);
 });
+
+it('puts the document that an id names before those that cite it', async () => {
+  const { find } = logOf({
+    'text/0090-a.md': `# Matrix\n\nProposal: SE-0090\n\n${'More words. '.repeat(200)}`,
+    'text/0091-b.md': '# After SE-0090\n\nSE-0090 was right, and SE-0090 stays.\n',
+  });
+  expect(await find('SE-0090')).toEqual(['text/0090-a.md', 'text/0091-b.md']);
+});
+
+it('quotes prose without its markup, and takes no start date for a decision’s', async () => {
+  const { log } = logOf({
+    'text/0001-a.md':
+      '---\nstart-date: 2030-01-02\ntitle: Sirens\n---\n## Summary\n\nWe warn of **tides** by [horn](h.md).\n',
+  });
+  for (const q of ['sirens', 'why don’t we warn'])
+    expect((await log.search({ q })).items).toMatchObject([
+      { snippet: 'We warn of tides by horn.', state: 'approved', decided_at: null },
+    ]);
+});

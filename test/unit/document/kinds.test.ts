@@ -96,6 +96,10 @@ it.each([
   ['rfc', '- Feature Name: `queues`\n\n# Summary', 'queues'],
   ['rfc', '## Queue it\n\n- Feature Name: `queues`\n\n## Summary', 'queues'],
   ['rfc', '- Feature Name: N/A\n\n# Summary\n\n# Motivation', 'Use queues'],
+  ['rfc', '# Meta\n- Name: Queue it\n- Status: Draft\n\n# Summary', 'Queue it'],
+  ['rfc', '# Queue it\n\n- Name: queue_flag\n\n## Summary', 'Queue it'],
+  ['rfc', '# Summary\n\n# Name\n\nWe call it Q.', 'Use queues'],
+  ['rfc', '# Superseded!\n\n# Summary', 'Use queues'],
   ['rfc', '# RFC: Queue it\n\n## Summary', 'Queue it'],
 ])('the %s %j has the title %s', (kind, text, title) => {
   expect(readDocument(text, as(kind)).title).toBe(title);
@@ -125,6 +129,7 @@ describe('a status', () => {
     ['## Details\n\n- Status: Proposed', 'proposed', 'open'],
     ['## Status\n\n2030-01-02 Rejected', 'rejected', 'rejected'],
     ['## Estado\n\nAceptado', 'aceptado', 'approved'],
+    ['* Status: **Implemented (v2):** all but lamps', 'implemented', 'approved'],
     ['* Status: on hold', 'on hold', 'postponed'],
     ['**Status**\n\nNot accepted', 'not accepted', 'rejected'],
     ['| Status | Date |\n|-|-|\n| Accepted | 2030-01-02 |', 'accepted', 'approved'],
@@ -224,6 +229,7 @@ it.each(['utc', 'europe/berlin', 'Etc/GMT+1'])('keeps the hash with a deadline i
 it.each([
   ['2030-01-20T00:00:00Z', '2030-01-20'],
   ['20th January 2030', '2030-01-20'],
+  ['20-January-2030', '2030-01-20'],
   ['Jan 20, 2030', '2030-01-20'],
   ['20.01.2030', '2030-01-20'],
   ['01/02/2030', null],
@@ -241,6 +247,24 @@ it('reads people by handle or by a known name, and reports the rest', () => {
     owner: 'ann',
     stakeholders: ['bo', 'cy', 'eve'],
     warnings: [expect.stringContaining('"Dee Ray"')],
+  });
+});
+
+it('reads people from links to their profiles, on any line, and none from a template’s hint', () => {
+  const text = `# Q
+
+* Authors: [Ann Lee](https://github.com/ann) [Bo](@bo),
+  [Cy Roe](https://github.com/cy/), [Dee](https://github.com/acme/docs)
+* Co-authors: @eve
+* Review Manager: [Flo](https://github.com/flo)
+* Shepherd team: (names, to be filled in)
+* Supersedes: "N/A"
+`;
+  expect(readDocument(text, as('rfc'))).toMatchObject({
+    owner: 'ann',
+    authors: ['ann', 'bo', 'cy', 'eve', 'Dee'],
+    stakeholders: ['flo'],
+    warnings: [],
   });
 });
 
