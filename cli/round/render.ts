@@ -33,7 +33,7 @@ export function renderBriefly(round: Round): string {
   return paragraphs([
     overview(round),
     relatedDecisions(round),
-    section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
+    section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
     actionsSection(round),
     section('Open items', table(open.map(itemRow))),
     section('Warnings', round.warnings.join('\n')),
@@ -48,7 +48,7 @@ export function renderRound(round: Round): string {
   return paragraphs([
     overview(round),
     relatedDecisions(round),
-    section('Stakeholders', table(round.stakeholders.map(stakeholderRow))),
+    section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
     actionsSection(round),
     section('Items', round.items.map(describeItem).join('\n')),
     section('Conflicts', conflicts?.join('\n') ?? ''),
@@ -66,7 +66,7 @@ function overview(round: Round): string {
     ['Owner', round.owner],
     ['Deadline', hasDeadline && showDeadline(round.deadline, time_zone)],
     ['Next reminder', next_reminder && showDeadline(next_reminder, time_zone)],
-    ['Responded', respondedOf(round)],
+    ['Responded', round.stage === 'feedback' && respondedOf(round)],
     ['Verdict', verdict && `${verdict.state}: ${verdict.reason}`],
     ['Issue', issue?.url],
     ['Record', record],
@@ -97,9 +97,10 @@ function respondedOf({ stakeholders }: Round | RoundRow): string {
   return `${stakeholders.filter(({ responded }) => responded).length} of ${stakeholders.length}`;
 }
 
-function stakeholderRow(stakeholder: Stakeholder): string[] {
+function stakeholderRow(stakeholder: Stakeholder, { stage }: Round): string[] {
   const { login, responded, decision, note, stale, changed_sections = [] } = stakeholder;
-  const standing = decision ?? (responded ? 'responded' : 'no response yet');
+  const feedback = responded ? 'responded' : 'no response yet';
+  const standing = decision ?? (stage === 'signoff' ? 'no decision yet' : feedback);
   return [login, standing, stale ? `stale, changed: ${changed_sections.join(', ')}` : (note ?? '')];
 }
 

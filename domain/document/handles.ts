@@ -11,7 +11,7 @@ const HANDLE = new RegExp(
 const BARE_HANDLE = new RegExp(`^${NAME}$`);
 const PROFILE_LINK = /\[[^[\]]*\] ?\((?:@|https?:\/\/(?:www\.)?github\.com\/)([\w-]+)\/?\)/g;
 /** A template's hint, such as "(names, to be filled in)". */
-export const HINT = /^\([^@\d]*\)$/;
+export const HINT = /^\([^@:\d]*\)$/;
 /** What people write in a field that they leave empty. */
 export const NOTHING = /^@?(?:[-—–?~]*|tb[adc]|todo|none|null|n\/a)$/i;
 

@@ -150,7 +150,8 @@ function peopleOf(
   { convention = PRODUCT, loginOf }: Setting,
 ): Part<'owner' | 'authors' | 'stakeholders' | 'teams'> {
   const isProduct = convention.family === 'product';
-  const authors = handlesOf(named('authors').slice(0, isProduct ? 1 : undefined), loginOf);
+  const credits = named('authors').filter(({ label }, at) => at === 0 || label.startsWith('co'));
+  const authors = handlesOf(credits, loginOf);
   const owners = handlesOf(named('owner'), loginOf);
   const candidates = [...owners.handles, ...(isProduct ? [] : authors.handles)];
   const owner = candidates.find((name) => !name.includes('/'));

@@ -33,7 +33,7 @@ const TRAILING = new RegExp(
 
 const SECTION =
   /^(?:(?:executive )?summary|motivation|abstract|overview|introduction|background|context|status|problem(?: statement)?|decision|proposal|(?:table of )?contents|history|notes?|update|meta(?:data)?|(?:superseded|deprecated|withdrawn)!?|release signoff checklist)(?: (?:and|&) .*)?$/;
-const NO_NAME = /^\(?(?:n\/?a|none|not applicable|tb[adc]|todo|fill (?:me )?in)\b|^\W*$/i;
+const NO_NAME = /^(?:n\/?a|none|not applicable|tb[adc]|todo|\(?fill (?:me )?in)\b|^\W*$/i;
 const NUMBER = String.raw`(?:\d[\d.-]*|N{3,}|X{3,})`;
 /** `ADR-007:`, `[RFC 12]`, `KEP-42 -` or `RFC:`. */
 const DECISION_TAG = new RegExp(

@@ -23,7 +23,9 @@ function DocumentFields(): ReactNode {
   const paths = data
     .toSorted((a, b) => Number(isUndecided(b)) - Number(isUndecided(a)))
     .map(({ path }) => path);
-  const hint = kind ? 'Its path, or the name of its file.' : "Its path, or a PRD's name.";
+  const hint = kind
+    ? 'Its path, or the name of its file.'
+    : 'Its path. With a kind, the name of its file is enough.';
   return (
     <div className="field-row">
       <Select
@@ -122,7 +124,7 @@ export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
       <Input
         label="Stakeholders"
         name="stakeholders"
-        hint="Logins or org/team, separated by commas. By default, those whom the document names."
+        hint="Logins or org/team, separated by commas. Needed unless the document or the configuration names some."
       />
       <PeriodFields />
       <Group
