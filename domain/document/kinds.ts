@@ -44,6 +44,10 @@ const INDEX_PAGE = /^(?:_?index|readme|summary|toc|contents|contributing|changel
 /** `0012-email-template` is a decision about a template, and `0000-template` is a template. */
 const TEMPLATE =
   /^(?:(?:0+|x+|n+|y+m+d+)[-_. ]|_)*(?:[a-z]{2,8}[-_. ])?(?:(?:0+|x+|n+)[-_. ])?templates?(?:[-_. ](?:short|long|full|minimal|bare|simple|light|lite))*$/i;
+/** No document has the number `0000` or `NNNN` and a name that ends so. */
+const UNNUMBERED_TEMPLATE = /^(?:[a-z]+[-_])*(?:0+|x{3,}|n{3,})[-_](?:.*[-_])?template$/i;
+/** Several words lead a number only in capitals or before padding, since `use-rfc-3339` is a title. */
+const PREFIX = /^(?:[A-Za-z]{1,5}[-_ ]?|(?:[A-Z]+[-_]){2,4}|(?:[A-Za-z]+[-_]){1,4}(?=0\d\d))(?=\d)/;
 
 export function builtInKinds(docsDir: string): Record<BuiltInKind, Kind> {
   const docs = docsDir === '' ? '' : `${literalGlob(docsDir)}/`;
@@ -108,7 +112,7 @@ export function isTemplate(path: string, kind?: Kind): boolean {
   const [name, folder] = [documentStem(path), folderOf(path).split('/').at(-1) ?? ''];
   if (path === kind?.template) return true;
   if (isProduct) return /^_?(?:(?:prd|epic)[-_])?template$/i.test(name);
-  return TEMPLATE.test(name) || /^0+-.*-template$/i.test(name) || /^templates?$/i.test(folder);
+  return TEMPLATE.test(name) || UNNUMBERED_TEMPLATE.test(name) || /^templates?$/i.test(folder);
 }
 
 /** A README is a document only in a numbered folder of its own, such as `0042-night-berths`. */
@@ -138,9 +142,15 @@ export function keyOfPath(path: string): string {
   return [key.slice(0, MAX_KEY_LENGTH - 9), sha256(name).slice(0, 8)].filter(Boolean).join('-');
 }
 
+/** What stands before a name's number: the `ADR-` of `ADR-007.md`, or `OPS-ADR-Net-`. */
+export function prefixOfPath(path: string): string {
+  return PREFIX.exec(documentStem(path))?.[0] ?? '';
+}
+
 /** The 7 of `0007-queues.md` or `ADR-007.md`. */
 export function numberOfPath(path: string): number | undefined {
-  const digits = /^(?:[a-z]{1,5}[-_ ]?)?(\d+)(?!\d|-\d\d-\d\d)/i.exec(documentStem(path))?.[1];
+  const rest = documentStem(path).slice(prefixOfPath(path).length);
+  const digits = /^\d+(?!\d|-\d\d-\d\d)/.exec(rest)?.[0];
   return digits === undefined ? undefined : Number(digits);
 }
 

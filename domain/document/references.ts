@@ -1,6 +1,6 @@
 import { PlenumError } from '../errors.js';
 import { folderOf, workspacePath } from '../paths.js';
-import { documentStem, numberOfPath } from './kinds.js';
+import { documentStem, numberOfPath, prefixOfPath } from './kinds.js';
 
 export const ID = String.raw`(?:[A-Za-z]{2,8}[ #_-]{0,2}|#)?\d{1,8}`;
 const SERIES = /^[a-z]+(?=[ #_-]*\d+$)/i;
@@ -33,13 +33,16 @@ export function resolveReference(
   if (exact) return exact === from ? undefined : exact;
 
   const number = new RegExp(`^${ID}$`).test(target) ? Number(/\d+/.exec(target)?.[0]) : undefined;
-  const top = (path: string): string => path.split('/')[0] ?? '';
+  // An id of several words, such as `OPS-ADR-0003`, spells out its series.
+  const [, prefix, digits] = /^((?:[a-z]+[-_]){2,})(\d+)$/i.exec(target) ?? [];
+  const fits = (path: string): boolean =>
+    (prefixOfPath(path).toLowerCase() === prefix?.toLowerCase() &&
+      numberOfPath(path) === Number(digits)) ||
+    ((number === undefined ? documentStem(path) === target : numberOfPath(path) === number) &&
+      isOfSeries(target, path, from));
+  const top = (path: string): string => folderOf(path).split('/')[0] ?? '';
   const fitting = [...paths].filter(
-    (path) =>
-      path !== from &&
-      top(path) === top(from) &&
-      (number === undefined ? documentStem(path) === target : numberOfPath(path) === number) &&
-      isOfSeries(target, path, from),
+    (path) => path !== from && top(path) === top(from) && fits(path),
   );
   const near = fitting.filter((path) => folderOf(path) === folderOf(from));
   const [only, second] = near.length > 0 ? near : fitting;

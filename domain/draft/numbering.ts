@@ -1,10 +1,14 @@
-import { documentStem, globBase, type Kind, numberOfPath } from '../document/kinds.js';
+import {
+  documentStem,
+  globBase,
+  type Kind,
+  numberOfPath,
+  prefixOfPath,
+} from '../document/kinds.js';
 import { folderOf } from '../paths.js';
 
 const MAX_SLUG_LENGTH = 60;
 const FIRST_FOLDERS = { adr: 'docs/adr', rfc: 'docs/rfcs', kep: 'keps', prd: '', epic: '' };
-/** What stands before the title in a name: `0007-`, `ADR-007_`, `2030-01-15-`, or all of `epic-4`. */
-const SERIAL = /^([a-z]{1,5}[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)([-_ .]|$)/i;
 const DAY = /^(?:19|20)\d\d-?[01]\d-?[0-3]\d$/;
 const YEAR = /^(?:19|20)\d\d$/;
 
@@ -12,6 +16,14 @@ export interface NextName {
   path: string;
   /** Absent where the kind's documents are not numbered. */
   number?: number;
+}
+
+/** What stands before the title in a name: `0007-`, `ADR-007_`, `2030-01-15-`, or all of `epic-4`. */
+function serialOf(path: string): { prefix: string; digits?: string; joint: string } {
+  const prefix = prefixOfPath(path);
+  const rest = documentStem(path).slice(prefix.length);
+  const [, digits, joint = '-'] = /^(\d{4}-\d\d-\d\d|\d+)([-_ .]|$)/.exec(rest) ?? [];
+  return { prefix, digits, joint };
 }
 
 /** The document whose name and head the next one follows. */
@@ -31,7 +43,7 @@ export function latestOf(paths: string[], folder?: string): string | undefined {
 function inSeries(paths: string[]): string[] {
   const reachesYears = paths.some((path) => /^1[0-8]\d\d$/.test(String(numberOfPath(path))));
   return paths.filter((path) => {
-    const [, prefix, digits] = SERIAL.exec(documentStem(path)) ?? [];
+    const { prefix, digits } = serialOf(path);
     return digits !== undefined && (prefix || reachesYears || !YEAR.test(digits));
   });
 }
@@ -43,7 +55,7 @@ export function nextName(
 ): NextName {
   const latest = latestOf(paths, folder);
   const model = latest ?? firstName(kind);
-  const [, prefix = '', digits, joint = '-'] = SERIAL.exec(documentStem(model)) ?? [];
+  const { prefix, digits, joint } = serialOf(model);
   const place = folder ?? placeOf(model);
   const ending = hasOwnFolder(model) ? '/README.md' : '.md';
   const pathOf = (name: string): string => `${place && `${place}/`}${name}${ending}`;
@@ -57,12 +69,12 @@ export function nextName(
     const day = digits.includes('-') ? today : today.replaceAll('-', '');
     return { path: pathOf(`${prefix}${day}${joint || '-'}${slug}`) };
   }
-  // Folders side by side share one series, unless a number recurs among them.
+  // Folders side by side share one series, unless their prefixes differ or a number recurs.
   const numbersOf = (some: string[]): number[] => some.flatMap((path) => numberOfPath(path) ?? []);
   const isOwnSeries = (path: string): boolean => placeOf(path) === place;
   const [own, others] = [
     numbersOf(numbered.filter(isOwnSeries)),
-    numbersOf(numbered.filter((path) => !isOwnSeries(path))),
+    numbersOf(numbered.filter((path) => !isOwnSeries(path) && prefixOfPath(path) === prefix)),
   ];
   const isShared = own.filter((each) => others.includes(each)).length * 2 <= own.length;
   const taken = [...own, ...(isShared ? others : [])].filter((each) => !DAY.test(String(each)));
