@@ -6,7 +6,9 @@ import { type BuiltInKind, globBase, type Kind, kindOfPath } from '../../domain/
 import type { DocumentInfo } from '../../domain/document/read.js';
 import {
   globsFor,
+  isTestData,
   kindByContent,
+  kindByName,
   possibleSeries,
   usualApproval,
 } from '../../domain/document/survey.js';
@@ -14,8 +16,6 @@ import { PlenumError } from '../../domain/errors.js';
 import { folderOf } from '../../domain/paths.js';
 
 const SAMPLE_SIZE = 8;
-/** Files that only look like the team's own documents. */
-const SAMPLES = /(?:^|\/)(?:tests?|testdata|fixtures|vendor|third_party)\//;
 
 export interface FoundKind {
   name: string;
@@ -32,7 +32,7 @@ export interface FoundKind {
 /** The kinds that a repository has, in the usual places and in any folder whose files show one. */
 export async function findKinds(store: Store): Promise<FoundKind[]> {
   const builtIn = kindsOf(configSchema.parse({}));
-  const all = ((await store.paths?.('')) ?? []).filter((path) => !SAMPLES.test(path));
+  const all = ((await store.paths?.('')) ?? []).filter((path) => !isTestData(path));
   const globs = new Map<string, string[]>();
   for (const kind of builtIn) {
     const own = all.filter((path) => kindOfPath(builtIn, path) === kind);
@@ -67,7 +67,8 @@ async function kindOfMost(
   const names: (BuiltInKind | undefined)[] = [];
   for (const path of paths.slice(-SAMPLE_SIZE)) {
     const files = await readDocumentFiles(store, path).catch(unlessRefused);
-    names.push(files && kindByContent(files.text, all.includes(`${folderOf(path)}/kep.yaml`)));
+    const hasKepFile = all.includes(`${folderOf(path)}/kep.yaml`);
+    names.push(files && (kindByName(path) ?? kindByContent(files.text, hasKepFile)));
   }
   return names.find(
     (name) => name && names.filter((each) => each === name).length * 2 >= names.length,

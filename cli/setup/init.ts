@@ -45,7 +45,11 @@ export function renderStart({ path, kinds }: Started): string {
     const byState = Object.entries(states).map(([state, count]) => `${count} ${state}`);
     return [
       `Found ${counted(documents, kindNoun(name))} (${name}) in ${listed(paths)}: ${listed(byState)}.`,
-      ...(approved ? [`  An approved one will say "${approved}", as most here do.`] : []),
+      ...(approved
+        ? [
+            `  An approved one will say "${approved}", the usual word here for a decision that is taken.`,
+          ]
+        : []),
       ...(with_warnings
         ? [`  \`plenum inspect\` has warnings about ${with_warnings} of them.`]
         : []),

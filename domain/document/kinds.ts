@@ -134,6 +134,15 @@ export function documentStem(path: string): string {
   return (FOLDERS_OWN.test(stem) && folderOf(path).split('/').at(-1)) || stem;
 }
 
+export function hasOwnFolder(path: string): boolean {
+  return FOLDERS_OWN.test(fileStem(path));
+}
+
+/** The folder that holds a document and its neighbours. */
+export function placeOf(path: string): string {
+  return folderOf(hasOwnFolder(path) ? folderOf(path) : path);
+}
+
 /** A name that a key cannot hold whole ends in a hash, so that it stays apart from others. */
 export function keyOfPath(path: string): string {
   const name = documentStem(path).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

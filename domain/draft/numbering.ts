@@ -1,11 +1,12 @@
 import {
   documentStem,
   globBase,
+  hasOwnFolder,
   type Kind,
   numberOfPath,
+  placeOf,
   prefixOfPath,
 } from '../document/kinds.js';
-import { folderOf } from '../paths.js';
 
 const MAX_SLUG_LENGTH = 60;
 const FIRST_FOLDERS = { adr: 'docs/adr', rfc: 'docs/rfcs', kep: 'keps', prd: '', epic: '' };
@@ -88,14 +89,6 @@ function firstName({ like, paths }: Kind): string {
   const folder = globBase(glob) || FIRST_FOLDERS[like];
   if (like === 'prd' || like === 'epic') return `${folder}/name.md`;
   return /README[^/]*$/.test(glob) ? `${folder}/0000-name/README.md` : `${folder}/0000-name.md`;
-}
-
-function hasOwnFolder(path: string): boolean {
-  return /(?:^|\/)(?:readme|index)\.md$/i.test(path);
-}
-
-function placeOf(path: string): string {
-  return folderOf(hasOwnFolder(path) ? folderOf(path) : path);
 }
 
 function slugOf(title: string): string {
