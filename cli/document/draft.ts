@@ -22,7 +22,7 @@ import type { Successor } from '../../domain/document/supersede.js';
 import { titleHeading } from '../../domain/document/title.js';
 import type { Texts } from '../../domain/document/write.js';
 import { carryOver } from '../../domain/draft/carry-over.js';
-import { fillTemplate } from '../../domain/draft/fill.js';
+import { fillTemplate, withKeysOf } from '../../domain/draft/fill.js';
 import { latestOf, nextName } from '../../domain/draft/numbering.js';
 import { BUILT_IN_TEMPLATES, templateFor } from '../../domain/draft/templates.js';
 import { badRequest, conflict, notFound, unprocessable } from '../../domain/errors.js';
@@ -84,7 +84,7 @@ export async function draft(
     supersedes,
   };
   const { text, details } = fillTemplate(
-    await readTemplate(store, kind, template),
+    withKeysOf(latest?.text ?? '', await readTemplate(store, kind, template), kind.convention),
     kind.convention,
     blanks,
   );

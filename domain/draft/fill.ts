@@ -1,7 +1,7 @@
 import type { Convention, FieldName } from '../document/convention.js';
 import { fieldsOf } from '../document/fields.js';
 import type { Field } from '../document/labels.js';
-import { isOwnLabel } from '../document/labels.js';
+import { isOwnLabel, labelKey } from '../document/labels.js';
 import { outlineOf } from '../document/outline.js';
 import { inCaseOf } from '../document/status.js';
 import type { Successor } from '../document/supersede.js';
@@ -49,6 +49,24 @@ export function fillTemplate(template: Texts, convention: Convention, blanks: Bl
   const fresh = withoutExample(withStatus, 'superseded_by', convention);
   if (blanks.supersedes.length === 0) return withoutExample(fresh, 'supersedes', convention);
   return withPredecessors(fresh, convention, blanks);
+}
+
+/** Where a script adds the front matter, the template has none, so it takes another document's keys. */
+export function withKeysOf(model: string, template: Texts, convention: Convention): Texts {
+  const { all, fields } = fieldsIn({ text: model }, convention);
+  const hasHead =
+    fieldsIn(template, convention).fields.status ??
+    template.details ??
+    outlineOf(template.text).frontMatter;
+  if (hasHead !== undefined || fields.status?.form !== 'front_matter') return template;
+  const labels = all
+    .filter(({ name }) => ['title', 'status', 'authors'].includes(name))
+    .concat(fields.date ?? [])
+    .map(({ label }) => label);
+  const keys = (outlineOf(model).frontMatter?.match(/^[\w-]+(?=:)/gm) ?? [])
+    .filter((key) => labels.includes(labelKey(key)))
+    .map((key) => `${key}:\n`);
+  return { text: `---\n${keys.join('')}---\n\n${template.text.trimStart()}` };
 }
 
 function fieldsIn({ text, details }: Texts, convention: Convention): ReturnType<typeof fieldsOf> {
