@@ -15,10 +15,17 @@ import type { Discussion } from '../../domain/discussion/discussion.js';
 import { SERVICE_AUTHOR } from '../../domain/discussion/editor.js';
 import { parseDiscussion } from '../../domain/discussion/parse.js';
 import { DISCUSSION_SUFFIX } from '../../domain/discussion/paths.js';
-import { detailsPath, type Kind, kindNamed, kindOfPath } from '../../domain/document/kinds.js';
+import {
+  detailsPath,
+  type Kind,
+  kindNamed,
+  kindOfPath,
+  placeOf,
+} from '../../domain/document/kinds.js';
 import { outlineOf } from '../../domain/document/outline.js';
+import { readDocument } from '../../domain/document/read.js';
 import { resolveReference } from '../../domain/document/references.js';
-import type { Successor } from '../../domain/document/supersede.js';
+import { markSuperseded, type Successor } from '../../domain/document/supersede.js';
 import { titleHeading } from '../../domain/document/title.js';
 import type { Texts } from '../../domain/document/write.js';
 import { carryOver } from '../../domain/draft/carry-over.js';
@@ -31,7 +38,7 @@ import { relativeLink, workspacePath } from '../../domain/paths.js';
 import { encodeText, withLineEnds } from '../../domain/text.js';
 import { openWorkspace, prepareDataDir } from '../open-workspace.js';
 import type { WorkspaceOptions } from '../options.js';
-import { print } from '../output.js';
+import { note, print } from '../output.js';
 
 const MAX_TITLE_LENGTH = 200;
 
@@ -60,8 +67,13 @@ export async function draft(
 
   const now = new Date().toISOString();
   const today = localDate(now, config.time_zone);
-  const folder = options.in === undefined ? undefined : workspacePath(options.in);
+  const chosen = options.in === undefined ? undefined : workspacePath(options.in);
   const earlier = await documents.paths(kind);
+  // A number is looked up from where the draft would go if it superseded nothing.
+  const usual = nextName(kind, earlier, { title, today, folder: chosen });
+  const olds = await predecessors(documents, usual.path, options.supersedes ?? []);
+  const neighbour = olds.find((old) => old.kind === kind);
+  const folder = chosen ?? (neighbour && placeOf(neighbour.file.path));
   const { path, number } = nextName(kind, earlier, { title, today, folder });
   if (kindOfPath(kinds, path) !== kind) {
     throw unprocessable(
@@ -74,7 +86,10 @@ export async function draft(
 
   const latest = await documents.read(latestOf(earlier, folder) ?? '');
   const template = kind.template ?? templateFor(kind, path, (await store.paths?.('')) ?? []);
-  const supersedes = await predecessors(documents, path, options.supersedes ?? []);
+  const supersedes = olds.map(({ file, info }) => ({
+    path: file.path,
+    title: info.title || file.path,
+  }));
   const blanks = {
     path,
     title,
@@ -106,13 +121,33 @@ export async function draft(
       editor.addComments([{ ...comment, text: `This discussion goes on in the draft ${link}.` }]),
     );
   }
-  const result = { path, kind: kind.name, title, template: template ?? null };
-  print(
-    command,
-    result,
-    () =>
-      `Wrote ${path} from ${template ?? 'the built-in template'}. When it is ready: plenum round open ${path}`,
+  const warnings = olds.flatMap((old) => warningAbout(old, { path, title }) ?? []);
+  const named = readDocument(text, { path, convention: kind.convention, details }).stakeholders;
+  const flag = named.length + kind.rounds.stakeholders.length > 0 ? '' : ' --stakeholders LOGINS';
+  const result = {
+    path,
+    kind: kind.name,
+    title,
+    template: template ?? null,
+    supersedes: supersedes.map((old) => old.path),
+    warnings,
+  };
+  for (const warning of warnings) note(`Warning: ${warning}`);
+  print(command, result, () =>
+    [
+      `Wrote ${path} from ${template ?? 'the built-in template'}.`,
+      ...result.supersedes.map((old) => `It supersedes ${old}.`),
+      `When it is ready: plenum round open ${path}${flag}`,
+    ].join('\n'),
   );
+}
+
+/** Says now what the round would say only after its approval. */
+function warningAbout(old: StoredDocument, successor: Successor): string | undefined {
+  const lead = `${old.file.path} will not be marked as superseded`;
+  if (old.info.superseded_by.length > 0) return `${lead}: it names another successor already.`;
+  if (markSuperseded(old.text, successor, old.setting)) return undefined;
+  return `${lead}: it has no Status that Plenum can set. Give it one before this draft is approved.`;
 }
 
 async function readDiscussion(
@@ -143,12 +178,12 @@ async function predecessors(
   documents: Documents,
   from: string,
   references: string[],
-): Promise<Successor[]> {
+): Promise<StoredDocument[]> {
   const paths = new Set(references.length > 0 ? await documents.paths() : []);
   const found = references.map(async (reference) => {
     const path = resolveReference(reference, from, paths);
     const old = path && (await documents.read(path));
-    if (old) return { path, title: old.info.title || path };
+    if (old) return old;
     throw notFound(
       'document_not_found',
       `"${reference}" names no single document to supersede. Give its path.`,

@@ -7,6 +7,7 @@ import {
   placeOf,
   prefixOfPath,
 } from '../document/kinds.js';
+import { isTestData } from '../document/survey.js';
 
 const MAX_SLUG_LENGTH = 60;
 const FIRST_FOLDERS = { adr: 'docs/adr', rfc: 'docs/rfcs', kep: 'keps', prd: '', epic: '' };
@@ -29,15 +30,25 @@ function serialOf(path: string): { prefix: string; digits?: string; joint: strin
 
 /** The document whose name and head the next one follows. */
 export function latestOf(paths: string[], folder?: string): string | undefined {
-  const near = paths.filter((path) => placeOf(path) === folder);
-  const counts = new Map<string, string[]>();
-  for (const path of paths) counts.set(placeOf(path), [...(counts.get(placeOf(path)) ?? []), path]);
-  const fullest = [...counts.values()].sort((a, b) => b.length - a.length)[0] ?? [];
-  const all = near.length > 0 ? near : fullest;
+  const home = paths.some((path) => placeOf(path) === folder) ? folder : mainFolder(paths);
+  const all = paths.filter((path) => placeOf(path) === home);
   const series = inSeries(all);
   return (series.length * 2 >= all.length ? series : all.filter((path) => !series.includes(path)))
     .toSorted((a, b) => (numberOfPath(a) ?? -1) - (numberOfPath(b) ?? -1))
     .at(-1);
+}
+
+/** The fullest folder that is not test data, or the one above it that has a series of its own. */
+function mainFolder(paths: string[]): string | undefined {
+  const own = paths.filter((path) => !isTestData(path));
+  const counts = new Map<string, number>();
+  for (const place of (own.length > 0 ? own : paths).map(placeOf))
+    counts.set(place, (counts.get(place) ?? 0) + 1);
+  const fullest = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const above = inSeries(own)
+    .map(placeOf)
+    .filter((place) => fullest?.startsWith(`${place}/`));
+  return above.sort()[0] ?? fullest;
 }
 
 /** Leaves out names that only start with a year, as `2024-review` does. */
@@ -75,7 +86,11 @@ export function nextName(
   const isOwnSeries = (path: string): boolean => placeOf(path) === place;
   const [own, others] = [
     numbersOf(numbered.filter(isOwnSeries)),
-    numbersOf(numbered.filter((path) => !isOwnSeries(path) && prefixOfPath(path) === prefix)),
+    numbersOf(
+      numbered.filter(
+        (path) => !isOwnSeries(path) && !isTestData(path) && prefixOfPath(path) === prefix,
+      ),
+    ),
   ];
   const isShared = own.filter((each) => others.includes(each)).length * 2 <= own.length;
   const taken = [...own, ...(isShared ? others : [])].filter((each) => !DAY.test(String(each)));
