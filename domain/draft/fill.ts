@@ -29,8 +29,11 @@ export function fillTemplate(template: Texts, convention: Convention, blanks: Bl
     ? fields.status.form !== 'markdown'
     : (template.details ?? outlineOf(template.text).frontMatter) !== undefined;
   const status = isYaml ? inCaseOf('lower', open, convention) : open;
+  // A heading such as "Feature name" stands for the title, and is no label for what follows it.
+  const placeholder = titleHeading(outlineOf(template.text))?.key;
   const isTitle = (field: Field): boolean =>
     field.name === 'title' &&
+    (field.form !== 'markdown' || field.label !== placeholder) &&
     ((field.label === 'title' && field.form !== 'markdown') ||
       isOwnLabel(convention, 'title', field.label));
   const values: [Field | undefined, string][] = [
