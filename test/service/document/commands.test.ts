@@ -73,6 +73,110 @@ it('plenum init finds kinds by place and by content, and the word for an approva
   });
 });
 
+const WHAT_WHY = '# A\n\n- Status: Accepted\n\n## What\n\n## Why\n';
+
+it.each([
+  [['adr-001-a.md', 'adr-002-b.md', 'notes.md'], ['adr-[0-9]*.md'], 2],
+  [
+    [
+      'log/OPS-ADR-0000-template.md',
+      'log/OPS-ADR-0001-a.md',
+      'log/net/OPS-ADR-Net-0001-b.md',
+      'log/net/guide.md',
+    ],
+    ['log/**/OPS-ADR-*.md'],
+    2,
+  ],
+  [['decision-records/0001-a.md', 'guide/0001-a.md'], ['decision-records/*.md'], 1],
+  [['adr/1-a.md', 'app/smoke-tests/adr/1-a.md', '__fixtures__/adr/1-a.md'], ['adr/**/*.md'], 1],
+])('plenum init finds ADRs by name in %j', async (files, paths, documents) => {
+  const { json } = repository(Object.fromEntries(files.map((path) => [path, WHAT_WHY])));
+  expect((await json('init')).kinds).toMatchObject([{ name: 'adr', paths, documents }]);
+});
+
+it('plenum init takes the word for a decision, and not for its being built', async () => {
+  const words = ['implemented', 'implemented', 'implementable'];
+  const { json } = repository(
+    Object.fromEntries(
+      words.map((word, n) => [`rfcs/${n}-a.md`, `---\nstatus: ${word}\n---\n# A\n`]),
+    ),
+  );
+  expect((await json('init')).kinds).toMatchObject([{ approved: 'implementable' }]);
+});
+
+describe('plenum draft, among other documents', () => {
+  const kinds = (name: string, glob: string) => ({
+    'plenum.yaml': `kinds: { ${name}: { paths: ['${glob}'] } }`,
+  });
+  const OPS = [
+    'log/OPS-ADR-0003-a.md',
+    'log/net/OPS-ADR-Net-0003-a.md',
+    'log/net/OPS-ADR-Net-0008-b.md',
+  ];
+  const APPS = ['a/adr/1-a.md', 'b/adr/1-a.md', 'b/adr/2-b.md'];
+
+  it.each([
+    [OPS, [], 'log/OPS-ADR-0004-new.md'],
+    [OPS, ['--supersedes', 'OPS-ADR-Net-3'], 'log/net/OPS-ADR-Net-0009-new.md'],
+    [['adr-003-a.md'], ['--supersedes', '3'], 'adr-004-new.md'],
+    [['adr-003-a.md'], ['--supersedes', 'ADR-3'], 'adr-004-new.md'],
+    [APPS, ['--supersedes', 'a/adr/1-a.md'], 'a/adr/2-new.md'],
+    [APPS, ['--supersedes', 'a/adr/1-a.md', '--in', 'b/adr'], 'b/adr/3-new.md'],
+    [['adr/1-a.md', 'ui-tests/adr/7-a.md', 'ui-tests/adr/8-b.md'], [], 'adr/2-new.md'],
+    [['adr/0001-a.md', 'adr/use-rfc-3339.md'], [], 'adr/0002-new.md'],
+  ])('finds its place in %j with %j', async (files, args, path) => {
+    const { json } = repository({
+      ...kinds('adr', '**/*.md'),
+      ...Object.fromEntries(files.map((each) => [each, WHAT_WHY])),
+    });
+    expect(await json('draft', 'adr', 'New', ...args)).toMatchObject({ path, warnings: [] });
+  });
+
+  it.each([
+    [
+      'pips/tools/pip-template.md.template',
+      '<!-- Advice -->\n\n## Summary\n',
+      '---\ntitle: New\nstatus: proposed\n---\n',
+    ],
+    [
+      'pip-templates/0000-core-template.md',
+      '# Feature name\n\n* Id: N\n* Status: Draft\n',
+      '# New\n\n* Id: N\n',
+    ],
+    [
+      '0000-template.md',
+      '# Meta\n- Name: (fill in)\n- Status: Draft\n\n# Summary\n',
+      '# Meta\n- Name: New\n',
+    ],
+  ])('starts from %s', async (template, text, start) => {
+    const { json, read } = repository({
+      ...kinds('rfc', 'pips/*.md'),
+      'pips/0001-a.md': '---\ntitle: A\nstatus: implementable\nsee-also: []\n---\n# A\n',
+      'pips/tools/template.md': '# A letter',
+      'policies/templates/0000-template.md': '# A policy',
+      [template]: text,
+    });
+    expect(await json('draft', 'rfc', 'New')).toMatchObject({ template });
+    expect(read('pips/0002-new.md').slice(0, start.length)).toBe(start);
+  });
+
+  it('says what a round would lack', async () => {
+    const { run } = repository({ 'adr/1-a.md': '# A\n' });
+    const { stdout, stderr } = await run('draft', 'adr', 'New', '--supersedes', '1');
+    expect(stdout).toContain('from the built-in template');
+    expect(stdout).toContain('round open adr/2-new.md --stakeholders');
+    expect(stderr).toContain('adr/1-a.md will not be marked as superseded: it has no Status');
+  });
+
+  it.each([
+    { 'plenum.yaml': 'rounds: { stakeholders: [ana] }' },
+    { 'docs/adr/template.md': '# Title\n\n- Deciders: @ana\n' },
+  ])('asks for no stakeholders with %j', async (files) => {
+    const { stdout } = await repository(files).run('draft', 'adr', 'New');
+    expect(stdout).toMatch(/round open \S+$/);
+  });
+});
+
 describe('plenum draft', () => {
   const title = 'Gulls: "loud" & [proud]';
 
