@@ -1,10 +1,16 @@
-import { documentStem, globBase, type Kind, numberOfPath } from '../document/kinds.js';
-import { folderOf } from '../paths.js';
+import {
+  documentStem,
+  globBase,
+  hasOwnFolder,
+  type Kind,
+  numberOfPath,
+  placeOf,
+  prefixOfPath,
+} from '../document/kinds.js';
+import { isTestData } from '../document/survey.js';
 
 const MAX_SLUG_LENGTH = 60;
 const FIRST_FOLDERS = { adr: 'docs/adr', rfc: 'docs/rfcs', kep: 'keps', prd: '', epic: '' };
-/** What stands before the title in a name: `0007-`, `ADR-007_`, `2030-01-15-`, or all of `epic-4`. */
-const SERIAL = /^([a-z]{1,5}[-_ ]?)?(\d{4}-\d\d-\d\d|\d+)([-_ .]|$)/i;
 const DAY = /^(?:19|20)\d\d-?[01]\d-?[0-3]\d$/;
 const YEAR = /^(?:19|20)\d\d$/;
 
@@ -14,24 +20,42 @@ export interface NextName {
   number?: number;
 }
 
+/** What stands before the title in a name: `0007-`, `ADR-007_`, `2030-01-15-`, or all of `epic-4`. */
+function serialOf(path: string): { prefix: string; digits?: string; joint: string } {
+  const prefix = prefixOfPath(path);
+  const rest = documentStem(path).slice(prefix.length);
+  const [, digits, joint = '-'] = /^(\d{4}-\d\d-\d\d|\d+)([-_ .]|$)/.exec(rest) ?? [];
+  return { prefix, digits, joint };
+}
+
 /** The document whose name and head the next one follows. */
 export function latestOf(paths: string[], folder?: string): string | undefined {
-  const near = paths.filter((path) => placeOf(path) === folder);
-  const counts = new Map<string, string[]>();
-  for (const path of paths) counts.set(placeOf(path), [...(counts.get(placeOf(path)) ?? []), path]);
-  const fullest = [...counts.values()].sort((a, b) => b.length - a.length)[0] ?? [];
-  const all = near.length > 0 ? near : fullest;
+  const home = paths.some((path) => placeOf(path) === folder) ? folder : mainFolder(paths);
+  const all = paths.filter((path) => placeOf(path) === home);
   const series = inSeries(all);
   return (series.length * 2 >= all.length ? series : all.filter((path) => !series.includes(path)))
     .toSorted((a, b) => (numberOfPath(a) ?? -1) - (numberOfPath(b) ?? -1))
     .at(-1);
 }
 
+/** The fullest folder that is not test data, or the one above it that has a series of its own. */
+function mainFolder(paths: string[]): string | undefined {
+  const own = paths.filter((path) => !isTestData(path));
+  const counts = new Map<string, number>();
+  for (const place of (own.length > 0 ? own : paths).map(placeOf))
+    counts.set(place, (counts.get(place) ?? 0) + 1);
+  const fullest = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const above = inSeries(own)
+    .map(placeOf)
+    .filter((place) => fullest?.startsWith(`${place}/`));
+  return above.sort()[0] ?? fullest;
+}
+
 /** Leaves out names that only start with a year, as `2024-review` does. */
 function inSeries(paths: string[]): string[] {
   const reachesYears = paths.some((path) => /^1[0-8]\d\d$/.test(String(numberOfPath(path))));
   return paths.filter((path) => {
-    const [, prefix, digits] = SERIAL.exec(documentStem(path)) ?? [];
+    const { prefix, digits } = serialOf(path);
     return digits !== undefined && (prefix || reachesYears || !YEAR.test(digits));
   });
 }
@@ -43,7 +67,7 @@ export function nextName(
 ): NextName {
   const latest = latestOf(paths, folder);
   const model = latest ?? firstName(kind);
-  const [, prefix = '', digits, joint = '-'] = SERIAL.exec(documentStem(model)) ?? [];
+  const { prefix, digits, joint } = serialOf(model);
   const place = folder ?? placeOf(model);
   const ending = hasOwnFolder(model) ? '/README.md' : '.md';
   const pathOf = (name: string): string => `${place && `${place}/`}${name}${ending}`;
@@ -57,12 +81,16 @@ export function nextName(
     const day = digits.includes('-') ? today : today.replaceAll('-', '');
     return { path: pathOf(`${prefix}${day}${joint || '-'}${slug}`) };
   }
-  // Folders side by side share one series, unless a number recurs among them.
+  // Folders side by side share one series, unless their prefixes differ or a number recurs.
   const numbersOf = (some: string[]): number[] => some.flatMap((path) => numberOfPath(path) ?? []);
   const isOwnSeries = (path: string): boolean => placeOf(path) === place;
   const [own, others] = [
     numbersOf(numbered.filter(isOwnSeries)),
-    numbersOf(numbered.filter((path) => !isOwnSeries(path))),
+    numbersOf(
+      numbered.filter(
+        (path) => !isOwnSeries(path) && !isTestData(path) && prefixOfPath(path) === prefix,
+      ),
+    ),
   ];
   const isShared = own.filter((each) => others.includes(each)).length * 2 <= own.length;
   const taken = [...own, ...(isShared ? others : [])].filter((each) => !DAY.test(String(each)));
@@ -76,14 +104,6 @@ function firstName({ like, paths }: Kind): string {
   const folder = globBase(glob) || FIRST_FOLDERS[like];
   if (like === 'prd' || like === 'epic') return `${folder}/name.md`;
   return /README[^/]*$/.test(glob) ? `${folder}/0000-name/README.md` : `${folder}/0000-name.md`;
-}
-
-function hasOwnFolder(path: string): boolean {
-  return /(?:^|\/)(?:readme|index)\.md$/i.test(path);
-}
-
-function placeOf(path: string): string {
-  return folderOf(hasOwnFolder(path) ? folderOf(path) : path);
 }
 
 function slugOf(title: string): string {
