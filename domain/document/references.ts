@@ -27,7 +27,11 @@ export function resolveReference(
   from: string,
   paths: ReadonlySet<string>,
 ): string | undefined {
-  if (/^[a-z][a-z+.-]*:\/\//i.test(reference)) return undefined;
+  if (/^[a-z][a-z+.-]*:\/\//i.test(reference)) {
+    // People copy a file's address from the forge. Its whole path must be one of this repository.
+    const path = targetOf(/\/blob\/[^/]+\/(.+)/.exec(reference)?.[1] ?? '');
+    return paths.has(path) && path !== from ? path : undefined;
+  }
   const target = targetOf(reference);
   const exact = placesNamed(reference, from).find((path) => paths.has(path));
   if (exact) return exact === from ? undefined : exact;

@@ -8,7 +8,7 @@ const MAX_VALUE_LENGTH = 4000;
 
 const LINK = String.raw`\[\]\(<?((?:[^()<>\n]|\([^()\n]*\))+?)>?(?: "[^"]*")?\)`;
 const LINK_TEXT = /\[(?:\\.|[^\]\\]){0,500}\](?=\()/g;
-const FILE = String.raw`(?=[\d./-]*[a-z])(?:[^\s,;"'\x60*]+\.md\b|https?://[^\s,;"'>]+|[^\s,;"'\x60*]*/[\w./-]+|\d+-[\w-]+)`;
+const FILE = String.raw`(?=[\d./-]*[a-z])(?:[^\s,;"'\x60*]+\.md\b|https?://[^\s,;"'>]+|[^\s,;"'\x60*]*/[\w./-]+|\d+-[\w-]+|(?:[a-z]+-){2,4}0\d+\b)`;
 /** One reference, with what joins it to the one before. */
 const NEXT = new RegExp(
   String.raw`(?:[ ,;&*_\x60<]|and |(?<=. )\([^()]{1,200}\)){0,12}(?:${LINK}|\[?(${FILE}|${ID}(?![\w.-]*[\w/]))\]?)`,

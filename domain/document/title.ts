@@ -1,6 +1,6 @@
 import { PRODUCT, type Setting } from './convention.js';
 import { withoutEmoji } from './heading.js';
-import { documentStem, numberOfPath } from './kinds.js';
+import { documentStem, numberOfPath, prefixOfPath } from './kinds.js';
 import { type Field, isOwnLabel, labelKey, labelsOf, PLAIN_WORD } from './labels.js';
 import type { Heading, Outline } from './outline.js';
 
@@ -99,7 +99,9 @@ function withoutNumber(title: string, path: string): string {
 
 function titleOfFile(path: string): string {
   const stem = documentStem(path);
-  const words = stem.replace(/^(?:[a-z]{1,5}[-_]?)?\d[\d-]*[-_ ]+/i, '').replace(/[-_]+/g, ' ');
+  const words = (
+    /^\d[\d-]*[-_ ]+(.*)/.exec(stem.slice(prefixOfPath(path).length))?.[1] ?? stem
+  ).replace(/[-_]+/g, ' ');
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -273,6 +273,7 @@ describe('superseding', () => {
     ...['0004-paper tickets', '0005-a', '0007-use-queues'].map((name) => `docs/adr/${name}.md`),
     'keps/a/42-berths/README.md',
   ]);
+  const withSeries = new Set([...paths, 'docs/adr/OPS-ADR-0005-b.md']);
 
   it.each([
     ['- Supersedes: [4](0004-paper%20tickets.md) and ADR-0005', ['0004-paper tickets', '0005-a']],
@@ -299,12 +300,19 @@ describe('superseding', () => {
     ['Supersedes ADR-4 (Paper) and ADR-5 (Cards)', ['0004-paper tickets', '0005-a']],
     ['Supersedes ADR-4 (partly) and ADR-5', ['0005-a']],
     ['## Status\n\nAccepted\n\nIn part, supersedes ADR-4', []],
+    ['Supersedes: https://forge.test/a/b/blob/main/docs/adr/0005-a.md', ['0005-a']],
+    ['Supersedes: https://forge.test/a/b/blob/main/adr/0005-a.md', [undefined]],
+    ['Supersedes OPS-ADR-0005', ['OPS-ADR-0005-b']],
     ['Replaces #5', [undefined]],
     ['- Supersedes: RFC 5', [undefined]],
     ['- Supersedes: [A](../../../0005-a.md)', [undefined]],
   ])('is read from %j', (text, names) => {
     const found = adr(`# Queues\n\n${text}\n`).supersedes.map((reference) =>
-      resolveReference(reference, 'docs/adr/0007-use-queues.md', paths),
+      resolveReference(
+        reference,
+        'docs/adr/0007-use-queues.md',
+        /OPS/.test(text) ? withSeries : paths,
+      ),
     );
     expect(found).toEqual(names.map((name) => name && `docs/adr/${name}.md`));
   });
