@@ -125,11 +125,15 @@ export interface Drawing {
   line: number;
 }
 
+/** The rules took it for a flow by its words: the PRD does not call it one, or gives no numbers. */
+export type Doubt = 'unnamed' | 'unnumbered';
+
 export interface Workflow extends z.infer<typeof workflowSchema> {
   steps: Step[];
   drawing?: Drawing;
   /** It was written as Given/When/Then. */
   isScenario?: boolean;
+  doubt?: Doubt;
 }
 
 export interface StateMachine extends z.infer<typeof stateMachineSchema> {

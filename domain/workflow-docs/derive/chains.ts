@@ -1,7 +1,9 @@
 import { fieldOf } from '../prd/labels.js';
 import { contextOf, type Block } from '../prd/outline.js';
 import { ARROW, masked, sentencesOf, splitAll } from '../prd/sentences.js';
+import { tellsEvents } from './events.js';
 import { detailsOf, type Found, type Written } from './found.js';
+import { placeOf } from './places.js';
 import { namesStates } from './states.js';
 
 const LEADING_ARROW = new RegExp(`^(?:${ARROW.source})`);
@@ -15,7 +17,8 @@ export const LONG_CHAIN = 4;
 
 /** Each sentence of the form "A → B → C". */
 export function chainsIn(block: Block): Found[] {
-  const { text, line, cells, parent = block } = block;
+  const { line, cells, parent = block } = block;
+  const text = block.text.replace(/^["“]([^"“”]+)["”]$/, '$1');
   const sentences = cells ? cells.map(([, cell]) => cell) : sentencesOf(text);
   return sentences.flatMap((sentence) => {
     const field = OPENS_WITH_STEP.test(sentence) ? undefined : fieldOf(sentence);
@@ -49,17 +52,25 @@ export function mayHoldFlow(block: Block): boolean {
 /** The chains of one line that are flows. A task is about building the product, not using it. */
 export function chainFlows(block: Block): Found[] {
   const { parent = block, role, isTitle, isTask, text } = block;
-  if (isTitle || role === 'states' || namesStates(fieldOf(text)?.name ?? '')) return [];
+  if (
+    block.kind === 'heading' ||
+    (isTitle && block.children.length > 0) ||
+    role === 'states' ||
+    namesStates(fieldOf(text)?.name ?? '')
+  )
+    return [];
   if (role === 'flow' ? !isTask : contextOf(parent) === 'flow') return chainsIn(block);
   if (isTask || !mayHoldFlow(block)) return [];
-  // Under any heading, a long chain is a flow if it stands alone, or if its parts are sentences.
+  // Under any heading, a chain is a flow if it tells events, or is long and has nothing else in it.
   const isLone = block.kind === 'text' && !/[.,:：。]./.test(text);
-  const isSentence = (step: Written): boolean =>
-    /^(?:\S+ ){2}|[\p{Script=Han}\p{Script=Hiragana}]{4}/u.test(step.text) &&
-    !/[,/，]/.test(step.text);
-  return chainsIn(block).filter(
-    ({ steps }) => steps.length >= LONG_CHAIN && (isLone || steps.every(isSentence)),
-  );
+  const isSentence = (step: string): boolean =>
+    /^(?:\S+ ){2}|[\p{Script=Han}\p{Script=Hiragana}]{4}|^[①-⑨]/u.test(step) &&
+    !/[,/，]/.test(step);
+  return chainsIn(block).filter(({ steps }) => {
+    const texts = steps.map((step) => step.text);
+    const isLong = texts.length >= LONG_CHAIN && (isLone || texts.every(isSentence));
+    return isLong || (placeOf(parent) === 'free' && tellsEvents(texts));
+  });
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */

@@ -11,8 +11,10 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found } from './found.js';
-import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { isBranching, isFlow, numberedRuns, ONE_FLOW, stepsOf } from './numbered.js';
 import type { Parties } from './parties.js';
+import { placeOf } from './places.js';
+import { bulletRun, proseFlow } from './unnumbered.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 
@@ -45,7 +47,16 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const isLong = /↓[^]*↓/.test(source) || Math.max(across.length, steps.length) >= LONG_CHAIN;
   // Among pictures of the system, only a drawing with no boxes is one of steps.
   const isPlain = contextOf(home) === 'design' && !isArt && /↓[^]*↓[^]*↓/.test(source);
-  const isOrdered = contextOf(home) === 'flow' || isPlain || (mayHoldFlow(home) && isLong);
+  // A drawing may carry its own title.
+  const isTitled = children
+    .slice(0, 2)
+    .some(({ text }) => ONE_FLOW.test(text.replace(/^[^\p{L}]+/u, '')));
+  const isOrdered =
+    contextOf(home) === 'flow' ||
+    isTitled ||
+    runs.length > 0 ||
+    isPlain ||
+    (mayHoldFlow(home) && isLong);
   if (!isOrdered || children.length === 0) return [];
   if (steps.length > 0) return [{ home, steps }];
   const isDrawn =
@@ -59,7 +70,8 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
 /** The numbered flows, chains of arrows and drawings under a block. */
 export function flowsUnder(home: Block, parties: Parties): Found[] {
   const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
-  const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run) }));
+  const doubt = placeOf(home) === 'free' ? 'unnamed' : undefined;
+  const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run), doubt }));
   const taken = new Set(runs.flat());
   const chain = arrowedLines(
     home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),
@@ -69,6 +81,9 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
     found.push({ home, steps });
     for (const block of chain) taken.add(block);
   }
+  const bullets = found.length === 0 ? bulletRun(home, parties) : [];
+  if (bullets.length > 0) found.push({ home, steps: stepsOf(bullets), doubt: 'unnumbered' });
+  for (const block of bullets) taken.add(block);
   const hasOwn = found.length > 0;
   for (const child of home.children) {
     // The edge cases of a flow are its branches, unless the heading holds several flows.
@@ -78,5 +93,12 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
     else if (child.text === 'mermaid') found.push(...flowsInMermaid(child, home));
     else found.push(...flowsInText(child, home, parties));
   }
+  // Beside a list or a drawing, a paragraph only sums it up.
+  if (found.length === 0)
+    found.push(
+      ...home.children.flatMap((child) =>
+        child.role === 'aside' ? [] : (proseFlow(child, parties) ?? []),
+      ),
+    );
   return found.filter(({ steps: own, drawing }) => own.length > 1 || drawing);
 }

@@ -1,5 +1,5 @@
 import { descendants, type Block } from '../prd/outline.js';
-import type { Cited, Drawing } from '../process.js';
+import type { Cited, Doubt, Drawing } from '../process.js';
 
 /** A step as the PRD has it. */
 export interface Written extends Cited {
@@ -15,6 +15,7 @@ export interface Found {
   name?: string | undefined;
   steps: Written[];
   drawing?: Drawing;
+  doubt?: Doubt | undefined;
   /** For Given/When/Then. */
   given?: string[];
 }

@@ -1,8 +1,9 @@
 // What the rules could not place is named, so that silence is not taken for "there is none".
 import { shorten } from '../../words.js';
-import { contextOf, inScope, lineage, type Block } from '../prd/outline.js';
+import { inScope, lineage, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
 import type { Cited } from '../process.js';
+import { placeOf } from './places.js';
 
 const LONGEST_NAME = 60;
 
@@ -19,13 +20,11 @@ export function unreadParts(root: Block, used: Set<number | undefined>): Cited[]
     (section) =>
       section.kind === 'heading' && !section.role && inScope(section).filter(isListed).length > 2,
   );
-  // A numbered list under a plain heading, and any list under the name of a flow, may be one.
+  // A numbered list where steps can stand, and any text under the name of a flow, may be one.
   const lists = inScope(root).filter((block) => {
-    const context = contextOf(block);
-    const items = block.children.filter(
-      (child) => isListed(child) && (block.role === 'flow' || child.number !== undefined),
-    );
-    return block.isTitle && (context ?? 'flow') === 'flow' && items.length > 1;
+    const numbered = block.children.filter(({ number }) => number !== undefined);
+    const isTold = block.role === 'flow' && block.children.some(({ isTitle }) => !isTitle);
+    return block.isTitle && placeOf(block) !== 'barred' && (isTold || numbered.length > 1);
   });
   const parts = new Set([...sections, ...lists].filter(isUnused));
   return [...parts]

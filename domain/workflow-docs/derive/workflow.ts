@@ -125,6 +125,7 @@ export function workflowOf(
     timing: [],
     notes: [],
     ...(found.drawing && { drawing: found.drawing }),
+    ...(found.doubt && { doubt: found.doubt }),
     ...(isScenario && { isScenario }),
   };
 }

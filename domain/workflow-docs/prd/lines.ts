@@ -27,6 +27,9 @@ export interface Line {
 /** Longer than any requirement; it keeps the patterns that read a line quick. */
 const MAX_LINE_LENGTH = 4000;
 
+/** Editors wrap a line soon after this many characters. */
+const FULL_LINE = 68;
+
 const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
 const OWN_LINE =
   /^(?:(?:Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|As an?) |(?:Scenario|Step \d+)\b|\d+[a-z]\d?[.):]|[→↓]|->)/;
@@ -76,7 +79,8 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
     const standsAlone = own.kind === 'item' || isField || OWN_LINE.test(text) || labelOf(text);
-    const isSecondChain = isWholeChain(text) && isWholeChain(last?.text ?? '');
+    const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
+    const isSecondChain = !isWrapped && isWholeChain(text) && isWholeChain(last?.text ?? '');
     // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
     const before = last?.text.at(-1) ?? '';
     const isApart =

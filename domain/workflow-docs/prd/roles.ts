@@ -41,7 +41,7 @@ const ASIDE = [
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
 const FLOW_WORDS = [
   '(work|user)?flows?|journeys?|scenarios?|use[ -]?cases?|uc-?\\d+|steps|(happy|golden|main) paths?',
-  'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay)( \\w+)? (loop|cycle)|(?<!the-|the )loop$|funnel|demo script|algorithm|(?<!business |system )logic|core experience',
+  'process(es)?|procedures?|sequences?|first[ -](run|launch)( experience)?|test script|pipeline|walk-?through|how (it|\\w+) works|(core|game|main|gameplay)( \\w+)? (loop|cycle)|(?<!the-|the )loop$|funnel|demo script|algorithm',
   'flujos?|fluxos?|flusso|flussi|flux|parcours|déroul(é|ement)|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
   "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
   'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|ścieżk\\p{L}+ użytkownika|kroki|postup|scénář\\p{L}*',
@@ -49,7 +49,7 @@ const FLOW_WORDS = [
   'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|последовательность|алгоритм|шаги|кроки|путь пользователя|ροή|σενάριο',
 ].join('|');
 const UNSPACED_FLOW_WORDS =
-  '流程|数据流|工作流|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|로직|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|תהליך|זרימ|प्रवाह|चरण';
+  '流程|数据流|工作流|场景|場景|情境|用例|步骤|步驟|旅程|动线|フロー|シナリオ|ユースケース|手順|流れ|시나리오|플로우|흐름|여정|절차|유스케이스|프로세스|파이프라인|闭环|流水线|パイプライン|ขั้นตอน|سيناريو|تدفق|خطوات|תרחיש|תהליך|זרימ|प्रवाह|चरण';
 const FLOW = new RegExp(`(?<!\\p{L}|cash )(${FLOW_WORDS})(?!\\p{L})|${UNSPACED_FLOW_WORDS}`, 'iu');
 
 /** A title has the first role whose words it ends with. */

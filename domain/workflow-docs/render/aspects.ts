@@ -1,7 +1,7 @@
 import { escapeMarkdown, fenceMarkdown } from '../../markdown.js';
 import { hidesCondition } from '../derive/conditions.js';
 import { actorsOf, branchesOf, stepNumbers } from '../graph.js';
-import { END, type Branch, type Step, type Workflow } from '../process.js';
+import { END, type Branch, type Doubt, type Step, type Workflow } from '../process.js';
 import {
   bullets,
   cited,
@@ -108,6 +108,11 @@ export function isAspect(name: string): name is Aspect {
   return Object.hasOwn(ASPECTS, name);
 }
 
+const DOUBTS: Record<Doubt, string> = {
+  unnamed: 'The PRD numbers these lines, but does not call them a flow.',
+  unnumbered: 'The PRD does not number these steps, so their order is only that of its text.',
+};
+
 /** A scenario or a drawing is not expected to have these parts. */
 function unstated(workflow: Workflow): string | false {
   const parts = {
@@ -123,6 +128,7 @@ function unstated(workflow: Workflow): string | false {
     items.length === 0 ? name : [],
   );
   const isExpected = !workflow.isScenario && !workflow.drawing && missing.length > 0;
+  if (workflow.doubt) return `_${DOUBTS[workflow.doubt]}_`;
   return isExpected && `_No ${LIST.format(missing)} were found with this flow._`;
 }
 

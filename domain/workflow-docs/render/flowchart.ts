@@ -105,7 +105,10 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
     const isOpen = lacksActor(step, workflow);
     const text = `${number} · ${stepText(step)}${isOpen ? ' (who?)' : ''}`;
     const from = node(`step ${number}`, isOpen ? 'open' : kindOf(step, process), text);
-    const isUnsure = step.number !== undefined && step.next !== END && hidesCondition(step.text);
+    const isUnsure =
+      step.number !== undefined &&
+      step.next !== END &&
+      (workflow.doubt === 'unnumbered' || hidesCondition(step.text));
     const mayGoOn = step.number !== undefined && step.next === END && goesRound(step.text);
     if (!step.isGated && !mayGoOn)
       edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });

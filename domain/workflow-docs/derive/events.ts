@@ -1,0 +1,104 @@
+// Headings are worded in endless ways, and steps in few. So a list is judged by its own lines.
+import { fieldOf, labelOf, tellerOf } from '../prd/labels.js';
+import { masked, sentencesOf } from '../prd/sentences.js';
+
+/** Something that happens, something that holds or is wanted, or words that the rules cannot read. */
+export type Reading = 'event' | 'statement' | 'unknown';
+
+/** What happens while a product runs. Verbs of building it, or of wishing for it, are not here. */
+const VERBS = `accept acquire analyze analyse answer appear append apply approve arrive ask assemble
+  assign attach authenticate authorize begin book browse build calculate call capture charge check
+  choose classify click clone close collect commit compare complete compress compute confirm connect
+  continue convert copy create decide decrypt deduct deliver detect determine discover dispatch
+  download drag embed emit encrypt end enqueue enter evaluate execute exit extract fetch fill find
+  finish fire follow format forward generate get give go hand hit identify initialize insert invite
+  invoke issue join land launch leave listen load log look make mark match merge move navigate normalize
+  notify open parse paste pay persist pick place play poll post press proceed process produce prompt
+  publish pull push query queue rank reach read receive record redirect refresh register reject
+  release render repeat reply report request reserve resolve respond retrieve retry return review run
+  save scan score see select send set share show sign spawn split start stop store submit swipe take
+  tap transcribe transform trigger type update upload validate verify visit wait walk watch write`
+  .split(/\s+/)
+  .map((verb) => verb.replace(/[ey]$/, ''))
+  .join('|');
+const ORDER = new RegExp(`^(?:re-?)?(?:${VERBS})[ey]?(?:,| [^&])`, 'i');
+const TOLD = new RegExp(
+  `^(?:[^\\s,]+ ){0,4}?(?:will (?:${VERBS})[ey]?|(?:${VERBS})i?e?s)(?:,| \\S)`,
+  'i',
+);
+const PASSIVE = new RegExp(
+  `^(?:[^\\s,]+ ){0,4}?(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid)(?! (?:[a-z]+s|[a-z]+ion)$)\\b`,
+  'i',
+);
+/** Any other verb shows itself by the article of its object, as in "Fold each event". */
+const WITH_OBJECT =
+  /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
+const ACTOR =
+  /^(?:(?:the|an?|el|la|os?|le|der|die|das|il) |l['’])?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? [a-z]+[^isu\W]s\b|(?:i|we|you|they|users) |(?:usu[aá]ri[oa]|cliente|sistema|utilisateur|système|(?:be)?nutzer|utente|użytkownik|pengguna|sistem|kullanıcı|người dùng|hệ thống|пользователь|система|бот) )|^(?:用户|用戶|使用者|系统|系統|ユーザー[がは]|システム[がは]|사용자[가는]|시스템[이은])/iu;
+/** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
+const OTHER_VERBS =
+  /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
+
+const HOLDS =
+  /^(?:no|only|(?:implement|support|provide|enable|allow|ensure|keep|improve|reduce|extend|migrate|define|integrate|ship|consider)) |^(?:[^\s,]+ ){0,5}?(?:must|shall|should|can|cannot|may|never|always|not|\w+n['’]t|has|have|wants?|needs?|supports?|includes?|contains|provides|allows|requires|remains?|stays?|(?:is|are)(?! (?:\w+ly |then )?(?:\w+ed|sent|shown|written|taken|paid)\b))\b/i;
+const OTHER_HOLDS =
+  /(?<!\p{L})(?:deben?|puede|podrá|devem?|deverá|pode|doit|peut|muss|soll|kann|può|musi|może|harus|dapat|bisa|phải|có thể|долж\p{L}+|может)(?!\p{L})|必须|必須|支持|支援|可以|不得|できる|해야|수 있|지원/iu;
+
+const OPENER =
+  /^(?:(?:and )?then|next|first|second|third|finally|lastly|afterwards?|after that|luego|después|depois|em seguida|puis|ensuite|enfin|dann|danach|затем|lalu|kemudian)[, ]+(?!time\b)|^(?:首先|然后|然後|接着|随后|最后|まず|次に|最後に|먼저|그 ?다음|마지막으로)/iu;
+const MOMENT = /^(?:if|when(?:ever)?|(?:up)?on|after|once|for each|in case)\b[^,:→]*(?:[,:→] ?|$)/i;
+
+/** It opens with a word such as "then", which ties it to the line before. */
+export function saysOrder(text: string): boolean {
+  return OPENER.test(text);
+}
+
+function opensWithCase(text: string): boolean {
+  return MOMENT.test(text);
+}
+
+export function namesActor(text: string): boolean {
+  return ACTOR.test(text.replace(OPENER, '').replace(MOMENT, ''));
+}
+
+function readClause(text: string): Reading {
+  const clause = masked(text)
+    .replace(/^[^\p{L}\p{N}_]+/u, '')
+    .replace(OPENER, '')
+    .replace(MOMENT, '')
+    .replace(/^(?:optional|automatical|manual|immediate)ly /i, '');
+  if (HOLDS.test(clause) || OTHER_HOLDS.test(clause)) return 'statement';
+  const happens = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS].some((form) =>
+    form.test(clause),
+  );
+  return happens ? 'event' : 'unknown';
+}
+
+export function readingOf(text: string): Reading {
+  if (tellerOf(text) || labelOf(text) || /^given\b|[?？]$/i.test(text)) return 'statement';
+  const [sentence = ''] = sentencesOf(text);
+  const field = opensWithCase(sentence) ? undefined : fieldOf(sentence);
+  if (!field) return readClause(sentence);
+  // "Search: filters the list" describes a thing. A step has a verb in its name, or says who acts.
+  const reading = readClause(namesActor(field.value) ? field.value : field.name);
+  return reading === 'unknown' && readClause(field.value) === 'statement' ? 'statement' : reading;
+}
+
+export function share<Item>(items: Item[], test: (item: Item) => unknown): number {
+  return items.filter(test).length / items.length;
+}
+
+/** Most lines are events, and next to none says how things are or should be. */
+export function tellsEvents(texts: string[], least = 0.5): boolean {
+  const readings = texts.map(readingOf);
+  const openings = new Set(texts.map((text) => text.toLowerCase().split(' ')[0]));
+  // Lines that all open alike, or each with its own case, stand side by side.
+  const areParallel =
+    texts.every(opensWithCase) ||
+    (openings.size === 1 && !/^(?:the|an?) /i.test(texts[0] ?? '') && !namesActor(texts[0] ?? ''));
+  return (
+    !areParallel &&
+    share(readings, (reading) => reading === 'event') >= least &&
+    share(readings, (reading) => reading === 'statement') <= 0.25
+  );
+}

@@ -1,0 +1,41 @@
+import { contextOf, lineage, type Block } from '../prd/outline.js';
+
+/** What the titles above a block allow: they name a flow, rule one out, or leave it to the lines. */
+export type Place = 'named' | 'barred' | 'free';
+
+/** A list right under such words is one of things, even among flows. */
+const THINGS =
+  /\b(?:ways|options|types|kinds|methods|modes|models|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|can|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
+/** Steps under such words are the team's work, or what is wrong today. */
+const TEAM_WORK =
+  /\b(?:plan(?:ning|o)?|(?:ph|f)ases? \d|sprint|week \d|roadmap|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|to build|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?)\W*$|计划|规划|实现要点|测试|계획|計画/i;
+
+/** A line that leads in to what happens at some moment, or says that what follows is in order. */
+const LEADS_IN =
+  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|step[ -]by[ -]step|\d[ -]step|wizard|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
+
+export function leadsIn({ text }: Block): boolean {
+  return LEADS_IN.test(text.slice(-200));
+}
+
+export function isTeamWork(home: Block): boolean {
+  // The document's title names the product, whatever words it has.
+  return lineage(home).some(
+    ({ kind, level, text, isTitle }) =>
+      isTitle && (kind !== 'heading' || level > 1) && TEAM_WORK.test(text.slice(-80)),
+  );
+}
+
+export function placeOf(home: Block): Place {
+  const context = contextOf(home);
+  if (THINGS.test(home.text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(home.text))
+    return 'barred';
+  if (context === 'flow') return 'named';
+  const isBarred =
+    ['criteria', 'goals', 'personas', 'constraints', 'preconditions', 'postconditions'].includes(
+      context ?? '',
+    ) ||
+    ['requirements', 'features', 'exceptions', 'alternatives'].includes(home.role ?? '') ||
+    isTeamWork(home);
+  return isBarred ? 'barred' : 'free';
+}

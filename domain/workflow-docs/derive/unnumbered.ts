@@ -1,0 +1,82 @@
+// Bullets and sentences have no numbers to give an order, so their words must show one.
+import { fieldOf } from '../prd/labels.js';
+import type { Block } from '../prd/outline.js';
+import type { Role } from '../prd/roles.js';
+import { sentencesOf, splitAll } from '../prd/sentences.js';
+import { SYSTEM } from '../process.js';
+import { chainsIn } from './chains.js';
+import { namesActor, saysOrder, share, tellsEvents } from './events.js';
+import type { Found } from './found.js';
+import { namesSeveral } from './numbered.js';
+import type { Parties } from './parties.js';
+import { isTeamWork, placeOf } from './places.js';
+
+const FEWEST_STEPS = 3;
+const PARTS = new Set<Role | undefined>([
+  'aside',
+  'goals',
+  'preconditions',
+  'postconditions',
+  'exceptions',
+  'alternatives',
+]);
+const THEN = /[,;] (?:and )?(?=then |finally )|[，；](?=然后|然後|接着|随后|最后)/;
+const INLINE_NUMBER = /(?:^|(?<=\s))\(?\d\) |[①-⑨] ?/g;
+
+function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
+  const place = placeOf(home);
+  if (place === 'barred' || isTeamWork(home) || texts.length < FEWEST_STEPS) return false;
+  if (texts.filter(saysOrder).length > (place === 'named' ? 0 : 1)) return tellsEvents(texts);
+  const actors = texts.map((text) => parties.actorOf(text));
+  // Someone acts, and another answers.
+  const isExchange =
+    ![null, SYSTEM].includes(actors[0] ?? null) &&
+    share(actors, Boolean) >= 0.6 &&
+    new Set(actors.filter(Boolean)).size > 1;
+  if (place === 'free') return isExchange && tellsEvents(texts, 0.75);
+  // A list of flows has a name before each, where a list of steps says what happens.
+  const isStory = namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5;
+  const isOneFlow =
+    home.role === 'flow' ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
+  return (isOneFlow || isExchange) && tellsEvents(texts, isStory ? 0.3 : 0.6);
+}
+
+/** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */
+export function bulletRun(home: Block, parties: Parties): Block[] {
+  const own = home.children.filter(({ role, isTitle }) => !isTitle && !PARTS.has(role));
+  const items = own.filter(({ kind }) => kind === 'item');
+  const isShort = ({ kind, text }: Block): boolean =>
+    kind === 'text' && sentencesOf(text).length < FEWEST_STEPS;
+  const bullets = items.length === 0 && home.role === 'flow' && own.every(isShort) ? own : items;
+  const start = own.indexOf(bullets[0] ?? home);
+  const isOneList = bullets.every(
+    (bullet, index) =>
+      own[start + index] === bullet && bullet.number === undefined && !bullet.isTask,
+  );
+  const texts = bullets.map(({ text }) => text);
+  const holdsFlows = share(bullets, (bullet) => chainsIn(bullet).length) >= 0.5;
+  // What stands under an item describes it, unless the item names a flow.
+  const isTitled = home.isTitle || home.role === 'flow';
+  return isTitled && isOneList && !holdsFlows && isOrdered(texts, home, parties) ? bullets : [];
+}
+
+/** A paragraph that tells a flow, by its sentences or by numbers such as "(1)" within it. */
+export function proseFlow(block: Block, parties: Parties): Found | undefined {
+  const { kind, text, line, isTitle, role, parent: home = block } = block;
+  if (isTitle || (kind !== 'text' && kind !== 'item') || chainsIn(block).length > 0)
+    return undefined;
+  const field = role === 'flow' || block.lead ? fieldOf(text) : undefined;
+  const told = field?.value ?? text;
+  const numbered = told.split(INLINE_NUMBER).slice(1);
+  const isNumbered = numbered.length >= FEWEST_STEPS;
+  const texts = isNumbered
+    ? numbered.map((part) => part.replace(/[,;]? (?:and |then )*$/, ''))
+    : sentencesOf(told).flatMap((sentence) => splitAll(sentence, THEN));
+  const around = role ? block : home;
+  const isFlow = isNumbered
+    ? placeOf(around) !== 'barred' && !/\bor \(?\d\)/.test(told) && tellsEvents(texts)
+    : isOrdered(texts, around, parties);
+  if (!isFlow) return undefined;
+  const steps = texts.map((step, index) => ({ number: index + 1, text: step, line, details: [] }));
+  return { home, name: field?.name, steps, doubt: isNumbered ? 'unnamed' : 'unnumbered' };
+}
