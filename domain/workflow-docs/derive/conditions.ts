@@ -24,7 +24,7 @@ const FAILURE =
 const TURNS_AWAY =
   /\b(?:no|none|nobody|not|cancel\w*|abandon\w*|skips?|again|retry|redirect\w*|back|returns?|instead|blocks?|locked)\b|n't\b/i;
 const SUCCESS =
-  /\b(?:valid|correct|succe\w+|approve[sd]|^approval|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
+  /\b(?:valid|correct|succe\w+|approve[sd]|^approval|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|green|ok|yes)$/i;
 const NO_FAILURE = new RegExp(
   String.raw`(?:\b(?:no|not|without)|n't) (?:\w+ )?${FAILURE.source}`,
   'i',

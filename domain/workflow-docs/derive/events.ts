@@ -6,18 +6,24 @@ import { masked, sentencesOf } from '../prd/sentences.js';
 export type Reading = 'event' | 'statement' | 'unknown';
 
 /** What happens while a product runs. Verbs of building it, or of wishing for it, are not here. */
-const VERBS = `accept acquire analyze analyse answer appear append apply approve arrive ask assemble
-  assign attach authenticate authorize begin book browse build calculate call capture charge check
-  choose classify click clone close collect commit compare complete compress compute confirm connect
-  continue convert copy create decide decrypt deduct deliver detect determine discover dispatch
-  download drag embed emit encrypt end enqueue enter evaluate execute exit extract fetch fill find
-  finish fire follow format forward generate get give go hand hit identify initialize insert invite
-  invoke issue join land launch leave listen load log look make mark match merge move navigate normalize
-  notify open parse paste pay persist pick place play poll post press proceed process produce prompt
-  publish pull push query queue rank reach read receive record redirect refresh register reject
-  release render repeat reply report request reserve resolve respond retrieve retry return review run
-  save scan score see select send set share show sign spawn split start stop store submit swipe take
-  tap transcribe transform trigger type update upload validate verify visit wait walk watch write`
+const VERBS = `abort accept acquire aggregate analyse analyze answer appear append apply approve
+  arrive ask assemble assign attach authenticate authorize begin block book browse
+  build calculate call cancel capture charge check choose claim classify clear click
+  clone close collect commit compare complete compress compute confirm connect
+  continue convert copy create decide decode decrypt deduct deliver deploy detect
+  determine discover dispatch display download drag embed emit encode encrypt end
+  enqueue enter escalate evaluate exchange execute exit extract fetch fill find finish
+  fire follow format forward generate get give go grant hand hash hit identify import
+  increment initialize insert install invite invoke issue join land launch leave
+  listen load lock log look make mark match merge move navigate normalize notify
+  obtain open order parse pass paste pause pay persist pick place play poll post
+  prepare press print proceed process produce prompt publish pull push put query queue
+  raise rank reach read receive record redirect refresh register reject release render
+  repeat reply report request reserve resolve respond restore resume retrieve retry
+  return review route run save scan schedule score see select send set share show sign
+  skip sort spawn split start stop store submit swipe sync take tap transcribe
+  transfer transform transition trigger type unlock update upload validate verify
+  visit wait walk watch write`
   .split(/\s+/)
   .map((verb) => verb.replace(/[ey]$/, ''))
   .join('|');
@@ -27,7 +33,7 @@ const TOLD = new RegExp(
   'i',
 );
 const PASSIVE = new RegExp(
-  `^(?:[^\\s,]+ ){0,4}?(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid)(?! (?:[a-z]+s|[a-z]+ion)$)\\b`,
+  `^(?:[^\\s,]+ ){0,4}?(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid|bound|built|made|given)(?! (?:[a-z]+s|[a-z]+ion)$)\\b`,
   'i',
 );
 /** Any other verb shows itself by the article of its object, as in "Fold each event". */
@@ -40,7 +46,7 @@ const OTHER_VERBS =
   /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
 
 const HOLDS =
-  /^(?:no|only|(?:implement|support|provide|enable|allow|ensure|keep|improve|reduce|extend|migrate|define|integrate|ship|consider)) |^(?:[^\s,]+ ){0,5}?(?:must|shall|should|can|cannot|may|never|always|not|\w+n['’]t|has|have|wants?|needs?|supports?|includes?|contains|provides|allows|requires|remains?|stays?|(?:is|are)(?! (?:\w+ly |then )?(?:\w+ed|sent|shown|written|taken|paid)\b))\b/i;
+  /^(?:no|only|(?:implement|support|provide|enable|allow|ensure|keep|improve|reduce|extend|replace|uses|migrate|define|integrate|ship|consider)) |^(?:[^\s,]+ ){0,5}?(?:must|shall|should|can|cannot|may|never|always|not|\w+n['’]t|has|have|wants?|needs?|supports?|includes?|contains|provides|allows|requires|remains?|stays?|(?:is|are)(?! (?:\w+ly |then )?(?:\w+ed|sent|shown|written|taken|paid|bound|built|made|given)\b))\b/i;
 const OTHER_HOLDS =
   /(?<!\p{L})(?:deben?|puede|podrá|devem?|deverá|pode|doit|peut|muss|soll|kann|può|musi|może|harus|dapat|bisa|phải|có thể|долж\p{L}+|может)(?!\p{L})|必须|必須|支持|支援|可以|不得|できる|해야|수 있|지원/iu;
 
@@ -48,9 +54,12 @@ const OPENER =
   /^(?:(?:and )?then|next|first|second|third|finally|lastly|afterwards?|after that|luego|después|depois|em seguida|puis|ensuite|enfin|dann|danach|затем|lalu|kemudian)[, ]+(?!time\b)|^(?:首先|然后|然後|接着|随后|最后|まず|次に|最後に|먼저|그 ?다음|마지막으로)/iu;
 const MOMENT = /^(?:if|when(?:ever)?|(?:up)?on|after|once|for each|in case)\b[^,:→]*(?:[,:→] ?|$)/i;
 
-/** It opens with a word such as "then", which ties it to the line before. */
+/** A word such as "then" ties it to the lines around it. */
 export function saysOrder(text: string): boolean {
-  return OPENER.test(text);
+  return (
+    OPENER.test(text) ||
+    /^(?:\S+ ){1,3}(?:first|then|finally) [a-z]+s\b/.test(text.replace(MOMENT, ''))
+  );
 }
 
 function opensWithCase(text: string): boolean {
@@ -66,6 +75,7 @@ function readClause(text: string): Reading {
     .replace(/^[^\p{L}\p{N}_]+/u, '')
     .replace(OPENER, '')
     .replace(MOMENT, '')
+    .replace(/ (?:if|unless|when|that|which) .*/, ' …')
     .replace(/^(?:optional|automatical|manual|immediate)ly /i, '');
   if (HOLDS.test(clause) || OTHER_HOLDS.test(clause)) return 'statement';
   const happens = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS].some((form) =>
@@ -99,6 +109,7 @@ export function tellsEvents(texts: string[], least = 0.5): boolean {
   return (
     !areParallel &&
     share(readings, (reading) => reading === 'event') >= least &&
-    share(readings, (reading) => reading === 'statement') <= 0.25
+    share(readings, (reading) => reading === 'statement') <
+      (namesActor(texts[0] ?? '') ? 0.3 : 0.25)
   );
 }

@@ -11,11 +11,12 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found } from './found.js';
-import { isBranching, isFlow, numberedRuns, ONE_FLOW, stepsOf } from './numbered.js';
+import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
 import type { Parties } from './parties.js';
 import { placeOf } from './places.js';
 import { bulletRun, proseFlow } from './unnumbered.js';
 
+const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 
 function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
@@ -48,9 +49,7 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   // Among pictures of the system, only a drawing with no boxes is one of steps.
   const isPlain = contextOf(home) === 'design' && !isArt && /↓[^]*↓[^]*↓/.test(source);
   // A drawing may carry its own title.
-  const isTitled = children
-    .slice(0, 2)
-    .some(({ text }) => ONE_FLOW.test(text.replace(/^[^\p{L}]+/u, '')));
+  const isTitled = children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text));
   const isOrdered =
     contextOf(home) === 'flow' ||
     isTitled ||

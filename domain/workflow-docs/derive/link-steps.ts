@@ -85,6 +85,8 @@ function answerAlike(
   if (!a || !b || one?.plain || other?.plain || a.condition === OTHERWISE) return false;
   if (b.condition === OTHERWISE || (isSuccess(a) && turnsAway(b)) || (turnsAway(a) && isSuccess(b)))
     return true;
+  // "If large" and "If small" leave out the subject that they share.
+  if ([a, b].every(({ condition }) => /^[a-z_]+$/i.test(condition))) return true;
   const words = keywordsOf(a.condition);
   const isShared = [...keywordsOf(b.condition)].some((word) => words.has(word));
   return isShared && parties.actorOf(a.condition) === null;

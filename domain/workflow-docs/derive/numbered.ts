@@ -13,7 +13,7 @@ const NUMBERED_HEADING = /^\d+\. /;
 const NUMBER_COLUMN = /^(#|no\.?|steps?( #| no\.?)?|paso|passo|étape|schritt|步骤|단계|순서)$/;
 const SEVERAL_CASES =
   /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用|测试)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
-export const ONE_FLOW = /(?:flow|journey|process|loop)[^\w(]*(?:\([^()]*\)\W*)?$/i;
+const ONE_FLOW = /(?:flow|journey|process)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 const SEVERAL_FLOWS = /(?:flows|journeys|processes|场景|senaryolar.*)[^\w(]*(?:\([^()]*\)\W*)?$/i;
 
 function isChapter({ kind, text }: Block): boolean {

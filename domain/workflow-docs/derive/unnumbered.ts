@@ -38,7 +38,10 @@ function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
   const isStory = namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5;
   const isOneFlow =
     home.role === 'flow' ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
-  return (isOneFlow || isExchange) && tellsEvents(texts, isStory ? 0.3 : 0.6);
+  return (
+    (isOneFlow || isExchange) &&
+    tellsEvents(texts, isStory ? 0.3 : home.role === 'flow' ? 0.5 : 0.75)
+  );
 }
 
 /** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */
