@@ -3,7 +3,7 @@ import type { Check, Fault } from './fault.js';
 import { quoteOf, type Part } from './page.js';
 
 const NUMBERED =
-  /(?:\b(?:see|in|under|per|to|from|by) (?:also )?|\()(?:section |§ ?)(\d+(?:\.\d+)*)(?!\.?\d| (?:of|in)\b)/gi;
+  /(?:\b(?:see|in|under|per|to|from|by) (?:also )?|\(|^|(?<=\. ))(?:section |§ ?)(\d+(?:\.\d+)*)(?!\.?\d|:| (?:of|in)\b)/gi;
 const APPENDIX = /\b(?:[Ss]ee|in|to) Appendix ([A-Z]|\d)\b(?! (?:of|in)\b)/g;
 const TITLE = String.raw`(?:["“]([^"“”]{3,50})["”]|(\p{Lu}[\p{L}-]+(?: [\p{L}&-]+){0,3}?))`;
 const NAMED = new RegExp(
@@ -12,6 +12,7 @@ const NAMED = new RegExp(
 );
 const OTHER_DOCUMENT =
   /\.md\b|\b(?:RFC|ADR|spec|specification|act|standard|guide|docs|documentation|README|manual)\b/i;
+const TOLD_IN = /\b(?:explained|described|discussed|covered|detailed|outlined|noted) $/i;
 const MOST_READ = 100;
 
 function fault(what: string, part: Part, words: string, blocking: boolean): Fault {
@@ -61,10 +62,11 @@ export const unknownSections: Check = ({ parts }) => {
       )
       .map(({ part, words, name }) => fault(`Appendix ${name}`, part, words, false)),
     ...found(NAMED)
-      // A screen has sections too, so it takes "see", "above" or "below".
+      // A screen has sections too, so it takes "see", "explained in", "above" or "below".
       .filter(
         ({ part, words }) =>
           /^see/i.test(words) ||
+          TOLD_IN.test(part.prose.split(words)[0] ?? '') ||
           [' above', ' below'].some((way) => part.prose.includes(words + way)),
       )
       .filter(({ name }) => !keywords.some((title) => likeness(title, keywordsOf(name)) > 0.5))

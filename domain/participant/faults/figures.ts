@@ -1,11 +1,13 @@
+import { keywordsOf } from '../../workflow-docs/derive/words.js';
 import type { Check, Fault } from './fault.js';
-import { isUnder, quoteOf } from './page.js';
+import { isUnder, quoteOf, type Part } from './page.js';
 import { figuresIn, type Figure } from './stated-figures.js';
 
 /** Figures here are of another time or another plan. */
 const OTHER_WORLD =
   /\b(?:alternatives?|options?|(?<!goals (?:and|&) )background|problem|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|scenarios?|competit\w+|benchmarks?|(?:month|week|year) \d)\b/i;
 const MOST_FIGURES = 500;
+const MOST_COMPARED = 3;
 
 /** Figures further apart than this are seldom of one thing. */
 const WIDEST_RATIO = 15;
@@ -18,43 +20,66 @@ function differ(one: Figure, other: Figure): boolean {
   return ratio > (one.measure === 'share' ? 1 : 1.03) && ratio <= WIDEST_RATIO;
 }
 
-/** Whether the two clauses say enough of the same to be about one thing. */
-function areOfOneThing(one: Figure, other: Figure): boolean {
-  const shared = [...one.words.keys()].filter((word) => other.words.has(word));
-  const [fewer = 0, more = 0] = [one, other]
-    .map(({ words }) => words.size - shared.length)
-    .sort((a, b) => a - b);
-  // An access token is not a refresh token.
-  const qualifiers = shared.map(
-    (word) =>
-      [one, other].filter(({ words }) => words.get(word) && !shared.includes(words.get(word) ?? ''))
-        .length,
-  );
-  if (shared.length === 0 || (qualifiers.includes(2) && shared.length < 4)) return false;
-  const [a, b] = [one.part, other.part];
-  // The rows of one table differ on purpose, as do like lines in the subsections of one section.
-  const areRows = a.kind === 'row' && b.kind === 'row';
-  const areInOneSection = a.headings.join() === b.headings.join();
-  const areInOneChapter = a.belowTitle.length > 0 && a.belowTitle[0] === b.belowTitle[0];
-  const areAlike = areRows || (more === 0 && a.kind === b.kind);
-  if (areInOneSection ? areRows : areAlike && (areInOneChapter || a.section === b.section))
-    return false;
-  const areSiblings = a.section === b.section && a.kind !== 'paragraph' && a.kind === b.kind;
-  const areCousins =
-    a.section !== b.section && a.headings.length > 2 && a.headings.at(-2) === b.headings.at(-2);
-  const isSameRole = one.role !== '' && one.role === other.role;
-  if (areSiblings && (fewer > 0 || shared.length < 2 || !isSameRole || one.role === 'amount'))
-    return false;
-  const isRestated = shared.length === 2 && fewer === 0 && more > 0;
-  if (areCousins && (one.role === 'amount' || (shared.length < 3 && !isRestated))) return false;
+/** The places stand side by side, as rows and like items do, so their figures differ on purpose. */
+function areSideBySide({ part: a, words }: Figure, { part: b, words: others }: Figure): boolean {
+  const areListed = a.kind === b.kind && a.kind !== 'paragraph';
+  if (a.headings.join() === b.headings.join()) return a === b || areListed;
+  const areWordedAlike =
+    a.kind === b.kind && [...words.keys()].join() === [...others.keys()].join();
+  const areInOneChapter = a.belowTitle.length > 1 && a.belowTitle[0] === b.belowTitle[0];
+  return (areListed || areWordedAlike) && (areInOneChapter || a.section === b.section);
+}
+
+function sharedBy(one: Figure, other: Figure): string[] {
+  return [...one.words.keys()].filter((word) => other.words.has(word));
+}
+
+/** Each names its own kind of the thing: an access token is not a refresh token. */
+function areOfTwoKinds(one: Figure, other: Figure): boolean {
+  const shared = sharedBy(one, other);
+  const ownKind = ({ words }: Figure, word: string): boolean =>
+    Boolean(words.get(word)) && !shared.includes(words.get(word) ?? '');
   const roles = [one.role, other.role];
-  if (!isSameRole && !roles.includes('') && (shared.length < 3 || roles.includes('rate')))
-    return false;
-  if (shared.length === 1)
-    return isSameRole && more <= 2 && (fewer === 0 || (more === 1 && !qualifiers.includes(1)));
   return (
-    fewer <= (shared.length - (isSameRole ? 0 : 1)) / 2 + (shared.length > 2 ? 0.5 : 0) &&
-    more <= shared.length + 4
+    shared.some((word) => ownKind(one, word) && ownKind(other, word)) ||
+    (one.name !== other.name && one.name !== '' && other.name !== '') ||
+    (roles.includes('least') && roles.includes('limit')) ||
+    (one.role !== other.role && !roles.includes('') && shared.length < 3)
+  );
+}
+
+/** From 0 to 1: how much of the shorter clause the other repeats, its rare words counting most. */
+function likenessOf(one: Figure, other: Figure, weightOf: (word: string) => number): number {
+  const total = (words: Iterable<string>): number =>
+    [...words].reduce((sum, word) => sum + weightOf(word), 0);
+  const shared = total(sharedBy(one, other));
+  const [less = 0, more = 0] = [total(one.words.keys()), total(other.words.keys())].sort(
+    (a, b) => a - b,
+  );
+  return shared / (less * 0.75 + more * 0.25 || 1);
+}
+
+/** A word that few parts of the document use says more about what a figure is of. */
+function weightsIn(parts: Part[]): (word: string) => number {
+  const counts = new Map<string, number>();
+  for (const word of parts.flatMap(({ current }) => [...keywordsOf(current)]))
+    counts.set(word, (counts.get(word) ?? 0) + 1);
+  return (word) => Math.log(2 + parts.length / (counts.get(word) ?? 1));
+}
+
+/** Chance agreement grows with the number of like figures, and between terse lines of lists. */
+function likenessNeeded(one: Figure, other: Figure, peers: Figure[]): number {
+  const areListed = [one, other].every(({ part }) => part.kind === 'item' || part.kind === 'row');
+  return 0.17 + 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
+}
+
+/** The words fit a third value too, or the earlier place gives both values itself. */
+function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean {
+  const shared = sharedBy(earlier, figure);
+  return peers.some((peer) =>
+    differ(peer, figure)
+      ? differ(peer, earlier) && shared.every((word) => peer.words.has(word))
+      : peer.part === earlier.part,
   );
 }
 
@@ -62,20 +87,26 @@ export const conflictingFigures: Check = ({ parts, text }) => {
   // In another language, the small words would count as what two clauses share.
   if ((text.match(FOREIGN)?.length ?? 0) > (text.match(ENGLISH)?.length ?? 0)) return [];
   const figures = parts
-    .filter((part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD))
+    .filter((part) => !part.isQuoted && !isUnder(part, OTHER_WORLD))
     .flatMap(figuresIn)
     .slice(0, MOST_FIGURES);
+  const weightOf = weightsIn(parts);
   const faults = new Map<string, Fault>();
   for (const [index, figure] of figures.entries()) {
+    const peers = figures.filter((other) => other !== figure && other.measure === figure.measure);
     const earlier = figures
       .slice(0, index)
+      .filter((other) => other.measure === figure.measure && differ(other, figure))
+      .map((other) => ({ other, likeness: likenessOf(other, figure, weightOf) }))
+      .filter(({ other, likeness }) => likeness >= likenessNeeded(other, figure, peers))
+      .sort((a, b) => b.likeness - a.likeness)
+      .slice(0, MOST_COMPARED)
       .find(
-        (other) =>
-          other.measure === figure.measure &&
-          other.part !== figure.part &&
-          differ(other, figure) &&
-          areOfOneThing(other, figure),
-      );
+        ({ other }) =>
+          !areSideBySide(other, figure) &&
+          !areOfTwoKinds(other, figure) &&
+          !isExplained(other, figure, peers),
+      )?.other;
     if (!earlier) continue;
     faults.set([earlier.value, figure.value].sort().join(), {
       topic: 'Two figures',

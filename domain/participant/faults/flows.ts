@@ -1,6 +1,8 @@
 import { hasCode } from '../../errors.js';
+import { isSuccess, turnsAway } from '../../workflow-docs/derive/conditions.js';
 import { deriveProcess } from '../../workflow-docs/derive/derive-process.js';
-import type { Workflow } from '../../workflow-docs/process.js';
+import { branchesOf } from '../../workflow-docs/graph.js';
+import type { Branch, Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
 import type { Check, Fault } from './fault.js';
 import { openDecisions } from './open-decisions.js';
@@ -12,6 +14,7 @@ const SAYS_ENOUGH =
   /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
 /** A longer step is an explanation, which may well say how it goes on. */
 const LONGEST_STEP = 180;
+const INSTRUCTION = /^(?!(?:the|an?|it|they) )\S+ (?![a-z]+s\b)/i;
 const MOST_ASKED = 3;
 const CONDITION = /\b(?:if|when|unless|on|in case|should)\b|\?|^[^:]{1,40}:|^\d+[a-z]/i;
 
@@ -22,6 +25,11 @@ function workflowsOf(prd: string): Workflow[] {
     if (hasCode(error, 'limit_exceeded')) return [];
     throw error;
   }
+}
+
+/** After "If it is enabled, encrypt it", a reader of instructions goes on with the next one. */
+function isOptionalWork(branch: Branch): boolean {
+  return INSTRUCTION.test(branch.text) && !isSuccess(branch) && !turnsAway(branch);
 }
 
 /** The branches within a flow's steps. A table of edge cases is not expected to say more. */
@@ -35,6 +43,7 @@ function openSteps({ text, parts }: Page): Fault[] {
           ? quoteOf(part)
           : { text: lines[line - 1]?.trim() ?? '', section: part?.section, line };
       return isTied &&
+        !branchesOf(workflow).some((branch) => branch.line === line && isOptionalWork(branch)) &&
         place.text.length <= LONGEST_STEP &&
         CONDITION.test(place.text) &&
         !SAYS_ENOUGH.test(place.text)
@@ -58,8 +67,12 @@ function openSteps({ text, parts }: Page): Fault[] {
 }
 
 export const openFlows: Check = (page) => {
-  const inFlows = openSteps(page);
-  const asked = new Set(inFlows.flatMap(({ places }) => places.map(({ line }) => line)));
-  const inLists = openInLists(page).filter(({ places }) => !asked.has(places[0]?.line));
+  const inLists = openInLists(page);
+  const asked = inLists.flatMap(({ places }) => places.map(({ line = 0 }) => line));
+  // Conditions on neighbouring lines are answers to one question.
+  const inFlows = openSteps(page).filter(
+    ({ places }) =>
+      !places.some(({ line = 0 }) => asked.some((each) => Math.abs(each - line) <= 1)),
+  );
   return [...inFlows, ...inLists, ...page.parts.flatMap(openDecisions)];
 };

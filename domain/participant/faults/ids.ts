@@ -29,7 +29,8 @@ function unknownIds(parts: Part[], text: string): Fault[] {
     .split(/\r\n?|\n/)
     .flatMap(
       (line) =>
-        labelOf(line.replace(/[*_`]{2}|`|\[[ xX]\] /g, '').replace(/^[\s#>|*+-]+/, ''))?.id ?? [],
+        labelOf(line.replace(/[*_`]{2}|`|\[[ xX]\] /g, '').replace(/^[\s#>|*+-]+(?:ID:? )?/, ''))
+          ?.id ?? [],
     );
   const titled = parts
     .filter(({ kind }) => kind === 'heading')

@@ -10,6 +10,7 @@ const SAYS_WHAT_NEXT =
   /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead|fall|use|default|creat|next)/i;
 const CHECKS = /\b(?:checks?|verif(?:y|ies)|tests?|determines?) (?:whether|if)\b/i;
 const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
+const TRAILS_OFF = /(?::|,(?: then)? ?(?:\.{3}|…)|,? then| ?→)$/;
 const LONGEST_CONDITION = 120;
 
 /** Each numbered list, as its steps with what is nested in them. */
@@ -51,7 +52,7 @@ function openBranch(question: string | undefined, part: Part): Fault[] {
     : [];
 }
 
-/** A case that ends in a colon, with nothing under it. */
+/** A case that ends in a colon or trails off, with nothing under it. */
 function emptyCases(step: Part[]): Fault[] {
   return step.flatMap((part, index) => {
     const next = step[index + 1];
@@ -63,9 +64,10 @@ function emptyCases(step: Part[]): Fault[] {
     const branch = conditionalOf(
       statementsOf(part)
         .at(-1)
-        ?.replace(/^when /i, 'If ') ?? '',
+        ?.replace(/^when /i, 'If ')
+        .replace(TRAILS_OFF, ':') ?? '',
     );
-    if (!isLeaf || !part.text.endsWith(':') || branch?.text !== '') return [];
+    if (!isLeaf || !TRAILS_OFF.test(part.text) || branch?.text !== '') return [];
     return openBranch(
       `What happens in the case “${shorten(branch.condition, LONGEST_CONDITION)}”?`,
       part,

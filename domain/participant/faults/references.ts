@@ -1,7 +1,8 @@
 import type { Page, Part } from './page.js';
 
 /** After a possessive, as in "that team's ADR-3", the name is someone else's. */
-const DECISION_NAME = /(?<!['’]s )\b(?:ADR|RFC|KEP)[- ]?#?\d{1,5}\b/gi;
+const DECISION_NAME =
+  /(?<!['’]s )\b(?:(?:ADR|RFC|KEP)[- ]?|decision record |decision (?=0))#?\d{1,5}\b/gi;
 /** A file on a forge's site, which may be one of this repository's. */
 const FORGE_FILE =
   /^https?:\/\/[^?#]{1,200}?\/(?:blob|tree|src\/branch)\/[^/]+\/([^?#]+\.md)(?:[?#]|$)/;
@@ -43,7 +44,11 @@ export function referencesIn({ links, prose, text }: Part): Reference[] {
   const unlinked = (kind: Reference['kind'], found: string[] | null): Reference[] =>
     [...new Set(found)]
       .filter((words) => !links.some((link) => link.text.includes(words)))
-      .map((words) => ({ kind, key: kind === 'file' ? `file ${words}` : words, words }));
+      .map((words) => {
+        const key =
+          kind === 'file' ? `file ${words}` : words.replace(/^decision(?: record)?/i, 'ADR');
+        return { kind, key, words };
+      });
   return [
     ...linked,
     ...unlinked('name', prose.match(DECISION_NAME)),

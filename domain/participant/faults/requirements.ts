@@ -5,14 +5,14 @@ import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js
 /** Qualities of a product that have a usual measure, so that to demand one without it is a fault. */
 const MEASURABLE =
   'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|instant(?:aneous)?|performant|efficient|scalable|reliable|accurate|intuitive|(?:user|beginner)[ -]friendly|easy (?:for \\w+ )?to (?:use|learn|navigate|pick up|understand)|modest|cheap|seamless|smooth|delightful|highly available|lightweight|negligible|minimal|acceptable|reasonable|resilient|robust|(?<=kept )(?:low|small)|clear and \\w+';
-const QUALITY = `${MEASURABLE}|secure|stable|easy|simple|modern|clean|beautiful|pleasant|polished|flexible|maintainable|extensible|good|great|nice|low|small`;
+const QUALITY = `${MEASURABLE}|secure|stable|easy|simple|modern|clean|beautiful|pleasant|polished|flexible|maintainable|extensible|good|great|nice|low|small|helpful|useful|relevant|unobtrusive|adequate|sufficient|appropriate|attractive|appealing|engaging|enjoyable|convenient|straightforward|understandable|optimal|timely|painless|effortless|frictionless|powerful|meaningful|elegant|safe and \\w+`;
 const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at|on|in|when|as|during|regardless|across|so|with)\b)`;
 
 function vague(qualities: string): string {
   return [
     String.raw`\b(?:be|is|are|feels?|looks?|remains?|stays?|kept) (?:\w+ly |very |as )?(?:${qualities})${ENDS}`,
     String.raw`\b(?:quickly|promptly|efficiently|seamlessly|smoothly|reliably|(?:load|respond|run|start|open|return|render)s? fast|(?:perform|scale|work)s? (?:well|adequately|acceptably)|in a timely (?:manner|fashion|way)|as (?:fast|quickly) as possible)${ENDS}`,
-    String.raw`\b(?:good|great|high|acceptable|reasonable|adequate|seamless|smooth|intuitive|minimal|low|negligible|fast|user[ -]friendly|(?:no|without) (?:\w+ )?(?:noticeable|significant|undue)) (?:performance|user experience|experience|UX|interface|(?:amount of |response |load )?times?|time ?frame|speed|availability|latency|overhead|downtime|delay|lag|slowdown|throughput|accuracy)\b`,
+    String.raw`\b(?:good|great|high|acceptable|reasonable|adequate|sufficient|excellent|optimal|seamless|smooth|intuitive|minimal|low|negligible|fast|user[ -]friendly|(?:no|without) (?:\w+ )?(?:noticeable|significant|undue|annoying|excessive|unnecessary)) (?:performance|user experience|experience|UX|interface|(?:amount of |response |load )?times?|time ?frame|speed|availability|latency|overhead|downtime|delays?|lag|slowdown|throughput|accuracy|security|reliability|quality|usability|capacity)\b`,
     String.raw`\b(?:handle|support|serve|scale to|cope with)s? (?:an? )?(?:very )?(?:large|high|heavy|huge|many|lots of|lot of) (?:numbers?|volumes?|amounts?|loads?|traffic|(?:concurrent )?users|data ?sets|files)\b`,
     String.raw`\bnot (?:(?:be|feel|become) (?:too \w+|slow|sluggish|laggy)|take too long|(?:noticeably|significantly) (?:slow|degrade|affect|impact|increase))`,
   ].join('|');
@@ -20,7 +20,7 @@ function vague(qualities: string): string {
 
 const VAGUE_ANYWHERE = new RegExp(vague(MEASURABLE), 'i');
 const VAGUE_REQUIREMENT = new RegExp(
-  String.raw`${vague(QUALITY)}|\b(?:gracefully|appropriately|as soon as possible)${ENDS}|^(?:${QUALITY})(?:$|[.,]| and (?:${QUALITY})\.?$)`,
+  String.raw`${vague(QUALITY)}|\b(?:gracefully|appropriately|properly|adequately|easily|as soon as possible)${ENDS}|^(?:${QUALITY})(?:$|[.,]| and (?:${QUALITY})\.?$)`,
   'i',
 );
 const DEMAND =

@@ -12,6 +12,8 @@ export interface Figure {
   role: string;
   /** The other words of its clause, which say what it is the figure of, each with the one before it. */
   words: Map<string, string>;
+  /** The file or symbol that its clause opens with. */
+  name: string;
   part: Part;
 }
 
@@ -27,6 +29,7 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
   [/^ki?b$/, 'size', 1],
   [/^mi?b$/, 'size', 1024],
   [/^gi?b$/, 'size', 1024 ** 2],
+  [/^ti?b$/, 'size', 1024 ** 3],
   [/^(%|percent)$/, 'share', 1],
   [/^(\$|usd|dollars?)$/, 'dollars', 1],
   [/^(€|eur|euros?)$/, 'euros', 1],
@@ -34,20 +37,19 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
 ];
 
 const THOUSANDS = new Map(Object.entries({ k: 1e3, m: 1e6, million: 1e6 }));
-const NUMBER_WORDS = 'two three four five six seven eight nine ten'.split(' ');
+const NUMBER_WORDS = 'two three four five six seven eight nine ten eleven twelve'.split(' ');
 const FIGURE = new RegExp(
-  String.raw`(?<![\w.,:/#–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?= ))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
+  String.raw`(?<![\w.,:/#–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
   'gi',
 );
 
 const ROLES = Object.entries({
+  least: /\b(?:at least|min(?:imum)? (?=\D))/i,
   rate: /\b(?:per|every|a) (?:second|minute|hour|day|month)\b|\b(?:per|every) \d|\/(?:s|sec|min|day|mo|month)\b/i,
   lifetime:
     /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|removed|period|trial|window)\b/i,
   limit:
-    /\b(?:max|maximum|limit(?:s|ed)?|up to|at (?:most|least)|min(?:imum)? (?=\D)|exceeds?|cap(?:ped)?|larger than)\b/i,
-  delay: /\b(?:within|under|latency|less than)\b|</i,
-  repeats: /\bretr(?:y|ies|ied)\b/i,
+    /\b(?:max|maximum|limit(?:s|ed)?|up to|at most|exceeds?|cap(?:ped)?|(?:larger|more|longer) than|within|under|latency|less than)\b|</i,
 });
 
 /** These say how a figure bounds something, not what it is the figure of. */
@@ -56,14 +58,18 @@ const BOUNDS = keywordsOf(
    limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
-   larger bigger smaller above below ms hour day week month year mb gb kb one two three length new run taken`,
+   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour day week month year mb gb kb one two three four five six seven eight nine ten length new run taken`,
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
   /^(?:ways|things|options|reasons|cases|parts|kinds|types|approaches|problems|issues|changes|points|steps|methods|examples|this|plus|across|always|unless|does|less|versus|as|is|was|has|its)$/;
 /** The figure is of another time, of one of several things, or part of a formula or an example. */
 const CONTRAST =
-  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|observed|I want|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|ago|tier \d|observed|I want|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+const CODE_NAME =
+  /\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}/;
+/** A figure in a message that the product shows is only a sample. */
+const SAMPLE_TEXT = /"\S[^"]*\d[^"]*"|“[^“”]*\d[^“”]*”/g;
 const LONGEST_SENTENCE = 500;
 /** How many words on each side of a figure are taken to say what it is of. */
 const REACH = 9;
@@ -79,7 +85,7 @@ function wordsIn(clause: string): Figure['words'] {
 }
 
 export function figuresIn(part: Part): Figure[] {
-  const clauses = sentencesOf(part.current)
+  const clauses = sentencesOf(part.current.replace(SAMPLE_TEXT, '…'))
     .filter((sentence) => sentence.length < LONGEST_SENTENCE && !CONTRAST.test(sentence))
     .flatMap((sentence) =>
       sentence
@@ -100,7 +106,9 @@ export function figuresIn(part: Part): Figure[] {
         const spelled = NUMBER_WORDS.indexOf(number.toLowerCase());
         const scale = currency ? THOUSANDS.get(noun.toLowerCase()) : undefined;
         const value =
-          (scale ?? 1) * factor * (spelled >= 0 ? spelled + 2 : Number(number.replaceAll(',', '')));
+          (scale ?? 1) *
+          factor *
+          (spelled >= 0 ? spelled + 2 : Number(number.replace(/[, ]/g, '')));
         const role =
           ROLES.find(([, cue]) => cue.test(clause))?.[0] ??
           (currency || /^(share|euros|dollars|pounds)$/.test(measure ?? '') ? 'amount' : '');
@@ -110,12 +118,14 @@ export function figuresIn(part: Part): Figure[] {
         const words = wordsIn(
           `${clause.slice(0, index)} \0 ${kept}${clause.slice(index + written.length)}`,
         );
-        return measure
+        // "It answers in 200 ms" does not say what does.
+        return measure && (words.size > 1 || !/^it\b/i.test(clause))
           ? {
               written: currency && scale === undefined ? currency + number : written,
               measure: from ? `${measure} range` : measure,
               value,
               role,
+              name: CODE_NAME.exec(clause)?.[0] ?? '',
               words,
               part,
             }

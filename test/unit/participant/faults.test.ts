@@ -94,6 +94,9 @@ const FAULTY = {
     'The trial lasts 14 days.\n\nNew members get a 30-day trial.',
     'A club can have at most 20 members.\n\nClubs are capped at 50 members.',
     'The reader waits `500ms` for the band.\n\nAt worst the reader waits 2s for the band.',
+    '- Towel deposit: $5\n\nAt $8, the deposit covers a lost towel.',
+    'The appeal period lasts 10 days.\n\nObjections come in the two-week appeal period.',
+    'The queue holds up to 1 000 swipes.\n\nOnce 500 swipes wait, the queue drops the oldest.',
     'There are three sizes:\n\n- Small\n- Large',
     'A repair of a door takes 2–4 days.\n\nEach door repair takes 2–9 days.',
     '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
@@ -105,6 +108,9 @@ const FAULTY = {
     flow('### Typical visit', 'When the account is overdrawn, the system shows a warning.'),
     flow('It works as follows:', 'If the check fails, an error is logged.'),
     flow('At the desk:', 'If the band cannot be read, the clerk waits.'),
+    flow('### Leaving', 'If the account is locked, ...'),
+    flow('### Hire', 'If the bag is larger than the locker, the clerk asks a colleague.'),
+    '### Hire flow\n\n- The clerk scans the band\n- If the band is valid, the door opens\n- The system prints a receipt',
     flow('### Leaving', 'If the account is locked:'),
     flow(
       'At the desk:',
@@ -115,10 +121,15 @@ const FAULTY = {
   ],
   'Superseded decision!': [
     'Fees are taken as defined in ADR 1.',
+    'Per decision record 1, the slot takes coins.',
+    'We replace the doors, and take fees according to ADR 1.',
     'Fees follow [the coins](https://example.org/pool/lockers/blob/main/adr/0001-coins.md).',
     'Fees are taken according to `0001-coins.md`.',
   ],
-  'Superseded decision': ['The slot stays (ADR-0001).'],
+  'Superseded decision': [
+    'The slot stays (ADR-0001).',
+    'As decided earlier in ADR 1, it takes coins.',
+  ],
   'Unsafe practice!': [
     'Passwords are stored in plain text.',
     'We keep each password in the database as plaintext.',
@@ -134,6 +145,10 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'A day pass lasts 8 hours.\n\nA night pass lasts 10 hours.',
+  'The screen says "Towel due in 2 days".\n\nA towel is due in 7 days.',
+  'A PIN has at least 4 digits.\n\nA PIN has at most 8 digits.',
+  flow('### Checkout flow', 'If receipts are enabled, load the paper.'),
   '- Proposed: 2030-01-02\n- Approved: TBD\n- Shipped in: TBD\n- Implementation PR: TBD',
   '| Event | Date |\n|---|---|\n| Merged | TBD |',
   '### Doors\n\nThe frame ends in a checksum of 8 bytes.\n\n### Bands\n\nThe frame ends in a checksum of 2 bytes.',
