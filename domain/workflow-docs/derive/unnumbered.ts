@@ -12,6 +12,7 @@ import type { Parties } from './parties.js';
 import { isTeamWork, placeOf } from './places.js';
 
 const FEWEST_STEPS = 3;
+const LONGEST_NAME = 8;
 const PARTS = new Set<Role | undefined>([
   'aside',
   'goals',
@@ -36,12 +37,10 @@ function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
   if (place === 'free') return isExchange && tellsEvents(texts, 0.75);
   // A list of flows has a name before each, where a list of steps says what happens.
   const isStory = namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5;
-  const isOneFlow =
-    home.role === 'flow' ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
-  return (
-    (isOneFlow || isExchange) &&
-    tellsEvents(texts, isStory ? 0.3 : home.role === 'flow' ? 0.5 : 0.75)
-  );
+  // A long lead-in may hold a word such as "process" in passing.
+  const isOwnName = home.role === 'flow' && home.text.split(' ').length <= LONGEST_NAME;
+  const isOneFlow = isOwnName ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
+  return (isOneFlow || isExchange) && tellsEvents(texts, isStory ? 0.3 : isOwnName ? 0.5 : 0.75);
 }
 
 /** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */

@@ -105,22 +105,31 @@ function errorHandling({ process }: Contents): string {
   );
 }
 
-/** One row for each requirement. A feature's name and workflows stand in its first. */
+/**
+ * One row for each requirement. A feature's name and workflows stand in its first. Features with
+ * nothing under them share one line.
+ */
 function coverage({ process }: Contents): string {
   const { features, workflows, requirements = [], unread = [] } = process;
   const texts = new Map(features.map(({ id }): [string, string[]] => [id, []]));
   const loose: string[] = [];
   for (const each of requirements) (texts.get(each.feature ?? '') ?? loose).push(cited(each));
+  const bare: string[] = [];
   const rows = features.flatMap(({ id, name }) => {
     const [first = '', ...others] = texts.get(id) ?? [];
     const drawn = namesOf(workflows.filter((workflow) => workflow.features.includes(id)));
     const title = escapeMarkdown(id === name ? name : `${id} ${name}`);
+    if (drawn === '' && first === '') {
+      bare.push(title);
+      return [];
+    }
     return [[title, drawn, first], ...others.map((text) => ['', '', text])];
   });
-  const title = rows.length > 0 ? '_Under no feature_' : '';
+  const title = features.length > 0 ? '_Under no feature_' : '';
   const others = loose.map((text, index) => [index === 0 ? title : '', '', text]);
   return paragraphs(
     table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
+    bare.length > 0 && `No flow or requirement was found under these features: ${bare.join(AND)}`,
     unread.length > 0 &&
       `These parts of the PRD are not covered here, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
   );

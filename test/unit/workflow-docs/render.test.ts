@@ -84,7 +84,9 @@ test('a thin PRD gets its features listed, and no diagram that it gives no groun
   const { files } = render(derive(STYLES.thin));
   expect(Object.keys(files)).toEqual(['workflow.md', 'workflow.mmd']);
   expect(files['workflow.mmd']).not.toContain('-->');
-  expect(section(files['workflow.md'], 'Coverage')).toContain('| Weather alerts |');
+  expect(section(files['workflow.md'], 'Coverage')).toContain(
+    'these features: Weather alerts · Shared baskets',
+  );
 });
 
 test("a model's steps are numbered along the happy path, then those that only a branch leads to", () => {
