@@ -1,6 +1,8 @@
 import { Context } from '@temporalio/activity';
-import { readExisting } from '../../adapters/store/store.js';
-import { readDocument } from '../../domain/document/read.js';
+import { readDocumentFiles } from '../../adapters/store/documents.js';
+import { fileNotFound } from '../../adapters/store/store.js';
+import { kindOfPath } from '../../domain/document/kinds.js';
+import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { findSection } from '../../domain/document/sections.js';
 import { unprocessable } from '../../domain/errors.js';
 import { documentReview, type Finding } from '../../domain/participant/review.js';
@@ -8,6 +10,8 @@ import { estimateTokens } from '../../domain/participant/tokens.js';
 import type { Feedback } from '../../domain/round/acts.js';
 import type { Contribution, Wording } from '../../domain/round/events.js';
 import type { DocumentPlace } from '../../domain/round/ids.js';
+import type { Related } from '../../domain/round/schemas.js';
+import { standingOf } from '../../domain/round/templates/text.js';
 import { fitBytes } from '../../domain/words.js';
 import {
   WORDING_SYSTEM,
@@ -15,7 +19,7 @@ import {
   wordingPrompt,
   wordingSchema,
 } from '../../domain/round/wording.js';
-import { readText, withLineEnds } from '../../domain/text.js';
+import { withLineEnds } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
 
 /** Advice must leave the round's room to people. */
@@ -25,14 +29,19 @@ const MAX_SECTION_NAME_BYTES = 200;
 const MAX_RATIONALE_BYTES = 500;
 
 export async function askAgent(
-  { store, participants }: RoundContext,
+  context: RoundContext,
   { path }: DocumentPlace,
   agent: string,
+  related: Related[] = [],
 ): Promise<Contribution[]> {
-  const text = readText((await readExisting(store, path)).bytes, path);
-  const review = documentReview({ title: readDocument(text).title, text, path });
-  const participant = participants.get(agent);
-  const reply = await participant.review(review, Context.current().cancellationSignal);
+  const { text, title } = await read(context, path);
+  const review = documentReview({ title, text, path });
+  const participant = context.participants.get(agent);
+  const earlier = await Promise.all(related.map((one) => earlierDecision(context, one)));
+  const reply = await participant.review(
+    { ...review, earlier },
+    Context.current().cancellationSignal,
+  );
   if (reply.status !== 'replied') return [];
   // Rules that found nothing have no remark worth an item.
   if (participant.kind === 'checklist' && reply.findings.length === 0) return [];
@@ -53,17 +62,16 @@ export async function askAgent(
 
 /** Gives nothing if the document has no such section, or the model would change nothing. */
 export async function askForWording(
-  { store, models }: RoundContext,
+  context: RoundContext,
   { path }: DocumentPlace,
   named: string,
   items: WordingItem[],
 ): Promise<Wording | undefined> {
-  const model = models.get();
-  const text = readText((await readExisting(store, path)).bytes, path);
+  const model = context.models.get();
+  const { text, title, summary } = await read(context, path);
   const section = findSection(text, named);
   if (!model || !section) return undefined;
   const { heading, body } = section;
-  const { title, summary } = readDocument(text);
   const prompt = wordingPrompt({ title, summary, heading, section: body, items });
   if (estimateTokens(WORDING_SYSTEM + prompt) > model.promptTokens(wordingSchema)) {
     throw unprocessable('context_too_small', `It and its items are too long for ${model.id}.`);
@@ -79,6 +87,22 @@ export async function askForWording(
   if (answered.length === 0 || new_text === '' || new_text === body.trim()) return undefined;
   const rationale = fitBytes(output.rationale, MAX_RATIONALE_BYTES);
   return { section: heading, old_text: body, new_text, rationale, items: answered };
+}
+
+async function read(
+  { store, kinds }: RoundContext,
+  path: string,
+): Promise<DocumentInfo & { text: string }> {
+  const files = await readDocumentFiles(store, path, kindOfPath(kinds, path)?.convention);
+  if (!files) throw fileNotFound(path);
+  return { ...readDocument(files.text, files.setting), text: withLineEnds(files.text, '\n') };
+}
+
+/** A review goes on without the text of one that cannot be read. */
+async function earlierDecision(context: RoundContext, related: Related): Promise<string> {
+  const { path, title } = related;
+  const { text } = await read(context, path).catch(() => ({ text: 'Its text cannot be read.' }));
+  return `${path}: ${title} (${standingOf(related)})\n\n${text}`;
 }
 
 function feedbackOf({ type, text, section }: Finding): Feedback {

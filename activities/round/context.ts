@@ -3,9 +3,11 @@ import type { Metrics } from '../../adapters/metrics.js';
 import type { Models } from '../../adapters/models/model.js';
 import type { Notifier } from '../../adapters/notifiers/notifier.js';
 import type { Participants } from '../../adapters/participants/participant.js';
+import type { DecisionLog } from '../../adapters/store/log/decision-log.js';
 import type { RoundRecords } from '../../adapters/store/round-records.js';
 import type { Store } from '../../adapters/store/store.js';
 import type { Calendar } from '../../domain/calendar/calendar.js';
+import type { Kind } from '../../domain/document/kinds.js';
 import type { People } from '../../domain/people.js';
 import type { DocumentName, DocumentPlace } from '../../domain/round/ids.js';
 import type { Rule } from '../../domain/round/requests.js';
@@ -21,10 +23,16 @@ interface OpenRounds {
   nudge(document: DocumentName, news: { issue?: number; document?: boolean }): Promise<boolean>;
 }
 
+export interface RoundKind extends Kind {
+  /** What a round gets unless its request, or its document, says otherwise. */
+  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
+}
+
 /** What the rounds of one repository work with. */
 export interface RoundContext {
   store: Store;
   records: RoundRecords;
+  decisions: DecisionLog;
   forge: Forge | undefined;
   /** For a round that lives on a forge. It refuses if none is configured any more. */
   requireForge(): Forge;
@@ -40,6 +48,6 @@ export interface RoundContext {
   people: People;
   /** Where people reach the dashboard, if that is known. */
   publicUrl: string | undefined;
-  /** What a round gets unless its request, or its document, says otherwise. */
-  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
+  channels: RoundSettings['channels'];
+  kinds: RoundKind[];
 }

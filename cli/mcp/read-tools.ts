@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decisionFilterSchema } from '../../domain/decision/schemas.js';
 import { badRequest } from '../../domain/errors.js';
 import { STAGES } from '../../domain/round/vocabulary.js';
 import { ownLogin } from '../inbox/whoami.js';
@@ -72,10 +73,32 @@ export const READ_TOOLS: Tool[] = [
     title: 'Read a feedback round',
     description: 'A round: who has responded, its feedback items, proposals and verdict.',
     input: z.strictObject({
-      id: pathPart.describe('prd:<key> or epic:<key>; add :<n> for its nth round.'),
+      id: pathPart.describe(
+        '<kind>:<key>, such as prd:kites or adr:0007-queues; add :<n> for its nth round.',
+      ),
     }),
     effect: 'reads',
     call: ({ id }, { api }) => api.get('/v1/rounds/{id}', { id }),
+  }),
+
+  tool({
+    name: 'search_decisions',
+    title: 'Why did we decide this?',
+    description:
+      'Searches every document and discussion, with the feedback and reasons of their rounds, best match first. Every word must occur, so give few. With no words, it lists the log, newest first.',
+    input: z.strictObject({ ...decisionFilterSchema.shape, limit, cursor }),
+    effect: 'reads',
+    call: (query, { api }) => api.get('/v1/decisions', query),
+  }),
+
+  tool({
+    name: 'get_decision',
+    title: 'Read a decision',
+    description:
+      'A decision: who signed, who objected and why, its rounds, and what it supersedes or is superseded by.',
+    input: z.strictObject({ path: pathPart.describe('As search_decisions gives it.') }),
+    effect: 'reads',
+    call: ({ path }, { api }) => api.get('/v1/decisions/{path}', { path }),
   }),
 
   tool({
