@@ -134,6 +134,8 @@ export interface Workflow extends z.infer<typeof workflowSchema> {
   /** It was written as Given/When/Then. */
   isScenario?: boolean;
   doubt?: Doubt;
+  /** The sentences before and after a story's events. */
+  background?: string[];
 }
 
 export interface StateMachine extends z.infer<typeof stateMachineSchema> {
@@ -153,6 +155,7 @@ export interface Requirement extends Cited {
 export interface Process extends Filled {
   workflows: Workflow[];
   state_machines: StateMachine[];
+  gaps: Gap[];
   requirements?: Requirement[];
   /** The titles of the parts that may hold requirements or flows too. */
   unread?: Cited[];
@@ -165,4 +168,4 @@ export type Feature = z.infer<typeof featureSchema>;
 export type Persona = z.infer<typeof personaSchema>;
 export type Integration = z.infer<typeof integrationSchema>;
 export type Transition = z.infer<typeof transitionSchema>;
-export type Gap = z.infer<typeof gapSchema>;
+export type Gap = z.infer<typeof gapSchema> & { line?: number };

@@ -56,6 +56,7 @@ export function conditionalOf(sentence: string): Conditional | undefined {
 export function hidesCondition(text: string): boolean {
   return (
     IF.test(text) ||
+    /^(?:from|for|via) [^,]{1,40}, /i.test(text) ||
     /[하되으이다]면[ ,]|경우|실패 ?시|場合|失败[时则]/.test(text) ||
     (/\b(?:if|unless)\b/i.test(text) && FAILURE.test(text))
   );

@@ -1,6 +1,7 @@
 import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
 import { branchesOf } from '../graph.js';
+import { fieldOf } from '../prd/labels.js';
 import { inScope, readOutline, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
 import type { Gap, Process, Timing, Workflow } from '../process.js';
@@ -11,7 +12,7 @@ import { Parties } from './parties.js';
 import { integrationsOf, personasOf, productNameOf, statementsOf, visionOf } from './product.js';
 import { scenariosIn } from './scenarios.js';
 import { stateMachinesOf } from './states.js';
-import { unreadParts } from './unread.js';
+import { looseBranches, unreadParts } from './unread.js';
 import { ownerOf, workflowOf } from './workflow.js';
 
 const MAX_WORKFLOWS = 500;
@@ -91,6 +92,15 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
   ];
 }
 
+/** Some parts of the document have the line that they are from, and others only its words. */
+function shownBy(cited: { line?: number }[], texts: string[]): (block: Block) => boolean {
+  const lines = new Set(cited.map(({ line }) => line));
+  const words = new Set(texts);
+  return ({ line, text, isTitle }) =>
+    lines.has(line) ||
+    (!isTitle && [text, fieldOf(text)?.value ?? text].some((each) => words.has(tidy(each))));
+}
+
 /** What the PRD itself puts in order, in its own words. */
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const root = readOutline(prd);
@@ -112,8 +122,24 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
     ...workflow.steps.flatMap((step) => [step, ...(step.details ?? [])]),
     ...branchesOf(workflow),
   ]);
-  const requirements = featureMap.requirements(new Set(drawn.map(({ line }) => line)));
-  const used = [...drawn, ...requirements, ...workflows.flatMap(({ drawing }) => drawing ?? [])];
+  const drawnLines = new Set(drawn.map(({ line }) => line));
+  const requirements = featureMap.requirements(drawnLines);
+  const machines = stateMachinesOf(own);
+  const drawings = [...workflows, ...machines].flatMap(({ drawing }) => drawing ?? []);
+  const isDrawn = shownBy([...drawn, ...drawings], []);
+  const isShown = shownBy(
+    [...drawn, ...drawings, ...requirements, ...machines],
+    [
+      ...inBrief,
+      ...featureMap.features.map(({ name }) => name),
+      ...machines.flatMap(({ states }) => states),
+      ...workflows.flatMap((each) => [
+        ...each.preconditions,
+        ...each.postconditions,
+        ...each.success_criteria,
+      ]),
+    ],
+  );
   return {
     product,
     vision: visionOf(own) ?? brief?.problem ?? null,
@@ -123,14 +149,14 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
       : statementsOf(own, 'constraints').filter(isOwn),
     features: featureMap.features,
     requirements,
-    unread: unreadParts(root, new Set(used.map(({ line }) => line))),
+    unread: unreadParts(root, isShown),
     personas,
     workflows,
     jobs: [],
     integrations,
-    state_machines: stateMachinesOf(own),
+    state_machines: machines,
     timing: timesIn(requirements),
     error_handling: [],
-    gaps: brief ? briefGaps(brief, workflows, blocks) : [],
+    gaps: [...looseBranches(own, isDrawn), ...(brief ? briefGaps(brief, workflows, blocks) : [])],
   };
 }

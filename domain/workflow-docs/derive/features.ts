@@ -13,7 +13,8 @@ function hasFeatureId({ text, isTitle }: Block): boolean {
 
 function isListed(block: Block): boolean {
   const lists = (each: Block): boolean =>
-    ['features', 'requirements'].includes(each.role ?? '') ||
+    each.role === 'requirements' ||
+    (each.role === 'features' && (each.isTitle || contextOf(each.parent ?? each) !== 'design')) ||
     (each.isTitle && /^(N?FR|REQ|F)/.test(labelOf(each.text)?.id ?? ''));
   return lineage(block).some((each) => lists(each) || hasFeatureId(each));
 }

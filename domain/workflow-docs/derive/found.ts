@@ -16,6 +16,8 @@ export interface Found {
   steps: Written[];
   drawing?: Drawing;
   doubt?: Doubt | undefined;
+  /** The sentences before and after a story's events. */
+  background?: string[];
   /** For Given/When/Then. */
   given?: string[];
 }

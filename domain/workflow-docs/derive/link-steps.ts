@@ -140,8 +140,9 @@ export function linkSteps(
     const stated = plain ? statedNext(tidy(plain)) : undefined;
     const ends = stated === END && ENDS_FLOW.test(tidy(plain));
     const jump = ends ? END : stated && ids.has(idOf(stated)) ? idOf(stated) : undefined;
+    const colon = details.length > 0 && /[:：]$/.test(plain) ? ':' : '';
     return {
-      ...parties.action({ text: tidy(plain || written.text), line: written.line }),
+      ...parties.action({ text: tidy(plain || written.text) + colon, line: written.line }),
       id: idAt(index),
       number: written.number,
       next: jump ?? idAt(index + 1),

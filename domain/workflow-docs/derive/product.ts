@@ -54,7 +54,9 @@ function entriesOf(blocks: Block[], role: Role): Block[] {
       block.isTitle &&
       (block.text.endsWith(':') || withoutNumbering(block.text).replace(RANK, '') === '');
     if (isGroup) return block.role && block.role !== role ? [] : block.children.flatMap(entries);
-    const isOther = block.role !== undefined && (block.role !== role || block.kind === 'heading');
+    // "Primary users" is a section of its own, and "Night-shift users" one entry.
+    const isSection = block.kind === 'heading' && roleOf(block.text, true) === role;
+    const isOther = block.role !== undefined && (block.role !== role || isSection);
     return isOther || block.kind === 'code' || (block.kind === 'text' && !block.lead)
       ? []
       : [block];
@@ -78,14 +80,15 @@ export function statementsOf(blocks: Block[], role: Role): string[] {
 }
 
 /** A name, and whatever else its line says. A line that is no mere name is kept whole. */
-function described({ text, cells }: Block): { name: string; details: string[] } {
+function described({ text, cells, children }: Block): { name: string; details: string[] } {
   const own = withoutNumbering(text).replace(RANK, '');
   const field = cells
     ? { name: cells[0]?.[1] ?? own, value: own.split(' · ').slice(1).join(' · ') }
     : fieldOf(own);
-  if (field) return { name: tidy(field.name), details: field.value ? [tidy(field.value)] : [] };
-  const name = shortName(own);
-  return { name, details: name === tidy(own) ? [] : [tidy(own)] };
+  const name = field ? tidy(field.name) : shortName(own);
+  const below = children.filter(({ kind, isTitle }) => kind !== 'code' && !isTitle);
+  const rest = field ? field.value : name === tidy(own) ? '' : own;
+  return { name, details: (rest ? [rest] : below.map((child) => child.text)).map(tidy) };
 }
 
 /** The brief's audience, the PRD's personas, and whoever tells a story in it. */

@@ -111,7 +111,11 @@ function drawnMachine({ kind, text, source = '', line, parent, children }: Block
     !(isOwnSection || (text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source)))
   )
     return [];
-  const subject = tidy(withoutNumbering(parent?.text ?? '')) || 'States';
+  // A sentence that leads in to the drawing is not its name.
+  const title = (parent ? lineage(parent) : []).find(
+    (each) => each.kind === 'heading' || each.text.split(' ').length <= 5,
+  );
+  const subject = tidy(withoutNumbering(title?.text ?? '')) || 'States';
   const drawing = { language: text === 'mermaid' ? text : 'text', source, line } as const;
   return [{ subject, states: [], transitions: [], drawing }];
 }

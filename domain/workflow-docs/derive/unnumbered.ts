@@ -5,7 +5,7 @@ import type { Role } from '../prd/roles.js';
 import { sentencesOf, splitAll } from '../prd/sentences.js';
 import { SYSTEM } from '../process.js';
 import { chainsIn } from './chains.js';
-import { namesActor, saysOrder, share, tellsEvents } from './events.js';
+import { namesActor, readingOf, saysOrder, share, tellsEvents } from './events.js';
 import type { Found } from './found.js';
 import { namesSeveral } from './numbered.js';
 import type { Parties } from './parties.js';
@@ -79,6 +79,18 @@ export function proseFlow(block: Block, parties: Parties): Found | undefined {
     ? placeOf(around) !== 'barred' && !/\bor \(?\d\)/.test(told) && tellsEvents(texts)
     : isOrdered(texts, around, parties);
   if (!isFlow) return undefined;
-  const steps = texts.map((step, index) => ({ number: index + 1, text: step, line, details: [] }));
-  return { home, name: field?.name, steps, doubt: isNumbered ? 'unnamed' : 'unnumbered' };
+  // A story opens with who someone is, and closes with what it is good for.
+  const isStep = texts.map((step) => isNumbered || saysOrder(step) || readingOf(step) === 'event');
+  const [start, end] = [isStep.indexOf(true), isStep.lastIndexOf(true) + 1];
+  const steps = texts
+    .slice(start, end)
+    .map((step, index) => ({ number: index + 1, text: step, line, details: [] }));
+  const background = [...texts.slice(0, start), ...texts.slice(end)];
+  return {
+    home,
+    name: field?.name,
+    steps,
+    background,
+    doubt: isNumbered ? 'unnamed' : 'unnumbered',
+  };
 }

@@ -103,7 +103,6 @@ export function workflowOf(
     statedNext(branch.text) ? branch : { ...branch, next: END };
   const inline = isScenario ? branches.map(ended) : branches;
   const others = [...inline, ...listed('alternatives')];
-  const isChapter = partsOf(owner, 'goals').some(({ text }) => /principles|benefits/i.test(text));
   const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
   const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
   const name = shorten(
@@ -113,8 +112,7 @@ export function workflowOf(
   return {
     name: isScenario && found.name && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
-    // The goals beside a flow's heading are those of the whole chapter.
-    purpose: isChapter ? null : (texts('goals')[0] ?? texts('summary')[0] ?? null),
+    purpose: texts('goals')[0] ?? texts('summary')[0] ?? null,
     actors: texts('personas'),
     preconditions: found.given ?? texts('preconditions'),
     steps,
@@ -125,6 +123,7 @@ export function workflowOf(
     timing: [],
     notes: [],
     ...(found.drawing && { drawing: found.drawing }),
+    ...(found.background && { background: found.background }),
     ...(found.doubt && { doubt: found.doubt }),
     ...(isScenario && { isScenario }),
   };

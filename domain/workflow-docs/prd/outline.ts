@@ -1,4 +1,5 @@
 import { fieldOf, labelOf, splitTags } from './labels.js';
+import { withBoldChapters, withSubBullets } from './layout.js';
 import { isBold, linesInCode, readLines, type Line } from './lines.js';
 import { roleOf, type Role } from './roles.js';
 
@@ -61,7 +62,12 @@ function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role |
   const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
   // "Timeline" and "Notes" are also features that a product can have.
   const isFeature = around === 'features' && /^[\d. ]*(timeline|notes?)\b/i.test(name ?? '');
-  return isFeature && parent?.role === 'features' ? undefined : role;
+  // Within a feature, "Metrics" are what it shows.
+  const isShown =
+    amongNames && line.kind !== 'heading' && /^(metrics|contents)\b/i.test(name ?? '');
+  return (isFeature && parent?.role === 'features') || (isShown && around !== 'flow')
+    ? undefined
+    : role;
 }
 
 function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): void {
@@ -101,7 +107,7 @@ export function readOutline(text: string): Block {
     parent: undefined,
     children: [],
   };
-  nest(readLines(text), root, depthOf);
+  nest(withSubBullets(withBoldChapters(readLines(text))), root, depthOf);
   return root;
 }
 

@@ -32,7 +32,7 @@ const ASIDE = [
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
-  '(后续|下一步|实施|实现|开发|部署)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획)',
+  '(后续|下一步|实施|实现|开发|部署)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획|일정)',
   PLAN,
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
   '背景|非目标|里程碑|风险|배경|제외(할| 대상)? (범위|기능|사항)|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
@@ -92,12 +92,12 @@ const NAMES: [Role, string][] = [
     'personas?|audience|users?|actors?|roles?|role definitions|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
   ],
   ['integrations', 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)'],
-  ['goals', 'goals?|objectives?|principles|benefits|objetivos|目标|목표'],
+  ['goals', 'goals?|objectives?|objetivos|目标|목표'],
   ['constraints', 'constraints?|limits|limitations'],
   ['summary', 'summary|overview|vision|introduction|description|purpose|tl;dr'],
   [
     'design',
-    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
+    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|principles|benefits|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
   ],
   ['title', 'title|name|^id'],
 ];

@@ -10,10 +10,10 @@ export function masked(text: string): string {
 }
 
 /** Splits wherever the pattern matches outside brackets and double quotes. */
-export function splitAll(text: string, pattern: RegExp): string[] {
+export function splitAll(text: string, pattern: RegExp, mask = masked(text)): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (const match of masked(text).matchAll(new RegExp(pattern, `${pattern.flags}g`))) {
+  for (const match of mask.matchAll(new RegExp(pattern, `${pattern.flags}g`))) {
     const part = text.slice(start, match.index);
     if (ABBREVIATION.test(part.slice(-10))) continue;
     parts.push(part);
@@ -25,7 +25,11 @@ export function splitAll(text: string, pattern: RegExp): string[] {
 }
 
 export function sentencesOf(text: string): string[] {
-  return splitAll(text, /(?<=[.!?]) (?=\p{Lu})|(?<=。)/u);
+  // A sentence may end with the quotation in it.
+  const mask = masked(text).replace(/_(?= \p{Lu})/gu, (blank, at: number) =>
+    /^\.["”]$/.test(text.slice(at - 1, at + 1)) ? '.' : blank,
+  );
+  return splitAll(text, /(?<=[.!?]) (?=\p{Lu})|(?<=。)/u, mask);
 }
 
 /** A clause as it reads alone: a capital first, and no full stop. */

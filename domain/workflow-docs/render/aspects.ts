@@ -113,7 +113,7 @@ const DOUBTS: Record<Doubt, string> = {
   unnumbered: 'The PRD does not number these steps, so their order is only that of its text.',
 };
 
-/** A scenario or a drawing is not expected to have these parts. */
+/** Only a flow that has some of these parts is expected to have the others. */
 function unstated(workflow: Workflow): string | false {
   const parts = {
     preconditions: workflow.preconditions,
@@ -127,7 +127,11 @@ function unstated(workflow: Workflow): string | false {
   const missing = Object.entries(parts).flatMap(([name, items]) =>
     items.length === 0 ? name : [],
   );
-  const isExpected = !workflow.isScenario && !workflow.drawing && missing.length > 0;
+  const isExpected =
+    !workflow.isScenario &&
+    !workflow.drawing &&
+    missing.length > 0 &&
+    workflow.preconditions.length + workflow.postconditions.length > 0;
   if (workflow.doubt) return `_${DOUBTS[workflow.doubt]}_`;
   return isExpected && `_No ${LIST.format(missing)} were found with this flow._`;
 }
@@ -149,6 +153,9 @@ export function workflowSection(
   return paragraphs(
     `### ${markdownTitle(workflow)}`,
     ...aspects,
+    workflow.background?.length
+      ? `Told with these steps: ${escapeMarkdown(workflow.background.join(' '))}`
+      : '',
     workflow.notes.length > 0 &&
       paragraphs('**To confirm**', bullets(workflow.notes.map(escapeMarkdown))),
     workflow.drawing && drawingText(workflow.drawing),

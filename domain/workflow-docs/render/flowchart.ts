@@ -24,8 +24,9 @@ function kindOf({ actor, receiver }: Action, { integrations }: Process): NodeKin
 
 /** "The card lists:" means nothing without its list. */
 function stepText({ text, details = [] }: Step): string {
-  const isShort = details.length > 0 && text.split(' ').length <= 4;
-  return isShort ? `${text}: ${details.map((detail) => detail.text).join('; ')}` : text;
+  const isCut = details.length > 0 && (text.endsWith(':') || text.split(' ').length <= 4);
+  const list = details.map((detail) => detail.text).join('; ');
+  return isCut ? `${text.replace(/:$/, '')}: ${list}` : text;
 }
 
 /** One workflow as a subgraph. Where the PRD is silent, an arrow leads to a dashed box that says so. */

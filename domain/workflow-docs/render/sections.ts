@@ -33,13 +33,19 @@ function summary({ process: { vision, goals, constraints } }: Contents): string 
   );
 }
 
+/** Those of whom there is only a name share one line. */
 function personas({ process }: Contents): string {
   const rows = process.personas.map(({ name, goals }) => [
     escapeMarkdown(name),
     goals.map(escapeMarkdown).join(AND),
     namesOf(involving(process, name)),
   ]);
-  return table(['Persona', 'Described as', 'Named in'], rows);
+  const told = rows.filter(([, ...rest]) => rest.some(Boolean));
+  const names = rows.filter((row) => !told.includes(row)).map(([name]) => name);
+  return paragraphs(
+    table(['Persona', 'Described as', 'Named in'], told),
+    names.length > 0 && `${told.length > 0 ? 'Also: ' : ''}${names.join(AND)}`,
+  );
 }
 
 function sourcesOf(subject: Workflow | StateMachine, diagrams: Diagram[]): string[] {
@@ -129,7 +135,7 @@ function coverage({ process }: Contents): string {
   const others = loose.map((text, index) => [index === 0 ? title : '', '', text]);
   return paragraphs(
     table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
-    bare.length > 0 && `No flow or requirement was found under these features: ${bare.join(AND)}`,
+    bare.length > 0 && `${rows.length > 0 ? 'Other features' : 'Features'}: ${bare.join(AND)}`,
     unread.length > 0 &&
       `These parts of the PRD are not covered here, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
   );

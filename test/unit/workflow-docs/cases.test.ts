@@ -71,7 +71,7 @@ test('then-list: the list stays with its Then', () => {
   const [workflow] = of('then-list').workflows;
   expect(steps(workflow)).toEqual([
     'I open my card',
-    'The card lists',
+    'The card lists:',
     'The system marks the late packets in red',
   ]);
   expect(workflow.steps[1].details?.map(({ line }) => line)).toEqual([12, 13]);

@@ -85,7 +85,7 @@ test('a thin PRD gets its features listed, and no diagram that it gives no groun
   expect(Object.keys(files)).toEqual(['workflow.md', 'workflow.mmd']);
   expect(files['workflow.mmd']).not.toContain('-->');
   expect(section(files['workflow.md'], 'Coverage')).toContain(
-    'these features: Weather alerts · Shared baskets',
+    'Features: Weather alerts · Shared baskets',
   );
 });
 
