@@ -133,6 +133,8 @@ export interface Workflow extends z.infer<typeof workflowSchema> {
   drawing?: Drawing;
   /** It was written as Given/When/Then. */
   isScenario?: boolean;
+  /** Its line says more, so the line is still listed if it is a requirement. */
+  isExcerpt?: boolean;
   doubt?: Doubt;
   /** The sentences before and after a story's events. */
   background?: string[];

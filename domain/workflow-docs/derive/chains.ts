@@ -1,9 +1,8 @@
 import { fieldOf } from '../prd/labels.js';
 import { contextOf, type Block } from '../prd/outline.js';
 import { ARROW, masked, sentencesOf, splitAll } from '../prd/sentences.js';
-import { tellsEvents } from './events.js';
 import { detailsOf, type Found, type Written } from './found.js';
-import { placeOf } from './places.js';
+import { statesOrder } from './orders.js';
 import { namesStates } from './states.js';
 
 const LEADING_ARROW = new RegExp(`^(?:${ARROW.source})`);
@@ -12,65 +11,82 @@ export const CONNECTOR = /^(?:[|│v▼↓⬇ ]|\uFE0F)+$/u;
 const BRANCHES = /\b(?:if|else|otherwise)\b|如果|否则|[;；|｜]|(?:→|->) ?(?:yes|no)\b/i;
 /** What stands before the colon is no name, but who speaks, or the first of several labels. */
 const OPENS_WITH_STEP = /^[^:]*: ["“]|^(?:[^:→]*: [^:→]*→){2}/;
-/** Where nothing names a flow, a shorter chain is mostly a mapping or a path through menus. */
-export const LONG_CHAIN = 4;
+/** A number with its unit, as in a series of waits. */
+const FIGURE = /^(?!.*\d\p{L}\d)\P{L}*\d[^:]*$/u;
 
-/** Each sentence of the form "A → B → C". */
-export function chainsIn(block: Block): Found[] {
-  const { line, cells, parent = block } = block;
-  const text = block.text.replace(/^["“]([^"“”]+)["”]$/, '$1');
-  const sentences = cells ? cells.map(([, cell]) => cell) : sentencesOf(text);
-  return sentences.flatMap((sentence) => {
-    const field = OPENS_WITH_STEP.test(sentence) ? undefined : fieldOf(sentence);
-    // Among arrows with spaces, one without is part of a name, as in "MD→HTML".
-    const isSpaced = sentence.split(SPACED_ARROW).length > 2;
-    const parts = splitAll(field?.value ?? sentence, isSpaced ? SPACED_ARROW : ARROW);
-    if (parts.length < 3 || parts.every((part) => /^\P{L}*\d[^:]*$/u.test(part))) return [];
-    const steps = parts.map((part, index) => ({
-      number: index + 1,
-      text: part,
-      line,
-      details: [],
-    }));
-    const name =
-      field?.name ??
-      (cells ? cells.find(([, cell]) => /\p{L}/u.test(cell) && cell !== sentence)?.[1] : undefined);
-    // In "if paid → ship, else → remind", not every arrow leads from one step to the next.
-    const drawing = { language: 'text', source: sentence, line } as const;
-    return BRANCHES.test(masked(sentence))
-      ? { home: parent, name, steps: [], drawing }
-      : { home: parent, name, steps };
+/** The parts of a text of the form "A → B → C", or none. */
+function linksOf(text: string): string[] {
+  // Among arrows with spaces, one without is part of a name, as in "MD→HTML".
+  const parts = splitAll(text, text.split(SPACED_ARROW).length > 2 ? SPACED_ARROW : ARROW);
+  return parts.length < 3 || parts.every((part) => FIGURE.test(part)) ? [] : parts;
+}
+
+function chainOf(block: Block, source: string, name: string | undefined): Found {
+  const { line, parent: home = block } = block;
+  const steps = linksOf(source).map((text, at) => ({ number: at + 1, text, line, details: [] }));
+  // In "if paid → ship, else → remind", not every arrow leads from one step to the next.
+  return BRANCHES.test(masked(source))
+    ? { home, name, steps: [], drawing: { language: 'text', source, line } }
+    : { home, name, steps };
+}
+
+/** The sentences or cells of a line, each with the name that stands before or beside it. */
+function piecesOf({ text, cells }: Block): { name: string | undefined; value: string }[] {
+  const texts = cells
+    ? cells.map(([, cell]) => cell)
+    : sentencesOf(text.replace(/^["“]([^"“”]+)["”]$/, '$1'));
+  return texts.map((value, at) => {
+    const field = OPENS_WITH_STEP.test(value) ? undefined : fieldOf(value);
+    const name = cells
+      ?.slice(0, at)
+      .find(([, cell]) => /\p{L}/u.test(cell) && !ARROW.test(cell))?.[1];
+    return field ?? { name, value };
   });
 }
 
-/** Whether arrows at this place can be taken for steps, though nothing names a flow. */
-export function mayHoldFlow(block: Block): boolean {
-  const context = contextOf(block);
-  return context !== 'design' && context !== 'states' && context !== 'criteria';
+/** Each sentence of the form "A → B → C". */
+export function chainsIn(block: Block): Found[] {
+  return piecesOf(block)
+    .filter(({ value }) => linksOf(value).length > 0)
+    .map(({ name, value }) => chainOf(block, value, name));
 }
 
-/** The chains of one line that are flows. A task is about building the product, not using it. */
+/** The chains of a line that is about more, each cut out of its clause, brackets or code. */
+export function chainsWithin(block: Block): Found[] {
+  return piecesOf(block).flatMap(({ name, value }) => {
+    const clauses = splitAll(value, /[;；] ?/).filter((clause) => ARROW.test(clause));
+    const setOff = [
+      block.chain ?? '',
+      ...(clauses.length === 1 ? clauses : [value]),
+      ...(value.match(/(?<=[(（"“])[^()（）"“”]+(?=[)）"”])/g) ?? []),
+    ];
+    const source = setOff.find((text) => value.includes(text) && linksOf(text).length > 0);
+    if (source === undefined) return [];
+    const [before = '', after = ''] = value.split(source);
+    const own = fieldOf(source);
+    const chain = own && own.name.length < 30 && !OPENS_WITH_STEP.test(source) ? own : undefined;
+    const words = before.replace(/[\s(（"“;；]+$/, '');
+    const around = `${name ?? ''} ${before} ${chain?.name ?? ''} ${after.slice(0, 20)}`;
+    if (!statesOrder(linksOf(chain?.value ?? source), around, block)) return [];
+    const title = chain?.name ?? name ?? (words.split(' ').length > 1 ? words : undefined);
+    return { ...chainOf(block, chain?.value ?? source, title), isExcerpt: true };
+  });
+}
+
+/** The chains of one line that are flows. */
 export function chainFlows(block: Block): Found[] {
   const { parent = block, role, isTitle, isTask, text } = block;
   if (
     block.kind === 'heading' ||
     (isTitle && block.children.length > 0) ||
     role === 'states' ||
+    contextOf(block) === 'states' ||
     namesStates(fieldOf(text)?.name ?? '')
   )
     return [];
-  if (role === 'flow' ? !isTask : contextOf(parent) === 'flow') return chainsIn(block);
-  if (isTask || !mayHoldFlow(block)) return [];
-  // Under any heading, a chain is a flow if it tells events, or is long and has nothing else in it.
-  const isLone = block.kind === 'text' && !/[.,:：。]./.test(text);
-  const isSentence = (step: string): boolean =>
-    /^(?:\S+ ){2}|[\p{Script=Han}\p{Script=Hiragana}]{4}|^[①-⑨]/u.test(step) &&
-    !/[,/，]/.test(step);
-  return chainsIn(block).filter(({ steps }) => {
-    const texts = steps.map((step) => step.text);
-    const isLong = texts.length >= LONG_CHAIN && (isLone || texts.every(isSentence));
-    return isLong || (placeOf(parent) === 'free' && tellsEvents(texts));
-  });
+  const isNamed = role === 'flow' ? !isTask : contextOf(parent) === 'flow';
+  const whole = isNamed ? chainsIn(block) : [];
+  return whole.length > 0 ? whole : chainsWithin(block);
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */
@@ -83,7 +99,10 @@ export function verticalChain(lines: Block[]): Written[] {
     if (CONNECTOR.test(text)) isLinked = true;
     else if (isLinked || hasArrow) {
       const own = text.replace(LEADING_ARROW, '').replace(/ ?(→|->|↓)$/, '');
-      steps.push({ number: steps.length + 1, text: own, line, details: detailsOf(block) });
+      // A long chain that is wrapped has several steps on a line.
+      for (const part of BRANCHES.test(own) ? [own] : splitAll(own, SPACED_ARROW))
+        steps.push({ number: steps.length + 1, text: part, line, details: [] });
+      steps.at(-1)?.details.push(...detailsOf(block));
       isLinked = /(→|->|↓)$/.test(text);
     } else if (kind === 'item') steps.at(-1)?.details.push({ text, line });
     else return [];

@@ -53,7 +53,7 @@ function workflowsOf(root: Block, parties: Parties, { featuresOf }: FeatureMap):
   const found = [...flows, ...scenarios].sort((a, b) => lineOf(a) - lineOf(b));
   assertAtMost(MAX_WORKFLOWS, found.length, 'flows and scenarios');
   assertAtMost(MAX_LINES, found.flatMap(({ steps }) => steps).length, 'steps');
-  const owners = flows.filter(({ drawing }) => !drawing).map(ownerOf);
+  const owners = flows.filter(({ drawing, isExcerpt }) => !drawing && !isExcerpt).map(ownerOf);
   const workflows = found.map((each) => {
     assertAtMost(MAX_STEPS, each.steps.length, 'steps in one flow');
     const own = ownerOf(each);
@@ -118,7 +118,9 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const integrations = integrationsOf(own).filter(({ name, purpose }) => isOwn(purpose ?? name));
   const featureMap = mapFeatures(own, brief?.features.length ? brief.features : undefined);
   const workflows = workflowsOf(root, new Parties(product, personas, integrations), featureMap);
-  const drawn = workflows.flatMap((workflow) => [
+  const whole = workflows.filter(({ isExcerpt }) => !isExcerpt);
+  const excerpts = workflows.flatMap(({ isExcerpt, steps }) => (isExcerpt ? steps : []));
+  const drawn = whole.flatMap((workflow) => [
     ...workflow.steps.flatMap((step) => [step, ...(step.details ?? [])]),
     ...branchesOf(workflow),
   ]);
@@ -128,7 +130,7 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const drawings = [...workflows, ...machines].flatMap(({ drawing }) => drawing ?? []);
   const isDrawn = shownBy([...drawn, ...drawings], []);
   const isShown = shownBy(
-    [...drawn, ...drawings, ...requirements, ...machines],
+    [...drawn, ...drawings, ...excerpts, ...requirements, ...machines],
     [
       ...inBrief,
       ...featureMap.features.map(({ name }) => name),

@@ -5,19 +5,32 @@ import {
   arrowedLines,
   chainFlows,
   chainsIn,
+  chainsWithin,
   CONNECTOR,
-  LONG_CHAIN,
-  mayHoldFlow,
   verticalChain,
 } from './chains.js';
-import type { Found } from './found.js';
+import type { Found, Written } from './found.js';
 import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { namesStages, statesOrder } from './orders.js';
 import type { Parties } from './parties.js';
-import { placeOf } from './places.js';
+import { isTeamWork, placeOf } from './places.js';
 import { bulletRun, proseFlow } from './unnumbered.js';
 
 const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
+
+const BOXES = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}/;
+const CODE = /[;{}]$|^[ \t]*(?:\/\/|\$ )/m;
+
+/** Under these, a drawing shows how things are, or has its own place in the document. */
+function mayHoldFlow(home: Block): boolean {
+  return !['design', 'states', 'criteria'].includes(contextOf(home) ?? '');
+}
+
+function isChain(steps: Written[], home: Block): boolean {
+  const links = steps.map(({ text }) => text);
+  return contextOf(home) !== 'states' && statesOrder(links, home.text.slice(-60), home);
+}
 
 function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
   const hasChoices = mayHoldFlow(home) && /\w\{/.test(source);
@@ -45,17 +58,19 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   // Below a line that is a chain itself, an arrow leaves from the step that it stands under.
   const isWide = children.length > 1 && children.some((child) => chainsIn(child).length > 0);
   const steps = isArt || isWide ? [] : chain;
-  const isLong = /↓[^]*↓/.test(source) || Math.max(across.length, steps.length) >= LONG_CHAIN;
+  const isLong =
+    /↓[^]*↓/.test(source) ||
+    isChain(steps, home) ||
+    children.some((child) => chainsWithin(child).length > 0);
   // Among pictures of the system, only a drawing with no boxes is one of steps.
-  const isPlain = contextOf(home) === 'design' && !isArt && /↓[^]*↓[^]*↓/.test(source);
+  const isPlain = mayHoldFlow(home) || (contextOf(home) !== 'states' && !BOXES.test(source));
   // A drawing may carry its own title.
   const isTitled = children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text));
   const isOrdered =
     contextOf(home) === 'flow' ||
     isTitled ||
     runs.length > 0 ||
-    isPlain ||
-    (mayHoldFlow(home) && isLong);
+    (isPlain && isLong && !CODE.test(source) && !isTeamWork(home));
   if (!isOrdered || children.length === 0) return [];
   if (steps.length > 0) return [{ home, steps }];
   const isDrawn =
@@ -69,14 +84,14 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
 /** The numbered flows, chains of arrows and drawings under a block. */
 export function flowsUnder(home: Block, parties: Parties): Found[] {
   const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
-  const doubt = placeOf(home) === 'free' ? 'unnamed' : undefined;
+  const doubt = placeOf(home) === 'free' && !namesStages(home) ? 'unnamed' : undefined;
   const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run), doubt }));
   const taken = new Set(runs.flat());
   const chain = arrowedLines(
     home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),
   );
-  const steps = contextOf(home) === 'flow' ? verticalChain(chain) : [];
-  if (steps.length > 0) {
+  const steps = verticalChain(chain);
+  if (contextOf(home) === 'flow' ? steps.length > 0 : isChain(steps, home)) {
     found.push({ home, steps });
     for (const block of chain) taken.add(block);
   }
@@ -86,14 +101,16 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
   const hasOwn = found.length > 0;
   for (const child of home.children) {
     // The edge cases of a flow are its branches, unless the heading holds several flows.
-    const isPart = isBranching(child) && (hasOwn || (found.length > 0 && !/: \S/.test(child.text)));
+    const isPart =
+      isBranching(child) &&
+      (hasOwn || (found.some(({ isExcerpt }) => !isExcerpt) && !/: \S/.test(child.text)));
     if (taken.has(child) || child.role === 'aside' || isPart) continue;
     if (child.kind !== 'code') found.push(...chainFlows(child), ...flowsUnder(child, parties));
     else if (child.text === 'mermaid') found.push(...flowsInMermaid(child, home));
     else found.push(...flowsInText(child, home, parties));
   }
   // Beside a list or a drawing, a paragraph only sums it up.
-  if (found.length === 0)
+  if (found.every(({ isExcerpt }) => isExcerpt))
     found.push(
       ...home.children.flatMap((child) =>
         child.role === 'aside' ? [] : (proseFlow(child, parties) ?? []),

@@ -18,6 +18,8 @@ export interface Found {
   doubt?: Doubt | undefined;
   /** The sentences before and after a story's events. */
   background?: string[];
+  /** A chain in a line that says more, or is no flow by name. The parts beside it are not its own. */
+  isExcerpt?: boolean;
   /** For Given/When/Then. */
   given?: string[];
 }

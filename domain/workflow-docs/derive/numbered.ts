@@ -1,16 +1,20 @@
 import { fieldOf, tellerOf } from '../prd/labels.js';
-import type { Block } from '../prd/outline.js';
+import { contextOf, type Block } from '../prd/outline.js';
 import { isPlaceholder } from '../prd/sentences.js';
 import { chainsIn } from './chains.js';
 import { namesActor, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
+import { areOwnStages, namesStages } from './orders.js';
 import type { Parties } from './parties.js';
 import { leadsIn, placeOf } from './places.js';
 
 const STEP_NUMBER =
   /^[^\p{L}\p{N}]*(?:(?:step|paso|passo|étape|schritt|langkah|шаг|步骤|ステップ) ?(\d+)|第(\d+)步|(\d+)단계)(?!\.\d|\w)[\s:：.)·–—-]*/iu;
+const STAGE_NUMBER =
+  /^[^\p{L}\p{N}]*(?:stage|phase|fase|etapa|tahap|этап|阶段|階段) ?(\d+)(?!\.\d|\w)[\s:：.)·–—-]*/iu;
 const NUMBERED_HEADING = /^\d+\. /;
-const NUMBER_COLUMN = /^(#|no\.?|steps?( #| no\.?)?|paso|passo|étape|schritt|步骤|단계|순서)$/;
+const NUMBER_COLUMN =
+  /^(#|no\.?|steps?( #| no\.?)?|stage|phase|paso|passo|étape|schritt|步骤|단계|순서)$/;
 const SEVERAL_CASES =
   /(?:cases|scenarios|cas[oi]s? d[e'’] ?uso|c[eé]n[aá]rios|szenarien|anwendungsfälle|сценарии|ユースケース|유스케이스|用例|(?:使用|关键|核心|典型|应用|测试)场景)[^\p{L}(]*(?:\([^()]*\)\W*)?$/iu;
 const ONE_FLOW = /(?:flow|journey|process)[^\w(]*(?:\([^()]*\)\W*)?$/i;
@@ -25,7 +29,8 @@ function numberOf(block: Block): number | undefined {
   if (isChapter(block)) return Number.parseInt(text);
   const cell = cells?.find(([column]) => NUMBER_COLUMN.test(column))?.[1] ?? '';
   const stated =
-    STEP_NUMBER.exec(text)?.slice(1).find(Boolean) ?? /^\d+(?=\.?$|\. )/.exec(cell)?.[0];
+    (STEP_NUMBER.exec(text) ?? STAGE_NUMBER.exec(text))?.slice(1).find(Boolean) ??
+    /^\d+(?=\.?$|\. )/.exec(cell)?.[0];
   return number ?? (stated === undefined ? undefined : Number(stated));
 }
 
@@ -49,7 +54,10 @@ export function stepsOf(run: Block[]): Written[] {
   let number = -1;
   const steps = run.map((block) => {
     number = Math.max(number + 1, numberOf(block) ?? 1);
-    const bare = block.text.replace(STEP_NUMBER, '').replace(NUMBERED_HEADING, '');
+    const bare = block.text
+      .replace(STEP_NUMBER, '')
+      .replace(block.number === undefined ? STAGE_NUMBER : '', '')
+      .replace(NUMBERED_HEADING, '');
     const text = block.cells ? bare.replace(/^\d+\.? (· )?/, '') : bare;
     const details = detailsOf(block);
     return { number, text: text || (details.shift()?.text ?? ''), line: block.line, details };
@@ -90,13 +98,25 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   const isSideFlow = isBranching(home) && /\b(?:flow|path|scenario)\b[^:]*: \S/i.test(home.text);
   const place = isSideFlow ? 'named' : placeOf(home);
   if (place === 'barred' || share(run, isNoAction) > 0.5) return false;
+  const areStages = run.every(
+    ({ text, number }) => number === undefined && STAGE_NUMBER.test(text),
+  );
+  const mayBeStages = namesStages(home) || (areStages && place === 'named');
+  if (mayBeStages && areOwnStages(run, home) && !run.some(holdsSteps)) return true;
+  if (areStages) return false;
   // Numbered headings are mostly chapters. They are steps only right under the name of one flow.
   if (run.some(isChapter))
     return home.role === 'flow' && ONE_FLOW.test(home.text) && !run.some(holdsSteps);
   const texts = run.map(({ text }) => text);
   if (place === 'free' && texts.every((text) => STEP_NUMBER.test(text))) return true;
   if (listsSeveral(run, home, parties)) return false;
-  if (place === 'named') return true;
+  // A sentence that leads in to features may hold a word such as "workflow" in passing.
+  const isInPassing =
+    home.kind === 'text' &&
+    home.text.split(' ').length > 8 &&
+    contextOf(home.parent ?? home) === 'features' &&
+    !/steps|follow/i.test(home.text);
+  if (place === 'named' && !isInPassing) return true;
   if (leadsIn(home)) return share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
   // Two lines are mostly a pair of things, and rows a catalogue.
   const isList = run.every(({ kind }) => kind !== 'row');

@@ -8,7 +8,7 @@ const THINGS =
   /\b(?:ways|options|types|kinds|methods|modes|models|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|can|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+)?\W*$/i;
 /** Steps under such words are the team's work, or what is wrong today. */
 const TEAM_WORK =
-  /\b(?:plan(?:ning|o)?|(?:ph|f)ases? \d|sprint|week \d|roadmap|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?)\W*$|计划|规划|实现要点|测试|계획|計画/i;
+  /\b(?:plan(?:ning|o)?|(?:ph|f)ases? \d|sprint|week \d|roadmap|critical path|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?)\W*$|计划|规划|实现要点|测试|계획|計画/i;
 
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const LEADS_IN =

@@ -3,6 +3,7 @@ import { descendants, lineage, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
 import { ARROW, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
 import type { StateMachine, Transition } from '../process.js';
+import { areOwnStages, namesStages } from './orders.js';
 
 const FROM = /^(from|current|source)( (state|status))?$/;
 const TO = /^(to|next|new|target)( (state|status))?$/;
@@ -71,10 +72,13 @@ function machineOf(block: Block): StateMachine[] {
   const transitions = isGlossary(entries) ? [] : arrows;
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
+  // Numbered stages are drawn as a flow.
+  const isFlow = namesStages(list) && areOwnStages(list.children, list);
   const listed = field?.value
     ? splitAll(field.value.replace(/\.$/, ''), /,? (?:and|or) |, | ?[|/] ?/)
     : entries
         .filter(({ kind, parent }) => parent === list && kind !== 'text' && kind !== 'heading')
+        .filter(({ number }) => number === undefined || !isFlow)
         .map(({ text, cells }) => cells?.[0]?.[1] ?? fieldOf(text)?.name ?? tidy(text));
   const named =
     listed.length > 1 && listed.every((state) => isName(state) && !ARROW.test(state)) ? listed : [];

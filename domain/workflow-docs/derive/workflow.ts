@@ -92,7 +92,7 @@ export function workflowOf(
   const owner = ownerOf(found);
   const { steps, branches } = linkSteps(found.steps, parties);
   const isScenario = found.given !== undefined;
-  const ownsParts = isAlone && !isScenario;
+  const ownsParts = isAlone && !isScenario && !found.isExcerpt;
   const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
   const listed = (role: Role): Branch[] =>
     (ownsParts ? partsOf(owner, role) : [])
@@ -124,6 +124,7 @@ export function workflowOf(
     notes: [],
     ...(found.drawing && { drawing: found.drawing }),
     ...(found.background && { background: found.background }),
+    ...(found.isExcerpt && { isExcerpt: true }),
     ...(found.doubt && { doubt: found.doubt }),
     ...(isScenario && { isScenario }),
   };

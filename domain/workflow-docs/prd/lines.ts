@@ -18,6 +18,8 @@ export interface Line {
   isTask?: boolean;
   /** The words in bold that it opens with. */
   lead?: string | undefined;
+  /** A chain of arrows that it sets off, in code or in bold. */
+  chain?: string | undefined;
   /** A row's cells, each with the name of its column in lower case. */
   cells?: [column: string, text: string][];
   /** A code block's content. Its `text` is its language. */
@@ -75,10 +77,14 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
   const lines: Line[] = [];
   for (const [index, text] of plain(inline).split('\n').map(oneLine).entries()) {
     const lead = /^[^\p{L}\p{N}*]*(\*\*|__)(.+?)\1/u.exec(written[index] ?? '')?.[2];
-    const own = { ...unmarked(text, block.line + index + 1, listDepth), lead };
+    const chain = written[index]?.split(/`|\*\*/).find((span, at) => at % 2 && isWholeChain(span));
+    const own = { ...unmarked(text, block.line + index + 1, listDepth), lead, chain };
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
-    const standsAlone = own.kind === 'item' || isField || OWN_LINE.test(text) || labelOf(text);
+    const goesOn =
+      /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(last?.text.slice(0, MAX_LINE_LENGTH) ?? '');
+    const standsAlone =
+      own.kind === 'item' || isField || (OWN_LINE.test(text) && !goesOn) || labelOf(text);
     const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
     const isSecondChain = !isWrapped && isWholeChain(text) && isWholeChain(last?.text ?? '');
     // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
@@ -96,7 +102,7 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
       (last.kind === 'text' && isBold(last))
     )
       lines.push(own);
-    else last.text += ` ${text}`;
+    else Object.assign(last, { text: `${last.text} ${text}`, chain: last.chain ?? chain });
   }
   return lines;
 }
