@@ -59,15 +59,45 @@ function isAdr(path: string): boolean {
   return /(?<![a-z])(?:adrs?|decisions)(?![a-z])/i.test(path);
 }
 
+/** The numbered documents of a series such as "adr", in the one folder near a document that has any. */
+async function seriesNear(
+  store: Store,
+  series: string,
+  path: string,
+  kinds: readonly Kind[],
+): Promise<string[]> {
+  const isOfSeries = (each: string): boolean =>
+    kindOfPath(kinds, each)?.like === series ||
+    (series === 'adr' ? isAdr(each) : each.toLowerCase().split('/').includes(`${series}s`));
+  const folders = ['..', '../..', '../../..'].map((up) => posix.join(path, up));
+  for (const under of folders.filter((folder) => !folder.startsWith('..'))) {
+    const paths =
+      (await store.paths?.(under)) ?? (await store.list({ under })).map((entry) => entry.path);
+    const found = paths.filter(
+      (each) =>
+        each.endsWith('.md') && numberOf(each) > 0 && isOfSeries(each) && !isPlenumsOwn(each),
+    );
+    // With several folders, each has its own number 7.
+    if (found.length > 0)
+      return new Set(found.map((each) => posix.dirname(each))).size === 1 ? found : [];
+  }
+  return [];
+}
+
+type Series = (name: string) => Promise<string[]>;
+
 /** "ADR-7" is the file numbered 7 in a folder of ADRs. */
 async function fileNamed(
   store: Store,
   name: string,
   path: string,
   beside: string[],
+  elsewhere: Series,
 ): Promise<LinkedFile | undefined> {
   const [, kind = '', digits = ''] = /^([A-Z]+)\D*(\d+)/.exec(name.toUpperCase()) ?? [];
-  const ofKind = beside.filter((each) => isAdr(each) === (kind === 'ADR') && numberOf(each) > 0);
+  const near = beside.filter((each) => isAdr(each) === (kind === 'ADR') && numberOf(each) > 0);
+  const isOwnSeries = near.length > 0 || (kind === 'ADR' && isAdr(path));
+  const ofKind = isOwnSeries ? near : await elsewhere(kind.toLowerCase());
   const file = ofKind.find((each) => numberOf(each) === Number(digits));
   if (file) return lookUp(store, file);
   // RFC 9110 is not one of this repository's, but RFC 0110 would be.
@@ -82,9 +112,10 @@ async function fileAt(
   { kind, key, words }: Reference,
   path: string,
   beside: string[],
+  elsewhere: Series,
 ): Promise<LinkedFile | undefined> {
   const folder = posix.dirname(path);
-  if (kind === 'name') return fileNamed(store, key, path, beside);
+  if (kind === 'name') return fileNamed(store, key, path, beside, elsewhere);
   if (kind === 'link') return lookUp(store, posix.join(key.startsWith('/') ? '.' : folder, key));
   // An address or a bare file name may be another repository's, so only a neighbour's counts.
   const target = kind === 'address' ? pathInAddress(key) : posix.join(folder, words);
@@ -133,9 +164,14 @@ export async function readSurroundings(
   const hasKind = !isPlenumsOwn(path);
   const beside = hasKind ? await documentsBeside(store, path) : [];
   const files = new Map<string, LinkedFile>();
+  const series = new Map<string, string[]>();
+  const elsewhere: Series = async (name) => {
+    if (hasKind && !series.has(name)) series.set(name, await seriesNear(store, name, path, kinds));
+    return series.get(name) ?? [];
+  };
   let lookUps = 0;
   for (const reference of referencesOf(page)) {
-    const file = await fileAt(store, reference, path, beside);
+    const file = await fileAt(store, reference, path, beside, elsewhere);
     if (file) files.set(reference.key, file);
     if ((file || reference.kind === 'link') && (lookUps += 1) === MOST_FILES) break;
   }

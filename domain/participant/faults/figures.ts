@@ -5,9 +5,10 @@ import { figuresIn, type Figure } from './stated-figures.js';
 
 /** Figures here are of another time or another plan. */
 const OTHER_WORLD =
-  /\b(?:alternatives?|options?|(?<!goals (?:and|&) )background|problem|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|scenarios?|competit\w+|benchmarks?|(?:month|week|year) \d)\b/i;
+  /\b(?:alternatives?|(?<!cons of the )options?|(?<!goals (?:and|&) )background|(?<!context and )problem|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|scenarios?|competit\w+|benchmarks?|(?:month|week|year) \d)\b/i;
 const MOST_FIGURES = 500;
 const MOST_COMPARED = 3;
+const LEAST_LIKENESS = 0.17;
 
 /** Figures further apart than this are seldom of one thing. */
 const WIDEST_RATIO = 15;
@@ -44,7 +45,9 @@ function areOfTwoKinds(one: Figure, other: Figure): boolean {
     shared.some((word) => ownKind(one, word) && ownKind(other, word)) ||
     (one.name !== other.name && one.name !== '' && other.name !== '') ||
     (roles.includes('least') && roles.includes('limit')) ||
-    (one.role !== other.role && !roles.includes('') && shared.length < 3)
+    (one.role !== other.role &&
+      !roles.includes('') &&
+      shared.length < (roles.includes('rate') ? 3 : 2))
   );
 }
 
@@ -70,7 +73,14 @@ function weightsIn(parts: Part[]): (word: string) => number {
 /** Chance agreement grows with the number of like figures, and between terse lines of lists. */
 function likenessNeeded(one: Figure, other: Figure, peers: Figure[]): number {
   const areListed = [one, other].every(({ part }) => part.kind === 'item' || part.kind === 'row');
-  return 0.17 + 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
+  return LEAST_LIKENESS + 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
+}
+
+/** Two words that only these places use tie them, however much else each says. */
+function shareRareWords(one: Figure, other: Figure, peers: Figure[]): boolean {
+  const others = peers.filter((peer) => differ(peer, one) && differ(peer, other));
+  const rare = sharedBy(one, other).filter((word) => !others.some(({ words }) => words.has(word)));
+  return rare.length >= 2 && rare.length * 3 >= Math.min(one.words.size, other.words.size);
 }
 
 /** The words fit a third value too, or the earlier place gives both values itself. */
@@ -79,7 +89,7 @@ function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean 
   return peers.some((peer) =>
     differ(peer, figure)
       ? differ(peer, earlier) && shared.every((word) => peer.words.has(word))
-      : peer.part === earlier.part,
+      : peer.part === earlier.part && Math.abs(peer.value / figure.value - 1) < 0.05,
   );
 }
 
@@ -98,7 +108,11 @@ export const conflictingFigures: Check = ({ parts, text }) => {
       .slice(0, index)
       .filter((other) => other.measure === figure.measure && differ(other, figure))
       .map((other) => ({ other, likeness: likenessOf(other, figure, weightOf) }))
-      .filter(({ other, likeness }) => likeness >= likenessNeeded(other, figure, peers))
+      .filter(
+        ({ other, likeness }) =>
+          likeness >= likenessNeeded(other, figure, peers) ||
+          (likeness >= LEAST_LIKENESS && shareRareWords(other, figure, peers)),
+      )
       .sort((a, b) => b.likeness - a.likeness)
       .slice(0, MOST_COMPARED)
       .find(

@@ -6,12 +6,12 @@ import type { Branch, Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
 import type { Check, Fault } from './fault.js';
 import { openDecisions } from './open-decisions.js';
-import { openInLists } from './open-lists.js';
+import { brokenOff, openInLists } from './open-lists.js';
 import { quoteOf, type Page } from './page.js';
 
 /** The step gives both ways, or hands over to something else, which is enough for a reader. */
 const SAYS_ENOUGH =
-  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
+  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
 /** A longer step is an explanation, which may well say how it goes on. */
 const LONGEST_STEP = 180;
 const INSTRUCTION = /^(?!(?:the|an?|it|they) )\S+ (?![a-z]+s\b)/i;
@@ -67,7 +67,10 @@ function openSteps({ text, parts }: Page): Fault[] {
 }
 
 export const openFlows: Check = (page) => {
-  const inLists = openInLists(page);
+  const listed = openInLists(page);
+  const isNew = ({ places: [place] }: Fault): boolean =>
+    listed.every(({ places }) => places[0]?.line !== place?.line);
+  const inLists = [...listed, ...brokenOff(page).filter(isNew)];
   const asked = inLists.flatMap(({ places }) => places.map(({ line = 0 }) => line));
   // Conditions on neighbouring lines are answers to one question.
   const inFlows = openSteps(page).filter(

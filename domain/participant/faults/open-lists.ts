@@ -75,6 +75,39 @@ function emptyCases(step: Part[]): Fault[] {
   });
 }
 
+/** The other case is begun, or a condition is, and then the words stop. */
+const BREAKS_OFF =
+  /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=(?:\.{3}|…)$))/i;
+
+/** In any list or paragraph, a branch that breaks off and that nothing below takes up. */
+export function brokenOff({ parts }: Page): Fault[] {
+  return parts.flatMap((part, index) => {
+    const { kind, level, text, isQuoted } = part;
+    const next = parts[index + 1];
+    const sentence = statementsOf(part).at(-1) ?? '';
+    if ((kind !== 'item' && kind !== 'paragraph') || isQuoted) return [];
+    const isLast = !next || next.kind === 'heading';
+    const goesOn =
+      !isLast &&
+      (next.kind === 'other' || next.level > level || /^(?:\.{3}|…|\p{Ll})/u.test(next.text));
+    // After a colon, any paragraph may be what happens. After a list of things, dots mean "and so on".
+    const hasStopped =
+      /(?:\.{3}|…|\b(?:otherwise|else),?)$/i.test(text) &&
+      !/(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/.test(text);
+    const isEmpty =
+      isLast &&
+      /^(?:if|otherwise)\b[^,]*:$/i.test(sentence) &&
+      (next?.level ?? 0) <= part.headings.length;
+    const words = isEmpty ? sentence : hasStopped && !goesOn && BREAKS_OFF.exec(sentence)?.[1];
+    return words
+      ? openBranch(
+          `The branch “${shorten(words.trim(), LONGEST_CONDITION)}” breaks off. What happens then?`,
+          part,
+        )
+      : [];
+  });
+}
+
 /** Steps that the workflow docs do not take for a flow, such as an RFC's, get a narrower check. */
 export function openInLists(page: Page): Fault[] {
   return numberedLists(page).flatMap((steps) => {

@@ -1,14 +1,21 @@
+import { keywordsOf, likeness } from '../../workflow-docs/derive/words.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
 import { bySection, type Check } from './fault.js';
-import { quoteOf, readPage, type Part } from './page.js';
+import { isUnder, quoteOf, readPage, type Part } from './page.js';
 
 const OPEN_SECTION =
   /\b(?:open|unresolved|outstanding|unanswered|remaining|pending)\b.{0,40}\b(?:questions?|issues|points|items|decisions|topics)\b|\b(?:to (?:be )?(?:decide|discuss|resolve|clarify|settle|confirm|determine)(?:d|ed)?|undecided|unknowns|unresolved|decisions needed|needs (?:a )?(?:decision|discussion|input))\W*$/i;
 const OPEN_MARK =
   /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|question(?: for [^:]{1,30})?|Q\d*):/i;
 /** The author asks the team, where a rhetorical question would ask the reader. */
-const ASKS_TEAM =
-  /^\W*(?:(?:should|shall) (?:we|this|it)|do we (?:need|want|keep|still|have to)|who (?:owns|will|decides))\b.*\?\W*$/i;
+const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*$/i;
+/** It wants a yes, a no, a choice or a fact. "Why…?" and "What if…?" open an argument instead. */
+const ASKS_PLAINLY =
+  /^[^\w…]*(?:@\w+\W+)?(?:should|shall|do|does|is|are|can|will|would|who|not sure|what happens|(?:how|when)(?: \w+){0,2} do we|(?:how|what|when|where|which)(?: \w+){0,2} should)\b(?!n['’]t| you\b(?! (?:confirm|check)))/i;
+const ARGUES =
+  /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|criteria|teach/i;
+const REPLIES =
+  /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends|I|one)\b|\b(?:answer|question)\b/i;
 const DOES_NOT_KNOW =
   /\?\)? (?:not sure|unsure|unclear|no idea|nobody knows|(?:I|we) (?:don't|do not) know|needs? to (?:ask|check))/i;
 const ANSWERED =
@@ -37,6 +44,21 @@ function isFollowedUp(part: Part, next: Part | undefined): boolean {
     : part.kind !== 'row';
 }
 
+/** In running text, what follows a question is its answer only if it takes up its words. */
+function isTakenUp(question: string, part: Part, next: Part | undefined): boolean {
+  if (!next || !isFollowedUp(part, next)) return false;
+  if (
+    part.isBold ||
+    next.kind === 'other' ||
+    next.level > part.level + (part.kind === 'item' ? 0 : 1)
+  )
+    return true;
+  return (
+    REPLIES.test(next.prose) ||
+    likeness(keywordsOf(question), keywordsOf(next.text)) >= (ASKS_TEAM.test(question) ? 0.6 : 0.3)
+  );
+}
+
 function isUnanswered(part: Part, next: Part | undefined): boolean {
   const { prose, kind, isQuoted, section = '' } = part;
   const asks =
@@ -57,10 +79,17 @@ function isUnanswered(part: Part, next: Part | undefined): boolean {
   // A question in brackets, or after a statement, is an aside that nothing below it takes up.
   const aside = /\(([^()]*\?)\)\.?$/.exec(prose)?.[1];
   if (aside !== undefined) return ASKS_TEAM.test(aside);
-  const asksTeam = ASKS_TEAM.test(sentences.at(-1) ?? '');
-  const isMarked =
-    asksTeam || OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section));
-  return isMarked && !isFollowedUp(part, next);
+  const last = sentences.at(-1) ?? '';
+  if (OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section)))
+    return !isFollowedUp(part, next);
+  // A link leads to the answer, and an argument asks in order to answer.
+  if (part.links.some(({ text }) => text === '' || text.includes('?'))) return false;
+  if (isUnder(part, ARGUES) && !/^\W*\w+ we\b/.test(last)) return false;
+  // Questions in a list under a lead-in, or in a table, are mostly what the product answers.
+  const isListed =
+    kind === 'row' || part.level > 1 || part.leadIn?.endsWith(':') || next?.prose.endsWith('?');
+  const asksTeam = ASKS_TEAM.test(last) || (ASKS_PLAINLY.test(last) && !isListed);
+  return asksTeam && !isTakenUp(last, part, next);
 }
 
 export const unansweredQuestions: Check = ({ parts }, { template }) => {

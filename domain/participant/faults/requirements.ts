@@ -4,16 +4,17 @@ import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js
 
 /** Qualities of a product that have a usual measure, so that to demand one without it is a fault. */
 const MEASURABLE =
-  'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|instant(?:aneous)?|performant|efficient|scalable|reliable|accurate|intuitive|(?:user|beginner)[ -]friendly|easy (?:for \\w+ )?to (?:use|learn|navigate|pick up|understand)|modest|cheap|seamless|smooth|delightful|highly available|lightweight|negligible|minimal|acceptable|reasonable|resilient|robust|(?<=kept )(?:low|small)|clear and \\w+';
+  'fast|quick|responsive(?! (?:on|to|across|design|layout))|snappy|instant(?:aneous)?|performant|efficient|scalable|reliable|accurate|intuitive|(?:user|beginner)[ -]friendly|easy (?:for \\w+ )?to (?:use|learn|navigate|pick up|understand|integrate|extend|maintain|install|set up|configure|read)|(?<=highly )\\w+|modest|cheap|seamless|smooth|delightful|highly available|lightweight|negligible|minimal|acceptable|reasonable|resilient|robust|(?<=kept )(?:low|small)|clear and \\w+';
 const QUALITY = `${MEASURABLE}|secure|stable|easy|simple|modern|clean|beautiful|pleasant|polished|flexible|maintainable|extensible|good|great|nice|low|small|helpful|useful|relevant|unobtrusive|adequate|sufficient|appropriate|attractive|appealing|engaging|enjoyable|convenient|straightforward|understandable|optimal|timely|painless|effortless|frictionless|powerful|meaningful|elegant|safe and \\w+`;
 const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to (?:use|understand|learn|navigate|maintain)|for|even|under|at|on|in|when|as|during|regardless|across|so|with)\b)`;
 
 function vague(qualities: string): string {
   return [
     String.raw`\b(?:be|is|are|feels?|looks?|remains?|stays?|kept) (?:\w+ly |very |as )?(?:${qualities})${ENDS}`,
-    String.raw`\b(?:quickly|promptly|efficiently|seamlessly|smoothly|reliably|(?:load|respond|run|start|open|return|render)s? fast|(?:perform|scale|work)s? (?:well|adequately|acceptably)|in a timely (?:manner|fashion|way)|as (?:fast|quickly) as possible)${ENDS}`,
-    String.raw`\b(?:good|great|high|acceptable|reasonable|adequate|sufficient|excellent|optimal|seamless|smooth|intuitive|minimal|low|negligible|fast|user[ -]friendly|(?:no|without) (?:\w+ )?(?:noticeable|significant|undue|annoying|excessive|unnecessary)) (?:performance|user experience|experience|UX|interface|(?:amount of |response |load )?times?|time ?frame|speed|availability|latency|overhead|downtime|delays?|lag|slowdown|throughput|accuracy|security|reliability|quality|usability|capacity)\b`,
-    String.raw`\b(?:handle|support|serve|scale to|cope with)s? (?:an? )?(?:very )?(?:large|high|heavy|huge|many|lots of|lot of) (?:numbers?|volumes?|amounts?|loads?|traffic|(?:concurrent )?users|data ?sets|files)\b`,
+    String.raw`\bfeels? (?:\w+ly )?(?!like|free)[a-z]+(?=$|[.,;]| (?:to|for|and)\b)`,
+    String.raw`\b(?:quickly|gracefully(?=\.?$)|promptly|efficiently|seamlessly|smoothly|reliably|(?:load|respond|run|start|open|return|render)s? fast|(?:perform|scale|work)s? (?:well|adequately|acceptably)|in a timely (?:manner|fashion|way)|as (?:fast|quick(?:ly)?|small|little|low) as possible|in near[ -]real[ -]time)${ENDS}`,
+    String.raw`\b(?:good|great|high|acceptable|reasonable|adequate|sufficient|excellent|optimal|seamless|smooth|intuitive|minimal|low|small|negligible|fast|user[ -]friendly|(?:no|not \w+|without) (?:\w+ )?(?:noticeable|perceptible|significant|undue|annoying|excessive|unnecessary|much)) (?:performance|user experience|experience|UX|interface|(?:amount of |response |load )?times?|time ?frame|speed|availability|latency|overhead|downtime|delays?|lag|slowdown|throughput|accuracy|security|reliability|quality|usability|capacity|impact|(?:memory |resource )?footprint|(?:amount of )?(?:memory|resources|CPU|battery|bandwidth))\b`,
+    String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?(?:large|high|heavy|huge|many|lots of|lot of) (?:numbers?|volumes?|amounts?|loads?|traffic|(?:concurrent|simultaneous) \w+|users|data ?sets|files)\b`,
     String.raw`\bnot (?:(?:be|feel|become) (?:too \w+|slow|sluggish|laggy)|take too long|(?:noticeably|significantly) (?:slow|degrade|affect|impact|increase))`,
   ].join('|');
 }
@@ -30,7 +31,7 @@ const FORECAST =
   /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
-  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|with(?! (?:minimal|low|no|little|good|high|large|long|big|heavy|many)))\b/;
+  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|with(?!\.?$| (?:minimal|low|no|little|good|high|large|long|big|heavy|many)))\b/;
 const STAGE = /\b(?:phase|batch|sprint|release|epic|milestone) \d+/gi;
 const REQUIREMENTS =
   /\b(?:requirements?|acceptance criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;

@@ -39,7 +39,7 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
 const THOUSANDS = new Map(Object.entries({ k: 1e3, m: 1e6, million: 1e6 }));
 const NUMBER_WORDS = 'two three four five six seven eight nine ten eleven twelve'.split(' ');
 const FIGURE = new RegExp(
-  String.raw`(?<![\w.,:/#–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
+  String.raw`(?<![\w.,:/#§–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
   'gi',
 );
 
@@ -47,7 +47,7 @@ const ROLES = Object.entries({
   least: /\b(?:at least|min(?:imum)? (?=\D))/i,
   rate: /\b(?:per|every|a) (?:second|minute|hour|day|month)\b|\b(?:per|every) \d|\/(?:s|sec|min|day|mo|month)\b/i,
   lifetime:
-    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|removed|period|trial|window)\b/i,
+    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|pruned?|discard\w*|removed|period|trial|window)\b/i,
   limit:
     /\b(?:max|maximum|limit(?:s|ed)?|up to|at most|exceeds?|cap(?:ped)?|(?:larger|more|longer) than|within|under|latency|less than)\b|</i,
 });
@@ -58,14 +58,15 @@ const BOUNDS = keywordsOf(
    limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
-   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour day week month year mb gb kb one two three four five six seven eight nine ten length new run taken`,
+   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour day week month year mb gb kb one two three four five six seven eight nine ten length new run taken
+   without good bad neutral us older`,
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
   /^(?:ways|things|options|reasons|cases|parts|kinds|types|approaches|problems|issues|changes|points|steps|methods|examples|this|plus|across|always|unless|does|less|versus|as|is|was|has|its)$/;
 /** The figure is of another time, of one of several things, or part of a formula or an example. */
 const CONTRAST =
-  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|ago|tier \d|observed|I want|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|ago|measured|peak(?:ed|s)|versus|I want|wants to|tier \d|observed|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 const CODE_NAME =
   /\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}/;
 /** A figure in a message that the product shows is only a sample. */
@@ -74,9 +75,21 @@ const LONGEST_SENTENCE = 500;
 /** How many words on each side of a figure are taken to say what it is of. */
 const REACH = 9;
 
+/** A setting such as `lease_seconds: float = 60` has its unit in its name. */
+const SETTING =
+  /\b((?:[a-z]{1,20}_){1,6})([a-z]+s)(?:: \w+)? ?[=:] ?(\d+(?:\.\d+)?)(?![\w ]*[a-z])/gi;
+
+function spelledOut(text: string): string {
+  return text.replace(SETTING, (_, name: string, unit: string, value: string) =>
+    `${name.replaceAll('_', ' ')}${value.replace(/\.0$/, '')} ${unit}`.toLowerCase(),
+  );
+}
+
 function wordsIn(clause: string): Figure['words'] {
   const tokens: string[] =
-    clause.replace(/\binactiv\w+/gi, 'idle').match(/\p{Script=Latin}+|[^\s-]/gu) ?? [];
+    clause
+      .replace(/\b(?:inactiv\w+|(?:without|no) activity)/gi, 'idle')
+      .match(/\p{Script=Latin}+|[^\s-]/gu) ?? [];
   const at = tokens.indexOf('\0');
   const stems = tokens
     .slice(Math.max(0, at - REACH - 3), at + REACH + 1)
@@ -85,13 +98,13 @@ function wordsIn(clause: string): Figure['words'] {
 }
 
 export function figuresIn(part: Part): Figure[] {
-  const clauses = sentencesOf(part.current.replace(SAMPLE_TEXT, '…'))
+  const clauses = sentencesOf(spelledOut(part.current).replace(SAMPLE_TEXT, '…'))
     .filter((sentence) => sentence.length < LONGEST_SENTENCE && !CONTRAST.test(sentence))
     .flatMap((sentence) =>
       sentence
         .replace(/^[A-Z]+[-\w.]*\d\S*/, '')
         .split(
-          /; |, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )| \| (?<=\d\S*(?: [a-z]+){3,9} \| )/,
+          /; | and (?=(?:\S+ ){0,3}\d)(?<=\d\S* \S+ .*)|, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )| \| (?<=\d\S*(?: [a-z]+){3,9} \| )/,
         ),
     );
   return clauses.flatMap((clause) => {
@@ -99,7 +112,7 @@ export function figuresIn(part: Part): Figure[] {
       ({ 0: written, 1: currency, 2: from, 3: number = '', 4: noun = '', index }) => {
         const unit = currency ?? noun.toLowerCase();
         const count =
-          /^[a-z]{3,}s$/.test(noun) && !NO_UNIT.test(noun)
+          /^(?:[a-z]{3,}s|[a-z]*children|people|staff)$/.test(noun) && !NO_UNIT.test(noun)
             ? noun.replace(/^(retries|attempts|tries)$/, 'times').replace(/^chars$/, 'characters')
             : undefined;
         const [, measure = count, factor = 1] = UNITS.find(([names]) => names.test(unit)) ?? [];

@@ -1,7 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { readSurroundings } from '../../../adapters/participants/surroundings.js';
+import { createFolderStore } from '../../../adapters/store/folder-store.js';
 import { readPage } from '../../../domain/participant/faults/page.js';
 import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
 import { findingsOn, GOOD, LOST } from '../../fixtures/participant/lockers.js';
+import { tempFolder } from '../../support/folder.js';
 
 /** The topics, with an exclamation mark on those that block. */
 async function topicsOn(text, files = {}) {
@@ -59,6 +62,8 @@ const FAULTY = {
     'Old bands stay. Should we recode them?',
     '> Open question: who pays for a lost band?',
     'Old bands stay (do we still need the spare keys?).',
+    'Does a wet band count as lost, or is that for the desk to say?',
+    'The doors lock at ten. Is that late enough for the clubs?',
     '**Q:** Who pays for a lost band?\n\n**A:**',
   ],
   'Nothing to test': [
@@ -67,6 +72,8 @@ const FAULTY = {
     'It counts visits. The count must be accurate enough that staff trust it.',
     '### Non-functional requirements\n\n- **Availability**: Highly available, with minimal downtime.',
     'The kiosk needs to feel snappy.',
+    'The check must not add noticeable overhead.',
+    '- FR-3: The kiosk scales to a large number of swimmers.',
     'The reader must not noticeably slow the queue.',
     'The system shall handle a large number of swimmers.',
     'Error messages should be clear and helpful.',
@@ -91,6 +98,9 @@ const FAULTY = {
     'Visits are retained for 90 days in cold storage.\n\nWe purge visits after 30 days.',
     'Sessions expire after 30 minutes of inactivity.\n\nIdle sessions time out after 15 minutes.',
     'Billing runs over a recent window (500 visits).\n\nOnly the most recent 200 visits are billed.',
+    '`door_open_seconds: float = 20.0`\n\nA door is open for 45 seconds.',
+    'A family cabin takes 3 children.\n\nWith 5 children, a family cabin is full.',
+    'Door logs take 5 GB a site and 1 TB a region.\n\nA site keeps 9 GB of door logs.',
     'The trial lasts 14 days.\n\nNew members get a 30-day trial.',
     'A club can have at most 20 members.\n\nClubs are capped at 50 members.',
     'The reader waits `500ms` for the band.\n\nAt worst the reader waits 2s for the band.',
@@ -112,6 +122,8 @@ const FAULTY = {
     flow('### Hire', 'If the bag is larger than the locker, the clerk asks a colleague.'),
     '### Hire flow\n\n- The clerk scans the band\n- If the band is valid, the door opens\n- The system prints a receipt',
     flow('### Leaving', 'If the account is locked:'),
+    flow('At the desk:', 'When it is paid, the door opens; otherwise...'),
+    'A known band opens the door. If not, …',
     flow(
       'At the desk:',
       'The system charges it.\n   - If it is paid, the door opens.\n   - If it is refused:',
@@ -145,6 +157,10 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'Is that too slow?\n\nNo, the queue is short.',
+  'Why not keys? They get lost.',
+  '- [Is it safe?](#drawbacks)',
+  'If it is lost, we charge for the band, the key, the towel, ...',
   'A day pass lasts 8 hours.\n\nA night pass lasts 10 hours.',
   'The screen says "Towel due in 2 days".\n\nA towel is due in 7 days.',
   'A PIN has at least 4 digits.\n\nA PIN has at most 8 digits.',
@@ -312,6 +328,19 @@ it('takes the date of a rejection for a status', async () => {
   expect(await topicsOn(adding('We follow ADR-1.'), { 'adr/0001-coins.md': old })).toEqual([
     'Superseded decision!',
   ]);
+});
+
+it.each([
+  ['one folder', {}, 'docs/adr/0007-coins.md'],
+  ['two folders', { 'docs/gym/adr/0007-mats.md': '# Mats' }, undefined],
+])('looks up an id elsewhere, where ADRs are in %s', async (_case, others, found) => {
+  const folder = tempFolder({ 'docs/adr/0007-coins.md': '# Coins', ...others });
+  onTestFinished(folder.remove);
+  const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
+  for (const path of ['docs/product/prd.md', 'prd.md']) {
+    const { files } = await readSurroundings(store, path, readPage('It follows ADR 0007.'), []);
+    expect(files.get('ADR 0007')?.path).toBe(found);
+  }
 });
 
 it('reads no private file, however its path is spelled', async () => {
