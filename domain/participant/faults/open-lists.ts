@@ -89,7 +89,10 @@ export function brokenOff({ parts }: Page): Fault[] {
     const isLast = !next || next.kind === 'heading';
     const goesOn =
       !isLast &&
-      (next.kind === 'other' || next.level > level || /^(?:\.{3}|…|\p{Ll})/u.test(next.text));
+      (next.kind === 'other' ||
+        next.level > level ||
+        /^(?:\.{3}|…)/.test(next.text) ||
+        (next.kind === 'paragraph' && /^\p{Ll}/u.test(next.text)));
     // After a colon, any paragraph may be what happens. After a list of things, dots mean "and so on".
     const hasStopped =
       /(?:\.{3}|…|\b(?:otherwise|else),?)$/i.test(text) &&

@@ -13,9 +13,9 @@ const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*
 const ASKS_PLAINLY =
   /^[^\w…]*(?:@\w+\W+)?(?:should|shall|do|does|is|are|can|will|would|who|not sure|what happens|(?:how|when)(?: \w+){0,2} do we|(?:how|what|when|where|which)(?: \w+){0,2} should)\b(?!n['’]t| you\b(?! (?:confirm|check)))/i;
 const ARGUES =
-  /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|criteria|teach/i;
+  /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|teach/i;
 const REPLIES =
-  /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends|I|one)\b|\b(?:answer|question)\b/i;
+  /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends)\b|\b(?:answer|question)\b/i;
 const DOES_NOT_KNOW =
   /\?\)? (?:not sure|unsure|unclear|no idea|nobody knows|(?:I|we) (?:don't|do not) know|needs? to (?:ask|check))/i;
 const ANSWERED =
@@ -82,9 +82,10 @@ function isUnanswered(part: Part, next: Part | undefined): boolean {
   const last = sentences.at(-1) ?? '';
   if (OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section)))
     return !isFollowedUp(part, next);
+  const endsSection = kind === 'paragraph' && (next?.kind ?? 'heading') === 'heading';
   // A link leads to the answer, and an argument asks in order to answer.
   if (part.links.some(({ text }) => text === '' || text.includes('?'))) return false;
-  if (isUnder(part, ARGUES) && !/^\W*\w+ we\b/.test(last)) return false;
+  if (isUnder(part, ARGUES) && !endsSection && !/^\W*\w+ we\b/.test(last)) return false;
   // Questions in a list under a lead-in, or in a table, are mostly what the product answers.
   const isListed =
     kind === 'row' || part.level > 1 || part.leadIn?.endsWith(':') || next?.prose.endsWith('?');

@@ -39,7 +39,7 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
 const THOUSANDS = new Map(Object.entries({ k: 1e3, m: 1e6, million: 1e6 }));
 const NUMBER_WORDS = 'two three four five six seven eight nine ten eleven twelve'.split(' ');
 const FIGURE = new RegExp(
-  String.raw`(?<![\w.,:/#§–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login) ){0,2}(%|[a-z]+\b))?`,
+  String.raw`(?<![\w.,:/#§–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login|[a-z]{3,}ly|parallel|simultaneous|recent) ){0,2}(%|[a-z]+\b))?`,
   'gi',
 );
 
@@ -98,7 +98,12 @@ function wordsIn(clause: string): Figure['words'] {
 }
 
 export function figuresIn(part: Part): Figure[] {
-  const clauses = sentencesOf(spelledOut(part.current).replace(SAMPLE_TEXT, '…'))
+  // "One" is a figure only before a unit.
+  const text = spelledOut(part.current).replace(
+    /\bone(?=[ -](?:minute|hour|day|week|month|year)\b)/g,
+    '1',
+  );
+  const clauses = sentencesOf(text.replace(SAMPLE_TEXT, '…'))
     .filter((sentence) => sentence.length < LONGEST_SENTENCE && !CONTRAST.test(sentence))
     .flatMap((sentence) =>
       sentence

@@ -60,7 +60,9 @@ export function chainsWithin(block: Block): Found[] {
       ...(clauses.length === 1 ? clauses : [value]),
       ...(value.match(/(?<=[(（"“])[^()（）"“”]+(?=[)）"”])/g) ?? []),
     ];
-    const source = setOff.find((text) => value.includes(text) && linksOf(text).length > 0);
+    const source = setOff
+      .map((text) => text.replace(/^e\.g\.,? /, ''))
+      .find((text) => value.includes(text) && linksOf(text).length > 0);
     if (source === undefined) return [];
     const [before = '', after = ''] = value.split(source);
     const own = fieldOf(source);

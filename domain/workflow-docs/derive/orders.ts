@@ -50,8 +50,9 @@ export function statesOrder(links: string[], around: string, block: Block): bool
     links.length < 3 ||
     isPlan(block) ||
     isMenu ||
+    last.endsWith('?') ||
     isInPassing ||
-    inner.some((link) => /, and |[;；]/.test(masked(link))) ||
+    inner.some((link) => /, (?:and|but|so) |[;；↔←]/.test(masked(link))) ||
     PLAN.test(around) ||
     links.filter((link) => PLAN.test(link)).length > 1 ||
     STRUCTURE.test(`${around} ${title.slice(-60)} ${last}`) ||

@@ -1,6 +1,6 @@
 const ABBREVIATION = /\b(e\.g|i\.e|etc|vs|approx|no|mr|mrs|ms|dr|st|\p{L})\.$/iu;
 
-export const ARROW = /\s*(?:→|➔|➜|⇒|⟶|↓|(?<![<-])-{1,2}>|=>)\s*/;
+export const ARROW = /\s*(?:→|➔|➜|⇒|⟶|↓|(?<![<-])(?:-{1,2}|[–—])>|(?<!<)=>)\s*/;
 
 /** The text with what stands in brackets and double quotes blanked out. */
 export function masked(text: string): string {

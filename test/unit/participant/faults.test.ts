@@ -124,6 +124,7 @@ const FAULTY = {
     flow('### Leaving', 'If the account is locked:'),
     flow('At the desk:', 'When it is paid, the door opens; otherwise...'),
     'A known band opens the door. If not, …',
+    '- If it is wet, the reader will...\n- doors stay shut',
     flow(
       'At the desk:',
       'The system charges it.\n   - If it is paid, the door opens.\n   - If it is refused:',
