@@ -125,11 +125,19 @@ export interface Drawing {
   line: number;
 }
 
+/** The rules took it for a flow by its words: the PRD does not call it one, or gives no numbers. */
+export type Doubt = 'unnamed' | 'unnumbered';
+
 export interface Workflow extends z.infer<typeof workflowSchema> {
   steps: Step[];
   drawing?: Drawing;
   /** It was written as Given/When/Then. */
   isScenario?: boolean;
+  /** Its line says more, so the line is still listed if it is a requirement. */
+  isExcerpt?: boolean;
+  doubt?: Doubt;
+  /** The sentences before and after a story's events. */
+  background?: string[];
 }
 
 export interface StateMachine extends z.infer<typeof stateMachineSchema> {
@@ -149,6 +157,7 @@ export interface Requirement extends Cited {
 export interface Process extends Filled {
   workflows: Workflow[];
   state_machines: StateMachine[];
+  gaps: Gap[];
   requirements?: Requirement[];
   /** The titles of the parts that may hold requirements or flows too. */
   unread?: Cited[];
@@ -161,4 +170,4 @@ export type Feature = z.infer<typeof featureSchema>;
 export type Persona = z.infer<typeof personaSchema>;
 export type Integration = z.infer<typeof integrationSchema>;
 export type Transition = z.infer<typeof transitionSchema>;
-export type Gap = z.infer<typeof gapSchema>;
+export type Gap = z.infer<typeof gapSchema> & { line?: number };

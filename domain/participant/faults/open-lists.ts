@@ -10,6 +10,7 @@ const SAYS_WHAT_NEXT =
   /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead|fall|use|default|creat|next)/i;
 const CHECKS = /\b(?:checks?|verif(?:y|ies)|tests?|determines?) (?:whether|if)\b/i;
 const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
+const TRAILS_OFF = /(?::|,(?: then)? ?(?:\.{3}|…)|,? then| ?→)$/;
 const LONGEST_CONDITION = 120;
 
 /** Each numbered list, as its steps with what is nested in them. */
@@ -51,7 +52,7 @@ function openBranch(question: string | undefined, part: Part): Fault[] {
     : [];
 }
 
-/** A case that ends in a colon, with nothing under it. */
+/** A case that ends in a colon or trails off, with nothing under it. */
 function emptyCases(step: Part[]): Fault[] {
   return step.flatMap((part, index) => {
     const next = step[index + 1];
@@ -63,13 +64,50 @@ function emptyCases(step: Part[]): Fault[] {
     const branch = conditionalOf(
       statementsOf(part)
         .at(-1)
-        ?.replace(/^when /i, 'If ') ?? '',
+        ?.replace(/^when /i, 'If ')
+        .replace(TRAILS_OFF, ':') ?? '',
     );
-    if (!isLeaf || !part.text.endsWith(':') || branch?.text !== '') return [];
+    if (!isLeaf || !TRAILS_OFF.test(part.text) || branch?.text !== '') return [];
     return openBranch(
       `What happens in the case “${shorten(branch.condition, LONGEST_CONDITION)}”?`,
       part,
     );
+  });
+}
+
+/** The other case is begun, or a condition is, and then the words stop. */
+const BREAKS_OFF =
+  /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=(?:\.{3}|…)$))/i;
+
+/** In any list or paragraph, a branch that breaks off and that nothing below takes up. */
+export function brokenOff({ parts }: Page): Fault[] {
+  return parts.flatMap((part, index) => {
+    const { kind, level, text, isQuoted } = part;
+    const next = parts[index + 1];
+    const sentence = statementsOf(part).at(-1) ?? '';
+    if ((kind !== 'item' && kind !== 'paragraph') || isQuoted) return [];
+    const isLast = !next || next.kind === 'heading';
+    const goesOn =
+      !isLast &&
+      (next.kind === 'other' ||
+        next.level > level ||
+        /^(?:\.{3}|…)/.test(next.text) ||
+        (next.kind === 'paragraph' && /^\p{Ll}/u.test(next.text)));
+    // After a colon, any paragraph may be what happens. After a list of things, dots mean "and so on".
+    const hasStopped =
+      /(?:\.{3}|…|\b(?:otherwise|else),?)$/i.test(text) &&
+      !/(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/.test(text);
+    const isEmpty =
+      isLast &&
+      /^(?:if|otherwise)\b[^,]*:$/i.test(sentence) &&
+      (next?.level ?? 0) <= part.headings.length;
+    const words = isEmpty ? sentence : hasStopped && !goesOn && BREAKS_OFF.exec(sentence)?.[1];
+    return words
+      ? openBranch(
+          `The branch “${shorten(words.trim(), LONGEST_CONDITION)}” breaks off. What happens then?`,
+          part,
+        )
+      : [];
   });
 }
 

@@ -24,7 +24,7 @@ const FAILURE =
 const TURNS_AWAY =
   /\b(?:no|none|nobody|not|cancel\w*|abandon\w*|skips?|again|retry|redirect\w*|back|returns?|instead|blocks?|locked)\b|n't\b/i;
 const SUCCESS =
-  /\b(?:valid|correct|succe\w+|approve[sd]|^approval|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|ok|yes)$/i;
+  /\b(?:valid|correct|succe\w+|approve[sd]|^approval|accept(?:s|ed)|confirm(?:s|ed)|pass(?:es|ed)?|match(?:es)?|verified|green|ok|yes)$/i;
 const NO_FAILURE = new RegExp(
   String.raw`(?:\b(?:no|not|without)|n't) (?:\w+ )?${FAILURE.source}`,
   'i',
@@ -56,6 +56,7 @@ export function conditionalOf(sentence: string): Conditional | undefined {
 export function hidesCondition(text: string): boolean {
   return (
     IF.test(text) ||
+    /^(?:from|for|via) [^,]{1,40}, /i.test(text) ||
     /[하되으이다]면[ ,]|경우|실패 ?시|場合|失败[时则]/.test(text) ||
     (/\b(?:if|unless)\b/i.test(text) && FAILURE.test(text))
   );

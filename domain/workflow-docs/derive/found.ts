@@ -1,5 +1,5 @@
 import { descendants, type Block } from '../prd/outline.js';
-import type { Cited, Drawing } from '../process.js';
+import type { Cited, Doubt, Drawing } from '../process.js';
 
 /** A step as the PRD has it. */
 export interface Written extends Cited {
@@ -15,6 +15,11 @@ export interface Found {
   name?: string | undefined;
   steps: Written[];
   drawing?: Drawing;
+  doubt?: Doubt | undefined;
+  /** The sentences before and after a story's events. */
+  background?: string[];
+  /** A chain in a line that says more, or is no flow by name. The parts beside it are not its own. */
+  isExcerpt?: boolean;
   /** For Given/When/Then. */
   given?: string[];
 }

@@ -85,6 +85,8 @@ function answerAlike(
   if (!a || !b || one?.plain || other?.plain || a.condition === OTHERWISE) return false;
   if (b.condition === OTHERWISE || (isSuccess(a) && turnsAway(b)) || (turnsAway(a) && isSuccess(b)))
     return true;
+  // "If large" and "If small" leave out the subject that they share.
+  if ([a, b].every(({ condition }) => /^[a-z_]+$/i.test(condition))) return true;
   const words = keywordsOf(a.condition);
   const isShared = [...keywordsOf(b.condition)].some((word) => words.has(word));
   return isShared && parties.actorOf(a.condition) === null;
@@ -138,8 +140,9 @@ export function linkSteps(
     const stated = plain ? statedNext(tidy(plain)) : undefined;
     const ends = stated === END && ENDS_FLOW.test(tidy(plain));
     const jump = ends ? END : stated && ids.has(idOf(stated)) ? idOf(stated) : undefined;
+    const colon = details.length > 0 && /[:：]$/.test(plain) ? ':' : '';
     return {
-      ...parties.action({ text: tidy(plain || written.text), line: written.line }),
+      ...parties.action({ text: tidy(plain || written.text) + colon, line: written.line }),
       id: idAt(index),
       number: written.number,
       next: jump ?? idAt(index + 1),

@@ -11,7 +11,7 @@ import type { Parties } from './parties.js';
 
 /** A title that only says what kind of thing follows. */
 const BARE_TITLE =
-  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
+  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|behaviou?r|process(?:ing)?|workflow|功能描述|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
 const MAX_NAME_LENGTH = 120;
 const EXTENSION = /^(\d+)[a-z][.):]? +/;
 
@@ -92,7 +92,7 @@ export function workflowOf(
   const owner = ownerOf(found);
   const { steps, branches } = linkSteps(found.steps, parties);
   const isScenario = found.given !== undefined;
-  const ownsParts = isAlone && !isScenario;
+  const ownsParts = isAlone && !isScenario && !found.isExcerpt;
   const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
   const listed = (role: Role): Branch[] =>
     (ownsParts ? partsOf(owner, role) : [])
@@ -103,7 +103,6 @@ export function workflowOf(
     statedNext(branch.text) ? branch : { ...branch, next: END };
   const inline = isScenario ? branches.map(ended) : branches;
   const others = [...inline, ...listed('alternatives')];
-  const isChapter = partsOf(owner, 'goals').some(({ text }) => /principles|benefits/i.test(text));
   const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
   const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
   const name = shorten(
@@ -113,8 +112,7 @@ export function workflowOf(
   return {
     name: isScenario && found.name && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
-    // The goals beside a flow's heading are those of the whole chapter.
-    purpose: isChapter ? null : (texts('goals')[0] ?? texts('summary')[0] ?? null),
+    purpose: texts('goals')[0] ?? texts('summary')[0] ?? null,
     actors: texts('personas'),
     preconditions: found.given ?? texts('preconditions'),
     steps,
@@ -125,6 +123,9 @@ export function workflowOf(
     timing: [],
     notes: [],
     ...(found.drawing && { drawing: found.drawing }),
+    ...(found.background && { background: found.background }),
+    ...(found.isExcerpt && { isExcerpt: true }),
+    ...(found.doubt && { doubt: found.doubt }),
     ...(isScenario && { isScenario }),
   };
 }

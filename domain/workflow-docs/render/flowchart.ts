@@ -24,8 +24,9 @@ function kindOf({ actor, receiver }: Action, { integrations }: Process): NodeKin
 
 /** "The card lists:" means nothing without its list. */
 function stepText({ text, details = [] }: Step): string {
-  const isShort = details.length > 0 && text.split(' ').length <= 4;
-  return isShort ? `${text}: ${details.map((detail) => detail.text).join('; ')}` : text;
+  const isCut = details.length > 0 && (text.endsWith(':') || text.split(' ').length <= 4);
+  const list = details.map((detail) => detail.text).join('; ');
+  return isCut ? `${text.replace(/:$/, '')}: ${list}` : text;
 }
 
 /** One workflow as a subgraph. Where the PRD is silent, an arrow leads to a dashed box that says so. */
@@ -105,7 +106,10 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
     const isOpen = lacksActor(step, workflow);
     const text = `${number} · ${stepText(step)}${isOpen ? ' (who?)' : ''}`;
     const from = node(`step ${number}`, isOpen ? 'open' : kindOf(step, process), text);
-    const isUnsure = step.number !== undefined && step.next !== END && hidesCondition(step.text);
+    const isUnsure =
+      step.number !== undefined &&
+      step.next !== END &&
+      (workflow.doubt === 'unnumbered' || hidesCondition(step.text));
     const mayGoOn = step.number !== undefined && step.next === END && goesRound(step.text);
     if (!step.isGated && !mayGoOn)
       edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });
