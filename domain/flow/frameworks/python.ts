@@ -202,8 +202,16 @@ class RoutingReader implements Routing {
     const caught = /(exception_|error_?)handler$/.test(name)
       ? settings?.arguments[0]?.value
       : undefined;
-    const catches = this.names.textOf(caught) ?? lastName(caught);
-    if (owner) this.addHook(owner, name, callee, site, at, catches === 'Exception' ? '' : catches);
+    if (owner) this.addHook(owner, name, callee, site, at, this.errorNamedBy(caught));
+  }
+
+  /** Undefined if it stands for any error, or is a variable, whose name says nothing. */
+  private errorNamedBy(caught: Expression | undefined): string | undefined {
+    const found = this.names.resolve(caught);
+    if (found.kind === 'text') return found.text;
+    const isBuiltin = found.kind === 'reference' && !found.receiver;
+    const isFixed = isBuiltin || found.kind === 'definition' || found.kind === 'import';
+    return isFixed && lastName(caught) !== 'Exception' ? lastName(caught) : undefined;
   }
 
   private readCall(call: Call): void {

@@ -48,19 +48,24 @@ class Frames {
   }
 }
 
-/** In Python, a dependency that is asked for in several places runs once. */
+/** In Python, a dependency that is asked for in several places runs once, as does an error handler. */
 function withoutRepeats({ hooks, file }: Entry, names: Names): Hook[] {
   const callees = hooks.map(
     ({ callee }) => (file.endsWith('.py') && names.definitionOf(callee)) || callee,
   );
   // A plugin that is registered twice adds its hooks twice.
-  const keys = hooks.map(
-    ({ when, setUp = [] }) => `${when} ${setUp.map(({ call }) => placeKey(call))}`,
-  );
-  return hooks.filter(
-    (_hook, index) =>
-      keys.findIndex((key, at) => key === keys[index] && callees[at] === callees[index]) === index,
-  );
+  const keys = hooks.map(({ when, site, setUp = [] }) => {
+    const conditions = when === 'on error' ? (site?.frames ?? []).map(({ label }) => label) : [];
+    return `${when} ${conditions} ${setUp.map(({ call }) => placeKey(call))}`;
+  });
+  return hooks.flatMap((hook, index) => {
+    const same = hooks.filter(
+      (_one, at) => keys[at] === keys[index] && callees[at] === callees[index],
+    );
+    if (hooks.indexOf(same[0] ?? hook) !== index) return [];
+    const errors = [...new Set(same.map(({ catches }) => catches))];
+    return [{ ...hook, catches: errors.every(Boolean) ? errors.join(' or ') : undefined }];
+  });
 }
 
 /** Functions without a name go by their role, with a number if several share it. */

@@ -228,3 +228,22 @@ opt on exception
  end
 end`);
 });
+
+test.each([
+  ['app.register_error_handler(404, page)\napp.errorhandler(KeyError)(page)', ['404 or KeyError']],
+  ['app.register_error_handler(404, page)\napp.errorhandler(Exception)(page)', []],
+  ['for status in (403, 404): app.register_error_handler(status, page)', []],
+  ['for kind in (KeyError, OSError): app.register_error_handler(kind, page)', []],
+])('Python: a handler of several errors names all of them or none: %s', async (lines, errors) => {
+  const result = await drawFrom('app.py:GET /a', {
+    'app.py': `from flask import Flask
+from own import page, show
+app = Flask(__name__)
+${lines}
+app.add_url_rule('/a', view_func=show)
+`,
+    'own.py': 'def page(error): pass\ndef show(): pass\n',
+  });
+  expect(storyOf(result).match(/(?<=the error is ).*/g) ?? []).toEqual(errors);
+  expect(storyOf(result).match(/page\(\)/g)).toHaveLength(1);
+});
