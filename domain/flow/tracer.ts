@@ -261,7 +261,7 @@ export class Tracer {
     return this.undeclared(reference, scope, variables.length > 0);
   }
 
-  /** A line such as `store: Store` counts only if the name's other lines say nothing of its object. */
+  /** A line such as `store: Store` counts only if another line leaves the name's object unknown. */
   private async heldBy(variables: Variable[], scope: Scope): Promise<Value[]> {
     const trace = (some: Variable[]): Promise<Value[]> =>
       gather(some, (variable) => this.variable(variable, scope));
@@ -270,7 +270,8 @@ export class Tracer {
         type && !values.length && !parameterOf && !fieldOf,
     );
     const held = await trace(variables.filter((variable) => !bare.includes(variable)));
-    return held.some(isListed) ? held : distinct([...held, ...(await trace(bare))]);
+    const isKnown = held.some(isListed) && !held.some(isForeign);
+    return isKnown ? held : distinct([...held, ...(await trace(bare))]);
   }
 
   /** For `save = wrap(…)`, the checker names a function, but not what `wrap` was handed. */

@@ -106,3 +106,19 @@ export function ${name}() { ${callees.map((one) => `${one}();`).join(' ')} }`,
   expect(result.diagrams[0].participant_count).toBe(3);
   expect(result.notes).toEqual([expect.stringContaining('lowered from 5 to 2')]);
 });
+
+test("Python: a name that is annotated on a line of its own may hold a package's object", async () => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from kit import borrow
+from bells import Bell, Gong
+def run(own):
+    bell: Bell
+    if own: bell = Gong()
+    else: bell = borrow()
+    bell.ring()
+`,
+    'bells.py':
+      'class Bell:\n    def ring(self): pass\nclass Gong(Bell):\n    def ring(self): pass\n',
+  });
+  expect(storyOf(result)).toMatch(/alt it is Gong[^]*else it comes from code that was not read/);
+});
