@@ -54,7 +54,7 @@ export interface Language {
   /** For a language whose files can name their own encoding. Gives LF line ends. */
   readSource?: (bytes: Uint8Array, path: string) => string;
   /** The text with blanks in the place of what is valid, holds no call, and trips the grammar. */
-  simplify?(text: string): string;
+  simplify?(text: string, root: Node): string;
   outline(root: Node, file: string): Outline;
   /** The checker ends with the process that started it. */
   startChecker(start: CheckerStart): Promise<Checker>;

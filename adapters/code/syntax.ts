@@ -56,8 +56,9 @@ export async function outlineFiles(
     grammars.set(name, grammar);
     let tree = parser.setLanguage(grammar).parse(text);
     if (tree?.rootNode.hasError && language.simplify) {
+      const simpler = language.simplify(text, tree.rootNode);
       tree.delete();
-      tree = parser.parse(language.simplify(text));
+      tree = parser.parse(simpler);
     }
     if (!tree) throw new Error(`tree-sitter could not read ${path}.`);
     outlines.push(outlineOf(language, tree.rootNode, path));

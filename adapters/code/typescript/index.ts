@@ -1,10 +1,17 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Language } from '../language.js';
 import { BUILTIN_METHODS } from './builtins.js';
 import { importsInTypeScript, typeScriptResolver } from './imports.js';
 import { outlineTypeScript } from './outline.js';
 
-/** As in sql<{ id: string }>`…`. */
-const TAG_TYPE_ARGUMENTS = /(?<=\w)<(?:[^`<>]|<(?:[^`<>]|<[^`<>]*>)*>)*>(?=`)/g;
+/** The grammar does not know a tag's type arguments, as in sql<{ id: string }>`…`. */
+function withoutTagTypes(text: string, root: Node): string {
+  return root.descendantsOfType('type_arguments').reduce((rest, node) => {
+    if (!node || node.hasError || text[node.endIndex] !== '`') return rest;
+    const blank = node.text.replace(/./g, ' ');
+    return rest.slice(0, node.startIndex) + blank + rest.slice(node.endIndex);
+  }, text);
+}
 
 export const typescript: Language = {
   name: 'TypeScript or JavaScript',
@@ -24,7 +31,7 @@ export const typescript: Language = {
   importsIn: importsInTypeScript,
   importResolver: typeScriptResolver,
   builtinMethods: BUILTIN_METHODS,
-  simplify: (text) => text.replace(TAG_TYPE_ARGUMENTS, (found) => found.replace(/./g, ' ')),
+  simplify: withoutTagTypes,
   outline: outlineTypeScript,
   startChecker: async (start) => (await import('./compiler.js')).startCompiler(start),
 };

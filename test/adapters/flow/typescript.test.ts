@@ -223,3 +223,19 @@ export async function run() {
   ]);
   expect(result.notes).toEqual([]);
 });
+
+test("keeps the calls between a < and a > in a file that has a tag's type argument", async () => {
+  const result = await drawFrom('main.ts:run', {
+    'main.ts': `import { sql } from 'kit';
+import { step, href } from './own';
+const query = sql<{ id: string }>\`select 1\`;
+export function run(count, rows) {
+  for (let at=0; at<count; at++) step();
+  rows.map(row=>\`\${row}\`);
+  return \`see<a href="\${href()}">\`;
+}`,
+    'own.ts': 'export function step() {}\nexport function href() {}',
+  });
+  expect(result.diagrams[0].calls.map(({ label }) => label)).toEqual(['step()', 'href()']);
+  expect(result.notes).toEqual([]);
+});
