@@ -46,6 +46,14 @@ class Frames {
     );
     return onlyIf ? [...conditions, this.of('branch', onlyIf, onlyIf)] : conditions;
   }
+
+  /** They are registered in different arms of one choice, so no server has both. */
+  areRivals(one: Hook, other: Hook): boolean {
+    const others = this.around(other);
+    return this.around(one).some((frame) =>
+      others.some(({ choice, label }) => choice === frame.choice && label !== frame.label),
+    );
+  }
 }
 
 /** In Python, a dependency that is asked for in several places runs once, as does an error handler. */
@@ -121,7 +129,7 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
     const { callee, catches, yields } = hook;
     const all = hooksAt('on error');
     if (yields) {
-      const nearer = all.filter((one) => one.yields).indexOf(hook);
+      const nearer = all.filter((one) => one.yields && !frames.areRivals(one, hook)).indexOf(hook);
       return nearer > 0 ? [frames.of('branch', `handler ${nearer}`, PASSED_ON)] : [];
     }
     if (catches) return [frames.of('branch', 'error handlers', `the error is ${catches}`)];

@@ -59,14 +59,16 @@ test('where no hook is seen to set a field, it has the type that the project dec
   const result = await drawFrom('show.ts:show', {
     ...STORES,
     'show.ts': `import './disk';
+import './tape';
 export function show(request) { request.store.save(); }`,
+    'tape.ts': `import { Store } from './types';
+export class Tape implements Store { save() {} }`,
     'types.ts': `import { Cloud } from './cloud';
 export interface Store { save(): void }
-export class Tape implements Store { save() {} }
 interface Request { store: Cloud }
 declare module 'fastify' { interface FastifyRequest { store: Store } }`,
   });
-  expect(result.diagrams[0].calls.map(({ to }) => to)).toEqual(['types.ts']);
+  expect(result.diagrams[0].calls.map(({ to }) => to)).toEqual(['tape.ts']);
   expect(result.unresolved).toEqual([]);
 });
 
@@ -246,4 +248,24 @@ app.add_url_rule('/a', view_func=show)
   });
   expect(storyOf(result).match(/(?<=the error is ).*/g) ?? []).toEqual(errors);
   expect(storyOf(result).match(/page\(\)/g)).toHaveLength(1);
+});
+
+test('Fastify: of two error handlers that exclude each other, neither is the nearer', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import { terse, wordy, show } from './own';
+const app = Fastify();
+if (debug) app.setErrorHandler(wordy);
+else app.setErrorHandler(terse);
+app.get('/a', show);`,
+    'own.ts': functions('terse wordy show'),
+  });
+  expect(storyOf(result)).toBe(`App->>Own: show()
+opt on exception
+ alt not debug
+  App->>Own: terse()
+ else debug
+  App->>Own: wordy()
+ end
+end`);
 });
