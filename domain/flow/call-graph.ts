@@ -343,7 +343,6 @@ class GraphBuilder {
 
   private async resolveAccess(node: CallNode, access: Access): Promise<void> {
     const { callee, line, writes } = access;
-    if (writes) this.knowledge.requestFields.noteWrite(callee, node.scope);
     const methods = this.feature.accessorsOf(callee.name);
     if (methods.length === 0) return;
     const label = labelOf(`${writes ? 'set' : 'get'} ${callee.name}`);
@@ -426,6 +425,7 @@ export async function buildCallGraph(
       throw error;
     }
     roots = builder.roots;
+    requestFields.follow(roots);
     if (pass === MAX_PASSES || countKnown(knowledge) === knownBefore)
       return { roots, depth, outOfTime: false };
   }

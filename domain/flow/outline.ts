@@ -139,7 +139,7 @@ export type Expression =
   | { kind: 'definition'; definition: Definition }
   | { kind: 'variable'; variable: Variable }
   | Import
-  | { kind: 'foreign' }
+  | { kind: 'foreign'; carrier?: Carrier }
   | { kind: 'text'; text: string }
   /** A member that the language or a framework reads, so that no name stands in the source. */
   | { kind: 'member'; of: Expression; name: string }
@@ -149,6 +149,9 @@ export type Expression =
   | { kind: 'instance' | 'class' | 'collection'; of: Expression }
   | { kind: 'element'; of: Expression; key?: Expression }
   | { kind: 'either'; options: Expression[] };
+
+/** One of the two objects that a framework hands to its hooks and handlers. */
+export type Carrier = 'request' | 'response';
 
 /** A name, or `receiver.name`. The place is that of the name. */
 export interface Reference extends Place {

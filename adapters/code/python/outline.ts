@@ -62,7 +62,7 @@ function readCall(node: Node, builder: OutlineBuilder): Expression {
   const args = readArguments(field(node, 'arguments'), builder);
   if (target.text === 'type' && args[0]) return { kind: 'class', of: args[0].value };
   const attribute = target.text === 'getattr' ? literalName(field(node, 'arguments')) : undefined;
-  if (attribute && args[0]) return builder.reference(attribute, args[0].value);
+  if (attribute && args[0]) return builder.access(attribute, args[0].value);
 
   const at = field(target, 'attribute') ?? target;
   if (IMPORTERS.has(target.text)) {

@@ -69,7 +69,7 @@ export function declare(
     case 'pair_pattern':
       return declare(
         field(pattern, 'value'),
-        builder.reference(field(pattern, 'key') ?? pattern, value),
+        builder.access(field(pattern, 'key') ?? pattern, value),
         builder,
       );
     case 'assignment_pattern':

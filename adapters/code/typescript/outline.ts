@@ -130,9 +130,14 @@ function readAssignment(node: Node, builder: OutlineBuilder): Expression {
   const left = field(node, 'left');
   const property = field(left, 'property');
   const object = builder.read(property ? field(left, 'object') : left);
-  const value = readRightSide(node, () => builder.read(field(node, 'right')), builder);
-  const isMember = property && property.text !== 'prototype';
-  const target = isMember ? builder.access(property, object, true) : object;
+  let target = object;
+  function readAndWrite(): Expression {
+    const right = builder.read(field(node, 'right'));
+    if (property && property.text !== 'prototype') target = builder.access(property, object, true);
+    return right;
+  }
+  // `??=` may skip the write too.
+  const value = readRightSide(node, readAndWrite, builder);
   // In JavaScript, the first assignment to a property also declares it.
   const variable = property && builder.addVariable(property, value);
   if (variable && object.kind === 'self') variable.fieldOf = object.owner;

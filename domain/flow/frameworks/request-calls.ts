@@ -4,6 +4,7 @@ import {
   HANDLER_FRAME,
   lastName,
   type Call,
+  type Carrier,
   type Expression,
   type Frame,
   type FunctionDefinition,
@@ -13,10 +14,15 @@ import { placeKey } from '../values.js';
 import { halvesOf } from './onward.js';
 import { HANDLER_STAGE, type Entry, type Hook } from './routing.js';
 
-/** A framework's request, response and next function. */
-const FRAMEWORK_ARGUMENTS = Array.from({ length: 4 }, () => ({
-  value: { kind: 'foreign' } as const,
-}));
+/** What a framework hands over, by position. */
+type Handed = (Carrier | undefined)[];
+
+const REQUEST_FIRST: Handed = ['request', 'response'];
+
+const MAX_FRAMEWORK_ARGUMENTS = 4;
+
+/** A hook, or the half of it that runs before or after the handler. */
+type Part = Hook & { half?: Expression };
 
 const PASSED_ON = 'no nearer error handler answers';
 
@@ -76,13 +82,21 @@ function withoutRepeats({ hooks, file }: Entry, names: Names): Hook[] {
   });
 }
 
+/** Empty where only a parameter's name or type says what it gets. */
+function handedTo({ callee, when, role = '' }: Hook, isPython: boolean): Handed {
+  if (isPython) return /(middleware|exception_handler)$/.test(role) ? ['request'] : [];
+  // Of NestJS's classes, only a middleware gets the request itself.
+  if (callee.kind === 'member') return callee.name === 'use' ? REQUEST_FIRST : [];
+  return when === 'on error' && role !== 'onError' ? [undefined, ...REQUEST_FIRST] : REQUEST_FIRST;
+}
+
 /** Functions without a name go by their role, with a number if several share it. */
-function rolesOf(hooks: Hook[]): string[] {
+function rolesOf(hooks: Part[]): string[] {
   const roles = hooks.map(
     ({ role, when }) => role ?? (when === 'on error' ? 'errorHandler' : 'middleware'),
   );
   const unnamed = hooks.map(
-    ({ callee }) => callee.kind === 'definition' && !callee.definition.name,
+    ({ callee, half = callee }) => half.kind === 'definition' && !half.definition.name,
   );
   return roles.map((role, index) => {
     const alike = [...roles.keys()].filter((at) => unnamed[at] && roles[at] === role);
@@ -99,9 +113,12 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
   const hooks = withoutRepeats({ ...entry, hooks: placed }, names);
   const frames = new Frames();
 
-  function callOf(callee: Expression, role?: string): Call {
+  function callOf(callee: Expression, role?: string, handed: Handed = []): Call {
     // Python's frameworks fill the parameters of a handler or a dependency by name.
-    const args = isPython && !role ? [] : FRAMEWORK_ARGUMENTS;
+    const length = isPython && !role ? 0 : MAX_FRAMEWORK_ARGUMENTS;
+    const args = Array.from({ length }, (_none, at) => ({
+      value: { kind: 'foreign', carrier: handed[at] } as const,
+    }));
     return { kind: 'call', ...site, callee, arguments: args, unwritten: true, role };
   }
 
@@ -115,12 +132,13 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
     );
   }
 
-  function stepsFor(chosen: Hook[], outer: (hook: Hook) => Frame[] = () => []): Step[] {
+  function stepsFor(chosen: Part[], outer: (hook: Hook) => Frame[] = () => []): Step[] {
     const roles = rolesOf(chosen);
     return chosen.map((hook, index): Step => {
-      const { callee, role, setUp } = hook;
+      const { callee, half, role, setUp } = hook;
       const around = [...outer(hook), ...frames.around(hook)];
-      return { ...callOf(callee, role), role: roles[index], frames: around, setUp };
+      const call = callOf(half ?? callee, role, handedTo(hook, isPython));
+      return { ...call, role: roles[index], frames: around, setUp };
     });
   }
 
@@ -143,19 +161,23 @@ export function asFunction(entry: Entry, name: string, names: Names): FunctionDe
     return [frames.of('handler', HANDLER_FRAME, HANDLER_FRAME), ...armsOf(hook)];
   }
 
-  const first: Hook[] = [];
-  const resumed: Hook[] = [];
+  const first: Part[] = [];
+  const resumed: Part[] = [];
   for (const hook of hooksAt('before')) {
     const isDependency = isPython && !hook.role;
     const [start, rest] = (isDependency ? undefined : halvesOf(hook.callee, names)) ?? [];
-    first.push({ ...hook, callee: start ?? hook.callee });
-    if (rest) resumed.unshift({ ...hook, callee: rest });
+    first.push({ ...hook, half: start });
+    if (rest) resumed.unshift({ ...hook, half: rest });
   }
   let wrapped = handler;
   for (const { callee } of hooks.filter(({ wraps }) => wraps)) {
     wrapped = { kind: 'result', call: { ...callOf(callee), arguments: [{ value: wrapped }] } };
   }
-  const main = { ...callOf(wrapped), setUp: entry.setUp };
+  const isPlainRoute = entry.kind === 'route' && !entry.decorated && handler.kind !== 'member';
+  const main = {
+    ...callOf(wrapped, undefined, isPlainRoute ? REQUEST_FIRST : []),
+    setUp: entry.setUp,
+  };
   // If no wrapper is seen to call the handler, it follows them.
   const unwrapped: Step = {
     kind: 'callback',

@@ -269,3 +269,51 @@ opt on exception
  end
 end`);
 });
+
+test.each([
+  ['a later hook replaces it', 'r.store = new Cloud();', 'req.store.save();', ['cloud']],
+  [
+    'a later hook may replace it',
+    'r.store ??= new Cloud();',
+    'req.store.save();',
+    ['disk', 'cloud'],
+  ],
+  ['it is replaced afterwards', '', 'req.store.save(); req.store = new Cloud();', ['disk']],
+  ['the request is passed on', '', 'keep(req);', ['disk']],
+  ['another object has that name', '', 'load().then((request) => request.store.save());', []],
+  ['a helper also gets another object', '', 'keep(req); keep(load());', []],
+])("Express: a request's field, where %s", async (_name, hook, handler, files) => {
+  const result = await drawFrom('app.ts:GET /a', {
+    ...STORES,
+    'app.ts': `import express from 'express';
+import { load } from 'kit';
+import { Disk } from './disk';
+import { Cloud } from './cloud';
+function keep(thing) { thing.store.save(); }
+const app = express();
+app.use((req, res, next) => { req.store = new Disk(); next(); });
+app.use((r, s, next) => { ${hook} next(); });
+app.get('/a', (req, res) => { ${handler} });`,
+  });
+  expect(saves(arrowsOf(result))).toEqual(files.map((file) => `app.ts -> ${file}.ts: save()?`));
+  expect(result.unresolved.map(({ label }) => label)).toEqual(files.length > 0 ? [] : ['save()']);
+});
+
+test.each(['res.json({})', 'res.status(201).json({})'])(
+  "Express: %s runs a hook's replacement, which calls the original and not itself",
+  async (call) => {
+    const result = await drawFrom('app.ts:GET /a', {
+      'app.ts': `import express from 'express';
+import { redact } from './own';
+const app = express();
+app.use((req, res, next) => {
+  const plain = res.json;
+  res.json = function (body) { return plain.call(this, redact(body)); };
+  next();
+});
+app.get('/a', (req, res) => ${call});`,
+      'own.ts': functions('redact'),
+    });
+    expect(storyOf(result)).toBe('App->>Own: redact()');
+  },
+);
