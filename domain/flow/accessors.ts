@@ -7,6 +7,7 @@ import {
   gather,
   HANDED,
   instanceOf,
+  placeKey,
   valueOf,
   type Listed,
   type Scope,
@@ -23,7 +24,9 @@ export async function accessorsFor(
   const declarers = declarations.flatMap((one) =>
     one.kind === 'function' && one.getter && one.owner ? [instanceOf(one.owner)] : [],
   );
-  const isNoProperty = declarers.length === 0 && (outside || declarations.length > 0);
+  // In `const { name } = object`, the checker takes the member for the variable that it declares.
+  const others = declarations.filter((one) => writes || placeKey(one) !== placeKey(callee));
+  const isNoProperty = declarers.length === 0 && (outside || others.length > 0);
   // A subclass may turn a field of `self` into a property.
   if (!receiver || (isNoProperty && receiver.kind !== 'self')) return [];
 

@@ -79,6 +79,10 @@ export function declare(
       variable?.values.push(fallback);
       return variable;
     }
+    case 'rest_pattern':
+      // Its items are not followed. As a variable without a value, it leaves their calls unresolved.
+      declare(childrenOf(pattern)[0], UNKNOWN, builder);
+      break;
     case 'object_pattern':
     case 'array_pattern': {
       const part = pattern.type === 'array_pattern' ? elementOf(value) : value;

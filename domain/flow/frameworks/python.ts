@@ -33,10 +33,14 @@ const ROUTE = /^(get|post|put|patch|delete|head|options|websocket|route|api_rout
 
 const ROUTER = /(Router|Blueprint|^FastAPI|^Flask)$/;
 
+/** It runs whenever a URL is built, which a template may do too. */
+const URL_DEFAULTS = /^(app_)?url_defaults$/;
+
 /** Middleware lies around everything else. Flask's teardown functions come last. */
 const HOOK_TIMES: [name: RegExp, Hook['when'], stage: number][] = [
   [/^(add_)?middleware$/, 'before', -2],
   [/^(app_)?url_value_preprocessor$/, 'before', -1],
+  [URL_DEFAULTS, 'before', 0],
   [/^before_(app_)?request$/, 'before', 0],
   [/^after_(app_)?request$/, 'after', -3],
   [/^teardown_(app_)?request$/, 'after', -2],
@@ -158,7 +162,7 @@ class RoutingReader implements Routing {
       router: isBlueprints ? owner : this.reachOf(owner),
       file: at.file,
       offset: at.offset,
-      hook: { callee, when, stage, site, role: name, catches },
+      hook: { callee, when, stage, site, role: name, catches, unplaced: URL_DEFAULTS.test(name) },
     });
   }
 

@@ -140,3 +140,13 @@ export function tower() { return { ${member}, demolish() {} }; }
     ]);
   },
 );
+
+test.each(['{ pitch }', '{ pitch: hertz }'])('draws a getter that %s reads', async (pattern) => {
+  const result = await drawFrom('main.ts:run', {
+    'main.ts': `import { bell } from './bell';
+export function run() { const ${pattern} = bell(); }`,
+    'bell.ts': `class Bell { get pitch() { return 440; } }
+export function bell() { return new Bell(); }`,
+  });
+  expect(storyOf(result)).toBe('Main->>Bell: bell()\nMain->>Bell: get pitch()');
+});

@@ -273,3 +273,33 @@ export class Timer { intercept(context, next) { next.handle(); stop(); } }`,
   );
   expect(undrawnIn(result)).toEqual(['handleRequest() own.ts:Pass.handleRequest']);
 });
+
+test('names the call of a check that a helper got as a rest parameter', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import express from 'express';
+import { isKnown, show } from './own';
+function protect(app, ...rules) {
+  app.use((req, res, next) => { for (const rule of rules) rule(req); next(); });
+}
+const app = express();
+protect(app, isKnown);
+app.get('/a', show);`,
+    'own.ts': 'export function isKnown() {}\nexport function show() {}',
+  });
+  expect(result.unresolved.map(({ label }) => label)).toEqual(['rule()']);
+});
+
+test("Flask: names a function that fills in a URL's values", async () => {
+  const result = await drawFrom('app.py:GET /a', {
+    'app.py': `from flask import Flask
+from own import language, show
+app = Flask(__name__)
+@app.url_defaults
+def add_language(endpoint, values): values['lang'] = language()
+app.add_url_rule('/a', view_func=show)
+`,
+    'own.py': 'def language(): pass\ndef show(): pass\n',
+  });
+  expect(storyOf(result)).toBe('App->>Own: show()');
+  expect(result.unresolved.map(({ label }) => label)).toEqual(['add_language()']);
+});
