@@ -146,8 +146,11 @@ export type Expression =
   | { kind: 'self' | 'super'; owner: ClassDefinition }
   /** `orElse` is the value if the callee turns out to be that of a list or a dictionary. */
   | { kind: 'result'; call: Call; orElse?: Expression }
-  | { kind: 'instance' | 'class' | 'collection'; of: Expression }
-  | { kind: 'element'; of: Expression; key?: Expression }
+  | { kind: 'instance' | 'class'; of: Expression }
+  /** A dictionary has `entries` if all its keys are fixed texts. */
+  | { kind: 'collection'; of: Expression; entries?: ReadonlyMap<string, Expression> }
+  /** `key` may name a member of an object. `entry` names only a dictionary's entry. */
+  | { kind: 'element'; of: Expression; key?: Expression; entry?: string }
   | { kind: 'either'; options: Expression[] };
 
 /** One of the two objects that a framework hands to its hooks and handlers. */

@@ -183,8 +183,12 @@ export class Tracer {
         return gather(expression.options, (option) => this.trace(option, scope));
       case 'collection':
         return nested(await this.trace(expression.of, scope), 1);
-      case 'element':
-        return this.element(await this.trace(expression.of, scope), expression.key, scope);
+      case 'element': {
+        const { of, key, entry } = expression;
+        const fixed = entry === undefined ? undefined : (await this.entriesOf(of))?.get(entry);
+        if (fixed) return this.trace(fixed, scope);
+        return this.element(await this.trace(of, scope), key, scope);
+      }
       case 'class':
         return classesIn(await this.trace(expression.of, scope)).map((owner) => valueOf(owner));
       case 'instance': {
@@ -197,6 +201,18 @@ export class Tracer {
         return [...classesIn(types).map(instanceOf), ...(types.some(isForeign) ? [outside] : [])];
       }
     }
+  }
+
+  /** Of a dictionary that is written in place, or is the only value that its name ever gets. */
+  private async entriesOf(table: Expression): Promise<ReadonlyMap<string, Expression> | undefined> {
+    if (table.kind === 'collection') return table.entries;
+    if (table.kind !== 'reference' || this.feature.assignmentsTo(table.name).length > 0)
+      return undefined;
+    const [only, ...others] = (await this.feature.ask(table)).declarations;
+    if (only?.kind !== 'variable' || others.length > 0 || only.parameterOf || only.fieldOf)
+      return undefined;
+    const [value] = only.values;
+    return value?.kind === 'collection' ? value.entries : undefined;
   }
 
   /** What the call gives if it is a collection's. An object with a `get` of its own is no table. */

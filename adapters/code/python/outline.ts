@@ -113,7 +113,22 @@ function readString(node: Node, builder: OutlineBuilder): Expression {
 
 function readSubscript(node: Node, builder: OutlineBuilder): Expression {
   if (/\bAnnotated$/.test(field(node, 'value')?.text ?? '')) return readAnnotation(node, builder);
-  return elementOf(builder.readChildren(node)[0] ?? UNKNOWN);
+  const [table = UNKNOWN, key, ...more] = builder.readChildren(node);
+  const item = elementOf(table);
+  const isFixed = item.kind === 'element' && key?.kind === 'text' && more.length === 0;
+  return isFixed ? { ...item, entry: key.text } : item;
+}
+
+function readDictionary(node: Node, builder: OutlineBuilder): Expression {
+  const entries = new Map<string, Expression>();
+  const values = childrenOf(node).map((item) => {
+    if (item.type !== 'pair') return builder.read(item);
+    const [key, value = UNKNOWN] = builder.readChildren(item);
+    if (key?.kind === 'text') entries.set(key.text, value);
+    return value;
+  });
+  const all = collectionOf(values);
+  return all.kind === 'collection' && entries.size === values.length ? { ...all, entries } : all;
 }
 
 const readLast: NodeReader = (node, builder) => builder.readChildren(node).at(-1) ?? UNKNOWN;
@@ -138,7 +153,7 @@ const READERS: Record<string, NodeReader> = {
   list: readCollection,
   set: readCollection,
   tuple: readCollection,
-  dictionary: readCollection,
+  dictionary: readDictionary,
   expression_list: readCollection,
   subscript: readSubscript,
   list_splat: (node, builder) => elementOf(readLast(node, builder)),

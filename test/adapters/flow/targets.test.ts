@@ -122,3 +122,19 @@ def run(own):
   });
   expect(storyOf(result)).toMatch(/alt it is Gong[^]*else it comes from code that was not read/);
 });
+
+test.each([
+  ["{'low': toll, 'high': chime}['high']()", ['chime()']],
+  ["SOUNDS['low']()", ['toll()']],
+  ["SOUNDS['low'] = chime; SOUNDS['low']()", ['toll()', 'chime()']],
+  ['SOUNDS[pitch]()', ['toll()', 'chime()']],
+])('Python: a fixed key picks one entry of a fixed table: %s', async (line, labels) => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from bells import toll, chime
+SOUNDS = {'low': toll, 'high': chime}
+def run(pitch): ${line}
+`,
+    'bells.py': 'def toll(): pass\ndef chime(): pass\n',
+  });
+  expect(result.diagrams[0].calls.map(({ label }) => label)).toEqual(labels);
+});
