@@ -89,7 +89,10 @@ export function framesAfter(ways: Way[]): Frame[] {
     if (open?.frame && others.length === 0) {
       const exits = way.arms.flatMap((arm) => (arm === open ? [] : earlyExits(arm.ways)));
       const after = { arm: open.frame, optional: exits.length === 0, vital: areFatal(exits) };
-      return [{ ...open.frame, after }, ...framesAfter(open.ways)];
+      const inner = framesAfter(open.ways);
+      const next = open.frame.kind === 'otherwise' ? inner[0]?.after : undefined;
+      const last = next?.optional ? (next.last ?? next.arm) : undefined;
+      return [{ ...open.frame, after: { ...after, last } }, ...inner];
     }
     if (!open || earlyExits([way]).length === 0) return [];
     // It overlaps with the fork's arms, so it is a choice of its own.

@@ -137,7 +137,7 @@ function framed(items: Drawn[], outer: Context): Part[] {
 function withoutOptionalFrames(items: Drawn[]): Drawn[] {
   const drawn = new Set(items.flatMap(({ frames }) => frames));
   return items.map(({ frames, steps }) => ({
-    frames: frames.filter(({ after }) => !after?.optional || drawn.has(after.arm)),
+    frames: frames.filter(({ after }) => !after?.optional || drawn.has(after.last ?? after.arm)),
     steps,
   }));
 }

@@ -182,9 +182,10 @@ export interface Frame {
   /**
    * For the code after a statement that only this arm of it goes on to. It is `optional` if the
    * other arms only raise, and is then drawn only where the arm itself draws something. It is
-   * `vital` if they raise or end the program, so that a server that runs has taken this arm.
+   * `vital` if they raise or end the program, so that a server that runs has taken this arm. In a chain
+   * of `else if` that only raise, the `last` arm decides for all whether they are drawn.
    */
-  after?: { arm: Frame; optional: boolean; vital?: boolean };
+  after?: { arm: Frame; optional: boolean; vital?: boolean; last?: Frame };
 }
 
 export type Exit = 'returns' | 'raises' | 'exits' | 'continues the loop' | 'breaks';

@@ -137,3 +137,16 @@ def run(cracked, spare):
   });
   expect(storyOf(result)).toContain('opt cracked, then returns or raises');
 });
+
+test('a chain of guards that only raise does not frame what follows it', async () => {
+  const result = await drawFrom('main.ts:run', {
+    'main.ts': `import { isCracked, ring } from './bell';
+export function run(bell) {
+  if (!bell) throw new Error('no bell');
+  else if (isCracked(bell)) throw new Error('cracked');
+  ring();
+}`,
+    'bell.ts': 'export function isCracked() {}\nexport function ring() {}',
+  });
+  expect(storyOf(result)).toBe('opt bell\n Main->>Bell: isCracked()\nend\nMain->>Bell: ring()');
+});
