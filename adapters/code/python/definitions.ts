@@ -75,6 +75,14 @@ function parameterName(node: Node): Node | undefined {
   return name?.type === 'identifier' ? name : undefined;
 }
 
+/** The items of `*args` are not followed. As a variable without a value, it leaves their calls unresolved. */
+function declareRest(node: Node, builder: OutlineBuilder): void {
+  const pattern = node.type === 'typed_parameter' ? childrenOf(node)[0] : node;
+  const [name] = pattern?.type.endsWith('splat_pattern') ? childrenOf(pattern) : [];
+  // The checker points at the star.
+  if (name) builder.bind(name, { kind: 'variable', variable: builder.addVariable(node, UNKNOWN) });
+}
+
 function readParameters(
   nodes: Node[],
   definition: FunctionDefinition,
@@ -82,7 +90,10 @@ function readParameters(
 ): void {
   for (const node of nodes) {
     const name = parameterName(node);
-    if (!name) continue;
+    if (!name) {
+      declareRest(node, builder);
+      continue;
+    }
     const type = readAnnotation(field(node, 'type'), builder);
     const fallback = builder.aside(() => builder.read(field(node, 'value')));
     const variable = builder.addVariable(name, fallback, type);

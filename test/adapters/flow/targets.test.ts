@@ -138,3 +138,15 @@ def run(pitch): ${line}
   });
   expect(result.diagrams[0].calls.map(({ label }) => label)).toEqual(labels);
 });
+
+test('Python: names the call of an item of *args', async () => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from bells import toll
+def ring_all(*sounds):
+    for sound in sounds: sound()
+def run(): ring_all(toll)
+`,
+    'bells.py': 'def toll(): pass\n',
+  });
+  expect(result.unresolved.map(({ label }) => label)).toContain('sound()');
+});
