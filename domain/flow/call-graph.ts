@@ -1,4 +1,5 @@
 import { accessorsFor } from './accessors.js';
+import type { CallNode } from './call-node.js';
 import type { Feature } from './feature.js';
 import { hookName } from './frameworks/classes.js';
 import { wrappersOf } from './frameworks/decorators.js';
@@ -16,7 +17,6 @@ import {
   type ClassDefinition,
   type Definition,
   type Expression,
-  type Step,
 } from './outline.js';
 import { RequestFields } from './request-fields.js';
 import { ProjectSearch } from './search.js';
@@ -47,34 +47,6 @@ const MIN_LOWERED_DEPTH = 2;
 
 /** A checker throws it to end the work, and to keep what has been resolved so far. */
 export class OutOfTime extends Error {}
-
-/** A function or class, called with particular arguments. */
-export interface CallNode {
-  definition: Definition;
-  scope: Scope;
-  /** In evaluation order. Empty if the node lies beyond the depth limit. */
-  edges: CallEdge[];
-  unresolved: { label: string; line: number; methods: Definition[]; unlessDrawn?: boolean }[];
-  /** False if the time ran out, or the depth limit was reached, before all its calls were read. */
-  finished: boolean;
-}
-
-export interface CallEdge {
-  /**
-   * A `call` is written in the source. A `callback` is a function that was handed to the call
-   * before it. An `implicit` edge is one that the language makes, to an inherited constructor.
-   */
-  manner: 'call' | 'callback' | 'implicit';
-  /** The call as it is written; undefined for an implicit edge. */
-  step?: Step;
-  target: CallNode;
-  label: string;
-  inferred: boolean;
-  /** It constructs an exception. */
-  exception?: boolean;
-  /** The object that it is called on may also be one that outside code made. */
-  mayBeOutside?: boolean;
-}
 
 function writtenName(callee: Expression): string {
   if (callee.kind === 'reference') return callee.name;

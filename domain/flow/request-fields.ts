@@ -1,5 +1,5 @@
 // A hook hands an object to the handler by putting it on the request: `request.store = new Store()`.
-import type { CallEdge, CallNode } from './call-graph.js';
+import type { CallEdge, CallNode } from './call-node.js';
 import { groupBy, type Feature } from './feature.js';
 import {
   argumentOf,

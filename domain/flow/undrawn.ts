@@ -1,5 +1,5 @@
 // Whatever is registered on an entry's way, and is the project's own, is drawn or named.
-import type { CallNode } from './call-graph.js';
+import type { CallNode } from './call-node.js';
 import type { Feature } from './feature.js';
 import { ancestryOf } from './frameworks/classes.js';
 import { before, type Entry, type Hook } from './frameworks/routing.js';

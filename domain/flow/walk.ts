@@ -1,5 +1,5 @@
 import { listed } from '../words.js';
-import type { CallEdge, CallNode } from './call-graph.js';
+import type { CallEdge, CallNode } from './call-node.js';
 import { groupBy } from './feature.js';
 import { qualifiedName, type Definition, type Frame, type Step } from './outline.js';
 import { storyKey, type Passage } from './passage.js';
