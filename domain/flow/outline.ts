@@ -139,16 +139,22 @@ export type Expression =
   | { kind: 'definition'; definition: Definition }
   | { kind: 'variable'; variable: Variable }
   | Import
-  | { kind: 'foreign' }
+  | { kind: 'foreign'; carrier?: Carrier }
   | { kind: 'text'; text: string }
   /** A member that the language or a framework reads, so that no name stands in the source. */
   | { kind: 'member'; of: Expression; name: string }
   | { kind: 'self' | 'super'; owner: ClassDefinition }
   /** `orElse` is the value if the callee turns out to be that of a list or a dictionary. */
   | { kind: 'result'; call: Call; orElse?: Expression }
-  | { kind: 'instance' | 'class' | 'collection'; of: Expression }
-  | { kind: 'element'; of: Expression; key?: Expression }
+  | { kind: 'instance' | 'class'; of: Expression }
+  /** A dictionary has `entries` if all its keys are fixed texts. */
+  | { kind: 'collection'; of: Expression; entries?: ReadonlyMap<string, Expression> }
+  /** `key` may name a member of an object. `entry` names only a dictionary's entry. */
+  | { kind: 'element'; of: Expression; key?: Expression; entry?: string }
   | { kind: 'either'; options: Expression[] };
+
+/** One of the two objects that a framework hands to its hooks and handlers. */
+export type Carrier = 'request' | 'response';
 
 /** A name, or `receiver.name`. The place is that of the name. */
 export interface Reference extends Place {
@@ -176,9 +182,10 @@ export interface Frame {
   /**
    * For the code after a statement that only this arm of it goes on to. It is `optional` if the
    * other arms only raise, and is then drawn only where the arm itself draws something. It is
-   * `vital` if they raise or end the program, so that a server that runs has taken this arm.
+   * `vital` if they raise or end the program, so that a server that runs has taken this arm. In a chain
+   * of `else if` that only raise, the `last` arm decides for all whether they are drawn.
    */
-  after?: { arm: Frame; optional: boolean; vital?: boolean };
+  after?: { arm: Frame; optional: boolean; vital?: boolean; last?: Frame };
 }
 
 export type Exit = 'returns' | 'raises' | 'exits' | 'continues the loop' | 'breaks';

@@ -33,10 +33,14 @@ const ROUTE = /^(get|post|put|patch|delete|head|options|websocket|route|api_rout
 
 const ROUTER = /(Router|Blueprint|^FastAPI|^Flask)$/;
 
+/** It runs whenever a URL is built, which a template may do too. */
+const URL_DEFAULTS = /^(app_)?url_defaults$/;
+
 /** Middleware lies around everything else. Flask's teardown functions come last. */
 const HOOK_TIMES: [name: RegExp, Hook['when'], stage: number][] = [
   [/^(add_)?middleware$/, 'before', -2],
   [/^(app_)?url_value_preprocessor$/, 'before', -1],
+  [URL_DEFAULTS, 'before', 0],
   [/^before_(app_)?request$/, 'before', 0],
   [/^after_(app_)?request$/, 'after', -3],
   [/^teardown_(app_)?request$/, 'after', -2],
@@ -158,7 +162,7 @@ class RoutingReader implements Routing {
       router: isBlueprints ? owner : this.reachOf(owner),
       file: at.file,
       offset: at.offset,
-      hook: { callee, when, stage, site, role: name, catches },
+      hook: { callee, when, stage, site, role: name, catches, unplaced: URL_DEFAULTS.test(name) },
     });
   }
 
@@ -202,8 +206,16 @@ class RoutingReader implements Routing {
     const caught = /(exception_|error_?)handler$/.test(name)
       ? settings?.arguments[0]?.value
       : undefined;
-    const catches = this.names.textOf(caught) ?? lastName(caught);
-    if (owner) this.addHook(owner, name, callee, site, at, catches === 'Exception' ? '' : catches);
+    if (owner) this.addHook(owner, name, callee, site, at, this.errorNamedBy(caught));
+  }
+
+  /** Undefined if it stands for any error, or is a variable, whose name says nothing. */
+  private errorNamedBy(caught: Expression | undefined): string | undefined {
+    const found = this.names.resolve(caught);
+    if (found.kind === 'text') return found.text;
+    const isBuiltin = found.kind === 'reference' && !found.receiver;
+    const isFixed = isBuiltin || found.kind === 'definition' || found.kind === 'import';
+    return isFixed && lastName(caught) !== 'Exception' ? lastName(caught) : undefined;
   }
 
   private readCall(call: Call): void {

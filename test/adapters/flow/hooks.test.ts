@@ -59,14 +59,16 @@ test('where no hook is seen to set a field, it has the type that the project dec
   const result = await drawFrom('show.ts:show', {
     ...STORES,
     'show.ts': `import './disk';
+import './tape';
 export function show(request) { request.store.save(); }`,
+    'tape.ts': `import { Store } from './types';
+export class Tape implements Store { save() {} }`,
     'types.ts': `import { Cloud } from './cloud';
 export interface Store { save(): void }
-export class Tape implements Store { save() {} }
 interface Request { store: Cloud }
 declare module 'fastify' { interface FastifyRequest { store: Store } }`,
   });
-  expect(result.diagrams[0].calls.map(({ to }) => to)).toEqual(['types.ts']);
+  expect(result.diagrams[0].calls.map(({ to }) => to)).toEqual(['tape.ts']);
   expect(result.unresolved).toEqual([]);
 });
 
@@ -228,3 +230,90 @@ opt on exception
  end
 end`);
 });
+
+test.each([
+  ['app.register_error_handler(404, page)\napp.errorhandler(KeyError)(page)', ['404 or KeyError']],
+  ['app.register_error_handler(404, page)\napp.errorhandler(Exception)(page)', []],
+  ['for status in (403, 404): app.register_error_handler(status, page)', []],
+  ['for kind in (KeyError, OSError): app.register_error_handler(kind, page)', []],
+])('Python: a handler of several errors names all of them or none: %s', async (lines, errors) => {
+  const result = await drawFrom('app.py:GET /a', {
+    'app.py': `from flask import Flask
+from own import page, show
+app = Flask(__name__)
+${lines}
+app.add_url_rule('/a', view_func=show)
+`,
+    'own.py': 'def page(error): pass\ndef show(): pass\n',
+  });
+  expect(storyOf(result).match(/(?<=the error is ).*/g) ?? []).toEqual(errors);
+  expect(storyOf(result).match(/page\(\)/g)).toHaveLength(1);
+});
+
+test('Fastify: of two error handlers that exclude each other, neither is the nearer', async () => {
+  const result = await drawFrom('app.ts:GET /a', {
+    'app.ts': `import Fastify from 'fastify';
+import { terse, wordy, show } from './own';
+const app = Fastify();
+if (debug) app.setErrorHandler(wordy);
+else app.setErrorHandler(terse);
+app.get('/a', show);`,
+    'own.ts': functions('terse wordy show'),
+  });
+  expect(storyOf(result)).toBe(`App->>Own: show()
+opt on exception
+ alt not debug
+  App->>Own: terse()
+ else debug
+  App->>Own: wordy()
+ end
+end`);
+});
+
+test.each([
+  ['a later hook replaces it', 'r.store = new Cloud();', 'req.store.save();', ['cloud']],
+  [
+    'a later hook may replace it',
+    'r.store ??= new Cloud();',
+    'req.store.save();',
+    ['disk', 'cloud'],
+  ],
+  ['it is replaced afterwards', '', 'req.store.save(); req.store = new Cloud();', ['disk']],
+  ['the request is passed on', '', 'keep(req);', ['disk']],
+  ['another object has that name', '', 'load().then((request) => request.store.save());', []],
+  ['a helper also gets another object', '', 'keep(req); keep(load());', []],
+])("Express: a request's field, where %s", async (_name, hook, handler, files) => {
+  const result = await drawFrom('app.ts:GET /a', {
+    ...STORES,
+    'app.ts': `import express from 'express';
+import { load } from 'kit';
+import { Disk } from './disk';
+import { Cloud } from './cloud';
+function keep(thing) { thing.store.save(); }
+const app = express();
+app.use((req, res, next) => { req.store = new Disk(); next(); });
+app.use((r, s, next) => { ${hook} next(); });
+app.get('/a', (req, res) => { ${handler} });`,
+  });
+  expect(saves(arrowsOf(result))).toEqual(files.map((file) => `app.ts -> ${file}.ts: save()?`));
+  expect(result.unresolved.map(({ label }) => label)).toEqual(files.length > 0 ? [] : ['save()']);
+});
+
+test.each(['res.json({})', 'res.status(201).json({})'])(
+  "Express: %s runs a hook's replacement, which calls the original and not itself",
+  async (call) => {
+    const result = await drawFrom('app.ts:GET /a', {
+      'app.ts': `import express from 'express';
+import { redact } from './own';
+const app = express();
+app.use((req, res, next) => {
+  const plain = res.json;
+  res.json = function (body) { return plain.call(this, redact(body)); };
+  next();
+});
+app.get('/a', (req, res) => ${call});`,
+      'own.ts': functions('redact'),
+    });
+    expect(storyOf(result)).toBe('App->>Own: redact()');
+  },
+);

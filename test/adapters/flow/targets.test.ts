@@ -106,3 +106,47 @@ export function ${name}() { ${callees.map((one) => `${one}();`).join(' ')} }`,
   expect(result.diagrams[0].participant_count).toBe(3);
   expect(result.notes).toEqual([expect.stringContaining('lowered from 5 to 2')]);
 });
+
+test("Python: a name that is annotated on a line of its own may hold a package's object", async () => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from kit import borrow
+from bells import Bell, Gong
+def run(own):
+    bell: Bell
+    if own: bell = Gong()
+    else: bell = borrow()
+    bell.ring()
+`,
+    'bells.py':
+      'class Bell:\n    def ring(self): pass\nclass Gong(Bell):\n    def ring(self): pass\n',
+  });
+  expect(storyOf(result)).toMatch(/alt it is Gong[^]*else it comes from code that was not read/);
+});
+
+test.each([
+  ["{'low': toll, 'high': chime}['high']()", ['chime()']],
+  ["SOUNDS['low']()", ['toll()']],
+  ["SOUNDS['low'] = chime; SOUNDS['low']()", ['toll()', 'chime()']],
+  ['SOUNDS[pitch]()', ['toll()', 'chime()']],
+])('Python: a fixed key picks one entry of a fixed table: %s', async (line, labels) => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from bells import toll, chime
+SOUNDS = {'low': toll, 'high': chime}
+def run(pitch): ${line}
+`,
+    'bells.py': 'def toll(): pass\ndef chime(): pass\n',
+  });
+  expect(result.diagrams[0].calls.map(({ label }) => label)).toEqual(labels);
+});
+
+test('Python: names the call of an item of *args', async () => {
+  const result = await drawFrom('main.py:run', {
+    'main.py': `from bells import toll
+def ring_all(*sounds):
+    for sound in sounds: sound()
+def run(): ring_all(toll)
+`,
+    'bells.py': 'def toll(): pass\n',
+  });
+  expect(result.unresolved.map(({ label }) => label)).toContain('sound()');
+});
