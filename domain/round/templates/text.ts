@@ -29,7 +29,9 @@ export function versionedTitle({ title, version, version_assumed }: Round['docum
 }
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {
-  return `${kindNoun(document.type)} Review: ${versionedTitle(document)}`;
+  // Programs match the issue titles of these two kinds, which have always ended in a version.
+  const version_assumed = document.version_assumed && !['prd', 'epic'].includes(document.type);
+  return `${kindNoun(document.type)} Review: ${versionedTitle({ ...document, version_assumed })}`;
 }
 
 /** Such as "approved, 2024-03-01". */
