@@ -65,7 +65,7 @@ export function snippetOf(marked: string): string | undefined {
   let best = { paragraph: '', matches: 0 };
   for (const source of splitFrontMatter(marked).body.split(/\n\s*\n/)) {
     if (!source.includes(MARKS[0])) continue;
-    const paragraph = plainText(source.replace(/^\s*#+ /gm, ''));
+    const paragraph = withoutMarkup(source);
     const words = paragraph.match(MATCH)?.flatMap((match) =>
       match
         .slice(1)
@@ -81,6 +81,12 @@ export function snippetOf(marked: string): string | undefined {
   if (lead.length <= LEAD_LENGTH) return asSnippet(text);
   const tail = text.slice(lead.length - LEAD_LENGTH);
   return asSnippet(`…${tail.replace(/^\S{0,20}\s+|^\p{Cs}/u, '')}`);
+}
+
+/** What looks like a tag stays, since a comment that says `Vec<T>` means it. Indexed text has no U+0001. */
+function withoutMarkup(source: string): string {
+  const untagged = source.replace(/^\s*#+ /gm, '').replaceAll('<', '\u0001');
+  return plainText(untagged).replaceAll('\u0001', '<');
 }
 
 export function asSnippet(text: string): string {

@@ -290,3 +290,11 @@ it('quotes prose without its markup, and takes no start date for a decision’s'
       { snippet: 'We warn of tides by horn.', state: 'approved', decided_at: null },
     ]);
 });
+
+it('keeps what looks like a tag in a snippet', async () => {
+  const { log } = logOf({
+    'docs/adr/0001-a.md': adrText('A', 'Return Vec<T> or `Box<T>` to callers.'),
+  });
+  const { items } = await log.search({ q: 'callers' });
+  expect(items).toMatchObject([{ snippet: 'Return Vec<T> or Box<T> to callers.' }]);
+});
