@@ -11,7 +11,7 @@ import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import type { Texts } from '../../domain/document/write.js';
 import { hasCode, notFound, PlenumError } from '../../domain/errors.js';
 import { folderOf, workspacePath } from '../../domain/paths.js';
-import { recordsFolder } from '../../domain/round/ids.js';
+import { isNamedAsRecord, recordsFolder } from '../../domain/round/ids.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { parseRecord } from '../../domain/round/record.js';
 import {
@@ -120,7 +120,6 @@ async function readAll({
   const store = await openStore({ ...opened, env: process.env, metrics: createMetrics() });
   const under = recordsFolder(opened.config.docs_dir);
   const kinds = kindsOf(opened.config);
-  const ownStarts = kinds.map(({ name }) => `${under}/${name}-`);
   const read = new Map<string, Signed | Unreadable>();
   for (const branch of new RoundRecords(store, opened.config.docs_dir).stores) {
     for (const { path } of await branch.list({ under, suffix: '.md' })) {
@@ -134,7 +133,7 @@ async function readAll({
       } catch (error) {
         // People keep other files among the records, but a damaged record must not pass for one.
         const isOther =
-          hasCode(error, 'invalid_record') && !ownStarts.some((own) => path.startsWith(own));
+          hasCode(error, 'invalid_record') && !isNamedAsRecord(opened.config.docs_dir, kinds, path);
         if (!isOther) read.set(path, unreadable(path)(error));
       }
     }

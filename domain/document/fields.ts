@@ -83,7 +83,9 @@ export function fieldsOf(outline: Outline, setting: Setting = {}): Fields {
     for (const name of labels(label).filter(hasRoom)) {
       const isList = LISTS.includes(name);
       if (!inHead && !(isList && (isTopLevel || inBody(name)))) continue;
-      const field = (isList ? listSection : valueSection)(outline, block, index, { name, label });
+      const field = isList
+        ? listSection(outline, block, index, { name, label })
+        : valueSection(outline, index, { name, label });
       if (field) all.push(field);
       else if (name === 'status') emptyStatus ??= block.line;
     }
@@ -169,12 +171,7 @@ function listSection(outline: Outline, heading: Heading, index: number, naming: 
 }
 
 /** It reads as its first line. Its source goes on to the section's end, for the links there. */
-function valueSection(
-  outline: Outline,
-  _heading: Heading,
-  index: number,
-  naming: Naming,
-): Field | undefined {
+function valueSection(outline: Outline, index: number, naming: Naming): Field | undefined {
   const inside = blocksAfter(outline, index, ({ kind }) => kind === 'paragraph');
   const [first, last] = [inside[0], inside.at(-1)];
   if (!first || !last || naming.name === 'deadline') return undefined;

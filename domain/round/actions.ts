@@ -1,6 +1,7 @@
 import { type Marker, readMarkup } from '../discussion/markers.js';
 import { conflict, forbidden, notFound } from '../errors.js';
 import { includesPerson, type People, personFinder, samePerson } from '../people.js';
+import { withLineEnds } from '../text.js';
 import type { RoundRecord } from './record-schema.js';
 import type { Round, RoundAction } from './schemas.js';
 
@@ -43,11 +44,9 @@ export function actionsOf(record: RoundRecord, people: People): RoundAction[] {
 
 export function actionMarkers(text: string): Marker[] {
   if (!MAY_HOLD_ACTION.test(text)) return [];
-  const spelledOut = text
-    .replace(/\r\n?/g, '\n')
-    .replace(HEADED, (_, below: string) =>
-      below.replace(/^(?:[-*+] |\d+\. )?(?=.)/gm, '- ACTION: '),
-    );
+  const spelledOut = withLineEnds(text, '\n').replace(HEADED, (_, below: string) =>
+    below.replace(/^(?:[-*+] |\d+\. )?(?=.)/gm, '- ACTION: '),
+  );
   return readMarkup(spelledOut).markers.filter(
     (marker) => ['ACTION', 'TODO'].includes(marker.word) && marker.text !== '',
   );

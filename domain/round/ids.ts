@@ -89,6 +89,16 @@ export function recordPath(docsDir: string, { type, key }: DocumentName, number:
   return `${recordsFolder(docsDir)}/${type}-${key}-${number}.md`;
 }
 
+/** People keep other files among the records. One that starts with a kind's name is meant as a record. */
+export function isNamedAsRecord(
+  docsDir: string,
+  kinds: readonly { name: string }[],
+  path: string,
+): boolean {
+  const folder = recordsFolder(docsDir);
+  return kinds.some(({ name }) => path.startsWith(`${folder}/${name}-`));
+}
+
 /** The number of the round whose record this is, if it is one of that document's. */
 export function recordNumber(
   docsDir: string,

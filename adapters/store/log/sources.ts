@@ -16,7 +16,7 @@ import { actionDuties } from '../../../domain/inbox/round-duties.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
 import { loginFinder } from '../../../domain/people.js';
 import { recordOfDone } from '../../../domain/round/done-file.js';
-import { recordPath, recordsFolder } from '../../../domain/round/ids.js';
+import { isNamedAsRecord, recordPath, recordsFolder } from '../../../domain/round/ids.js';
 import { parseRecord, partPath } from '../../../domain/round/record.js';
 import { readText } from '../../../domain/text.js';
 import { DiscussionReader, type DiscussionSettings } from '../discussions.js';
@@ -182,9 +182,7 @@ export class LogSources {
     const { path } = source;
     const problem = error.message.includes(path) ? error.message : `${path}: ${error.message}`;
     if (source.role === 'record') {
-      const isOwn = this.settings.kinds.some(({ name }) =>
-        path.startsWith(`${this.records}${name}-`),
-      );
+      const isOwn = isNamedAsRecord(this.settings.docsDir, this.settings.kinds, path);
       return isOwn || !hasCode(error, 'invalid_record') ? { problem } : {};
     }
     const kind = source.role === 'document' ? source.kind.name : DISCUSSION_KIND;
