@@ -29,7 +29,13 @@ export type Act =
   | { kind: 'extend'; when: When }
   | { kind: 'accept'; proposal: number }
   | { kind: 'stakeholders'; add: string[]; remove: string[] }
+  /** Without `to`, the stakeholder takes their seat back. */
+  | { kind: 'delegate'; to?: string }
+  | { kind: 'overrule'; login: string; reason: string }
   | { kind: 'cancel'; reason?: string }
+  | { kind: 'reject'; reason: string }
+  /** `until` is a date, an instant or a duration. */
+  | { kind: 'postpone'; until: string; reason: string }
   | { kind: 'reuse'; period: Period; roster: Person[]; ifUndecided?: boolean }
   | { kind: 'replace'; ifUndecided?: boolean };
 

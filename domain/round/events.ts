@@ -13,8 +13,16 @@ export interface RoundComment extends Origin {
   /** The venue has reported this comment before. */
   known?: boolean;
   commands: Command[];
-  /** Of a comment without commands. */
+  /** The writer's own words that no command holds. */
   text: string;
+  /** What to tell a writer whose words look like a command and are none. It repeats nothing typed. */
+  hint?: string;
+  /** A mistake or a near miss in it was meant as a block or a rejection. */
+  meantBlock?: boolean;
+  /** It says "LGTM", "+1" or the like, and has no command. */
+  assent?: 'alone' | 'with_text';
+  /** An out-of-office reply or a bounce, which its sender never wrote. */
+  automatic?: boolean;
 }
 
 /** Feedback from a linked issue or an agent. */
@@ -69,7 +77,8 @@ export type Question =
   /** Days and durations count from `from` while that lies ahead. */
   | { kind: 'period'; when: When; from?: string }
   | { kind: 'roster'; names: string[] }
-  | { kind: 'document'; compareWith: Content[] }
+  /** The last of `compareWith` is the content as the round last saw it. */
+  | { kind: 'document'; compareWith: Content[]; branch?: string }
   /** The answer comes once the proposal's wording stands in the document. */
   | { kind: 'revision'; proposal: Proposal; author: string; at: string };
 
@@ -77,8 +86,10 @@ export interface AnswerTo {
   period: Period;
   /** There is one warning for each kind of name that was left out. */
   roster: { people: Person[]; warnings: string[] };
-  /** `changed` has, for each earlier content's hash, the sections that differ now. */
-  document: { content: CurrentContent; changed: Record<string, string[]> } | { problem: string };
+  /** By each earlier content's hash: the sections that differ now, and the lines that do. */
+  document:
+    | { content: CurrentContent; changed: Record<string, string[]>; diffs?: Record<string, string> }
+    | { problem: string };
   revision: { version: string; warnings: string[] };
 }
 

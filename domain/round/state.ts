@@ -32,6 +32,10 @@ export interface CurrentContent extends Content {
   /** The document states none. */
   versionAssumed?: true;
   summary: string;
+  /** Absent if there are too many to keep. */
+  headings?: string[];
+  /** What is checked out, where the store is a git work tree. */
+  branch?: string;
   checkedAt: string;
 }
 

@@ -1,7 +1,14 @@
 export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
 export const OUTCOMES = ['approved', 'cancelled', 'superseded'] as const;
 export const VERDICT_STATES = ['pending', 'blocked', 'no_quorum', 'approved'] as const;
-export const DECISIONS = ['approve', 'approve-note', 'block', 'abstain', 'withdraw'] as const;
+export const DECISIONS = [
+  'approve',
+  'approve-note',
+  'block',
+  'reject',
+  'abstain',
+  'withdraw',
+] as const;
 export const PRIORITIES = ['high', 'medium', 'low'] as const;
 export const RESOLUTIONS = ['incorporated', 'declined', 'deferred'] as const;
 
@@ -27,6 +34,11 @@ export type Resolution = (typeof RESOLUTIONS)[number];
 export type ItemType = (typeof ITEM_TYPES)[number];
 /** Where a round's messages go. */
 export type Channel = 'venue' | 'slack' | 'email';
+
+/** A rejection holds the round as a block does. */
+export function isBlock(decision: Decision | undefined): boolean {
+  return decision === 'block' || decision === 'reject';
+}
 
 export function isApproval(decision: Decision | undefined): boolean {
   return decision === 'approve' || decision === 'approve-note';
