@@ -8,6 +8,7 @@ import {
   literalGlob,
 } from '../domain/document/kinds.js';
 import { KIND_NAME, recordsFolder } from '../domain/round/ids.js';
+import type { KindRules } from '../domain/round/policy.js';
 import { workspacePathSchema } from './paths.js';
 import { roundsOverridesSchema, type RoundsConfig, withOverrides } from './rounds.js';
 
@@ -30,6 +31,7 @@ const word = label.regex(
 
 const kindSchema = roundsOverridesSchema.extend({
   like: z.enum(BUILT_IN_KINDS).optional(),
+  owner_counts: z.boolean().optional(),
   paths: oneOrMore(glob).optional(),
   template: workspacePathSchema.optional(),
   fields: z.partialRecord(z.enum(FIELD_NAMES), oneOrMore(label)).optional(),
@@ -47,6 +49,7 @@ interface KindsConfig {
 export interface ConfiguredKind extends Kind {
   /** `rounds`, with the kind's own keys in place. */
   rounds: RoundsConfig;
+  binding: KindRules['binding'];
 }
 
 function builtInNamed(name: string): BuiltInKind | undefined {
@@ -58,7 +61,9 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
   const builtIn = builtInKinds(config.docs_dir);
   const notRecords = `!${literalGlob(recordsFolder(config.docs_dir))}/**`;
   return [...new Set([...Object.keys(config.kinds), ...BUILT_IN_KINDS])].map((name) => {
-    const { like, paths, template, fields, statuses, ...rounds } = config.kinds[name] ?? {};
+    const { like, paths, template, fields, statuses, owner_counts, ...rounds } =
+      config.kinds[name] ?? {};
+    const { signoff, final_comment_period } = rounds;
     const start = like ?? builtInNamed(name);
     const base = start ? builtIn[start].convention : DECISION;
     const own = builtInNamed(name) && builtIn[name as BuiltInKind].paths;
@@ -75,6 +80,7 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
         statuses: merged(base.statuses, statuses),
       },
       rounds: withOverrides(config.rounds, rounds),
+      binding: { signoff, owner_counts, final_comment_period },
     };
   });
 }
@@ -90,7 +96,9 @@ function merged(base: Lists, own: Lists = {}): Lists {
 }
 
 export function kindIssues({ kinds }: KindsConfig): string[] {
-  return Object.entries(kinds).flatMap(([name, { paths }]) => {
+  return Object.entries(kinds).flatMap(([name, { paths, signoff, owner_counts }]) => {
+    if (new Set([owner_counts, signoff?.owner_counts, undefined]).size > 2)
+      return `kinds.${name}: owner_counts and signoff.owner_counts disagree`;
     if (!new RegExp(`^${KIND_NAME}$`).test(name) || name === 'discussion')
       return `kinds: "${name}" cannot name a kind: use up to 24 small letters, digits and dashes, and not "discussion"`;
     return paths || builtInNamed(name) ? [] : `kinds.${name}: a new kind needs \`paths\``;

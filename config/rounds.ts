@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { remindersSchema, ruleSchema } from '../domain/round/requests.js';
+import { finalPeriodSchema, remindersSchema, ruleSchema } from '../domain/round/requests.js';
 
 const days = z.number().int().min(1).max(3650);
 
@@ -11,6 +11,7 @@ const settings = z.strictObject({
   working_days: z.boolean(),
   reminders: remindersSchema,
   signoff: ruleSchema,
+  final_comment_period: finalPeriodSchema.optional(),
   agents: z.array(z.string().trim().min(1)).max(20),
   /** Whether approving a PRD generates its workflow docs. */
   generate_workflow_docs: z.boolean(),

@@ -1,4 +1,3 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { personFinder, personKey } from '../domain/people.js';
 import { githubSchema } from './github.js';
@@ -11,6 +10,7 @@ import {
   providersSchema,
 } from './participants.js';
 import { workspacePathSchema } from './paths.js';
+import { absenceIssues, personSchema, timeZoneSchema } from './people.js';
 import { roundsSchema } from './rounds.js';
 import { tokensSchema } from './tokens.js';
 
@@ -25,16 +25,11 @@ const weekday = z.preprocess(
   z.enum(['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun']),
 );
 
-const person = z.strictObject({ email: z.email().optional(), aliases: z.array(name).default([]) });
-
 export const configSchema = z.strictObject({
   store: z.enum(['folder', 'github']).default('folder'),
   docs_dir: workspacePathSchema.default('docs'),
   templates_dir: workspacePathSchema.default('templates'),
-  time_zone: z
-    .string()
-    .refine((zone) => IANAZone.isValidZone(zone), 'expected a time zone, such as Europe/Berlin')
-    .default('UTC'),
+  time_zone: timeZoneSchema.default('UTC'),
   working_week: z.array(weekday).min(1).default(['mon', 'tue', 'wed', 'thu', 'fri']),
   holidays: z.array(z.iso.date('expected a date, such as 2030-12-25')).default([]),
   github: githubSchema.optional(),
@@ -43,7 +38,7 @@ export const configSchema = z.strictObject({
   participants: participantsSchema,
   rounds: roundsSchema,
   kinds: kindsSchema,
-  people: z.record(name, person.prefault({})).default({}),
+  people: z.record(name, personSchema.prefault({})).default({}),
   admins: z.array(name).default([]),
   mail_from: name.optional(),
   /** When the daily digest goes out, in `time_zone`. */
@@ -87,6 +82,7 @@ export function configIssues(config: Config): string[] {
     ...(lacksRepository ? ['store: github needs github.repo'] : []),
     ...participantIssues(config),
     ...peopleIssues(config),
+    ...absenceIssues(config),
     ...kindIssues(config),
   ];
 }

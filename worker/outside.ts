@@ -6,6 +6,7 @@ import type { Notifier } from '../adapters/notifiers/notifier.js';
 import { createSlackNotifier } from '../adapters/notifiers/slack.js';
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../config/secrets.js';
+import { Whereabouts } from '../domain/calendar/absence.js';
 
 /** Undefined when no repository is configured. */
 export function createForge(
@@ -19,8 +20,9 @@ export function createForge(
 /** One for each channel whose secret is set. */
 export function createNotifiers(config: Config, env: Environment): Notifier[] {
   const [slackUrl, url] = [env.SLACK_WEBHOOK_URL?.trim(), env.SMTP_URL?.trim()];
+  const whereabouts = new Whereabouts(config.people, config.time_zone);
   return [
-    ...(slackUrl ? [createSlackNotifier(slackUrl)] : []),
+    ...(slackUrl ? [createSlackNotifier(slackUrl, (login) => whereabouts.of(login)?.slack)] : []),
     ...(url ? [createEmailNotifier({ url, from: config.mail_from, people: config.people })] : []),
   ];
 }

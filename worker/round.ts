@@ -4,10 +4,12 @@ import { ACTIVITIES, bind } from '../activities/round/index.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
 import { type ConfiguredKind, kindsOf } from '../config/kinds.js';
 import { secretRedactor } from '../config/secrets.js';
+import { Whereabouts } from '../domain/calendar/absence.js';
 import { CURRENT_HASH_VERSION } from '../domain/document/hash-version.js';
 import { durationMs } from '../domain/duration.js';
 import { notFound, unavailable } from '../domain/errors.js';
 import { personNamed } from '../domain/people.js';
+import { termsOf } from '../domain/round/policy.js';
 import type { RoundSettings } from '../domain/round/state.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../workflows/contracts/queues.js';
 import {
@@ -84,6 +86,14 @@ function roundContext(worker: WorkerContext): RoundContext {
     days: rounds.days,
     signoffDays: rounds.signoff_days,
     admins: config.admins.map((admin) => personNamed(admin, people).login),
+    hasOwnHours: Object.values(people).some(({ time_zone }) => time_zone) || undefined,
+    finalPeriod: rounds.final_comment_period
+      ? {
+          duration: rounds.final_comment_period,
+          workingDays: rounds.working_days,
+          timeZone: config.time_zone,
+        }
+      : undefined,
     agents: rounds.agents,
     channels,
     mentionsPerComment: forge?.mentionsPerComment,
@@ -115,14 +125,20 @@ function roundContext(worker: WorkerContext): RoundContext {
     metrics,
     redact: secretRedactor(config, env),
     people,
+    whereabouts: new Whereabouts(people, config.time_zone),
     docsDir: config.docs_dir,
     publicUrl: config.public_url,
     calendar: { workingWeek: config.working_week, holidays: config.holidays },
     channels,
-    kinds: kinds.map((kind) => {
-      const { stakeholders, signoff: rule } = kind.rounds;
-      return { ...kind, defaults: { settings: settingsOf(kind), stakeholders, rule } };
-    }),
+    kinds: kinds.map((kind) => ({
+      ...kind,
+      defaults: {
+        settings: settingsOf(kind),
+        stakeholders: kind.rounds.stakeholders,
+        terms: termsOf(kind),
+        bindsFinalPeriod: kind.binding.final_comment_period !== undefined,
+      },
+    })),
   };
 }
 

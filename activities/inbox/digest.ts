@@ -1,10 +1,12 @@
 import type { Notifier } from '../../adapters/notifiers/notifier.js';
+import { type PeopleAtWork, Whereabouts } from '../../domain/calendar/absence.js';
 import { isWorkingDay, localDate, type Calendar } from '../../domain/calendar/calendar.js';
 import { upstreamRefused } from '../../domain/errors.js';
 import { Inboxes } from '../../domain/inbox/inbox.js';
+import type { Away } from '../../domain/inbox/round-duties.js';
 import { digestMail, noAddressWarning } from '../../domain/inbox/wording.js';
 import type { OpenWork } from '../../domain/inbox/work.js';
-import { type People, personFinder } from '../../domain/people.js';
+import { personFinder } from '../../domain/people.js';
 
 /** One reading of the open work serves all the e-mails of a run, and a late retry reads afresh. */
 const READING_LIFE_MS = 60_000;
@@ -14,7 +16,7 @@ export interface DigestParts {
   openWork(): Promise<OpenWork>;
   /** Undefined if this worker has no mail server. */
   mail: Notifier | undefined;
-  people: People;
+  people: PeopleAtWork;
   agents: readonly string[];
   calendar: Calendar;
   publicUrl: string | undefined;
@@ -44,7 +46,8 @@ export function createDigestActivities(parts: DigestParts): DigestActivities {
   let latest: { at: number; inboxes: Inboxes } | undefined;
 
   async function read(): Promise<Inboxes> {
-    const inboxes = new Inboxes(await parts.openWork(), people, agents);
+    const away: Away = [new Whereabouts(people, calendar.timeZone), new Date().toISOString()];
+    const inboxes = new Inboxes(await parts.openWork(), people, agents, away);
     latest = { at: Date.now(), inboxes };
     return inboxes;
   }

@@ -6,13 +6,13 @@ import type { Participants } from '../../adapters/participants/participant.js';
 import type { DecisionLog } from '../../adapters/store/log/decision-log.js';
 import type { RoundRecords } from '../../adapters/store/round-records.js';
 import type { Store } from '../../adapters/store/store.js';
+import type { Whereabouts } from '../../domain/calendar/absence.js';
 import type { Calendar } from '../../domain/calendar/calendar.js';
 import type { Kind } from '../../domain/document/kinds.js';
 import type { People } from '../../domain/people.js';
 import type { DocumentName, DocumentPlace } from '../../domain/round/ids.js';
-import type { Rule } from '../../domain/round/requests.js';
 import type { RoundRow } from '../../domain/round/schemas.js';
-import type { RoundSettings } from '../../domain/round/state.js';
+import type { RoundSettings, Terms } from '../../domain/round/state.js';
 
 /** The open rounds, as activities reach them. */
 interface OpenRounds {
@@ -25,7 +25,12 @@ interface OpenRounds {
 
 export interface RoundKind extends Kind {
   /** What a round gets unless its request, or its document, says otherwise. */
-  defaults: { settings: RoundSettings; stakeholders: string[]; rule: Rule };
+  defaults: {
+    settings: RoundSettings;
+    stakeholders: string[];
+    terms: Terms;
+    bindsFinalPeriod: boolean;
+  };
 }
 
 /** What the rounds of one repository work with. */
@@ -46,6 +51,7 @@ export interface RoundContext {
   docsDir: string;
   calendar: Omit<Calendar, 'timeZone'>;
   people: People;
+  whereabouts: Whereabouts;
   /** Where people reach the dashboard, if that is known. */
   publicUrl: string | undefined;
   channels: RoundSettings['channels'];

@@ -7,12 +7,14 @@ import { openVenue, readVenue } from './issue-venue.js';
 import { deliver, grantWrite, postReply } from './messages.js';
 import { planRound } from './opening.js';
 import { pollDocuments, pollIssues, routeIssue } from './poll.js';
-import { writeRoundRecord } from './records.js';
+import { hasLaterRound, keepText, writeRoundRecord } from './records.js';
 
 const forPolls = { pollDocuments, pollIssues, routeIssue };
 const forDocuments = {
   writeDocumentFields,
   writeRoundRecord,
+  keepText,
+  hasLaterRound,
   writeActionDone,
   releaseSnapshotsOfRound,
 };

@@ -19,12 +19,17 @@ export async function openVenue(
   return { venue: { kind: 'issue', number: issue.number, url: issue.url }, warnings };
 }
 
-export function readVenue(
+export async function readVenue(
   context: RoundContext,
   { venue }: { document: DocumentName; venue: VenueAddress },
   request: ReadingRequest,
 ): Promise<Reading> {
-  return issueVenue(context.requireForge(), venue).read(request);
+  const reading = await issueVenue(context.requireForge(), venue).read(request);
+  const events = reading.events.map((event) => {
+    if (event.kind !== 'commented') return event;
+    return { ...event, standsInFor: context.whereabouts.absentFor(event.by.login, event.at) };
+  });
+  return { ...reading, events };
 }
 
 export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {

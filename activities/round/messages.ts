@@ -1,6 +1,7 @@
 import { hasCode, messageOf } from '../../domain/errors.js';
 import type { IssueChange } from '../../domain/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
+import { withStandIns } from '../../domain/round/stand-ins.js';
 import { plainMessageFor } from '../../domain/round/templates/messages.js';
 import type { RoundContext } from './context.js';
 import { issueVenue } from './issue-venue.js';
@@ -19,7 +20,12 @@ export async function deliver(
   // A reminder may have waited in a queue, or for a worker, until past its deadline.
   if (isReminder && Date.now() >= Date.parse(effect.notice.deadline)) return { warnings: [] };
   try {
-    const warnings = await send(context, round, effect);
+    const dashboard = context.publicUrl && `${context.publicUrl}/rounds/${round.permanent_id}`;
+    const warnings = await send(
+      context,
+      { ...round, dashboard },
+      addressed(context, round, effect),
+    );
     // It is counted once, however many channels carry it.
     const isCounted = isReminder && effect.channel === context.channels[0];
     if (isCounted) context.metrics.reminders.inc();
@@ -43,19 +49,24 @@ export async function postReply(
 /** Does nothing: the wait for its turn on the paced queue is what a store on the forge asks for. */
 export async function grantWrite(): Promise<void> {}
 
+function addressed({ whereabouts }: RoundContext, round: Brief, effect: VenueWrite): VenueWrite {
+  if (effect.kind !== 'notify') return effect;
+  const now = new Date().toISOString();
+  return { ...effect, notice: withStandIns(effect.notice, round, whereabouts, now) };
+}
+
 async function send(context: RoundContext, round: Brief, effect: VenueWrite): Promise<string[]> {
   if (effect.kind !== 'notify' || effect.channel === 'venue') {
     return round.venue ? issueVenue(context.requireForge(), round.venue).write(round, effect) : [];
   }
   const { channel, notice } = effect;
   const notifier = context.notifiers.find((candidate) => candidate.channel === channel);
-  const link = linkTo(round, context.publicUrl);
+  const link = linkTo(round);
   const words = { key: notice.key, to: notice.to, ...plainMessageFor(round, notice), link };
   return (await notifier?.send(words))?.warnings ?? [];
 }
 
-function linkTo(round: Brief, publicUrl?: string): { label: string; url: string } | undefined {
-  if (round.issue) return { label: `Review issue #${round.issue.number}`, url: round.issue.url };
-  if (publicUrl === undefined) return undefined;
-  return { label: 'Open the round', url: `${publicUrl}/rounds/${round.permanent_id}` };
+function linkTo({ issue, dashboard }: Brief): { label: string; url: string } | undefined {
+  if (issue) return { label: `Review issue #${issue.number}`, url: issue.url };
+  return dashboard ? { label: 'Open the round', url: dashboard } : undefined;
 }

@@ -5,7 +5,7 @@ import { detailsPath, kindNamed, kindOfPath } from '../../domain/document/kinds.
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { conflict, notFound, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
-import { loginFinder, personNamed, samePerson } from '../../domain/people.js';
+import { distinctPeople, loginFinder, personNamed } from '../../domain/people.js';
 import { orDays } from '../../domain/round/acts.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import {
@@ -19,15 +19,17 @@ import {
 import { reviewLabels } from '../../domain/round/labels.js';
 import { heldElsewhere, type Opening, roundExists } from '../../domain/round/opening.js';
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
+import { blockersIn, withBlocksOf } from '../../domain/round/rules/blocks.js';
 import { beingDecided } from '../../domain/round/rules/checks.js';
 import { assertRoster } from '../../domain/round/rules/roster.js';
 import type { Related } from '../../domain/round/schemas.js';
 import { newRound, type RoundSettings, type RoundState } from '../../domain/round/state.js';
-import { assertRuleCanBeMet } from '../../domain/round/tally.js';
-import { periodFor, rosterFor } from './answers.js';
-import type { RoundContext } from './context.js';
-import { contentOf } from './document.js';
-import { recordOfIssue } from './records.js';
+import type { RoundContext, RoundKind } from './context.js';
+import { checkedOut, contentOf } from './document.js';
+import { rosterFor, withAccounts } from './people.js';
+import { lastRecord, recordOfIssue } from './records.js';
+import { finalPeriodFor, seat } from './seating.js';
+import { ownRemindersFor, periodFor } from './times.js';
 
 const NAMELESS_OWNER = 'owner';
 
@@ -63,7 +65,7 @@ export async function planRound(
       `It is about ${openPath}: give that path, or another key.`,
     );
   }
-  const settings = settingsFor(context, defaults.settings, request);
+  const settings = settingsFor(context, defaults, request);
   const when = orDays(request, settings.days);
   // Refuses a bad deadline before the forge is asked. The one that counts is planned last.
   periodFor(context, settings, { when });
@@ -82,38 +84,66 @@ export async function planRound(
   if (!isOpen && !request.force) assertUndecided(path, info);
 
   const named = stakeholdersIn(info, access) ?? defaults.stakeholders;
-  const roster = await rosterFor(context, settings, request.stakeholders ?? named);
-  assertRoster(roster.people, [...info.warnings, ...roster.warnings]);
+  const chosen = await rosterFor(context, settings, request.stakeholders ?? named);
   const author = request.author && personNamed(request.author, context.people).login;
-  const owner = ownerOf(context, settings, info, author, access);
-  const rule = request.signoff ?? defaults.rule;
-  if (request.signoff) assertRuleCanBeMet({ rule, owner, stakeholders: roster.people });
-
+  const adminLogins = settings.admins.map((admin) =>
+    typeof admin === 'string' ? admin : admin.login,
+  );
+  const login = ownerOf(context, adminLogins, info, author, access);
+  const [owner = { login }, ...admins] = await withAccounts(
+    context,
+    [login, ...adminLogins],
+    chosen.people,
+  );
   const numbers = await context.records.numbers(document);
+  const last = isOpen
+    ? { warnings: [] }
+    : await lastRecord(context, document, numbers, !!defaults.terms.policy);
+  const people = distinctPeople([
+    ...chosen.people,
+    ...(last.record ? blockersIn(last.record) : []),
+  ]);
+  const seated = await seat(
+    context,
+    { document, settings, owner },
+    { terms: defaults.terms, roster: people },
+    request,
+  );
+  const { terms, roster } = seated;
+  const warnings = [...new Set([...info.warnings, ...chosen.warnings, ...seated.warnings])];
+  const keepsRoster = isOpen && request.on_existing === 'reuse' && !request.stakeholders;
+  if (!keepsRoster) assertRoster(roster, warnings);
+
   const found = isOpen ? undefined : await existingIssue(context, opening);
   const adopts = found && request.on_existing === 'reuse';
-  const warnings = [...(access?.warnings ?? []), ...info.warnings, ...roster.warnings];
+  warnings.push(...(access?.warnings ?? []), ...last.warnings);
   if (!info.owner && !author) {
-    warnings.push(`Neither the document nor the request names an owner, so it is "${owner}".`);
+    warnings.push(`Neither the document nor the request names an owner, so it is "${login}".`);
   }
   const related = await relatedTo(context, document, info.title, files.text);
+  const period = periodFor(context, settings, { when });
+  const seats = roster.map(({ login }) => ({ login }));
   const plan = {
     uid: randomUUID(),
     number: (numbers[0] ?? 0) + 1,
     document,
-    settings,
-    owner: { login: owner, id: roster.people.find((person) => samePerson(person, owner))?.id },
-    openedBy: { login: author ?? owner },
+    settings: { ...settings, admins },
+    owner,
+    openedBy: { login: author ?? login },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    content: contentOf(files, { document, settings }, checkedAt),
-    period: periodFor(context, settings, { when }),
-    rule,
+    content: {
+      ...contentOf(files, { document, settings }, checkedAt),
+      branch: await checkedOut(store),
+    },
+    period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
+    ...terms,
     related: related.length > 0 ? related : undefined,
     venue: adopts ? found : null,
     replaces: adopts ? undefined : (found ?? opening.replaces),
   };
-  return { round: newRound(plan, roster.people), warnings, hold };
+  const round = newRound(plan, roster);
+  return { round: last.record ? withBlocksOf(last.record, round) : round, warnings, hold };
 }
 
 /** A file may read as decided while its round is still open, as an RFC with no Status does. */
@@ -133,7 +163,8 @@ async function relatedTo(
 }
 
 function assertUndecided(path: string, { status, state, stated }: DocumentInfo): void {
-  if (state === 'open' || !(stated.includes('status') || state === 'superseded')) return;
+  if (state === 'open' || state === 'postponed') return;
+  if (!(stated.includes('status') || state === 'superseded')) return;
   const why = state === 'unknown' ? 'which is not known as open' : `so it is ${state} already`;
   throw conflict(
     'document_status',
@@ -176,22 +207,24 @@ function documentPath(docsDir: string, { document, request }: Opening): string {
 
 function settingsFor(
   context: RoundContext,
-  settings: RoundSettings,
+  defaults: RoundKind['defaults'],
   request: OpenRoundRequest,
 ): RoundSettings {
+  const { settings } = defaults;
   const agents = request.agents ?? settings.agents;
   return {
     ...settings,
     timeZone: request.time_zone ?? settings.timeZone,
     workingDays: request.working_days ?? settings.workingDays,
     reminders: request.reminders ?? settings.reminders,
+    finalPeriod: finalPeriodFor(defaults, request),
     agents: [...new Set(agents.map((name) => context.participants.get(name).name))],
   };
 }
 
 function ownerOf(
   { people }: RoundContext,
-  { admins }: RoundSettings,
+  admins: string[],
   info: DocumentInfo,
   author: string | undefined,
   access: Access | undefined,

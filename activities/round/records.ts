@@ -6,11 +6,15 @@ import {
   permanentId,
   recordPath,
   RECORDS_BRANCH,
+  recordsFolder,
+  type RoundDocument,
 } from '../../domain/round/ids.js';
+import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { renderRecord } from '../../domain/round/record.js';
 import type { RoundState } from '../../domain/round/state.js';
 import { encodeText } from '../../domain/text.js';
 import type { RoundContext } from './context.js';
+import type { RoundHead } from './document.js';
 
 /** How far back to look for the round that an issue belonged to. */
 const RECENT_RECORDS = 5;
@@ -27,6 +31,49 @@ export async function recordOfIssue(
   return undefined;
 }
 
+/**
+ * The record of a document's last round, whose blocks go on. Only the log knows of a round under
+ * another key, and only where a policy binds is that worth waiting for a build.
+ */
+export async function lastRecord(
+  context: RoundContext,
+  document: RoundDocument,
+  [number]: number[],
+  isBound: boolean,
+): Promise<{ record?: RoundRecord; warnings: string[] }> {
+  const own = number === undefined ? undefined : await readIfValid(context, document, number);
+  const logged = await context.decisions.lastRound(document.path, isBound);
+  const isNewer = logged && (logged.closed_at ?? '') > (own?.record.closed_at ?? '');
+  const last = isNewer ? await readIfValid(context, logged.document, logged.number) : own;
+  if (number === undefined || own) return { record: last?.record, warnings: [] };
+  const path = recordPath(context.docsDir, document, number);
+  return { warnings: [`${path} cannot be read, so any block in it is not carried over.`] };
+}
+
+/** Whether the document has been taken up again since this round. */
+export async function hasLaterRound(
+  { records, rounds }: RoundContext,
+  document: DocumentName,
+  number: number,
+): Promise<boolean> {
+  const [last = 0] = await records.numbers(document);
+  return last > number || (await rounds.holderOf(document)) !== undefined;
+}
+
+/** Stores a remark that its round has no room for, beside the records. */
+export async function keepText(
+  context: RoundContext,
+  { document }: RoundHead,
+  { file, text }: { file: string; text: string },
+): Promise<void> {
+  const path = `${recordsFolder(context.docsDir)}/${file}`;
+  await amongRecords(context, async (store) => {
+    if (await store.read(path)) return;
+    const change = { path, revision: null, bytes: encodeText(`${text}\n`) };
+    await store.write([change], `Keep a long remark on ${document.path}`);
+  });
+}
+
 /** It never writes over a file: if the round's number is taken, the round gets the next one. */
 export async function writeRoundRecord(
   context: RoundContext,
@@ -40,15 +87,26 @@ export async function writeRoundRecord(
   }
   const path = recordPath(context.docsDir, state.document, number);
   const closed = { ...state, number, record: path };
-  const [, recordsBranch] = context.records.stores;
+  const branch = `The branch refused the record, so it is on ${RECORDS_BRANCH}.`;
+  const diverted = { ...closed, warnings: { ...closed.warnings, branch } };
+  await amongRecords(context, (store) =>
+    writeRecord(store, store === context.store ? closed : diverted),
+  );
+  return { path, number };
+}
+
+/** Writes on the usual branch, or on the one for records if that refuses. */
+async function amongRecords(
+  { store, records }: RoundContext,
+  write: (store: Store) => Promise<void>,
+): Promise<void> {
+  const [, recordsBranch] = records.stores;
   try {
-    await writeRecord(context.store, closed);
+    await write(store);
   } catch (error) {
     if (!recordsBranch || !hasCode(error, 'write_refused')) throw error;
-    const branch = `The branch refused the record, so it is on ${RECORDS_BRANCH}.`;
-    await writeRecord(recordsBranch, { ...closed, warnings: { ...closed.warnings, branch } });
+    await write(recordsBranch);
   }
-  return { path, number };
 }
 
 async function writeRecord(store: Store, state: RoundState & { record: string }): Promise<void> {

@@ -7,15 +7,19 @@ const TIMEOUT_MS = 15_000;
 /** An incoming webhook takes one message a second. */
 const SPACING_MS = 1000;
 const SECTION_LENGTH = 3000;
+const MENTIONS_PER_SECTION = 100;
 
-export function createSlackNotifier(webhookUrl: string): Notifier {
+/** Gives the Slack member id of a login, if it is configured. */
+type MemberOf = (login: string) => string | undefined;
+
+export function createSlackNotifier(webhookUrl: string, memberOf?: MemberOf): Notifier {
   const inTurn = pLimit(1);
   let nextAt = 0;
 
   async function send(notification: Notification): Promise<Delivery> {
     await sleep(Math.max(0, nextAt - Date.now()));
     try {
-      await post(webhookUrl, messageOf(notification));
+      await post(webhookUrl, messageOf(notification, memberOf));
       return { warnings: [] };
     } finally {
       nextAt = Date.now() + SPACING_MS;
@@ -59,11 +63,16 @@ async function post(url: string, message: object): Promise<void> {
 }
 
 /** Users' text goes into plain-text blocks, where Slack reads no formatting and no mention. */
-function messageOf({ subject, text, link, to }: Notification): object {
+function messageOf({ subject, text, link, to }: Notification, memberOf?: MemberOf): object {
+  const members = to.flatMap((login) => memberOf?.(login) ?? []);
   const texts = [subject, text, to.length > 0 ? `For: ${to.join(', ')}` : ''];
   const blocks: object[] = texts
     .filter((part) => part.trim() !== '')
     .map((part) => ({ type: 'plain_text', text: escaped(part), emoji: false }));
+  for (let from = 0; from < members.length; from += MENTIONS_PER_SECTION) {
+    const mentions = members.slice(from, from + MENTIONS_PER_SECTION).map((id) => `<@${id}>`);
+    blocks.push({ type: 'mrkdwn', text: mentions.join(' '), verbatim: true });
+  }
   if (link) {
     const target = escaped(link.url).replaceAll('|', '%7C');
     blocks.push({ type: 'mrkdwn', text: `<${target}|${escaped(link.label)}>`, verbatim: true });

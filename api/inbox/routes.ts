@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { participantNames } from '../../config/participants.js';
+import { Whereabouts } from '../../domain/calendar/absence.js';
 import { Inboxes } from '../../domain/inbox/inbox.js';
+import type { Away } from '../../domain/inbox/round-duties.js';
 import { inboxSchema, type Inbox } from '../../domain/inbox/schemas.js';
 import { noAddressWarning } from '../../domain/inbox/wording.js';
 import { openWork } from '../../domain/inbox/work.js';
@@ -18,6 +20,7 @@ function missesDigest({ login, items }: Inbox, { config, env }: ApiContext): boo
 }
 
 export const inboxRoutes: Routes = async (app, { context }) => {
+  const whereabouts = new Whereabouts(context.config.people, context.config.time_zone);
   app.get(
     '/v1/inbox/:login',
     {
@@ -36,7 +39,8 @@ export const inboxRoutes: Routes = async (app, { context }) => {
       ]);
       const { config } = context;
       const work = openWork(rounds, discussions, actions);
-      const inboxes = new Inboxes(work, config.people, participantNames(config));
+      const away: Away = [whereabouts, new Date().toISOString()];
+      const inboxes = new Inboxes(work, config.people, participantNames(config), away);
       const inbox = inboxes.of(request.params.login, Date.now());
       if (!missesDigest(inbox, context)) return inbox;
       return { ...inbox, warnings: [...inbox.warnings, noAddressWarning(inbox.login)] };

@@ -1,5 +1,6 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { Whereabouts } from '../../domain/calendar/absence.js';
 import { personNamed } from '../../domain/people.js';
 import type { Act } from '../../domain/round/acts.js';
 import { authorSchema, nameSchema, ruleSchema, whenSchema } from '../../domain/round/requests.js';
@@ -20,10 +21,13 @@ interface ActRoute<Body extends z.ZodRawShape, Params extends z.ZodRawShape> {
 }
 
 const [text, names] = [z.string().optional(), nameSchema.array().optional()];
+/** The rules refuse a missing reason, in the same words as for a comment. */
+const required = text.describe('Required.');
 
 /** Each route only words an act. The rules are the same as for a comment. */
 export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
   const loginOf = (name: string): string => personNamed(name, context.config.people).login;
+  const whereabouts = new Whereabouts(context.config.people, context.config.time_zone);
 
   function route<Body extends z.ZodRawShape, Params extends z.ZodRawShape>(
     path: string,
@@ -34,9 +38,11 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
       const { author: named, ...rest } = request.body;
+      const author = loginOf(request.actor(named));
       const actRequest = {
         act: act(rest as never, request.params as never),
-        author: loginOf(request.actor(named)),
+        author,
+        standsInFor: whereabouts.absentFor(author, new Date().toISOString()),
         requestId: request.requestId,
         keyed: idempotencyKeyOf(request) !== undefined,
       };
@@ -55,10 +61,10 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     act: ({ text = '', ...feedback }) => ({ kind: 'feedback', text, ...feedback }),
   });
   route('votes', {
-    summary: 'Approve, block, abstain or withdraw',
+    summary: 'Approve, block, reject, abstain or withdraw',
     body: {
       decision: z.enum(DECISIONS),
-      note: text.describe('Required for `block` and `approve-note`.'),
+      note: text.describe('Required for `block`, `reject` and `approve-note`.'),
       content_hash: text.describe('Refuses an approval unless the document still has this hash.'),
     },
     act: ({ content_hash, ...vote }) => ({ kind: 'vote', contentHash: content_hash, ...vote }),
@@ -90,6 +96,29 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     summary: "Cancel the round and restore the document's Status",
     body: { reason: text },
     act: ({ reason }) => ({ kind: 'cancel', reason }),
+  });
+  route('reject', {
+    summary: 'Close the round as rejected',
+    body: { reason: required },
+    act: ({ reason = '' }) => ({ kind: 'reject', reason }),
+  });
+  route('postpone', {
+    summary: 'Close the round as postponed, and remind its owner on a date',
+    body: {
+      until: z.string().max(64).describe('A date, an instant, or an ISO 8601 duration.'),
+      reason: required,
+    },
+    act: ({ until, reason = '' }) => ({ kind: 'postpone', until, reason }),
+  });
+  route('delegate', {
+    summary: "Let someone else decide in the author's seat",
+    body: { delegate: nameSchema.nullable().describe('Null takes the seat back.') },
+    act: ({ delegate }) => ({ kind: 'delegate', to: delegate ?? undefined }),
+  });
+  route('overrule', {
+    summary: 'Lift a block, as an admin under a binding policy',
+    body: { login: nameSchema.describe('Who blocks.'), reason: required },
+    act: ({ login, reason = '' }) => ({ kind: 'overrule', login: loginOf(login), reason }),
   });
   route('stakeholders', {
     summary: 'Add or remove stakeholders',

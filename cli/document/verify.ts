@@ -20,6 +20,7 @@ import {
   verifySigned,
   withSuccessor,
 } from '../../domain/round/verify-documents.js';
+import { sourceOfRule } from '../../domain/round/templates/text.js';
 import type { Verification } from '../../domain/round/verify.js';
 import { readText } from '../../domain/text.js';
 import { counted } from '../../domain/words.js';
@@ -157,6 +158,7 @@ function describe(found: Verification): string {
   const { ok, round, outcome, verdict, verdict_follows } = found;
   return [
     `${ok ? 'Verified' : 'Not verified'}: round ${round} is recorded as ${outcome}.`,
+    verdict && `The rule is ${found.rule}${sourceOfRule(found)}.`,
     verdict && `The decisions give ${verdict.state}. ${verdict.reason}`,
     !verdict_follows && 'The recorded verdict does not follow from them.',
     aboutDocument(found),

@@ -8,7 +8,7 @@ import { recordedRound } from '../round/record.js';
 import type { RoundRecord } from '../round/record-schema.js';
 import type { RoundRow } from '../round/schemas.js';
 import { rowOf } from '../round/view.js';
-import { isApproval } from '../round/vocabulary.js';
+import { isApproval, isBlock, isDecided } from '../round/vocabulary.js';
 import { shorten } from '../words.js';
 import { type DecisionState, DISCUSSION_KIND, type Objection, type Signature } from './schemas.js';
 
@@ -89,13 +89,14 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
       ...history.flatMap(({ by }) => by ?? []),
     ],
     // A round that was cancelled or replaced has decided nothing about its document.
-    state:
-      (['approved', 'rejected', 'postponed'] as const).find((is) => is === record.outcome) ??
-      'unknown',
+    state: isDecided(record.outcome) ? record.outcome : 'unknown',
     date: record.closed_at,
     signed: stakeholders
       .filter(({ decision, stale }) => isApproval(decision) && !stale)
-      .map(({ login, decided_at = null, note }) => ({ login, at: decided_at, note })),
+      .map(({ login, decided_by, decided_at: at = null, note }) => ({
+        ...{ login: decided_by ?? login, at, note },
+        delegate_of: decided_by && login,
+      })),
     objections: objectionsOf(record).map((each) => ({ ...each, round: round.permanent_id })),
     round,
   };
@@ -103,6 +104,7 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
     record.summary,
     ...items.flatMap(({ text, reason }) => [text, reason]),
     ...stakeholders.map(({ note }) => note),
+    ...(record.comments ?? []).map(({ text }) => text),
     ...proposals.map(({ rationale }) => rationale),
     record.signoff_reason,
     ...history.map((entry) => {
@@ -114,14 +116,22 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
   return { about: { path: document.path, facts, text }, listed: round };
 }
 
-function objectionsOf({ history, stakeholders, items }: RoundRecord): Objection[] {
+function objectionsOf(record: RoundRecord): Objection[] {
+  const { history, stakeholders, items, outcome, closed_by, closed_at, reason = '' } = record;
+  const rejection: Objection[] =
+    outcome === 'rejected' && closed_by
+      ? [{ login: closed_by, type: 'reject', reason, at: closed_at, status: 'standing' }]
+      : [];
   const standing = stakeholders
-    .filter(({ decision }) => decision === 'block')
-    .map(({ login, note = '', decided_at = null }) => ({ login, reason: note, at: decided_at }));
+    .filter(({ decision }) => isBlock(decision))
+    .map(({ login, decided_by = login, decision, note = '', decided_at: at = null }) => ({
+      ...{ login: decided_by, reason: note, at },
+      type: decision === 'reject' ? ('reject' as const) : ('block' as const),
+    }));
   const made = history.flatMap((entry) => {
     const { at, by: login } = entry;
     if (!login) return [];
-    if (entry.kind === 'decided' && entry.decision === 'block')
+    if (entry.kind === 'decided' && isBlock(entry.decision))
       return [{ login, reason: entry.reason ?? '', at }];
     // Up to 0.3.0, an entry was its wording alone.
     const worded = entry.kind === 'text' && /^Decided: block(?:: (.*))?$/s.exec(entry.event);
@@ -140,8 +150,12 @@ function objectionsOf({ history, stakeholders, items }: RoundRecord): Objection[
     }));
   return [
     ...concerns,
-    ...earlier.map((block): Objection => ({ ...block, type: 'block', status: 'lifted' })),
-    ...standing.map((block): Objection => ({ ...block, type: 'block', status: 'standing' })),
+    ...earlier.map((block): Objection => ({
+      ...{ ...block, type: 'block', status: 'lifted' },
+      answer: record.lifted_blocks?.find(({ note }) => note === block.reason)?.reason,
+    })),
+    ...standing.map((block): Objection => ({ ...block, status: 'standing' })),
+    ...rejection,
   ];
 }
 

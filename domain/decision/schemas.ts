@@ -48,7 +48,12 @@ export const decisionPageSchema = z
   .object({ items: z.array(decisionRowSchema), next: text.nullable(), ...caveats })
   .meta({ id: 'DecisionPage' });
 
-const signatureSchema = z.object({ login: text, at: text.nullable(), note: text.optional() });
+const signatureSchema = z.object({
+  login: text,
+  at: text.nullable(),
+  note: text.optional(),
+  delegate_of: text.optional().describe('In whose seat.'),
+});
 
 const objectionSchema = z.object({
   login: text,

@@ -8,8 +8,44 @@ export function withoutEmoji(text: string): string {
 
 /** What two spellings of one heading share: `## 2. 🎯 Goals:` and `goals` give the same key. */
 export function headingKey(heading: string): string {
-  return withoutEmoji(heading.normalize('NFKC').replace(/^\s*#+\s|[*`]/g, ''))
-    .toLowerCase()
+  return plainHeading(heading)
     .replace(NUMBERING, '')
     .replace(/ ?[:.]$/, '');
+}
+
+/** A key that keeps `1.1 Requirements` and `2.1 Requirements` apart. */
+export function numberedKey(heading: string): string {
+  const { number, words } = partsOf(heading);
+  return `${number} ${words}`;
+}
+
+/**
+ * The headings that a typed name can mean. It may leave out their number, their words or their
+ * parent, but what it gives must agree.
+ */
+export function headingsMeant(headings: readonly string[], typed: string): string[] {
+  const wanted = partsOf(typed);
+  const fits = (heading: string): boolean => {
+    const { number, words } = partsOf(heading);
+    if (wanted.words === '') return wanted.number !== '' && number === wanted.number;
+    return words === wanted.words && (!number || !wanted.number || number === wanted.number);
+  };
+  const tests = [
+    (heading: string) => heading === typed,
+    fits,
+    (heading: string) => fits(heading.split(' > ').at(-1) ?? ''),
+  ];
+  return tests.map((test) => headings.filter(test)).find((found) => found.length > 0) ?? [];
+}
+
+function plainHeading(heading: string): string {
+  return withoutEmoji(heading.normalize('NFKC').replace(/^\s*#+\s|[*`]/g, '')).toLowerCase();
+}
+
+/** A label or an anchor spells a heading with dashes. */
+function partsOf(heading: string): { number: string; words: string } {
+  const plain = `${plainHeading(heading)} `;
+  const number = NUMBERING.exec(plain)?.[0] ?? '';
+  const words = plain.slice(number.length).replace(/[\s_-]+/g, ' ');
+  return { number: number.replace(/[.)、\s]+$/, ''), words: words.replace(/[:. ]+$/, '') };
 }

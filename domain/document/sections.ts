@@ -1,5 +1,5 @@
 import { lineAt, offsetOf } from '../markdown/reading.js';
-import { headingKey } from './heading.js';
+import { headingsMeant } from './heading.js';
 import { type Heading, type Outline, outlineOf } from './outline.js';
 
 export interface Section {
@@ -24,7 +24,7 @@ export function readSections(text: string): Section[] {
   return sectionsOf(outlineOf(text)).map(({ heading, level, body }) => ({ heading, level, body }));
 }
 
-/** Case, numbering and emoji do not matter, as long as only one section fits. */
+/** Case and emoji do not matter, and a number may be left out, as long as only one section fits. */
 export function findSection(text: string, heading: string): Section | undefined {
   return sectionNamed(readSections(text), heading);
 }
@@ -33,9 +33,9 @@ export function sectionNamed<Found extends Section>(
   sections: Found[],
   heading: string,
 ): Found | undefined {
-  const key = headingKey(heading);
-  const alike = sections.filter((section) => headingKey(section.heading) === key);
-  return alike.length === 1 ? alike[0] : alike.find((section) => section.heading === heading);
+  const names = sections.map((section) => section.heading);
+  const [name, another] = headingsMeant(names, heading);
+  return another === undefined ? sections.find((section) => section.heading === name) : undefined;
 }
 
 export function sectionsOf(outline: Outline): PlacedSection[] {

@@ -2,7 +2,7 @@ import { oneLine } from '../markdown.js';
 import { shorten } from '../words.js';
 import { agentKey, type People, type Person, personFinder, personKey } from '../people.js';
 import { discussionDuties } from './discussion-duties.js';
-import { roundDuties } from './round-duties.js';
+import { type Away, roundDuties } from './round-duties.js';
 import { inboxItemSchema, type Inbox, type InboxItem } from './schemas.js';
 import type { Duty, OpenWork } from './work.js';
 
@@ -19,11 +19,12 @@ export class Inboxes {
     work: OpenWork,
     private readonly people: People,
     private readonly agents: readonly string[] = [],
+    away?: Away,
   ) {
     this.warnings = work.warnings;
     this.find = personFinder(people, agents);
     const all = [
-      ...work.rounds.flatMap(roundDuties),
+      ...work.rounds.flatMap((round) => roundDuties(round, away)),
       ...work.actions,
       ...work.discussions.flatMap(discussionDuties),
     ];
@@ -44,7 +45,9 @@ export class Inboxes {
   of(name: string, now: number): Inbox {
     const login = this.loginOf(name);
     const duties = this.duties.get(login) ?? [];
-    const items = duties.map((duty) => itemOf(duty, now));
+    const items = duties
+      .filter(({ postponed, deadline }) => !postponed || Date.parse(deadline ?? '') <= now)
+      .map((duty) => itemOf(duty, now));
     return {
       login,
       items: mostUrgentFirst(items, now),
@@ -61,7 +64,7 @@ export class Inboxes {
   }
 }
 
-function itemOf({ name, ...duty }: Duty, now: number): InboxItem {
+function itemOf({ name, postponed, ...duty }: Duty, now: number): InboxItem {
   return {
     ...duty,
     title: oneLine(duty.title),

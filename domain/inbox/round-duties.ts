@@ -1,10 +1,16 @@
+import type { Whereabouts } from '../calendar/absence.js';
 import { kindNoun } from '../document/kind-noun.js';
 import type { RoundAction, RoundRow } from '../round/schemas.js';
+import { hasDecided, standInFor } from '../round/stand-ins.js';
 import type { InboxKind } from './schemas.js';
 import type { Duty } from './work.js';
 
-export function roundDuties(round: RoundRow): Duty[] {
+/** Who is away, and the instant to ask that for. */
+export type Away = [Whereabouts, now: string];
+
+export function roundDuties(round: RoundRow, away?: Away): Duty[] {
   const { document, owner, deadline } = round;
+  const due = round.verdict?.final_at ?? deadline;
   const about = {
     source: 'round',
     id: round.id,
@@ -12,7 +18,12 @@ export function roundDuties(round: RoundRow): Duty[] {
     issue_url: round.issue?.url,
   } as const;
   const owedBy = (names: string[], kind: InboxKind, detail: string): Duty[] =>
-    names.map((name) => ({ name, kind, ...about, detail, from: owner, deadline }));
+    names.flatMap((name) => {
+      const duty = { name, kind, ...about, detail, from: owner, deadline: due };
+      const delegate = away && standInFor(name, round, ...away);
+      if (!delegate || hasDecided(delegate, round)) return duty;
+      return [duty, { ...duty, name: delegate, detail: `For ${name}: ${detail}` }];
+    });
   const kind = kindNoun(document.type);
   const noun = document.version_assumed ? `this ${kind}` : `${kind} v${document.version}`;
 
@@ -40,12 +51,17 @@ export function roundDuties(round: RoundRow): Duty[] {
 }
 
 /** They go by the round's permanent id, since the document may have another round by now. */
-export function actionDuties({ permanent_id, document }: RoundRow, actions: RoundAction[]): Duty[] {
+export function closedRoundDuties(round: RoundRow, actions: RoundAction[]): Duty[] {
+  const { permanent_id, document, owner, postponed_until: deadline } = round;
   const about = { source: 'round', id: permanent_id, title: document.title } as const;
-  return actions
+  const open = actions
     .filter(({ done }) => !done)
-    .map(({ id, text, assignee, from }) => ({
+    .map(({ id, text, assignee, from }): Duty => ({
       ...{ name: assignee, kind: 'action', ...about },
       ...{ detail: text, from, deadline: null, action_id: id },
     }));
+  if (deadline === undefined) return open;
+  const detail = 'Its postponement has ended. Open a new round to take it up or to reject it.';
+  const ended = { detail, from: null, deadline, postponed: document.path };
+  return [...open, { name: owner, kind: 'decision', ...about, ...ended }];
 }

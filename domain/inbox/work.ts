@@ -21,6 +21,8 @@ export interface OpenWork {
 /** One thing that waits on one name, spelled as its source spells it. */
 export interface Duty extends Omit<InboxItem, 'overdue'> {
   name: string;
+  /** The path of a postponed document. The duty begins at its deadline. */
+  postponed?: string;
 }
 
 export interface ListedDiscussion {
@@ -36,9 +38,11 @@ export function openWork(
   listed: ListedDiscussion[],
   { actions, warnings }: OpenActions,
 ): OpenWork {
+  const open = rounds.filter(({ stage }) => stage !== 'closed');
+  const underReview = new Set(open.map(({ document }) => document.path));
   return {
-    actions,
-    rounds: rounds.filter(({ stage }) => stage !== 'closed'),
+    actions: actions.filter(({ postponed }) => !postponed || !underReview.has(postponed)),
+    rounds: open,
     discussions: listed.flatMap(({ row, pending }) => (pending ? { ...row, ...pending } : [])),
     warnings: listed
       .filter(({ pending }) => !pending)

@@ -36,7 +36,8 @@ export type Act =
   | { kind: 'reject'; reason: string }
   /** `until` is a date, an instant or a duration. */
   | { kind: 'postpone'; until: string; reason: string }
-  | { kind: 'reuse'; period: Period; roster: Person[]; ifUndecided?: boolean }
+  /** Without a roster, the round keeps its own. */
+  | { kind: 'reuse'; period: Period; roster?: Person[]; ifUndecided?: boolean }
   | { kind: 'replace'; ifUndecided?: boolean };
 
 export type ActOf<Kind extends Act['kind']> = Extract<Act, { kind: Kind }>;

@@ -1,42 +1,62 @@
 import { digestOf, itemsBySection } from './digest.js';
-import type { Effect } from './effects.js';
+import type { Effect, Notice } from './effects.js';
 import type { Digest, Item } from './schemas.js';
+import { byteLength } from '../limits.js';
+import { samePerson } from '../people.js';
 import { fitBytes } from '../words.js';
+import { EXCERPT_BYTES, QUOTED_REASON_BYTES } from './rules/notices.js';
 import type { RoundState } from './state.js';
 import { outlineOf, type RoundOutline } from './view.js';
 
 const SHOWN_ITEMS = 100;
 const SHOWN_CONFLICTS = 20;
-const EXCERPT_BYTES = 200;
+const SHOWN_DIFFS = 3;
+
+export type Excerpt = Item & { isCut?: boolean };
 
 /** As much of a round as an issue or a message has room for. It keeps workflow histories short. */
-export interface Brief extends Omit<RoundOutline, 'items' | 'warnings'> {
+export interface Brief extends Omit<RoundOutline, 'items' | 'comments' | 'warnings'> {
   uid: string;
   venue: RoundState['venue'];
   deadlineShown: string;
+  postponedUntilShown?: string;
+  /** The round's page, if its address is known. */
+  dashboard?: string;
+  /** The whole of the text that the notice is about. */
+  whole?: string;
   itemCount: number;
   openItemCount: number;
   /** Excerpts, the open items first when there is no room for all. */
-  sections: { section: string | null; items: Item[] }[];
+  sections: { section: string | null; items: Excerpt[] }[];
   conflicts: Digest['conflicts'];
 }
 
 /** Items and proposals are left out unless the effect shows them. */
 export function briefOf(state: RoundState, effect: Effect): Brief {
   const notice = effect.kind === 'notify' ? effect.notice : undefined;
-  const { items, warnings, proposals, stakeholders, ...round } = outlineOf(state);
+  const { items, comments, warnings, proposals, stakeholders, changes, ...round } =
+    outlineOf(state);
   const open = items.filter(({ status }) => status === 'open');
   const showsItems = effect.kind === 'show' || notice?.kind === 'feedback_closed';
   const ranked = items.length > SHOWN_ITEMS ? open : items;
   const excerpts = ranked.slice(0, showsItems ? SHOWN_ITEMS : 0).map(({ reason, ...item }) => ({
     ...item,
     text: fitBytes(item.text, EXCERPT_BYTES),
+    isCut: byteLength(item.text) > EXCERPT_BYTES,
   }));
+  const signed = notice?.kind === 'stale' ? notice.signers.map(({ hash }) => hash) : [];
   return {
     ...round,
     uid: state.uid,
     venue: state.venue,
     deadlineShown: state.period.shown,
+    postponedUntilShown: state.closing?.until?.shown,
+    reason: round.reason && fitBytes(round.reason, QUOTED_REASON_BYTES),
+    lifted_blocks: round.lifted_blocks?.map(({ note, reason, ...lifted }) => lifted),
+    changes: changes
+      ?.filter(({ content_hash }) => signed.includes(content_hash))
+      .slice(0, SHOWN_DIFFS),
+    whole: notice?.kind === 'in_full' ? wholeText(notice, { items, stakeholders }) : undefined,
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,
       note: note && fitBytes(note, EXCERPT_BYTES),
@@ -50,4 +70,12 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
         ? proposals.filter(({ number }) => notice.numbers.includes(number))
         : [],
   };
+}
+
+function wholeText(
+  { item, author }: Extract<Notice, { kind: 'in_full' }>,
+  { items, stakeholders }: Pick<RoundOutline, 'items' | 'stakeholders'>,
+): string | undefined {
+  if (item) return items.find(({ id }) => id === item)?.text;
+  return stakeholders.find(({ login, decided_by = login }) => samePerson(decided_by, author))?.note;
 }

@@ -1,7 +1,7 @@
 import { PlenumError, type Problem } from '../errors.js';
 import type { Effect } from './effects.js';
 import type { Answer, Question, RoundEvent } from './events.js';
-import { lapseBallots, standingBallot } from './rules/ballots.js';
+import { lapseBallots } from './rules/ballots.js';
 import { takeComment } from './rules/comments.js';
 import { lookAtDocument, noteFieldsWritten, wantedFields } from './rules/content.js';
 import {
@@ -17,8 +17,12 @@ import { notify } from './rules/notices.js';
 import { perform } from './rules/perform.js';
 import { takeWording } from './rules/proposals.js';
 import { hasReceipt, keepReceipt } from './rules/receipts.js';
+import { standingBallot } from './rules/seats.js';
 import * as stages from './rules/stages.js';
-import type { RoundState } from './state.js';
+import { remindIfDue } from './rules/timing.js';
+import { advance, dueStep, stopFinalPeriodIfBroken } from './rules/verdict.js';
+import { type RoundState, votersIn } from './state.js';
+import { holdsVerdict } from './tally.js';
 
 export interface Decided {
   round: RoundState;
@@ -62,6 +66,8 @@ function applyRules(round: Draft, event: RoundEvent): void {
       return noteFieldsWritten(round, event);
     case 'recorded':
       return stages.announceOutcome(round, event);
+    case 'postponement_ended':
+      return notify(round, event, [round.owner.login]);
     case 'warned':
       return addWarnings(round, event.warnings);
     case 'troubled':
@@ -91,9 +97,9 @@ function applyRules(round: Draft, event: RoundEvent): void {
     case 'news':
       return askForReading(round);
     case 'caught_up':
-      return stages.advance(round, event);
+      return advance(round, event);
     case 'time_passed':
-      return stages.remindIfDue(round);
+      return remindIfDue(round);
     default:
       return event satisfies never;
   }
@@ -101,6 +107,7 @@ function applyRules(round: Draft, event: RoundEvent): void {
 
 /** What follows from a change, whichever rule made it. */
 function followChanges(before: RoundState, round: Draft): void {
+  stopFinalPeriodIfBroken(round);
   const differs = (part: (state: RoundState) => unknown): boolean =>
     JSON.stringify(part(before)) !== JSON.stringify(part(round));
   if (differs(wantedFields) && wantedFields(round).status !== undefined) {
@@ -108,15 +115,17 @@ function followChanges(before: RoundState, round: Draft): void {
   }
   const isDecidedAnew = differs(standings);
   // A block may be on the venue and not yet read, so a verdict waits for one more reading.
-  if (isDecidedAnew && stages.isApprovable(round)) askForReading(round);
+  if (isDecidedAnew && dueStep(round)) askForReading(round);
   const isShownAnew = isDecidedAnew || before.history !== round.history || differs(progress);
   // A venue that was made for the round shows its opening already.
   if (isShownAnew && before.venue) round.effects.push({ kind: 'show' });
 }
 
-function standings({ members, content, documentMissing }: RoundState): unknown {
-  const decisions = members.map((member) => [member.login, standingBallot(member)?.order]);
-  return [decisions, content.hash, documentMissing];
+function standings(round: RoundState): unknown {
+  const { content, documentMissing, items, unclearBlocks, finalPeriod, signoff } = round;
+  const decisions = votersIn(round).map((voter) => [voter.login, standingBallot(voter)?.order]);
+  const holds = [items.filter(holdsVerdict).length, unclearBlocks?.length ?? 0];
+  return [decisions, content.hash, documentMissing, holds, finalPeriod, signoff?.order];
 }
 
 function progress({ members, items, record }: RoundState): unknown {

@@ -1,4 +1,4 @@
-import { headingKey } from '../document/heading.js';
+import { numberedKey } from '../document/heading.js';
 import { distinctPeople } from '../people.js';
 import { openConcerns } from './rules/items.js';
 import type { Digest, Item, Stakeholder } from './schemas.js';
@@ -13,7 +13,7 @@ export interface SectionItems {
 export function itemsBySection(items: readonly Item[]): SectionItems[] {
   const groups = new Map<string | null, SectionItems>();
   for (const item of items) {
-    const key = item.section === undefined ? null : headingKey(item.section);
+    const key = item.section === undefined ? null : numberedKey(item.heading ?? item.section);
     if (!groups.has(key)) groups.set(key, { section: item.section ?? null, items: [] });
     groups.get(key)?.items.push(item);
   }

@@ -8,8 +8,17 @@ export type NoticeFacts =
   | { kind: 'feedback_closed' | 'closed' | 'issue_reopened' | 'more_mentions' }
   | { kind: 'proposals'; numbers: number[] }
   | { kind: 'revised'; version: string; section: string }
-  | { kind: 'blocked'; by: string; reason: string }
-  | { kind: 'stale'; signers: { login: string; changed: string[] }[] }
+  | { kind: 'blocked'; by: string; reason: string; rejects?: boolean }
+  | { kind: 'overruled'; login: string; by: string; reason: string }
+  | { kind: 'held'; by: string; item: string }
+  | { kind: 'delegated'; by: string }
+  | { kind: 'final_period'; endsAt: string }
+  | { kind: 'final_period_stopped' | 'document_problem'; why: string }
+  | { kind: 'postponement_ended' }
+  /** What came through the API, and is too long for the venue's own summary. */
+  | { kind: 'in_full'; author: string; item?: string }
+  /** `hash` is the content that they signed. */
+  | { kind: 'stale'; signers: { login: string; changed: string[]; hash?: string }[] }
   | { kind: 'no_quorum'; reason: string }
   | { kind: 'reply'; author: string; text: string };
 
@@ -18,6 +27,8 @@ export type Notice = NoticeFacts & {
   /** Names the message for ever, so that a retry can find it. */
   key: string;
   to: string[];
+  /** Who is told in whose place. It is worked out on delivery, from who is away by then. */
+  standIns?: { delegate: string; login: string }[];
   stage: RoundState['stage'];
   deadline: string;
   deadlineShown: string;
@@ -35,4 +46,6 @@ export type Effect =
   | { kind: 'retire_venue'; venue: VenueAddress }
   | { kind: 'link_workflow_docs'; outcome: WorkflowDocsOutcome }
   /** Makes the document's Status and deadline show the round as it is at the time of delivery. */
-  | { kind: 'write_fields' };
+  | { kind: 'write_fields' }
+  /** Stores a remark that the round has no room for. `file` is from the records' folder. */
+  | { kind: 'keep_text'; file: string; text: string };

@@ -3,7 +3,7 @@ import type { Person } from '../people.js';
 import type { Act, Command, Feedback, When } from './acts.js';
 import type { Origin } from './order.js';
 import type { Proposal } from './schemas.js';
-import type { Content, CurrentContent, Period, VenueAddress } from './state.js';
+import type { Content, CurrentContent, Moment, Period, VenueAddress } from './state.js';
 
 /** A comment on any venue, with its Markdown already read. */
 export interface RoundComment extends Origin {
@@ -61,6 +61,7 @@ export type RoundEvent =
   /** A reading of the whole venue has been taken in. It began at `startedAt`, after request `asked`. */
   | { kind: 'caught_up'; startedAt: string; asked: number }
   | { kind: 'time_passed' }
+  | { kind: 'postponement_ended' }
   | { kind: 'document_touched' }
   | { kind: 'reviewed'; agent: string; findings: Contribution[] }
   | { kind: 'worded'; section: string; wording?: Wording }
@@ -76,7 +77,13 @@ export type EventOf<Kind extends RoundEvent['kind']> = Extract<RoundEvent, { kin
 export type Question =
   /** Days and durations count from `from` while that lies ahead. */
   | { kind: 'period'; when: When; from?: string }
+  | { kind: 'reminders'; deadline: string; seats: { login: string; delegate?: string }[] }
+  /** When a final comment period ends if it starts now. */
+  | { kind: 'final_period' }
+  | { kind: 'postponement'; until: string; owner: string }
   | { kind: 'roster'; names: string[] }
+  /** Whom each of a rule's logins and teams stands for. */
+  | { kind: 'people'; handles: string[] }
   /** The last of `compareWith` is the content as the round last saw it. */
   | { kind: 'document'; compareWith: Content[]; branch?: string }
   /** The answer comes once the proposal's wording stands in the document. */
@@ -84,6 +91,10 @@ export type Question =
 
 export interface AnswerTo {
   period: Period;
+  reminders: NonNullable<Period['ownReminders']>;
+  final_period: Moment;
+  postponement: Moment;
+  people: { named: Record<string, Person[]>; warnings: string[] };
   /** There is one warning for each kind of name that was left out. */
   roster: { people: Person[]; warnings: string[] };
   /** By each earlier content's hash: the sections that differ now, and the lines that do. */

@@ -1,3 +1,4 @@
+import { listed } from '../words.js';
 import type { Fact } from './record-schema.js';
 
 /** An entry of a round's history, in words. */
@@ -25,7 +26,21 @@ export function describeFact(fact: Fact): string {
     case 'signoff_requested':
       return `Requested sign-off${reason}`;
     case 'decided':
-      return `Decided: ${fact.decision}${reason}`;
+      return `Decided${fact.delegate_of ? ` as the delegate of ${listed(fact.delegate_of)}` : ''}: ${fact.decision}${reason}`;
+    case 'delegated':
+      return fact.login ? `Delegated to ${fact.login}` : 'Took the delegation back';
+    case 'overruled':
+      return `Overruled the block by ${fact.login}${reason}`;
+    case 'block_carried':
+      return `The block by ${fact.login} from round ${fact.round} still stands`;
+    case 'block_unclear':
+      return 'Wrote what may be meant as a block, which holds the verdict';
+    case 'renamed':
+      return `Was known as ${fact.was}`;
+    case 'final_period_started':
+      return `The final comment period started, and ends ${fact.due}`;
+    case 'final_period_stopped':
+      return `The final comment period stopped${reason}`;
     case 'lapsed':
       return `Decided by ${fact.login}, but lapsed: ${fact.decision}`;
     case 'signoff_expired':

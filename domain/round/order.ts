@@ -13,6 +13,8 @@ export interface Origin {
   order: Order;
   /** The id of the comment that carried the act. */
   comment?: string;
+  /** The logins of those who are away at this time, with the actor as their delegate. */
+  standsInFor?: string[];
   /** The venue could not be read first, so the round may not know all that was said before. */
   isBehind?: boolean;
 }

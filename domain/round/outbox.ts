@@ -33,7 +33,7 @@ export function post(outbox: Outbox, effects: Effect[]): { outbox: Outbox; warni
     // Both write the latest state, so the newer one stands for the older.
     if (lane === 'show' || lane === 'write_fields') [dropped] = ahead;
     else if (effect.kind === 'notify' && ahead.length >= MAX_WAITING) {
-      dropped = [...ahead, effect].findLast(isReply) ?? ahead[0];
+      dropped = [...ahead, effect].findLast(isAside) ?? ahead[0];
       warnings.add(`Over ${MAX_WAITING} messages waited (${lane}), so some were dropped.`);
     }
     waiting = [...waiting, effect].filter((other) => other !== dropped);
@@ -41,8 +41,8 @@ export function post(outbox: Outbox, effects: Effect[]): { outbox: Outbox; warni
   return { outbox: waiting, warnings: [...warnings] };
 }
 
-function isReply(effect: Delivery): boolean {
-  return effect.kind === 'notify' && effect.notice.kind === 'reply';
+function isAside(effect: Delivery): boolean {
+  return effect.kind === 'notify' && ['reply', 'in_full'].includes(effect.notice.kind);
 }
 
 /** A reminder to many people is several comments, whose keys extend that of the first. */

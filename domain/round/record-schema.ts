@@ -15,9 +15,14 @@ export const itemSchema = z.object({
   text,
   status: z.enum(['open', ...words.RESOLUTIONS]),
   section: text.optional(),
+  heading: text.optional().describe("The document's name for that section, where it differs."),
   priority: z.enum(words.PRIORITIES).optional(),
   at: instant,
   late: yesNo,
+  in_signoff: yesNo
+    .optional()
+    .describe("A stakeholder's concern from sign-off, which holds the verdict while it is open."),
+  comment_id: text.optional(),
   linked_issue: number.optional(),
   resolved_by: text.optional(),
   reason,
@@ -25,10 +30,14 @@ export const itemSchema = z.object({
 
 export const stakeholderSchema = z.object({
   login: text,
+  account_id: number.optional().describe('On the forge. It outlives a change of login.'),
+  named_as: texts.optional().describe('The logins and teams in the rule that stand for them.'),
+  delegate: text.optional().describe('Whom they have named for this round.'),
   responded: yesNo.describe('Since feedback was last opened.'),
   decision: decision.exclude(['withdraw']).optional(),
   note: text.optional(),
   decided_at: instant.optional(),
+  decided_by: text.optional().describe('The delegate who decided in this seat.'),
   content_hash: text.optional().describe('On an approval: the content that it is for.'),
   stale: yesNo.optional().describe('On an approval: the content has changed since.'),
   changed_sections: texts.optional().describe('Since a stale approval.'),
@@ -58,18 +67,39 @@ const verdictSchema = z.object({
   needed: number,
   missing: texts,
   blocked_by: texts,
+  held_by: texts.optional().describe('The open concerns, and the people who may mean to block.'),
+  final_at: instant.optional().describe('When the final comment period ends.'),
 });
 
+const liftedBlockSchema = z.object({
+  login: text,
+  note: text.optional().describe("The block's own reason."),
+  how: z.enum(['overruled', 'removed']),
+  by: text,
+  at: instant,
+  reason,
+});
+
+const commentSchema = z.object({ author: text, at: instant, text, comment_id: text.optional() });
+
 const factSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['opened', 'feedback_reopened', 'deadline_moved']), due: text }),
+  z.object({
+    kind: z.enum(['opened', 'feedback_reopened', 'deadline_moved', 'final_period_started']),
+    due: text,
+  }),
   z.object({ kind: z.enum(['feedback_closed', 'signoff_expired']) }),
   z.object({ kind: z.literal('resolved'), item: text, status: z.enum(words.RESOLUTIONS), reason }),
   z.object({ kind: z.literal('proposal_accepted'), proposal: number, version: text }),
   z.object({ kind: z.literal('document_changed'), version: text.optional() }),
   /** The reason is that of a block which the removal lifted. */
   z.object({ kind: z.enum(['added', 'removed']), login: text, reason }),
-  z.object({ kind: z.literal('signoff_requested'), reason }),
-  z.object({ kind: z.literal('decided'), decision, reason }),
+  z.object({ kind: z.enum(['signoff_requested', 'final_period_stopped']), reason }),
+  z.object({ kind: z.literal('decided'), decision, reason, delegate_of: texts.optional() }),
+  z.object({ kind: z.literal('delegated'), login: text.optional() }),
+  z.object({ kind: z.literal('overruled'), login: text, reason }),
+  z.object({ kind: z.literal('block_carried'), login: text, round: text }),
+  z.object({ kind: z.literal('block_unclear') }),
+  z.object({ kind: z.literal('renamed'), was: text }),
   z.object({ kind: z.literal('lapsed'), login: text, decision }),
   z.object({ kind: z.literal('closed'), outcome: z.enum(words.OUTCOMES), reason }),
   /** Up to 0.3.0, an entry was its wording alone. */
@@ -77,6 +107,7 @@ const factSchema = z.discriminatedUnion('kind', [
 ]);
 
 const owner_counts = yesNo.optional().describe("Whether the owner's own approval counts.");
+const handles = z.array(text.trim().min(1).max(100)).min(1).max(200);
 const ruleSchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('count'),
@@ -93,8 +124,22 @@ const ruleSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({
     type: z.literal('required_approvers'),
-    required_approvers: z.array(text.trim().min(1).max(100)).min(1).max(200),
+    required_approvers: handles,
     minimum_optional: z.int().min(0).optional(),
+    owner_counts,
+  }),
+  z.strictObject({
+    type: z.literal('groups'),
+    groups: z
+      .array(
+        z.strictObject({
+          from: handles.describe('Logins, teams as org/team, and `codeowners`.'),
+          count: z.int().min(1).max(200).optional().describe('By default 1.'),
+        }),
+      )
+      .min(1)
+      .max(20)
+      .describe('Every group must be met, and a person counts in one.'),
     owner_counts,
   }),
 ]);
@@ -135,6 +180,9 @@ export const recordSchema = z.object({
   owner: text,
   opened_at: instant,
   closed_at: instant,
+  closed_by: text.optional().describe('Absent where the rule closed the round.'),
+  reason: reason.describe('Why it was rejected, postponed or cancelled by hand.'),
+  postponed_until: instant.optional().describe('When the owner is reminded.'),
   deadline: instant,
   time_zone: text,
   issue: z.object({ number, url: text }).nullable(),
@@ -148,9 +196,30 @@ export const recordSchema = z.object({
   stakeholders: z.array(stakeholderSchema),
   agents: texts,
   items: z.array(itemSchema),
+  comments: z.array(commentSchema).optional().describe('What people wrote that is no item.'),
   reminders_sent: number,
   proposals: z.array(proposalSchema),
   rule: ruleSchema,
+  rule_source: z.enum(words.RULE_SOURCES).optional().describe('Absent if it is not known.'),
+  added_rule: ruleSchema.optional().describe("A request's condition, beside a binding rule."),
+  policy: z
+    .object({
+      kind: text,
+      stakeholders: texts.describe(
+        "The policy's own people. If empty, everyone's approval counts.",
+      ),
+      owner_counts,
+    })
+    .optional()
+    .describe("Present if the document's kind binds the round."),
+  final_comment_period: z
+    .object({ duration: text, started_at: instant.optional(), ends_at: instant.optional() })
+    .optional(),
+  lifted_blocks: z.array(liftedBlockSchema).optional().describe('Lifted by someone else.'),
+  unclear_blocks: z
+    .array(z.object({ login: text, until: instant }))
+    .optional()
+    .describe('Comments that may have meant to block. Each holds the verdict.'),
   signoff_reason: reason.describe('Why sign-off began despite open concerns.'),
   history: z.array(z.object({ at: instant, by: text.optional(), event: text }).and(factSchema)),
   warnings: texts,

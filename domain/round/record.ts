@@ -27,7 +27,8 @@ export interface RecordFile {
 /** The record's own file comes last, after any that hold more of its items. */
 export function renderRecord(state: RoundState & { record: string }): RecordFile[] {
   const [round, path] = [viewOf(state), state.record];
-  const [items = [], ...rest] = inParts(round.items, byteLength(JSON.stringify(state.history)));
+  const said = byteLength(JSON.stringify([state.history, state.comments]));
+  const [items = [], ...rest] = inParts(round.items, said);
   const parts = rest.map((more, index) => ({
     path: partPath(path, index + 2),
     text: withFrontMatter(
@@ -83,10 +84,10 @@ export function partPath(path: string, part: number): string {
   return `${path.replace(/\.md$/, '')}/items.${part}.md`;
 }
 
-/** The first part shares its room with the history. */
-function inParts(items: readonly Item[], historyBytes: number): Item[][] {
+/** The first part shares its room with the history and the comments. */
+function inParts(items: readonly Item[], usedBytes: number): Item[][] {
   const parts: Item[][] = [[]];
-  let room = ITEM_BYTES_PER_FILE - historyBytes;
+  let room = ITEM_BYTES_PER_FILE - usedBytes;
   for (const item of items) {
     const bytes = byteLength(JSON.stringify(item));
     if (bytes > room) {

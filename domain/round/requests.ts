@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoDuration } from '../duration.js';
+import { durationMs, isoDuration } from '../duration.js';
 import { recordSchema } from './record-schema.js';
 
 export const nameSchema = z.string().trim().min(1).max(100);
@@ -21,6 +21,13 @@ export const ruleSchema = recordSchema.shape.rule.meta({ id: 'SignoffRule' });
 
 export const remindersSchema = z.array(isoDuration).max(20);
 
+const YEAR_MS = 366 * 24 * 60 * 60 * 1000;
+
+export const finalPeriodSchema = isoDuration.refine(
+  (text) => (durationMs(text) ?? 0) <= YEAR_MS,
+  'expected a year at most',
+);
+
 export const openRoundSchema = z.strictObject({
   document_type: z
     .string()
@@ -39,7 +46,11 @@ export const openRoundSchema = z.strictObject({
   time_zone: z.string().max(64).optional(),
   reminders: remindersSchema.optional().describe('How long before the deadline.'),
   agents: nameSchema.array().max(20).optional().describe('Participants that review the document.'),
-  signoff: ruleSchema.optional(),
+  signoff: ruleSchema.optional().describe('Beside a binding rule, it is a further condition.'),
+  final_comment_period: finalPeriodSchema
+    .nullable()
+    .optional()
+    .describe('How long the verdict waits once the rule is met. Null for none.'),
   on_existing: z.enum(['fail', 'reuse', 'replace']).optional(),
   if_undecided: z
     .boolean()

@@ -42,6 +42,7 @@ const heading = {
   outcome: outcome.optional(),
   closed_at: closed_at.optional(),
   record: z.string().optional().describe('The path of the closing record.'),
+  postponed_until: recorded.postponed_until,
 };
 
 export const roundSchema = z
@@ -52,6 +53,11 @@ export const roundSchema = z
     next_reminder: deadline.nullable(),
     digest: digestSchema.optional(),
     rule: ruleSchema.describe('Frozen once sign-off starts.'),
+    added_rule: ruleSchema.optional().describe("A request's condition, beside a binding rule."),
+    changes: z
+      .array(z.object({ content_hash: z.string(), diff: z.string() }))
+      .optional()
+      .describe('What has changed since each content that a stale approval is for.'),
     history: z.array(historyEntrySchema),
     actions: z.array(actionSchema).optional().describe('Once the round has closed.'),
     temporal_url: z.string().optional().describe('While the round is open.'),
@@ -64,7 +70,10 @@ export const roundRowSchema = z
     ...heading,
     ...{ number, document, owner, opened_at, deadline, time_zone, issue, verdict },
     stakeholders: z.array(
-      stakeholderSchema.pick({ login: true, responded: true, decision: true, stale: true }),
+      stakeholderSchema.pick({
+        ...{ login: true, responded: true, decision: true, stale: true },
+        ...{ delegate: true, decided_by: true },
+      }),
     ),
     item_count: z.number(),
     open_items: z.number(),
@@ -73,7 +82,7 @@ export const roundRowSchema = z
     stale_approvals: logins.describe('Those who approved an earlier content.'),
     waits_on_owner: z.array(
       z.object({
-        kind: z.enum(['close_feedback', 'synthesis', 'proposals', 'blocked', 'no_quorum']),
+        kind: z.enum(['close_feedback', 'synthesis', 'proposals', 'blocked', 'held', 'no_quorum']),
         detail: z.string(),
       }),
     ),
@@ -88,5 +97,8 @@ export type Proposal = Round['proposals'][number];
 export type RoundAction = z.infer<typeof actionSchema>;
 export type Done = z.infer<typeof doneSchema>;
 export type Related = NonNullable<Round['related']>[number];
+export type Policy = NonNullable<Round['policy']>;
+export type LiftedBlock = NonNullable<Round['lifted_blocks']>[number];
+export type KeptComment = NonNullable<Round['comments']>[number];
 export type Digest = NonNullable<Round['digest']>;
 export type Verdict = NonNullable<Round['verdict']>;

@@ -5,8 +5,8 @@ import type { RoundDocument } from './ids.js';
 import type { Order } from './order.js';
 import type { HistoryEntry } from './record-schema.js';
 import type { Rule } from './requests.js';
-import type { Item, Proposal, Related } from './schemas.js';
-import type { Channel, Decision, Outcome, Stage } from './vocabulary.js';
+import type { Item, KeptComment, LiftedBlock, Policy, Proposal, Related } from './schemas.js';
+import type { Channel, Decision, Outcome, RuleSource, Stage } from './vocabulary.js';
 
 /** When a stage ends. */
 export interface Period {
@@ -15,6 +15,14 @@ export interface Period {
   shown: string;
   /** Those still to come, earliest first. */
   reminders: string[];
+  /** By login, for those who are reminded in working hours of their own instead. */
+  ownReminders?: Record<string, string[]>;
+}
+
+/** An instant, and how people are told it. */
+export interface Moment {
+  at: string;
+  shown: string;
 }
 
 /** What the document said at one time. */
@@ -49,13 +57,21 @@ export interface Ballot {
   hash: string;
   /** Its comment was edited or deleted. A block never lapses. */
   lapsed?: boolean;
+  /** Those whose delegate its author was. It fills one seat at most. */
+  delegateOf?: Person[];
 }
 
-export interface Member extends Person {
-  /** Since feedback was last opened. */
-  responded: boolean;
+/** A stakeholder, or a delegate who has decided. */
+export interface Voter extends Person {
   /** Oldest first, and only those that can still matter. */
   ballots: readonly Readonly<Ballot>[];
+}
+
+export interface Member extends Voter {
+  /** Since feedback was last opened. */
+  responded: boolean;
+  /** Named for this round. */
+  delegate?: Person;
   /** Absent for those who were on the roster from the start. */
   joined?: Order;
 }
@@ -74,7 +90,10 @@ export interface RoundSettings {
   reminders: string[];
   days: number;
   signoffDays: number;
-  admins: string[];
+  admins: (Person | string)[];
+  /** Someone is configured with a time zone of their own. */
+  hasOwnHours?: boolean;
+  finalPeriod?: { duration: string; workingDays: boolean; timeZone: string };
   agents: string[];
   channels: Channel[];
   /** How many people one comment on the venue can notify. */
@@ -86,7 +105,19 @@ export interface RoundSettings {
   generateWorkflowDocs: boolean;
 }
 
-export interface RoundPlan {
+/** What it takes to approve. */
+export interface Terms {
+  rule: Rule;
+  /** Not known of a round from before 0.4.0. */
+  ruleSource?: RuleSource;
+  /** A request's own rule, which must be met as well as a binding one. */
+  addedRule?: Rule;
+  policy?: Policy;
+  /** Whom each login and team in those stands for, where that has been looked up. */
+  named?: Record<string, Person[]>;
+}
+
+export interface RoundPlan extends Terms {
   /** Unique to this round. It names what the round leaves on its venue and in the store. */
   uid: string;
   number: number;
@@ -99,11 +130,12 @@ export interface RoundPlan {
   earlierStatus: string | null;
   content: Readonly<CurrentContent>;
   period: Readonly<Period>;
-  rule: Rule;
   venue: VenueAddress | null;
   /** The venue of the review that this round replaces. */
   replaces?: VenueAddress;
   related?: Related[];
+  /** The earlier round whose blocks still stand in this one. */
+  blocksFrom?: string;
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */
@@ -113,7 +145,7 @@ export type Receipt = [id: string, until: number, round: number];
 export interface RoundState extends RoundPlan {
   stage: Exclude<Stage, 'closed'>;
   /** Set once the outcome is final. The round shows as closed when `record` is set too. */
-  closing?: { outcome: Outcome; at: string };
+  closing?: { outcome: Outcome; at: string; by?: string; reason?: string; until?: Moment };
   record?: string;
   feedbackClosedAt?: string;
   /** The last reopening of feedback. Only what is said after it is a response. */
@@ -122,12 +154,20 @@ export interface RoundState extends RoundPlan {
   signoff?: Readonly<{ order: Order; reason?: string; expired: boolean; askedRule?: Rule }>;
   /** The last sign-off that reopening ended. A block made during it may be read only afterwards. */
   endedSignoff?: { from: Order; until: Order };
+  /** The final comment period, from its start until something stops it. */
+  finalPeriod?: Readonly<{ since: string; end: Moment; hash: string; isOver?: boolean }>;
   members: readonly Member[];
+  /** The delegates who have decided, and are not on the roster. */
+  standIns?: readonly Voter[];
+  liftedBlocks?: readonly LiftedBlock[];
+  /** Comments that may have been meant as a block. */
+  unclearBlocks?: readonly { by: Person; order: Order; until: string }[];
+  comments?: readonly KeptComment[];
   items: readonly Readonly<Item>[];
   proposals: readonly Readonly<Proposal>[];
   proposalsMade: number;
   /** Since sign-off began, oldest first, each with the sections that differ from it now. */
-  earlierContents: (Content & { changed: string[] })[];
+  earlierContents: (Content & { changed: string[]; diff?: string })[];
   documentMissing: boolean;
   /** The agents whose review, and the sections whose proposal, is still to come. */
   awaitedAgents: string[];
@@ -138,6 +178,8 @@ export interface RoundState extends RoundPlan {
   warnings: Record<string, string>;
   itemBytes: number;
   remarkBytes: number;
+  /** How many remarks were too much to hold, and have a file of their own. */
+  textFiles?: number;
   noticeCount: number;
   receipts: readonly Receipt[];
   /** Not before any act that the round has taken. */
@@ -172,6 +214,15 @@ export function newRound(plan: RoundPlan, roster: Person[]): RoundState {
 
 export function memberOf({ members }: RoundState, person: Person): Member | undefined {
   return members.find((member) => samePerson(member, person));
+}
+
+export function votersIn({ members, standIns = [] }: RoundState): Voter[] {
+  return [...members, ...standIns];
+}
+
+/** Without what a round adds to a person. */
+export function identityOf({ login, id }: Person): Person {
+  return { login, id };
 }
 
 export function loginsOf(people: readonly Person[]): string[] {

@@ -1,164 +1,177 @@
 import { unprocessable } from '../errors.js';
-import { distinctPeople, includesPerson, samePerson } from '../people.js';
-import { percentOf, readPercentage, votesNeeded } from '../quorum.js';
-import { counted, listed } from '../words.js';
+import { includesPerson, samePerson } from '../people.js';
+import { listed } from '../words.js';
 import type { Rule } from './requests.js';
-import type { Stakeholder, Verdict } from './schemas.js';
-import { loginsOf } from './state.js';
-import { isApproval } from './vocabulary.js';
+import {
+  answersTo,
+  type Arithmetic,
+  arithmetic,
+  describeRule,
+  hasOpenSeats,
+  isLogin,
+  namedBy,
+  type Seat,
+  withDefaults,
+} from './rule.js';
+import type { Item, LiftedBlock, Round, Verdict } from './schemas.js';
+import { isApproval, isBlock } from './vocabulary.js';
 
-const DEFAULT_APPROVALS = 2;
-const DEFAULT_PERCENTAGE = 66;
-
-type Voter = Pick<Stakeholder, 'login' | 'decision' | 'stale'>;
-
-export interface Standings {
-  rule: Rule;
-  owner: string;
-  stakeholders: readonly Voter[];
+/** All that a verdict follows from, under the names that a round and its record give it. */
+export interface Standings extends Pick<
+  Round,
+  'rule' | 'added_rule' | 'policy' | 'owner' | 'unclear_blocks'
+> {
+  stakeholders: readonly Seat[];
+  items?: readonly Item[];
+  lifted_blocks?: readonly LiftedBlock[];
   /** The sign-off deadline has passed. */
   expired?: boolean;
 }
 
-interface Arithmetic {
-  needed: number;
-  met: boolean;
-  sum: string;
-}
-
 /** Silence is never consent: only a current approval counts for the document. */
 export function tally(standings: Standings): Verdict {
-  const [{ stakeholders }, voters] = [standings, votersOf(standings)];
-  const { needed, met, sum } = arithmetic(standings.rule, voters);
-  const blockers = loginsOf(stakeholders.filter(({ decision }) => decision === 'block'));
-  const silent = loginsOf(voters.filter(({ decision }) => decision === undefined));
-  const stale = loginsOf(voters.filter((voter) => voter.stale));
-  const abstaining = loginsOf(voters.filter(({ decision }) => decision === 'abstain'));
-  const ownerApproves = stakeholders.some((one) => approves(one) && !voters.includes(one));
+  const { stakeholders, items = [], unclear_blocks = [], lifted_blocks = [] } = standings;
+  const voters = votersOf(standings);
+  const [main, added] = countsOf(standings, approves);
+  const who = (seats: readonly Seat[], is: (seat: Seat) => unknown): string[] =>
+    seats.filter(is).map(({ login }) => login);
+  const blockers = who(stakeholders, ({ decision }) => isBlock(decision));
+  const rejecting = who(stakeholders, rejects);
+  const concerns = items.filter(holdsVerdict).map(({ id }) => id);
+  const unclear = unclear_blocks.map(({ login }) => login);
+  const silent = who(voters, (seat) => isSilent(seat, stakeholders));
+  const stale = who(voters, ({ stale }) => stale);
+  const abstaining = who(voters, ({ decision }) => decision === 'abstain');
+  const uncounted = who(stakeholders, (one) => approves(one) && !voters.includes(one));
+  const outsiders = uncounted.filter((login) => !samePerson(login, standings.owner));
+  const held = [...concerns, ...unclear];
 
+  const isRejected = rejecting.length > 0 && countsOf(standings, rejects)[0].lacking === 0;
+  const isMet = main.lacking === 0 && !added?.lacking;
+  const unmet = standings.expired && !isMet ? 'no_quorum' : 'pending';
+  const unblocked = isMet && held.length === 0 ? 'approved' : unmet;
+  const blocked = isRejected ? 'rejected' : 'blocked';
   const reason = [
-    blockers.length > 0 && `Blocked by ${listed(blockers)}.`,
-    sum,
+    isRejected
+      ? `Rejected by ${listed(rejecting)}, who are as many as the rule needs.`
+      : blockers.length > 0 && `Blocked by ${listed(blockers)}.`,
+    concerns.length > 0 && `Held until these concerns are resolved: ${listed(concerns)}.`,
+    unclear.length > 0 && `Held because ${listed(unclear)} may have meant to block.`,
+    main.sum,
+    added && `For the added rule: ${added.sum}`,
+    ...stakeholders.map(({ login, decided_by: by }) => by && `${by} decided for ${login}.`),
+    ...lifted_blocks.map(describeLifting),
     abstaining.length > 0 && `Abstaining: ${listed(abstaining)}.`,
-    ownerApproves && "The owner's own approval does not count.",
+    uncounted.length > outsiders.length && "The owner's own approval does not count.",
+    outsiders.length > 0 && `The rule does not count the approval of ${listed(outsiders)}.`,
     stale.length > 0 && `Approved an earlier content: ${listed(stale)}.`,
     silent.length > 0 && `No decision from ${listed(silent)}.`,
     silent.length + stale.length === 0 && 'Nobody is missing.',
   ];
   return {
-    state: stateOf(blockers.length > 0, met, standings.expired ?? false),
-    reason: reason.filter(Boolean).join(' '),
-    approvals: voters.filter(approves).length,
-    needed,
+    state: blockers.length > 0 ? blocked : unblocked,
+    reason: [...new Set(reason.filter(Boolean))].join(' '),
+    approvals: main.given,
+    needed: main.needed,
     missing: [...stale, ...silent],
     blocked_by: blockers,
+    ...(held.length > 0 && { held_by: held }),
   };
 }
 
-/** The rule with its defaults filled in, so that later changes of roster or release leave it be. */
+/** How many more approvals it would take. */
+export function shortfall(standings: Standings): number {
+  const [main, added] = countsOf(standings, approves);
+  return main.lacking + (added?.lacking ?? 0);
+}
+
 export function freezeRule(standings: Standings): Rule {
-  const { rule } = standings;
-  const owner_counts = rule.owner_counts ?? false;
-  const voters = votersOf(standings).length;
-  switch (rule.type) {
-    case 'count':
-      return { ...rule, owner_counts, minimum_approvals: minimumOf(rule, voters) };
-    case 'percentage':
-      return { ...rule, owner_counts, percentage: rule.percentage ?? DEFAULT_PERCENTAGE };
-    case 'required_approvers': {
-      const { minimum_optional = 0 } = rule;
-      return { ...rule, owner_counts, required_approvers: requiredOf(rule), minimum_optional };
-    }
-  }
+  return withDefaults(standings.rule, votersFor(standings).length);
 }
 
-/** Refuses a rule that would fail even if everyone approved. */
-export function assertRuleCanBeMet(standings: Standings): void {
-  const approving = (login: string): Voter => ({ login, decision: 'approve' });
-  const stakeholders = loginsOf(standings.stakeholders).map(approving);
-  const { met, sum } = arithmetic(standings.rule, votersOf({ ...standings, stakeholders }));
-  if (met) return;
-  const ownerIsLeftOut = votersOf(standings).length < stakeholders.length;
-  throw unprocessable(
-    'rule_cannot_be_met',
-    `The sign-off rule cannot be met. Even if every stakeholder approved: ${sum}${ownerIsLeftOut ? " The owner's own approval does not count." : ''} Add stakeholders or choose another rule.`,
-  );
+/** Refuses a rule that would fail even if everyone approved. `why` may say who was not found. */
+export function assertRuleCanBeMet(standings: Standings, why: readonly string[] = []): void {
+  const stakeholders = standings.stakeholders.map(({ login, named_as }): Seat => ({
+    login,
+    named_as,
+    decision: 'approve',
+  }));
+  const willing = { ...standings, stakeholders };
+  const unmet = countsOf(willing, approves).find((count) => count?.lacking);
+  if (!unmet) return;
+  const { owner } = standings;
+  const isOwnerLeftOut =
+    includesPerson(stakeholders, owner) && !includesPerson(votersOf(willing), owner);
+  const detail = [
+    `The sign-off rule cannot be met. Even if every stakeholder approved: ${unmet.sum}`,
+    isOwnerLeftOut && "The owner's own approval does not count.",
+    ...why,
+    standings.policy
+      ? `The policy is set under kinds.${standings.policy.kind} in plenum.yaml.`
+      : 'Add stakeholders or choose another rule.',
+  ];
+  throw unprocessable('rule_cannot_be_met', detail.filter(Boolean).join(' '));
 }
 
-export function describeRule(rule: Rule): string {
-  switch (rule.type) {
-    case 'count':
-      return `${counted(rule.minimum_approvals ?? DEFAULT_APPROVALS, 'approval')} and no block`;
-    case 'percentage':
-      return `approval by ${shareOf(rule)} of those who do not abstain, and no block`;
-    case 'required_approvers': {
-      const others = rule.minimum_optional ? ` and ${counted(rule.minimum_optional, 'other')}` : '';
-      return `approval by ${listed(requiredOf(rule))}${others}, and no block`;
-    }
-  }
+export function describeTerms(round: Pick<Standings, 'rule' | 'added_rule' | 'policy'>): string {
+  const { rule, added_rule, policy } = round;
+  const among = hasOpenSeats(rule) && policy?.stakeholders.length;
+  const from = among ? ` (only ${listed(policy.stakeholders)} can count)` : '';
+  const added = added_rule ? `, as well as ${describeRule(added_rule)}` : '';
+  const comma = rule.type === 'count' && !added ? '' : ',';
+  return `${describeRule(rule)}${from}${added}${comma} and no block`;
 }
 
-/** Those whose approval counts. A rule that requires the owner by name counts the owner. */
-export function votersOf({ rule, owner, stakeholders }: Standings): Voter[] {
-  const named = rule.type === 'required_approvers' && includesPerson(requiredOf(rule), owner);
-  return stakeholders.filter(
-    ({ login }) => rule.owner_counts || named || !samePerson(login, owner),
-  );
+/** Those whose approval counts for the rule, or for the one added to it. */
+export function votersOf(standings: Standings): Seat[] {
+  const { added_rule, owner, stakeholders } = standings;
+  const added = added_rule ? votersFor({ rule: added_rule, owner, stakeholders }) : [];
+  const voters = new Set([...votersFor(standings), ...added]);
+  return stakeholders.filter((seat) => voters.has(seat));
 }
 
-function stateOf(blocked: boolean, met: boolean, expired: boolean): Verdict['state'] {
-  if (blocked) return 'blocked';
-  if (met) return 'approved';
-  return expired ? 'no_quorum' : 'pending';
+/** A delegate who has decided in another's seat has left their own empty, and is not silent. */
+export function isSilent({ login, decision }: Seat, seats: readonly Seat[]): boolean {
+  return decision === undefined && !seats.some(({ decided_by }) => decided_by === login);
 }
 
-function arithmetic(rule: Rule, voters: Voter[]): Arithmetic {
-  const approvers = loginsOf(voters.filter(approves));
-  const approvals = approvers.length;
-  switch (rule.type) {
-    case 'count': {
-      const needed = minimumOf(rule, voters.length);
-      const sum = `${approvals} of ${voters.length} approve; the rule needs ${needed}.`;
-      return { needed, met: approvals >= needed, sum };
-    }
-    case 'percentage': {
-      const base = voters.filter(({ decision }) => decision !== 'abstain').length;
-      const wanted = readPercentage(rule.percentage ?? DEFAULT_PERCENTAGE);
-      // Abstentions alone approve nothing.
-      const needed = Math.max(1, votesNeeded(base, wanted));
-      const share = percentOf(approvals, base, 1);
-      const sum = `${approvals} of ${base} who do not abstain approve (${share}%); the rule needs ${shareOf(rule)}, which takes ${needed}.`;
-      return { needed, met: approvals >= needed, sum };
-    }
-    case 'required_approvers': {
-      const required = requiredOf(rule);
-      const lacking = required.filter((login) => !includesPerson(approvers, login));
-      const given = required.length - lacking.length;
-      const minimum = rule.minimum_optional ?? 0;
-      const without = lacking.length > 0 ? ` (not ${listed(lacking)})` : '';
-      return {
-        needed: required.length + minimum,
-        met: lacking.length === 0 && approvals - given >= minimum,
-        sum: `${given} of ${required.length} required approvers approve${without}, and ${approvals - given} of the others; the rule needs ${minimum} of those.`,
-      };
-    }
-  }
-}
-
-type RuleOf<Type> = Extract<Rule, { type: Type }>;
-
-function minimumOf(rule: RuleOf<'count'>, voters: number): number {
-  return rule.minimum_approvals ?? Math.max(1, Math.min(DEFAULT_APPROVALS, voters));
-}
-
-function requiredOf(rule: RuleOf<'required_approvers'>): string[] {
-  return distinctPeople(rule.required_approvers.map((login) => login.replace(/^@/, '')));
-}
-
-function shareOf({ percentage = DEFAULT_PERCENTAGE }: RuleOf<'percentage'>): string {
-  return typeof percentage === 'string' ? percentage : `${percentage}%`;
-}
-
-export function approves({ decision, stale }: Voter): boolean {
+export function approves({ decision, stale }: Seat): boolean {
   return isApproval(decision) && !stale;
+}
+
+export function holdsVerdict({ in_signoff, status }: Item): boolean {
+  return in_signoff === true && status === 'open';
+}
+
+export function describeLifting({ login, how, by }: LiftedBlock): string {
+  if (how === 'overruled') return `${by} overruled the block by ${login}.`;
+  return `${by} removed ${login} from the roster, which lifted their block.`;
+}
+
+function rejects({ decision }: Seat): boolean {
+  return decision === 'reject';
+}
+
+function countsOf(
+  standings: Standings,
+  supports: (seat: Seat) => boolean,
+): [main: Arithmetic, added?: Arithmetic] {
+  const count = (terms: Standings): Arithmetic => {
+    const voters = votersFor(terms);
+    return arithmetic(terms.rule, voters, voters.filter(supports));
+  };
+  const { added_rule: rule, owner, stakeholders } = standings;
+  return [count(standings), rule && count({ rule, owner, stakeholders })];
+}
+
+/** Those whose approval counts for `rule`. One that requires the owner by name counts the owner. */
+function votersFor({ rule, policy, owner, stakeholders }: Standings): Seat[] {
+  const named = namedBy(rule);
+  const among = policy?.stakeholders ?? [];
+  return stakeholders.filter((seat) => {
+    const isRequired = rule.type === 'required_approvers' && answersTo(seat, named.filter(isLogin));
+    if (samePerson(seat.login, owner) && !rule.owner_counts && !isRequired) return false;
+    if (answersTo(seat, named)) return true;
+    return rule.type !== 'groups' && (among.length === 0 || answersTo(seat, among));
+  });
 }

@@ -2,11 +2,13 @@ import { digestOf } from './digest.js';
 import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
 import type { HistoryEntry } from './record-schema.js';
-import { stakeholdersOf, standingsOf } from './rules/ballots.js';
-import type { Round, RoundRow, Verdict } from './schemas.js';
+import { standingsOf } from './rules/seats.js';
+import { nextReminder } from './rules/timing.js';
+import type { Round, RoundRow, Stakeholder, Verdict } from './schemas.js';
 import { counted, listed } from '../words.js';
 import { loginsOf, type RoundState } from './state.js';
-import { tally, votersOf } from './tally.js';
+import { holdsVerdict, isSilent, type Standings, tally, votersOf } from './tally.js';
+import { isBlock } from './vocabulary.js';
 
 /** The round as users see it. */
 export function viewOf(state: RoundState): Round {
@@ -23,9 +25,10 @@ export type RoundOutline = Omit<Round, 'history' | 'digest'>;
 
 /** Cheap enough to make after every change. */
 export function outlineOf(state: RoundState): RoundOutline {
-  const { document, content, closing, record, venue } = state;
+  const { document, content, closing, record, venue, settings, finalPeriod } = state;
   const closed = record === undefined ? undefined : closing;
-  const stakeholders = stakeholdersOf(state);
+  const standings = standingsOf(state);
+  const { stakeholders } = standings;
   return {
     id: documentId(document),
     permanent_id: permanentId(document, state.number),
@@ -46,17 +49,32 @@ export function outlineOf(state: RoundState): RoundOutline {
     opened_by: state.openedBy.login,
     opened_at: state.openedAt,
     closed_at: closed?.at,
+    closed_by: closed?.by,
+    reason: closed?.reason,
+    postponed_until: closed?.until?.at,
     deadline: state.period.deadline,
     time_zone: state.settings.timeZone,
     issue: venue && { number: venue.number, url: venue.url },
     rule: state.rule,
+    rule_source: state.ruleSource,
+    added_rule: state.addedRule,
+    policy: state.policy,
+    final_comment_period: settings.finalPeriod && {
+      duration: settings.finalPeriod.duration,
+      started_at: finalPeriod?.since,
+      ends_at: finalPeriod?.end.at,
+    },
     signoff_reason: state.signoff?.reason,
-    verdict: verdictOf(state),
+    verdict: verdictOf(state, standings),
     stakeholders,
+    lifted_blocks: ifAny(state.liftedBlocks),
+    unclear_blocks: ifAny(standings.unclear_blocks),
+    changes: ifAny(changesSinceSigning(state, stakeholders)),
     agents: state.settings.agents,
     items: [...state.items],
+    comments: ifAny(state.comments),
     reminders_sent: state.remindersSent,
-    next_reminder: state.period.reminders[0] ?? null,
+    next_reminder: nextReminder(state) ?? null,
     proposals: [...state.proposals],
     record,
     warnings: Object.values(state.warnings),
@@ -70,30 +88,50 @@ export function rowOf(round: RoundOutline): RoundRow {
   const voters = stage === 'signoff' ? votersOf(round) : [];
   return {
     ...{ id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at },
-    ...{ deadline, time_zone, issue, verdict, record },
-    stakeholders: stakeholders.map(({ login, responded, decision, stale }) => ({
-      login,
-      responded,
-      decision,
-      stale,
-    })),
+    ...{ deadline, time_zone, issue, verdict, record, postponed_until: round.postponed_until },
+    stakeholders: stakeholders.map(
+      ({ login, responded, decision, stale, delegate, decided_by }) => ({
+        ...{ login, responded, decision, stale },
+        ...{ delegate, decided_by },
+      }),
+    ),
     item_count: items.length,
     open_items: items.filter(({ status }) => status === 'open').length,
     owes_feedback: stage === 'feedback' ? silent : [],
-    owes_signoff: loginsOf(voters.filter(({ decision }) => !decision)),
+    owes_signoff: loginsOf(voters.filter((seat) => isSilent(seat, stakeholders))),
     stale_approvals: loginsOf(voters.filter(({ stale }) => stale)),
     waits_on_owner: stage === 'closed' ? [] : ownerTasks(round),
   };
 }
 
-/** "Approved" is said only of a round that has closed so. */
-function verdictOf(state: RoundState): Verdict | undefined {
-  if (!state.signoff) return undefined;
-  const verdict = tally(standingsOf(state));
+/** "Approved" and "rejected" are said only of a round that has closed so. */
+function verdictOf(state: RoundState, standings: Standings): Verdict | undefined {
+  const { signoff, closing, record, finalPeriod } = state;
+  if (!signoff) return undefined;
+  const verdict = tally(standings);
+  if (verdict.state === closing?.outcome && record !== undefined) return verdict;
+  if (verdict.state === 'rejected') return { ...verdict, state: 'blocked' };
+  if (finalPeriod && !finalPeriod.isOver && !closing) {
+    const reason = `The final comment period ends ${finalPeriod.end.shown}. ${verdict.reason}`;
+    return { ...verdict, state: 'final_comment_period', reason, final_at: finalPeriod.end.at };
+  }
   if (verdict.state !== 'approved') return verdict;
-  if (state.closing?.outcome === 'approved' && state.record !== undefined) return verdict;
-  const reason = `${verdict.reason} The rule is met, but the approval is not confirmed and recorded.`;
-  return { ...verdict, state: 'pending', reason };
+  const why = state.documentMissing
+    ? 'the document cannot be read as it was'
+    : 'the approval is not confirmed and recorded';
+  return { ...verdict, state: 'pending', reason: `${verdict.reason} The rule is met, but ${why}.` };
+}
+
+function changesSinceSigning(state: RoundState, signers: Stakeholder[]): Round['changes'] {
+  const signed = new Set(signers.filter(({ stale }) => stale).map((one) => one.content_hash));
+  return [...signed].flatMap((content_hash) => {
+    const diff = state.earlierContents.findLast(({ hash }) => hash === content_hash)?.diff;
+    return content_hash && diff ? [{ content_hash, diff }] : [];
+  });
+}
+
+function ifAny<One>(list: readonly One[] = []): One[] | undefined {
+  return list.length > 0 ? [...list] : undefined;
 }
 
 function ownerTasks(round: RoundOutline): RoundRow['waits_on_owner'] {
@@ -111,8 +149,16 @@ function ownerTasks(round: RoundOutline): RoundRow['waits_on_owner'] {
   if (stage === 'synthesis' && openProposals > 0) {
     tasks.push({ kind: 'proposals', detail: `Consider ${counted(openProposals, 'proposal')}.` });
   }
-  if (verdict?.state === 'blocked') {
-    tasks.push({ kind: 'blocked', detail: `Answer the block by ${listed(verdict.blocked_by)}.` });
+  const blockers = loginsOf(stakeholders.filter(({ decision }) => isBlock(decision)));
+  if (blockers.length > 0) {
+    tasks.push({ kind: 'blocked', detail: `Answer the block by ${listed(blockers)}.` });
+  }
+  const concerns = verdict ? items.filter(holdsVerdict).map(({ id }) => id) : [];
+  if (concerns.length > 0) {
+    tasks.push({
+      kind: 'held',
+      detail: `Resolve ${listed(concerns)}: the verdict waits for that.`,
+    });
   }
   if (verdict?.state === 'no_quorum') {
     tasks.push({ kind: 'no_quorum', detail: 'Sign-off has no quorum. Extend it, or cancel.' });

@@ -33,6 +33,8 @@ export const POLL_SCHEDULE = 'plenum-round-poll';
 export interface ActRequest {
   act: Act;
   author: string;
+  /** Those who are away, with the author as their delegate. */
+  standsInFor?: string[];
   requestId: string;
   /** The caller gave an Idempotency-Key, and may send the request again much later. */
   keyed?: boolean;
@@ -50,6 +52,8 @@ export interface RoundMemo {
   row?: RoundRow;
   /** The document's revision as the round last saw it; null if it was gone. */
   revision?: string | null;
+  /** What was checked out then. */
+  branch?: string;
   /** In place of `row`, when a round under another key holds this document's file. */
   heldBy?: string;
 }

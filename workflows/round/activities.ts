@@ -16,6 +16,9 @@ function tries(maximumAttempts: number, taskQueue?: string): ActivityOptions {
 /** For work that a person waits for, and hears about if it fails. */
 export const triedEightTimes = proxyActivities<Activities<'rounds'>>(tries(8));
 
+/** For work that nobody waits for, and that must not be lost. */
+export const triedUntilDone = proxyActivities<Activities<'rounds'>>(tries(Infinity));
+
 /** For a round's jobs, which show a failure as a warning and try again by themselves. */
 export const triedOnce = proxyActivities<Activities<'rounds'>>(tries(1));
 export const triedThreeTimes = proxyActivities<Activities<'rounds'>>(tries(3));

@@ -10,19 +10,21 @@ import {
   WORKFLOW_DOCS_WORKFLOW,
 } from '../contracts/workflow-docs.js';
 import { triedEightTimes, triedThreeTimes } from './activities.js';
-import { deliverOutbox } from './delivery.js';
+import { deliverRest } from './delivery.js';
 import { type Job, runJobs } from './jobs.js';
 import { continueWith, LiveRound, type Saved } from './live-round.js';
 import { releaseHold } from './opening.js';
+import { remindLater } from './postponement.js';
 
-const LONGEST_DELIVERY = '2 days';
+/** What the record tells of must be in its files first. */
+const FILE_LANES = ['write_fields', 'keep_text'] as const;
 
 export function record(round: LiveRound): Promise<void> {
   const isRecorded = (): boolean => round.state.record !== undefined;
   const trouble = 'The record could not be stored, so the round cannot close yet';
   const job: Job = {
     trouble,
-    isDue: () => !isRecorded() && !nextIn(round.saved.outbox, 'write_fields'),
+    isDue: () => !isRecorded() && !FILE_LANES.some((lane) => nextIn(round.saved.outbox, lane)),
     async step() {
       // The record names the text that the round ends on, also after an edit that no poll has seen.
       const failure = await failureOf(() => round.takeInTurn({ kind: 'document_touched' }));
@@ -55,15 +57,13 @@ export function leave(round: LiveRound): Promise<void> {
 /** What follows a stored record: the venue closes, people are told, workflow docs are made. */
 export async function finishRound(saved: Saved): Promise<void> {
   const outbox = saved.outbox.filter(({ kind }) => kind !== 'assign');
-  // The record is final, so warnings from here on can only go to the log.
   const round = new LiveRound({ ...saved, outbox, round: { ...saved.round, warnings: {} } });
   if (round.state.venue) round.post([{ kind: 'show' }]);
-  await runJobs(round, deliverOutbox(round), async () => {
+  await remindLater(saved);
+  await deliverRest(round, async () => {
     const outcome = await documentWorkflows(round);
     if (outcome) round.post([{ kind: 'link_workflow_docs', outcome }]);
-    await condition(() => round.saved.outbox.length === 0, LONGEST_DELIVERY);
   });
-  for (const warning of Object.values(round.state.warnings)) log.warn(warning);
   await triedEightTimes.releaseSnapshotsOfRound(round.head);
 }
 

@@ -1,4 +1,4 @@
-import { condition } from '@temporalio/workflow';
+import { condition, log } from '@temporalio/workflow';
 import type { Delivered } from '../../activities/round/messages.js';
 import type { VenueWrite } from '../../activities/round/venue.js';
 import { includesPerson } from '../../domain/people.js';
@@ -8,13 +8,14 @@ import { wantedFields } from '../../domain/round/rules/content.js';
 import type { RoundState } from '../../domain/round/state.js';
 import { reasonOf } from '../contracts/failures.js';
 import { pacedWrites, triedThreeTimes } from './activities.js';
-import type { Job } from './jobs.js';
+import { type Job, runJobs } from './jobs.js';
 import type { LiveRound } from './live-round.js';
 
 /** Changes that come within this time share one edit of the venue. */
 const EDIT_PAUSE = '4s';
 /** With growing pauses, about an hour. Writes to the venue are never given up. */
 const MESSAGE_TRIES = 18;
+const LONGEST_DELIVERY = '2 days';
 
 const TROUBLE: Record<Lane, string> = {
   venue: 'A comment could not be posted',
@@ -26,6 +27,7 @@ const TROUBLE: Record<Lane, string> = {
   retire_venue: 'The replaced issue could not be closed',
   link_workflow_docs: 'The workflow docs could not be linked',
   write_fields: "The document's Status could not be written",
+  keep_text: 'A long remark could not be stored',
 };
 
 /** One job for each lane of the outbox. An effect stays there until it is delivered or given up. */
@@ -36,12 +38,25 @@ export function deliverOutbox(round: LiveRound): Job[] {
     async step(failures) {
       const [effect, { stage }] = [nextIn(round.saved.outbox, lane), round.state];
       if (effect?.kind === 'write_fields') await writeFields(round);
+      else if (effect?.kind === 'keep_text') await triedThreeTimes.keepText(round.head, effect);
       else if (effect) report(round, lane, await send(round.state, effect, failures));
       round.saved.outbox = round.saved.outbox.filter((waiting) => waiting !== effect);
       if (lane !== 'show' || round.state.record !== undefined) return;
       await condition(() => round.state.stage !== stage, EDIT_PAUSE);
     },
   }));
+}
+
+/** For a round whose record is final, so that its warnings can only go to the log. */
+export async function deliverRest(
+  round: LiveRound,
+  meanwhile?: () => Promise<void>,
+): Promise<void> {
+  await runJobs(round, deliverOutbox(round), async () => {
+    await meanwhile?.();
+    await condition(() => round.saved.outbox.length === 0, LONGEST_DELIVERY);
+  });
+  for (const warning of Object.values(round.state.warnings)) log.warn(warning);
 }
 
 async function writeFields(round: LiveRound): Promise<void> {

@@ -3,4 +3,5 @@ export { finishRound } from './closing.js';
 export { holdDocument } from './opening.js';
 export { writePermit as githubWritePermit } from './permit.js';
 export { followIssue, pollRounds } from './poll.js';
+export { remindOfPostponed } from './postponement.js';
 export { decisionRound } from './round.js';

@@ -1,12 +1,12 @@
 import { condition } from '@temporalio/workflow';
 import { nextIn } from '../../domain/round/outbox.js';
 import { watchedComments } from '../../domain/round/rules/ballots.js';
-import { nextAlarm } from '../../domain/round/rules/stages.js';
+import { nextAlarm } from '../../domain/round/rules/timing.js';
 import { triedOnce } from './activities.js';
 import type { Job } from './jobs.js';
 import { type LiveRound, now } from './live-round.js';
 
-/** Sleeps until the next reminder or deadline, on one durable timer, and then asks for a reading. */
+/** Sleeps until the next reminder or end, on one durable timer, and then asks for a reading. */
 export function keepTime(round: LiveRound): Job {
   return {
     trouble: 'The timer failed',

@@ -43,7 +43,7 @@ export function now(): string {
 
 function memoOf(round: RoundState): RoundMemo {
   const revision = round.documentMissing ? null : round.content.revision;
-  return { row: rowOf(outlineOf(round)), revision };
+  return { row: rowOf(outlineOf(round)), revision, branch: round.content.branch };
 }
 
 /** Temporal would give the next run the memo that this one started with, so it is named here. */
@@ -70,8 +70,8 @@ export class LiveRound {
   }
 
   get head(): RoundHead {
-    const { uid, document, settings } = this.state;
-    return { uid, document, settings };
+    const { uid, document, settings, content } = this.state;
+    return { uid, document, settings, branch: content.branch };
   }
 
   /**

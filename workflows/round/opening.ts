@@ -94,7 +94,8 @@ async function openAgain(round: LiveRound, opening: Opening): Promise<number> {
   checkSecondOpening(round.state, opening);
   const { id, request } = opening;
   const planned = (await triedEightTimes.planRound(opening, round.state.document.path)).round;
-  const [{ period, openedBy }, roster] = [planned, [...planned.members]];
+  const { period, openedBy } = planned;
+  const roster = request.stakeholders && [...planned.members];
   const [isReuse, ifUndecided] = [request.on_existing === 'reuse', request.if_undecided];
   const act: Act = isReuse
     ? { kind: 'reuse', period, roster, ifUndecided }

@@ -9,7 +9,7 @@ import { orderAfter } from '../../domain/round/order.js';
 import { nextIn } from '../../domain/round/outbox.js';
 import { roundClosed } from '../../domain/round/rules/checks.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
-import { isApprovable } from '../../domain/round/rules/stages.js';
+import { dueStep } from '../../domain/round/rules/verdict.js';
 import { viewOf } from '../../domain/round/view.js';
 import { isApproval } from '../../domain/round/vocabulary.js';
 import { failureOf } from '../contracts/failures.js';
@@ -66,18 +66,19 @@ export async function takeAct(round: LiveRound, request: ActRequest): Promise<vo
 /** An answer should show what its request led to: a new Status, a verdict, a record. */
 export function isSettled({ state, saved }: LiveRound): boolean {
   if (state.closing) return state.record !== undefined;
-  return state.stage !== 'opening' && !nextIn(saved.outbox, 'write_fields') && !isApprovable(state);
+  return state.stage !== 'opening' && !nextIn(saved.outbox, 'write_fields') && !dueStep(state);
 }
 
 function eventOf({ state }: LiveRound, request: ActRequest, isBehind = false): RoundEvent {
-  const [{ act, author, requestId: id, keyed }, at] = [request, now()];
-  const origin = { by: { login: author }, at, order: orderAfter(state.latest, at), isBehind };
+  const [{ act, author, standsInFor, requestId: id, keyed }, at] = [request, now()];
+  const order = orderAfter(state.latest, at);
+  const origin = { by: { login: author }, at, order, standsInFor, isBehind };
   return { kind: 'requested', id, keyed, act, origin };
 }
 
-/** The rules ask nothing about these, so they wait for no other act. */
+/** The rules seldom ask anything about these, so they wait for no other act. */
 function isImmediate(act: Act): boolean {
-  if (act.kind === 'vote') return !isApproval(act.decision);
+  if (act.kind === 'vote') return !isApproval(act.decision) && act.decision !== 'reject';
   return act.kind === 'feedback' || act.kind === 'resolve';
 }
 

@@ -23,11 +23,12 @@ export async function decisionRound(start: Start): Promise<void> {
       // A model proposes wording. The owner resolves the items, and then requests sign-off.
       await stage(round, 'synthesis', proposeWording);
 
-      // People decide and are reminded, until the rule is met on the current text with no block.
+      // People decide and are reminded, until the rule is met on the current text with no block,
+      // and has stayed so through any final comment period.
       await stage(round, 'signoff', keepTime);
     }
 
-    // Whether approved, cancelled or replaced, a round is closed only once its record is stored.
+    // Whatever its outcome, a round is closed only once its record is stored.
     await record(round);
   });
 

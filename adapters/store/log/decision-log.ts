@@ -26,7 +26,7 @@ import { type LogSettings, LogSources } from './sources.js';
 import { LogTables, matching } from './tables.js';
 
 /** Raise it when the tables change, or what is kept of a file. */
-const INDEX_FORMAT = 2;
+const INDEX_FORMAT = 3;
 /** How long a search waits for a build before it answers with what there is. */
 const PATIENCE_MS = 1500;
 /** The most that an opening waits for its related decisions. */
@@ -168,6 +168,15 @@ export class DecisionLog {
       },
     );
     return Promise.race([found, sleep(RELATED_MS, [], { ref: false })]);
+  }
+
+  /** The last closed round on a document, under any key. Only with `waits` is it sure during a build. */
+  async lastRound(path: string, waits: boolean): Promise<RoundRow | undefined> {
+    const read = (): RoundRow | undefined => this.tables.decision(path)?.records.at(-1)?.round;
+    if (waits) return this.whole(RECORDS, read);
+    if (this.reportedAt !== undefined) return undefined;
+    const found = this.promptly(read, RELATED_MS, RECORDS).catch(() => undefined);
+    return Promise.race([found, sleep(RELATED_MS, undefined, { ref: false })]);
   }
 
   /** By path. */

@@ -12,7 +12,7 @@ import { DISCUSSION_SUFFIX } from '../../../domain/discussion/paths.js';
 import { detailsPath, globBase, type Kind, kindOfPath } from '../../../domain/document/kinds.js';
 import { readDocument } from '../../../domain/document/read.js';
 import { hasCode, PlenumError, unprocessable } from '../../../domain/errors.js';
-import { actionDuties } from '../../../domain/inbox/round-duties.js';
+import { closedRoundDuties } from '../../../domain/inbox/round-duties.js';
 import { isPrivatePath, workspacePath } from '../../../domain/paths.js';
 import { loginFinder } from '../../../domain/people.js';
 import { recordOfDone } from '../../../domain/round/done-file.js';
@@ -171,7 +171,7 @@ export class LogSources {
       this.settings.discussions.people ?? {},
       (mark) => (this.surveyOf(mark)?.files.has(mark) ? files : undefined),
     );
-    const actions = actionDuties(listed, found.actions);
+    const actions = closedRoundDuties(listed, found.actions);
     const problem = [...problems, ...found.problems.values()].join(' ') || undefined;
     const isHidden = await this.isHidden(record.document.path);
     return isHidden ? { listed, actions } : { about, listed, actions, problem };

@@ -101,10 +101,15 @@ export class LogTables {
     );
   }
 
-  /** The open actions of one person, or of everyone. */
+  /** The open actions of one person, or of everyone. A postponement ends with the next record. */
   actions(name?: string): Duty[] {
-    const whose = name === undefined ? '' : 'WHERE person = :person';
-    const sql = `SELECT duty AS json FROM actions ${whose} ORDER BY rowid`;
+    const whose = name === undefined ? '' : 'person = :person AND';
+    const isTakenUp = `EXISTS (
+      SELECT 1 FROM files own JOIN files later USING (subject)
+      WHERE own.path = actions.path AND later.role = 'record'
+        AND later.listed ->> 'closed_at' > own.listed ->> 'closed_at')`;
+    const sql = `SELECT duty AS json FROM actions
+      WHERE ${whose} (duty ->> 'postponed' IS NULL OR NOT ${isTakenUp}) ORDER BY rowid`;
     return this.parsed(sql, { person: this.personKey(name ?? '') });
   }
 

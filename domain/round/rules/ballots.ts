@@ -1,93 +1,92 @@
+import { samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { ActOf } from '../acts.js';
 import { compareOrder, type Origin } from '../order.js';
-import type { Stakeholder } from '../schemas.js';
-import type { Ballot, Member, RoundState } from '../state.js';
-import type { Standings } from '../tally.js';
-import { type Decision, isApproval } from '../vocabulary.js';
+import {
+  type Ballot,
+  identityOf,
+  loginsOf,
+  type RoundState,
+  type Voter,
+  votersIn,
+} from '../state.js';
+import { type Decision, isBlock } from '../vocabulary.js';
 import { addToHistory, type Draft, keepRemark } from './draft.js';
-import { notify, replyTo } from './notices.js';
+import { notify, QUOTED_REASON_BYTES, replyTo, showInFull } from './notices.js';
+import { delegatedSeats, standingBallot } from './seats.js';
 
 /** Orders two versions of one comment. A block comes last, so that no edit lifts it. */
-const RANK: Decision[] = ['approve', 'approve-note', 'abstain', 'withdraw', 'block'];
-const QUOTED_REASON_BYTES = 1000;
+const RANK: Decision[] = ['approve', 'approve-note', 'abstain', 'withdraw', 'block', 'reject'];
 
-/**
- * The latest decision stands. If that one has lapsed, it brings back no earlier approval, and it
- * does not lift the block before it.
- */
-export function standingBallot({ ballots }: Member): Ballot | undefined {
-  const [latest, previous] = ballots.toReversed();
-  if (!latest?.lapsed) return latest?.decision === 'withdraw' ? undefined : latest;
-  if (previous && !previous.lapsed && previous.decision !== 'block') return undefined;
-  return ballots.findLast(({ decision }) => decision === 'block');
+export function voterOf(round: RoundState, { by }: Origin): Voter | undefined {
+  return by.agent ? undefined : votersIn(round).find((voter) => samePerson(voter, by));
 }
 
 /** The same votes give the same standing in any order, and however often each comes. */
 export function castBallot(
   round: Draft,
-  member: Member,
   { decision, note }: ActOf<'vote'>,
-  origin: Origin & { lapsed?: boolean },
+  origin: Origin & { lapsed?: boolean; altered?: boolean },
 ): void {
   const { at, order, comment } = origin;
   const hash = comment === undefined ? round.content.hash : hashAt(round, at);
   const ballot: Ballot = { decision, at, order, comment, hash };
-  if (origin.lapsed && decision !== 'block') ballot.lapsed = true;
-  if (member.ballots.some((held) => compareBallots(held, ballot) === 0)) return;
+  // Anyone with write access can edit, so altered words block at most.
+  if (origin.altered && decision === 'reject') ballot.hash = 'unknown';
+  if (origin.lapsed && !isBlock(decision)) ballot.lapsed = true;
+  const seats = delegatedSeats(round, origin);
+  if (seats.length > 0) ballot.delegateOf = seats.map(identityOf);
+  const voter = voterOf(round, origin) ?? addStandIn(round, origin);
+  if (voter.ballots.some((held) => compareBallots(held, ballot) === 0)) return;
 
-  const before = standingBallot(member);
-  member.ballots = stillRelevant([...member.ballots, ballot].sort(compareBallots));
-  if (!member.ballots.includes(ballot) || ballot.lapsed) return;
+  const before = standingBallot(voter);
+  addBallot(voter, ballot);
+  if (!voter.ballots.includes(ballot) || ballot.lapsed) return;
   ballot.note = keepRemark(round, note);
-  addToHistory(round, origin, { kind: 'decided', decision, reason: ballot.note });
-  if (decision === 'block' && standingBallot(member) === ballot && before?.decision !== 'block') {
+  if (decision === 'withdraw' && !before && !ballot.note) return;
+  const delegate_of = ballot.delegateOf && loginsOf(ballot.delegateOf);
+  addToHistory(round, origin, { kind: 'decided', decision, reason: ballot.note, delegate_of });
+  if (standingBallot(voter) !== ballot) return;
+  if (isBlock(decision) && before?.decision !== decision) {
     const reason = fitBytes(note ?? '', QUOTED_REASON_BYTES);
-    notify(round, { kind: 'blocked', by: member.login, reason }, [round.owner.login]);
+    const rejects = decision === 'reject' || undefined;
+    notify(round, { kind: 'blocked', by: voter.login, reason, rejects }, [round.owner.login]);
   }
+  showInFull(round, ballot.note, origin);
+}
+
+export function addBallot(voter: Voter, ballot: Ballot): void {
+  voter.ballots = stillRelevant([...voter.ballots, ballot].sort(compareBallots));
 }
 
 /** Lapses what a comment decided, unless it is a block or the comment is known to say so still. */
 export function lapseBallots(round: Draft, comment: string, stillSays?: Decision): void {
-  for (const member of round.members) {
-    for (const [index, ballot] of member.ballots.entries()) {
+  for (const voter of votersIn(round)) {
+    for (const [index, ballot] of voter.ballots.entries()) {
       if (ballot.comment !== comment) continue;
       const { decision } = ballot;
-      if (ballot.lapsed || decision === 'block' || decision === stillSays) continue;
-      member.ballots = member.ballots.with(index, { ...ballot, lapsed: true });
-      if (index < member.ballots.length - 1) continue;
-      addToHistory(round, { at: round.now }, { kind: 'lapsed', login: member.login, decision });
+      if (ballot.lapsed || isBlock(decision) || decision === stillSays) continue;
+      voter.ballots = voter.ballots.with(index, { ...ballot, lapsed: true });
+      if (index < voter.ballots.length - 1) continue;
+      addToHistory(round, { at: round.now }, { kind: 'lapsed', login: voter.login, decision });
       const advice = `Your decision (${decision}) has lapsed, because its comment was edited or deleted. Post it again in a new comment.`;
-      replyTo(round, comment, member.login, advice);
+      replyTo(round, comment, voter.login, advice);
     }
   }
 }
 
 /** The comments whose edit or deletion would change something. */
 export function watchedComments(round: RoundState): string[] {
-  return round.members
+  return votersIn(round)
     .flatMap(({ ballots }) => ballots)
-    .filter(({ decision, lapsed }) => decision !== 'block' && !lapsed)
+    .filter(({ decision, lapsed }) => !isBlock(decision) && !lapsed)
     .flatMap(({ comment }) => comment ?? []);
 }
 
-export function stakeholdersOf(round: RoundState): Stakeholder[] {
-  return round.members.map((member) => {
-    const { login, responded } = member;
-    const ballot = standingBallot(member);
-    if (!ballot || ballot.decision === 'withdraw') return { login, responded };
-    const { decision, note, at, hash } = ballot;
-    const decided = { login, responded, decision, note, decided_at: at };
-    if (!isApproval(decision)) return decided;
-    if (hash === round.content.hash) return { ...decided, content_hash: hash, stale: false };
-    const changed = round.earlierContents.findLast((content) => content.hash === hash)?.changed;
-    return { ...decided, content_hash: hash, stale: true, changed_sections: changed ?? [] };
-  });
-}
-
-export function standingsOf(round: RoundState): Standings {
-  const [{ rule, owner, signoff }, stakeholders] = [round, stakeholdersOf(round)];
-  return { rule, owner: owner.login, stakeholders, expired: signoff?.expired };
+function addStandIn(round: Draft, { by }: Origin): Voter {
+  const voter = { ...identityOf(by), ballots: [] };
+  round.standIns = [...(round.standIns ?? []), voter];
+  return voter;
 }
 
 /**
@@ -105,6 +104,6 @@ function compareBallots(a: Ballot, b: Ballot): number {
 
 /** `standingBallot` reads no more than the last two and the last block. */
 function stillRelevant(ballots: Ballot[]): Ballot[] {
-  const lastBlock = ballots.findLast(({ decision }) => decision === 'block');
+  const lastBlock = ballots.findLast(({ decision }) => isBlock(decision));
   return ballots.filter((ballot, index) => index >= ballots.length - 2 || ballot === lastBlock);
 }

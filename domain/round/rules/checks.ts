@@ -5,11 +5,14 @@ import { listed } from '../../words.js';
 import type { Act, ActOf, Feedback } from '../acts.js';
 import { documentId, permanentId } from '../ids.js';
 import { compareOrder, type Origin } from '../order.js';
-import { type Member, memberOf, type RoundState } from '../state.js';
-import { assertRuleCanBeMet } from '../tally.js';
-import { standingBallot, standingsOf } from './ballots.js';
+import { loginsOf, memberOf, type RoundState, votersIn } from '../state.js';
+import { isBlock } from '../vocabulary.js';
+import { voterOf } from './ballots.js';
+import { blockedSeats } from './blocks.js';
 import { itemNamed, openConcerns } from './items.js';
 import { assertRosterSize } from './roster.js';
+import { delegatedSeats, ownSeat, standingBallot } from './seats.js';
+import { termsAskedBy } from './stages.js';
 
 const STAGES_FOR: Partial<Record<Act['kind'], RoundState['stage'][]>> = {
   'close-feedback': ['feedback'],
@@ -26,7 +29,7 @@ export function roundClosed(id: string, outcome?: string): PlenumError {
   );
 }
 
-/** A new roster could lift a block, or drop those who have yet to sign. */
+/** A new roster could drop those who have yet to sign. */
 export function beingDecided(what: string): PlenumError {
   return conflict(
     'round_being_decided',
@@ -46,6 +49,8 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
   if (act.kind === 'feedback') return checkFeedback(act);
   if (act.kind === 'vote') return checkVote(round, act, origin);
   if (act.kind === 'resolve') return checkResolve(round, act, origin);
+  if (act.kind === 'delegate') return;
+  if (act.kind === 'overrule') return checkReason(act);
 
   if (!mayLead(round, origin) && !mayRedoOpening(round, act, origin)) {
     throw forbidden('not_owner', `Only the owner, ${round.owner.login}, or an admin can do that.`);
@@ -58,6 +63,7 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
     );
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
+  if (act.kind === 'reject' || act.kind === 'postpone') checkReason(act);
   if ('ifUndecided' in act && act.ifUndecided) checkUndecided(round, origin);
   if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
     throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
@@ -74,15 +80,9 @@ export function checkLengths(act: Act): void {
   for (const text of texts) assertWithinBytes('The text', byteLength(text), LIMITS.commentBytes);
 }
 
-/** The stakeholder whose decision this is. */
-export function voterOf(round: RoundState, { by, order }: Origin): Member {
-  const member = memberOf(round, by);
-  if (member && !by.agent && (!member.joined || compareOrder(order, member.joined) > 0))
-    return member;
-  throw forbidden(
-    'not_a_stakeholder',
-    `Only a stakeholder can sign off, and ${by.login} is not on this round's roster. The owner can add people.`,
-  );
+function checkReason({ kind, reason }: ActOf<'overrule' | 'reject' | 'postpone'>): void {
+  if (reason.trim() !== '') return;
+  throw unprocessable('reason_required', `${kind} needs a reason, so nothing was recorded.`);
 }
 
 function checkFeedback({ type, text }: Feedback): void {
@@ -90,22 +90,40 @@ function checkFeedback({ type, text }: Feedback): void {
   throw unprocessable('text_required', `Say what the ${type} is: its text is missing.`);
 }
 
-function checkVote(round: RoundState, vote: ActOf<'vote'>, origin: Origin): void {
-  const { decision, note } = vote;
-  const standing = standingBallot(voterOf(round, origin));
+function checkVote(round: RoundState, { decision, note }: ActOf<'vote'>, origin: Origin): void {
+  const voter = voterOf(round, origin);
+  const standing = voter && standingBallot(voter);
+  // Whoever has decided can take it back, also once they are no delegate any more.
+  if (!(decision === 'withdraw' && standing)) checkSeat(round, isBlock(decision), origin);
   const inSignoff = round.signoff && compareOrder(origin.order, round.signoff.order) >= 0;
-  const liftsOwnBlock = decision === 'withdraw' && standing?.decision === 'block';
-  const blockedInTime = decision === 'block' && inEndedSignoff(round, origin);
+  const liftsOwnBlock = decision === 'withdraw' && isBlock(standing?.decision);
+  const blockedInTime = isBlock(decision) && inEndedSignoff(round, origin);
   if (!inSignoff && !liftsOwnBlock && !blockedInTime) {
     throw conflict(
       'wrong_stage',
       'Sign-off had not started, so this decision does not count. Give it once the owner has requested sign-off.',
     );
   }
-  if ((decision === 'block' || decision === 'approve-note') && !note?.trim()) {
-    const missing = decision === 'block' ? 'a reason' : 'a note';
+  if ((isBlock(decision) || decision === 'approve-note') && !note?.trim()) {
+    const missing = isBlock(decision) ? 'a reason' : 'a note';
     throw unprocessable('note_required', `${decision} needs ${missing}, so nothing was recorded.`);
   }
+}
+
+function checkSeat(round: RoundState, blocks: boolean, origin: Origin): void {
+  if (ownSeat(round, origin)) return;
+  const seats = memberOf(round, origin.by) ? [] : delegatedSeats(round, origin);
+  if (seats.length === 0) {
+    throw forbidden(
+      'not_a_stakeholder',
+      `Only a stakeholder or their delegate can sign off, and ${origin.by.login} is not on this round's roster. The owner can add people.`,
+    );
+  }
+  if (blocks || seats.some((seat) => !isBlock(standingBallot(seat)?.decision))) return;
+  throw conflict(
+    'seat_blocked',
+    `A delegate cannot lift the block that ${listed(loginsOf(seats))} made, so nothing was recorded.`,
+  );
 }
 
 function inEndedSignoff({ endedSignoff }: RoundState, { order }: Origin): boolean {
@@ -115,7 +133,10 @@ function inEndedSignoff({ endedSignoff }: RoundState, { order }: Origin): boolea
 
 function checkResolve(round: RoundState, act: ActOf<'resolve'>, origin: Origin): void {
   const item = itemNamed(round, act.item);
-  const isOwnItem = !item.agent && !origin.by.agent && samePerson(item.author, origin.by);
+  const isOwnItem =
+    !item.agent &&
+    !origin.by.agent &&
+    samePerson(item.author, memberOf(round, origin.by) ?? origin.by);
   if (!mayLead(round, origin)) {
     if (!isOwnItem) {
       throw forbidden('not_owner', `Only the owner or its author can resolve ${item.id}.`);
@@ -129,20 +150,20 @@ function checkResolve(round: RoundState, act: ActOf<'resolve'>, origin: Origin):
   }
 }
 
-function checkSignoffRequest(round: RoundState, { rule, reason }: ActOf<'request-signoff'>): void {
+function checkSignoffRequest(round: RoundState, act: ActOf<'request-signoff'>): void {
+  termsAskedBy(round, act);
   const concerns = openConcerns(round.items).map(({ id }) => id);
-  if (concerns.length > 0 && !reason?.trim()) {
+  if (concerns.length > 0 && !act.reason?.trim()) {
     throw conflict(
       'open_concerns',
       `Concerns are still open: ${listed(concerns)}. Resolve them, or give a reason to go on; it is recorded.`,
     );
   }
-  assertRuleCanBeMet({ ...standingsOf(round), rule: rule ?? round.rule });
 }
 
-function checkUndecided({ stage, members, document }: RoundState, origin: Origin): void {
-  const isBlocked = members.some((member) => standingBallot(member)?.decision === 'block');
-  if (stage === 'signoff' || isBlocked) throw beingDecided(`Round ${documentId(document)}`);
+function checkUndecided(round: RoundState, origin: Origin): void {
+  if (round.stage === 'signoff' || blockedSeats(round).length > 0)
+    throw beingDecided(`Round ${documentId(round.document)}`);
   if (!origin.isBehind) return;
   const detail = "The round's issue could not be read, and may hold a block. Try again later.";
   throw unavailable('issue_unread', detail);
@@ -154,6 +175,6 @@ function mayLead({ owner, settings }: RoundState, { by }: Origin): boolean {
 
 /** Whoever opened a round may correct the opening, but cannot undo a decision that way. */
 function mayRedoOpening(round: RoundState, { kind }: Act, { by }: Origin): boolean {
-  const undecided = !round.signoff && round.members.every(({ ballots }) => ballots.length === 0);
+  const undecided = !round.signoff && votersIn(round).every(({ ballots }) => ballots.length === 0);
   return (kind === 'reuse' || kind === 'replace') && undecided && samePerson(by, round.openedBy);
 }

@@ -1,50 +1,90 @@
 import { conflict, refusalOf, unprocessable } from '../../errors.js';
+import { samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { Act, ActOf, Command } from '../acts.js';
 import type { RoundComment } from '../events.js';
 import { compareOrder } from '../order.js';
-import { memberOf } from '../state.js';
+import { tally } from '../tally.js';
+import { isBlock } from '../vocabulary.js';
 import { castBallot, lapseBallots } from './ballots.js';
-import { checkAct, voterOf } from './checks.js';
+import { holdForUnclearBlock, releaseUnclearBlock } from './blocks.js';
+import { checkAct } from './checks.js';
 import type { Draft } from './draft.js';
-import { markResponded } from './items.js';
+import { keepComment, markResponded } from './items.js';
 import { replyTo } from './notices.js';
 import { perform } from './perform.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
+import { followAccount } from './roster.js';
+import { delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
 
 const MAX_REPLY_BYTES = 1000;
+const HELD =
+  'In case you meant to block, the verdict waits for your next comment, or for the deadline.';
+const NO_APPROVAL = 'That is not counted as an approval. To approve, comment /signoff approve.';
 
-/** Takes a comment, or a repeat or an edit of one. All that is refused in it gets one reply. */
+/** Takes a comment, or a repeat or an edit of one. All that its writer must hear is one reply. */
 export function takeComment(round: Draft, said: RoundComment): void {
   const receipt = `comment:${said.comment}`;
   if (said.known || hasReceipt(round, receipt)) return reconsider(round, said);
-
-  const refusals = new Set<string>();
-  for (const command of commandsOf(round, said)) {
-    const refusal = refusalOf(() => {
-      if (command.kind === 'mistake') throw unprocessable('not_a_command', command.advice);
-      // Someone whose item finds no room has still responded.
-      if (command.kind === 'feedback' && command.text) markResponded(round, said);
-      if (said.altered) checkAltered(round, command, said);
-      perform(round, command, said);
-    });
-    if (refusal) refusals.add(refusal.message);
-  }
   keepReceipt(round, receipt, said);
+  if (said.automatic) return;
+  followAccount(round, said);
+  if (!said.altered) releaseUnclearBlock(round, said);
+
+  const advice = new Set<string | void>([said.hint]);
+  const commands = commandsOf(round, said);
+  let { meantBlock } = said;
+  if (commands === said.commands) keepComment(round, said.text, said);
+  for (const command of commands) {
+    const refusal = refusalOf(() => advice.add(carryOut(round, command, said)));
+    advice.add(refusal?.message);
+    if (refusal && !round.closing && isMeantAsBlock(command)) meantBlock = true;
+    // What a refused command said is still what its writer wrote.
+    if (refusal && command.kind !== 'feedback') keepComment(round, wordsOf(command), said);
+  }
+  if (meantBlock && !round.closing && holdForUnclearBlock(round, said)) advice.add(HELD);
+  else if (said.assent && !said.hint && isAwaited(round, said)) advice.add(NO_APPROVAL);
+  const reply = [...advice].filter(Boolean).join(' ');
   // Two bots that answer each other never stop.
-  if (refusals.size === 0 || said.by.agent) return;
-  replyTo(round, said.comment, said.by.login, fitBytes([...refusals].join(' '), MAX_REPLY_BYTES));
+  if (reply === '' || said.by.agent) return;
+  replyTo(round, said.comment, said.by.login, fitBytes(reply, MAX_REPLY_BYTES));
 }
 
-/** A stakeholder's comment without a command is feedback. */
-function commandsOf(round: Draft, { commands, text, by }: RoundComment): Command[] {
-  if (commands.length > 0 || by.agent || !memberOf(round, by)) return commands;
-  return [{ kind: 'feedback', type: text ? 'comment' : 'none', text }];
+/** A stakeholder's comment without a command is a response, and an item if it has more than assent. */
+function commandsOf(round: Draft, said: RoundComment): Command[] {
+  const { commands, text, assent, by } = said;
+  if (commands.length > 0 || !hasSeat(round, said)) return commands;
+  const isItem = text !== '' && assent !== 'alone' && !samePerson(by, round.owner);
+  return [{ kind: 'feedback', type: isItem ? 'comment' : 'none', text }];
+}
+
+function carryOut(round: Draft, command: Command, said: RoundComment): string | void {
+  if (command.kind === 'mistake') throw unprocessable('not_a_command', command.advice);
+  // Someone whose item finds no room has still responded.
+  if (command.kind === 'feedback' && command.text) markResponded(round, said);
+  if (said.altered) checkAltered(round, command, said);
+  return perform(round, command, said);
+}
+
+/** A stakeholder who writes `/reject`, which is the owner's, means `/signoff reject`. */
+function isMeantAsBlock(command: Command): boolean {
+  return command.kind === 'reject' || (command.kind === 'vote' && isBlock(command.decision));
+}
+
+function wordsOf(command: Command): string {
+  return ('note' in command && command.note) || ('reason' in command && command.reason) || '';
+}
+
+function isAwaited(round: Draft, said: RoundComment): boolean {
+  if (round.stage !== 'signoff') return false;
+  const { missing } = tally(standingsOf(round));
+  const seats = [ownSeat(round, said), ...delegatedSeats(round, said)];
+  return seats.some((seat) => seat && missing.includes(seat.login));
 }
 
 /** Altered words can add feedback or a block, and nothing that takes the author's authority. */
 function checkAltered(round: Draft, act: Act, said: RoundComment): void {
-  if (act.kind === 'feedback' || (act.kind === 'vote' && act.decision === 'block')) return;
+  if (act.kind === 'feedback' || (act.kind === 'vote' && isBlock(act.decision))) return;
   if (act.kind === 'vote') castAltered(round, act, said);
   throw conflict(
     'comment_edited',
@@ -63,5 +103,5 @@ function reconsider(round: Draft, said: RoundComment): void {
 function castAltered(round: Draft, vote: ActOf<'vote'>, said: RoundComment): void {
   if (!round.signoff || compareOrder(said.order, round.signoff.order) < 0) return;
   if (refusalOf(() => checkAct(round, vote, said))) return;
-  castBallot(round, voterOf(round, said), vote, { ...said, lapsed: true });
+  castBallot(round, vote, { ...said, lapsed: true });
 }

@@ -41,6 +41,7 @@ export function draftOf(round: RoundState, now: string, answers: Record<string, 
     ...round,
     // The rules change these in place. Every other part is read-only, and is replaced whole.
     members: round.members.map((member) => ({ ...member })),
+    standIns: round.standIns?.map((standIn) => ({ ...standIn })),
     warnings: { ...round.warnings },
     now,
     effects: [],
@@ -86,8 +87,8 @@ export function addToHistory(round: Draft, { at, by }: Cause, fact: Fact): void 
 }
 
 /**
- * A note or reason as the round keeps it. A full round must still take decisions, so once these
- * have used up their room they are shortened, never refused.
+ * A note, reason or comment as the round keeps it. A full round must still take decisions, so once
+ * these have used up their room, each further one goes to a file beside the record.
  */
 export function keepRemark(round: Draft, typed: string | undefined): string | undefined {
   const text = typed?.trim();
@@ -98,8 +99,8 @@ export function keepRemark(round: Draft, typed: string | undefined): string | un
     round.remarkBytes += bytes;
     return text;
   }
-  addWarnings(round, [
-    `Notes and reasons have reached 256 kB, so further ones are cut to ${SHORT_REMARK_BYTES} bytes.`,
-  ]);
-  return fitBytes(text, SHORT_REMARK_BYTES);
+  round.textFiles = (round.textFiles ?? 0) + 1;
+  const file = `texts/${round.uid}-${round.textFiles}.txt`;
+  round.effects.push({ kind: 'keep_text', file, text });
+  return `${fitBytes(text, SHORT_REMARK_BYTES)} (whole in ${file})`;
 }

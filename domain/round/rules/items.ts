@@ -1,12 +1,19 @@
+import { headingsMeant } from '../../document/heading.js';
 import { notFound, refusalOf, tooLarge } from '../../errors.js';
 import { byteLength, formatBytes, LIMITS } from '../../limits.js';
+import { listed } from '../../words.js';
 import type { ActOf, Feedback } from '../acts.js';
 import type { Contribution } from '../events.js';
 import { compareOrder, type Origin, secondOf } from '../order.js';
 import type { Item } from '../schemas.js';
 import { memberOf, type RoundState } from '../state.js';
+import { lookAtDocument } from './content.js';
 import { addToHistory, addWarnings, type Draft, keepRemark } from './draft.js';
+import { notify, showInFull } from './notices.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
+import { delegatedSeats, hasSeat } from './seats.js';
+
+const MAX_COMMENTS = 1000;
 
 function assertRoomFor(round: RoundState, feedback: Feedback): void {
   if (feedback.type === 'none') return;
@@ -21,18 +28,23 @@ function assertRoomFor(round: RoundState, feedback: Feedback): void {
   }
 }
 
-export function markResponded(round: Draft, { by, order }: Origin): void {
-  const member = memberOf(round, by);
-  if (!member || by.agent || (round.reopened && compareOrder(order, round.reopened) < 0)) return;
-  member.responded = true;
+/** For the actor, and for those whose delegate they are. */
+export function markResponded(round: Draft, origin: Origin): void {
+  const { by, order } = origin;
+  if (by.agent || (round.reopened && compareOrder(order, round.reopened) < 0)) return;
+  for (const member of [memberOf(round, by), ...delegatedSeats(round, origin)])
+    if (member) member.responded = true;
 }
 
-export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): void {
+/** Gives what its writer should know about how it was filed. */
+export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): string | undefined {
   assertRoomFor(round, feedback);
   markResponded(round, origin);
-  const { type, text, section, priority, linked_issue } = feedback;
-  if (type === 'none') return;
+  const { type, text, priority, linked_issue } = feedback;
+  if (type === 'none') return void keepComment(round, text, origin);
   round.itemBytes += bytesOf(feedback);
+  const section = feedback.section?.trim() || undefined;
+  const meant = section === undefined ? undefined : sectionsMeant(round, section, origin);
   const item: Item = {
     id: `F${round.items.length + 1}`,
     author: origin.by.login,
@@ -40,13 +52,46 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): v
     type,
     text,
     status: 'open',
-    section: section?.trim() || undefined,
+    section,
+    heading: meant?.length === 1 && meant[0] !== section ? meant[0] : undefined,
     priority,
     at: origin.at,
     late: Date.parse(origin.at) > Date.parse(round.feedbackClosedAt ?? round.period.deadline),
+    in_signoff: (type === 'concern' && round.signoff && hasSeat(round, origin)) || undefined,
+    comment_id: origin.comment,
     linked_issue,
   };
   round.items = [...round.items, item];
+  if (linked_issue === undefined) showInFull(round, text, origin, item.id);
+  if (item.in_signoff)
+    notify(round, { kind: 'held', by: item.author, item: item.id }, [round.owner.login]);
+  if (!meant || meant.length === 1 || item.agent) return undefined;
+  const doubt =
+    meant.length > 1
+      ? `could be any of: ${listed(meant, 5)}`
+      : `the document does not have. Its sections are: ${listed(round.content.headings ?? [], 8) || 'none'}`;
+  const advice = `${item.id} is recorded, but it names a section that ${doubt}.`;
+  addWarnings(round, [advice]);
+  return advice;
+}
+
+/** Keeps what someone wrote that is neither an item nor a decision, such as the owner's answer. */
+export function keepComment(round: Draft, words: string, { by, at, comment }: Origin): void {
+  const { comments = [] } = round;
+  if (words.trim() === '' || by.agent) return;
+  if (comments.length >= MAX_COMMENTS)
+    return addWarnings(round, ['The record holds 1,000 plain comments, and no further ones.']);
+  const text = keepRemark(round, words) ?? '';
+  round.comments = [...comments, { author: by.login, at, text, comment_id: comment }];
+}
+
+/** Undefined if the document's headings are not known. */
+function sectionsMeant(round: Draft, section: string, { by, at }: Origin): string[] | undefined {
+  const meant = (): string[] | undefined =>
+    round.content.headings && headingsMeant(round.content.headings, section);
+  // The section may be newer than the last look.
+  if (meant()?.length === 0 && !by.agent && round.content.checkedAt <= at) lookAtDocument(round);
+  return meant();
 }
 
 /** There is no comment to answer, so a refusal becomes a warning. */

@@ -1,7 +1,19 @@
+import { byteLength } from '../../limits.js';
+import { distinctPeople } from '../../people.js';
 import type { Notice, NoticeFacts } from '../effects.js';
+import type { Origin } from '../order.js';
+import { loginsOf, type RoundState } from '../state.js';
 import type { Draft } from './draft.js';
 
-const VENUE_ONLY: Notice['kind'][] = ['reply', 'issue_reopened', 'revised', 'proposals'];
+/** How much of a text the venue's own summary shows, and how much of a reason a message does. */
+export const EXCERPT_BYTES = 200;
+export const QUOTED_REASON_BYTES = 1000;
+
+const VENUE_ONLY: Notice['kind'][] = ['reply', 'in_full', 'issue_reopened', 'revised', 'proposals'];
+
+export function everyone({ owner, members }: RoundState): string[] {
+  return loginsOf(distinctPeople([...members, owner]));
+}
 
 export function notify(round: Draft, facts: NoticeFacts, to: string[], name?: string): void {
   const { uid, stage, period, settings } = round;
@@ -18,6 +30,12 @@ export function notify(round: Draft, facts: NoticeFacts, to: string[], name?: st
     }
     for (const notice of notices) round.effects.push({ kind: 'notify', channel, notice });
   }
+}
+
+/** Repeats a long text on the venue, unless it was written there. Without `item`, it is a note. */
+export function showInFull(round: Draft, text = '', origin: Origin, item?: string): void {
+  if (origin.comment !== undefined || origin.by.agent || byteLength(text) <= EXCERPT_BYTES) return;
+  notify(round, { kind: 'in_full', author: origin.by.login, item }, []);
 }
 
 /** A comment gets one reply at most, since the reply is named after it. */

@@ -1,18 +1,19 @@
-import { conflict, unprocessable } from '../../errors.js';
+import { conflict } from '../../errors.js';
 import { type Act, type ActOf, orDays } from '../acts.js';
 import type { Origin } from '../order.js';
 import { isApproval } from '../vocabulary.js';
-import { castBallot } from './ballots.js';
-import { checkAct, voterOf } from './checks.js';
+import { castBallot, voterOf } from './ballots.js';
+import { overrule, releaseUnclearBlock } from './blocks.js';
+import { checkAct } from './checks.js';
 import { lookAtDocument, tellStaleSigners } from './content.js';
 import type { Draft } from './draft.js';
 import { addFeedback, resolveItem } from './items.js';
 import { acceptProposal } from './proposals.js';
-import { amendedRoster, setRoster } from './roster.js';
+import { amendRoster, delegate, reuseRoster } from './roster.js';
 import { close, closeFeedback, extend, reopenFeedback, startSignoff } from './stages.js';
 
-/** Carries out an act, or refuses it with a `PlenumError`. */
-export function perform(round: Draft, act: Act, origin: Origin): void {
+/** Carries out an act, or refuses it with a `PlenumError`. It may give a caution for the actor. */
+export function perform(round: Draft, act: Act, origin: Origin): string | void {
   checkAct(round, act, origin);
   const { settings } = round;
   switch (act.kind) {
@@ -39,15 +40,22 @@ export function perform(round: Draft, act: Act, origin: Origin): void {
     }
     case 'accept':
       return acceptProposal(round, act.proposal, origin);
-    case 'stakeholders': {
-      const added = act.add.length > 0 ? round.ask({ kind: 'roster', names: act.add }) : undefined;
-      if (added?.warnings.length) throw unprocessable('unknown_login', added.warnings.join(' '));
-      return setRoster(round, amendedRoster(round, added?.people ?? [], act.remove), origin);
+    case 'stakeholders':
+      return amendRoster(round, act, origin);
+    case 'delegate':
+      return delegate(round, act, origin);
+    case 'overrule':
+      return overrule(round, act, origin);
+    case 'reject':
+      return close(round, 'rejected', origin, act.reason);
+    case 'postpone': {
+      const until = round.ask({ kind: 'postponement', until: act.until, owner: round.owner.login });
+      return close(round, 'postponed', origin, act.reason, until);
     }
     case 'cancel':
       return close(round, 'cancelled', origin, act.reason);
     case 'reuse':
-      setRoster(round, act.roster, origin);
+      if (act.roster) reuseRoster(round, act.roster, origin);
       return round.stage === 'synthesis' ? undefined : extend(round, act.period, origin);
     case 'replace':
       return close(round, 'superseded', origin);
@@ -55,18 +63,20 @@ export function perform(round: Draft, act: Act, origin: Origin): void {
 }
 
 function vote(round: Draft, act: ActOf<'vote'>, origin: Origin): void {
+  const isForThisText = isApproval(act.decision) || act.decision === 'reject';
   if (isApproval(act.decision) && origin.comment === undefined) {
     requireDocument(round);
     if (act.contentHash !== undefined && act.contentHash !== round.content.hash) {
       throw conflict('content_changed', 'The document has changed. Read it again, then decide.');
     }
-  } else if (isApproval(act.decision) && round.content.checkedAt <= origin.at) {
+  } else if (isForThisText && round.content.checkedAt <= origin.at) {
     // A comment is about the content of its own time, which the last look may not have seen.
     lookAtDocument(round);
   }
-  const member = voterOf(round, origin);
-  castBallot(round, member, act, origin);
-  tellStaleSigners(round, ({ login }) => login === member.login);
+  castBallot(round, act, origin);
+  if (origin.comment === undefined) releaseUnclearBlock(round, origin);
+  const voter = voterOf(round, origin)?.login;
+  tellStaleSigners(round, ({ login, decided_by = login }) => decided_by === voter);
 }
 
 function requireDocument(round: Draft): void {
@@ -74,6 +84,6 @@ function requireDocument(round: Draft): void {
   if (!round.documentMissing) return;
   throw conflict(
     'document_unreadable',
-    `${round.document.path} is gone or unreadable. Restore it, or cancel the round.`,
+    round.warnings.document ?? `${round.document.path} cannot be read.`,
   );
 }

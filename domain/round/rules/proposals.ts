@@ -1,4 +1,3 @@
-import { headingKey } from '../../document/heading.js';
 import { conflict, notFound } from '../../errors.js';
 import { byteLength } from '../../limits.js';
 import { fitBytes } from '../../words.js';
@@ -32,9 +31,11 @@ export function planProposals(round: Draft): void {
 
 /** The section's open items, as many and as long as one prompt should carry. */
 export function itemsToAnswer(round: RoundState, section: string): WordingItem[] {
-  const key = headingKey(section);
-  return round.items
-    .filter((item) => item.status === 'open' && item.section && headingKey(item.section) === key)
+  const named = itemsBySection(round.items).find(({ items }) =>
+    items.some((item) => item.section === section),
+  );
+  return (named?.items ?? [])
+    .filter(({ status }) => status === 'open')
     .slice(0, MAX_ITEMS_PER_PROMPT)
     .map(({ id, type, priority, text }) => ({
       id,

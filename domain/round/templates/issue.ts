@@ -1,8 +1,8 @@
 import type { Markup } from '../../forge.js';
-import type { Brief } from '../brief.js';
+import type { Brief, Excerpt } from '../brief.js';
 import { counted, fitBytes, shorten } from '../../words.js';
-import { approves, describeRule } from '../tally.js';
-import type { Outcome, Stage } from '../vocabulary.js';
+import { approves, describeTerms } from '../tally.js';
+import { isBlock, type Outcome, type Stage } from '../vocabulary.js';
 import {
   bullets,
   decisionText,
@@ -11,6 +11,7 @@ import {
   link,
   paragraphs,
   reviewTitle,
+  sourceOfRule,
   standingOf,
 } from './text.js';
 
@@ -23,6 +24,8 @@ const STATUS: Record<Stage | Outcome, string> = {
   signoff: '🟠 Sign-off',
   closed: '⚪ Closed',
   approved: '🟢 Approved',
+  rejected: '🔴 Rejected',
+  postponed: '⏸️ Postponed',
   cancelled: '⚪ Cancelled',
   superseded: '⚪ Superseded',
 };
@@ -34,7 +37,7 @@ Read the document, then comment here. Start a line with a command:
 | Command | For |
 |---|---|
 | \`/feedback clarification\` | Something unclear |
-| \`/feedback concern\` | A problem; it holds up sign-off until it is resolved |
+| \`/feedback concern\` | A problem. Sign-off starts over an open one only with a reason, and one that a stakeholder raises during sign-off holds the verdict until it is resolved |
 | \`/feedback suggestion\` | An improvement |
 | \`/feedback addition\` | A missing requirement |
 | \`/feedback none\` | You have read it and have nothing to add |
@@ -54,12 +57,14 @@ Comment with one of these. Your latest decision stands, and an edited approval l
 | \`/signoff approve\` | I approve the document as it is now |
 | \`/signoff approve-note: TEXT\` | I approve, with a note for the record |
 | \`/signoff block: REASON\` | This must not go ahead |
+| \`/signoff reject: REASON\` | I block, and the proposal should be turned down |
 | \`/signoff abstain\` | I leave it to the others |
-| \`/signoff withdraw\` | I take back my decision |`;
+| \`/signoff withdraw\` | I take back my decision |
+| \`/delegate HANDLE\` | Someone else decides in my seat |`;
 
 const OWNER_COMMANDS = `<details><summary>The owner's commands</summary>
 
-\`/resolve F3 incorporated|declined|deferred [REASON]\`, \`/close-feedback\`, \`/accept N\`, \`/request-signoff [REASON]\`, \`/reopen-feedback [DAYS]\`, \`/extend DAYS|DATE\`, \`/stakeholders add|remove HANDLE\`, \`/cancel\`
+\`/resolve F3 incorporated|declined|deferred [REASON]\`, \`/close-feedback\`, \`/accept N\`, \`/request-signoff [REASON]\`, \`/reopen-feedback [DAYS]\`, \`/extend DAYS|DATE\`, \`/stakeholders add|remove HANDLE\`, \`/reject REASON\`, \`/postpone DATE REASON\`, \`/cancel\`. Under a binding policy, an admin has \`/overrule HANDLE REASON\`. A handle starts with an at sign.
 
 </details>`;
 
@@ -71,7 +76,8 @@ export function issueTitle({ document }: Brief, { maxTitleLength }: Markup): str
   return reviewTitle({ document: { ...document, title, version } }).replaceAll('@', '@\u200B');
 }
 
-export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): string {
+export function issueBody(round: Brief, markup: Markup): string {
+  const { text, mention, fileUrl } = markup;
   const { document, stage, verdict } = round;
   const facts = [
     `**Document Key:** \`${round.id}\``,
@@ -79,6 +85,10 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
     !document.version_assumed && `**Version:** ${text(document.version)}`,
     `**Owner:** ${mention(round.owner)}`,
     `**Status:** ${STATUS[round.outcome ?? stage]}`,
+    round.postponedUntilShown && `**Postponed until:** ${round.postponedUntilShown}`,
+    round.reason && `**Reason:** ${text(round.reason)}`,
+    round.dashboard &&
+      `**Dashboard:** ${link('This round, with every text in full', round.dashboard)}`,
     round.record && `**Record:** ${text(round.record)}`,
   ];
   const responses = round.stakeholders.map(({ login, responded }) =>
@@ -98,7 +108,7 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
     '## 👥 Stakeholder Feedback Status',
     bullets(responses),
     signoffStatus(round, text),
-    round.itemCount > 0 && feedbackSoFar(round, text),
+    round.itemCount > 0 && feedbackSoFar(round, markup),
     stage === 'signoff' && HOW_TO_SIGN_OFF,
     stage !== 'closed' && HOW_TO_GIVE_FEEDBACK,
     stage !== 'closed' && OWNER_COMMANDS,
@@ -108,30 +118,47 @@ export function issueBody(round: Brief, { text, mention, fileUrl }: Markup): str
   );
 }
 
-function signoffStatus({ verdict, rule, stakeholders }: Brief, text: Escape): string | undefined {
-  if (!verdict) return undefined;
-  const lines = stakeholders.map((one) =>
-    checked(approves(one), `${text(one.login)} - ${decisionText(one, text)}`),
-  );
+function signoffStatus(round: Brief, text: Escape): string | false {
+  const { verdict, stakeholders } = round;
+  const lines = stakeholders
+    .filter(({ decision }) => verdict ?? isBlock(decision))
+    .map((one) => checked(approves(one), `${text(one.login)} - ${decisionText(one, text)}`));
+  if (!verdict) return lines.length > 0 && paragraphs('## ⛔ Standing Blocks', bullets(lines));
   return paragraphs(
     '## 🗳️ Sign-off Status',
-    `**Rule:** ${text(describeRule(rule))}`,
-    `**Verdict (${verdict.state.replace('_', ' ')}):** ${text(verdict.reason)}`,
+    `**Rule:** ${text(describeTerms(round))}${sourceOfRule(round)}`,
+    `**Verdict (${verdict.state.replaceAll('_', ' ')}):** ${text(verdict.reason)}`,
     bullets(lines),
   );
 }
 
-function feedbackSoFar({ sections, itemCount, openItemCount }: Brief, text: Escape): string {
+function feedbackSoFar(round: Brief, markup: Markup): string {
+  const [{ sections, itemCount, openItemCount }, { text }] = [round, markup];
   const shown = sections.reduce((sum, { items }) => sum + items.length, 0);
   return paragraphs(
     '## 💬 Feedback',
     `${counted(itemCount, 'item')}, ${openItemCount} open.`,
     ...sections.flatMap(({ section, items }) => [
       `### ${text(section ?? 'General')}`,
-      bullets(items.map((item) => itemLine(item, text))),
+      bullets(items.map((item) => itemLine(item, text) + wayToWhole(item, round, markup))),
     ]),
     shown < itemCount && `The dashboard and the record have the other ${itemCount - shown}.`,
   );
+}
+
+function wayToWhole(
+  item: Excerpt,
+  { issue, record, dashboard, id }: Brief,
+  markup: Markup,
+): string {
+  if (!item.isCut) return '';
+  const written = issue && item.comment_id && markup.commentUrl(issue.url, item.comment_id);
+  const url = written || dashboard || (record && markup.fileUrl(record));
+  if (url) return ` (${link('in full', url)})`;
+  if (item.linked_issue) return ` (in full in #${item.linked_issue})`;
+  return item.agent
+    ? ` (in full with \`plenum round show ${id}\`)`
+    : ' (in full in a comment below)';
 }
 
 function progress({ stakeholders, verdict, outcome }: Brief): string {

@@ -3,7 +3,8 @@ import { fenceMarkdown, oneLine } from '../../markdown.js';
 import type { Brief } from '../brief.js';
 import type { Notice, WorkflowDocsOutcome } from '../effects.js';
 import { counted, listed, fitBytes } from '../../words.js';
-import { describeRule } from '../tally.js';
+import { describeTerms } from '../tally.js';
+import { isBlock } from '../vocabulary.js';
 import { bullets, type Escape, itemLine, link, paragraphs, versionedTitle } from './text.js';
 
 /** How much of a message proposed wording may fill. */
@@ -13,19 +14,34 @@ type Message = [heading: string, ...paragraphs: string[]];
 
 const OUTCOME_HEADINGS = {
   approved: 'Approved',
+  rejected: 'Rejected',
+  postponed: 'Postponed',
   cancelled: 'Review cancelled',
   superseded: 'Review replaced',
 };
 
 export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
   const [heading, ...text] = messageFor(round, notice, markup.text, markup.maxBodyLength);
-  return paragraphs(heading && `## ${heading}`, notice.to.map(markup.mention).join(' '), ...text);
+  const diffs = round.changes?.map(({ diff }) => fenceMarkdown(diff, 'diff')) ?? [];
+  const whole = round.whole?.split(/\r?\n/).map((line) => `> ${markup.text(line)}`);
+  return paragraphs(
+    heading && `## ${heading}`,
+    notice.to.map(markup.mention).join(' '),
+    ...text,
+    whole?.join('\n'),
+    ...diffs,
+    standIns(notice, markup.text),
+  );
 }
 
 /** For Slack and e-mail, which take plain text and escape it themselves. */
 export function plainMessageFor(round: Brief, notice: Notice): { subject: string; text: string } {
   const [heading, ...text] = messageFor(round, notice, oneLine);
-  return { subject: `${heading}: ${oneLine(round.document.title)}`, text: paragraphs(...text) };
+  const diffs = round.changes?.map(({ diff }) => diff) ?? [];
+  return {
+    subject: `${heading}: ${oneLine(round.document.title)}`,
+    text: paragraphs(...text, standIns(notice, oneLine), ...diffs),
+  };
 }
 
 export function lateDecisionComment(author: string, outcome: string, { text }: Markup): string {
@@ -52,7 +68,12 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
 
   switch (notice.kind) {
     case 'opened':
-      return ['Feedback requested', `Please review ${name} by ${due}.`, howTo];
+      return [
+        'Feedback requested',
+        `Please review ${name} by ${due}.`,
+        blocks(round, escape),
+        howTo,
+      ];
     case 'invited':
       return [
         'Review requested',
@@ -82,7 +103,8 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'signoff_requested':
       return [
         'Sign-off requested',
-        `Please decide on ${name} by ${due}. It takes ${escape(describeRule(round.rule))}.`,
+        `Please decide on ${name} by ${due}. It takes ${escape(describeTerms(round))}.`,
+        blocks(round, escape),
         round.signoff_reason
           ? `The owner says: ${escape(fitBytes(round.signoff_reason, 1000))}`
           : '',
@@ -91,8 +113,55 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'blocked':
       return [
         'Blocked',
-        `${escape(notice.by)} blocks ${name}: ${escape(notice.reason)}`,
+        `${escape(notice.by)} ${notice.rejects ? 'rejects' : 'blocks'} ${name}: ${escape(notice.reason)}`,
         'The block stands until they decide otherwise.',
+      ];
+    case 'overruled':
+      return [
+        'Block overruled',
+        `${escape(notice.by)} has overruled the block by ${escape(notice.login)} on ${name}: ${escape(notice.reason)}`,
+      ];
+    case 'held':
+      return [
+        'Concern raised',
+        `${escape(notice.by)} has raised the concern ${notice.item} on ${name}. The verdict waits until it is resolved.`,
+      ];
+    case 'delegated':
+      return [
+        'Review delegated',
+        `${escape(notice.by)} asks you to respond and decide in their seat on ${name}.`,
+        notice.stage === 'synthesis' ? '' : `The ${wanted} is due by ${due}.`,
+        howTo,
+      ];
+    case 'final_period':
+      return [
+        'Final comment period',
+        `${name} has the approvals that it needs. It will be approved at ${notice.endsAt}, unless a stakeholder blocks it or raises a concern before then, or its text changes.`,
+      ];
+    case 'final_period_stopped':
+      return [
+        'Final comment period stopped',
+        `${name} will not be approved as planned. ${escape(notice.why)}`,
+        'The period starts afresh once the rule is met again.',
+      ];
+    case 'document_problem':
+      return [
+        'The document cannot be read',
+        escape(notice.why),
+        'Feedback and decisions are kept, and no verdict is reached until then.',
+      ];
+    case 'postponement_ended':
+      return [
+        'Postponement ended',
+        `${name} was postponed until ${round.postponedUntilShown}: ${escape(round.reason ?? '')}`,
+        'Open a new round to take it up again.',
+      ];
+    case 'in_full':
+      return [
+        '',
+        notice.item
+          ? `${escape(notice.author)} wrote ${notice.item} outside this issue:`
+          : `The standing decision of ${escape(notice.author)} has this note:`,
       ];
     case 'stale':
       return [
@@ -110,7 +179,11 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       return [
         OUTCOME_HEADINGS[round.outcome ?? 'cancelled'],
         `The review of ${name} has closed as ${round.outcome}.`,
-        round.outcome === 'approved' ? escape(round.verdict?.reason ?? '') : '',
+        round.verdict?.state === round.outcome ? escape(round.verdict?.reason ?? '') : '',
+        round.reason && round.closed_by
+          ? `${escape(round.closed_by)} says: ${escape(round.reason)}`
+          : '',
+        round.postponedUntilShown ? `The owner is reminded on ${round.postponedUntilShown}.` : '',
         `Its record is ${escape(round.record ?? '')}.`,
       ];
     case 'issue_reopened':
@@ -123,6 +196,18 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'more_mentions':
       return ['', 'The message above is for you too.'];
   }
+}
+
+function blocks({ stakeholders }: Brief, escape: Escape): string {
+  const blockers = stakeholders.filter(({ decision }) => isBlock(decision));
+  if (blockers.length === 0) return '';
+  return `An earlier block still stands, by ${escape(listed(blockers.map(({ login }) => login)))}.`;
+}
+
+function standIns(notice: Notice, escape: Escape): string | undefined {
+  return notice.standIns
+    ?.map(({ delegate, login }) => `${escape(delegate)} stands in for ${escape(login)}.`)
+    .join(' ');
 }
 
 function howToRespond({ issue, id }: Brief, { stage }: Notice): string {

@@ -2,8 +2,8 @@ import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
 import { samePerson } from '../../people.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
 import { counted, fitBytes } from '../../words.js';
-import { describeRule } from '../tally.js';
-import { bullets, decisionText, link, paragraphs, reviewTitle } from './text.js';
+import { describeLifting, describeTerms } from '../tally.js';
+import { bullets, decisionText, link, paragraphs, reviewTitle, sourceOfRule } from './text.js';
 
 /** The front matter holds everything, so the readable part may stop short. */
 const SHOWN_ITEMS = 100;
@@ -11,10 +11,12 @@ const SHOWN_EVENTS = 100;
 const SHOWN_TEXT_BYTES = 600;
 
 const excerpt = (text: string): string => escapeMarkdown(fitBytes(text, SHOWN_TEXT_BYTES));
+const quoted = (text: string): string => quoteMarkdown(fitBytes(text, SHOWN_TEXT_BYTES));
 
 /** The part of a record that is for people. */
 export function recordBody(round: Round): string {
-  const { document, issue, verdict, items, history } = round;
+  const { document, issue, verdict, items, history, comments = [] } = round;
+  const { final_comment_period: period, lifted_blocks: lifted = [] } = round;
   const gaveFeedback = ({ login, responded }: Stakeholder): string => {
     if (responded) return 'yes';
     return items.some(({ author }) => samePerson(author, login)) ? 'before the reopening' : 'no';
@@ -29,7 +31,9 @@ export function recordBody(round: Round): string {
   return paragraphs(
     `# ${escapeMarkdown(reviewTitle(round))}`,
     bullets([
-      `**Outcome:** ${round.outcome}`,
+      `**Outcome:** ${round.outcome}${round.closed_by ? `, by ${excerpt(round.closed_by)}` : ''}`,
+      round.reason && `**Reason:** ${excerpt(round.reason)}`,
+      round.postponed_until && `**Postponed until:** ${round.postponed_until}`,
       `**Round:** \`${round.permanent_id}\`, from ${round.opened_at} to ${round.closed_at}`,
       `**Document:** ${escapeMarkdown(document.path)}`,
       `**Content hash:** \`${document.content_hash}\``,
@@ -39,18 +43,31 @@ export function recordBody(round: Round): string {
     '## Sign-off',
     verdict
       ? bullets([
-          `**Rule:** ${escapeMarkdown(describeRule(round.rule))}`,
+          `**Rule:** ${escapeMarkdown(describeTerms(round))}${sourceOfRule(round)}`,
+          period?.ends_at &&
+            `**Final comment period:** ${period.duration}, from ${period.started_at} to ${period.ends_at}`,
           `**Verdict:** ${verdict.state}. ${escapeMarkdown(verdict.reason)}`,
           round.signoff_reason && `**The owner's reason:** ${excerpt(round.signoff_reason)}`,
         ])
       : 'The round closed outside sign-off.',
     ['| Stakeholder | Gave feedback | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
+    bullets(
+      lifted.map((one) =>
+        `${escapeMarkdown(describeLifting(one))} ${excerpt(one.reason ?? '')}`.trim(),
+      ),
+    ),
     '## Feedback',
     `${counted(items.length, 'item')}.`,
     ...items.slice(0, SHOWN_ITEMS).map(itemEntry),
     items.length > SHOWN_ITEMS && 'The other items are in the front matter.',
+    comments.length > 0 && '## Other comments',
+    ...comments
+      .slice(0, SHOWN_ITEMS)
+      .map(({ author, at, text }) => paragraphs(`${excerpt(author)}, ${at}:`, quoted(text))),
+    comments.length > SHOWN_ITEMS && 'The other comments are in the front matter.',
     '## History',
     bullets(events),
+    'A long text is shortened here, and is whole in the front matter.',
     'Run `plenum verify` on this file to recompute the verdict and compare the document.',
   );
 }
@@ -65,7 +82,7 @@ function itemEntry(item: Item): string {
   const reason = item.reason ? `: ${excerpt(item.reason)}` : '.';
   return paragraphs(
     `### ${item.id}: ${facts.filter(Boolean).join(', ')}`,
-    quoteMarkdown(fitBytes(item.text, SHOWN_TEXT_BYTES)),
+    quoted(item.text),
     item.resolved_by
       ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
       : 'Left open.',

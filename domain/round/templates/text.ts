@@ -1,4 +1,5 @@
 import { kindNoun } from '../../document/kind-noun.js';
+import type { RuleSource } from '../vocabulary.js';
 import type { Item, Related, Round, Stakeholder } from '../schemas.js';
 
 /** Makes users' text safe for the place where a template's result goes. */
@@ -45,10 +46,25 @@ export function itemLine(item: Item, escape: Escape): string {
   return `${item.id}${fate}, ${escape(item.author)} (${marks.filter(Boolean).join(', ')}): ${escape(item.text)}`;
 }
 
-export function decisionText({ decision, note, stale }: Stakeholder, escape: Escape): string {
-  const remark = note ? `: ${escape(note)}` : '';
-  if (decision === undefined) return 'No decision';
+const RULE_SOURCES: Record<RuleSource, string> = {
+  policy: 'the binding policy',
+  configuration: 'the configured default',
+  request: 'chosen for this round',
+};
+
+/** Such as " (the binding policy)". */
+export function sourceOfRule({ rule_source }: { rule_source?: RuleSource | null }): string {
+  return rule_source ? ` (${RULE_SOURCES[rule_source]})` : '';
+}
+
+export function decisionText(seat: Stakeholder, escape: Escape): string {
+  const { decision, note, stale, delegate, decided_by } = seat;
+  const through = decided_by ? ` through their delegate, ${escape(decided_by)}` : '';
+  const remark = `${through}${note ? `: ${escape(note)}` : ''}`;
+  if (decision === undefined)
+    return delegate ? `No decision; delegated to ${escape(delegate)}` : 'No decision';
   if (decision === 'block') return `Blocks${remark}`;
+  if (decision === 'reject') return `Rejects${remark}`;
   if (decision === 'abstain') return `Abstains${remark}`;
-  return stale ? 'Approved an earlier content' : `Approves${remark}`;
+  return stale ? `Approved an earlier content${through}` : `Approves${remark}`;
 }

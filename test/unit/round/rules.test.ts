@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { wantedFields } from '../../../domain/round/rules/content.js';
-import { nextAlarm } from '../../../domain/round/rules/stages.js';
+import { nextAlarm } from '../../../domain/round/rules/timing.js';
 import { at, roundInSignoff, testRound } from './support.js';
 
 describe('comments', () => {

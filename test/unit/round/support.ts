@@ -6,6 +6,9 @@ import type { Answer, Question, RoundEvent } from '../../../domain/round/events.
 import { readComment } from '../../../domain/round/issue-venue.js';
 import { orderAfter } from '../../../domain/round/order.js';
 import { type Outbox, post } from '../../../domain/round/outbox.js';
+import { parseRecord, renderRecord } from '../../../domain/round/record.js';
+import type { RoundRecord } from '../../../domain/round/record-schema.js';
+import { withBlocksOf } from '../../../domain/round/rules/blocks.js';
 import type { Rule } from '../../../domain/round/requests.js';
 import { newRound, type RoundSettings } from '../../../domain/round/state.js';
 import { viewOf } from '../../../domain/round/view.js';
@@ -28,6 +31,9 @@ const contentAt = (hash: string, seconds: number) => ({
   since: at(seconds),
   checkedAt: at(seconds),
 });
+
+export const FINAL_SECONDS = 100;
+export const FINAL_PERIOD = { duration: 'PT100S', workingDays: false, timeZone: 'UTC' };
 
 export const VENUE = {
   kind: 'issue',
@@ -65,6 +71,10 @@ export interface RoundOptions {
   rule?: Rule;
   settings?: Partial<RoundSettings>;
   plan?: object;
+  /** The record of the document's last round. */
+  after?: RoundRecord;
+  /** The members of each team, and of `codeowners`. */
+  teams?: Record<string, string[]>;
 }
 
 /**
@@ -73,6 +83,7 @@ export interface RoundOptions {
  */
 export function testRound(options: RoundOptions = {}) {
   const { roster = ['ann', 'bo', 'cy'], rule = { type: 'count' } } = options;
+  const personOf = (login: string) => ({ login, id: roster.indexOf(login) + 1 || undefined });
   let state = newRound(
     {
       uid: 'uid',
@@ -103,8 +114,9 @@ export function testRound(options: RoundOptions = {}) {
       venue: null,
       ...options.plan,
     },
-    roster.map((login, index) => ({ login, id: index + 1 })),
+    roster.map(personOf),
   );
+  if (options.after) state = withBlocksOf(options.after, state);
   let outbox: Outbox = [];
   let [clock, lastId, requests] = [0, 0, 0];
   /** What lies outside the round. A test may change it without the round's knowledge. */
@@ -112,6 +124,8 @@ export function testRound(options: RoundOptions = {}) {
     content: state.content as typeof state.content | undefined,
     refuses: {} as Partial<Record<Question['kind'], PlenumError>>,
     asked: [] as Question[],
+    teams: { ...options.teams },
+    ownReminders: {} as Record<string, string[]>,
   };
 
   function answer(question: Question): Answer {
@@ -120,6 +134,16 @@ export function testRound(options: RoundOptions = {}) {
     if (refusal) return { refusal };
     if (question.kind === 'period') {
       return { value: question.from ? period(3000) : period(2000, [1800]) };
+    }
+    if (question.kind === 'final_period') {
+      return { value: { at: at(clock + FINAL_SECONDS), shown: `second ${clock + FINAL_SECONDS}` } };
+    }
+    if (question.kind === 'postponement') return { value: { at: at(9000), shown: question.until } };
+    if (question.kind === 'reminders') return { value: world.ownReminders };
+    if (question.kind === 'people') {
+      const people = (handle: string) => (world.teams[handle] ?? [handle]).map(personOf);
+      const named = Object.fromEntries(question.handles.map((handle) => [handle, people(handle)]));
+      return { value: { named, warnings: [] } };
     }
     if (question.kind === 'revision') return { value: { version: '2', warnings: [] } };
     if (question.kind === 'roster') {
@@ -149,8 +173,9 @@ export function testRound(options: RoundOptions = {}) {
     }
   }
 
-  const request = (author: string, act: Act) => {
+  const request = (author: string, act: Act, standsInFor?: string[]) => {
     const origin = {
+      standsInFor,
       by: { login: author },
       at: at(clock),
       order: orderAfter(state.latest, at(clock)),
@@ -172,6 +197,11 @@ export function testRound(options: RoundOptions = {}) {
     deliver,
     notices,
     view: () => viewOf(state),
+    /** Stores the record of a round that has its outcome, and reads it back. */
+    record() {
+      take({ kind: 'recorded', path: 'record.md', number: state.number });
+      return parseRecord(renderRecord({ ...state, record: 'record.md' }).at(-1)!.text, 'record.md');
+    },
     /** A new comment, one second after the last unless `second` is given. */
     say(author: string, body: string, second?: number) {
       const delivery = { id: (lastId += 1), author, body, second };
@@ -179,7 +209,8 @@ export function testRound(options: RoundOptions = {}) {
       return delivery;
     },
     /** A request through the API. */
-    act: (author: string, act: Act) => take(request(author, act)),
+    act: (author: string, act: Act, standsInFor?: string[]) =>
+      take(request(author, act, standsInFor)),
     /** The document is saved with another content, and nothing tells the round. */
     save: (hash: string, second: number) => void (world.content = contentAt(hash, second)),
     edit(hash: string, second: number) {

@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import { codeownersOf } from '../../adapters/store/codeowners.js';
+import { distinctPeople, type Person, personFinder, samePerson } from '../../domain/people.js';
+import type { AnswerTo } from '../../domain/round/events.js';
+import { CODEOWNERS } from '../../domain/round/rule.js';
+import { assertRosterSize } from '../../domain/round/rules/roster.js';
+import type { RoundSettings } from '../../domain/round/state.js';
+import { listed } from '../../domain/words.js';
+import type { RoundContext } from './context.js';
+import type { RoundHead } from './document.js';
+
+/** Plenum's own rule for a name on a roster. Whether such a login can exist is for the forge to say. */
+const HANDLE = /^[a-z\d][\w.-]*(?:\/[\w.-]+)?$/i;
+const LOOKUPS_AT_ONCE = 5;
+
+export async function rosterFor(
+  { forge, people: configured }: RoundContext,
+  { agents }: RoundSettings,
+  names: string[],
+): Promise<AnswerTo['roster']> {
+  const personNamed = personFinder(configured, agents);
+  const isAgent = (login: string): boolean => personNamed(login).agent === true;
+  const isTeam = (handle: string): boolean => handle.includes('/');
+  const spellings = [...new Set(names.map((name) => personNamed(name).login))];
+  assertRosterSize(new Set(spellings.map((name) => name.toLowerCase())).size);
+  const all = distinctPeople(spellings);
+  const handles = all.filter((name) => HANDLE.test(name));
+  // Someone who has an account is never an agent for their name.
+  const { people, unknown } = (await forge?.resolveRoster(handles)) ?? {
+    people: handles
+      .filter((one) => !isTeam(one) && !isAgent(one))
+      .map((login): Person => ({ login })),
+    unknown: handles.filter((one) => isTeam(one) || isAgent(one)),
+  };
+  const bots = people.filter(({ agent }) => agent).map(({ login }) => login);
+  const leftOut: [string, string[]][] = [
+    ['Not a handle', all.filter((name) => !HANDLE.test(name))],
+    ['An agent cannot be a stakeholder', [...unknown.filter(isAgent), ...bots]],
+    [
+      forge ? `Not found on ${forge.name}` : 'A team needs a forge',
+      unknown.filter((one) => !isAgent(one)),
+    ],
+  ];
+  return {
+    people: people.filter(({ agent }) => !agent),
+    warnings: leftOut
+      .filter(([, who]) => who.length > 0)
+      .map(([why, who]) => `${why}, so left out: ${listed(who)}.`),
+  };
+}
+
+/** Whom each of a rule's logins and teams stands for. */
+export async function expandHandles(
+  context: RoundContext,
+  { document, settings }: Omit<RoundHead, 'uid'>,
+  handles: string[],
+): Promise<AnswerTo['people']> {
+  const found = await pLimit(LOOKUPS_AT_ONCE).map(handles, async (handle) => {
+    if (!samePerson(handle, CODEOWNERS)) return rosterFor(context, settings, [handle]);
+    const { owners, file } = await codeownersOf(context.store, document.path);
+    if (owners.length > 0) return rosterFor(context, settings, owners.map(loginByEmail(context)));
+    const why = file ? `${file} gives ${document.path} no owner.` : 'There is no CODEOWNERS file.';
+    return { people: [], warnings: [why] };
+  });
+  return {
+    named: Object.fromEntries(handles.map((handle, at) => [handle, found[at]?.people ?? []])),
+    warnings: found.flatMap(({ warnings }) => warnings),
+  };
+}
+
+/** These people with their accounts, which keep their powers through a change of login. */
+export async function withAccounts(
+  { forge }: RoundContext,
+  logins: string[],
+  known: Person[],
+): Promise<Person[]> {
+  const accountIn = (people: Person[], login: string): Person | undefined =>
+    people.find((person) => samePerson(person, login));
+  const asked = logins.filter((login) => !accountIn(known, login) && HANDLE.test(login));
+  const found = (await forge?.resolveRoster(distinctPeople(asked)))?.people ?? [];
+  return logins.map((login) => ({ login, id: accountIn([...known, ...found], login)?.id }));
+}
+
+function loginByEmail({ people }: RoundContext): (owner: string) => string {
+  return (owner) =>
+    Object.entries(people).find(
+      ([, { email }]) => email?.toLowerCase() === owner.toLowerCase(),
+    )?.[0] ?? owner;
+}

@@ -1,0 +1,148 @@
+import { includesPerson, samePerson } from '../../people.js';
+import { compareOrder, type Origin } from '../order.js';
+import { namesIn } from '../policy.js';
+import type { Stakeholder } from '../schemas.js';
+import {
+  type Ballot,
+  type Member,
+  memberOf,
+  type RoundState,
+  type Voter,
+  votersIn,
+} from '../state.js';
+import { shortfall, type Standings } from '../tally.js';
+import { isApproval, isBlock } from '../vocabulary.js';
+
+/** A stakeholder's place in the tally, with the decision that stands there and who made it. */
+export interface FilledSeat {
+  member: Member;
+  voter: Voter;
+  ballot?: Ballot;
+}
+
+/**
+ * The latest decision stands. If that one has lapsed, it brings back no earlier approval, and it
+ * does not lift the block before it.
+ */
+export function standingBallot({ ballots }: Voter): Ballot | undefined {
+  const [latest, previous] = ballots.toReversed();
+  if (!latest?.lapsed) return latest?.decision === 'withdraw' ? undefined : latest;
+  if (previous && !previous.lapsed && !isBlock(previous.decision)) return undefined;
+  return ballots.findLast(({ decision }) => isBlock(decision));
+}
+
+/** The actor's own seat, if they had one at the time. */
+export function ownSeat(round: RoundState, { by, order }: Origin): Member | undefined {
+  const member = by.agent ? undefined : memberOf(round, by);
+  return member && (!member.joined || compareOrder(order, member.joined) > 0) ? member : undefined;
+}
+
+/** The seats of those whose delegate the actor is. The owner is nobody's. */
+export function delegatedSeats(round: RoundState, { by, standsInFor = [] }: Origin): Member[] {
+  if (by.agent || samePerson(by, round.owner)) return [];
+  return round.members.filter((member) => {
+    if (member.delegate) return samePerson(member.delegate, by);
+    return includesPerson(standsInFor, member) && !samePerson(member, by);
+  });
+}
+
+/** Whether the actor speaks for a stakeholder: themselves, or someone who is away. */
+export function hasSeat(round: RoundState, origin: Origin): boolean {
+  const isMember = !origin.by.agent && memberOf(round, origin.by) !== undefined;
+  return isMember || delegatedSeats(round, origin).length > 0;
+}
+
+/** A delegate's decision is for a seat until its own holder says something later. */
+export function isFor(ballot: Ballot, member: Member): boolean {
+  const lastWords = [member.ballots.findLast(({ lapsed }) => !lapsed)?.order, member.joined];
+  return (
+    includesPerson(ballot.delegateOf ?? [], member) &&
+    lastWords.every((order) => !order || compareOrder(order, ballot.order) < 0)
+  );
+}
+
+/** Nobody fills two seats: a decision that could stand in several stands where it does most. */
+export function seatsOf(round: RoundState): FilledSeat[] {
+  let seats = round.members.map((member): FilledSeat => ({
+    member,
+    voter: member,
+    ballot: standingBallot(member),
+  }));
+  const delegated = votersIn(round)
+    .flatMap((voter) => {
+      const ballot = standingBallot(voter);
+      return ballot?.delegateOf ? [{ voter, ballot }] : [];
+    })
+    .sort((a, b) => compareOrder(a.ballot.order, b.ballot.order));
+  for (const { voter, ballot } of delegated) {
+    const own = seats.find((seat) => seat.ballot === ballot);
+    if (own && !isApproval(ballot.decision)) continue;
+    // A stakeholder's approval may be meant for their own seat, so it takes only an empty one.
+    const isFree = ({ ballot: held }: FilledSeat): boolean =>
+      !held || (own ? isStale(round, held) : !isBlock(held.decision));
+    const rest = seats.map((seat) => (seat === own ? { ...seat, ballot: undefined } : seat));
+    const moves = rest.flatMap((seat, at) =>
+      isFor(ballot, seat.member) && isFree(seat) ? [rest.with(at, { ...seat, voter, ballot })] : [],
+    );
+    const ranked = [...(own ? [seats] : []), ...moves]
+      .map((choice) => ({ choice, lacking: shortfall(standingsWith(round, choice)) }))
+      .sort((a, b) => a.lacking - b.lacking);
+    seats = ranked[0]?.choice ?? seats;
+  }
+  return seats;
+}
+
+export function stakeholdersOf(round: RoundState): Stakeholder[] {
+  return standingsOf(round).stakeholders;
+}
+
+export function standingsOf(round: RoundState): Standings & { stakeholders: Stakeholder[] } {
+  return standingsWith(round, seatsOf(round));
+}
+
+function standingsWith(round: RoundState, seats: FilledSeat[]): ReturnType<typeof standingsOf> {
+  const namesOf = namesIn(round);
+  return {
+    rule: round.rule,
+    added_rule: round.addedRule,
+    policy: round.policy,
+    owner: round.owner.login,
+    stakeholders: seats.map(({ member, voter, ballot }) => ({
+      login: member.login,
+      account_id: member.id,
+      named_as: namesOf(member),
+      delegate: member.delegate?.login,
+      responded: member.responded,
+      ...(ballot && decisionIn(round, ballot)),
+      ...(ballot && voter !== member && { decided_by: voter.login }),
+    })),
+    items: round.items,
+    lifted_blocks: round.liftedBlocks,
+    unclear_blocks: round.unclearBlocks?.map(({ by, until }) => ({ login: by.login, until })),
+    expired: round.signoff?.expired,
+  };
+}
+
+function decisionIn(round: RoundState, ballot: Ballot): Partial<Stakeholder> {
+  const { decision, note, at: decided_at, hash } = ballot;
+  if (decision === 'withdraw') return {};
+  // What rejected another text, or in another sign-off, only blocks this one.
+  const isOfThisSignoff = round.signoff && compareOrder(ballot.order, round.signoff.order) >= 0;
+  if (decision === 'reject' && (hash !== round.content.hash || !isOfThisSignoff))
+    return { decision: 'block', note, decided_at };
+  if (!isApproval(decision)) return { decision, note, decided_at };
+  const approval = {
+    decision,
+    note,
+    decided_at,
+    content_hash: hash,
+    stale: isStale(round, ballot),
+  };
+  if (!approval.stale) return approval;
+  const changed = round.earlierContents.findLast((content) => content.hash === hash)?.changed;
+  return { ...approval, changed_sections: changed ?? [] };
+}
+
+function isStale({ content }: RoundState, { decision, hash }: Ballot): boolean {
+  return isApproval(decision) && hash !== content.hash;
+}
