@@ -1,12 +1,12 @@
 import { unprocessable } from '../errors.js';
 import { sha256 } from '../hash.js';
-import { offsetOf } from '../markdown/reading.js';
 import { withLineEnds } from '../text.js';
 import type { SectionHash } from './changes.js';
 import { PRODUCT, type Setting } from './convention.js';
 import { fieldsOf } from './fields.js';
 import { leftOutOfVersion1 } from './hash-v1.js';
 import { CURRENT_HASH_VERSION, type HashVersion } from './hash-version.js';
+import { type NormalBlock, normalMarkdown, normalYaml } from './normal-form.js';
 import { type Outline, outlineOf } from './outline.js';
 import { sectionsOf } from './sections.js';
 import { statusWordOf } from './status.js';
@@ -19,24 +19,43 @@ const SECTION_HASH_LENGTH = 16;
 
 type Place = Omit<Edit, 'source'>;
 
-/** What each version leaves out, because a round writes there. */
-const LEFT_OUT: Record<HashVersion, (outline: Outline, setting: Setting) => Place[]> = {
-  1: (outline) => leftOutOfVersion1(outline).map((span) => ({ ...span, form: 'markdown' })),
-  2(outline, setting) {
-    const { status, deadline } = fieldsOf(outline, setting).fields;
-    const word = status && statusWordOf(status, setting.convention ?? PRODUCT);
-    return [
-      ...(word ? [{ ...word, form: status.form }] : []),
-      ...(deadline && holdsDeadline(deadline) ? [deadline] : []),
-    ];
+interface Recipe {
+  /** What is left out, because a round writes there. */
+  leftOut(outline: Outline, setting: Setting): Place[];
+  markdown(outline: Outline): NormalBlock[];
+  yaml(text: string): string;
+}
+
+const RECIPES: Record<HashVersion, Recipe> = {
+  1: {
+    leftOut: (outline) => leftOutOfVersion1(outline).map((span) => ({ ...span, form: 'markdown' })),
+    markdown: ({ text }) => text.split('\n').map((each, line) => ({ line, text: `${each}\n` })),
+    yaml: (text) => text.trimEnd(),
+  },
+  2: {
+    leftOut(outline, setting) {
+      const { status, deadline } = fieldsOf(outline, setting).fields;
+      const word = status && statusWordOf(status, setting.convention ?? PRODUCT);
+      return [
+        ...(word ? [{ ...word, form: status.form }] : []),
+        ...(deadline && holdsDeadline(deadline) ? [deadline] : []),
+      ];
+    },
+    markdown: normalMarkdown,
+    yaml: normalYaml,
   },
 };
+
+/** A heading and its text up to the next heading of any level, or the details file. */
+export interface HashedSection extends SectionHash {
+  /** As it goes into the hash. */
+  text: string;
+}
 
 export interface Fingerprint {
   /** SHA-256, in hex. */
   hash: string;
-  /** Each covers a heading and its text up to the next heading of any level, or the details file. */
-  sections: SectionHash[];
+  sections: HashedSection[];
 }
 
 /** Records hold these hashes, so what goes into a version can never change. */
@@ -45,8 +64,8 @@ export function fingerprint(
   version: number = CURRENT_HASH_VERSION,
   setting: Setting = {},
 ): Fingerprint {
-  const leftOut = LEFT_OUT[version as HashVersion];
-  if (!leftOut) {
+  const recipe = RECIPES[version as HashVersion];
+  if (!recipe) {
     throw unprocessable(
       'newer_record',
       `This Plenum knows no version ${version} of the content hash. Upgrade it.`,
@@ -56,25 +75,29 @@ export function fingerprint(
     text: withLineEnds(text, '\n'),
     details: setting.details && withLineEnds(setting.details, '\n'),
   };
-  const places = leftOut(outlineOf(texts.text), { ...setting, details: texts.details });
+  const places = recipe.leftOut(outlineOf(texts.text), { ...setting, details: texts.details });
   const marks = places.map((place) => ({ ...place, source: ' … ' }));
   const marked = edited(texts, marks, putMark);
-  const [content, details] = [marked.text.trimEnd(), marked.details?.trimEnd()];
 
-  const outline = outlineOf(content);
-  const parts = [{ heading: TOP_OF_DOCUMENT, headingLine: 0 }, ...sectionsOf(outline)];
-  const sections = parts.map(({ heading, headingLine }, index) => {
-    const endLine = parts[index + 1]?.headingLine ?? outline.lineStarts.length;
-    const own = content.slice(offsetOf(outline, headingLine), offsetOf(outline, endLine));
-    return sectionHash(heading, own);
-  });
-  if (details === undefined) return { hash: sha256(content), sections };
-  sections.push(sectionHash(setting.convention?.details ?? '', details));
+  const outline = outlineOf(marked.text.trimEnd());
+  const starts = [{ heading: TOP_OF_DOCUMENT, headingLine: 0 }, ...sectionsOf(outline)];
+  const own = starts.map(() => '');
+  let index = 0;
+  for (const block of recipe.markdown(outline)) {
+    while ((starts[index + 1]?.headingLine ?? Infinity) <= block.line) index += 1;
+    own[index] += block.text;
+  }
+  const content = own.join('').trimEnd();
+  const sections = starts.map(({ heading }, at) => hashedSection(heading, own[at] ?? ''));
+  if (marked.details === undefined) return { hash: sha256(content), sections };
+  const details = recipe.yaml(marked.details);
+  sections.push(hashedSection(setting.convention?.details ?? '', details));
   return { hash: sha256(`${content}\0${details}`), sections };
 }
 
-function sectionHash(heading: string, text: string): SectionHash {
-  return { heading, hash: sha256(text.trimEnd()).slice(0, SECTION_HASH_LENGTH) };
+function hashedSection(heading: string, whole: string): HashedSection {
+  const text = whole.trimEnd();
+  return { heading, text, hash: sha256(text).slice(0, SECTION_HASH_LENGTH) };
 }
 
 /** The mark also takes the place of the spaces around the value. */

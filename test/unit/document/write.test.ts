@@ -68,7 +68,7 @@ describe('writing back', () => {
 describe('the fingerprint', () => {
   it('is the hash that records hold', () => {
     const text = '# Kites\r\n\r\n**Status:**  Draft\r\n\r\nText.\r\n';
-    expect(fingerprint(text).hash).toBe(sha256('# Kites\n\n**Status:** … \n\nText.'));
+    expect(fingerprint(text).hash).toBe(sha256('# Kites\n\n**Status:** …\n\nText.'));
   });
 
   it.each([
