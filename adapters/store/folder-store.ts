@@ -7,6 +7,7 @@ import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
 import { workspacePath } from '../../domain/paths.js';
 import { stage, stagingPath, syncFolder } from '../durable-file.js';
 import { acquireFileLock, type FileLock } from '../file-lock.js';
+import { checkoutOf } from './folder-checkout.js';
 import { FILE_TIME_LAG_MS, folderListing, pathsBelow } from './folder-listing.js';
 import { isMissing, locateFile } from './folder-paths.js';
 import { folderSnapshots } from './folder-snapshots.js';
@@ -153,5 +154,6 @@ export function createFolderStore({ workspace, dataDir }: FolderStoreOptions): S
     },
     snapshots: (holder) => folderSnapshots(read, join(dataDir, 'snapshots'), holder),
     write,
+    checkout: () => checkoutOf(root),
   };
 }

@@ -79,6 +79,14 @@ export function entersFolder(name: string, { named }: SurveyScope): boolean {
   return !isPrivatePath(`${name}/`) || named.some((path) => path.split('/').includes(name));
 }
 
+/** What a git work tree has checked out. */
+export interface Checkout {
+  /** Undefined for a detached HEAD. */
+  branch: string | undefined;
+  /** Whether the repository has a local branch of that name. */
+  hasBranch(name: string): Promise<boolean>;
+}
+
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
@@ -105,6 +113,10 @@ export interface Store {
   write(changes: FileChange[], message: string): Promise<FileEntry[]>;
   /** The same repository on another branch, for stores that have branches. */
   onBranch?(branch: string): Store;
+  /** The same repository on the branch that its forge calls the default. */
+  onDefaultBranch?(): Store;
+  /** For stores whose files change with a checkout. Undefined outside a git work tree. */
+  checkout?(): Promise<Checkout | undefined>;
 }
 
 export function revisionConflict(path: string): PlenumError {

@@ -154,6 +154,12 @@ class GithubStore implements Store {
     return new GithubStore(this.remote, async () => branch, this);
   }
 
+  onDefaultBranch(): Store {
+    const branch = async (): Promise<string> =>
+      (await readRepository(this.remote.client)).default_branch;
+    return new GithubStore(this.remote, remembered(branch));
+  }
+
   private async commit(changes: FileChange[], message: string): Promise<void> {
     const paths = changes.map(({ path }) => path);
     for (let attempt = 0; attempt < COMMIT_ATTEMPTS; attempt += 1) {
