@@ -23,7 +23,7 @@ export async function answerQuestion(
     case 'roster':
       return rosterFor(context, round.settings, question.names);
     case 'document':
-      return readContent(context, round, question.compareWith);
+      return readContent(context, round, question);
     case 'revision':
       return applyProposal(context, round, question);
   }

@@ -18,7 +18,7 @@ import type { RoundSettings } from '../../domain/round/state.js';
 interface OpenRounds {
   /** The id of another open round that has this document. It ends a hold that `asker` left behind. */
   holderOf(name: DocumentName | DocumentPlace, asker?: DocumentName): Promise<string | undefined>;
-  list(): Promise<{ row?: RoundRow; revision?: string | null }[]>;
+  list(): Promise<{ row?: RoundRow; revision?: string | null; branch?: string }[]>;
   /** False if no open round took the news. */
   nudge(document: DocumentName, news: { issue?: number; document?: boolean }): Promise<boolean>;
 }

@@ -1,6 +1,8 @@
 import {
+  assertMerged,
   changesTo,
   type DocumentFiles,
+  isDocumentFault,
   jointRevision,
   readAndKeep,
   readDocumentFiles,
@@ -15,34 +17,36 @@ import {
 } from '../../adapters/store/store.js';
 import { localDate } from '../../domain/calendar/calendar.js';
 import { changedSections, type SectionHash } from '../../domain/document/changes.js';
+import { diffsTo } from '../../domain/document/diffs.js';
 import { type Fingerprint, fingerprint } from '../../domain/document/fingerprint.js';
 import { readDocument } from '../../domain/document/read.js';
 import { reviseSection } from '../../domain/document/revise.js';
-import { findSection } from '../../domain/document/sections.js';
+import { findSection, readSections } from '../../domain/document/sections.js';
 import { writeFields } from '../../domain/document/write.js';
 import { conflict, hasCode, PlenumError, TransientError } from '../../domain/errors.js';
+import { byteLength } from '../../domain/limits.js';
 import type { AnswerTo, FieldsWritten, Question } from '../../domain/round/events.js';
 import { documentId } from '../../domain/round/ids.js';
 import type { DocumentFields } from '../../domain/round/rules/content.js';
 import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
+import { followBranch } from './branch.js';
 import type { RoundContext } from './context.js';
+import { goneProblem } from './moved.js';
 import { supersededBy } from './superseding.js';
+
+export { checkedOut } from './branch.js';
 
 const MAX_CHANGED_SECTIONS = 20;
 const MAX_HEADING_BYTES = 120;
+const MAX_ALL_HEADINGS_BYTES = 16_000;
 const MAX_TITLE_BYTES = 500;
-/** Faults of the document itself. Any other says nothing about its content. */
-const UNREADABLE = [
-  'unsupported_encoding',
-  'limit_exceeded',
-  'read_refused',
-  'invalid_path',
-  'path_outside_workspace',
-];
 
 /** What every activity of a round needs to know of it. */
-export type RoundHead = Pick<RoundPlan, 'uid' | 'document' | 'settings'>;
+export type RoundHead = Pick<RoundPlan, 'uid' | 'document' | 'settings'> & {
+  /** The git branch that holds its document, where the store is a work tree. */
+  branch?: string;
+};
 
 function fingerprintOf(
   { text, setting }: DocumentFiles,
@@ -65,7 +69,9 @@ export function contentOf(
   { document, settings }: Omit<RoundHead, 'uid'>,
   checkedAt: string,
 ): CurrentContent {
+  assertMerged(files);
   const { title, version, summary, stated } = readDocument(files.text, files.setting);
+  const headings = readSections(files.text).map(({ heading }) => heading);
   return {
     hash: fingerprintOf(files, settings).hash,
     revision: revisionOf(files),
@@ -73,6 +79,7 @@ export function contentOf(
     version,
     versionAssumed: stated.includes('version') ? undefined : true,
     summary,
+    headings: byteLength(headings.join('')) > MAX_ALL_HEADINGS_BYTES ? undefined : headings,
     since: checkedAt,
     checkedAt,
   };
@@ -80,11 +87,14 @@ export function contentOf(
 
 export async function applyProposal(
   { store }: RoundContext,
-  { document, settings }: RoundHead,
+  { document, settings, branch }: RoundHead,
   { proposal, author, at }: Extract<Question, { kind: 'revision' }>,
 ): Promise<AnswerTo['revision']> {
   const { number, section: heading, old_text, new_text: body, items } = proposal;
+  const { problem } = await followBranch(store, branch);
+  if (problem) throw conflict('other_branch', problem);
   const files = await readRoundDocument(store, { document, settings });
+  assertMerged(files);
   const { text, setting } = files;
   const note = `${heading}: answers ${listed(items)}`;
   const date = localDate(at, settings.timeZone);
@@ -111,41 +121,64 @@ export function releaseSnapshotsOfRound({ store }: RoundContext, round: RoundHea
 
 export async function readContent(
   { store }: RoundContext,
-  { uid, document, settings }: RoundHead,
-  earlier: Content[],
+  round: RoundHead,
+  question: Extract<Question, { kind: 'document' }>,
 ): Promise<AnswerTo['document']> {
-  const { path } = document;
+  const [{ uid, document, settings }, last] = [round, question.compareWith.at(-1)];
   const checkedAt = new Date().toISOString();
-  const snapshots = store.snapshots(uid);
-  let files: DocumentFiles | undefined;
+  const { branch, problem } = await followBranch(store, question.branch);
+  if (problem) return { problem };
   try {
-    files = await readAndKeep(snapshots, path, settings.convention);
+    const files = await readAndKeep(store.snapshots(uid), document.path, settings.convention);
+    if (!files) return { problem: await goneProblem(store, document.path, settings, last) };
+    const content = { ...contentOf(files, round, checkedAt), branch };
+    if (content.hash === last?.hash) return { content, changed: {} };
+    return {
+      content: { ...content, since: await changedAt(store, files) },
+      ...(await compare(store, round, question.compareWith, files)),
+    };
   } catch (error) {
-    if (!(error instanceof PlenumError) || !hasCode(error, ...UNREADABLE)) throw error;
+    if (!isDocumentFault(error)) throw error;
     return { problem: error.message };
   }
-  if (!files) return { problem: `${path} is gone. Restore it, or cancel the round.` };
-  const content = contentOf(files, { document, settings }, checkedAt);
-  if (content.hash === earlier.at(-1)?.hash) return { content, changed: {} };
+}
 
+async function changedAt(
+  store: Store,
+  { file, detailsFile = file }: DocumentFiles,
+): Promise<string> {
   const times = await Promise.all(
-    [path, files.detailsFile?.path ?? path].map(
-      async (each) => (await store.modifiedAt?.(each)) ?? Infinity,
-    ),
+    [file, detailsFile].map(async ({ path }) => (await store.modifiedAt?.(path)) ?? Infinity),
   );
-  const modified = Math.min(Math.max(...times), Date.now());
-  const { sections } = fingerprintOf(files, settings);
+  return new Date(Math.min(Math.max(...times), Date.now())).toISOString();
+}
+
+async function compare(
+  store: Store,
+  { uid, document: { path }, settings }: RoundHead,
+  earlier: Content[],
+  files: DocumentFiles,
+): Promise<{ changed: Record<string, string[]>; diffs: Record<string, string> }> {
+  // Version 1 counts every rewrapped line, among which a changed word would be lost.
+  const forDiff = (each: DocumentFiles, own: Fingerprint): Fingerprint =>
+    settings.hashVersion === 1 ? fingerprint(each.text, 2, each.setting) : own;
+  const now = fingerprintOf(files, settings);
+  const diffFrom = diffsTo(forDiff(files, now).sections, earlier.length);
   const changed: Record<string, string[]> = {};
+  const diffs: Record<string, string> = {};
   for (const { hash, revision } of earlier) {
     try {
-      const before = await readKept(snapshots, { path, revision }, settings.convention);
-      if (before)
-        changed[hash] = headingsChanged(fingerprintOf(before, settings).sections, sections);
+      const before = await readKept(store.snapshots(uid), { path, revision }, settings.convention);
+      if (!before) continue;
+      const then = fingerprintOf(before, settings);
+      changed[hash] = headingsChanged(then.sections, now.sections);
+      const diff = diffFrom(forDiff(before, then).sections);
+      if (diff) diffs[hash] = diff;
     } catch (error) {
       if (!hasCode(error, 'revision_gone')) throw error;
     }
   }
-  return { content: { ...content, since: new Date(modified).toISOString() }, changed };
+  return { changed, diffs };
 }
 
 function headingsChanged(before: SectionHash[], after: SectionHash[]): string[] {
@@ -166,6 +199,8 @@ export async function writeDocumentFields(
   approvedHash?: string,
 ): Promise<FieldsWritten> {
   const [{ store }, { uid, document, settings }] = [context, round];
+  const { problem } = await followBranch(store, round.branch);
+  if (problem) throw new TransientError(problem);
   try {
     const files = await readRoundDocument(store, round);
     const { hash } = fingerprintOf(files, settings);

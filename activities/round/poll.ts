@@ -1,11 +1,15 @@
 import { posix } from 'node:path';
-import { Documents, jointRevision } from '../../adapters/store/documents.js';
+import { Documents, isDocumentFault, jointRevision } from '../../adapters/store/documents.js';
+import type { Store } from '../../adapters/store/store.js';
+import { assertNoConflictMarkers } from '../../domain/document/conflict-markers.js';
 import { keyOfPath } from '../../domain/document/kinds.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import type { DocumentName } from '../../domain/round/ids.js';
 import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
+import { readText } from '../../domain/text.js';
+import { branchIn } from './branch.js';
 import type { RoundContext } from './context.js';
 import { recordOfIssue } from './records.js';
 
@@ -32,21 +36,43 @@ export async function pollIssues(
   return { cursor: polled?.cursor, unrouted };
 }
 
-/** Nudges the rounds whose documents changed, which no event may announce. */
+/** Nudges the rounds whose documents or branches changed, which no event may announce. */
 export async function pollDocuments({ rounds, store }: RoundContext): Promise<void> {
-  const watching = (await rounds.list()).flatMap(({ row, revision }) =>
-    row && revision !== undefined ? [{ document: row.document, revision }] : [],
+  const watching = (await rounds.list()).flatMap(({ row, revision, branch }) =>
+    row && revision !== undefined ? [{ document: row.document, revision, branch }] : [],
   );
   const revisions = new Map<string, string>();
   for (const under of new Set(watching.map(({ document }) => posix.dirname(document.path)))) {
     for (const file of await store.list({ under })) revisions.set(file.path, file.revision);
   }
-  for (const { document, revision } of watching) {
-    const current = jointRevision(
-      revisions.get(document.path),
-      revisions.get(document.details ?? ''),
-    );
-    if (current !== revision) await rounds.nudge(document, { document: true });
+  const checkout = await store.checkout?.();
+  for (const { document, revision, branch } of watching) {
+    const followed = await branchIn(checkout, branch);
+    // A round that has a problem shows no revision, and needs no nudge while it still has one.
+    const hasProblem =
+      followed.problem !== undefined || (revision === null && !(await isSound(store, document)));
+    const current = hasProblem
+      ? null
+      : jointRevision(revisions.get(document.path), revisions.get(document.details ?? ''));
+    if (current !== revision || (current !== null && followed.branch !== branch))
+      await rounds.nudge(document, { document: true });
+  }
+}
+
+/** Whether a round could take its content from these files. */
+async function isSound(
+  store: Store,
+  { path, details }: { path: string; details?: string },
+): Promise<boolean> {
+  try {
+    for (const each of details ? [path, details] : [path]) {
+      const file = await store.read(each);
+      if (file) assertNoConflictMarkers(each, readText(file.bytes, each));
+    }
+    return true;
+  } catch (error) {
+    if (isDocumentFault(error)) return false;
+    throw error;
   }
 }
 

@@ -1,10 +1,21 @@
+import { assertNoConflictMarkers } from '../../domain/document/conflict-markers.js';
 import type { Convention, Setting } from '../../domain/document/convention.js';
 import { detailsPath, globBase, type Kind, kindOfPath } from '../../domain/document/kinds.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import type { Texts } from '../../domain/document/write.js';
+import { PlenumError } from '../../domain/errors.js';
 import { isPrivatePath } from '../../domain/paths.js';
 import { decodeText, encodeText } from '../../domain/text.js';
 import type { FileChange, FileEntry, Snapshots, Store, StoredFile } from './store.js';
+
+const FAULTS = [
+  'unsupported_encoding',
+  'limit_exceeded',
+  'read_refused',
+  'invalid_path',
+  'path_outside_workspace',
+  'document_conflicted',
+];
 
 /** A document's own file, and its details file if it has one. */
 export interface DocumentFiles {
@@ -34,6 +45,17 @@ export async function readDocumentFiles(
   const details = detailsFile && decodeText(detailsFile.bytes, detailsFile.path).text;
   const { text } = decodeText(file.bytes, path);
   return { file, detailsFile, text, setting: { path, convention, details } };
+}
+
+/** A fault of the document itself. Any other error says nothing about its content. */
+export function isDocumentFault(error: unknown): error is PlenumError {
+  return error instanceof PlenumError && FAULTS.includes(error.code);
+}
+
+/** Refuses a document that a merge has left unfinished. */
+export function assertMerged({ file, detailsFile, text, setting }: DocumentFiles): void {
+  assertNoConflictMarkers(file.path, text);
+  if (detailsFile) assertNoConflictMarkers(detailsFile.path, setting.details ?? '');
 }
 
 /** One revision for a document and its details file; null if the document is gone. */
