@@ -23,7 +23,7 @@ export async function answerQuestion(
     case 'people':
       return expandHandles(context, round, question.handles);
     case 'document':
-      return readContent(context, round, question.compareWith);
+      return readContent(context, round, question);
     case 'revision':
       return applyProposal(context, round, question);
   }
