@@ -22,7 +22,7 @@ export interface IssueComment {
   author: Person;
   body: string;
   createdAt: string;
-  /** Later than `createdAt` once anyone has edited it. */
+  /** Later than `createdAt` only once anyone has edited its words. */
   updatedAt: string;
   /** The key that Plenum posted it under, known by marker and author together. */
   ownKey?: string;
@@ -47,6 +47,8 @@ export interface Markup {
   mention(login: string): string;
   /** Where a person reads a file of the repository. */
   fileUrl(path: string): string;
+  /** Where a person reads one comment of an issue. */
+  commentUrl(issueUrl: string, commentId: string | number): string;
   maxTitleLength: number;
   maxBodyLength: number;
 }

@@ -1,169 +1,114 @@
-import { parseDeadlineArgument } from '../calendar/deadline.js';
-import { actionMarkers } from './actions.js';
-import type { Act, Command, When } from './acts.js';
-import { commandLines } from './command-lines.js';
-import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from './vocabulary.js';
+import type { Command } from './acts.js';
+import type { RoundComment } from './events.js';
+import { assentIn } from './reading/assent.js';
+import { declaresItselfAutomatic, isAbsenceNotice } from './reading/automatic.js';
+import type { Read } from './reading/feedback.js';
+import { COMMANDS } from './reading/grammar.js';
+import { readReply } from './reading/mail.js';
+import { type Attempt, attemptIn, HINTS, nearMissAt } from './reading/near-misses.js';
+import { aboveSignature } from './reading/signature.js';
+import { ownSlashes, type Slash } from './reading/slashes.js';
+import { joined } from './reading/spelling.js';
+import { isBlock } from './vocabulary.js';
 
-interface Syntax {
-  usage: string;
-  /** `rest` is the rest of the line, and `below` the lines up to the next command. */
-  read(rest: string, below: string): Act | undefined;
-}
+/** All that a comment's body says. */
+export type Said = Pick<
+  RoundComment,
+  'commands' | 'text' | 'hint' | 'meantBlock' | 'assent' | 'automatic'
+>;
 
-const MAX_SECTION_LENGTH = 200;
+type Miss = Attempt & { hint: string };
+type Taken = Read & { meansBlock?: boolean };
+
 const MAX_COMMANDS = 200;
-const SECTION = /^section:\s*(?:"([^"]*)"|“([^”]*)”|'([^']*)'|([^\s"“']+))\s*/i;
-
-/** Words that people try when they mean a decision. */
-const MEANT_AS_SIGNOFF = ['approve', 'approved', 'approve-note', 'block', 'abstain', 'withdraw'];
-
-const COMMANDS = new Map<string, Syntax>(
-  Object.entries<Syntax>({
-    feedback: {
-      usage: `/feedback TYPE [high|medium|low] [section:"HEADING"] TEXT, or /feedback none. Types: ${ITEM_TYPES.join(', ')}`,
-      read: readFeedback,
-    },
-    signoff: {
-      usage: '/signoff with approve, approve-note: TEXT, block: REASON, abstain or withdraw',
-      read: readSignoff,
-    },
-    resolve: {
-      usage: '/resolve F3 incorporated|declined|deferred [REASON]',
-      read(rest, below) {
-        const [item, afterItem] = firstWord(rest);
-        const [word, reason] = firstWord(afterItem);
-        const status = oneOf(RESOLUTIONS, word);
-        if (!status || !/^f\d+$/.test(item)) return undefined;
-        return { kind: 'resolve', item: item.toUpperCase(), status, reason: joined(reason, below) };
-      },
-    },
-    'close-feedback': {
-      usage: '/close-feedback, alone on its line',
-      read: (rest) => (rest ? undefined : { kind: 'close-feedback' }),
-    },
-    'request-signoff': {
-      usage: '/request-signoff [REASON]',
-      read: (rest, below) => ({ kind: 'request-signoff', when: {}, reason: joined(rest, below) }),
-    },
-    'reopen-feedback': {
-      usage: '/reopen-feedback [DAYS]',
-      read: (rest) => ({ kind: 'reopen-feedback', when: readWhen(rest) }),
-    },
-    extend: {
-      usage: '/extend with a number of days or a date',
-      read: (rest) => (rest ? { kind: 'extend', when: readWhen(rest) } : undefined),
-    },
-    accept: {
-      usage: '/accept with the number of one proposal',
-      read(rest) {
-        const number = /^[#p]?(\d{1,6})$/i.exec(rest)?.[1];
-        return number ? { kind: 'accept', proposal: Number(number) } : undefined;
-      },
-    },
-    stakeholders: {
-      usage: '/stakeholders add or remove, and then handles',
-      read(rest) {
-        const [verb, after] = firstWord(rest);
-        const names = after.split(/[\s,]+/).filter(Boolean);
-        // Without the @, any word of a sentence would be taken for someone's login.
-        if (names.length === 0 || !names.every((name) => name.startsWith('@'))) return undefined;
-        if (verb === 'add') return { kind: 'stakeholders', add: names, remove: [] };
-        return verb === 'remove' ? { kind: 'stakeholders', add: [], remove: names } : undefined;
-      },
-    },
-    cancel: {
-      usage: '/cancel [REASON]',
-      read: (rest) => ({ kind: 'cancel', reason: rest }),
-    },
-  }),
-);
 
 /** A comment's commands, in order. Of several decisions, only the last is given. */
 export function parseCommands(body: string): Command[] {
-  const lines = body.split(/\r\n?|\n/);
-  const found = commandLines(lines).flatMap((index) => {
-    const [name, rest] = firstWord((lines[index] ?? '').trim().slice(1));
-    const syntax = COMMANDS.get(name) ?? COMMANDS.get(meantCommand(name) ?? '');
-    return syntax ? [{ index, rest, syntax, mistyped: !COMMANDS.has(name) }] : [];
+  return readBody(body).commands;
+}
+
+export function readBody(body: string): Said {
+  const { own, doubtful } = readReply(body);
+  const words = aboveSignature([...own, ...doubtful].filter((line) => !/^\s*>/.test(line))).join(
+    '\n',
+  );
+  const slashes = ownSlashes(own);
+  const { lead, taken } = takeCommands(own, slashes);
+  const whole = joined(own, doubtful);
+  if (declaresItselfAutomatic(words)) {
+    if (taken.length === 0) return { commands: [], text: whole, automatic: true };
+    // A bounce can repeat someone else's command, and a person can paste a bounce.
+    return { commands: [], text: whole, ...adviceOn(doubtfulIn([...own, ...doubtful]), []) };
+  }
+
+  const misses = [...nearMissesIn(own, slashes), ...doubtfulIn(doubtful)];
+  const advice = adviceOn(misses, taken);
+  if (taken.length === 0) {
+    const isAutomatic = misses.length === 0 && isAbsenceNotice(words);
+    const assent = advice.meantBlock ? undefined : assentIn(words);
+    const kind = assent ? { assent } : isAutomatic && { automatic: true };
+    return { commands: [], text: whole, ...advice, ...kind };
+  }
+  const lastVote = taken.findLast(({ command }) => command.kind === 'vote');
+  const isReplaced = (one: Read): boolean => one.command.kind === 'vote' && one !== lastVote;
+  const spare = taken.map((one) => joined(isReplaced(one) ? noteOf(one) : '', one.spare ?? ''));
+  return {
+    commands: taken.filter((one) => !isReplaced(one)).map(({ command }) => command),
+    text: [lead, ...spare, joined(doubtful)].filter(Boolean).join('\n\n'),
+    ...advice,
+  };
+}
+
+/** `lead` is what stands above the first command. */
+function takeCommands(lines: string[], slashes: Slash[]): { lead: string; taken: Taken[] } {
+  const found = slashes.flatMap(({ line, column, place }) => {
+    if (place !== 'line_start') return [];
+    const attempt = attemptIn((lines[line] ?? '').slice(column + 1), lines[line + 1]);
+    return attempt ? [{ ...attempt, line }] : [];
   });
   if (found.length > MAX_COMMANDS) {
-    return [{ kind: 'mistake', advice: `A comment holds ${MAX_COMMANDS} commands at most.` }];
+    const advice = `A comment holds ${MAX_COMMANDS} commands at most.`;
+    const meansBlock = found.some((attempt) => attempt.meansBlock);
+    return { lead: joined(lines), taken: [{ command: { kind: 'mistake', advice }, meansBlock }] };
   }
-  const commands = found.map(({ index, rest, syntax, mistyped }, place): Command => {
-    const below = lines.slice(index + 1, found[place + 1]?.index).join('\n');
-    const act = mistyped ? undefined : syntax.read(rest, below);
-    return act ?? { kind: 'mistake', advice: `That is not a command. Write ${syntax.usage}.` };
+  const taken = found.map(({ line, name, rest, isMistyped, meansBlock }, place): Taken => {
+    const below = lines.slice(line + 1, found[place + 1]?.line).join('\n');
+    const syntax = COMMANDS.get(name);
+    const read = isMistyped ? undefined : syntax?.read(rest, below);
+    if (read) return read;
+    const advice = `That is not a command. Write ${syntax?.usage}.`;
+    const spare = joined(lines[line] ?? '', below);
+    return { command: { kind: 'mistake', advice }, spare, meansBlock };
   });
-  const lastVote = commands.findLast(({ kind }) => kind === 'vote');
-  return commands.filter((command) => command.kind !== 'vote' || command === lastVote);
+  return { lead: joined(lines.slice(0, found[0]?.line)), taken };
 }
 
-function readFeedback(line: string, below: string): Act | undefined {
-  const [word, afterType] = firstWord(line);
-  const type = oneOf([...ITEM_TYPES, 'none'], word);
-  if (!type) return undefined;
-  const [leading, afterPriority] = takePriority(afterType);
-  const named = SECTION.exec(afterPriority);
-  const section = named?.slice(1).find((spelling) => spelling !== undefined);
-  if (!named && /^section:/i.test(afterPriority)) return undefined;
-  if (section && section.length > MAX_SECTION_LENGTH) return undefined;
-  const afterSection = afterPriority.slice(named?.[0].length ?? 0);
-  const [priority, text] = leading ? [leading, afterSection] : takePriority(afterSection);
-  return { kind: 'feedback', type, priority, section, text: joined(text, below) };
+function nearMissesIn(lines: string[], slashes: Slash[]): Miss[] {
+  return slashes.flatMap((slash) => {
+    if (slash.place === 'line_start') return [];
+    const attempt = nearMissAt(lines, slash);
+    return attempt ? [{ ...attempt, hint: HINTS[slash.place] }] : [];
+  });
 }
 
-/** "High latency…" starts a sentence: a priority is in lower case, or has no text after it. */
-function takePriority(text: string): [(typeof PRIORITIES)[number] | undefined, string] {
-  const [word, rest] = firstWord(text);
-  const priority = oneOf(PRIORITIES, word);
-  const startsSentence = /^[A-Z][a-z]/.test(text) && rest !== '' && !SECTION.test(rest);
-  return priority && !startsSentence ? [priority, rest] : [undefined, text];
+function doubtfulIn(lines: string[]): Miss[] {
+  return ownSlashes(lines).flatMap((slash) => {
+    const attempt = nearMissAt(lines, slash);
+    return attempt ? [{ ...attempt, hint: HINTS.doubtful }] : [];
+  });
 }
 
-function readSignoff(line: string, below: string): Act | undefined {
-  const [word, rest] = firstWord(line);
-  const decision = oneOf(DECISIONS, word.replace(/[.!]$/, ''));
-  if (!decision) return undefined;
-  if (decision === 'block' || decision === 'approve-note') {
-    return { kind: 'vote', decision, note: joined(rest, below) };
-  }
-  // "approve once the prices are fixed" is no approval.
-  if (decision === 'approve' && /[\p{L}\p{N}?]/u.test(rest)) return undefined;
-  // What stands below is mostly a signature, but an action there must not be lost.
-  const hasAction = actionMarkers(below).length > 0;
-  return { kind: 'vote', decision, note: hasAction ? joined(rest, below) : rest };
+function adviceOn(misses: Miss[], taken: Taken[]): Pick<Said, 'hint' | 'meantBlock'> {
+  const vote = taken.map(({ command }) => command).findLast((one) => one.kind === 'vote');
+  const hasBlock = isBlock(vote?.decision) && Boolean(vote?.note);
+  const missedBlock = hasBlock ? undefined : misses.find(({ meansBlock }) => meansBlock);
+  // Someone who has decided, and writes of another decision, has missed nothing.
+  const miss = missedBlock ?? misses.find(({ name }) => !vote || name !== 'signoff');
+  const hints = new Set([miss?.hint, ...taken.map(({ hint }) => hint)].filter(Boolean));
+  const meantBlock = !hasBlock && [...misses, ...taken].some(({ meansBlock }) => meansBlock);
+  return { ...(hints.size > 0 && { hint: [...hints].join(' ') }), ...(meantBlock && { meantBlock }) };
 }
 
-function readWhen(text: string): When {
-  return text ? parseDeadlineArgument(text.slice(0, 64)) : {};
-}
-
-/** The first word in lower case, without a colon after it, and what follows. */
-function firstWord(text: string): [string, string] {
-  const [head = '', word = ''] = /^([^\s:]*)\s*:?\s*/.exec(text) ?? [];
-  return [word.toLowerCase(), text.slice(head.length)];
-}
-
-function joined(rest: string, below: string): string {
-  return `${rest}\n${below}`.trim();
-}
-
-function oneOf<const Word extends string>(words: readonly Word[], word: string): Word | undefined {
-  return words.find((candidate) => candidate === word);
-}
-
-/** Other tools' commands and paths also start with a slash, so only a near miss is a mistake. */
-function meantCommand(typed: string): string | undefined {
-  if (MEANT_AS_SIGNOFF.includes(typed)) return 'signoff';
-  const letters = typed.replace(/[-_]/g, '');
-  return [...COMMANDS.keys()].find((name) => isOneSlipFrom(letters, name.replace('-', '')));
-}
-
-/** Equal, or but for one letter that is added, missing, wrong or swapped with the next. */
-function isOneSlipFrom(typed: string, name: string): boolean {
-  let same = 0;
-  while (same < name.length && typed[same] === name[same]) same += 1;
-  const [a, b] = [typed.slice(same), name.slice(same)];
-  const swapped = a.charAt(1) + a.charAt(0) + a.slice(2);
-  return a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1) || swapped === b;
+function noteOf({ command }: Read): string {
+  return (command.kind === 'vote' && command.note) || '';
 }

@@ -1,17 +1,15 @@
 import type { Issue, IssueComment } from '../forge.js';
+import { sha256 } from '../hash.js';
 import { byteLength, LIMITS } from '../limits.js';
 import { fitBytes } from '../words.js';
 import type { Command } from './acts.js';
-import { parseCommands } from './commands.js';
+import { readBody } from './commands.js';
 import type { RoundComment, VenueEvent } from './events.js';
 import { compareOrder, secondOf } from './order.js';
-import { ITEM_TYPES } from './vocabulary.js';
+import { isBlock, ITEM_TYPES } from './vocabulary.js';
 
 const NEW_PER_READING = 250;
 const BYTES_PER_READING = 400 * 1024;
-const LINKED_PER_READING = 50;
-const LINKED_TEXT_BYTES = 4000;
-const REPEATED_NOTE_BYTES = 200;
 /** Ids above the floor are remembered one by one, since a listing can lag behind. */
 const RECENT_IDS = 200;
 const ALTERED_MARK = '(from an edited or deleted comment)';
@@ -22,8 +20,8 @@ export interface Cursor {
   floor: number;
   ids: number[];
   linked: number[];
-  /** The latest edit that has been reported. */
-  edited?: string;
+  /** By a comment's id: the version of it whose decision was last reported again. */
+  versions?: Record<string, string>;
 }
 
 export interface ReadingRequest {
@@ -56,16 +54,22 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
   const others = thread.comments.filter(({ ownKey }) => ownKey === undefined);
   const reported = new Set(cursor.ids);
   const isReported = (id: number): boolean => id <= cursor.floor || reported.has(id);
-  const again = decisionsAgain(
+  const decisions = decisionsAmong(
     others.filter(({ id }) => isReported(id)),
-    { cursor, watched },
+    watched,
   );
-
+  const changed = decisions.filter(({ id, version }) => cursor.versions?.[id] !== version);
   const unreported = others.filter(({ id }) => !isReported(id));
-  const batch = firstBatch(unreported);
   const linked = thread.linked.filter(({ number }) => !cursor.linked.includes(number));
-  const linkedNow = linked.slice(0, LINKED_PER_READING);
-  const isWhole = batch.length === unreported.length && linkedNow.length === linked.length;
+
+  const fitting = roomOfOneReading();
+  const again = fitting(changed, ({ said }) => said);
+  const batch = fitting(unreported, (comment) => readComment(comment));
+  const contributions = fitting(linked, (other) => contributionOf(other, issue?.number));
+  const isWhole =
+    again.length + batch.length + contributions.length ===
+    changed.length + unreported.length + linked.length;
+  const waiting = new Set(changed.slice(again.length));
   // Without the whole thread, a command could be taken before the one that it depends on.
   const comments = [...(isWhole ? carried : []), ...again, ...batch]
     .sort((a, b) => compareOrder(a.order, b.order) || +a.altered - +b.altered)
@@ -84,19 +88,20 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
   return {
     events: [
       ...comments,
-      ...linkedNow.map((other) => contributionOf(other, issue?.number)),
+      ...contributions,
       ...deleted.map((comment): VenueEvent => ({ kind: 'comment_deleted', comment })),
       ...(isWhole ? endingOf(issue, request) : []),
     ],
     cursor: {
       floor,
       ids: ids.filter((id) => id > floor),
-      linked: [...cursor.linked, ...linkedNow.map(({ number }) => number)],
-      edited: others
-        .filter(isEdited)
-        .map(({ updatedAt }) => updatedAt)
-        .sort()
-        .at(-1),
+      linked: [
+        ...cursor.linked,
+        ...linked.slice(0, contributions.length).map(({ number }) => number),
+      ],
+      versions: Object.fromEntries(
+        decisions.filter((one) => !waiting.has(one)).map(({ id, version }) => [id, version]),
+      ),
     },
     isWhole,
   };
@@ -104,15 +109,15 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
 
 export function readComment(comment: IssueComment, altered = isEdited(comment)): RoundComment {
   const { id, author, body, createdAt: at } = comment;
-  const commands = parseCommands(body);
+  const said = readBody(body);
   return {
     comment: String(id),
     by: author,
     at,
     order: [secondOf(at), id, 0],
     altered,
-    commands: altered ? commands.map(markBlock) : commands,
-    text: commands.length === 0 ? body.trim() : '',
+    ...said,
+    commands: altered ? said.commands.map(markBlock) : said.commands,
   };
 }
 
@@ -122,39 +127,41 @@ function isEdited({ createdAt, updatedAt }: IssueComment): boolean {
 
 /** Such a block counts, since the edit may be its author's. But anyone with write access can edit. */
 function markBlock(command: Command): Command {
-  if (command.kind !== 'vote' || command.decision !== 'block' || !command.note?.trim())
+  if (command.kind !== 'vote' || !isBlock(command.decision) || !command.note?.trim())
     return command;
   return { ...command, note: fitBytes(`${ALTERED_MARK} ${command.note}`, LIMITS.commentBytes) };
 }
 
-function firstBatch(comments: IssueComment[]): RoundComment[] {
-  const batch: RoundComment[] = [];
-  let bytes = 0;
-  for (const comment of comments.slice(0, NEW_PER_READING)) {
-    if (bytes > BYTES_PER_READING) break;
-    const said = readComment(comment);
-    bytes += byteLength(JSON.stringify(said));
-    batch.push(said);
-  }
-  return batch;
+/** Gives a function that reads the first of a list, for as long as the reading has room. */
+function roomOfOneReading(): <From, To>(list: From[], read: (one: From) => To) => To[] {
+  let [count, bytes] = [0, 0];
+  return <From, To>(list: From[], read: (one: From) => To): To[] => {
+    const taken: To[] = [];
+    for (const one of list) {
+      if (count >= NEW_PER_READING || bytes > BYTES_PER_READING) break;
+      const event = read(one);
+      count += 1;
+      bytes += byteLength(JSON.stringify(event));
+      taken.push(event);
+    }
+    return taken;
+  };
 }
 
-/** Every reading repeats the decisions that an edit could change. Only a new edit's reason is whole. */
-function decisionsAgain(
+/** The decisions that an edit could have made or changed. Nothing else of a known comment counts. */
+function decisionsAmong(
   reported: IssueComment[],
-  { cursor, watched }: { cursor: Cursor; watched: string[] },
-): RoundComment[] {
-  let room = BYTES_PER_READING;
-  return reported.flatMap((comment) => {
-    const isWatched = watched.includes(String(comment.id));
-    if (!isWatched && !isEdited(comment)) return [];
-    const said = readComment(comment);
-    const vote = said.commands.find((command) => command.kind === 'vote');
-    if (!vote) return isWatched ? [{ ...said, commands: [], text: '' }] : [];
-    const isNew = said.altered && comment.updatedAt >= (cursor.edited ?? '');
-    const note = fitBytes(vote.note ?? '', Math.max(isNew ? room : 0, REPEATED_NOTE_BYTES));
-    room -= byteLength(note);
-    return [{ ...said, commands: [{ ...vote, note }] }];
+  watched: string[],
+): { id: number; version: string; said: RoundComment }[] {
+  return reported.flatMap((listed) => {
+    const isWatched = watched.includes(String(listed.id));
+    if (!isWatched && !isEdited(listed)) return [];
+    const { comment, by, at, order, altered, commands } = readComment(listed);
+    const votes = commands.filter(({ kind }) => kind === 'vote');
+    if (!isWatched && votes.length === 0) return [];
+    const version = sha256(JSON.stringify([altered, isWatched, votes])).slice(0, 12);
+    const said = { comment, by, at, order, altered, commands: votes, text: '' };
+    return [{ id: listed.id, version, said }];
   });
 }
 
@@ -165,7 +172,7 @@ function contributionOf(linked: Issue, review: number | undefined): VenueEvent {
   const feedback = {
     type: ITEM_TYPES.find((type) => type === labelled('feedback-type:')) ?? 'comment',
     section: labelled('feedback-section:'),
-    text: fitBytes(`${title}\n\n${body}`.trim(), LINKED_TEXT_BYTES),
+    text: fitBytes(`${title}\n\n${body}`.trim(), LIMITS.commentBytes),
     linked_issue: number,
   };
   return { kind: 'contributed', id: `linked:${review}:${number}`, by, at, feedback };

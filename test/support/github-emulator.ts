@@ -136,8 +136,9 @@ export async function startGithub(options: GithubOptions = {}) {
         return comment;
       },
       async editComment(id: number, body: string) {
-        // An edit within milliseconds of the comment would carry no later stamp.
-        await sleep(20);
+        // The emulator has no GraphQL, so only an edit after more than a second shows as one.
+        const { created_at } = await call(login, 'GET', `issues/comments/${id}`);
+        await sleep(Math.max(0, Date.parse(created_at) + 1050 - Date.now()));
         return call(login, 'PATCH', `issues/comments/${id}`, { body });
       },
       deleteComment: (id: number) => call(login, 'DELETE', `issues/comments/${id}`),

@@ -13,7 +13,7 @@ function breaksLimits({ body = {} }: SeenRequest) {
 /** The `updated_at` that each person's comment had when it was made, by its id. */
 export type Births = Map<number, string>;
 
-/** The emulator stamps a new comment twice. On a busy machine that would look like an edit. */
+/** The emulator stamps a new comment twice. Plenum would ask GraphQL about each. */
 function stampOnce(comments, births: Births) {
   for (const comment of comments) {
     if (comment.updated_at === births.get(comment.id)) comment.updated_at = comment.created_at;

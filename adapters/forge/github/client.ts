@@ -37,6 +37,8 @@ export interface GithubClient {
   list<Item>(path: string, item: z.ZodType<Item>, query?: Query): Promise<Listing<Item>>;
   post<Data>(path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
   patch<Data>(path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
+  /** `schema` is that of the whole answer, since GraphQL reports its errors with a 200. */
+  graphql<Data>(query: string, variables: object, schema: z.ZodType<Data>): Promise<Data>;
 }
 
 export function encodePath(path: string): string {
@@ -57,6 +59,8 @@ export function createGithubClient(
     log: { debug: silent, info: silent, warn: silent, error: silent },
   });
   const credentials = credentialsFrom(env, octokit, settings.repo);
+  // An Enterprise server has it at /api/graphql, beside /api/v3.
+  const graphqlUrl = `${settings.base_url.replace(/\/v3$/, '')}/graphql`;
   let limitedUntil = 0;
 
   /** Once GitHub has named a wait, no request goes out until it is over. */
@@ -122,5 +126,7 @@ export function createGithubClient(
     list,
     post: async (path, schema, data) => (await send('POST', path, schema, { data })).data,
     patch: async (path, schema, data) => (await send('PATCH', path, schema, { data })).data,
+    graphql: async (query, variables, schema) =>
+      (await send('POST', graphqlUrl, schema, { data: { query, variables } })).data,
   };
 }

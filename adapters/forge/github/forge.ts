@@ -19,6 +19,7 @@ import {
   PAGE_SIZE,
 } from './client.js';
 import type { GithubEnvironment } from './credentials.js';
+import { editFinder, type FindEdited } from './edits.js';
 import { refusedWith } from './failures.js';
 import { readRepository } from './repository.js';
 import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from './limits.js';
@@ -38,11 +39,13 @@ export class GithubForge implements Forge {
   readonly markup: Markup;
   private readonly client: GithubClient;
   private readonly issuesPath: string;
+  private readonly findEdited: FindEdited;
 
   constructor(settings: GithubSettings, env: GithubEnvironment, options?: GithubOptions) {
     this.markup = githubMarkup(settings);
     this.client = createGithubClient(settings, env, options);
     this.issuesPath = `${this.client.repoPath}/issues`;
+    this.findEdited = editFinder(this.client);
   }
 
   async check(): Promise<Access> {
@@ -83,17 +86,9 @@ export class GithubForge implements Forge {
 
   async comments(number: number): Promise<IssueComment[]> {
     const isPlenum = await this.isPlenum();
-    const read = async (): Promise<CommentPayload[]> =>
-      (await this.client.list(`${this.issuesPath}/${number}/comments`, commentPayload)).items;
-    return this.onIssue(number, async () => {
-      const comments = await read();
-      // A deletion between two pages shifts a comment out of both, and it might be a block.
-      const again = comments.length < PAGE_SIZE ? comments : await read();
-      if (comments.some(({ id }, index) => id !== again[index]?.id)) {
-        throw new TransientError(`The comments of #${number} changed while they were read.`);
-      }
-      return comments.map((comment) => commentOf(comment, isPlenum));
-    });
+    const comments = await this.listComments(number);
+    const edited = await this.findEdited(comments.filter((one) => !commentOf(one, isPlenum).ownKey));
+    return comments.map((comment) => commentOf(comment, isPlenum, edited.has(comment.id)));
   }
 
   async poll({ since }: PollCursor): ReturnType<Forge['poll']> {
@@ -140,13 +135,30 @@ export class GithubForge implements Forge {
   }
 
   async comment(number: number, key: string, body: string): Promise<IssueComment> {
-    const earlier = (await this.comments(number)).find(({ ownKey }) => ownKey === key);
+    const isPlenum = await this.isPlenum();
+    const earlier = (await this.listComments(number))
+      .map((comment) => commentOf(comment, isPlenum))
+      .find(({ ownKey }) => ownKey === key);
     if (earlier) return earlier;
     const request = { body: withMarker(key, fitBody(body)) };
     const posted = await this.onIssue(number, () =>
       this.client.post(`${this.issuesPath}/${number}/comments`, commentPayload, request),
     );
-    return commentOf(posted, await this.isPlenum());
+    return commentOf(posted, isPlenum);
+  }
+
+  private listComments(number: number): Promise<CommentPayload[]> {
+    const read = async (): Promise<CommentPayload[]> =>
+      (await this.client.list(`${this.issuesPath}/${number}/comments`, commentPayload)).items;
+    return this.onIssue(number, async () => {
+      const comments = await read();
+      // A deletion between two pages shifts a comment out of both, and it might be a block.
+      const again = comments.length < PAGE_SIZE ? comments : await read();
+      if (comments.some(({ id }, index) => id !== again[index]?.id)) {
+        throw new TransientError(`The comments of #${number} changed while they were read.`);
+      }
+      return comments;
+    });
   }
 
   private async listIssues(query: Record<string, string>): Promise<Issue[]> {

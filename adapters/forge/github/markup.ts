@@ -15,6 +15,7 @@ export function githubMarkup({ base_url, repo, branch = 'HEAD' }: GithubSettings
     text,
     mention: (login) => (LOGIN.test(login) ? `@${login}` : text(login)),
     fileUrl: (path) => `${site}/${repo}/blob/${encodePath(`${branch}/${path}`)}`,
+    commentUrl: (issueUrl, commentId) => `${issueUrl}#issuecomment-${commentId}`,
     maxTitleLength: TITLE_LENGTH,
     maxBodyLength: BODY_LENGTH,
   };

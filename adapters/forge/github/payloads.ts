@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { Issue, IssueComment } from '../../../domain/forge.js';
-import { type Person, personNamed } from '../../../domain/people.js';
+import type { Person } from '../../../domain/people.js';
 import { splitMarker } from '../marker.js';
-
-/** A server that stamps milliseconds may stamp a new comment twice. No person edits that fast. */
-const SAME_MOMENT_MS = 10;
 
 const instant = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
 const text = z
@@ -41,6 +38,7 @@ export const issuePayload = z.object({
 
 export const commentPayload = z.object({
   id: z.number(),
+  node_id: z.string().optional(),
   user: accountSchema,
   body: text,
   created_at: instant,
@@ -60,7 +58,7 @@ export type CommentPayload = z.infer<typeof commentPayload>;
 export type IsPlenum = (author: Account) => boolean;
 
 export function personOf({ login, id, type }: Account): Person {
-  const isAgent = type === 'Bot' || login.endsWith('[bot]') || personNamed(login).agent;
+  const isAgent = type === 'Bot' || login.endsWith('[bot]');
   return { login, id, ...(isAgent && { agent: true }) };
 }
 
@@ -81,8 +79,8 @@ export function issueOf(payload: IssuePayload, isPlenum: IsPlenum): Issue {
   };
 }
 
-export function commentOf(payload: CommentPayload, isPlenum: IsPlenum): IssueComment {
-  const edited = Date.parse(payload.updated_at) - Date.parse(payload.created_at) > SAME_MOMENT_MS;
+/** The two times cannot tell whether it was edited, so the caller says. */
+export function commentOf(payload: CommentPayload, isPlenum: IsPlenum, edited = false): IssueComment {
   return {
     id: payload.id,
     author: personOf(payload.user),

@@ -22,7 +22,8 @@ export function githubFetch(timeoutMs: number, metrics?: GithubMetrics): typeof 
       const response = await fetch(url, { ...init, redirect: 'manual', signal });
       metrics?.githubRequests.inc({ method, status: response.status });
       const remaining = response.headers.get('x-ratelimit-remaining');
-      if (remaining) metrics?.githubBudget.set(Number(remaining));
+      // GraphQL has a budget of its own.
+      if (remaining && !url.endsWith('/graphql')) metrics?.githubBudget.set(Number(remaining));
       return response;
     } catch (error) {
       metrics?.githubRequests.inc({ method, status: 'none' });
