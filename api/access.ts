@@ -1,6 +1,7 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { participantNames } from '../config/participants.js';
+import { knownPeople } from '../config/people.js';
 import type { Config } from '../config/schema.js';
 import { tokenHash } from '../config/tokens.js';
 import { badRequest, forbidden, PlenumError, unauthorized } from '../domain/errors.js';
@@ -32,13 +33,13 @@ function assertLocal({ headers: { host, origin } }: FastifyRequest): void {
 }
 
 function actorOf(config: Config): FastifyRequest['actor'] {
-  const find = personFinder(config.people, participantNames(config));
+  const find = personFinder(knownPeople(config), participantNames(config));
   return function actor(this: FastifyRequest, author) {
     const name = this.login ?? author?.trim();
     if (!name) throw badRequest('author_required', 'Say who acts: give `author`.');
     const [caller, claimed] = [find(name), find(author ?? name)];
     if (caller.agent || claimed.agent) {
-      throw forbidden('agent_as_author', `${author ?? name} is an agent's name. Use your own.`);
+      throw forbidden('agent_as_author', `${author ?? name} is an agent's name. Use your own. If it is yours, have it listed under \`people\` in plenum.yaml.`);
     }
     if (!samePerson(caller, claimed)) {
       throw forbidden(

@@ -1,5 +1,6 @@
 import type { People } from '../domain/people.js';
 import { participantNames } from './participants.js';
+import { knownPeople } from './people.js';
 import type { Config } from './schema.js';
 
 /** The part of the configuration that decides how a discussion reads. */
@@ -10,7 +11,7 @@ export function discussionSettings(config: Config): {
 } {
   return {
     agents: participantNames(config),
-    people: config.people,
+    people: knownPeople(config),
     templatesDir: config.templates_dir,
   };
 }

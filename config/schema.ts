@@ -1,6 +1,6 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
-import { personFinder, personKey } from '../domain/people.js';
+import { agentKey, personKey } from '../domain/people.js';
 import { githubSchema } from './github.js';
 import { kindIssues, kindsSchema } from './kinds.js';
 import {
@@ -62,19 +62,19 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 
 function peopleIssues(config: Config): string[] {
-  // Without the people, each name stands for itself, which shows where two of them clash.
-  const find = personFinder({}, participantNames(config));
+  const agents = participantNames(config);
+  const isTaken = (name: string): boolean => agents.includes(agentKey(name));
   const owners = new Map<string, string>();
   const issues = config.tokens
-    .filter(({ login }) => find(login).agent)
+    .filter(({ login }) => isTaken(login))
     .map(({ login }) => `tokens: "${login}" is an agent's name`);
   for (const [login, { aliases }] of Object.entries(config.people)) {
     for (const alias of [login, ...aliases]) {
-      const named = find(alias);
-      const owner = owners.get(personKey(named)) ?? login;
-      owners.set(personKey(named), owner);
+      const key = personKey({ login: alias });
+      const owner = owners.get(key) ?? login;
+      owners.set(key, owner);
       if (owner !== login) issues.push(`people.${login}: "${alias}" also names ${owner}`);
-      if (named.agent) issues.push(`people.${login}: "${alias}" is an agent's name`);
+      if (isTaken(alias)) issues.push(`people.${login}: "${alias}" is an agent's name`);
     }
   }
   return issues;

@@ -10,6 +10,8 @@ export interface Person {
 export type People = Record<string, { email?: string; aliases: string[] }>;
 
 const AGENT_PREFIX = /^ai[-_]/i;
+/** As in Ai-Ling. No agent signs like this. */
+const GIVEN_NAME = /^Ai-/;
 const PLAIN_LOGIN = /^[\w-]*$/;
 
 function bare(name: string): string {
@@ -24,6 +26,14 @@ function spellingKey(name: string): string {
 
 export function hasAgentPrefix(name: string): boolean {
   return AGENT_PREFIX.test(bare(name));
+}
+
+export function isSpelledAsGivenName(name: string): boolean {
+  return GIVEN_NAME.test(bare(name));
+}
+
+function isSpelledAsAgent(name: string): boolean {
+  return hasAgentPrefix(name) && !isSpelledAsGivenName(name);
 }
 
 /** The name that an agent is configured under: `AI-Architect` and `@architect` give `architect`. */
@@ -44,11 +54,10 @@ export function personFinder(
     }
   }
   return (name) => {
-    const key = spellingKey(name);
-    const person = listed.get(key);
+    const person = listed.get(spellingKey(name));
     if (person) return { ...person };
     const login = withoutAt(name);
-    return AGENT_PREFIX.test(key) || agentKeys.has(key) ? { login, agent: true } : { login };
+    return isSpelledAsAgent(name) || agentKeys.has(agentKey(name)) ? { login, agent: true } : { login };
   };
 }
 
@@ -64,7 +73,8 @@ function withoutAt(name: string): string {
 
 /**
  * Who goes by a name. A configured person is found by login or alias, and is never an agent.
- * Any other name is an agent's if it has the `AI-` prefix or is one of `agents`.
+ * Any other name is an agent's if it is one of `agents`, or has the `AI-` prefix and is not
+ * spelled as a given name.
  */
 export function personNamed(name: string, people?: People, agents?: readonly string[]): Person {
   return personFinder(people, agents)(name);
@@ -105,6 +115,7 @@ export function distinctPeople<T extends Person | string>(list: readonly T[]): T
 interface Comparable {
   id: number | undefined;
   agent: boolean | undefined;
+  /** As it was spelled. */
   login: string;
   names: string[];
 }
@@ -112,7 +123,7 @@ interface Comparable {
 function comparable(one: Person | string): Comparable {
   const { login, id, aliases, agent }: Person = typeof one === 'string' ? { login: one } : one;
   const key = spellingKey(login);
-  return { id, agent, login: key, names: aliases ? [key, ...aliases.map(spellingKey)] : [key] };
+  return { id, agent, login, names: aliases ? [key, ...aliases.map(spellingKey)] : [key] };
 }
 
 function matches(a: Comparable, b: Comparable): boolean {
@@ -123,5 +134,5 @@ function matches(a: Comparable, b: Comparable): boolean {
 
 /** Someone who has an account is never an agent for their name alone. */
 function isAgent({ agent, id, login }: Comparable): boolean {
-  return agent ?? (id === undefined && AGENT_PREFIX.test(login));
+  return agent ?? (id === undefined && isSpelledAsAgent(login));
 }

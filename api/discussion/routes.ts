@@ -11,9 +11,9 @@ import {
   newDiscussionSchema,
   phaseRequestSchema,
 } from '../../domain/discussion/requests.js';
+import { rosterOf } from '../../domain/discussion/roster.js';
 import { assertKnownAgents } from '../../domain/discussion/routing.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
-import { hasAgentPrefix } from '../../domain/people.js';
 import { commentPlan, createPlan, phasePlan } from '../../workflows/contracts/discussion.js';
 import type { Routes } from '../context.js';
 import { executeOnce } from '../idempotency.js';
@@ -36,10 +36,9 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = discussionPath(request.body.path);
-      assertKnownAgents(
-        request.body.participants?.filter(hasAgentPrefix) ?? [],
-        reader.settings.agents,
-      );
+      const { participants = [] } = request.body;
+      const roster = rosterOf(reader.settings, participants);
+      assertKnownAgents(participants.filter(roster.isAgent), reader.settings.agents);
       await executeOnce(
         temporal,
         request,

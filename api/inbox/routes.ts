@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { participantNames } from '../../config/participants.js';
+import { knownPeople } from '../../config/people.js';
 import { Inboxes } from '../../domain/inbox/inbox.js';
 import { inboxSchema, type Inbox } from '../../domain/inbox/schemas.js';
 import { noAddressWarning } from '../../domain/inbox/wording.js';
@@ -13,7 +14,7 @@ const params = z.object({
 
 function missesDigest({ login, items }: Inbox, { config, env }: ApiContext): boolean {
   if (!env.SMTP_URL?.trim() || items.length === 0) return false;
-  const { agent } = personNamed(login, config.people, participantNames(config));
+  const { agent } = personNamed(login, knownPeople(config), participantNames(config));
   return !agent && !config.people[login]?.email;
 }
 

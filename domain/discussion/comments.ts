@@ -1,5 +1,6 @@
 import type { Comment, Mention } from './discussion.js';
 import type { CommentEntry, Entry } from './format/entry.js';
+import { fullName } from './full-name.js';
 import { type FoundMention, lastBallot, type Markup, readMarkup } from './markers.js';
 import type { Roster } from './roster.js';
 
@@ -71,17 +72,12 @@ export function awaitedMentions(
   const seenBy = new Map(
     comments.map(({ comment, seen }) => [roster.identify(comment.author), seen]),
   );
-  const known = new Set([...seenBy.keys(), ...listed.map(roster.identify)]);
-  const fullName = ({ to, nextWords }: FoundMention): string =>
-    nextWords
-      .map((_, index) => [to, ...nextWords.slice(0, index + 1)].join(' '))
-      .findLast((name) => known.has(roster.identify(name))) ?? to;
   return comments.flatMap(({ comment, mentions, bodyLine }, index) => {
     const addressed = new Set([roster.identify(comment.author)]);
     const firstToAll = mentions.find(isToAll);
     return mentions
       .flatMap((mention) => {
-        if (!isToAll(mention)) return { ...mention, to: fullName(mention) };
+        if (!isToAll(mention)) return { ...mention, to: fullName(mention.to, mention.nextWords, roster.knows) };
         return mention === firstToAll ? listed.map((to) => ({ ...mention, to })) : [];
       })
       .flatMap(({ to, context, line }) => {

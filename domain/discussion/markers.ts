@@ -28,7 +28,7 @@ const MENTION =
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
 const LABEL = /^([^:：]{1,60})[:：]/;
-const NEXT_WORDS = /^(?:\s[\p{L}\p{M}\p{N}-]+){1,2}/u;
+const NEXT_WORDS = /^(?:\s(?:[\p{L}\p{M}\p{N}-]|['’](?=\p{Lu}))+){1,3}/u;
 const NAME_LENGTH = 100;
 const CONTEXT_LENGTH = 400;
 
@@ -39,7 +39,7 @@ export interface Marker {
   text: string;
   /** The first mention in its text. */
   mention: string | undefined;
-  /** Up to two words after that mention, which may be the rest of the name. */
+  /** Up to three words after that mention, which may be the rest of the name. */
   nextWords?: string[];
   /** Bold or in capitals, so surely meant as a marker. */
   emphatic: boolean;
@@ -49,7 +49,7 @@ export interface Marker {
 
 export interface FoundMention {
   to: string;
-  /** Up to two words after it, which may be the rest of the name. */
+  /** Up to three words after it, which may be the rest of the name. */
   nextWords: string[];
   context: string;
   line: number;

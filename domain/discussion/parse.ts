@@ -8,6 +8,7 @@ import type { Entry, Passage, Warning } from './format/entry.js';
 import { type Head, readHead } from './format/header.js';
 import { reveal } from './format/protect.js';
 import { readThread, type Thread, trimPassage } from './format/thread.js';
+import { fullName } from './full-name.js';
 import { ItemLedger } from './items.js';
 import { lastBallot, readMarkup } from './markers.js';
 import { type Cast, type Roster, rosterOf } from './roster.js';
@@ -56,7 +57,8 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
   const ledger = new ItemLedger(roster.identify);
   for (const { comment, markers, bodyLine } of read) {
     for (const marker of markers) {
-      ledger.apply({ ...marker, participant: comment.author, line: bodyLine + marker.line });
+      const mention = marker.mention && fullName(marker.mention, marker.nextWords ?? [], roster.knows);
+      ledger.apply({ ...marker, mention, participant: comment.author, line: bodyLine + marker.line });
     }
   }
 

@@ -1,6 +1,6 @@
 import { escapeMarkdown, oneLine } from '../markdown.js';
 import { shorten } from '../words.js';
-import { agentKey } from '../people.js';
+import { agentKey, personKey } from '../people.js';
 import { decodeText, encodeText, withLineEnds } from '../text.js';
 import {
   type Action,
@@ -44,22 +44,29 @@ function bullets(lines: string[]): string {
 
 /** One subsection for each name, in order of first appearance. */
 function byName<Item>(
+  { votes, comments }: Discussion,
   items: Item[],
   nameOf: (item: Item) => string,
   render: (item: Item) => string,
 ): string[] {
+  const agents = new Set([
+    ...votes.flatMap(({ agent, participant }) => (agent ? agentKey(participant) : [])),
+    ...comments.flatMap(({ agent, author }) => (agent ? agentKey(author) : [])),
+  ]);
   const groups = new Map<string, { name: string; lines: string[] }>();
   for (const item of items) {
     const name = nameOf(item);
-    const group = groups.get(agentKey(name)) ?? { name, lines: [] };
+    const key = personKey({ login: name, agent: agents.has(agentKey(name)) });
+    const group = groups.get(key) ?? { name, lines: [] };
     group.lines.push(render(item));
-    groups.set(agentKey(name), group);
+    groups.set(key, group);
   }
   return [...groups.values()].map(({ name, lines }) => `### ${handle(name)}\n\n${bullets(lines)}`);
 }
 
 function decisions(discussion: Discussion): string {
   const groups = byName(
+    discussion,
     discussion.decisions,
     ({ participant }) => participant,
     ({ id, decision, rationale, supporters }) =>
@@ -108,6 +115,7 @@ function actionItems({ actions }: Discussion): string {
 
 function awaiting(discussion: Discussion): string {
   const groups = byName(
+    discussion,
     discussion.awaiting,
     ({ to }) => to,
     ({ from, context }) => `${handle(from)}: ${text(shorten(context, CONTEXT_LENGTH))}`,

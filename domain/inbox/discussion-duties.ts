@@ -42,9 +42,14 @@ function missingVoters({ metadata, phases, votes, consensus }: DiscussionFacts):
 /** `ACTION: @ann book it` is a mention too, but Ann has one thing to do, not two. */
 function onlyAssigns({ from, to, context, line }: Mention, task: Action): boolean {
   if (from !== task.participant) return false;
-  const handle = `@${to}`;
+  const [handle, action, around] = [folded(`@${to}`), folded(task.action), folded(context)];
   const isInAction = line === task.line || context.includes(task.action);
-  const isFirstNamed = task.action.startsWith(handle, task.action.indexOf('@'));
-  const isNamedOnce = context.indexOf(handle) === context.lastIndexOf(handle);
+  const isFirstNamed = action.startsWith(handle, action.indexOf('@'));
+  const isNamedOnce = around.indexOf(handle) === around.lastIndexOf(handle);
   return isInAction && isFirstNamed && isNamedOnce;
+}
+
+/** The mention of `Ann-Lee` may have been written as `@Ann Lee`. */
+function folded(text: string): string {
+  return text.replace(/[._-]/g, ' ');
 }

@@ -57,7 +57,7 @@ export class Inboxes {
     const person = this.find(name);
     if (Object.hasOwn(this.people, person.login)) return person.login;
     const configuredAgent = person.agent && this.agents.find((agent) => agent === agentKey(name));
-    return configuredAgent || personKey(person);
+    return configuredAgent || personKey({ login: person.login });
   }
 }
 

@@ -1,3 +1,4 @@
+import { fullName } from '../discussion/full-name.js';
 import { type Marker, readMarkup } from '../discussion/markers.js';
 import { conflict, forbidden, notFound } from '../errors.js';
 import { includesPerson, type People, personFinder, samePerson } from '../people.js';
@@ -35,7 +36,7 @@ export function actionsOf(record: RoundRecord, people: People): RoundAction[] {
   return remarks
     .flatMap(({ text = '', ...source }) => {
       return actionMarkers(text).map((marker) => {
-        const assignee = assigneeOf(namesFor(marker), record, people);
+        const assignee = assigneeOf(marker, record, people);
         return { text: marker.text, assignee, ...source };
       });
     })
@@ -52,19 +53,17 @@ export function actionMarkers(text: string): Marker[] {
   );
 }
 
-/** `@Ann Lee books it` may name "Ann Lee books", "Ann Lee" or "Ann". */
-function namesFor({ mention, nextWords = [] }: Marker): string[] {
+function assigneeOf(
+  { mention, nextWords = [] }: Marker,
+  { owner, stakeholders, items }: RoundRecord,
+  people: People,
+): string {
   // No inbox belongs to everyone, so the owner looks after such an action.
-  if (mention === undefined || EVERYONE.test(mention)) return [];
-  const words = [mention, ...nextWords];
-  return words.map((_, dropped) => words.slice(0, words.length - dropped).join(' '));
-}
-
-function assigneeOf(names: string[], { owner, stakeholders }: RoundRecord, people: People): string {
-  const inRound = [owner, ...stakeholders.map((stakeholder) => stakeholder.login)];
-  const named = names.map(personFinder(people));
-  const known = named.find(({ aliases, login }) => aliases ?? includesPerson(inRound, login));
-  const { login } = known ?? named.at(-1) ?? { login: owner };
+  if (mention === undefined || EVERYONE.test(mention)) return owner;
+  const inRound = [owner, ...stakeholders.map(({ login }) => login), ...items.map(({ author }) => author)];
+  const find = personFinder(people);
+  const isKnown = (name: string): boolean => !!find(name).aliases || includesPerson(inRound, name);
+  const { login } = find(fullName(mention, nextWords, isKnown));
   return inRound.find((name) => samePerson(name, login)) ?? login;
 }
 

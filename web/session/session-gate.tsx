@@ -33,7 +33,8 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
     );
   }
   const login = me.data.login ?? name;
-  if (!login) return <NameSignIn agents={me.data.agents} />;
-  const person = readerNamed(login, me.data);
+  if (!login) return <NameSignIn me={me.data} />;
+  // Whoever has signed in is a person, whatever their login looks like.
+  const person = { ...readerNamed(login, me.data), agent: false };
   return <SessionContext value={{ ...me.data, login, person, signOut }}>{children}</SessionContext>;
 }

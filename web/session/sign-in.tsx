@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { problemOf } from '../../client/client.js';
-import { personNamed } from '../../domain/people.js';
 import { apiWith, savedToken } from '../api/client.js';
-import { meQuery, queryClient } from '../api/queries.js';
+import { type Me, meQuery, queryClient } from '../api/queries.js';
 import logo from '../logo.svg';
 import { stored } from '../storage.js';
 import { Input } from '../ui/fields.js';
 import { Form, type FormValues } from '../ui/form.js';
 import { Notice } from '../ui/notice.js';
+import { readerNamed } from './session.js';
 
 const TOKEN = /^[\x21-\x7e]+$/;
 const NOT_A_TOKEN = 'Plenum does not know this token. Check that you copied all of it.';
@@ -61,11 +61,11 @@ export function TokenSignIn(): ReactNode {
   );
 }
 
-export function NameSignIn({ agents }: { agents: string[] }): ReactNode {
+export function NameSignIn({ me }: { me: Me }): ReactNode {
   async function signIn(values: FormValues): Promise<void> {
     const name = values.text('name')?.replace(/^@/, '');
     if (!name) throw new Error('Give your name.');
-    if (personNamed(name, {}, agents).agent) {
+    if (readerNamed(name, me).agent) {
       throw new Error(`${name} is an agent's name. Use your own.`);
     }
     savedName.set(name);
