@@ -39,7 +39,10 @@ function actorOf(config: Config): FastifyRequest['actor'] {
     if (!name) throw badRequest('author_required', 'Say who acts: give `author`.');
     const [caller, claimed] = [find(name), find(author ?? name)];
     if (caller.agent || claimed.agent) {
-      throw forbidden('agent_as_author', `${author ?? name} is an agent's name. Use your own. If it is yours, have it listed under \`people\` in plenum.yaml.`);
+      throw forbidden(
+        'agent_as_author',
+        `${author ?? name} is an agent's name. Use your own. If it is yours, have it listed under \`people\` in plenum.yaml.`,
+      );
     }
     if (!samePerson(caller, claimed)) {
       throw forbidden(

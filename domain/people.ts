@@ -57,7 +57,9 @@ export function personFinder(
     const person = listed.get(spellingKey(name));
     if (person) return { ...person };
     const login = withoutAt(name);
-    return isSpelledAsAgent(name) || agentKeys.has(agentKey(name)) ? { login, agent: true } : { login };
+    return isSpelledAsAgent(name) || agentKeys.has(agentKey(name))
+      ? { login, agent: true }
+      : { login };
   };
 }
 

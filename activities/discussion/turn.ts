@@ -104,7 +104,11 @@ export function createTurnActivities(dependencies: TurnDependencies): TurnActivi
       const isDecided = unlessDecided && discussion.consensus.reached;
       return {
         revision: file.revision,
-        snapshot: { phase: discussion.metadata.phase, comments: discussion.comments.length },
+        snapshot: {
+          phase: discussion.metadata.phase,
+          comments: discussion.comments.length,
+          content_hash: discussion.content_hash,
+        },
         speakers: isDecided ? [] : chooseSpeakers(discussion, request, reader.settings),
       };
     },

@@ -1,5 +1,6 @@
 import { listTemplates } from '../../adapters/store/discussions.js';
 import {
+  commentAnswerSchema,
   discussionRowSchema,
   discussionSchema,
   templateRowSchema,
@@ -79,7 +80,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         summary: 'Comment or vote',
         params,
         body: commentRequestSchema,
-        response: { 201: discussionSchema },
+        response: { 201: commentAnswerSchema },
       },
     },
     async (request, reply) => {
@@ -92,7 +93,9 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         commentPlan({ ...request.body, author, path, id: request.requestId }),
       );
       reply.code(201);
-      return reader.read(path);
+      const discussion = await reader.read(path);
+      const own = discussion.comments.findLast(({ id }) => id === request.requestId);
+      return { ...discussion, notice: own?.notice };
     },
   );
 

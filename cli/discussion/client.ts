@@ -1,7 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import type { Ballot } from '../../domain/discussion/discussion.js';
-import type { DeliberationResult, TurnResult } from '../../domain/discussion/requests.js';
+import type {
+  DeliberationResult,
+  TurnResult,
+  VoteChoice,
+} from '../../domain/discussion/requests.js';
 import { readText } from '../../domain/text.js';
 import { apiOf } from '../api-client.js';
 import { followRun } from '../follow-run.js';
@@ -40,7 +43,15 @@ export async function comment(
     author,
     vote,
     text: option,
-  } = command.opts<{ author?: string; vote?: Ballot; text?: string }>();
+    contentHash,
+    phase,
+  } = command.opts<{
+    author?: string;
+    vote?: VoteChoice;
+    text?: string;
+    contentHash?: string;
+    phase?: string;
+  }>();
   if (argument !== undefined && option !== undefined)
     command.error('error: give the text only once');
   const written = argument ?? option;
@@ -48,9 +59,12 @@ export async function comment(
   const text = written === STDIN ? await readInput(STDIN) : written;
   const discussion = await apiOf(command).post('/v1/discussions/{path}/comments', {
     path,
-    body: { author, text, vote },
+    body: { author, text, vote, content_hash: contentHash, phase },
   });
-  print(command, discussion, () => `Added your comment.\n${renderStanding(discussion)}`);
+  const added = discussion.notice
+    ? `Added your comment, with no vote. ${discussion.notice}`
+    : 'Added your comment.';
+  print(command, discussion, () => `${added}\n${renderStanding(discussion)}`);
 }
 
 export async function phase(

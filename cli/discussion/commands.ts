@@ -44,7 +44,9 @@ export function addDiscussionCommands(program: Command): void {
   clientCommand(program, 'comment', 'comment or vote in a discussion')
     .argument('[text]', 'Markdown, or - to read it from stdin')
     .option('--text <markdown>', 'the same as the argument')
-    .option('--vote <vote>', 'READY, CHANGES, REJECT, ABSTAIN or WITHDRAW')
+    .option('--vote <vote>', 'READY, CHANGES, REJECT, ABSTAIN, WITHDRAW, or KEEP to cast none')
+    .option('--content-hash <hash>', 'vote READY only if the proposal still has this hash')
+    .option('--phase <name>', 'vote READY only if the discussion is still in this phase')
     .addOption(authorOption())
     .action(async (path: string, text: string | undefined, _, command: Command) =>
       (await client()).comment(path, text, command),

@@ -73,11 +73,12 @@ function list(title: string, lines: string[]): string[] {
 export function renderDiscussion(discussion: Discussion): string {
   const { metadata, comments, decisions, questions, concerns, actions, awaiting } = discussion;
   return [
-    `${metadata.title}\n${renderStanding(discussion)}`,
+    `${metadata.title}\n${renderStanding(discussion)}\nContent hash: ${discussion.content_hash}`,
     ...list(
       'Comments',
       comments.map(
-        ({ line, author, vote }) => `line ${line}: ${author}${vote ? ` (${vote})` : ''}`,
+        ({ line, author, vote, stale }) =>
+          `line ${line}: ${author}${vote ? ` (${vote}${stale ? ', stale' : ''})` : ''}`,
       ),
     ),
     ...list(

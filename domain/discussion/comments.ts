@@ -1,8 +1,10 @@
 import type { Comment, Mention } from './discussion.js';
 import type { CommentEntry, Entry } from './format/entry.js';
+import type { CommentRecord } from './format/records.js';
 import { fullName } from './full-name.js';
-import { type FoundMention, lastBallot, type Markup, readMarkup } from './markers.js';
+import { type FoundMention, type Marker, type Markup, readMarkup } from './markers.js';
 import type { Roster } from './roster.js';
+import { lastBallot, whyNoVote } from './written-vote.js';
 
 /** A comment with what was found in it. */
 export interface ReadComment extends Markup {
@@ -10,50 +12,67 @@ export interface ReadComment extends Markup {
   bodyLine: number;
   /** How many comments its author had been shown. */
   seen: number;
+  record: CommentRecord | undefined;
 }
 
 export function readComments(
   entries: Entry[],
-  currentPhase: string,
+  current: { phase: string; hash: string },
   roster: Roster,
 ): ReadComment[] {
   // A comment written by hand belongs to the phase that the next phase change left.
-  let phase = currentPhase;
+  let { phase } = current;
   const phased: [CommentEntry, string][] = [];
   for (const entry of entries.toReversed()) {
     if (entry.kind === 'comment') phased.push([entry, phase]);
     else if (entry.record.kind === 'phase') phase = entry.record.from;
   }
-  return phased.reverse().map(([entry, phase], index) => readComment(entry, phase, index, roster));
+  return phased
+    .reverse()
+    .map(([entry, phase], index) => readComment(entry, { ...current, phase }, index, roster));
 }
 
 function readComment(
   entry: CommentEntry,
-  phase: string,
+  { phase, hash }: { phase: string; hash: string },
   index: number,
   roster: Roster,
 ): ReadComment {
   const { author, body, line, bodyLine, record } = entry;
   const { markers, mentions, labels } = readMarkup(body);
   const vote = record ? record.vote : lastBallot(markers);
+  const notice = vote || record?.agent ? undefined : noticeOf(markers, record?.kept);
+  const isSettled = record?.agent || record?.vote || record?.kept;
   const comment: Comment = {
     id: record?.id ?? null,
     author,
     agent: record?.agent ?? roster.isAgent(author),
     body: record || !vote ? body : body.replace(/(^|\n)VOTE: ?\w+$/i, '').trim(),
     vote,
+    ...((record?.content_hash ?? hash) !== hash && { stale: true }),
+    ...(notice && { notice }),
     phase: record?.phase ?? phase,
     at: record?.at ?? null,
     line,
   };
   return {
     comment,
-    markers: record?.agent ? markers.filter(({ word }) => word !== 'VOTE') : markers,
+    record,
+    markers: isSettled ? markers.filter(({ word }) => word !== 'VOTE') : markers,
     mentions,
     labels,
     bodyLine,
     seen: Math.min(record?.seen ?? index, index),
   };
+}
+
+function noticeOf(markers: Marker[], kept = false): string | undefined {
+  const votes = markers.filter(({ word }) => word === 'VOTE');
+  if (kept && votes.length > 0) {
+    return 'The vote in this text does not count, because the comment was sent with the choice to cast none.';
+  }
+  const fault = votes.map(whyNoVote).findLast(Boolean);
+  return fault && `${fault}.`;
 }
 
 function isToAll({ to }: FoundMention): boolean {
@@ -77,7 +96,8 @@ export function awaitedMentions(
     const firstToAll = mentions.find(isToAll);
     return mentions
       .flatMap((mention) => {
-        if (!isToAll(mention)) return { ...mention, to: fullName(mention.to, mention.nextWords, roster.knows) };
+        if (!isToAll(mention))
+          return { ...mention, to: fullName(mention.to, mention.nextWords, roster.knows) };
         return mention === firstToAll ? listed.map((to) => ({ ...mention, to })) : [];
       })
       .flatMap(({ to, context, line }) => {

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { votesNeeded } from '../quorum.js';
 import { describeIssues } from '../schema-issues.js';
 import type { Consensus, Vote } from './discussion.js';
+import { describeDissent, dissentAmong } from './dissent.js';
+import type { Warning } from './format/entry.js';
 import type { Head } from './format/header.js';
 import type { Phase, Template } from './template.js';
 import type { Seat } from './votes.js';
@@ -74,6 +76,19 @@ function unreadable(what: string): VotingRule {
   return { ...noVote(`Nothing is decided until ${what} is corrected.`), warning };
 }
 
+/** Nothing is decided over a vote that may be lost or misread. */
+export function unlessHeld(verdict: Verdict, warnings: Warning[]): Verdict {
+  const hold = warnings.find(({ holds }) => holds);
+  if (!hold || verdict.rule === null) return verdict;
+  const held = `Nothing is decided because of line ${hold.line}: ${hold.message}.`;
+  const decides = verdict.reached || verdict.status !== undefined;
+  return {
+    reached: false,
+    reason: decides ? held : `${held} ${verdict.reason}`,
+    rule: verdict.rule,
+  };
+}
+
 function listSeats(seats: Seat[]): string {
   const names = seats.slice(0, MAX_NAMES).map(({ participant }) => participant);
   const more = seats.length > MAX_NAMES ? ` and ${seats.length - MAX_NAMES} more` : '';
@@ -85,11 +100,15 @@ function voting(seats: Seat[], vote: Vote | null): Seat[] {
 }
 
 function outstanding(seats: Seat[]): string[] {
-  const silent = voting(seats, null).filter(({ failed }) => !failed);
+  const silent = voting(seats, null).filter(({ failed, stale }) => !failed && !stale);
+  const stale = seats.filter((seat) => seat.stale);
   const failed = voting(seats, null).filter((seat) => seat.failed);
   const changes = voting(seats, 'CHANGES');
   return [
     ...(changes.length > 0 ? [`Changes asked by ${listSeats(changes)}.`] : []),
+    ...(stale.length > 0
+      ? [`The proposal has changed since the READY from ${listSeats(stale)}.`]
+      : []),
     ...(failed.length > 0 ? [`The review by ${listSeats(failed)} failed.`] : []),
     ...(silent.length > 0 ? [`No vote yet from ${listSeats(silent)}.`] : []),
   ];
@@ -125,16 +144,29 @@ function shortfalls(voters: Seat[], { threshold_ready, human_required }: Phase):
 }
 
 function shareRule(phase: Phase): VotingRule {
-  const rule = describeShareRule(phase);
   const judge = (seats: Seat[]): Verdict => {
     const voters = seats.filter(({ counted, vote }) => counted && vote !== 'ABSTAIN');
+    const people = voters.filter(({ agent }) => !agent);
+    // However many agents there are, they must not stop people who all agree.
+    const peopleSuffice = phase.human_required && people.length < voters.length;
+    const orPeople = peopleSuffice ? ['READY from all the people is enough by itself.'] : [];
+    const rule = [describeShareRule(phase), ...orPeople].join(' ');
+    const isUnanimous = people.length > 0 && people.every(({ vote }) => vote === 'READY');
     const missing = shortfalls(voters, phase);
-    if (missing.length > 0) {
-      return { reached: false, reason: [...missing, ...outstanding(voters)].join(' '), rule };
+    if (missing.length > 0 && !(peopleSuffice && isUnanimous)) {
+      const reason = [...missing, ...outstanding(voters), ...orPeople].join(' ');
+      return { reached: false, reason, rule };
     }
+    const support =
+      missing.length > 0
+        ? `all the people (${listSeats(people)})`
+        : `${voting(voters, 'READY').length} of ${voters.length} voters`;
     return {
       reached: true,
-      reason: `READY from ${voting(voters, 'READY').length} of ${voters.length} voters meets the rule.`,
+      reason: [
+        `READY from ${support} meets the rule.`,
+        ...describeDissent(dissentAmong(seats)),
+      ].join(' '),
       rule,
       status: phase.promote_to ?? undefined,
       nextPhase: phase.next_phase ?? undefined,

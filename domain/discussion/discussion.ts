@@ -35,10 +35,14 @@ const commentSchema = z.object({
   agent: z.boolean(),
   body: z.string(),
   vote: ballotSchema.nullable(),
+  stale: z.boolean().optional().describe('True for a READY on another text of the proposal.'),
+  notice: z.string().optional().describe('Why the vote in its text does not count.'),
   phase: z.string().describe('The phase in which it was written.'),
   at: time,
   line,
 });
+
+export const dissentSchema = z.array(z.object({ participant: z.string(), vote: voteSchema }));
 
 const changeSchema = z.object({
   kind: z.enum(['phase', 'status']),
@@ -46,6 +50,7 @@ const changeSchema = z.object({
   to: z.string(),
   author: z.string(),
   at: z.string(),
+  dissent: dissentSchema.optional().describe('The agents that objected when the vote passed.'),
   line,
 });
 
@@ -82,7 +87,13 @@ const mentionSchema = z.object({ from: z.string(), to: z.string(), context: z.st
 const voterSchema = z.object({
   participant: z.string(),
   agent: z.boolean(),
-  vote: voteSchema.nullable().describe('Null for a listed participant who has not voted.'),
+  vote: voteSchema
+    .nullable()
+    .describe('Null for a listed participant who has not voted, and for a stale READY.'),
+  stale: z
+    .boolean()
+    .optional()
+    .describe('True if they voted READY, and the proposal has changed since.'),
   counted: z.boolean().describe('False for an advisory agent.'),
   failed: z
     .string()
@@ -104,6 +115,7 @@ export const discussionSchema = z
   .object({
     path: z.string(),
     body: z.string().describe('The proposal, as Markdown.'),
+    content_hash: z.string().describe('Of the words in the title and the proposal.'),
     metadata: metadataSchema,
     phases: z.array(phaseSchema).describe('The phases of the template, in order.'),
     comments: z.array(commentSchema),
@@ -119,6 +131,10 @@ export const discussionSchema = z
     warnings: z.array(z.string()),
   })
   .meta({ id: 'Discussion' });
+
+export const commentAnswerSchema = discussionSchema
+  .extend({ notice: z.string().optional().describe('Why the vote in your text does not count.') })
+  .meta({ id: 'CommentedDiscussion' });
 
 export const discussionRowSchema = discussionSchema
   .pick({ path: true, metadata: true, vote_summary: true, consensus: true, warnings: true })
@@ -142,6 +158,7 @@ export type Metadata = Discussion['metadata'];
 export type PhaseInfo = z.infer<typeof phaseSchema>;
 export type Comment = z.infer<typeof commentSchema>;
 export type Change = z.infer<typeof changeSchema>;
+export type Dissent = z.infer<typeof dissentSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type Action = z.infer<typeof actionSchema>;

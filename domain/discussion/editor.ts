@@ -3,21 +3,26 @@ import { assertWithinBytes, byteLength, LIMITS } from '../limits.js';
 import { agentKey } from '../people.js';
 import { type TextFormat, withLineEnds } from '../text.js';
 import { type Ballot, currentPhase, type Discussion } from './discussion.js';
+import { dissentAmong } from './dissent.js';
 import { isBlank, missingCloser } from './format/blocks.js';
 import { setField } from './format/header.js';
 import { cleanText } from './format/protect.js';
 import {
   type CallRecord,
   type ChangeRecord,
+  type CommentRecord,
   renderCall,
   renderChange,
   renderComment,
   type Stamp,
 } from './format/records.js';
 import { hasRecord, type Thread } from './format/thread.js';
-import { lastBallot, readMarkup } from './markers.js';
+import { readMarkup } from './markers.js';
 import { interpret, OPEN, type ParseContext, phaseOf, type Reading, threadOf } from './parse.js';
-import type { Count } from './requests.js';
+import { proposalOf } from './proposal.js';
+import type { CommentRequest, Count, VoteChoice } from './requests.js';
+import { castAt } from './votes.js';
+import { lastBallot } from './written-vote.js';
 
 /** The author of the changes that follow from a vote or a deliberation. */
 export const SERVICE_AUTHOR = 'Plenum';
@@ -25,18 +30,21 @@ export const SERVICE_AUTHOR = 'Plenum';
 /** The built-in statuses, earliest first. */
 const STATUS_ORDER = ['READY_FOR_DESIGN', 'READY_FOR_IMPLEMENTATION'];
 
-export interface NewComment extends Stamp {
+/** What a person says that they saw. Their READY is refused if it is no longer so. */
+type Seen = Pick<CommentRequest, 'phase' | 'content_hash'>;
+
+export interface NewComment extends Stamp, Seen {
   agent: boolean;
   text: string;
   /** Without it, a person's vote is taken from their text, and an agent has none. */
-  vote?: Ballot | null | undefined;
-  /** What the author was shown, if the discussion may have moved on since. */
-  snapshot?: { phase: string; comments: number };
+  vote?: VoteChoice | null | undefined;
+  /** What an agent was shown. A turn that began under 0.3.0 has no hash. */
+  snapshot?: { phase: string; comments: number; content_hash?: string };
 }
 
 export function assertCommentFits({ text, vote }: Pick<NewComment, 'text' | 'vote'>): void {
   assertWithinBytes('The comment', byteLength(text), LIMITS.commentBytes);
-  if (text.trim() === '' && !vote) {
+  if (text.trim() === '' && (!vote || vote === 'KEEP')) {
     throw badRequest('empty_comment', 'The comment is empty. Give some text, or a vote.');
   }
 }
@@ -69,23 +77,16 @@ export class DiscussionEditor {
   addComments(comments: NewComment[]): void {
     const records = comments
       .filter(({ id }) => !hasRecord(this.thread, id))
-      .map(({ id, author, agent, at, text, vote, snapshot }) => {
-        const ballot = vote ?? (agent ? null : lastBallot(readMarkup(cleanText(text)).markers));
-        const phase = snapshot?.phase ?? phaseOf(this.thread.head, this.context);
-        const seen = snapshot?.comments;
-        return renderComment(
-          { kind: 'comment', id, author, agent, at, vote: ballot, phase, seen },
-          text,
-        );
-      });
+      .map((comment) => renderComment(this.recordOf(comment), comment.text));
     if (records.length > 0) this.replace(this.withAppended(records.join('\n')));
   }
 
   /** Notes each failure that is news, and each silent answer that ends one. */
   addCalls(calls: Omit<CallRecord, 'kind'>[]): void {
     const standing = (author: string): string | null =>
-      this.discussion.votes.find(({ participant }) => agentKey(participant) === agentKey(author))
-        ?.failed ?? null;
+      this.discussion.votes.find(
+        ({ agent, participant }) => agent && agentKey(participant) === agentKey(author),
+      )?.failed ?? null;
     const records = calls
       .filter(
         ({ id, author, failure }) => !hasRecord(this.thread, id) && failure !== standing(author),
@@ -126,12 +127,15 @@ export class DiscussionEditor {
       : this.read();
     const { discussion, verdict } = counted;
 
+    const dissent = verdict.reached ? dissentAmong(discussion.votes) : [];
+    const noted = dissent.length > 0 && { dissent };
     if (!earlier && verdict.status && isPromotion(verdict.status, counted)) {
       this.change({
         kind: 'status',
         ...statusStamp,
         from: discussion.metadata.status,
         to: verdict.status,
+        ...noted,
       });
     }
     if (!earlier && verdict.nextPhase) {
@@ -140,6 +144,7 @@ export class DiscussionEditor {
         ...phaseStamp,
         from: discussion.metadata.phase,
         to: verdict.nextPhase,
+        ...noted,
       });
     }
 
@@ -152,6 +157,46 @@ export class DiscussionEditor {
       ...(promotion && { new_status: promotion.to }),
       phase: phaseOf(this.thread.head, this.context),
     };
+  }
+
+  private recordOf(comment: NewComment): CommentRecord {
+    const { id, author, agent, at, snapshot } = comment;
+    const vote = ballotOf(comment);
+    const phase = snapshot?.phase ?? phaseOf(this.thread.head, this.context);
+    return {
+      ...{ kind: 'comment', id, author, agent, at, vote, phase, seen: snapshot?.comments },
+      ...(comment.vote === 'KEEP' && { kept: true }),
+      ...(vote === 'READY' && {
+        content_hash: snapshot ? snapshot.content_hash : this.hashAsSeen(comment, phase),
+      }),
+      ...(vote && { after: this.latestTimeAfter(at) }),
+    };
+  }
+
+  private hashAsSeen(seen: Seen, phase: string): string {
+    const { hash } = proposalOf(this.thread);
+    if (seen.content_hash !== undefined && seen.content_hash !== hash) {
+      throw conflict(
+        'content_changed',
+        'The proposal has changed since you read it, so nothing was recorded. Read it again, and then vote.',
+      );
+    }
+    if (seen.phase !== undefined && seen.phase.toLowerCase() !== phase.toLowerCase()) {
+      throw conflict(
+        'phase_changed',
+        `The discussion is in ${phase}, not in the phase that you saw, so nothing was recorded. Read it again, and then vote.`,
+      );
+    }
+    return hash;
+  }
+
+  /** Votes are ordered by time, and a clock that is behind must not keep anyone from changing theirs. */
+  private latestTimeAfter(at: string): string | undefined {
+    return this.thread.entries
+      .flatMap(({ record }) => (record?.kind === 'comment' && record.vote ? castAt(record) : []))
+      .filter((time) => time > at)
+      .sort()
+      .at(-1);
   }
 
   private read(): Reading {
@@ -194,6 +239,11 @@ export class DiscussionEditor {
     this.thread = threadOf(content, this.context);
     this.reading = undefined;
   }
+}
+
+function ballotOf({ agent, text, vote }: NewComment): Ballot | null {
+  if (vote === 'KEEP') return null;
+  return vote ?? (agent ? null : lastBallot(readMarkup(cleanText(text)).markers));
 }
 
 /** A status is given once. Only a file that was set back to OPEN by hand can be given it again. */

@@ -1,6 +1,7 @@
 import type { Action, Concern, Decision, Question } from './discussion.js';
 import type { Warning } from './format/entry.js';
-import { ballotOf, type Marker } from './markers.js';
+import type { Marker } from './markers.js';
+import { whyNoVote } from './written-vote.js';
 
 const LEADING_IDS = /^#?[DQAC]\d+\b(?:(?:\s*[,&]\s*|\s+and\s+)#?[DQAC]\d+\b)*/i;
 
@@ -122,9 +123,8 @@ export class ItemLedger {
   }
 
   private checkVote(statement: Statement): void {
-    if (ballotOf(statement)) return;
-    const value = JSON.stringify(statement.text.slice(0, 40));
-    this.warn(statement, `${value} is no vote; write READY, CHANGES, REJECT, ABSTAIN or WITHDRAW`);
+    const fault = whyNoVote(statement);
+    if (fault) this.warn(statement, fault);
   }
 
   /** "Done: see above" opens a sentence like a marker, but is no slip worth a warning. */

@@ -1,5 +1,4 @@
 import { oneLine } from '../markdown.js';
-import { type Ballot, ballotSchema } from './discussion.js';
 import { type Paragraph, paragraphsOf } from './prose.js';
 
 const MARKER_WORDS = [
@@ -27,6 +26,8 @@ const MENTION =
   /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
+/** A vote's line, with the next one if its sentence wraps onto that. */
+const VOTE_SENTENCE = /^\s*[^\n]*(?:(?<=[,;:(–—-])\n[^\n]+|(?<![.!])\n[\p{Ll}(][^\n]*)?/u;
 const LABEL = /^([^:：]{1,60})[:：]/;
 const NEXT_WORDS = /^(?:\s(?:[\p{L}\p{M}\p{N}-]|['’](?=\p{Lu}))+){1,3}/u;
 const NAME_LENGTH = 100;
@@ -83,17 +84,6 @@ export function readMarkup(body: string): Markup {
   };
 }
 
-/** The value of a VOTE marker. A list of choices, as in `READY|CHANGES`, is no vote. */
-export function ballotOf({ text }: Marker): Ballot | undefined {
-  const word = /^[^\p{L}\p{N}`~]*([\p{L}\p{N}_]+(?: ?[|/])?)/u.exec(text)?.[1];
-  return ballotSchema.safeParse(word?.toUpperCase()).data;
-}
-
-export function lastBallot(markers: Marker[]): Ballot | null {
-  const ballots = markers.filter(({ word }) => word === 'VOTE').map(ballotOf);
-  return ballots.findLast(Boolean) ?? null;
-}
-
 function findHits({ searchable, boldEdges }: Paragraph): Hit[] {
   return [...searchable.matchAll(MARKER)].flatMap(({ 0: whole, 1: written = '', index: start }) => {
     const word = written.toUpperCase();
@@ -145,7 +135,7 @@ function markersIn(paragraph: Paragraph): Marker[] {
     const next = hits[position + 1];
     const span = searchable.slice(textStart, next?.start);
     // A vote is one word, so the lines below it are unmarked again.
-    const length = word === 'VOTE' ? (/^\s*[^\n]*/.exec(span)?.[0].length ?? 0) : span.length;
+    const length = word === 'VOTE' ? (VOTE_SENTENCE.exec(span)?.[0].length ?? 0) : span.length;
     const [first] = namesIn(span);
     const marker: Marker = {
       word,

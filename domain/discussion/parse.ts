@@ -1,19 +1,19 @@
-import { escapeMarkdown } from '../markdown.js';
 import { BUILT_IN_TEMPLATES, DEFAULT_TEMPLATE } from './built-in-templates.js';
 import { awaitedMentions, readComments } from './comments.js';
-import { type Verdict, votingRule } from './consensus.js';
+import { unlessHeld, type Verdict, votingRule } from './consensus.js';
 import type { Change, Discussion, Metadata } from './discussion.js';
-import { doubtfulVotes } from './doubtful-votes.js';
-import type { Entry, Passage, Warning } from './format/entry.js';
+import { doubtfulVotes, unclearObjections } from './doubtful-votes.js';
+import type { Entry, Warning } from './format/entry.js';
 import { type Head, readHead } from './format/header.js';
-import { reveal } from './format/protect.js';
 import { readThread, type Thread, trimPassage } from './format/thread.js';
 import { fullName } from './full-name.js';
 import { ItemLedger } from './items.js';
-import { lastBallot, readMarkup } from './markers.js';
+import { readMarkup } from './markers.js';
+import { proposalOf } from './proposal.js';
 import { type Cast, type Roster, rosterOf } from './roster.js';
 import type { Template } from './template.js';
-import { seatsOf, summarizeVotes } from './votes.js';
+import { currentPhaseTest, latestBallots, seatsOf, summarizeVotes } from './votes.js';
+import { writtenVotes } from './written-vote.js';
 
 export const OPEN = 'OPEN';
 
@@ -48,17 +48,25 @@ export function threadOf(text: string, { people = {} }: Cast): Thread {
 
 export function interpret(path: string, thread: Thread, context: ParseContext): Reading {
   const { head, entries } = thread;
-  const { template, metadata, body } = readProposal(path, thread, context);
+  const template = templateOf(head, context);
+  const { title, body, hash } = proposalOf(thread);
+  const metadata = metadataOf(head, title ?? fileNameOf(path), context);
   const authors = entries.flatMap((entry) => (entry.kind === 'comment' ? entry.author : []));
   const names = [...head.participants, ...authors];
   const roster = rosterOf(context, names);
-  const read = readComments(entries, metadata.phase, roster);
+  const read = readComments(entries, { phase: metadata.phase, hash }, roster);
 
   const ledger = new ItemLedger(roster.identify);
   for (const { comment, markers, bodyLine } of read) {
     for (const marker of markers) {
-      const mention = marker.mention && fullName(marker.mention, marker.nextWords ?? [], roster.knows);
-      ledger.apply({ ...marker, mention, participant: comment.author, line: bodyLine + marker.line });
+      const mention =
+        marker.mention && fullName(marker.mention, marker.nextWords ?? [], roster.knows);
+      ledger.apply({
+        ...marker,
+        mention,
+        participant: comment.author,
+        line: bodyLine + marker.line,
+      });
     }
   }
 
@@ -69,12 +77,26 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
   };
   const phase = template?.phases.find(({ name }) => name === metadata.phase);
   const rule = votingRule(head, template, phase);
-  const seats = seatsOf(history, thread.calls, roster, rule.agentsCount);
-  const verdict = rule.judge(seats);
+  const seats = seatsOf(
+    history,
+    latestBallots(read, roster),
+    thread.calls,
+    roster,
+    rule.agentsCount,
+  );
+  const warnings = [
+    ...thread.warnings,
+    ...strayText(thread),
+    ...doubtfulVotes(read, names, roster),
+    ...ledger.warnings,
+    ...unclearObjections(read, seats, currentPhaseTest(history), roster),
+  ].sort((a, b) => a.line - b.line);
+  const verdict = unlessHeld(rule.judge(seats), warnings);
 
   const discussion: Discussion = {
     path,
     body,
+    content_hash: hash,
     ...history,
     phases: (template?.phases ?? []).map(({ name, goal, instructions, voting, next_phase }) => ({
       name,
@@ -91,14 +113,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     warnings: [
       ...templateWarnings(metadata, template),
       ...(rule.warning ? [`line 1: ${rule.warning}`] : []),
-      ...[
-        ...thread.warnings,
-        ...strayText(thread),
-        ...doubtfulVotes(read, names, roster),
-        ...ledger.warnings,
-      ]
-        .sort((a, b) => a.line - b.line)
-        .map(({ line, message }) => `line ${line}: ${message}`),
+      ...warnings.map(({ line, message }) => `line ${line}: ${message}`),
     ],
   };
   return { discussion, verdict, finalStatuses: rule.finalStatuses };
@@ -122,43 +137,26 @@ export function phaseOf(head: Head, context: ParseContext): string {
   return names.find((name) => name.toLowerCase() === written.toLowerCase()) ?? written;
 }
 
-function readProposal(
-  path: string,
-  { head, prose }: Thread,
-  context: ParseContext,
-): { template: Template | undefined; metadata: Metadata; body: string } {
-  const { fields } = head;
-  const template = templateOf(head, context);
-  const text = (head.hasHeader ? prose.slice(0, 1) : prose)
-    .map(textOf)
-    .filter(Boolean)
-    .join('\n\n');
-  const [headingLine = '', heading] = /^# +(\S.*)\n*/.exec(text) ?? [];
-  const fileName = path.replace(/^.*[\\/]|(\.discussion)?\.md$/gi, '');
-  const title = fields.title ?? heading?.trim() ?? fileName;
-  const repeatsTitle = [title, escapeMarkdown(title)].includes(heading?.trim() ?? '');
+function metadataOf(head: Head, title: string, context: ParseContext): Metadata {
+  const { fields, participants } = head;
   return {
-    template,
-    body: reveal(repeatsTitle ? text.slice(headingLine.length) : text),
-    metadata: {
-      title,
-      phase: phaseOf(head, context),
-      status: fields.status ?? OPEN,
-      template: fields.template ?? DEFAULT_TEMPLATE,
-      participants: head.participants,
-      created: fields.created ?? null,
-    },
+    title,
+    phase: phaseOf(head, context),
+    status: fields.status ?? OPEN,
+    template: fields.template ?? DEFAULT_TEMPLATE,
+    participants,
+    created: fields.created ?? null,
   };
 }
 
-function textOf(passage: Passage): string {
-  return trimPassage(passage).lines.join('\n');
+function fileNameOf(path: string): string {
+  return path.replace(/^.*[\\/]|(\.discussion)?\.md$/gi, '');
 }
 
 function changeOf(entry: Entry): Change[] {
   if (entry.kind !== 'change') return [];
-  const { kind, from, to, author, at } = entry.record;
-  return [{ kind, from, to, author, at, line: entry.line }];
+  const { kind, from, to, author, at, dissent } = entry.record;
+  return [{ kind, from, to, author, at, ...(dissent && { dissent }), line: entry.line }];
 }
 
 function templateWarnings(
@@ -177,16 +175,18 @@ function templateWarnings(
 function strayText({ head, prose }: Thread): Warning[] {
   const form = head.hasHeader ? 'a --- rule and a "Name:" line' : '"Name: " on the same line';
   return prose.map(trimPassage).flatMap(({ lines, line }, index) => {
-    if (head.hasHeader && index > 0 && lines.length > 0) {
-      return { line, message: `this text belongs to no comment; start it with ${form}` };
-    }
     const text = lines.join('\n');
     const markers = /vote/i.test(text) ? readMarkup(text).markers : [];
-    return markers
-      .filter((marker) => lastBallot([marker]))
-      .map((vote) => ({
-        line: line + vote.line,
-        message: `this vote has no author; start its comment with ${form}`,
-      }));
+    const votes = writtenVotes(markers).filter(({ alone }) => alone);
+    // Below a record, it may be the end of a comment whose start a merge has given to that record.
+    const holds = index > 0 && votes.some(({ ballot }) => ballot === 'REJECT');
+    if (head.hasHeader && index > 0 && lines.length > 0) {
+      return { line, message: `this text belongs to no comment; start it with ${form}`, holds };
+    }
+    return votes.map((vote) => ({
+      line: line + vote.line,
+      message: `this vote has no author; start its comment with ${form}`,
+      holds,
+    }));
   });
 }

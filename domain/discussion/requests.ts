@@ -28,13 +28,22 @@ export const newDiscussionSchema = z.strictObject({
     .describe('Agents and people. By default architect, security and pragmatist.'),
 });
 
+const choiceSchema = z.enum([...ballotSchema.options, 'KEEP']);
+
 export const commentRequestSchema = z.strictObject({
   author,
   text: z.string().default('').describe('Markdown. It may be empty if there is a vote.'),
   vote: z
-    .preprocess((vote) => (typeof vote === 'string' ? vote.toUpperCase() : vote), ballotSchema)
+    .preprocess((vote) => (typeof vote === 'string' ? vote.toUpperCase() : vote), choiceSchema)
     .nullish()
-    .describe('By default, the last VOTE: marker in the text.'),
+    .describe(
+      'It beats the text, and KEEP casts none. By default, the last VOTE: marker in the text.',
+    ),
+  content_hash: z
+    .string()
+    .optional()
+    .describe('As you read it. A READY is refused if the proposal has changed since.'),
+  phase: z.string().optional().describe('As you read it. A READY is refused in any other phase.'),
 });
 
 export const phaseRequestSchema = z.strictObject({
@@ -104,6 +113,8 @@ export const deliberationResultSchema = countSchema
   .meta({ id: 'DeliberationResult' });
 
 export type NewDiscussion = z.infer<typeof newDiscussionSchema>;
+/** What a request can say about its author's vote. */
+export type VoteChoice = z.infer<typeof choiceSchema>;
 export type CommentRequest = z.infer<typeof commentRequestSchema>;
 export type PhaseRequest = z.infer<typeof phaseRequestSchema>;
 export type TurnRequest = z.infer<typeof turnRequestSchema>;

@@ -1,4 +1,10 @@
-import { hasAgentPrefix, isSpelledAsGivenName, type People, personFinder, personKey } from '../people.js';
+import {
+  hasAgentPrefix,
+  isSpelledAsGivenName,
+  type People,
+  personFinder,
+  personKey,
+} from '../people.js';
 import { DEFAULT_PARTICIPANTS } from './built-in-templates.js';
 
 /** Who the service knows, from its configuration. */

@@ -6,7 +6,7 @@ import type { Discussion } from './discussion.js';
 import { rosterIn } from './parse.js';
 import type { TurnRequest } from './requests.js';
 import type { Cast } from './roster.js';
-import { currentPhaseTest } from './votes.js';
+import { heardTest } from './votes.js';
 
 const MENTIONS_PER_CALLOUT = 10;
 
@@ -76,7 +76,7 @@ function defaultSpeakers(
   if (mentioned.length === 0) return listed;
   if (!includeUnheard) return mentioned;
   const heard = distinctKeys(
-    discussion.comments.filter(currentPhaseTest(discussion)).map(({ author }) => author),
+    discussion.comments.filter(heardTest(discussion)).map(({ author }) => author),
   );
   return distinctKeys([...mentioned, ...listed.filter((name) => !heard.includes(name))]);
 }

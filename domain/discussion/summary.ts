@@ -10,11 +10,13 @@ import {
   type Voter,
   VOTES,
 } from './discussion.js';
+import { describeDissent } from './dissent.js';
 import { summaryPath } from './paths.js';
 import { isAdvisory } from './votes.js';
 
 const EXCERPT_LENGTH = 100;
 const CONTEXT_LENGTH = 200;
+const STALE_READY = 'READY on another text of the proposal (stale)';
 const EMPHASIS = /(?<!\S)(\*\*?|__?)(\S.*?)\1(?![\p{L}\p{N}])/gu;
 
 export type SectionName =
@@ -124,8 +126,8 @@ function awaiting(discussion: Discussion): string {
 }
 
 function voterLine(voter: Voter): string {
-  const { participant, vote, failed } = voter;
-  const standing = [vote, failed && `failed (${escapeMarkdown(failed)})`]
+  const { participant, vote, stale, failed } = voter;
+  const standing = [stale ? STALE_READY : vote, failed && `failed (${escapeMarkdown(failed)})`]
     .filter(Boolean)
     .join(', then ');
   return `${handle(participant)}: ${standing || 'no vote yet'}${isAdvisory(voter) ? ' (advisory, not counted)' : ''}`;
@@ -145,9 +147,14 @@ function votes({ metadata, vote_summary, votes: voters, consensus }: Discussion)
 function eventLine(event: Comment | Change): string {
   const time = event.at ? `${text(event.at.replace(/^(.{10})T(.{5}).*Z$/, '$1 $2 UTC'))} · ` : '';
   const who = time + handle(event.author);
-  if ('kind' in event)
-    return `${who} changed the ${event.kind} from ${text(event.from)} to **${text(event.to)}**`;
-  const voted = event.vote === 'WITHDRAW' ? 'withdrew their vote' : `voted ${event.vote}`;
+  if ('kind' in event) {
+    const change = `${who} changed the ${event.kind} from ${text(event.from)} to **${text(event.to)}**`;
+    return [change, ...describeDissent(event.dissent ?? []).map(text)].join('. ');
+  }
+  const voted =
+    event.vote === 'WITHDRAW'
+      ? 'withdrew their vote'
+      : `voted ${event.stale ? STALE_READY : event.vote}`;
   const opening = /\S[^\n]*(\n[^\n]+)*/.exec(event.body.slice(0, 4 * EXCERPT_LENGTH))?.[0] ?? '';
   const excerpt = opening && `: ${text(shorten(opening.replace(EMPHASIS, '$2'), EXCERPT_LENGTH))}`;
   return `${who} ${event.vote ? voted : 'commented'}${excerpt}`;

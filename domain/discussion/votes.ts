@@ -1,4 +1,6 @@
+import type { ReadComment } from './comments.js';
 import type { Comment, Discussion, Voter, VoteSummary } from './discussion.js';
+import type { CommentRecord } from './format/records.js';
 import type { Call } from './format/thread.js';
 import type { Roster } from './roster.js';
 
@@ -17,9 +19,36 @@ export function currentPhaseTest({
   return ({ phase, line }) => phase === metadata.phase && line > changedAt;
 }
 
-/** The listed participants and anyone else with a vote or a failure that stands. */
+/** As `currentPhaseTest`, but whoever's READY is stale has yet to be heard on this proposal. */
+export function heardTest(discussion: Discussion): (comment: Comment) => boolean {
+  const isCurrent = currentPhaseTest(discussion);
+  const unheard = discussion.votes.flatMap(({ participant, stale }) => (stale ? participant : []));
+  return (comment) => isCurrent(comment) && !unheard.includes(comment.author);
+}
+
+/** The time by which a recorded vote is ordered. */
+export function castAt({ at, after }: CommentRecord): string {
+  return after ?? at;
+}
+
+/** Each voter's latest vote. A merge can put an earlier one below it, so recorded times decide. */
+export function latestBallots(comments: ReadComment[], roster: Roster): Comment[] {
+  const latest = new Map<string, ReadComment>();
+  for (const read of comments.filter(({ comment }) => comment.vote)) {
+    const key = roster.identify(read.comment.author);
+    const above = latest.get(key)?.record;
+    if (!above || !read.record || castAt(read.record) >= castAt(above)) latest.set(key, read);
+  }
+  return [...latest.values()].map(({ comment }) => comment);
+}
+
+/**
+ * The listed participants and anyone else with a vote or a failure that stands. A stale READY
+ * keeps its seat, or an edit would lower the number of votes needed.
+ */
 export function seatsOf(
   history: History,
+  ballots: Comment[],
   calls: Call[],
   roster: Roster,
   agentsCount: boolean,
@@ -30,13 +59,14 @@ export function seatsOf(
     const agent = roster.isAgent(participant);
     seats.set(roster.identify(participant), { participant, agent, vote: null, listed: true });
   }
-  for (const comment of history.comments) {
+  for (const comment of ballots) {
     const { author, agent, vote } = comment;
-    if (vote === null) continue;
     const key = roster.identify(author);
     const stands = vote !== 'WITHDRAW' && (isCurrent(comment) || (vote === 'REJECT' && !agent));
     const listed = seats.get(key)?.listed ?? false;
-    seats.set(key, { participant: author, agent, vote: stands ? vote : null, listed });
+    const standing =
+      stands && comment.stale ? { vote: null, stale: true } : { vote: stands ? vote : null };
+    seats.set(key, { participant: author, agent, ...standing, listed });
   }
   const spokeAt = new Map(
     history.comments.map(({ author, line }) => [roster.identify(author), line]),
@@ -53,11 +83,15 @@ export function seatsOf(
   }
   // A failure must not raise the number of votes needed, so it gives no seat that counts.
   return [...seats.values()]
-    .filter(({ listed, vote, failed }) => listed || vote !== null || failed)
+    .filter((seat) => hasSeat(seat) || seat.failed)
     .map((seat) => ({
       ...seat,
-      counted: (agentsCount || !seat.agent) && (seat.listed || seat.vote !== null),
+      counted: (agentsCount || !seat.agent) && hasSeat(seat),
     }));
+}
+
+function hasSeat({ listed, vote, stale = false }: Omit<Seat, 'counted'>): boolean {
+  return listed || vote !== null || stale;
 }
 
 /** An agent that only failed may be uncounted for want of a seat, though its vote would count. */

@@ -1,4 +1,4 @@
-import type { Action, Mention } from '../discussion/discussion.js';
+import type { Action, Mention, Voter } from '../discussion/discussion.js';
 import { OPEN } from '../discussion/parse.js';
 import type { DiscussionFacts, Duty } from './work.js';
 
@@ -6,11 +6,13 @@ export function discussionDuties(discussion: DiscussionFacts): Duty[] {
   const { path, metadata, awaiting, actions } = discussion;
   const about = { source: 'discussion', id: path, title: metadata.title, deadline: null } as const;
 
-  const votes = missingVoters(discussion).map((name): Duty => ({
-    name,
+  const votes = missingVoters(discussion).map(({ participant, stale }): Duty => ({
+    name: participant,
     kind: 'vote',
     ...about,
-    detail: `Vote in the ${metadata.phase.replaceAll('_', ' ')} phase.`,
+    detail: stale
+      ? 'The proposal has changed since your READY. Read it, and vote again.'
+      : `Vote in the ${metadata.phase.replaceAll('_', ' ')} phase.`,
     from: null,
   }));
   const mentions = awaiting
@@ -31,12 +33,10 @@ export function discussionDuties(discussion: DiscussionFacts): Duty[] {
   return [...votes, ...mentions, ...tasks];
 }
 
-function missingVoters({ metadata, phases, votes, consensus }: DiscussionFacts): string[] {
+function missingVoters({ metadata, phases, votes, consensus }: DiscussionFacts): Voter[] {
   const isVoting = phases.some(({ name, voting }) => voting && name === metadata.phase);
   if (!isVoting || consensus.reached || metadata.status.toUpperCase() !== OPEN) return [];
-  return votes
-    .filter(({ agent, vote }) => !agent && vote === null)
-    .map(({ participant }) => participant);
+  return votes.filter(({ agent, vote }) => !agent && vote === null);
 }
 
 /** `ACTION: @ann book it` is a mention too, but Ann has one thing to do, not two. */

@@ -1,5 +1,5 @@
 import { currentPhase, type Discussion } from '../discussion/discussion.js';
-import { currentPhaseTest } from '../discussion/votes.js';
+import { heardTest } from '../discussion/votes.js';
 import { agentKey } from '../people.js';
 import type { Review, ReviewItem } from './review.js';
 
@@ -16,7 +16,7 @@ export function discussionReview({ text, discussion, callout }: DiscussionSnapsh
     comments.filter(({ agent }) => agent).map(({ author }) => agentKey(author)),
   );
   const isAgent = (name: string): boolean => agents.has(agentKey(name));
-  const isCurrent = currentPhaseTest(discussion);
+  const isCurrent = heardTest(discussion);
   const fromAgent = awaiting.some(
     ({ from, context }) => isAgent(from) && callout?.includes(context),
   );

@@ -60,7 +60,11 @@ function assigneeOf(
 ): string {
   // No inbox belongs to everyone, so the owner looks after such an action.
   if (mention === undefined || EVERYONE.test(mention)) return owner;
-  const inRound = [owner, ...stakeholders.map(({ login }) => login), ...items.map(({ author }) => author)];
+  const inRound = [
+    owner,
+    ...stakeholders.map(({ login }) => login),
+    ...items.map(({ author }) => author),
+  ];
   const find = personFinder(people);
   const isKnown = (name: string): boolean => !!find(name).aliases || includesPerson(inRound, name);
   const { login } = find(fullName(mention, nextWords, isKnown));

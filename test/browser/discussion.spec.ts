@@ -1,3 +1,4 @@
+import { blockForm } from '../fixtures/discussion/files.js';
 import { byPersona } from '../support/model-server.js';
 import {
   button,
@@ -62,6 +63,37 @@ test('a discussion goes from its proposal to consensus', async ({ visit, plenum,
   expect(file).toContain('<!-- Status: READY_FOR_DESIGN -->');
   await page.getByRole('link', { name: 'Home' }).click();
   await expect(card(page, 'Discussions')).toContainText(/Decided.*100% online.*Ready for design/);
+});
+
+test('a kept vote stays, and a READY is for what its sender has read', async ({
+  visit,
+  plenum,
+}) => {
+  const path = 'docs/price.discussion.md';
+  const file = blockForm({ phase: 'consensus_vote', participants: 'ann, bo' }, [
+    'ann',
+    'VOTE: REJECT',
+  ]);
+  plenum.folder.write(path, file);
+  const edit = (from: string, to: string) =>
+    plenum.folder.write(path, plenum.folder.read(path).replace(from, to));
+  const page = await visit('ann', `/discussions/${encodeURIComponent(path)}`);
+  await fill(page, { 'Your comment': 'I still object. VOTE: READY' });
+  await button(page, 'Comment').click();
+  await expect(card(page, 'Thread')).toContainText('The vote in this text does not count');
+  await expect(card(page, 'Votes')).toContainText('1 reject');
+
+  edit('by the hour', 'for 20 euros');
+  await expect(card(page, 'Proposal')).toContainText('20 euros');
+  await fill(page, { Ready: true });
+  await button(page, 'Vote').click();
+  await expect(page.getByRole('alert')).toContainText('The proposal has changed since you read it');
+  await button(page, 'I have read it').click();
+  await button(page, 'Vote').click();
+  await expect(card(page, 'Votes')).toContainText('1 ready');
+
+  edit('20 euros', '2,000 euros');
+  await expect(card(page, 'Votes')).toContainText('Ready (stale)');
 });
 
 test('a deliberation says why it stopped, and who failed', async ({ visit, plenum, models }) => {

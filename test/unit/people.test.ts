@@ -19,9 +19,12 @@ describe('personNamed', () => {
     expect(named(name)).toEqual({ login: 'Ann', aliases: ['Ann Lee', 'alee'], agent: false });
   });
 
-  it.each(['Cy', 'constructor', 'aisha'])('keeps the spelling of the stranger %s', (login) => {
-    expect(named(`@${login}`)).toEqual({ login });
-  });
+  it.each(['Cy', 'constructor', 'aisha', 'Ai-Ling'])(
+    'keeps the spelling of the stranger %s',
+    (login) => {
+      expect(named(`@${login}`)).toEqual({ login });
+    },
+  );
 
   it.each(['Architect', 'AI-Architect', 'ai_linter', 'AI-Ann'])('knows the agent %s', (login) => {
     expect(named(`@${login}`)).toEqual({ login, agent: true });
@@ -49,6 +52,7 @@ describe('samePerson', () => {
     ['the prefix names an agent', named('architect'), 'ai_architect', true],
     ['agents differ', named('architect'), named('AI-Linter'), false],
     ['a login may start like an agent', { login: 'ai-wei', id: 3 }, '@AI-Wei', true],
+    ['a given name is no agent', 'Ai-Ling', named('AI-Ling'), false],
     ['an account is no agent', { login: 'ai-wei', id: 3 }, named('AI-Wei'), false],
   ])('%s', (_, a, b, same) => {
     expect([samePerson(a, b), samePerson(b, a)]).toEqual([same, same]);

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Ballot, Discussion } from '../../domain/discussion/discussion.js';
+import type { VoteChoice } from '../../domain/discussion/requests.js';
 import { samePerson } from '../../domain/people.js';
 import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
@@ -8,10 +9,9 @@ import { stored, useStored, type Stored } from '../storage.js';
 import type { Look } from '../ui/badge.js';
 import { Choice, TextArea } from '../ui/fields.js';
 import { Form } from '../ui/form.js';
+import { Notice } from '../ui/notice.js';
 import { announce } from '../ui/toast.js';
 import { BALLOTS } from './looks.js';
-
-type VoteChoice = Ballot | 'NONE';
 
 const FIELD = 'comment';
 const VOTES: Ballot[] = ['READY', 'CHANGES', 'REJECT', 'ABSTAIN'];
@@ -30,50 +30,68 @@ export function beginReply(path: string, opening: string): void {
 
 function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
   const choices: [VoteChoice, Look][] = [
-    ['NONE', { label: hasVoted ? 'Keep my vote' : 'No vote', tone: 'neutral' }],
+    ['KEEP', { label: hasVoted ? 'Keep my vote' : 'No vote', tone: 'neutral' }],
     ...VOTES.map((vote): [Ballot, Look] => [vote, BALLOTS[vote]]),
   ];
   return hasVoted ? [...choices, ['WITHDRAW', { label: 'Withdraw', tone: 'neutral' }]] : choices;
 }
 
-export function Composer({ discussion: { path, votes } }: { discussion: Discussion }): ReactNode {
+export function Composer({ discussion }: { discussion: Discussion }): ReactNode {
+  const { path, votes, content_hash, metadata } = discussion;
   const { login, person } = useSession();
   const draft = draftOf(path);
   const text = useStored(draft);
-  const [choice, setChoice] = useState<VoteChoice>('NONE');
-  const vote = choice === 'NONE' ? undefined : choice;
-  const hasVoted = votes.some((voter) => voter.vote && samePerson(voter.participant, person));
+  const [choice, setChoice] = useState<VoteChoice>('KEEP');
+  // The page follows the file by itself, so it may show what its reader has not read.
+  const current = { content_hash, phase: metadata.phase };
+  const [seen, setSeen] = useState(current);
+  const isEdited = seen.content_hash !== content_hash;
+  const hasMoved = choice === 'READY' && seen.phase !== current.phase;
+  const votesNow = choice !== 'KEEP';
+  const hasVoted = votes.some(
+    ({ participant, vote, stale }) => (vote || stale) && samePerson(participant, person),
+  );
+
+  function choose(chosen: VoteChoice): void {
+    setChoice(chosen);
+    setSeen({ ...seen, phase: current.phase });
+  }
 
   async function send(): Promise<void> {
-    const answer = await api.post('/v1/discussions/{path}/comments', {
+    const { notice, ...answer } = await api.post('/v1/discussions/{path}/comments', {
       path,
-      body: { author: login, text, vote },
+      body: { author: login, text, vote: choice, ...seen },
     });
     // Whatever was typed while the request was on its way stays.
     draft.set(draft.get().replace(text, '').trimStart());
-    setChoice('NONE');
+    setChoice('KEEP');
     await showAnswer(queries.discussion(path), answer);
-    announce(vote ? 'Your vote is recorded.' : 'Your comment is recorded.');
+    if (notice) announce('Your comment is recorded, but not the vote in its text.');
+    else announce(votesNow ? 'Your vote is recorded.' : 'Your comment is recorded.');
   }
 
   const withVote = text.trim() ? 'Comment and vote' : 'Vote';
   return (
     <section className="card" aria-label="Reply">
-      <Form submit={vote ? withVote : 'Comment'} onSubmit={send}>
+      <Form submit={votesNow ? withVote : 'Comment'} onSubmit={send}>
         <TextArea
           label="Your comment"
           name={FIELD}
-          required={!vote}
+          required={!votesNow}
           value={text}
           onChange={({ target }) => draft.set(target.value)}
           hint="Markdown. Lines that start with Q:, DECISION:, CONCERN: or ACTION: are tracked, and so is @name."
         />
-        <Choice
-          label="Your vote"
-          options={choicesFor(hasVoted)}
-          value={choice}
-          onChange={setChoice}
-        />
+        <Choice label="Your vote" options={choicesFor(hasVoted)} value={choice} onChange={choose} />
+        {(isEdited || hasMoved) && (
+          <Notice tone="warn">
+            The {isEdited ? 'proposal' : 'phase'} has changed while this page was open. Read it
+            again before you vote Ready.{' '}
+            <button type="button" className="link" onClick={() => setSeen(current)}>
+              I have read it
+            </button>
+          </Notice>
+        )}
       </Form>
     </section>
   );

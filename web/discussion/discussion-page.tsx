@@ -65,7 +65,7 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
             </Card>
           )}
           <Thread discussion={discussion} />
-          <Composer discussion={discussion} />
+          <Composer key={path} discussion={discussion} />
         </div>
         <div className="stack aside">
           <TrackedItems discussion={discussion} />

@@ -10,6 +10,8 @@ export const BALLOTS: Record<Ballot, Look> = {
   WITHDRAW: { label: 'Vote withdrawn', tone: 'neutral' },
 };
 
+export const STALE_READY: Look = { label: 'Ready (stale)', tone: 'neutral' };
+
 /** A team can name its own statuses. */
 export function statusLook(status: string): Look {
   const label = humanize(status);

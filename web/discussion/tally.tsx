@@ -4,11 +4,11 @@ import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { LongList } from '../ui/long-list.js';
 import { Person } from '../ui/person.js';
-import { BALLOTS } from './looks.js';
+import { BALLOTS, STALE_READY } from './looks.js';
 import { VoteBar, VoteCounts } from './vote-bar.js';
 
 function VoterRow({ voter }: { voter: Voter }): ReactNode {
-  const { participant, agent, vote, failed, counted } = voter;
+  const { participant, agent, vote, stale, failed, counted } = voter;
   // An agent that only failed may be uncounted for want of a seat, though its vote would count.
   const isAdvisory = !counted && (vote !== null || !failed);
   return (
@@ -16,9 +16,12 @@ function VoterRow({ voter }: { voter: Voter }): ReactNode {
       <div className="spread">
         <Person name={participant} agent={agent} />
         {vote && <Badge {...BALLOTS[vote]} />}
+        {stale && <Badge {...STALE_READY} />}
         {!vote &&
+          !stale &&
           (failed ? <Badge label="Failed" tone="bad" /> : <span className="muted">No vote</span>)}
       </div>
+      {stale && <p className="muted indented">The proposal has changed since: not counted</p>}
       {failed && <p className="muted indented">Its latest review failed: {failed}</p>}
       {isAdvisory && <p className="muted indented">Advisory: not counted</p>}
     </li>

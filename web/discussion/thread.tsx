@@ -4,16 +4,16 @@ import { Markdown } from '../content/markdown.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Icon } from '../ui/icon.js';
-import { Empty } from '../ui/notice.js';
-import { Person } from '../ui/person.js';
+import { Empty, Notice } from '../ui/notice.js';
+import { displayName, Person } from '../ui/person.js';
 import { RelativeTime } from '../ui/time.js';
 import { humanize } from '../words.js';
-import { BALLOTS } from './looks.js';
+import { BALLOTS, STALE_READY } from './looks.js';
 
 const STEP = 100;
 
 function CommentEntry({ comment, path }: { comment: Comment; path: string }): ReactNode {
-  const { author, agent, body, vote, at } = comment;
+  const { author, agent, body, vote, stale, notice, at } = comment;
   // The badge says it already.
   const text = vote ? body.replace(new RegExp(`(^|\\n)VOTE: ${vote}\\s*$`), '') : body;
   return (
@@ -21,20 +21,28 @@ function CommentEntry({ comment, path }: { comment: Comment; path: string }): Re
       <div className="comment-header">
         <Person name={author} agent={agent} />
         {at && <RelativeTime at={at} />}
-        {vote && <Badge {...BALLOTS[vote]} />}
+        {vote && <Badge {...(stale ? STALE_READY : BALLOTS[vote])} />}
       </div>
       <Markdown text={text} path={path} />
+      {notice && <Notice tone="warn">{notice}</Notice>}
     </li>
   );
 }
 
-function ChangeEntry({ change: { kind, to, author, at } }: { change: Change }): ReactNode {
+function ChangeEntry({ change }: { change: Change }): ReactNode {
+  const { kind, to, author, at, dissent = [] } = change;
+  const dissenters = dissent.map(
+    ({ participant, vote }) =>
+      `${displayName({ name: participant, agent: true })} (${BALLOTS[vote].label.toLowerCase()})`,
+  );
   return (
     <li className="change">
       <Icon name={kind === 'phase' ? 'arrow' : 'check'} />
       <p>
         {kind === 'phase' ? `${author} moved the phase to ` : 'The vote set the status to '}
-        <strong>{humanize(to)}</strong> · <RelativeTime at={at} />
+        <strong>{humanize(to)}</strong>
+        {dissenters.length > 0 && `, with dissent from ${dissenters.join(', ')}`} ·{' '}
+        <RelativeTime at={at} />
       </p>
     </li>
   );

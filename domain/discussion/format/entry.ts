@@ -28,4 +28,6 @@ export interface Passage {
 export interface Warning {
   line: number;
   message: string;
+  /** A vote may be lost or misread here, so nothing is decided while this stands. */
+  holds?: boolean;
 }

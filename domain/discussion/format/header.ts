@@ -1,4 +1,6 @@
 import { oneLine } from '../../markdown.js';
+import type { Warning } from './entry.js';
+import { splitLines } from './blocks.js';
 import { readFrontMatter, setFrontMatterField } from './front-matter.js';
 
 const MARKER = /^ {0,3}<!--[ \t]*DISCUSSION[ \t]*-->[ \t]*$/m;
@@ -17,6 +19,7 @@ export interface Head {
   participants: string[];
   promotionRule: unknown;
   frontMatterError: string | undefined;
+  warnings: Warning[];
   /** Where the proposal starts in the text. */
   end: number;
 }
@@ -24,9 +27,12 @@ export interface Head {
 const FIELD_NAMES = ['title', 'phase', 'status', 'template', 'created', 'id'] as const;
 type FieldName = (typeof FIELD_NAMES)[number];
 
+const DECISIVE_FIELDS = ['phase', 'status', 'template', 'participants'];
+
 interface Header {
   /** By lower-case key, with the place of each value in the text. */
   values: Map<string, { value: string; from: number; to: number }>;
+  warnings: Warning[];
   end: number;
 }
 
@@ -36,14 +42,22 @@ function findHeader(text: string, start: number): Header | undefined {
   const above = text.slice(start, start + marker.index);
   if (above.replace(/<!--.*?-->|^#[^\n]*/gms, '').trim() !== '') return undefined;
 
-  const header: Header = { values: new Map(), end: start + marker.index + marker[0].length };
+  const header: Header = {
+    values: new Map(),
+    warnings: [],
+    end: start + marker.index + marker[0].length,
+  };
   for (;;) {
     FIELD.lastIndex = header.end;
     const [whole, before = '', key = '', value = ''] = FIELD.exec(text) ?? [];
     if (!whole) return header;
     const from = header.end + before.length;
-    if (!header.values.has(key.toLowerCase())) {
-      header.values.set(key.toLowerCase(), { value, from, to: from + value.length });
+    const name = key.toLowerCase();
+    const first = header.values.get(name);
+    if (!first) header.values.set(name, { value, from, to: from + value.length });
+    else if (first.value !== value && DECISIVE_FIELDS.includes(name)) {
+      const message = `the header gives two values for ${key}, as after a merge; delete one`;
+      header.warnings.push({ line: splitLines(text.slice(0, from)).length, message, holds: true });
     }
     header.end += whole.length;
   }
@@ -76,6 +90,7 @@ export function readHead(text: string): Head {
     participants: valueOf('participants').split(',').map(oneLine).filter(Boolean),
     promotionRule: frontMatter.fields.promotion_rule ?? undefined,
     frontMatterError: frontMatter.error,
+    warnings: header?.warnings ?? [],
     end: header?.end ?? frontMatter.end,
   };
 }

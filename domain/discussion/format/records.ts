@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { escapeMarkdown } from '../../markdown.js';
-import { ballotSchema } from '../discussion.js';
+import { ballotSchema, dissentSchema } from '../discussion.js';
+import { describeDissent } from '../dissent.js';
+import { splitLines } from './blocks.js';
+import { printsOf } from './line-prints.js';
 import { protect } from './protect.js';
 
 const FORMAT = 1;
@@ -17,6 +20,14 @@ const commentRecordSchema = z.object({
   phase: z.string(),
   /** How many comments the author had been shown. Absent if that was all of them. */
   seen: z.number().optional(),
+  /** Its author chose to cast no vote with it, whatever its text says. */
+  kept: z.boolean().optional(),
+  /** With a READY: the hash of the proposal that it is for. Without one, the vote always stands. */
+  content_hash: z.string().optional(),
+  /** With a vote whose clock was behind: the latest time that the file held already. */
+  after: z.string().optional(),
+  /** The prints of its lines, by which they are found again after a merge. */
+  lines: z.string().optional(),
 });
 
 const changeRecordSchema = z.object({
@@ -24,6 +35,7 @@ const changeRecordSchema = z.object({
   ...stamp,
   from: z.string(),
   to: z.string(),
+  dissent: dissentSchema.optional(),
 });
 
 /** A turn asked an agent and got no comment. */
@@ -64,11 +76,12 @@ export function readRecordStart(line: string): StoredRecord | undefined {
   }
 }
 
-export function endsRecord(line: string, { id }: StoredRecord): boolean {
-  return END.exec(line)?.[1] === endLabel(id);
+/** The label of the record that this line ends. */
+export function endLabelIn(line: string): string | undefined {
+  return END.exec(line)?.[1];
 }
 
-function endLabel(id: string): string {
+export function endLabel(id: string): string {
   return id.replace(/[^\w:.-]|-(?=-)/g, '_');
 }
 
@@ -80,19 +93,16 @@ function wrap({ kind, ...fields }: StoredRecord, paragraphs: string[]): string {
   );
   const start = `<!-- plenum:${kind} ${json} -->`;
   const end = `<!-- plenum:end ${endLabel(fields.id)} -->`;
-  return `${[start, ...paragraphs.filter(Boolean), end].join('\n\n')}\n`;
+  return `${[start, ...paragraphs, end].join('\n\n')}\n`;
 }
 
 export function renderComment(record: CommentRecord, text: string): string {
   const body = protect(text, record.agent);
   const voteLine = record.vote ? `VOTE: ${record.vote}` : '';
   const endsWithVote = body.slice(body.lastIndexOf('\n') + 1) === voteLine;
-  return wrap(record, [
-    '---',
-    `Name: ${escapeMarkdown(record.author)}`,
-    body,
-    endsWithVote ? '' : voteLine,
-  ]);
+  const name = `Name: ${escapeMarkdown(record.author)}`;
+  const paragraphs = ['---', name, body, endsWithVote ? '' : voteLine].filter(Boolean);
+  return wrap({ ...record, lines: printsOf(splitLines(paragraphs.join('\n\n'))) }, paragraphs);
 }
 
 export function renderCall(record: CallRecord): string {
@@ -102,8 +112,10 @@ export function renderCall(record: CallRecord): string {
 }
 
 export function renderChange(record: ChangeRecord): string {
-  const { author, kind, from, to } = record;
-  return wrap(record, [
-    `_${escapeMarkdown(`${author} changed the ${kind} from ${from} to ${to}.`)}_`,
-  ]);
+  const { author, kind, from, to, dissent = [] } = record;
+  const note = [
+    `${author} changed the ${kind} from ${from} to ${to}.`,
+    ...describeDissent(dissent),
+  ];
+  return wrap(record, [`_${escapeMarkdown(note.join(' '))}_`]);
 }

@@ -13,11 +13,13 @@ import type { CommentEntry, Entry, Passage, Warning } from './entry.js';
 import { type Head, readHead } from './header.js';
 import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
+import { hasPrint } from './line-prints.js';
 import { reveal } from './protect.js';
 import type { CallRecord, CommentRecord } from './records.js';
 import { splitSections } from './sections.js';
 
 const VOTE_LINE = /^VOTE: (\w+)\s*$/;
+const REJECT_LINE = /(?:^|: .*)VOTE: REJECT\s*$/i;
 
 export interface Call extends CallRecord {
   line: number;
@@ -44,7 +46,7 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
     lines: splitLines(text.slice(head.end)),
     line: splitLines(text.slice(0, head.end)).length,
   };
-  const warnings: Warning[] = [];
+  const warnings = [...head.warnings];
   const sections = splitSections(file, warnings);
   const prose: Passage[][] = [];
 
@@ -119,7 +121,18 @@ function recordedComment(
   const start = skipBlank(lines, nameIndex + 1);
   const last = lines.findLastIndex((text) => !isBlank(text));
   const shownVote = VOTE_LINE.exec(lines[last] ?? '')?.[1] ?? null;
-  if (shownVote !== record.vote) {
+  // A merge with a comment that was written by hand can leave that comment's vote in here.
+  const { lines: prints, vote } = record;
+  const foreign = lines.findIndex(
+    (text) => prints && vote !== 'REJECT' && REJECT_LINE.test(text) && !hasPrint(text, prints),
+  );
+  if (foreign !== -1) {
+    warnings.push({
+      line: line + foreign,
+      message: `this REJECT is inside a record of ${record.author} and does not count; move it to a comment of its own`,
+      holds: true,
+    });
+  } else if (shownVote !== record.vote && !record.kept) {
     warnings.push({
       line: line + last,
       message: `the vote recorded with this comment is ${record.vote ?? 'none'}; to change it, add a new comment`,

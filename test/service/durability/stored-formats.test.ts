@@ -6,6 +6,12 @@ import { BLOCK_FORM, LINE_FORM } from '../../release/scenario.js';
 import { runCli } from '../../support/cli.js';
 import { startService } from '../../support/service.js';
 
+/** The rule for a vote has since gained a way to pass, which a sentence at the end now names. */
+function withoutLaterSentence(answer) {
+  const later = ' READY from all the people is enough by itself.';
+  return JSON.parse(JSON.stringify(answer).replaceAll(later, ''));
+}
+
 describe.each(recordedReleases().map((release) => [basename(release), release]))(
   'the files that %s stored',
   (_version, release) => {
@@ -20,7 +26,8 @@ describe.each(recordedReleases().map((release) => [basename(release), release]))
     it('give the answers that they gave then', async () => {
       const answers = JSON.parse(readFileSync(join(release, 'answers.json'), 'utf8'));
       for (const [route, answer] of Object.entries(answers)) {
-        expect((await service.get(route)).body).toMatchObject(answer);
+        const { body } = await service.get(route);
+        expect(withoutLaterSentence(body)).toMatchObject(withoutLaterSentence(answer));
       }
     });
 

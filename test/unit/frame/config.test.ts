@@ -19,6 +19,11 @@ describe('plenum.yaml', () => {
     expect(config.participants.linter.kind).toBe('command');
   });
 
+  it('takes Ai-Ling for a person, and not for Ling', () => {
+    const { people } = parse('people: { ai-ling: { aliases: [Ai-Ling] }, ling: {} }');
+    expect(Object.keys(people)).toEqual(['ai-ling', 'ling']);
+  });
+
   it('reads days as people write them', () => {
     const week = parse('working_week: [Sunday, MON, Tuesday, wednesday, Thursday, Saturday]');
     expect(week.working_week).toEqual(['sun', 'mon', 'tue', 'wed', 'thu', 'sat']);
@@ -35,6 +40,7 @@ describe('plenum.yaml', () => {
     ['a: 1\n\tb: 2', /line \d/],
     ['people: { ann: { aliases: [Lee] }, bo: { aliases: [lee] } }', '"lee" also names ann'],
     ['people: { ann: { aliases: [Security] } }', "an agent's name"],
+    ['people: { ai-security: {} }', "an agent's name"],
     ['tokens: [{ login: ann, hash: plenum_abc }]', 'expected a hash'],
   ])('refuses %j, and says why', (yaml, message) => {
     expect(() => parse(yaml)).toThrow(message);

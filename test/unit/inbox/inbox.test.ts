@@ -221,6 +221,6 @@ it("keeps one inbox for a configured agent, and an agent's apart from a person's
   const all = new Inboxes({ rounds: [], discussions, actions: [], warnings: [] }, people, [
     'architect',
   ]);
-  expect(all.logins()).toEqual(['AI-ann', 'architect']);
+  expect(all.logins()).toEqual(['ai-ann', 'architect']);
   expect(all.of('ann', NOW).items).toEqual([]);
 });

@@ -43,6 +43,14 @@ it('knows a stakeholder by their full name', () => {
   expect(actionsOf({ ...record, stakeholders }, {})).toMatchObject([{ assignee: 'Dee Fox' }]);
 });
 
+it('gives an action for Ann Lee to the login ann-lee, and not to ann', () => {
+  const stakeholders = [
+    { login: 'ann', responded: true, note: 'ACTION: @Ann Lee calls' },
+    { login: 'ann-lee', responded: true },
+  ];
+  expect(actionsOf({ ...record, stakeholders }, {})).toMatchObject([{ assignee: 'ann-lee' }]);
+});
+
 it('numbers the notes first, and takes only deferred items', () => {
   const item = { ...record.items[0]!, text: 'ACTION: @cy measure', reason: 'ACTION: plan it' };
   const changed: RoundRecord = {

@@ -1,0 +1,110 @@
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { tokenHash } from '../../../config/tokens.js';
+import { blockForm } from '../../fixtures/discussion/files.js';
+import { runCli } from '../../support/cli.js';
+import { httpClient } from '../../support/http.js';
+import { startService, type TestService } from '../../support/service.js';
+
+const AGENT = fileURLToPath(new URL('../../fixtures/discussion/agent.mjs', import.meta.url));
+
+let service: TestService;
+let count = 0;
+let path: string;
+let url: string;
+
+beforeAll(async () => {
+  service = await startService();
+});
+afterAll(() => service?.stop());
+beforeEach(() => {
+  path = `case-${++count}.discussion.md`;
+  url = `/v1/discussions/${path}`;
+  const file = blockForm({ phase: 'consensus_vote', participants: 'ann, bo' });
+  service.folder.write(path, file.replace('by the hour', 'for 20 euros'));
+});
+
+const comment = (author: string, body: object) =>
+  service.post(`${url}/comments`, { author, ...body });
+const commentByCli = (...args: string[]) =>
+  runCli(['comment', path, '--author', 'ann', ...args], { env: { PLENUM_URL: service.url } });
+const raisePrice = () =>
+  service.folder.write(path, service.folder.read(path).replace('20 euros', '2,000 euros'));
+
+test('a REJECT outlasts a vote with words after it, and any text sent with KEEP', async () => {
+  await comment('ann', { vote: 'REJECT' });
+  await comment('bo', { vote: 'READY' });
+  const text = 'I still object. Vote: ready only once the price is fixed.';
+  for (const body of [{ text }, { text, vote: 'KEEP' }, { text: 'VOTE: READY', vote: 'KEEP' }]) {
+    expect((await comment('ann', body)).body).toMatchObject({
+      notice: expect.stringMatching(/is no vote|does not count/),
+      metadata: { status: 'OPEN' },
+      vote_summary: { READY: 1, REJECT: 1 },
+    });
+  }
+  expect((await commentByCli(text)).stdout).toMatch(/with no vote.*more follows READY/);
+  expect((await commentByCli('VOTE: READY', '--vote', 'keep')).stdout).toContain('REJECT 1');
+  expect((await comment('ann', { vote: 'KEEP' })).body.code).toBe('empty_comment');
+  const { body } = await comment('ann', { text: 'VOTE: READY', vote: null });
+  expect([body.metadata.status, body.notice]).toEqual(['READY_FOR_DESIGN', undefined]);
+});
+
+test('a READY on 20 euros is none on 2,000', async () => {
+  const { content_hash } = (await service.get(url)).body;
+  await comment('ann', { vote: 'READY', content_hash, phase: 'consensus_vote' });
+  raisePrice();
+  const before = service.folder.read(path);
+  expect(await comment('bo', { vote: 'READY', content_hash })).toMatchObject({
+    status: 409,
+    body: { code: 'content_changed' },
+  });
+  expect((await comment('bo', { vote: 'READY', phase: 'detailed_review' })).body.code).toBe(
+    'phase_changed',
+  );
+  const refused = await commentByCli('--vote', 'READY', '--content-hash', content_hash);
+  expect([refused.exitCode, service.folder.read(path)]).toEqual([1, before]);
+
+  expect((await comment('bo', { vote: 'READY' })).body).toMatchObject({
+    metadata: { status: 'OPEN' },
+    votes: [{ participant: 'ann', vote: null, stale: true }, { vote: 'READY' }],
+  });
+  expect((await service.get('/v1/inbox/ann')).body.items).toContainEqual(
+    expect.objectContaining({ id: path, detail: expect.stringContaining('since your READY') }),
+  );
+  expect((await commentByCli('--vote', 'READY')).stdout).toContain('READY_FOR_DESIGN');
+});
+
+test("an agent's READY goes stale too, and its next turn renews it", async () => {
+  const file = blockForm({ phase: 'consensus_vote', participants: 'yes, ann' });
+  const command = [process.execPath, AGENT, 'yes'];
+  const own = await startService({
+    files: { [path]: file, 'yes.json': '{"comment":"","vote":"READY"}' },
+    config: { participants: { yes: { kind: 'command', command } } },
+  });
+  onTestFinished(() => own.stop());
+  const turn = async () => (await own.run(`${url}/turns`, {})).body.result.vote_summary.READY;
+  expect(await turn()).toBe(1);
+  own.folder.write(path, own.folder.read(path).replace('by the hour', 'by the day'));
+  expect((await own.get(url)).body.votes[0]).toMatchObject({ vote: null, stale: true });
+  expect(await turn()).toBe(1);
+});
+
+test('Ai-Ling takes part as a person, by her name alone or by her token', async () => {
+  const opening = { path: 'new.discussion.md', title: 'Kites', body: '' };
+  const opened = await service.post('/v1/discussions', { ...opening, participants: ['Ai-Ling'] });
+  expect(opened.body.votes).toMatchObject([{ agent: false }]);
+  expect((await comment('Ai-Ling', { vote: 'REJECT' })).body.consensus.reason).toContain(
+    'REJECT from Ai-Ling',
+  );
+
+  const tokens = [{ login: 'ai-ling', hash: tokenHash('her-key') }];
+  const files = { [path]: blockForm({ phase: 'consensus_vote', participants: 'ai-ling' }) };
+  const own = await startService({ files, config: { tokens } });
+  onTestFinished(() => own.stop());
+  const her = httpClient(own.url, { authorization: 'Bearer her-key' });
+  expect((await her.get('/v1/inbox/ai-ling')).body.items).toMatchObject([{ kind: 'vote' }]);
+  expect((await her.post(`${url}/comments`, { vote: 'READY' })).body).toMatchObject({
+    votes: [{ agent: false }],
+    metadata: { status: 'READY_FOR_DESIGN' },
+  });
+});

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { parseDiscussion } from '../../../domain/discussion/parse.js';
+import { renderSummary } from '../../../domain/discussion/summary.js';
+import { discussionDuties } from '../../../domain/inbox/discussion-duties.js';
+import type { People } from '../../../domain/people.js';
+import { blockForm } from '../../fixtures/discussion/files.js';
+
+const parse = (text: string, people: People = {}) =>
+  parseDiscussion('kites.discussion.md', text, { people });
+
+test.each([
+  ['Ai-Ling', 'Ai-Ling', {}],
+  ['ai-ling', 'Ai-ling', {}],
+  ['AI-LING', 'ai-ling', { 'ai-ling': { aliases: [] } }],
+  ['ling', 'ai-ling', { ling: { aliases: ['Ai-Ling'] } }],
+])('%s, who signs as %s, is a person whose REJECT blocks', (listed, author, people) => {
+  const file = blockForm(
+    { phase: 'consensus_vote', participants: listed },
+    [author, 'VOTE: REJECT'],
+    ['ann', 'VOTE: READY'],
+    ['bo', 'VOTE: READY'],
+  );
+  expect(parse(file, people)).toMatchObject({
+    votes: [{ participant: author, agent: false }, {}, {}],
+    consensus: { reached: false },
+  });
+});
+
+test.each(['AI-Architect', 'Ai-Architect', 'AI-Linter', 'ai-linter', 'ai_linter', 'AI_Reviewer'])(
+  '%s is an agent',
+  (name) => {
+    expect(parse(`- ${name}: VOTE: READY`).comments).toMatchObject([{ agent: true }]);
+  },
+);
+
+test('Ling is not Ai-Ling, and no agent', () => {
+  const discussion = parse('- Ai-Ling: DECISION: Hourly.\n- Ling: DECISION: Cards only.');
+  expect(discussion.comments).toMatchObject([{ agent: false }, { agent: false }]);
+  expect(renderSummary(discussion)).toMatch(/### @Ai-Ling[^]*### @Ling/);
+});
+
+test.each([
+  ['@Ann Lee books it', 'ann, Ann Lee', {}, 'Ann Lee'],
+  ['@Ann Lee books it', 'ann', { alee: { aliases: ['Ann Lee'] } }, 'Ann Lee'],
+  ['@Ann Lee books it', 'ann, ann-lee', {}, 'Ann-Lee'],
+  ["@Ann O'Neil books it", "ann, Ann O'Neil", {}, "Ann O'Neil"],
+  ['@Ann van der Berg books it', 'ann, Ann van der Berg', {}, 'Ann van der Berg'],
+  ['@Ann Please book it', 'ann, Ann Lee', {}, 'Ann'],
+])('"%s" among %s and %j is for %s', (text, participants, people, name) => {
+  const dutiesOf = (said: string) =>
+    discussionDuties(parse(blockForm({ participants }, ['Bo', said]), people));
+  expect(dutiesOf(`ACTION: ${text}`)).toMatchObject([{ kind: 'action', name }]);
+  expect(dutiesOf(text)).toMatchObject([{ kind: 'mention', name }]);
+  expect(dutiesOf(`TODO: book\n\nASSIGNED: A1 ${text}`).at(-1)).toMatchObject({
+    kind: 'action',
+    name,
+  });
+});
