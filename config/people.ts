@@ -1,7 +1,7 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { type PeopleAtWork, spanOf } from '../domain/calendar/absence.js';
-import { personFinder, samePerson } from '../domain/people.js';
+import { hasAgentPrefix, includesPerson, type People, personFinder, samePerson } from '../domain/people.js';
 
 const name = z.string().trim().min(1);
 
@@ -43,4 +43,13 @@ export function absenceIssues(config: { people: PeopleAtWork; time_zone: string 
       return isOwn ? `${where}: a delegate is another person` : [];
     }),
   );
+}
+
+/** `people`, and each holder of a token whose login would otherwise pass for an agent's name. */
+export function knownPeople(config: { people: People; tokens: { login: string }[] }): People {
+  const listed = Object.entries(config.people).map(([login, { aliases }]) => ({ login, aliases }));
+  const holders = config.tokens
+    .filter(({ login }) => hasAgentPrefix(login) && !includesPerson(listed, login))
+    .map(({ login }): [string, People[string]] => [login, { aliases: [] }]);
+  return { ...Object.fromEntries(holders), ...config.people };
 }

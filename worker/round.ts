@@ -3,6 +3,7 @@ import type { RoundContext } from '../activities/round/context.js';
 import { ACTIVITIES, bind } from '../activities/round/index.js';
 import { RoundRecords } from '../adapters/store/round-records.js';
 import { type ConfiguredKind, kindsOf } from '../config/kinds.js';
+import { knownPeople } from '../config/people.js';
 import { secretRedactor } from '../config/secrets.js';
 import { Whereabouts } from '../domain/calendar/absence.js';
 import { CURRENT_HASH_VERSION } from '../domain/document/hash-version.js';
@@ -124,7 +125,7 @@ function roundContext(worker: WorkerContext): RoundContext {
     },
     metrics,
     redact: secretRedactor(config, env),
-    people,
+    people: knownPeople(config),
     whereabouts: new Whereabouts(people, config.time_zone),
     docsDir: config.docs_dir,
     publicUrl: config.public_url,

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { codeownersOf } from '../../adapters/store/codeowners.js';
-import { distinctPeople, type Person, personFinder, samePerson } from '../../domain/people.js';
+import { agentKey, distinctPeople, type Person, personFinder, samePerson } from '../../domain/people.js';
 import type { AnswerTo } from '../../domain/round/events.js';
 import { CODEOWNERS } from '../../domain/round/rule.js';
 import { assertRosterSize } from '../../domain/round/rules/roster.js';
@@ -24,8 +24,9 @@ export async function rosterFor(
   const spellings = [...new Set(names.map((name) => personNamed(name).login))];
   assertRosterSize(new Set(spellings.map((name) => name.toLowerCase())).size);
   const all = distinctPeople(spellings);
-  const handles = all.filter((name) => HANDLE.test(name));
-  // Someone who has an account is never an agent for their name.
+  const own = all.filter((name) => isAgent(name) && agents.includes(agentKey(name)));
+  // Someone else who has an account is never an agent for their name.
+  const handles = all.filter((name) => HANDLE.test(name) && !own.includes(name));
   const { people, unknown } = (await forge?.resolveRoster(handles)) ?? {
     people: handles
       .filter((one) => !isTeam(one) && !isAgent(one))
@@ -35,7 +36,7 @@ export async function rosterFor(
   const bots = people.filter(({ agent }) => agent).map(({ login }) => login);
   const leftOut: [string, string[]][] = [
     ['Not a handle', all.filter((name) => !HANDLE.test(name))],
-    ['An agent cannot be a stakeholder', [...unknown.filter(isAgent), ...bots]],
+    ['An agent cannot be a stakeholder', [...own, ...unknown.filter(isAgent), ...bots]],
     [
       forge ? `Not found on ${forge.name}` : 'A team needs a forge',
       unknown.filter((one) => !isAgent(one)),

@@ -1,5 +1,6 @@
 import { listTemplates } from '../../adapters/store/discussions.js';
 import {
+  commentAnswerSchema,
   discussionRowSchema,
   discussionSchema,
   templateRowSchema,
@@ -11,9 +12,9 @@ import {
   newDiscussionSchema,
   phaseRequestSchema,
 } from '../../domain/discussion/requests.js';
+import { rosterOf } from '../../domain/discussion/roster.js';
 import { assertKnownAgents } from '../../domain/discussion/routing.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
-import { hasAgentPrefix } from '../../domain/people.js';
 import { commentPlan, createPlan, phasePlan } from '../../workflows/contracts/discussion.js';
 import type { Routes } from '../context.js';
 import { executeOnce } from '../idempotency.js';
@@ -36,10 +37,9 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = discussionPath(request.body.path);
-      assertKnownAgents(
-        request.body.participants?.filter(hasAgentPrefix) ?? [],
-        reader.settings.agents,
-      );
+      const { participants = [] } = request.body;
+      const roster = rosterOf(reader.settings, participants);
+      assertKnownAgents(participants.filter(roster.isAgent), reader.settings.agents);
       await executeOnce(
         temporal,
         request,
@@ -80,7 +80,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         summary: 'Comment or vote',
         params,
         body: commentRequestSchema,
-        response: { 201: discussionSchema },
+        response: { 201: commentAnswerSchema },
       },
     },
     async (request, reply) => {
@@ -93,7 +93,9 @@ export const discussionRoutes: Routes = async (app, { context }) => {
         commentPlan({ ...request.body, author, path, id: request.requestId }),
       );
       reply.code(201);
-      return reader.read(path);
+      const discussion = await reader.read(path);
+      const own = discussion.comments.findLast(({ id }) => id === request.requestId);
+      return { ...discussion, notice: own?.notice };
     },
   );
 

@@ -1,5 +1,4 @@
 import { oneLine } from '../markdown.js';
-import { type Ballot, ballotSchema } from './discussion.js';
 import { type Paragraph, paragraphsOf } from './prose.js';
 
 const MARKER_WORDS = [
@@ -27,8 +26,10 @@ const MENTION =
   /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
+/** A vote's line, with the next one if its sentence wraps onto that. */
+const VOTE_SENTENCE = /^\s*[^\n]*(?:(?<=[,;:(–—-])\n[^\n]+|(?<![.!])\n[\p{Ll}(][^\n]*)?/u;
 const LABEL = /^([^:：]{1,60})[:：]/;
-const NEXT_WORDS = /^(?:\s[\p{L}\p{M}\p{N}-]+){1,2}/u;
+const NEXT_WORDS = /^(?:\s(?:[\p{L}\p{M}\p{N}-]|['’](?=\p{Lu}))+){1,3}/u;
 const NAME_LENGTH = 100;
 const CONTEXT_LENGTH = 400;
 
@@ -39,7 +40,7 @@ export interface Marker {
   text: string;
   /** The first mention in its text. */
   mention: string | undefined;
-  /** Up to two words after that mention, which may be the rest of the name. */
+  /** Up to three words after that mention, which may be the rest of the name. */
   nextWords?: string[];
   /** Bold or in capitals, so surely meant as a marker. */
   emphatic: boolean;
@@ -49,7 +50,7 @@ export interface Marker {
 
 export interface FoundMention {
   to: string;
-  /** Up to two words after it, which may be the rest of the name. */
+  /** Up to three words after it, which may be the rest of the name. */
   nextWords: string[];
   context: string;
   line: number;
@@ -81,17 +82,6 @@ export function readMarkup(body: string): Markup {
     mentions: paragraphs.flatMap(mentionsIn),
     labels: paragraphs.flatMap(labelsIn),
   };
-}
-
-/** The value of a VOTE marker. A list of choices, as in `READY|CHANGES`, is no vote. */
-export function ballotOf({ text }: Marker): Ballot | undefined {
-  const word = /^[^\p{L}\p{N}`~]*([\p{L}\p{N}_]+(?: ?[|/])?)/u.exec(text)?.[1];
-  return ballotSchema.safeParse(word?.toUpperCase()).data;
-}
-
-export function lastBallot(markers: Marker[]): Ballot | null {
-  const ballots = markers.filter(({ word }) => word === 'VOTE').map(ballotOf);
-  return ballots.findLast(Boolean) ?? null;
 }
 
 function findHits({ searchable, boldEdges }: Paragraph): Hit[] {
@@ -145,7 +135,7 @@ function markersIn(paragraph: Paragraph): Marker[] {
     const next = hits[position + 1];
     const span = searchable.slice(textStart, next?.start);
     // A vote is one word, so the lines below it are unmarked again.
-    const length = word === 'VOTE' ? (/^\s*[^\n]*/.exec(span)?.[0].length ?? 0) : span.length;
+    const length = word === 'VOTE' ? (VOTE_SENTENCE.exec(span)?.[0].length ?? 0) : span.length;
     const [first] = namesIn(span);
     const marker: Marker = {
       word,
