@@ -1,4 +1,5 @@
 import type { Checkout, Store } from '../../adapters/store/store.js';
+import { conflict } from '../../domain/errors.js';
 
 /** The branch that a round is on now, or why the files in the store are not that round's. */
 type Followed = { branch?: string; problem?: string };
@@ -10,6 +11,12 @@ export async function checkedOut(store: Store): Promise<string | undefined> {
 
 export async function followBranch(store: Store, own: string | undefined): Promise<Followed> {
   return own === undefined ? {} : branchIn(await store.checkout?.(), own);
+}
+
+/** So that nothing is written into another branch's file. */
+export async function assertOwnBranch(store: Store, own: string | undefined): Promise<void> {
+  const { problem } = await followBranch(store, own);
+  if (problem) throw conflict('other_branch', problem);
 }
 
 /** A round with no branch never gets one. One whose branch was renamed or deleted follows. */

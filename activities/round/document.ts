@@ -30,12 +30,10 @@ import { documentId } from '../../domain/round/ids.js';
 import type { DocumentFields } from '../../domain/round/rules/content.js';
 import { listed, fitBytes } from '../../domain/words.js';
 import type { Content, CurrentContent, RoundPlan } from '../../domain/round/state.js';
-import { followBranch } from './branch.js';
+import { assertOwnBranch, followBranch } from './branch.js';
 import type { RoundContext } from './context.js';
 import { goneProblem } from './moved.js';
 import { supersededBy } from './superseding.js';
-
-export { checkedOut } from './branch.js';
 
 const MAX_CHANGED_SECTIONS = 20;
 const MAX_HEADING_BYTES = 120;
@@ -91,8 +89,7 @@ export async function applyProposal(
   { proposal, author, at }: Extract<Question, { kind: 'revision' }>,
 ): Promise<AnswerTo['revision']> {
   const { number, section: heading, old_text, new_text: body, items } = proposal;
-  const { problem } = await followBranch(store, branch);
-  if (problem) throw conflict('other_branch', problem);
+  await assertOwnBranch(store, branch);
   const files = await readRoundDocument(store, { document, settings });
   assertMerged(files);
   const { text, setting } = files;
@@ -199,9 +196,8 @@ export async function writeDocumentFields(
   approvedHash?: string,
 ): Promise<FieldsWritten> {
   const [{ store }, { uid, document, settings }] = [context, round];
-  const { problem } = await followBranch(store, round.branch);
-  if (problem) throw new TransientError(problem);
   try {
+    await assertOwnBranch(store, round.branch);
     const files = await readRoundDocument(store, round);
     const { hash } = fingerprintOf(files, settings);
     if (approvedHash !== undefined && hash !== approvedHash)

@@ -1,5 +1,5 @@
 import { byteLength } from '../../limits.js';
-import { distinctPeople } from '../../people.js';
+import { includesPerson } from '../../people.js';
 import type { Notice, NoticeFacts } from '../effects.js';
 import type { Origin } from '../order.js';
 import { loginsOf, type RoundState } from '../state.js';
@@ -12,7 +12,7 @@ export const QUOTED_REASON_BYTES = 1000;
 const VENUE_ONLY: Notice['kind'][] = ['reply', 'in_full', 'issue_reopened', 'revised', 'proposals'];
 
 export function everyone({ owner, members }: RoundState): string[] {
-  return loginsOf(distinctPeople([...members, owner]));
+  return loginsOf(includesPerson(members, owner) ? members : [owner, ...members]);
 }
 
 export function notify(round: Draft, facts: NoticeFacts, to: string[], name?: string): void {

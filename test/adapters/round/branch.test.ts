@@ -1,11 +1,7 @@
 import { execaSync } from 'execa';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import {
-  applyProposal,
-  checkedOut,
-  writeDocumentFields,
-} from '../../../activities/round/document.js';
-import { TransientError } from '../../../domain/errors.js';
+import { applyProposal, writeDocumentFields } from '../../../activities/round/document.js';
+import { checkedOut } from '../../../activities/round/branch.js';
 import type { Proposal } from '../../../domain/round/schemas.js';
 import { KITES, PATH, roundOn, workspace } from './support.js';
 
@@ -37,7 +33,7 @@ it('waits while another branch is checked out, and writes nothing into it', asyn
   const accept = () =>
     applyProposal(context, head, { kind: 'revision', proposal, author: 'a', at });
   const setStatus = () => writeDocumentFields(context, head, { status: 'Feedback' });
-  await expect(setStatus()).rejects.toBeInstanceOf(TransientError);
+  expect((await setStatus()).warning).toMatch(/was not set.*is about the branch/);
   await expect(accept()).rejects.toMatchObject({ code: 'other_branch' });
   expect(folder.read(PATH)).toBe(KITES);
 

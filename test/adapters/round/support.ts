@@ -1,7 +1,8 @@
 import { execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import type { RoundContext } from '../../../activities/round/context.js';
-import { checkedOut, readContent, type RoundHead } from '../../../activities/round/document.js';
+import { checkedOut } from '../../../activities/round/branch.js';
+import { readContent, type RoundHead } from '../../../activities/round/document.js';
 import { pollDocuments } from '../../../activities/round/poll.js';
 import { createFolderStore } from '../../../adapters/store/folder-store.js';
 import type { Store } from '../../../adapters/store/store.js';

@@ -195,8 +195,12 @@ describe('a request', () => {
     );
     expect(codes.indexOf('limit_exceeded')).toBe(16);
     for (let count = 0; count < 4; count += 1) round.act('bo', { ...block, note: text });
-    expect(round.view().stakeholders[1]!.note).toHaveLength(98);
-    expect(round.view().warnings).toEqual([expect.stringContaining('256 kB')]);
+    const [file] = round
+      .drain()
+      .filter((effect) => effect.kind === 'keep_text')
+      .slice(-1);
+    expect(file!.text).toHaveLength(64 * 1024);
+    expect(round.view().stakeholders[1]!.note).toMatch(`x… (whole in ${file!.file})`);
   });
 });
 
@@ -286,7 +290,7 @@ describe('the verdict', () => {
     const round = roundInSignoff();
     round.deliver({ id: 5, author: 'ann', account: 99, body: '/signoff approve' });
     round.deliver({ id: 6, author: 'robert', account: 2, body: '/signoff block: No.' });
-    expect(round.decisions()).toEqual({ bo: 'block' });
+    expect(round.decisions()).toEqual({ robert: 'block' });
   });
 
   it('takes no decision that was made before its author joined', () => {

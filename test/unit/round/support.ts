@@ -28,6 +28,7 @@ const contentAt = (hash: string, seconds: number) => ({
   title: 'Kites',
   version: '1',
   summary: 'Kites for all.',
+  headings: ['2. Goals', 'Prices', '1.1 Requirements', '2.1 Requirements'],
   since: at(seconds),
   checkedAt: at(seconds),
 });
