@@ -106,7 +106,10 @@ function adviceOn(misses: Miss[], taken: Taken[]): Pick<Said, 'hint' | 'meantBlo
   const miss = missedBlock ?? misses.find(({ name }) => !vote || name !== 'signoff');
   const hints = new Set([miss?.hint, ...taken.map(({ hint }) => hint)].filter(Boolean));
   const meantBlock = !hasBlock && [...misses, ...taken].some(({ meansBlock }) => meansBlock);
-  return { ...(hints.size > 0 && { hint: [...hints].join(' ') }), ...(meantBlock && { meantBlock }) };
+  return {
+    ...(hints.size > 0 && { hint: [...hints].join(' ') }),
+    ...(meantBlock && { meantBlock }),
+  };
 }
 
 function noteOf({ command }: Read): string {

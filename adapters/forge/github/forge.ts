@@ -87,7 +87,9 @@ export class GithubForge implements Forge {
   async comments(number: number): Promise<IssueComment[]> {
     const isPlenum = await this.isPlenum();
     const comments = await this.listComments(number);
-    const edited = await this.findEdited(comments.filter((one) => !commentOf(one, isPlenum).ownKey));
+    const edited = await this.findEdited(
+      comments.filter((one) => !commentOf(one, isPlenum).ownKey),
+    );
     return comments.map((comment) => commentOf(comment, isPlenum, edited.has(comment.id)));
   }
 

@@ -80,7 +80,11 @@ export function issueOf(payload: IssuePayload, isPlenum: IsPlenum): Issue {
 }
 
 /** The two times cannot tell whether it was edited, so the caller says. */
-export function commentOf(payload: CommentPayload, isPlenum: IsPlenum, edited = false): IssueComment {
+export function commentOf(
+  payload: CommentPayload,
+  isPlenum: IsPlenum,
+  edited = false,
+): IssueComment {
   return {
     id: payload.id,
     author: personOf(payload.user),

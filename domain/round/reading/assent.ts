@@ -19,7 +19,8 @@ const ENDS = new RegExp(
   `(?:(?:^|\\s)(?:${PLAIN})|^\\s*(?:(?:otherwise|so|overall) )?(?:${WORDS}))(?:[^\\p{L}\\p{N}?]|${THANKS})*$`,
   'iu',
 );
-const DENIES = /\b(?:not|no(?! objection)|never|cannot|without|before|until|nicht|kein|pas)\b|n['’]t\b/i;
+const DENIES =
+  /\b(?:not|no(?! objection)|never|cannot|without|before|until|nicht|kein|pas)\b|n['’]t\b/i;
 const DISSENTS = /[?？👎❌🚫⛔]|~~/u;
 const EDGE_LENGTH = 200;
 

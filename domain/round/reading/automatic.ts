@@ -13,16 +13,20 @@ const DECLARED = anyOf(
 );
 
 const BOUNCE = anyOf(
+  '^this is (?:an? (?:automatically generated )?delivery status notification|the mailer-daemon|the .{0,20}mail (?:agent|server))|^this report relates to a message you sent',
+  '^(?:the following message to|unable to deliver message to|an error occurred while trying to deliver|this message could not be delivered)|^\\S+ rejected your message to|^\\W*transcript of session follows',
+  '^это письмо (?:создано автоматически|отправлено почтовым сервером)|^il recapito non è riuscito|^no se pudo entregar a estos|^このメールは.{0,20}自動的に',
   '^\\W*(?:undeliverable|unzustellbar|non remis|no se puede entregar|não é possível entregar|non recapitabile|onbestelbaar|olevererbart|nie można dostarczyć|не удается доставить|配信不能|未送达) ?[:：]',
   '^\\W*(?:address not found|message (?:not delivered|blocked)|undelivered mail returned to sender|delivery status notification|mail delivery (?:failed|subsystem))\\W*(?:$|\\(|returning)',
   '^delivery (?:has failed )?to (?:these|the following) recipient|^this is the .{0,20}(?:mail system|program) at|^hi\\. this is the qmail',
   '^this message was created automatically by|^the original message was received at|^\\W*the following address(?:es|\\(es\\))? (?:had|failed)',
   '^your message (?:to \\S+@\\S+ )?(?:could ?n.t|could not|was ?n.t|was not|cannot) (?:be )?delivered',
-  "^(?:sorry, )?we were unable to deliver your message|^fehler bei der nachrichtenzustellung|^échec de la remise|^votre message n.a pas pu être (?:remis|distribué)",
+  '^(?:sorry, )?we were unable to deliver your message|^fehler bei der nachrichtenzustellung|^échec de la remise|^votre message n.a pas pu être (?:remis|distribué)',
 );
 
 const AWAY = anyOf(
-  "(?:\\bi am|\\bi.m|\\bi will be|\\bi.ll be|^currently|^)(?: \\p{L}+){0,1} ?(?:out of (?:the )?office|away from|away until|on (?:\\p{L}+ )?(?:leave|vacation|holiday|a business trip))",
+  '\\bi am currently away|\\bi will be travell?ing|(?:inbox|mailbox|address) .{0,40}is no longer (?:in use|monitored)',
+  '(?:\\bi am|\\bi.m|\\bi will be|\\bi.ll be|^currently|^)(?: \\p{L}+){0,1} ?(?:out of (?:the )?office|away from|away until|on (?:\\p{L}+ )?(?:leave|vacation|holiday|a business trip))',
   '\\bno longer (?:work|with|employed)|(?:i|we) have received your (?:e-?mail|message)|i.ve received your e-?mail|your (?:e-?mail|message) has been received',
   'ich (?:bin|befinde).{0,60}(?:nicht im (?:büro|haus)|außer haus|abwesend|im urlaub|nicht erreichbar)|bin ich.{0,60}(?:nicht im (?:büro|haus)|außer haus|abwesend|im urlaub|nicht erreichbar)',
   'je (?:suis|serai) .{0,20}(?:absente?|en congés?|en vacances)|est(?:oy|aré) .{0,20}(?:fuera de la oficina|ausente|de vacaciones)|me encuentro (?:fuera|ausente)',
@@ -35,7 +39,9 @@ const AWAY = anyOf(
 /** What else such a notice says: thanks, the return, whom to ask, and when an answer will come. */
 const ROUTINE = anyOf(
   '^(?:hi|hello|dear|hallo|guten tag|sehr geehrte|bonjour|hola|olá|buongiorno|beste|hej|dzień dobry|здравствуйте|добрый день)(?!\\p{L})|^(?:unfortunately|however|otherwise|please|während dieser zeit)$',
-  'thank|your (?:e-?mail|message|mail)|\\breturn|\\bback\\b|\\buntil\\b|\\b(?:respond|reply|response)|urgent|immediate|assistance|contact|\\bcall\\b|reach (?:me|out)|access to|e-?mail access|as soon as|apolog|delay|absence|\\baway\\b|this (?:period|time)|meantime|forwarded|look forward|enjoy',
+  '^(?:many )?thank|your (?:e-?mail|message|mail)|(?:will|^|my|when i) ?return\\b|returning|(?:be|am|.m|get|^) ?back\\b|^until |^(?:if|for|in) .*(?:urgent|pressing|immediate|assistance)',
+  '(?:will|.ll|able to|^) ?(?:not )?(?:respond|reply)\\b|(?:please|^) ?(?:contact|call|reach out to) |access to (?:my )?(?:e-?mail|the internet)|e-?mail access|(?:apolog|sorry).* (?:delay|inconvenience)',
+  '(?:responses?|replies) (?:may|will) be|my absence|^while i(?: am|.m) (?:away|out)$|(?:this|that) (?:period|time)$|meantime$|not be (?:read|forwarded)|^(?:i )?look forward|^enjoy|as soon as (?:possible|i)',
   'dank|ihre (?:e-?mail|nachricht)|zurück|rückkehr|wieder|dringend|wenden sie|erreichbar|zugriff|weitergeleitet|beantwort',
   'merci|votre (?:message|e-?mail|courriel)|retour|urgen|répond|accès|gracias|su (?:correo|mensaje)|regres|vuelta|respond|acceso|obrigad|sua mensagem|retorn|contat|acesso',
   'grazie|rientr|rispond|accesso|bedankt|uw (?:bericht|e-?mail)|terug|beantwoord|toegang|tack|tillbaka|åter|brådskande|kontakt|svarar|dziękuj|wracam|powro|piln|odpowi|dostęp',
@@ -44,7 +50,7 @@ const ROUTINE = anyOf(
 
 /** A word about the review shows that a person wrote it. */
 const ABOUT_REVIEW = anyOf(
-  '[?？]|\\b(?:prd|rfc|adr|spec|proposal|document|draft|section|review|feedback|sign.?off|deadline|approv|block|concern|(?:dis)?agree|lgtm|wrong|should(?! you)|must|needs to|too |but\\b(?! (?:i )?will))',
+  '[?？]|\\b(?:prd|rfc|adr|spec|proposal|document|draft|section|review|feedback|sign.?off|deadline|approv|block|reject|veto|concern|(?:dis)?agree|lgtm|wrong|should(?! you)|must|needs to|too |but\\b(?! (?:i )?will))',
   '\\b(?:aber|mais|pero|mas|ma|maar|men|ale)\\b|(?<!\\p{L})но |vorschlag|abschnitt|proposition|propuesta|proposta|voorstel|förslag|propozycj|предложени|раздел|提案|仕様|反対|但|方案|建议',
 );
 

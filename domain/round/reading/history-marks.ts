@@ -6,6 +6,8 @@ export interface HistoryMark {
   end: number;
   /** False if a person might have typed it. */
   isSure: boolean;
+  /** It gives the minute, which is proof enough above lines with `>`. */
+  isTimed?: boolean;
 }
 
 const MAX_MARK_LENGTH = 300;
@@ -19,32 +21,38 @@ const TIME = /\d[:.h]\d\d(?![.\d])/;
 
 const LABELLED = /^[\s*_|]*(?:<b>)?(\p{L}[\p{L} -]{0,24}?)[\s*_]*[:：|]/u;
 const LABELS = Object.entries({
-  from: 'from|von|de|da|van|från|fra|od|от|от кого|від|lähettäjä|差出人|送信者|发件人|寄件者|寄件人|보낸 ?사람',
+  from: 'from|von|de|da|van|från|fra|od|от|от кого|отправитель|від|lähettäjä|差出人|送信者|发件人|寄件者|寄件人|보낸 ?사람',
   sent: 'sent|gesendet|envoyé|enviad[oa](?: el| em)?|inviato|verzonden|skickat|sendt|wysłan[eo]|отправлено|lähetetty|送信日時|发送时间|寄件日期|보낸 ?날짜',
   date: 'date|datum|fecha|data|dato|дата|日付|日時|日期|时间|发送日期',
   to: 'to|cc|an|à|a|pour|para|aan|till|til|do|кому|宛先|收件人|收件者',
-  subject: 'subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|тема|件名|主题|主旨',
+  subject:
+    'subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|тема|件名|主题|主旨',
 }).map(([kind, words]) => ({ kind, pattern: new RegExp(`^(?:${words})$`, 'iu') }));
 
 const RULE = /^\s*[-_=*]{3,}\s*$/;
-const DASHED_TITLE = /^\s*[-—]{2,}[^-—]{1,60}[-—]{2,}\s*$/;
+const DASHED_TITLE = /^[\s*]*[-—]{2,}([^-—]{1,60})[-—]{2,}(?:[\s*]*$| \p{L}+ ?:.*@)/u;
+/** The library knows these only in a few orders of words. */
+const WROTE =
+  /wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|napisał|pisze|написал|пишет|写道|寫道|書きました/;
 const EARLIER =
   /origin|forward|reply|ursprüngl|weitergeleit|transf[ée]r|transmis|réexpédi|reenviad|encaminhad|inoltrat|oorspronkel|doorgestuurd|ursprungl|oprindel|vidarebefordr|videresend|oryginaln|przekaz|исходн|пересыла|перенаправ|переадрес|原|转发|轉寄|元の|転送/i;
 const MESSAGE =
   /message|mail|nachricht|mensaje|mensagem|messaggio|bericht|meddel|mejl|melding|besked|wiadomoś|сообщени|邮件|郵件|メッセージ/i;
 /** How GitHub's pages fold an earlier message away. */
-export const FOLDED = /(?<!`)<(?:span|div) class="email-(?:hidden-toggle|hidden-reply|quoted-reply)"/;
+export const FOLDED =
+  /(?<!`)<(?:span|div) class="email-(?:hidden-toggle|hidden-reply|quoted-reply)"/;
 
 /** The mark that has its deciding line at `index`: a title, a sender, or the end of "… wrote:". */
 export function historyMarkAt(lines: readonly string[], index: number): HistoryMark | undefined {
   const line = lines[index] ?? '';
   if (FOLDED.test(line) || isTitle(line)) return { start: index, end: index + 1, isSure: true };
-  return headerAt(lines, index) ?? attributionAt(lines, index);
+  return headerAt(lines, index) ?? foreignHeaderAt(lines, index) ?? attributionAt(lines, index);
 }
 
 /** "-----Original Message-----" */
 function isTitle(line: string): boolean {
-  return DASHED_TITLE.test(line) && EARLIER.test(line) && MESSAGE.test(line);
+  const title = DASHED_TITLE.exec(line)?.[1] ?? '';
+  return (EARLIER.test(title) && MESSAGE.test(title)) || (title !== '' && ADDRESS.test(line));
 }
 
 /** "From:", "Sent:", "To:" and "Subject:". "From: the API" and "From: 20, To: 40" are no header. */
@@ -69,6 +77,18 @@ function headerAt(lines: readonly string[], index: number): HistoryMark | undefi
   return { start: isSure ? withHeading(lines, start) : start, end, isSure };
 }
 
+/** In any other language: four labelled lines, with an address and a date among them. */
+function foreignHeaderAt(lines: readonly string[], index: number): HistoryMark | undefined {
+  const header = lines.slice(index, index + 4);
+  if (header.length < 4 || !header.every((line) => LABELLED.test(line.slice(0, 60))))
+    return undefined;
+  if (header.some((line) => labelOf(line) === 'from' || line.startsWith('|'))) return undefined;
+  const isDated = header.some((line) => YEAR.test(line) && TIME.test(line));
+  if (!isDated || !header.some((line) => ADDRESS.test(line) || FORGE_ADDRESS.test(line)))
+    return undefined;
+  return { start: withHeading(lines, index), end: index + 4, isSure: false };
+}
+
 function labelOf(line = ''): string | undefined {
   const label = LABELLED.exec(line.slice(0, 60))?.[1];
   return label && LABELS.find(({ pattern }) => pattern.test(label))?.kind;
@@ -91,22 +111,30 @@ function attributionAt(lines: readonly string[], index: number): HistoryMark | u
     if (start < 0 || !wrapped.every((line) => line.trim())) return false;
     return YEAR.test(wrapped[0] ?? '') && TIME.test(wrapped.join(' '));
   });
-  const start = dated ?? index;
+  let start = dated ?? index;
+  // Some clients name the sender first, and wrap the date.
+  const above = lines[start - 1] ?? '';
+  if (!last.includes('@') && above.includes('@') && WROTE.test(above)) start -= 1;
   const text = lines
     .slice(start, index + 1)
     .join(' ')
     .replace(/\s+/g, ' ')
     .trim();
-  if (text.startsWith('/') || text.length > MAX_MARK_LENGTH) return undefined;
-  const hasAddress = ADDRESS.test(text) || FORGE_ADDRESS.test(text);
-  if (!hasAddress && !YEAR.test(text) && !TIME.test(text)) return undefined;
-  // A date with an address says so in any language.
-  const isStamped = hasAddress && dated !== undefined && /[:：]$/.test(text);
-  const isFromForge = FORGE_ADDRESS.test(text) && (/[:：]$/.test(text) || YEAR.test(text));
-  if (!isStamped && !isFromForge && !isAttribution(text)) return undefined;
-  const isOverQuote = /^\s*>/.test(lines[index + 1]?.trim() || (lines[index + 2] ?? ''));
-  const isSure = hasAddress || (dated !== undefined && isOverQuote);
+  const isFromForge = FORGE_ADDRESS.test(text);
+  const hasAddress = isFromForge || ADDRESS.test(text);
+  const hasDate = YEAR.test(text) || TIME.test(text);
+  if (text.length > MAX_MARK_LENGTH || !(hasAddress || hasDate)) return undefined;
   // More words before the date than a weekday and a month need may be the writer's own.
-  const hasOwnWords = /^(?:[^\s\d<*]+ ){5}/.test(text);
-  return { start: hasOwnWords ? index + 1 : start, end: index + 1, isSure };
+  const hasOwnWords = /^\/|^(?:[^\s\d<*]+ ){5}/.test(text);
+  if (hasOwnWords && !hasAddress) return undefined;
+  // A colon after a time and an address says so in any language.
+  const isTimed = dated !== undefined;
+  const isStamped = /[:：]$/.test(text)
+    ? isFromForge ||
+      (isTimed && (text.includes('@') || WROTE.test(text))) ||
+      WROTE.test(/@\S+> ?(\S+)/.exec(text)?.[1] ?? '')
+    : hasAddress && YEAR.test(text.slice(0, 10));
+  if (!isStamped && !isAttribution(text)) return undefined;
+  const isSure = isFromForge || (hasAddress && !hasOwnWords);
+  return { start: hasOwnWords ? index + 1 : start, end: index + 1, isSure, isTimed };
 }

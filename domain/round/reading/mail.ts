@@ -17,7 +17,7 @@ const FOOTER =
 const FOOTER_GOES_ON = /^\W{0,8}(?:Message ID:|$)|view it on GitHub|unsubscribe|https?:/;
 /** Some clients start the earlier message on the writer's last line. */
 const RUN_ON = new RegExp(
-  `(?<=[^\\s>-]) ?(?=${FOLDED.source}|-{4,12} ?Original [Mm]essage ?-{4}|(?<![A-Z])(?:On|Am|Le|El|Em|Op|Den) .{0,25}\\d{4}.{0,90}\\*\\*\\*@)`,
+  `(?<=[^\\s>*-]) {0,8}(?=${FOLDED.source}|-{4,12} ?Original [Mm]essage ?-{4}|\\b(?:On|Am|Le|El|Em|Op|Den) .{0,25}\\d{4}.{0,90}\\*\\*\\*@)`,
   'g',
 );
 
@@ -69,7 +69,7 @@ function firstMarks(prose: readonly string[]): { quoted?: HistoryMark; bare?: Hi
     const next = prose.slice(mark.end, mark.end + 4).find((below) => below.trim()) ?? '';
     const isSetOff = QUOTED.test(line) || QUOTED.test(next) || (next === '```' && !mark.isSure);
     if (!isSetOff) return { quoted, bare: mark };
-    if (mark.isSure) quoted ??= mark;
+    if (mark.isSure || (mark.isTimed && next !== '```')) quoted ??= mark;
   }
   return { quoted };
 }
@@ -93,8 +93,10 @@ function withoutQuotedHistory(
   // On the web, "---" and "Regards" end nothing.
   const isMail = isAboveHistory || endsInHistory || signatureEnd < lines.length;
   const signature = isMail ? signatureStart(lines.slice(0, end)) : end;
+  const isMark = (line: string, at: number): boolean =>
+    mark !== undefined && mark.isSure && at >= mark.start && at < mark.end && !QUOTED.test(line);
   return {
-    own: lines.slice(0, signature),
+    own: lines.slice(0, signature).map((line, at) => (isMark(line, at) ? '' : line)),
     doubtful: [
       ...lines.slice(signature, end),
       ...lines.slice(signed, signatureEnd),
@@ -131,11 +133,10 @@ function belowPastedMail(lines: readonly string[], { start, end }: HistoryMark):
   const mail = lines.slice(start);
   if (mail.some((line) => FORGE_ADDRESS.test(line) || FOLDED.test(line))) return [];
   const body = lines.slice(end);
-  const afterOpening = body.slice(firstParagraphEnd(body));
-  const command = afterOpening.findIndex(
-    (line, index) => line.startsWith('/') && !afterOpening[index - 1]?.trim(),
+  const first = body.findIndex((line) => line.trim());
+  const command = body.findIndex(
+    (line, index) => index > first && line.startsWith('/') && !body[index - 1]?.trim(),
   );
-  const isBelowWords = body.slice(0, firstParagraphEnd(body)).some((line) => !/:|^\s*$/.test(line));
-  const isLater = afterOpening.slice(0, command).some((line) => line.trim());
-  return command >= 0 && (isBelowWords || isLater) ? ['', ...afterOpening.slice(command)] : [];
+  const hasWords = body.slice(0, command).some((line) => /^[^:]+$/.test(line.trim()));
+  return command >= 0 && hasWords ? ['', ...body.slice(command)] : [];
 }

@@ -17,7 +17,8 @@ const MEANT_AS_SIGNOFF =
   /^(?:approved?|approve-note|block(?:ed|ing)?|rejected|veto|abstain|withdraw)[.,!]?$/;
 const AGAINST = /^(?:block|reject|veto|object|oppos|disapprov|declin|den[yi]|no$|nack$)/;
 /** How prose speaks of a route or a folder. */
-const BEFORE_PATH = /(?:\b(?:GET|POST|PUT|PATCH|DELETE)|\b(?:[Tt]he|an?|at|in|on|under|from))\W{1,3}$/;
+const BEFORE_PATH =
+  /(?:\b(?:GET|POST|PUT|PATCH|DELETE)|\b(?:[Tt]he|an?|at|in|on|under|from))\W{1,3}$/;
 const AFTER_PATH = /^(?:endpoint|route|page|path|folder|directory|url|api|handler|command)s?\b/i;
 const CONTEXT_LENGTH = 200;
 
@@ -66,7 +67,11 @@ function meantCommand(typed: string): string | undefined {
 
 /** "blocked", "blok" and "I block this" are against; "approve, nothing blocks it" is not. */
 function isAgainst(text: string): boolean {
-  const words = text.slice(0, CONTEXT_LENGTH).toLowerCase().match(/\p{L}+/gu) ?? [];
+  const words =
+    text
+      .slice(0, CONTEXT_LENGTH)
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? [];
   const telling = words
     .slice(0, 3)
     .find((word) => AGAINST.test(word) || DECISIONS.some((one) => isOneSlipFrom(word, one)));

@@ -8,7 +8,7 @@ const CLOSING =
 export function aboveSignature(lines: readonly string[]): string[] {
   const filled = lines.map((line) => line.trim()).filter(Boolean);
   let end = filled.length;
-  for (const [back, line] of filled.slice(-MAX_SIGNATURE_LINES).reverse().entries()) {
+  for (const [back, line] of filled.slice(1).slice(-MAX_SIGNATURE_LINES).reverse().entries()) {
     if (CLOSING.test(line) || (line.length < 40 && opensSignature(line))) {
       end = filled.length - 1 - back;
     } else if (!isNameLike(line)) break;

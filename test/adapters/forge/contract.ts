@@ -109,6 +109,12 @@ export function forgeContract(name: string, underTest: () => ForgeUnderTest) {
       expect((await open().poll({ since })).changes).toContainEqual({ number, labels: [label] });
     });
 
+    it('links to a comment as the forge does', async () => {
+      const issue = await open().issue(await newIssue());
+      const { id, html_url } = await as('bo').comment(issue!.number, 'Hi');
+      expect(open().markup.commentUrl(issue!.url, id)).toBe(html_url);
+    });
+
     it("mentions a login, and nobody whom users' text names", () => {
       const { mention, text } = open().markup;
       expect(mention('ann')).toBe('@ann');

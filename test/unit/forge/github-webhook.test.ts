@@ -60,3 +60,23 @@ it('passes over a ping, another repository and a pull request', async () => {
 it.each(['not json', '{}'])('refuses the signed body %s', async (body) => {
   await expect(read(body)).rejects.toMatchObject({ code: 'invalid_webhook' });
 });
+
+it.each([
+  ['created', '2030-01-07T09:00:05Z', false],
+  ['edited', '2030-01-07T09:00:00Z', true],
+])(
+  'knows by the action %s alone whether a comment is altered',
+  async (action, updated_at, altered) => {
+    const comment = { ...example.comment, created_at: '2030-01-07T09:00:00Z', updated_at };
+    const event = await read(JSON.stringify({ ...example, action, comment }));
+    expect(event?.comment?.altered).toBe(altered);
+  },
+);
+
+it.each([
+  [{ login: 'ai-ling', id: 5, type: 'User' }, undefined],
+  [{ login: 'linter[bot]', id: 6, type: 'Bot' }, true],
+])('takes only a bot for an agent: %j', async (user, agent) => {
+  const event = await read(JSON.stringify({ ...example, comment: { ...example.comment, user } }));
+  expect(event?.comment?.author).toEqual({ login: user.login, id: user.id, agent });
+});

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseCommands } from '../../../domain/round/commands.js';
+import { parseCommands, readBody } from '../../../domain/round/commands.js';
 
 const approve = { kind: 'vote', decision: 'approve' };
 
@@ -36,6 +36,23 @@ describe('parseCommands', () => {
     ['/reopen-feedback', { kind: 'reopen-feedback', when: {} }],
     ['/accept 2', { kind: 'accept', proposal: 2 }],
     ['/stakeholders add @ann, @acme/qa', { add: ['@ann', '@acme/qa'], remove: [] }],
+    ['/signoff block：太贵', { decision: 'block', note: '太贵' }],
+    ['/signoff reject: No.\nNever.', { decision: 'reject', note: 'No.\nNever.' }],
+    ['/reject Too dear.\nAnd late.', { kind: 'reject', reason: 'Too dear.\nAnd late.' }],
+    ['/reject', { kind: 'reject', reason: '' }],
+    [
+      '/postpone 2030-01-31 No money.',
+      { kind: 'postpone', until: '2030-01-31', reason: 'No money.' },
+    ],
+    [
+      '/postpone until 2030-01-31T09:00:00+01:00: Later',
+      { until: '2030-01-31T09:00:00+01:00', reason: 'Later' },
+    ],
+    ['/postpone 2030-01-31 09:00 Later', { until: '2030-01-31 09:00', reason: 'Later' }],
+    ['/postpone p2w', { until: 'p2w', reason: '' }],
+    ['/delegate @ann-lee', { kind: 'delegate', to: '@ann-lee' }],
+    ['/overrule @bo: Legal agrees.', { kind: 'overrule', login: '@bo', reason: 'Legal agrees.' }],
+    ['/overrule @bo', { login: '@bo', reason: '' }],
   ])('reads %j', (body, command) => {
     expect(parseCommands(body)).toMatchObject([command]);
   });
@@ -57,6 +74,12 @@ describe('parseCommands', () => {
     '/usr/bin/node is missing',
     '/assign @bo',
     '/constructor',
+    '/eject',
+    '/relegate @bo',
+    '/delegate+',
+    '/override ci/lint',
+    '/project Roadmap',
+    '/lock',
   ])('finds no command in %j', (body) => {
     expect(parseCommands(body)).toEqual([]);
   });
@@ -74,7 +97,13 @@ describe('parseCommands', () => {
     '/sign-off approve',
     '/singoff approve',
     '/approve',
-    '/feedback worry Too dear.',
+    '/feedback',
+    '/postpone soon, please',
+    '/postpone 2030-01-31x No money.',
+    '/delegate bo',
+    '/delegate @bo or @cy',
+    '/overrule Too late.',
+    '/rejct No.',
     '/feedback concern section:"Goals Too dear.',
     '/resolve 3',
     '/extend',
@@ -87,5 +116,193 @@ describe('parseCommands', () => {
   it('gives each command the lines up to the next', () => {
     const body = 'Hello\n/feedback concern A\n```\n/cancel\n```\n/feedback addition\nB';
     expect(parseCommands(body)).toMatchObject([{ text: 'A\n```\n/cancel\n```' }, { text: 'B' }]);
+  });
+});
+
+it('gives a seat back for /delegate none', () => {
+  expect(parseCommands('/delegate none')).toEqual([{ kind: 'delegate' }]);
+});
+
+describe('/feedback', () => {
+  it.each(['none', 'none.', 'none, thanks', 'None - LGTM!', 'none from me'])(
+    '%s is none',
+    (rest) => {
+      expect(readBody(`/feedback ${rest}`)).toMatchObject({
+        commands: [{ type: 'none' }],
+        text: '',
+      });
+    },
+  );
+
+  it.each([
+    'none of this works',
+    'none, but the price is too high',
+    'nonetheless odd',
+    'worry Too dear.',
+    'high prices put people off',
+  ])('%s is a comment with all its words', (text) => {
+    expect(readBody(`/feedback ${text}`)).toEqual({
+      commands: [{ kind: 'feedback', type: 'comment', text }],
+      text: '',
+    });
+  });
+
+  it.each([
+    'concren Too dear.',
+    'technical risk It leaks.',
+    '**concern** Why?',
+    'high concern No.',
+  ])('%s keeps its words, with a hint', (text) => {
+    expect(readBody(`/feedback ${text}`)).toMatchObject({
+      commands: [{ type: 'comment', text }],
+      hint: expect.stringContaining('not a type'),
+    });
+  });
+
+  it.each(['„“', '»«', '«»', '‘’', '‚‘', '「」', '``', '""', "''", '“"', '"”', '„"', '”“', `"'`])(
+    'takes a section between %s',
+    ([open, close]) => {
+      const body = `/feedback concern section：${open}Ann's refund policy${close} Too short.`;
+      expect(parseCommands(body)).toMatchObject([
+        { section: "Ann's refund policy", text: 'Too short.' },
+      ]);
+    },
+  );
+
+  it.each([
+    ['concern section:"The “Pro” plan" Why "Pro"?', 'The “Pro” plan', 'Why "Pro"?'],
+    ['concern section:“Goals" The “aim” is vague.', 'Goals', 'The “aim” is vague.'],
+    ['concern section : « Buts » Non.', 'Buts', 'Non.'],
+    ['concern section:「目标」太贵', '目标', '太贵'],
+    ['section:Goals Vague.', 'Goals', 'Vague.'],
+  ])('finds the section in %s', (rest, section, text) => {
+    expect(parseCommands(`/feedback ${rest}`)).toMatchObject([{ section, text }]);
+  });
+});
+
+it.each([
+  ['I read it all.\n\n/signoff approve\n\nMind the tide.', 'I read it all.\n\nMind the tide.'],
+  ['/extend 3\nBo is ill.', 'Bo is ill.'],
+  ['/cancel Moot.\nSee the new plan.', 'See the new plan.'],
+  ['/feedback none\nBut ask Legal.', 'But ask Legal.'],
+  ['/feedback none. Ask Legal.', 'Ask Legal.'],
+  ['/signof block: Too dear.\nAnd late.', '/signof block: Too dear.\nAnd late.'],
+  ['/signoff block: Too dear.\nAnd late.\n/signoff abstain', 'Too dear.\nAnd late.'],
+  ['/feedback concern Too dear.\nAnd late.', ''],
+  ['/extend 1\n'.repeat(201), '/extend 1\n'.repeat(201).trim()],
+])('keeps the words that no command holds (%#)', (body, text) => {
+  expect(readBody(body).text).toBe(text);
+});
+
+describe('near misses', () => {
+  it.each([
+    ['I must /signoff block: too dear', 'start of a line'],
+    ['Too dear./signoff block', 'start of a line'],
+    ['太贵了/signoff block', 'start of a line'],
+    ['`/signoff block: no`', 'backticks'],
+    ['<code>/signoff block</code>', 'backticks'],
+    ['    /signoff block: no', 'indented'],
+    ['**/signoff block**: no', 'formatting'],
+    ['_/signoff reject: no_', 'formatting'],
+    ['- /signoff block: no', 'bullet'],
+    ['1. /signoff block: no', 'bullet'],
+    ['<div>\n/signoff block: no\n</div>', 'formatting'],
+    ['I have to /block this.', 'start of a line'],
+    ['> Well?\n/signoff block: no', 'under a quote'],
+  ])('hints at the block in %j', (body, words) => {
+    const hint = expect.stringContaining(words);
+    expect(readBody(body)).toEqual({ commands: [], text: body.trim(), hint, meantBlock: true });
+  });
+
+  it.each(['So I /signoff approve.', '`/feedback concern Why?`', 'Please /extend 3'])(
+    'hints at %j, which is no block',
+    (body) => {
+      expect(readBody(body)).toEqual({ commands: [], text: body, hint: expect.any(String) });
+    },
+  );
+
+  it.each([
+    '> /signoff block',
+    '- > Bo: `/signoff block`',
+    '```\n/signoff block\n```',
+    '<!-- /signoff block -->',
+    'See <!-- /signoff block --> this',
+    '~~/signoff block~~',
+    '<blockquote>/signoff block</blockquote>',
+    'Call `/api/feedback`, and see docs/cancel or https://example.com/reject.',
+    'The /feedback page is slow, and `POST /reject` fails, as does the `/block` route.',
+    'We accept/reject each, see [this](/cancel) and `/cancel/all` or ./reject.sh',
+  ])('gives no hint for %j', (body) => {
+    expect(readBody(body)).toEqual({ commands: [], text: body });
+  });
+
+  it.each([
+    ['/block', true],
+    ['/signof block', true],
+    ['/sign off block: no', true],
+    ['/signoff blocked', true],
+    ['/signoff blok: no', true],
+    ['/signoff **block**', true],
+    ['/signoff\nblock: no', true],
+    ['/signoff I reject this', true],
+    ['/signoff approve, nothing blocks it', undefined],
+    ['/singoff approve', undefined],
+  ])('knows whether the mistake %j was meant as a block', (body, meantBlock) => {
+    const said = readBody(body);
+    expect([said.commands[0]?.kind, said.meantBlock]).toEqual(['mistake', meantBlock]);
+  });
+
+  it('misses no block beside a real one, but does beside an approval', () => {
+    const said = readBody('I must /signoff block.\n/block\n/signoff block: No.');
+    expect([said.hint, said.meantBlock]).toEqual([undefined, undefined]);
+    expect(readBody('/signoff approve\nNo, wait: /signoff block').meantBlock).toBe(true);
+  });
+});
+
+describe('assent', () => {
+  it.each([
+    '+1',
+    'LGTM',
+    '👍🏽',
+    ':+1:',
+    'Looks good to me, thanks!',
+    '**Approved.**',
+    'lgtm 👍 @mara',
+    'Thanks!\nLGTM',
+    '> Is it ready?\n\n+1',
+    'LGTM\n\nThanks,\nAnn Lee\nHead of Legal',
+    'LGTM\n\nSent from my iPhone',
+  ])('%j stands alone', (body) => {
+    expect(readBody(body)).toEqual({ commands: [], text: body, assent: 'alone' });
+  });
+
+  it.each([
+    'LGTM, but fix the price.',
+    'Thanks! Looks good overall, though it is long.',
+    '+1 to the second plan',
+    'The price is odd, otherwise LGTM',
+    'I read it twice. Approved, thanks!',
+    'LGTM\n\nThanks,\nAnn\nand do fix the price',
+  ])('%j has more to say', (body) => {
+    expect(readBody(body).assent).toBe('with_text');
+  });
+
+  it.each([
+    'not LGTM',
+    'This is not yet LGTM',
+    "I can't say it looks good to me",
+    'LGTM?',
+    '~~LGTM~~',
+    'Not approved.',
+    'I do not agree',
+    'Approved vendors are missing.',
+    '+1 day for shipping',
+    '+10',
+    '-1',
+    'Thanks!',
+    '> LGTM\n\nWhy?',
+    'LGTM\n/signoff approve',
+  ])('%j is none', (body) => {
+    expect(readBody(body).assent).toBeUndefined();
   });
 });

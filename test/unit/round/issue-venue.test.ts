@@ -95,3 +95,43 @@ it.each([
 ])('reports the end of the issue (%#)', (ended, event) => {
   expect(read({ issue: ended }).events).toMatchObject([event]);
 });
+
+it.each(['block', 'reject'])('marks the reason of an edited %s', (decision) => {
+  expect(readComment(comment(1, `/signoff ${decision}: No.`, 9)).commands).toEqual([
+    { kind: 'vote', decision, note: '(from an edited or deleted comment) No.' },
+  ]);
+});
+
+function readAll(thread: object, request: object = {}) {
+  const readings = [read(thread, request)];
+  while (!readings.at(-1)!.isWhole) readings.push(read(thread, readings.at(-1)));
+  const sizes = readings.map(({ events }) => JSON.stringify(events).length);
+  expect(Math.max(...sizes)).toBeLessThan(500_000);
+  return { events: readings.flatMap(({ events }) => events), cursor: readings.at(-1)!.cursor };
+}
+
+const LONG = 'x'.repeat(60_000);
+const twenty = Array.from({ length: 20 }, (_, index) => index + 1);
+
+it('reports long linked issues whole, in readings of bounded size', () => {
+  const linked = twenty.map((n) => ({ ...issue, number: 10 + n, title: 'Storms', body: LONG }));
+  const lengths = readAll({ linked }).events.map(({ feedback }) => feedback.text.length);
+  expect(lengths).toEqual(twenty.map(() => 60_008));
+});
+
+it('reports every edit of a decision once and whole, however many there are', () => {
+  const before = read({ comments: twenty.map((id) => comment(id)) });
+  const comments = twenty.map((id) => comment(id, `/signoff block: ${LONG}`, 99 - id));
+  const { events, cursor } = readAll({ comments }, before);
+  expect(events.map(({ commands }) => commands[0].note.endsWith(LONG))).toEqual(
+    twenty.map(() => true),
+  );
+  expect(read({ comments }, { cursor }).events).toEqual([]);
+});
+
+it('reports a changed decision although its times show no edit', () => {
+  const watch = (body: string, { cursor }) =>
+    read({ comments: [comment(1, body)] }, { cursor, watched: ['1'] });
+  const second = watch('/signoff approve', watch('/signoff approve', { cursor: undefined }));
+  expect(watch('Taken back.', second).events).toMatchObject([{ known: true, commands: [] }]);
+});
