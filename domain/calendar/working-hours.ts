@@ -40,8 +40,7 @@ export function inWorkingHours(
 export function afterWorkingTime(start: string, ms: number, calendar: Calendar): string {
   let [time, left] = [localTime(start, calendar.timeZone), ms];
   for (;;) {
-    const day = nearestWorkingDay(time, 1, calendar);
-    time = DateTime.max(time, day.startOf('day'));
+    time = DateTime.max(time, nearestWorkingDay(time, 1, calendar).startOf('day'));
     const midnight = time.plus({ days: 1 }).startOf('day');
     const today = midnight.toMillis() - time.toMillis();
     if (left <= today) return instantOf(time.plus(left));

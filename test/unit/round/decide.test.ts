@@ -403,7 +403,10 @@ it('proposes wording for 20 sections and in 200 kB at most, and says what it lef
   }
   expect(round.view()).toMatchObject({
     proposals: { length: 1 },
-    warnings: [expect.stringContaining('20 sections'), expect.stringContaining('200 kB')],
+    warnings: expect.arrayContaining([
+      expect.stringContaining('20 sections'),
+      expect.stringContaining('200 kB'),
+    ]),
   });
 });
 

@@ -1,14 +1,20 @@
 import { PlenumError } from '../../../domain/errors.js';
-import { personNamed } from '../../../domain/people.js';
+import { distinctPeople, personNamed } from '../../../domain/people.js';
 import type { Act } from '../../../domain/round/acts.js';
 import { decide } from '../../../domain/round/decide.js';
 import type { Answer, Question, RoundEvent } from '../../../domain/round/events.js';
 import { readComment } from '../../../domain/round/issue-venue.js';
 import { orderAfter } from '../../../domain/round/order.js';
 import { type Outbox, post } from '../../../domain/round/outbox.js';
+import {
+  enrolledPeople,
+  handlesToExpand,
+  type KindRules,
+  termsOf,
+} from '../../../domain/round/policy.js';
 import { parseRecord, renderRecord } from '../../../domain/round/record.js';
 import type { RoundRecord } from '../../../domain/round/record-schema.js';
-import { withBlocksOf } from '../../../domain/round/rules/blocks.js';
+import { blockersIn, withBlocksOf } from '../../../domain/round/rules/blocks.js';
 import type { Rule } from '../../../domain/round/requests.js';
 import { newRound, type RoundSettings } from '../../../domain/round/state.js';
 import { viewOf } from '../../../domain/round/view.js';
@@ -34,7 +40,7 @@ const contentAt = (hash: string, seconds: number) => ({
 });
 
 export const FINAL_SECONDS = 100;
-export const FINAL_PERIOD = { duration: 'PT100S', workingDays: false, timeZone: 'UTC' };
+const FINAL_PERIOD = { duration: 'PT100S', workingDays: false, timeZone: 'UTC' };
 
 export const VENUE = {
   kind: 'issue',
@@ -72,10 +78,14 @@ export interface RoundOptions {
   rule?: Rule;
   settings?: Partial<RoundSettings>;
   plan?: object;
+  /** The logins in the order of their ids, if that is not the roster's. */
+  accounts?: string[];
   /** The record of the document's last round. */
   after?: RoundRecord;
   /** The members of each team, and of `codeowners`. */
   teams?: Record<string, string[]>;
+  /** The kind's own keys in plenum.yaml. */
+  kind?: KindRules['binding'] & { stakeholders?: string[] };
 }
 
 /**
@@ -84,7 +94,17 @@ export interface RoundOptions {
  */
 export function testRound(options: RoundOptions = {}) {
   const { roster = ['ann', 'bo', 'cy'], rule = { type: 'count' } } = options;
-  const personOf = (login: string) => ({ login, id: roster.indexOf(login) + 1 || undefined });
+  const { stakeholders = [], ...binding } = options.kind ?? {};
+  const rounds = { signoff: binding.signoff ?? rule, stakeholders };
+  const terms = termsOf({ name: 'prd', binding, rounds });
+  const personOf = (login: string) => ({
+    login,
+    id: (options.accounts ?? roster).indexOf(login) + 1 || undefined,
+  });
+  const blockers = options.after ? blockersIn(options.after) : [];
+  const found = (handles: string[], teams = options.teams ?? {}) =>
+    Object.fromEntries(handles.map((one) => [one, (teams[one] ?? [one]).map(personOf)]));
+  if (binding.signoff) terms.named = found(handlesToExpand(terms));
   let state = newRound(
     {
       uid: 'uid',
@@ -103,6 +123,7 @@ export function testRound(options: RoundOptions = {}) {
         hashVersion: 1,
         proposeWording: true,
         generateWorkflowDocs: false,
+        finalPeriod: binding.final_comment_period ? FINAL_PERIOD : undefined,
         ...options.settings,
       },
       owner: { login: 'mara' },
@@ -111,11 +132,11 @@ export function testRound(options: RoundOptions = {}) {
       earlierStatus: 'Draft',
       content: contentAt('first', 0),
       period: period(1000, [600, 800]),
-      rule,
+      ...terms,
       venue: null,
       ...options.plan,
     },
-    roster.map(personOf),
+    distinctPeople([...roster.map(personOf), ...enrolledPeople(terms), ...blockers]),
   );
   if (options.after) state = withBlocksOf(options.after, state);
   let outbox: Outbox = [];
@@ -142,13 +163,11 @@ export function testRound(options: RoundOptions = {}) {
     if (question.kind === 'postponement') return { value: { at: at(9000), shown: question.until } };
     if (question.kind === 'reminders') return { value: world.ownReminders };
     if (question.kind === 'people') {
-      const people = (handle: string) => (world.teams[handle] ?? [handle]).map(personOf);
-      const named = Object.fromEntries(question.handles.map((handle) => [handle, people(handle)]));
-      return { value: { named, warnings: [] } };
+      return { value: { named: found(question.handles, world.teams), warnings: [] } };
     }
     if (question.kind === 'revision') return { value: { version: '2', warnings: [] } };
     if (question.kind === 'roster') {
-      const people = question.names.map((name) => ({ login: name.replace('@', '') }));
+      const people = question.names.map((name) => personOf(name.replace('@', '')));
       const unknown = people.some(({ login }) => login === 'nobody');
       return { value: { people, warnings: unknown ? ['Not found: nobody.'] : [] } };
     }
