@@ -34,7 +34,12 @@ function hashOfWords(title: string, body: string): string {
   // Plenum closes an open block before it appends, and that must cost nobody their vote.
   const closed = `${body}\n${missingCloser(splitLines(body)) ?? ''}`;
   const words = [title, ...tokensOf(closed).map(wordsOf)].join(' ').replace(/\s+/g, ' ');
-  return sha256(words.trim().replace(WRAP_IN_UNSPACED, '')).slice(0, HASH_LENGTH);
+  return sha256(plainly(words).trim().replace(WRAP_IN_UNSPACED, '')).slice(0, HASH_LENGTH);
+}
+
+/** Editors change the form of accents, quotes and dashes unasked. */
+function plainly(text: string): string {
+  return text.normalize('NFC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, '-');
 }
 
 /** Without the layout, but with whatever changes the meaning. */

@@ -68,7 +68,9 @@ test('a discussion goes from its proposal to consensus', async ({ visit, plenum,
 test('a kept vote stays, and a READY is for what its sender has read', async ({
   visit,
   plenum,
+  watch,
 }) => {
+  watch.allow(/409/);
   const path = 'docs/price.discussion.md';
   const file = blockForm({ phase: 'consensus_vote', participants: 'ann, bo' }, [
     'ann',

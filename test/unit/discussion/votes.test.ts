@@ -137,6 +137,12 @@ describe('a READY', () => {
     },
   );
 
+  test('has a hash that typography does not change, and that no release may change', () => {
+    const hashOf = (text: string) => parse(text).content_hash;
+    expect(hashOf('It’s a “cafe\u0301” – yes')).toBe(hashOf('It\'s a "café" - yes'));
+    expect(hashOf(ready)).toBe('e2f3869266dc1ee8');
+  });
+
   test('keeps its seat when stale, so an edit does not leave the vote to the editor', () => {
     const file = dearer(say(offered('bo'), 'ann', { vote: 'READY' }));
     expect(parse(say(file, 'bo', { vote: 'READY' })).metadata.status).toBe('OPEN');
