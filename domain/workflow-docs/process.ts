@@ -125,15 +125,18 @@ export interface Drawing {
   line: number;
 }
 
-/** The rules took it for a flow by its words: the PRD does not call it one, or gives no numbers. */
-export type Doubt = 'unnamed' | 'unnumbered';
+/**
+ * Why a list's order may not be that of events: the PRD does not call it a flow, gives no numbers,
+ * or names topics in it where steps would say what happens.
+ */
+export type Doubt = 'unnamed' | 'unnumbered' | 'topics';
 
 export interface Workflow extends z.infer<typeof workflowSchema> {
   steps: Step[];
   drawing?: Drawing;
   /** It was written as Given/When/Then. */
   isScenario?: boolean;
-  /** Its line says more, so the line is still listed if it is a requirement. */
+  /** It is cut out of a line that the PRD does not call a flow. */
   isExcerpt?: boolean;
   doubt?: Doubt;
   /** The sentences before and after a story's events. */

@@ -80,9 +80,15 @@ function unwrittenSteps({ name, steps }: Workflow): Question[] {
     .map(({ number, line }) => ({ subject: name, text: `What happens in step ${number}?`, line }));
 }
 
+function orderQuestion({ name, doubt, steps }: Workflow): Question[] {
+  const text = 'Do these happen one after another? The PRD lists them without numbers.';
+  return doubt === 'unnumbered' ? [{ subject: name, text, line: steps[0]?.line }] : [];
+}
+
 export function questionsOf({ workflows, state_machines, gaps }: Process): Question[] {
   return [
     ...workflows.flatMap((workflow) => [
+      ...orderQuestion(workflow),
       ...unwrittenSteps(workflow),
       ...openBranches(workflow),
       ...actorQuestions(workflow),

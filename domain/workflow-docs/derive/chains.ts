@@ -3,7 +3,6 @@ import { contextOf, type Block } from '../prd/outline.js';
 import { ARROW, masked, sentencesOf, splitAll } from '../prd/sentences.js';
 import { detailsOf, type Found, type Written } from './found.js';
 import { statesOrder } from './orders.js';
-import { namesStates } from './states.js';
 
 const LEADING_ARROW = new RegExp(`^(?:${ARROW.source})`);
 const SPACED_ARROW = new RegExp(`(?= )${ARROW.source}|${ARROW.source}(?<= )`);
@@ -71,21 +70,15 @@ export function chainsWithin(block: Block): Found[] {
     const around = `${name ?? ''} ${before} ${chain?.name ?? ''} ${after.slice(0, 20)}`;
     if (!statesOrder(linksOf(chain?.value ?? source), around, block)) return [];
     const title = chain?.name ?? name ?? (words.split(' ').length > 1 ? words : undefined);
-    return { ...chainOf(block, chain?.value ?? source, title), isExcerpt: true };
+    const saysMore = /\p{L}/u.test(block.text.replace(source, '').replace(name ?? '', ''));
+    return { ...chainOf(block, chain?.value ?? source, title), isExcerpt: true, saysMore };
   });
 }
 
 /** The chains of one line that are flows. */
 export function chainFlows(block: Block): Found[] {
-  const { parent = block, role, isTitle, isTask, text } = block;
-  if (
-    block.kind === 'heading' ||
-    (isTitle && block.children.length > 0) ||
-    role === 'states' ||
-    contextOf(block) === 'states' ||
-    namesStates(fieldOf(text)?.name ?? '')
-  )
-    return [];
+  const { parent = block, role, isTitle, isTask } = block;
+  if (block.kind === 'heading' || (isTitle && block.children.length > 0)) return [];
   const isNamed = role === 'flow' ? !isTask : contextOf(parent) === 'flow';
   const whole = isNamed ? chainsIn(block) : [];
   return whole.length > 0 ? whole : chainsWithin(block);

@@ -52,23 +52,6 @@ export function conditionalOf(sentence: string): Conditional | undefined {
   return { condition: tidy(condition), text };
 }
 
-/** The text holds a condition that could not be taken apart, so the list's order may not hold. */
-export function hidesCondition(text: string): boolean {
-  return (
-    IF.test(text) ||
-    /^(?:from|for|via) [^,]{1,40}, /i.test(text) ||
-    /[하되으이다]면[ ,]|경우|실패 ?시|場合|失败[时则]/.test(text) ||
-    (/\b(?:if|unless)\b/i.test(text) && FAILURE.test(text))
-  );
-}
-
-/** The text may send the flow round again, without saying to which step. */
-export function goesRound(text: string): boolean {
-  return /\b(?:rep[eé]t|répét|repeat|loops?\b|again\b|(?:back|returns?) to\b|wiederhol|ulang)|循环|重复|返回|반복|繰り返|повтор/i.test(
-    text,
-  );
-}
-
 export function isFailure({ condition, text }: Conditional): boolean {
   return (FAILURE.test(condition) && !NO_FAILURE.test(condition)) || /\berror\b/i.test(text);
 }

@@ -5,6 +5,7 @@ import { fieldOf } from '../prd/labels.js';
 import { inScope, readOutline, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
 import type { Gap, Process, Timing, Workflow } from '../process.js';
+import { share } from './events.js';
 import { mapFeatures, type FeatureMap } from './features.js';
 import { flowsUnder } from './find-flows.js';
 import type { Found } from './found.js';
@@ -42,18 +43,34 @@ function timesIn(lines: { text: string }[]): Timing[] {
   });
 }
 
-function lineOf({ steps, drawing }: Found): number {
-  return drawing?.line ?? steps[0]?.line ?? 0;
+function linesOf({ steps, given = [], drawing }: Found): number[] {
+  return [drawing ?? [], steps, given, steps.flatMap(({ details }) => details)]
+    .flat()
+    .map(({ line }) => line);
 }
 
-function workflowsOf(root: Block, parties: Parties, { featuresOf }: FeatureMap): Workflow[] {
+function lineOf(found: Found): number {
+  return linesOf(found)[0] ?? 0;
+}
+
+/** Each line is drawn once: as changes of state, in a scenario, or in a flow that has other lines too. */
+function orderedIn(root: Block, parties: Parties, ofStates: Set<number>): Found[] {
   const scenarios = scenariosIn(inScope(root));
-  const taken = new Set(scenarios.flatMap(({ steps }) => steps.map(({ line }) => line)));
-  const flows = flowsUnder(root, parties).filter((flow) => !taken.has(lineOf(flow)));
-  const found = [...flows, ...scenarios].sort((a, b) => lineOf(a) - lineOf(b));
+  const taken = new Set([...ofStates, ...scenarios.flatMap(linesOf)]);
+  const flows = flowsUnder(root, parties).filter(
+    (flow) => share(linesOf(flow), (line) => taken.has(line)) <= 0.5,
+  );
+  const inFlows = new Set(flows.flatMap(linesOf));
+  const others = scenarios.filter((each) => each.given?.length || !inFlows.has(lineOf(each)));
+  return [...flows, ...others].sort((a, b) => lineOf(a) - lineOf(b));
+}
+
+function workflowsOf(found: Found[], parties: Parties, { featuresOf }: FeatureMap): Workflow[] {
   assertAtMost(MAX_WORKFLOWS, found.length, 'flows and scenarios');
   assertAtMost(MAX_LINES, found.flatMap(({ steps }) => steps).length, 'steps');
-  const owners = flows.filter(({ drawing, isExcerpt }) => !drawing && !isExcerpt).map(ownerOf);
+  const owners = found
+    .filter((each) => !each.drawing && !each.isExcerpt && !each.given)
+    .map(ownerOf);
   const workflows = found.map((each) => {
     assertAtMost(MAX_STEPS, each.steps.length, 'steps in one flow');
     const own = ownerOf(each);
@@ -93,8 +110,8 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
 }
 
 /** Some parts of the document have the line that they are from, and others only its words. */
-function shownBy(cited: { line?: number }[], texts: string[]): (block: Block) => boolean {
-  const lines = new Set(cited.map(({ line }) => line));
+function shownBy(cited: (number | undefined)[], texts: string[]): (block: Block) => boolean {
+  const lines = new Set(cited);
   const words = new Set(texts);
   return ({ line, text, isTitle }) =>
     lines.has(line) ||
@@ -117,20 +134,18 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const personas = personasOf(own, brief?.audience ?? []);
   const integrations = integrationsOf(own).filter(({ name, purpose }) => isOwn(purpose ?? name));
   const featureMap = mapFeatures(own, brief?.features.length ? brief.features : undefined);
-  const workflows = workflowsOf(root, new Parties(product, personas, integrations), featureMap);
-  const whole = workflows.filter(({ isExcerpt }) => !isExcerpt);
-  const excerpts = workflows.flatMap(({ isExcerpt, steps }) => (isExcerpt ? steps : []));
-  const drawn = whole.flatMap((workflow) => [
-    ...workflow.steps.flatMap((step) => [step, ...(step.details ?? [])]),
-    ...branchesOf(workflow),
-  ]);
-  const drawnLines = new Set(drawn.map(({ line }) => line));
-  const requirements = featureMap.requirements(drawnLines);
-  const machines = stateMachinesOf(own);
-  const drawings = [...workflows, ...machines].flatMap(({ drawing }) => drawing ?? []);
-  const isDrawn = shownBy([...drawn, ...drawings], []);
+  const parties = new Parties(product, personas, integrations);
+  const { machines, lines: ofStates } = stateMachinesOf(own);
+  const found = orderedIn(root, parties, ofStates);
+  const workflows = workflowsOf(found, parties, featureMap);
+  const drawn = [
+    ...found.filter(({ saysMore }) => !saysMore).flatMap(linesOf),
+    ...workflows.flatMap(branchesOf).map(({ line }) => line),
+  ];
+  const requirements = featureMap.requirements(new Set(drawn));
+  const isDrawn = shownBy(drawn, []);
   const isShown = shownBy(
-    [...drawn, ...drawings, ...excerpts, ...requirements, ...machines],
+    [...drawn, ...found.map(lineOf), ...[...requirements, ...machines].map(({ line }) => line)],
     [
       ...inBrief,
       ...featureMap.features.map(({ name }) => name),

@@ -62,10 +62,6 @@ export function saysOrder(text: string): boolean {
   );
 }
 
-function opensWithCase(text: string): boolean {
-  return MOMENT.test(text);
-}
-
 export function namesActor(text: string): boolean {
   return ACTOR.test(text.replace(OPENER, '').replace(MOMENT, ''));
 }
@@ -87,7 +83,7 @@ function readClause(text: string): Reading {
 export function readingOf(text: string): Reading {
   if (tellerOf(text) || labelOf(text) || /^given\b|[?？]$/i.test(text)) return 'statement';
   const [sentence = ''] = sentencesOf(text);
-  const field = opensWithCase(sentence) ? undefined : fieldOf(sentence);
+  const field = MOMENT.test(sentence) ? undefined : fieldOf(sentence);
   if (!field) return readClause(sentence);
   // "Search: filters the list" describes a thing. A step has a verb in its name, or says who acts.
   const reading = readClause(namesActor(field.value) ? field.value : field.name);
@@ -104,7 +100,7 @@ export function tellsEvents(texts: string[], least = 0.5): boolean {
   const openings = new Set(texts.map((text) => text.toLowerCase().split(' ')[0]));
   // Lines that all open alike, or each with its own case, stand side by side.
   const areParallel =
-    texts.every(opensWithCase) ||
+    texts.every((text) => MOMENT.test(text)) ||
     (openings.size === 1 && !/^(?:the|an?) /i.test(texts[0] ?? '') && !namesActor(texts[0] ?? ''));
   return (
     !areParallel &&

@@ -10,10 +10,10 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found, Written } from './found.js';
-import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
-import { namesStages, statesOrder } from './orders.js';
+import { doubtOf, isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { statesOrder } from './orders.js';
 import type { Parties } from './parties.js';
-import { isTeamWork, placeOf } from './places.js';
+import { isTeamWork } from './places.js';
 import { bulletRun, proseFlow } from './unnumbered.js';
 
 const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
@@ -29,7 +29,7 @@ function mayHoldFlow(home: Block): boolean {
 
 function isChain(steps: Written[], home: Block): boolean {
   const links = steps.map(({ text }) => text);
-  return contextOf(home) !== 'states' && statesOrder(links, home.text.slice(-60), home);
+  return statesOrder(links, home.text.slice(-60), home);
 }
 
 function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
@@ -84,8 +84,11 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
 /** The numbered flows, chains of arrows and drawings under a block. */
 export function flowsUnder(home: Block, parties: Parties): Found[] {
   const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
-  const doubt = placeOf(home) === 'free' && !namesStages(home) ? 'unnamed' : undefined;
-  const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run), doubt }));
+  const found: Found[] = runs.map((run) => ({
+    home,
+    steps: stepsOf(run),
+    doubt: doubtOf(run, home),
+  }));
   const taken = new Set(runs.flat());
   const chain = arrowedLines(
     home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),

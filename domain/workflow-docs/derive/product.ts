@@ -52,7 +52,8 @@ function entriesOf(blocks: Block[], role: Role): Block[] {
   const entries = (block: Block): Block[] => {
     const isGroup =
       block.isTitle &&
-      (block.text.endsWith(':') || withoutNumbering(block.text).replace(RANK, '') === '');
+      (/(?::|personas)$/i.test(block.text) ||
+        withoutNumbering(block.text).replace(RANK, '') === '');
     if (isGroup) return block.role && block.role !== role ? [] : block.children.flatMap(entries);
     // "Primary users" is a section of its own, and "Night-shift users" one entry.
     const isSection = block.kind === 'heading' && roleOf(block.text, true) === role;
@@ -97,8 +98,13 @@ export function personasOf(blocks: Block[], audience: string[]): Persona[] {
     /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i.test(
       text,
     );
-  const listed = entriesOf(blocks, 'personas')
-    .filter((entry) => !isTrait(entry))
+  const entries = entriesOf(blocks, 'personas');
+  // A list with an id in it has the columns of a table of users.
+  const tables = entries
+    .filter(({ text }) => /^(?:\w+_)?id\b/i.test(text))
+    .map(({ parent }) => parent);
+  const listed = entries
+    .filter((entry) => !isTrait(entry) && !tables.includes(entry.parent))
     .map(described);
   const tellers = blocks
     .flatMap(({ text }) => tellerOf(text) ?? [])

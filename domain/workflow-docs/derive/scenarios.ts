@@ -1,5 +1,6 @@
-import { SCENARIO_KEYWORD, type Block } from '../prd/outline.js';
-import { splitAll, tidy } from '../prd/sentences.js';
+import { clauseOf, FIRST_GIVEN, splitClauses } from '../prd/clauses.js';
+import { labelOf } from '../prd/labels.js';
+import type { Block } from '../prd/outline.js';
 import type { Cited } from '../process.js';
 import type { Found, Written } from './found.js';
 
@@ -7,23 +8,23 @@ interface Clause extends Cited {
   keyword: string;
 }
 
-const TITLE = /^(?:scenario(?: outline)?|example)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.+)/i;
-/** In lower case, "when" and "then" are keywords only after a comma. */
-const NEXT_CLAUSE = /[,;.]? (?=(?:When|Then|And|WHEN|THEN|AND)\b)|[,;] (?=when |then )/;
+const TITLE =
+  /^(?:e?s?c[eé]n[aá]rio(?: outline)?|example|сценарий)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.+)/i;
+/** More characters than this before a Given are no mere label. */
+const LONGEST_LABEL = 40;
 
 function clausesOf({ text, line, cells, kind }: Block): Clause[] {
-  const columns = cells?.filter(([column]) => /^(given|when|then)$/.test(column)) ?? [];
-  if (columns.length > 0) return columns.map(([keyword, cell]) => ({ keyword, text: cell, line }));
-  const own = text.replace(/^[^:]{1,40}(?::| ·) (?=Given )/i, '');
-  if (kind === 'heading' || !SCENARIO_KEYWORD.test(own)) return [];
-  const parts = splitAll(own, NEXT_CLAUSE);
+  const columns = cells?.flatMap(([column, cell]) => {
+    const named = clauseOf(column);
+    return named?.text === '' && named.keyword !== 'and' ? { ...named, text: cell, line } : [];
+  });
+  if (columns?.length) return columns;
+  const own = text.slice(clauseOf(text) ? 0 : Math.max(0, text.search(FIRST_GIVEN)));
+  if (kind === 'heading' || !clauseOf(own)) return [];
+  const parts = splitClauses(own);
   // "WHEN x THEN the system SHALL y" on one line is a requirement.
   if (/^when/i.test(own) && parts.length > 1 && /\bshall\b/i.test(own)) return [];
-  return parts.map((part) => ({
-    keyword: SCENARIO_KEYWORD.exec(part)?.[1]?.toLowerCase() ?? 'and',
-    text: part.replace(SCENARIO_KEYWORD, ''),
-    line,
-  }));
+  return parts.map((part) => ({ keyword: 'and', text: part, line, ...clauseOf(part) }));
 }
 
 /** Each Given/When/Then is a workflow of its own: the PRD does not say how two of them relate. */
@@ -47,9 +48,17 @@ export function scenariosIn(blocks: Block[]): Found[] {
         keyword === 'given'
           ? open?.steps.length === 0
           : open?.given?.length || open?.hasThen === false;
-      if (position === 0 && (keyword === 'given' || keyword === 'when') && !goesOn) {
-        const name = TITLE.exec(blocks[index - 1]?.text ?? '')?.[1];
-        open = { home: block.parent ?? block, name, steps: [], given: [], hasThen: false };
+      if ((keyword === 'given' || (keyword === 'when' && position === 0)) && !goesOn) {
+        const name = labelOf(block.text)?.id ?? TITLE.exec(blocks[index - 1]?.text ?? '')?.[1];
+        const saysMore = !clauseOf(block.text) && block.text.search(FIRST_GIVEN) > LONGEST_LABEL;
+        open = {
+          home: block.parent ?? block,
+          name,
+          saysMore,
+          steps: [],
+          given: [],
+          hasThen: false,
+        };
         found.push(open);
         trigger = undefined;
       }
@@ -59,7 +68,7 @@ export function scenariosIn(blocks: Block[]): Found[] {
       const isGiven = open.steps.length === 0 && keyword !== 'when' && keyword !== 'then';
       const step: Written = { number: open.steps.length + 1, text, line, details: [] };
       if (keyword === 'when') trigger = step;
-      if (isGiven) open.given?.push(tidy(text));
+      if (isGiven) open.given?.push({ text, line });
       else if (/^if .+, /i.test(text) && trigger) trigger.details.push({ text, line });
       else open.steps.push(step);
     }

@@ -1,7 +1,7 @@
 import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
 import { descendants, lineage, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
-import { ARROW, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
+import { ARROW, masked, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
 import type { StateMachine, Transition } from '../process.js';
 import { areOwnStages, namesStages } from './orders.js';
 
@@ -9,18 +9,21 @@ const FROM = /^(from|current|source)( (state|status))?$/;
 const TO = /^(to|next|new|target)( (state|status))?$/;
 const ART = /[\u2500-\u257F↓↑←↘↗]|^[ \t]*(→|->)/m;
 
+const STATUS =
+  /\bstate$|\b(?:status|state machine|life ?cycle|estados?|statuts?|durum)\b|статус|trạng thái|状态|狀態|状態|ステータス|상태/i;
+
 function isName(text: string): boolean {
   return text.split(' ').length <= 4 && !/[.:;]/.test(text);
 }
 
 /** "Held → Paid: the deposit is charged", or a row with the columns From and To. */
-function transitionsIn({ cells }: Block, text: string): Transition[] {
+function transitionsIn({ cells, line }: Block, text: string): (Transition & { line: number })[] {
   const cell = (column: RegExp): string | undefined =>
     cells?.find(([name]) => column.test(name))?.[1];
   const [from, to] = [cell(FROM), cell(TO)];
   if (cells && from && to) {
     const trigger = cell(/trigger|event|when|condition|action|cause/) || null;
-    return isName(from) && isName(to) ? [{ from, to, trigger }] : [];
+    return isName(from) && isName(to) ? [{ from, to, trigger, line }] : [];
   }
   const [, chain = '', trigger] =
     /^(.*?)(?:(?:: | [·–—-] | \()(.*?)\)?)?\.?$/.exec(sentencesOf(text)[0] ?? '') ?? [];
@@ -33,6 +36,7 @@ function transitionsIn({ cells }: Block, text: string): Transition[] {
       from: stages[index]?.[0] ?? '',
       to: state,
       trigger: stages.length === 2 && trigger ? tidy(trigger) : null,
+      line,
     })),
   );
 }
@@ -44,18 +48,20 @@ function isGlossary(entries: Block[]): boolean {
   const explains = ([, meaning = '', ...more]: string[]): boolean =>
     more.length === 0 &&
     !terms.has((fieldOf(meaning)?.name ?? meaning).toLowerCase().replace(/ \(.*/, ''));
-  return pairs.length > 2 && terms.size === pairs.length && pairs.every(explains);
+  return pairs.length > 1 && terms.size === pairs.length && pairs.every(explains);
 }
 
-export function namesStates(title: string): boolean {
-  return /\bstate$|\b(status|state machine|life ?cycle)\b/i.test(title) && !/flow/i.test(title);
+/** "Buttons: plain, pressed, greyed" is a thing that has states, and not one of them. */
+function hasOwnStates({ text }: Block): boolean {
+  const parts = splitAll(masked(fieldOf(text)?.value ?? '').replaceAll(' _', '_'), /, | \/ /);
+  return parts.length > 2 && parts.every((part) => !part.includes(' '));
 }
 
-function machineOf(block: Block): StateMachine[] {
+function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   const own = labelOf(block.text)?.rest ?? withoutNumbering(block.text);
   const field = block.isTitle ? undefined : fieldOf(own);
   const title = field?.name ?? own;
-  const isStatus = namesStates(title) && splitAll(field?.value ?? '', ARROW).length > 2;
+  const isStatus = STATUS.test(title) && splitAll(field?.value ?? '', ARROW).length > 2;
   if (!isStatus && (field ? roleOf(title) : block.role) !== 'states') return [];
   const entries = descendants(block).filter(
     (entry) =>
@@ -79,6 +85,7 @@ function machineOf(block: Block): StateMachine[] {
     : entries
         .filter(({ kind, parent }) => parent === list && kind !== 'text' && kind !== 'heading')
         .filter(({ number }) => number === undefined || !isFlow)
+        .filter((entry) => !hasOwnStates(entry))
         .map(({ text, cells }) => cells?.[0]?.[1] ?? fieldOf(text)?.name ?? tidy(text));
   const named =
     listed.length > 1 && listed.every((state) => isName(state) && !ARROW.test(state)) ? listed : [];
@@ -92,6 +99,7 @@ function machineOf(block: Block): StateMachine[] {
   const section = block.isTitle ? block : block.parent;
   const isDrawn = section?.children.some((child) => drawnMachine(child).length > 0);
   if (states.size === 0 || (isDrawn && transitions.length === 0)) return [];
+  for (const { line } of transitions) shown.add(line);
   const spelled = (state: string): string => states.get(key(state)) ?? state;
   return [
     {
@@ -121,10 +129,12 @@ function drawnMachine({ kind, text, source = '', line, parent, children }: Block
   );
   const subject = tidy(withoutNumbering(title?.text ?? '')) || 'States';
   const drawing = { language: text === 'mermaid' ? text : 'text', source, line } as const;
-  return [{ subject, states: [], transitions: [], drawing }];
+  return [{ subject, states: [], transitions: [], line, drawing }];
 }
 
-/** The states that the PRD lists, with an arrow only where it has one. */
-export function stateMachinesOf(blocks: Block[]): StateMachine[] {
-  return blocks.flatMap((block) => [...machineOf(block), ...drawnMachine(block)]);
+/** The states that the PRD lists, with an arrow only where it has one, and the lines of those arrows. */
+export function stateMachinesOf(blocks: Block[]): { machines: StateMachine[]; lines: Set<number> } {
+  const lines = new Set<number>();
+  const machines = blocks.flatMap((block) => [...machineOf(block, lines), ...drawnMachine(block)]);
+  return { machines, lines };
 }

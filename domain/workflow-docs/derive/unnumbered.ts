@@ -1,6 +1,6 @@
 // Bullets and sentences have no numbers to give an order, so their words must show one.
 import { fieldOf } from '../prd/labels.js';
-import type { Block } from '../prd/outline.js';
+import { contextOf, type Block } from '../prd/outline.js';
 import type { Role } from '../prd/roles.js';
 import { sentencesOf, splitAll } from '../prd/sentences.js';
 import { SYSTEM } from '../process.js';
@@ -22,6 +22,10 @@ const PARTS = new Set<Role | undefined>([
   'alternatives',
 ]);
 const THEN = /[,;] (?:and )?(?=then |finally )|[，；](?=然后|然後|接着|随后|最后)/;
+/** "Mina signs in, opens the list, and picks a book" has one subject and three verbs. */
+const THEN_OR_VERB = new RegExp(
+  `${THEN.source}|, (?:and )?(?=[a-z]+[^isu\\W]s (?:an?|the|it|them|their|his|her) )`,
+);
 const INLINE_NUMBER = /(?:^|(?<=\s))\(?\d\) |[①-⑨] ?/g;
 
 function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
@@ -38,9 +42,16 @@ function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
   // A list of flows has a name before each, where a list of steps says what happens.
   const isStory = namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5;
   // A long lead-in may hold a word such as "process" in passing.
-  const isOwnName = home.role === 'flow' && home.text.split(' ').length <= LONGEST_NAME;
+  const name = home.isTitle ? home.text : (fieldOf(home.text)?.name ?? home.text);
+  const isOwnName = home.role === 'flow' && name.split(' ').length <= LONGEST_NAME;
   const isOneFlow = isOwnName ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
-  return (isOneFlow || isExchange) && tellsEvents(texts, isStory ? 0.3 : isOwnName ? 0.5 : 0.75);
+  // Under the heading of one flow the verbs need not be known. Among features, it may name one.
+  const isChapter =
+    home.kind === 'heading' &&
+    isOneFlow &&
+    !['features', 'requirements'].includes(contextOf(home.parent ?? home) ?? '');
+  const least = isOwnName && isChapter ? 0 : isStory ? 0.3 : isOwnName ? 0.5 : 0.75;
+  return (isOneFlow || isExchange) && tellsEvents(texts, least);
 }
 
 /** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */
@@ -69,28 +80,28 @@ export function proseFlow(block: Block, parties: Parties): Found | undefined {
     return undefined;
   const field = role === 'flow' || block.lead ? fieldOf(text) : undefined;
   const told = field?.value ?? text;
-  const numbered = told.split(INLINE_NUMBER).slice(1);
-  const isNumbered = numbered.length >= FEWEST_STEPS;
-  const texts = isNumbered
-    ? numbered.map((part) => part.replace(/[,;]? (?:and |then )*$/, ''))
-    : sentencesOf(told).flatMap((sentence) => splitAll(sentence, THEN));
   const around = role ? block : home;
-  const isFlow = isNumbered
-    ? placeOf(around) !== 'barred' && !/\bor \(?\d\)/.test(told) && tellsEvents(texts)
-    : isOrdered(texts, around, parties);
-  if (!isFlow) return undefined;
-  // A story opens with who someone is, and closes with what it is good for.
-  const isStep = texts.map((step) => isNumbered || saysOrder(step) || readingOf(step) === 'event');
-  const [start, end] = [isStep.indexOf(true), isStep.lastIndexOf(true) + 1];
-  const steps = texts
-    .slice(start, end)
-    .map((step, index) => ({ number: index + 1, text: step, line, details: [] }));
-  const background = [...texts.slice(0, start), ...texts.slice(end)];
-  return {
+  const flowOf = (texts: string[]): Found => ({
     home,
     name: field?.name,
-    steps,
-    background,
-    doubt: isNumbered ? 'unnamed' : 'unnumbered',
-  };
+    steps: texts.map((step, index) => ({ number: index + 1, text: step, line, details: [] })),
+  });
+  const numbered = told.split(INLINE_NUMBER).slice(1);
+  if (numbered.length >= FEWEST_STEPS) {
+    const texts = numbered.map((part) => part.replace(/[,;]? (?:and |then )*$/, ''));
+    const isFlow = placeOf(around) !== 'barred' && !/\bor \(?\d\)/.test(told) && tellsEvents(texts);
+    return isFlow ? { ...flowOf(texts), doubt: 'unnamed' } : undefined;
+  }
+  const joint = field && placeOf(around) === 'named' ? THEN_OR_VERB : THEN;
+  const sentences = sentencesOf(told).map((sentence) => splitAll(sentence, joint));
+  if (!isOrdered(sentences.flat(), around, parties)) return undefined;
+  // A story opens with who someone is, and closes with what it is good for.
+  const isStep = sentences.map((parts) =>
+    parts.some((part) => saysOrder(part) || readingOf(part) === 'event'),
+  );
+  const steps = sentences.splice(
+    isStep.indexOf(true),
+    isStep.lastIndexOf(true) + 1 - isStep.indexOf(true),
+  );
+  return { ...flowOf(steps.flat()), background: sentences.flat(), doubt: 'unnumbered' };
 }

@@ -11,7 +11,7 @@ import type { Parties } from './parties.js';
 
 /** A title that only says what kind of thing follows. */
 const BARE_TITLE =
-  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|behaviou?r|process(?:ing)?|workflow|功能描述|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
+  /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|behaviou?r|process(?:ing)?|workflow|功能描述|progression|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
 const MAX_NAME_LENGTH = 120;
 const EXTENSION = /^(\d+)[a-z][.):]? +/;
 
@@ -114,7 +114,7 @@ export function workflowOf(
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
     purpose: texts('goals')[0] ?? texts('summary')[0] ?? null,
     actors: texts('personas'),
-    preconditions: found.given ?? texts('preconditions'),
+    preconditions: found.given?.map(({ text }) => tidy(text)) ?? texts('preconditions'),
     steps,
     decisions: others.filter((branch) => !isFailure(branch)),
     exceptions: [...others.filter(isFailure), ...listed('exceptions')],

@@ -2,6 +2,7 @@ import { oneLine, type Token } from '../../markdown.js';
 import type { MarkdownBlock } from '../../markdown/blocks.js';
 import { readMarkdown } from '../../markdown/reading.js';
 import { shorten } from '../../words.js';
+import { clauseOf } from './clauses.js';
 import { labelOf } from './labels.js';
 
 /** One heading, paragraph, list item, table row or code block of a PRD, as plain text. */
@@ -34,8 +35,10 @@ const FULL_LINE = 68;
 
 const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
 const OWN_LINE =
-  /^(?:(?:Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|As an?) |(?:Scenario|Step \d+)\b|\d+[a-z]\d?[.):]|[→↓]|->)/;
+  /^(?:As an? |Scenario\b|Step \d|\[?\p{Lu}\p{L}+ \d+[\]:]|\d+[a-z]\d?[.):]|[→↓]|->)/u;
 const BOX = /^\[[ xX]\] /;
+/** A tick says nothing without the name of its column. */
+const TICK = /^[✅✓✔❌✗✘]\P{L}*(?:\(.*)?$/u;
 const FORMATTING = /^<(!--|\/?(a|b|i|u|p|em|strong|span|div|sub|sup|code|img|kbd|ol|ul|li)\b)/i;
 
 function textOf({ type, content }: Token): string {
@@ -54,7 +57,7 @@ function plain(inline: Token): string {
     if (token.tag === 's') isStruck = token.nesting > 0;
     return isStruck && !token.type.endsWith('break') ? '' : textOf(token);
   });
-  return pieces.join('');
+  return pieces.join('').replace(/\$\\(?:rightarrow|to)\$/gi, '→');
 }
 
 /** Reads a list marker that Markdown took for text, as it does in a fence or after a tab. */
@@ -83,14 +86,19 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
     const goesOn =
       /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(last?.text.slice(0, MAX_LINE_LENGTH) ?? '');
+    const isClause = clauseOf(text) && (lead !== undefined || !/^\p{Ll}/u.test(text));
     const standsAlone =
-      own.kind === 'item' || isField || (OWN_LINE.test(text) && !goesOn) || labelOf(text);
+      own.kind === 'item' ||
+      isField ||
+      isClause ||
+      (OWN_LINE.test(text) && !goesOn) ||
+      labelOf(text);
     const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
     const isSecondChain = !isWrapped && isWholeChain(text) && isWholeChain(last?.text ?? '');
     // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
     const before = last?.text.at(-1) ?? '';
     const isApart =
-      (before === '.' && /^.{1,40}:$/.test(text)) || (before === ':' && isWholeChain(text));
+      (before === '.' && /^.{1,40}:$/.test(text)) || (/[.:]/.test(before) && isWholeChain(text));
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });
@@ -160,7 +168,10 @@ export function readLines(text: string): Line[] {
       const texts = block.cells.map((cell) => oneLine(plain(cell)));
       if (block.isHeader) columns = texts.map((name) => name.toLowerCase());
       const cells = texts.map((cell, index): [string, string] => [columns[index] ?? '', cell]);
-      const joined = texts.filter((cell) => /[^\s–—-]/.test(cell)).join(' · ');
+      const joined = cells
+        .filter(([, cell]) => /[^\s–—-]/.test(cell))
+        .map(([column, cell]) => (TICK.test(cell) ? `${column} ${cell}` : cell))
+        .join(' · ');
       return block.isHeader ? [] : [{ ...place, kind: 'row', text: joined, cells }];
     }
     const { type, info, content } = block.token;

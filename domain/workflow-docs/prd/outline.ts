@@ -1,3 +1,4 @@
+import { clauseOf } from './clauses.js';
 import { fieldOf, labelOf, splitTags } from './labels.js';
 import { withBoldChapters, withSubBullets } from './layout.js';
 import { isBold, linesInCode, readLines, type Line } from './lines.js';
@@ -20,14 +21,13 @@ const DEPTH = { bold: 7, label: 8, item: 9 };
 
 const PROSE_LANGUAGE = /^(text|txt|plain(text)?|markdown|md|gherkin|feature|cucumber)$/;
 
-export const SCENARIO_KEYWORD = /^(given|when|then|and|but)\b[:,]? ?/i;
-
 function depthOf(line: Line): number {
   const { kind, level, text, lead } = line;
   if (kind === 'heading') return level;
   if (kind === 'item') return DEPTH.item + level;
   const isLabel = /[:：]$/.test(text);
-  const isClause = SCENARIO_KEYWORD.test(text) && !(isLabel && /^when /i.test(text));
+  const clause = clauseOf(text);
+  const isClause = clause && !(isLabel && clause.keyword === 'when' && clause.text !== '');
   if (kind !== 'text' || level > 0 || isClause) return DEPTH.item + level + 0.5;
   const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
   if (isNumbered && text.length < 120) return DEPTH.bold;

@@ -26,7 +26,7 @@ const ENDS_IN_PLAN = new RegExp(`\\b${PLAN}$`);
 
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
 const ASIDE = [
-  '^out|out[ -]of[ -]scope.*|not in scope.*|not included|scope \\(?out\\)?|non-?goals?|exclu(ded|sions)|won.t have.*',
+  '^out|out[ -]of[ -]scope.*|not in scope.*|not included|scope \\(?out\\)?|non[- ]?(goals?|scope)|exclu(ded|sions)|won.t have.*',
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|^(ph|f)ases|(project|product|rollout|launch|mvp|proposed|execution) phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
@@ -35,7 +35,7 @@ const ASIDE = [
   '(后续|下一步|实施|实现|开发|部署)(步骤|流程|计划)|(개발|구현) (프로세스|절차|계획|일정)',
   PLAN,
   '(current|existing|as-is) (user )?((work)?flow|process|journey|state)',
-  '背景|非目标|里程碑|风险|배경|제외(할| 대상)? (범위|기능|사항)|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
+  '背景|非目标|里程碑|风险|スコープ外|将来的な機能|비목표|배경|제외(할| 대상)? (범위|기능|사항)|로드맵|范围外|fuera del? (alcance|scope).*|fora d[eo] escopo.*|hors (périmètre|scope).*|poza zakresem.*',
 ].join('|');
 
 /** The words for a flow, a journey, a scenario, a use case and steps, in many languages. */
@@ -97,7 +97,7 @@ const NAMES: [Role, string][] = [
   ['summary', 'summary|overview|vision|introduction|description|purpose|tl;dr'],
   [
     'design',
-    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data model|schema|stack|structure|site ?map|components|screens|pages|principles|benefits|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
+    'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data(base| model)|schema|stack|structure|site ?map|components|screens|pages|principles|benefits|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
   ],
   ['title', 'title|name|^id'],
 ];
@@ -128,7 +128,11 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
     )
   )
     return 'aside';
-  const name = full.replace(/\s*[(（][^()]*[)）]?/g, '');
+  // "Goals and non-goals" has goals, and labels the rest.
+  const name = full.replace(
+    /\s*[(（][^()]*[)）]?| (?:&|and|\/) (?:non[- ]?\w+|out of scope)$/g,
+    '',
+  );
   if (ENDS_IN_PLAN.test(name)) return 'aside';
   const [head = ''] = name.split(/ ?\b[a-z]?\d+(?:\.\d+)*\b|[:：]| [–—-] /);
   const named = ROLES.find(({ whole }) => whole.test(name))?.role;

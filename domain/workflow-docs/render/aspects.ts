@@ -1,7 +1,7 @@
 import { escapeMarkdown, fenceMarkdown } from '../../markdown.js';
-import { hidesCondition } from '../derive/conditions.js';
 import { actorsOf, branchesOf, stepNumbers } from '../graph.js';
-import { END, type Branch, type Doubt, type Step, type Workflow } from '../process.js';
+import { END, type Branch, type Step, type Workflow } from '../process.js';
+import { hidesCondition } from './certainty.js';
 import {
   bullets,
   cited,
@@ -108,11 +108,6 @@ export function isAspect(name: string): name is Aspect {
   return Object.hasOwn(ASPECTS, name);
 }
 
-const DOUBTS: Record<Doubt, string> = {
-  unnamed: 'The PRD numbers these lines, but does not call them a flow.',
-  unnumbered: 'The PRD does not number these steps, so their order is only that of its text.',
-};
-
 /** Only a flow that has some of these parts is expected to have the others. */
 function unstated(workflow: Workflow): string | false {
   const parts = {
@@ -132,7 +127,6 @@ function unstated(workflow: Workflow): string | false {
     !workflow.drawing &&
     missing.length > 0 &&
     workflow.preconditions.length + workflow.postconditions.length > 0;
-  if (workflow.doubt) return `_${DOUBTS[workflow.doubt]}_`;
   return isExpected && `_No ${LIST.format(missing)} were found with this flow._`;
 }
 

@@ -1,5 +1,4 @@
 import type { FlowEdge, FlowGroup, FlowNode, NodeKind } from '../../diagram/flowchart.js';
-import { goesRound, hidesCondition } from '../derive/conditions.js';
 import { branchesOf, pathFrom, stepNumbers } from '../graph.js';
 import {
   END,
@@ -12,10 +11,14 @@ import {
   type Workflow,
 } from '../process.js';
 import { lacksActor } from '../review.js';
+import { isWhole, linkFrom } from './certainty.js';
 import { label, OPEN_END, titleOf } from './wording.js';
 
-/** For an arrow that says no more than that one step is written below the other. */
-const LIST_ORDER = { label: 'Next in the list', dotted: true };
+const LINKS = {
+  follows: {},
+  listed: { label: 'Next in the list', dotted: true },
+  none: { hidden: true },
+};
 
 function kindOf({ actor, receiver }: Action, { integrations }: Process): NodeKind {
   if (integrations.some(({ name }) => name === actor || name === receiver)) return 'external';
@@ -97,7 +100,8 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
       edges.push({ from: openEnd(`${number}`), to: keyOf(onward), hidden: true });
   }
 
-  edges.push({ from: node('start', 'terminal', 'Start'), to: keyOf(workflow.steps[0]?.id) });
+  if (isWhole(workflow))
+    edges.push({ from: node('start', 'terminal', 'Start'), to: keyOf(workflow.steps[0]?.id) });
   for (const step of workflow.steps) {
     const number = numbers.get(step.id);
     const own = branches.filter(({ at }) => at === step.id);
@@ -106,13 +110,9 @@ export function flowGroupOf(workflow: Workflow, key: string, process: Process): 
     const isOpen = lacksActor(step, workflow);
     const text = `${number} · ${stepText(step)}${isOpen ? ' (who?)' : ''}`;
     const from = node(`step ${number}`, isOpen ? 'open' : kindOf(step, process), text);
-    const isUnsure =
-      step.number !== undefined &&
-      step.next !== END &&
-      (workflow.doubt === 'unnumbered' || hidesCondition(step.text));
-    const mayGoOn = step.number !== undefined && step.next === END && goesRound(step.text);
-    if (!step.isGated && !mayGoOn)
-      edges.push({ from, to: keyOf(step.next), ...(isUnsure && LIST_ORDER) });
+    const link = linkFrom(step, workflow);
+    if (!step.isGated && (link !== 'none' || step.next !== END))
+      edges.push({ from, to: keyOf(step.next), ...LINKS[link] });
     for (const branch of own) addBranch(branch, from, branch.condition);
   }
   for (const branch of branches.filter(({ at }) => at === null))

@@ -9,6 +9,7 @@ import {
   type Step,
   type Workflow,
 } from '../process.js';
+import { linkFrom } from './certainty.js';
 import { label, OPEN_END, titleOf } from './wording.js';
 
 function partiesOf({ actor, receiver }: Action): string[] {
@@ -22,7 +23,7 @@ function messageOf({ actor, receiver, async }: Action, text: string): SequenceSt
   return { kind: 'message', from, to: receiver, label: text, arrow: async ? 'async' : 'sync' };
 }
 
-/** A sequence has no way to show an unknown actor or an open end, and needs an exchange to show. */
+/** A sequence has no way to show an unknown actor, an open end or an unsure order, and needs an exchange to show. */
 function isDrawable(workflow: Workflow): boolean {
   const branches = branchesOf(workflow);
   const actions = [...workflow.steps.filter(({ fork }) => !fork), ...branches];
@@ -31,6 +32,7 @@ function isDrawable(workflow: Workflow): boolean {
     messages.length > 1 &&
     actions.every(({ actor }) => actor) &&
     branches.every(({ at }) => at) &&
+    workflow.steps.every((step) => step.fork ?? linkFrom(step, workflow) === 'follows') &&
     happyPath(workflow).at(-1)?.next === END &&
     workflow.steps.every(({ fork = 'passes', isGated }) => fork === 'passes' && !isGated)
   );
