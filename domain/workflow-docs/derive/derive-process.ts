@@ -109,15 +109,6 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
   ];
 }
 
-/** Some parts of the document have the line that they are from, and others only its words. */
-function shownBy(cited: (number | undefined)[], texts: string[]): (block: Block) => boolean {
-  const lines = new Set(cited);
-  const words = new Set(texts);
-  return ({ line, text, isTitle }) =>
-    lines.has(line) ||
-    (!isTitle && [text, fieldOf(text)?.value ?? text].some((each) => words.has(tidy(each))));
-}
-
 /** What the PRD itself puts in order, in its own words. */
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const root = readOutline(prd);
@@ -138,25 +129,27 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const { machines, lines: ofStates } = stateMachinesOf(own);
   const found = orderedIn(root, parties, ofStates);
   const workflows = workflowsOf(found, parties, featureMap);
-  const drawn = [
+  const drawn = new Set([
     ...found.filter(({ saysMore }) => !saysMore).flatMap(linesOf),
     ...workflows.flatMap(branchesOf).map(({ line }) => line),
-  ];
-  const requirements = featureMap.requirements(new Set(drawn));
-  const isDrawn = shownBy(drawn, []);
-  const isShown = shownBy(
-    [...drawn, ...found.map(lineOf), ...[...requirements, ...machines].map(({ line }) => line)],
-    [
-      ...inBrief,
-      ...featureMap.features.map(({ name }) => name),
-      ...machines.flatMap(({ states }) => states),
-      ...workflows.flatMap((each) => [
-        ...each.preconditions,
-        ...each.postconditions,
-        ...each.success_criteria,
-      ]),
-    ],
-  );
+  ]);
+  const requirements = featureMap.requirements(drawn);
+  const lines = new Set([
+    ...found.map(lineOf),
+    ...[...requirements, ...machines].map(({ line }) => line),
+  ]);
+  // Some parts of the document have the line that they are from, and others only its words.
+  const words = new Set([
+    ...inBrief,
+    ...featureMap.features.map(({ name }) => name),
+    ...machines.flatMap(({ states }) => states),
+    ...workflows.flatMap((w) => [w.preconditions, w.postconditions, w.success_criteria].flat()),
+  ]);
+  const isDrawn = ({ line }: Block): boolean => drawn.has(line);
+  const isShown = ({ line, text, isTitle }: Block): boolean =>
+    drawn.has(line) ||
+    lines.has(line) ||
+    (!isTitle && [text, fieldOf(text)?.value ?? text].some((each) => words.has(tidy(each))));
   return {
     product,
     vision: visionOf(own) ?? brief?.problem ?? null,

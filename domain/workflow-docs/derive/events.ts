@@ -74,10 +74,8 @@ function readClause(text: string): Reading {
     .replace(/ (?:if|unless|when|that|which) .*/, ' …')
     .replace(/^(?:optional|automatical|manual|immediate)ly /i, '');
   if (HOLDS.test(clause) || OTHER_HOLDS.test(clause)) return 'statement';
-  const happens = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS].some((form) =>
-    form.test(clause),
-  );
-  return happens ? 'event' : 'unknown';
+  const forms = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS];
+  return forms.some((form) => form.test(clause)) ? 'event' : 'unknown';
 }
 
 export function readingOf(text: string): Reading {
@@ -102,10 +100,7 @@ export function tellsEvents(texts: string[], least = 0.5): boolean {
   const areParallel =
     texts.every((text) => MOMENT.test(text)) ||
     (openings.size === 1 && !/^(?:the|an?) /i.test(texts[0] ?? '') && !namesActor(texts[0] ?? ''));
-  return (
-    !areParallel &&
-    share(readings, (reading) => reading === 'event') >= least &&
-    share(readings, (reading) => reading === 'statement') <
-      (namesActor(texts[0] ?? '') ? 0.3 : 0.25)
-  );
+  const most = namesActor(texts[0] ?? '') ? 0.3 : 0.25;
+  const shareOf = (kind: Reading): number => share(readings, (reading) => reading === kind);
+  return !areParallel && shareOf('event') >= least && shareOf('statement') < most;
 }

@@ -37,13 +37,9 @@ function isLabel({ text, children }: Block): boolean {
   return /^[^:：]{1,30}[:：]$/.test(text) && children.length > 0;
 }
 
-function isListName({ role }: Block): boolean {
-  return role === 'criteria' || role === 'requirements' || role === 'features';
-}
-
 function withLabel({ text, parent }: Block): string {
-  const isNamed =
-    parent !== undefined && parent.kind !== 'heading' && isLabel(parent) && !isListName(parent);
+  const isListName = /criteria|requirements|features/.test(parent?.role ?? '');
+  const isNamed = parent && parent.kind !== 'heading' && isLabel(parent) && !isListName;
   return isNamed ? `${parent.text} ${text}` : text;
 }
 
@@ -56,9 +52,7 @@ function isFeature(block: Block): boolean {
   const list = parent.isTitle && !parent.role && isRank(parent) ? parent.parent : parent;
   if (kind === 'heading')
     return (
-      !isMereGroup(block) &&
-      isListed(block) &&
-      ['features', 'requirements'].includes(contextOf(block) ?? '')
+      !isMereGroup(block) && isListed(block) && /features|requirements/.test(contextOf(block) ?? '')
     );
   return list?.role === 'features' && (kind !== 'text' || (isTitle && block.lead !== undefined));
 }
@@ -112,12 +106,8 @@ export function mapFeatures(blocks: Block[], given: Feature[] | undefined): Feat
 
   function requirements(drawn: Set<number>): Requirement[] {
     return blocks
-      .filter(
-        (block) =>
-          isRequirement(block) &&
-          !drawn.has(block.line) &&
-          !byName.has(tidy(block.text).toLowerCase()),
-      )
+      .filter((block) => isRequirement(block) && !drawn.has(block.line))
+      .filter(({ text }) => !byName.has(tidy(text).toLowerCase()))
       .map((block) => ({
         feature: featuresOf(block)[0] ?? null,
         text: withLabel(block),

@@ -1,5 +1,5 @@
 import { oneLine } from '../../markdown.js';
-import { contextOf, type Block } from '../prd/outline.js';
+import { contextOf, isBranching, type Block } from '../prd/outline.js';
 import { ARROW } from '../prd/sentences.js';
 import {
   arrowedLines,
@@ -10,12 +10,13 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found, Written } from './found.js';
-import { doubtOf, isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { doubtOf, isFlow, numberedRuns, stepsOf } from './numbered.js';
 import { statesOrder } from './orders.js';
 import type { Parties } from './parties.js';
 import { isTeamWork } from './places.js';
 import { bulletRun, proseFlow } from './unnumbered.js';
 
+/** A drawing may carry its own title. */
 const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 
@@ -64,11 +65,9 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
     children.some((child) => chainsWithin(child).length > 0);
   // Among pictures of the system, only a drawing with no boxes is one of steps.
   const isPlain = mayHoldFlow(home) || (contextOf(home) !== 'states' && !BOXES.test(source));
-  // A drawing may carry its own title.
-  const isTitled = children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text));
   const isOrdered =
     contextOf(home) === 'flow' ||
-    isTitled ||
+    children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text)) ||
     runs.length > 0 ||
     (isPlain && isLong && !CODE.test(source) && !isTeamWork(home));
   if (!isOrdered || children.length === 0) return [];
@@ -114,10 +113,6 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
   }
   // Beside a list or a drawing, a paragraph only sums it up.
   if (found.every(({ isExcerpt }) => isExcerpt))
-    found.push(
-      ...home.children.flatMap((child) =>
-        child.role === 'aside' ? [] : (proseFlow(child, parties) ?? []),
-      ),
-    );
+    found.push(...home.children.flatMap((child) => proseFlow(child, parties) ?? []));
   return found.filter(({ steps: own, drawing }) => own.length > 1 || drawing);
 }

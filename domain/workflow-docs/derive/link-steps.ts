@@ -67,22 +67,14 @@ function parse(written: Written): Parsed {
   // "If it fails:" with nothing below is a branch with no handling, not a sentence without a comma.
   if (ways.some(({ text }) => text === '') && !written.text.endsWith(':'))
     return { written, plain: written.text, ways: [], details };
-  return {
-    written,
-    plain: isTitled ? field.name : conditionalOf(first) ? '' : first,
-    ways,
-    details,
-  };
+  const plain = isTitled ? field.name : conditionalOf(first) ? '' : first;
+  return { written, plain, ways, details };
 }
 
 /** Two numbered conditions in a row that are about one thing are two answers to one question. */
-function answerAlike(
-  one: Parsed | undefined,
-  other: Parsed | undefined,
-  parties: Parties,
-): boolean {
-  const [a, b] = [one?.ways.at(-1), other?.ways[0]];
-  if (!a || !b || one?.plain || other?.plain || a.condition === OTHERWISE) return false;
+function answerAlike(one: Parsed, other: Parsed | undefined, parties: Parties): boolean {
+  const [a, b] = [one.ways.at(-1), other?.ways[0]];
+  if (!a || !b || one.plain || other?.plain || a.condition === OTHERWISE) return false;
   if (b.condition === OTHERWISE || (isSuccess(a) && turnsAway(b)) || (turnsAway(a) && isSuccess(b)))
     return true;
   // "If large" and "If small" leave out the subject that they share.

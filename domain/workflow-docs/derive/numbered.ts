@@ -1,5 +1,5 @@
 import { fieldOf, labelOf, tellerOf } from '../prd/labels.js';
-import { contextOf, type Block } from '../prd/outline.js';
+import { isBranching, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
 import { isPlaceholder } from '../prd/sentences.js';
 import type { Doubt } from '../process.js';
@@ -12,8 +12,7 @@ import type { Parties } from './parties.js';
 import { leadsIn, placeOf } from './places.js';
 
 /** "Page 1:", "Paso 3 -", "第2步" or "4단계": a word of any language with a number. */
-const COUNTED =
-  /^[^\p{L}\p{N}]*(?:第(\d+)(\p{L})|(\d+)(단계)|(\p{L}{2,12}) ?(\d+))(?!\.\d|\w)[\s:：.)\]·–—-]*/u;
+const COUNTED = /^[^\p{L}\p{N}]*(\p{L}{0,12}) ?(\d+)([步页頁]|단계)?(?!\.\d|\w)[\s:：.)\]·–—-]*/u;
 const STEP =
   /^(?:step|pass?o|étape|schritt|stap|krok|langkah|adım|bước|шаг|крок|步|步[骤驟]|ステップ|단계)$/i;
 const STAGE = /^(?:stage|phase|fase|etapa|tahap|этап|阶段|階段)$/i;
@@ -29,14 +28,10 @@ const SEVERAL_FLOWS =
   /(?:flows|journeys|processes|场景|senaryolar.*|(?:flu[xj]os|flussi|jornadas|procesos|processos|abläufe|akışlar\p{L}*|процессы|потоки)(?: \p{L}+){0,3})[^\p{L}\d(]*(?:\([^()]*\)\W*)?$/iu;
 
 function countOf(text: string): { word: string; number: number; rest: string } | undefined {
-  const [mark, ...parts] = COUNTED.exec(text) ?? [];
-  const [word = '', digits] = [/\D/, /\d/].map((kind) =>
-    parts.find((part) => kind.test(part ?? '')),
-  );
+  const [mark = '', before = '', digits, word = before] = COUNTED.exec(text) ?? [];
+  if (word.length < 2 && word === before) return undefined;
   const isName = roleOf(word, true) ?? labelOf(text) ?? RIVAL.test(word);
-  return mark && !isName
-    ? { word, number: Number(digits), rest: text.slice(mark.length) }
-    : undefined;
+  return isName ? undefined : { word, number: Number(digits), rest: text.slice(mark.length) };
 }
 
 function isChapter({ kind, text }: Block): boolean {
@@ -64,10 +59,7 @@ export function numberedRuns({ children }: Block): Block[][] {
     if (number === undefined) continue;
     const run = runs.findLast(([first = child]) => wordOf(first) === word) ?? [];
     const before = run.slice(-1).map(numberOf)[0] ?? Infinity;
-    const isLazy =
-      number === before &&
-      children[index - 1] === run.at(-1) &&
-      numberOf(run[0] ?? child) === number;
+    const isLazy = number === before && children[index - 1] === run.at(-1) && number <= 1;
     if (number > before || isLazy) run.push(child);
     else runs.push([child]);
   }
@@ -110,9 +102,7 @@ function isTitled({ kind, lead, text }: Block): boolean {
 function listsSeveral(run: Block[], home: Block, parties: Parties): boolean {
   const areTitled = share(run, isTitled) > 0.5;
   if (areTitled && share(run, holdsSteps) > 0.7) return true;
-  const actors = run.map(({ text }) => parties.actorOf(text));
-  const isExchange = share(actors, Boolean) >= 0.6 && new Set(actors.filter(Boolean)).size > 1;
-  if (home.role !== 'flow' || isExchange) return false;
+  if (home.role !== 'flow' || parties.takeTurns(run.map(({ text }) => text))) return false;
   const isWishes = share(run, ({ text }) => readingOf(text) === 'statement') >= 0.5;
   return (
     SEVERAL_CASES.test(home.text) || (SEVERAL_FLOWS.test(home.text) && (areTitled || isWishes))
@@ -130,21 +120,15 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   const texts = run.map(({ text }) => text);
   if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
   const [word = ''] = run.map(wordOf);
-  const areSteps = texts.every((text) => STEP.test(countOf(text)?.word ?? ''));
-  const areStages = STAGE.test(word);
-  const mayBeStages = namesStages(home) || (areStages && place === 'named');
+  const mayBeStages = namesStages(home) || (STAGE.test(word) && place === 'named');
   if (mayBeStages && areOwnStages(run, home) && !run.some(holdsSteps)) return true;
-  if (areStages) return false;
-  // Numbered headings are mostly chapters. They are steps only right under the name of one flow.
-  if (run.some(isChapter))
-    return home.role === 'flow' && !namesSeveral(home) && !run.some(holdsSteps);
-  if (place === 'free' && areSteps) return true;
-  // Pages, screens and whatever else is counted are steps only where the title says so.
-  if (word && !areSteps)
-    return (
-      run.every((block, index) => numberOf(block) === index + 1) &&
-      (leadsIn(home) || (home.role === 'flow' && !namesSeveral(home)))
-    );
+  if (STAGE.test(word)) return false;
+  if (texts.every((text) => STEP.test(countOf(text)?.word ?? ''))) return true;
+  // Headings are mostly chapters, and pages a catalogue. They are steps only where the title says so.
+  const isOneFlow = home.role === 'flow' && !namesSeveral(home);
+  if (run.some(isChapter)) return isOneFlow && !run.some(holdsSteps);
+  if (word)
+    return (isOneFlow || leadsIn(home)) && run.every((each, at) => numberOf(each) === at + 1);
   if (listsSeveral(run, home, parties)) return false;
   if (place === 'named') return true;
   if (leadsIn(home)) return share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
@@ -158,8 +142,4 @@ export function doubtOf(run: Block[], home: Block): Doubt | undefined {
   if (namesStages(home) || run.some(wordOf)) return undefined;
   if (placeOf(home) === 'free') return 'unnamed';
   return share(run, isTitled) > 0.5 ? 'topics' : undefined;
-}
-
-export function isBranching({ role }: Block): boolean {
-  return role === 'alternatives' || role === 'exceptions';
 }

@@ -2,17 +2,7 @@ import { fieldOf } from '../prd/labels.js';
 import { SYSTEM, type Action, type Cited, type Integration, type Persona } from '../process.js';
 
 const SYSTEM_NAMES = ['system', 'app', 'application', 'platform'];
-const COMMON_PARTIES = [
-  'user',
-  'customer',
-  'admin',
-  'visitor',
-  'server',
-  'backend',
-  'frontend',
-  'browser',
-  'client',
-];
+const COMMON_PARTIES = 'user customer admin visitor server backend frontend browser client';
 
 /** A party is the subject only if a verb follows: not in "User profile is saved". */
 const VERB =
@@ -44,7 +34,7 @@ export class Parties {
   constructor(product: string, personas: Persona[], integrations: Integration[]) {
     const heads = personas.map(({ name }) => partyKey(name).split(' ').at(-1) ?? '');
     const names = new Map<string, string>([
-      ...COMMON_PARTIES.map((name) => [name, shortName(name)] as const),
+      ...COMMON_PARTIES.split(' ').map((name) => [name, shortName(name)] as const),
       // "The attendant" is the "Shop attendant", unless there are two kinds of attendant.
       ...personas.flatMap(({ name }, index) => {
         const head = heads[index] ?? '';
@@ -66,6 +56,12 @@ export class Parties {
       return /^s?: /.test(rest) || (rest.startsWith(' ') && VERB.test(rest.slice(1)));
     });
     return named?.[1] ?? null;
+  }
+
+  /** Most lines say who acts, and not all the same party. */
+  takeTurns(texts: string[]): boolean {
+    const actors = texts.flatMap((text) => this.actorOf(text) ?? []);
+    return actors.length >= 0.6 * texts.length && new Set(actors).size > 1;
   }
 
   action({ text, line }: Cited): Action {

@@ -22,37 +22,27 @@ export function leadsIn({ text }: Block): boolean {
 export function isTeamWork(home: Block): boolean {
   // The document's title names the product, whatever words it has.
   const titles = lineage(home).filter(
-    ({ kind, level, isTitle }) => isTitle && (kind !== 'heading' || level > 1),
+    (each) => each.isTitle && (each.kind !== 'heading' || each.level > 1),
   );
   // A phase lists work, but a section within it is about a feature.
-  const nearest = titles.slice(0, titles.findIndex(({ kind }) => kind === 'heading') + 1);
-  return (
-    titles.some(({ text }) => TEAM_WORK.test(text.slice(-80))) ||
-    nearest.some(({ text }) => /\b(?:ph|f)ases? \d/i.test(text))
-  );
+  const isPhase = /\b(?:ph|f)ases? \d/i.test(titles[0]?.text ?? '');
+  return isPhase || titles.some(({ text }) => TEAM_WORK.test(text.slice(-80)));
 }
 
 export function placeOf(home: Block): Place {
-  const context = contextOf(home);
+  const { kind, text, role, parent = home } = home;
   // What someone can do is a list of abilities, unless it stands right under the name of a flow.
-  const isAbilities = /\bcan\W*$/i.test(home.text) && home.parent?.role !== 'flow';
-  if (isAbilities) return 'barred';
-  if (THINGS.test(home.text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(home.text))
+  if (/\bcan\W*$/i.test(text) && parent.role !== 'flow') return 'barred';
+  if (THINGS.test(text) && !/\b(?:flow|journey|case|scenario|steps)\b.*\s/i.test(text))
     return 'barred';
-  // A long sentence may hold a word such as "workflow" in passing, and a bullet is about its own matter.
-  const isInPassing =
-    home.role === 'flow'
-      ? home.kind === 'text' &&
-        home.text.split(' ').length > 8 &&
-        contextOf(home.parent ?? home) === 'features' &&
-        !/steps|follow/i.test(home.text)
-      : home.kind === 'item' && home.number === undefined && fieldOf(home.text)?.value;
-  if (context === 'flow' && !isInPassing) return 'named';
+  // A long sentence may hold a word such as "workflow" in passing.
+  const isInPassing = kind === 'text' && text.split(' ').length > 8 && !/steps|follow/i.test(text);
+  const context = contextOf(isInPassing && parent.role === 'features' ? parent : home);
+  // A bullet with a name and a description of its own lists its own parts.
+  const isOwnMatter = kind === 'item' && !role && !home.number && fieldOf(text)?.value;
+  if (context === 'flow' && !isOwnMatter) return 'named';
   const isBarred =
-    ['criteria', 'goals', 'personas', 'constraints', 'preconditions', 'postconditions'].includes(
-      context ?? '',
-    ) ||
-    ['requirements', 'features', 'exceptions', 'alternatives'].includes(home.role ?? '') ||
-    isTeamWork(home);
-  return isBarred ? 'barred' : 'free';
+    /criteria|goals|personas|constraints|conditions/.test(context ?? '') ||
+    /requirements|features|exceptions|alternatives/.test(role ?? '');
+  return isBarred || isTeamWork(home) ? 'barred' : 'free';
 }

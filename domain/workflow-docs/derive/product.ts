@@ -11,6 +11,9 @@ const PRD_WORDS =
 const RANK =
   /^(?:(?:primary|secondary|tertiary)(?: (?:persona|users?|audience))?|persona(?: \w)?)\s*(?:[:–—-] |:?$)/i;
 
+const TRAIT =
+  /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i;
+
 export function productNameOf({ children }: Block): string | undefined {
   const title =
     children.find(
@@ -27,21 +30,15 @@ export function productNameOf({ children }: Block): string | undefined {
 
 /** The sections of that role which are about the whole product, and not one flow or feature. */
 function sectionsOf(blocks: Block[], role: Role): Block[] {
+  const holdsOwn =
+    role === 'personas' ? /features|requirements|flow|design/ : /features|requirements|flow/;
   const isLocal = (block: Block): boolean =>
     lineage(block).some(
-      (each) =>
-        each.role === 'features' ||
-        each.role === 'requirements' ||
-        (each.role === 'design' && role === 'personas') ||
-        (each.role === 'flow' && each !== block.parent),
+      (each) => holdsOwn.test(each.role ?? '') && (each.role !== 'flow' || each !== block.parent),
     );
   // "Add the OpenAI integration" and "Security and roles" list something else.
   const isNamed = ({ text }: Block): boolean =>
-    /persona|audience/i.test(text) ||
-    text
-      .split(/ (?:&|and) /)
-      .slice(0, 1)
-      .some((half) => roleOf(half, true) === role);
+    /persona|audience/i.test(text) || roleOf(text.replace(/ (?:&|and) .*/, ''), true) === role;
   return blocks.filter(
     (block) => block.role === role && block.kind === 'heading' && isNamed(block) && !isLocal(block),
   );
@@ -94,35 +91,22 @@ function described({ text, cells, children }: Block): { name: string; details: s
 
 /** The brief's audience, the PRD's personas, and whoever tells a story in it. */
 export function personasOf(blocks: Block[], audience: string[]): Persona[] {
-  const isTrait = ({ text }: Block): boolean =>
-    /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i.test(
-      text,
-    );
   const entries = entriesOf(blocks, 'personas');
   // A list with an id in it has the columns of a table of users.
-  const tables = entries
-    .filter(({ text }) => /^(?:\w+_)?id\b/i.test(text))
-    .map(({ parent }) => parent);
-  const listed = entries
-    .filter((entry) => !isTrait(entry) && !tables.includes(entry.parent))
-    .map(described);
+  const table = entries.find(({ text }) => /^(?:\w+_)?id\b/i.test(text))?.parent;
+  const listed = entries.filter(({ text, parent }) => !TRAIT.test(text) && parent !== table);
   const tellers = blocks
     .flatMap(({ text }) => tellerOf(text) ?? [])
     .map((teller) => ({ name: shortName(teller), details: [] }));
+  const briefed = audience.map((text) => ({
+    name: shortName(text),
+    details: shortName(text) === tidy(text) ? [] : [tidy(text)],
+  }));
   const personas = new Map<string, Persona>();
-  for (const { name, details } of [
-    ...audience.map((text) => ({
-      name: shortName(text),
-      details: shortName(text) === tidy(text) ? [] : [tidy(text)],
-    })),
-    ...listed,
-    ...tellers,
-  ]) {
+  for (const { name, details } of [...briefed, ...listed.map(described), ...tellers]) {
     const key = partyKey(name);
     // The "visitor" of a story is the "beach visitor" of the brief.
-    const isKnown = [...personas.keys()].some(
-      (known) => known === key || known.endsWith(` ${key}`),
-    );
+    const isKnown = [...personas.keys()].some((known) => ` ${known}`.endsWith(` ${key}`));
     if (key !== '' && !isKnown) personas.set(key, { name, goals: details });
   }
   return [...personas.values()];

@@ -17,13 +17,13 @@ function isName(text: string): boolean {
 }
 
 /** "Held → Paid: the deposit is charged", or a row with the columns From and To. */
-function transitionsIn({ cells, line }: Block, text: string): (Transition & { line: number })[] {
+function transitionsIn({ cells }: Block, text: string): Transition[] {
   const cell = (column: RegExp): string | undefined =>
     cells?.find(([name]) => column.test(name))?.[1];
   const [from, to] = [cell(FROM), cell(TO)];
   if (cells && from && to) {
     const trigger = cell(/trigger|event|when|condition|action|cause/) || null;
-    return isName(from) && isName(to) ? [{ from, to, trigger, line }] : [];
+    return isName(from) && isName(to) ? [{ from, to, trigger }] : [];
   }
   const [, chain = '', trigger] =
     /^(.*?)(?:(?:: | [·–—-] | \()(.*?)\)?)?\.?$/.exec(sentencesOf(text)[0] ?? '') ?? [];
@@ -36,7 +36,6 @@ function transitionsIn({ cells, line }: Block, text: string): (Transition & { li
       from: stages[index]?.[0] ?? '',
       to: state,
       trigger: stages.length === 2 && trigger ? tidy(trigger) : null,
-      line,
     })),
   );
 }
@@ -68,14 +67,14 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
       entry.kind !== 'code' &&
       lineage(entry).find(({ role }) => role === 'states') === (block.role ? block : undefined),
   );
-  const isArt = ({ parent }: Block): boolean => ART.test(parent?.source ?? '');
-  const arrows = [
-    ...transitionsIn(block, field?.value ?? ''),
-    ...entries
-      .filter((entry) => !isArt(entry))
-      .flatMap((entry) => transitionsIn(entry, entry.text)),
-  ];
-  const transitions = isGlossary(entries) ? [] : arrows;
+  const changes = (isGlossary(entries) ? [] : [block, ...entries])
+    .filter(({ parent }) => !ART.test(parent?.source ?? ''))
+    .flatMap((entry) =>
+      transitionsIn(entry, entry === block ? (field?.value ?? '') : entry.text).map((change) => ({
+        ...change,
+        line: entry.line,
+      })),
+    );
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
   // Numbered stages are drawn as a flow.
@@ -89,30 +88,20 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
         .map(({ text, cells }) => cells?.[0]?.[1] ?? fieldOf(text)?.name ?? tidy(text));
   const named =
     listed.length > 1 && listed.every((state) => isName(state) && !ARROW.test(state)) ? listed : [];
-  const key = (state: string): string => state.toLowerCase();
-  const states = new Map(
-    [...transitions.flatMap(({ from, to }) => [from, to]), ...named].map((state) => [
-      key(state),
-      state,
-    ]),
-  );
+  const all = [...changes.flatMap(({ from, to }) => [from, to]), ...named];
+  const spellings = new Map(all.map((state) => [state.toLowerCase(), state]));
+  const spelled = (state: string): string => spellings.get(state.toLowerCase()) ?? state;
   const section = block.isTitle ? block : block.parent;
   const isDrawn = section?.children.some((child) => drawnMachine(child).length > 0);
-  if (states.size === 0 || (isDrawn && transitions.length === 0)) return [];
-  for (const { line } of transitions) shown.add(line);
-  const spelled = (state: string): string => states.get(key(state)) ?? state;
-  return [
-    {
-      subject: tidy(title.replace(/ (states|statuses|status|life ?cycle|state machine)\W*$/i, '')),
-      states: [...states.values()],
-      transitions: transitions.map(({ from, to, trigger }) => ({
-        from: spelled(from),
-        to: spelled(to),
-        trigger,
-      })),
-      line: block.line,
-    },
-  ];
+  if (all.length === 0 || (isDrawn && changes.length === 0)) return [];
+  for (const { line } of changes) shown.add(line);
+  const transitions = changes.map(({ from, to, trigger }) => ({
+    from: spelled(from),
+    to: spelled(to),
+    trigger,
+  }));
+  const subject = tidy(title.replace(/ (states|status(es)?|life ?cycle|state machine)\W*$/i, ''));
+  return [{ subject, states: [...spellings.values()], transitions, line: block.line }];
 }
 
 function drawnMachine({ kind, text, source = '', line, parent, children }: Block): StateMachine[] {

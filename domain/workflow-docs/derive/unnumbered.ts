@@ -1,7 +1,6 @@
 // Bullets and sentences have no numbers to give an order, so their words must show one.
 import { fieldOf } from '../prd/labels.js';
 import { contextOf, type Block } from '../prd/outline.js';
-import type { Role } from '../prd/roles.js';
 import { sentencesOf, splitAll } from '../prd/sentences.js';
 import { SYSTEM } from '../process.js';
 import { chainsIn } from './chains.js';
@@ -13,14 +12,6 @@ import { isTeamWork, placeOf } from './places.js';
 
 const FEWEST_STEPS = 3;
 const LONGEST_NAME = 8;
-const PARTS = new Set<Role | undefined>([
-  'aside',
-  'goals',
-  'preconditions',
-  'postconditions',
-  'exceptions',
-  'alternatives',
-]);
 const THEN = /[,;] (?:and )?(?=then |finally )|[，；](?=然后|然後|接着|随后|最后)/;
 /** "Mina signs in, opens the list, and picks a book" has one subject and three verbs. */
 const THEN_OR_VERB = new RegExp(
@@ -32,31 +23,26 @@ function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
   const place = placeOf(home);
   if (place === 'barred' || isTeamWork(home) || texts.length < FEWEST_STEPS) return false;
   if (texts.filter(saysOrder).length > (place === 'named' ? 0 : 1)) return tellsEvents(texts);
-  const actors = texts.map((text) => parties.actorOf(text));
   // Someone acts, and another answers.
-  const isExchange =
-    ![null, SYSTEM].includes(actors[0] ?? null) &&
-    share(actors, Boolean) >= 0.6 &&
-    new Set(actors.filter(Boolean)).size > 1;
-  if (place === 'free') return isExchange && tellsEvents(texts, 0.75);
+  if (parties.takeTurns(texts) && ![null, SYSTEM].includes(parties.actorOf(texts[0] ?? '')))
+    return tellsEvents(texts, place === 'free' ? 0.75 : 0.3);
+  if (place === 'free' || namesSeveral(home)) return false;
+  const { kind, role, text, parent = home } = home;
+  // Bullets under the heading of one flow need no known verbs, unless it is a feature's name.
+  const hasBullets = kind === 'heading' && home.children.some((child) => child.kind === 'item');
+  if (hasBullets && role === 'flow' && !/features|requirements/.test(contextOf(parent) ?? ''))
+    return tellsEvents(texts, 0);
   // A list of flows has a name before each, where a list of steps says what happens.
-  const isStory = namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5;
+  if (namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5) return tellsEvents(texts, 0.3);
   // A long lead-in may hold a word such as "process" in passing.
-  const name = home.isTitle ? home.text : (fieldOf(home.text)?.name ?? home.text);
-  const isOwnName = home.role === 'flow' && name.split(' ').length <= LONGEST_NAME;
-  const isOneFlow = isOwnName ? !namesSeveral(home) : isStory || namesSeveral(home.parent ?? home);
-  // Under the heading of one flow the verbs need not be known. Among features, it may name one.
-  const isChapter =
-    home.kind === 'heading' &&
-    isOneFlow &&
-    !['features', 'requirements'].includes(contextOf(home.parent ?? home) ?? '');
-  const least = isOwnName && isChapter ? 0 : isStory ? 0.3 : isOwnName ? 0.5 : 0.75;
-  return (isOneFlow || isExchange) && tellsEvents(texts, least);
+  const isOwnName =
+    role === 'flow' && (fieldOf(text)?.name ?? text).split(' ').length <= LONGEST_NAME;
+  return (isOwnName || namesSeveral(parent)) && tellsEvents(texts, isOwnName ? 0.5 : 0.75);
 }
 
 /** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */
 export function bulletRun(home: Block, parties: Parties): Block[] {
-  const own = home.children.filter(({ role, isTitle }) => !isTitle && !PARTS.has(role));
+  const own = home.children.filter(({ role, isTitle }) => !isTitle && (role ?? 'flow') === 'flow');
   const items = own.filter(({ kind }) => kind === 'item');
   const isShort = ({ kind, text }: Block): boolean =>
     kind === 'text' && sentencesOf(text).length < FEWEST_STEPS;
@@ -76,8 +62,8 @@ export function bulletRun(home: Block, parties: Parties): Block[] {
 /** A paragraph that tells a flow, by its sentences or by numbers such as "(1)" within it. */
 export function proseFlow(block: Block, parties: Parties): Found | undefined {
   const { kind, text, line, isTitle, role, parent: home = block } = block;
-  if (isTitle || (kind !== 'text' && kind !== 'item') || chainsIn(block).length > 0)
-    return undefined;
+  const isProse = (kind === 'text' || kind === 'item') && !isTitle && role !== 'aside';
+  if (!isProse || chainsIn(block).length > 0) return undefined;
   const field = role === 'flow' || block.lead ? fieldOf(text) : undefined;
   const told = field?.value ?? text;
   const around = role ? block : home;
@@ -96,12 +82,9 @@ export function proseFlow(block: Block, parties: Parties): Found | undefined {
   const sentences = sentencesOf(told).map((sentence) => splitAll(sentence, joint));
   if (!isOrdered(sentences.flat(), around, parties)) return undefined;
   // A story opens with who someone is, and closes with what it is good for.
-  const isStep = sentences.map((parts) =>
-    parts.some((part) => saysOrder(part) || readingOf(part) === 'event'),
-  );
-  const steps = sentences.splice(
-    isStep.indexOf(true),
-    isStep.lastIndexOf(true) + 1 - isStep.indexOf(true),
-  );
-  return { ...flowOf(steps.flat()), background: sentences.flat(), doubt: 'unnumbered' };
+  const tells = (part: string): boolean => saysOrder(part) || readingOf(part) === 'event';
+  const start = sentences.findIndex((parts) => parts.some(tells));
+  const end = sentences.findLastIndex((parts) => parts.some(tells)) + 1;
+  const steps = sentences.splice(start, end - start).flat();
+  return { ...flowOf(steps), background: sentences.flat(), doubt: 'unnumbered' };
 }

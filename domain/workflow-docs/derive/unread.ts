@@ -1,25 +1,15 @@
 // What the rules could not place is named, so that silence is not taken for "there is none".
 import { shorten } from '../../words.js';
-import { contextOf, inScope, type Block } from '../prd/outline.js';
-import type { Role } from '../prd/roles.js';
+import { contextOf, inScope, isBranching, type Block } from '../prd/outline.js';
 import { isPlaceholder, tidy } from '../prd/sentences.js';
 import type { Cited, Gap } from '../process.js';
-import { isBranching } from './numbered.js';
 import { placeOf } from './places.js';
 
 const LONGEST_NAME = 60;
 const LONGEST_CASE = 120;
 
 /** These are about the product, and hold no behaviour unless they number some steps. */
-const DESCRIBES = new Set<Role | undefined>([
-  'summary',
-  'goals',
-  'personas',
-  'integrations',
-  'constraints',
-  'design',
-  'title',
-]);
+const DESCRIBES = /summary|goals|personas|integrations|constraints|design|title/;
 
 /** Whether the document shows a block, as a step, a branch, a requirement or otherwise. */
 type IsShown = (block: Block) => boolean;
@@ -27,7 +17,7 @@ type IsShown = (block: Block) => boolean;
 function mayHoldBehaviour(part: Block, own: Block[]): boolean {
   const numbered = own.filter(({ number }) => number !== undefined);
   if (numbered.length > 1 && placeOf(part) !== 'barred') return true;
-  return !DESCRIBES.has(contextOf(part)) && own.some(({ text }) => !isPlaceholder(text));
+  return !DESCRIBES.test(contextOf(part) ?? '') && own.some(({ text }) => !isPlaceholder(text));
 }
 
 /** The largest parts of which nothing is shown, and those whose own list is not. */
@@ -43,7 +33,9 @@ export function unreadParts(outer: Block, isShown: IsShown): Cited[] {
     const isOpen = mayHoldBehaviour(part, own);
     const named = { text: shorten(tidy(part.text), LONGEST_NAME), line: part.line };
     if (isLeftOut([part]))
-      return isOpen || (inner.length > 0 && !DESCRIBES.has(contextOf(part))) ? [named] : inner;
+      return isOpen || (inner.length > 0 && !DESCRIBES.test(contextOf(part) ?? ''))
+        ? [named]
+        : inner;
     const listed = own.filter(({ kind }) => kind === 'item' || kind === 'row');
     return isOpen && listed.length > 1 && isLeftOut(listed) ? [named, ...inner] : inner;
   });

@@ -84,43 +84,29 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const own = { ...unmarked(text, block.line + index + 1, listDepth), lead, chain };
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
-    const goesOn =
-      /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(last?.text.slice(0, MAX_LINE_LENGTH) ?? '');
+    const before = last?.text.slice(-MAX_LINE_LENGTH) ?? '';
+    const goesOn = /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(before);
+    const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
     const isClause = clauseOf(text) && (lead !== undefined || !/^\p{Ll}/u.test(text));
+    const isLabel = before.endsWith('.') && /^.{1,40}:$/.test(text);
+    const isChain =
+      isWholeChain(text) && (/[.:]$/.test(before) || (isWholeChain(before) && !isWrapped));
     const standsAlone =
       own.kind === 'item' ||
-      isField ||
-      isClause ||
-      (OWN_LINE.test(text) && !goesOn) ||
-      labelOf(text);
-    const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
-    const isSecondChain = !isWrapped && isWholeChain(text) && isWholeChain(last?.text ?? '');
-    // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
-    const before = last?.text.at(-1) ?? '';
-    const isApart =
-      (before === '.' && /^.{1,40}:$/.test(text)) || (/[.:]/.test(before) && isWholeChain(text));
+      [isField, isClause, isLabel, isChain, labelOf(text)].some(Boolean) ||
+      (OWN_LINE.test(text) && !goesOn);
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });
-    } else if (
-      !last ||
-      standsAlone ||
-      isSecondChain ||
-      isApart ||
-      (last.kind === 'text' && isBold(last))
-    )
-      lines.push(own);
+    } else if (!last || standsAlone || (last.kind === 'text' && isBold(last))) lines.push(own);
     else Object.assign(last, { text: `${last.text} ${text}`, chain: last.chain ?? chain });
   }
   return lines;
 }
 
 export function isBold({ text, lead }: Line): boolean {
-  const letters = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
-  return (
-    lead !== undefined &&
-    letters(text.replace(/\([^()]*\):?$/, '')) === letters(lead.replace(/\([^()]*\):?$/, ''))
-  );
+  const letters = (words: string): string => words.replace(/\([^()]*\):?$|[^\p{L}\p{N}]/gu, '');
+  return lead !== undefined && letters(text) === letters(lead);
 }
 
 /** The lines of a code block that holds prose. Indentation gives their level. */

@@ -60,14 +60,10 @@ function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role |
   const around = parent && contextOf(parent);
   const amongNames = around === 'flow' || around === 'features' || around === 'requirements';
   const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
-  // "Timeline" and "Notes" are also features that a product can have.
-  const isFeature = around === 'features' && /^[\d. ]*(timeline|notes?)\b/i.test(name ?? '');
-  // Within a feature, "Metrics" are what it shows.
-  const isShown =
-    amongNames && line.kind !== 'heading' && /^(metrics|contents)\b/i.test(name ?? '');
-  return (isFeature && parent?.role === 'features') || (isShown && around !== 'flow')
-    ? undefined
-    : role;
+  // Among features, these name one of them, or what it shows.
+  const isShown = /^[\d. ]*(timeline|notes?|metrics|contents)\b/i.test(name ?? '');
+  const isInFeature = line.kind !== 'heading' && amongNames && around !== 'flow';
+  return isShown && (parent?.role === 'features' || isInFeature) ? undefined : role;
 }
 
 function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): void {
@@ -109,6 +105,10 @@ export function readOutline(text: string): Block {
   };
   nest(withSubBullets(withBoldChapters(readLines(text))), root, depthOf);
   return root;
+}
+
+export function isBranching({ role }: Block): boolean {
+  return role === 'alternatives' || role === 'exceptions';
 }
 
 export function descendants(block: Block): Block[] {

@@ -1,27 +1,12 @@
 import { withoutNumbering } from './labels.js';
 
 /** What a heading, or the label before a colon, says about the lines under it. */
-export type Role =
-  | 'aside'
-  | 'flow'
-  | 'alternatives'
-  | 'exceptions'
-  | 'preconditions'
-  | 'postconditions'
-  | 'criteria'
-  | 'states'
-  | 'summary'
-  | 'goals'
-  | 'personas'
-  | 'features'
-  | 'requirements'
-  | 'integrations'
-  | 'constraints'
-  | 'design'
-  | 'title';
+export type Role = keyof typeof NAMES | 'flow';
 
 const PLAN =
   '(implementation|development|delivery|release|migration|git|build) (plan|steps|order|phases|priorit(y|ies)|tasks|process|workflow)';
+const SET_ASIDE =
+  /\((out of scope|out|future|deferred|post-?mvp|won.t have|v[2-9]\+?|not in (scope|mvp|v\d))\)/;
 const ENDS_IN_PLAN = new RegExp(`\\b${PLAN}$`);
 
 /** What is not the product's behaviour. Nothing under such a heading is a step or a feature. */
@@ -53,59 +38,38 @@ const UNSPACED_FLOW_WORDS =
 const FLOW = new RegExp(`(?<!\\p{L}|cash )(${FLOW_WORDS})(?!\\p{L})|${UNSPACED_FLOW_WORDS}`, 'iu');
 
 /** A title has the first role whose words it ends with. */
-const NAMES: [Role, string][] = [
-  ['aside', ASIDE],
-  [
-    'alternatives',
+const NAMES = {
+  aside: ASIDE,
+  alternatives:
     'alternat(e|ives?)( (flows?|paths?|scenarios?|courses?))?|extensions|variations|decision points|flujos? alternativos?|fluxos? alternativos?|대안 흐름|备选流程',
-  ],
-  [
-    'exceptions',
+  exceptions:
     '(exception|error|failure)s?( (handling|cases?|paths?|flows?|scenarios?|states|modes))?|(edge|corner) cases?|unhappy paths?|excepciones|exceções|예외( 흐름| 처리)?|(异常|错误|異常|錯誤)(流程|处理|處理)(流程)?',
-  ],
-  [
-    'preconditions',
-    'pre-?conditions?|prerequisites?|precondiciones|pré-condições|사전 ?조건|前置条件',
-  ],
-  [
-    'postconditions',
+  preconditions: 'pre-?conditions?|prerequisites?|precondiciones|pré-condições|사전 ?조건|前置条件',
+  postconditions:
     'post-?conditions?|results?|outcomes?|end state|postcondiciones|pós-condições|사후 ?조건|后置条件',
-  ],
-  [
-    'criteria',
+  criteria:
     'criteri(a|on)|acceptance( scenarios?| tests?)?|definition of done|rules|验收标准|критерии при[её]мки|criterios de aceptación|critérios de aceita\\p{L}+|critères d.acceptation|kryteria akceptacji|akzeptanzkriterien',
-  ],
-  [
-    'states',
+  states:
     '(?<!(empty|loading|ui|united) )states|statuses|life ?cycles?|(state|status) (machines?|transitions?|flow|model|diagram)|estados|状态(机|流转)|상태 전이',
-  ],
-  [
-    'requirements',
+  requirements:
     'requirements?|stor(y|ies)|epics|frs|(requisit(os|i)|requerimientos|exigences|wymagania|požadavky|kebutuhan|yêu cầu|historias de|histórias de|historyjki)( \\p{L}+){0,3}|anforderungen|требования|gereksinimler|需求|要件|요구 ?사항',
-  ],
-  [
-    'features',
+  features:
     'features?|capabilities|scope( \\(?in\\)?)?|feature (list|set|overview|specifications?)|funcionalidades|fonctionnalités|funktionen|fitur|funzionalità|funkcj(e|onalności)|функции|modules|gameplay|mechanics|功能|機能|기능',
-  ],
-  [
-    'personas',
+  personas:
     'personas?|audience|users?|actors?|roles?|role definitions|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
-  ],
-  ['integrations', 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)'],
-  ['goals', 'goals?|objectives?|objetivos|目标|목표'],
-  ['constraints', 'constraints?|limits|limitations'],
-  ['summary', 'summary|overview|vision|introduction|description|purpose|tl;dr'],
-  [
-    'design',
+  integrations: 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)',
+  goals: 'goals?|objectives?|objetivos|目标|목표',
+  constraints: 'constraints?|limits|limitations',
+  summary: 'summary|overview|vision|introduction|description|purpose|tl;dr',
+  design:
     'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data(base| model)|schema|stack|structure|site ?map|components|screens|pages|principles|benefits|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
-  ],
-  ['title', 'title|name|^id'],
-];
+  title: 'title|name|^id',
+};
 
 const QUALIFIERS =
   '(?:(?:key|core|main|primary|secondary|target|external|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible|explicitly) )*';
-const ROLES = NAMES.map(([role, names]) => ({
-  role,
+const ROLES = Object.entries(NAMES).map(([role, names]) => ({
+  role: role as Role,
   whole: new RegExp(`^${QUALIFIERS}(${names})$`, 'u'),
   ending: new RegExp(`(?<![a-z-])(${names})$`, 'u'),
 }));
@@ -122,12 +86,7 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
   const full = withoutNumbering(title.slice(-200).replace(/^.*\p{L}{3}\. (?=\p{Lu}\S* \S+ )/u, ''))
     .toLowerCase()
     .replace(/[^\p{L}\p{N})]+$/u, '');
-  if (
-    /\((out of scope|out|future|deferred|post-?mvp|won.t have|v[2-9]\+?|not in (scope|mvp|v\d))\)/.test(
-      full,
-    )
-  )
-    return 'aside';
+  if (SET_ASIDE.test(full)) return 'aside';
   // "Goals and non-goals" has goals, and labels the rest.
   const name = full.replace(
     /\s*[(（][^()]*[)）]?| (?:&|and|\/) (?:non[- ]?\w+|out of scope)$/g,

@@ -1,0 +1,149 @@
+import { expect, test } from 'vitest';
+import { derive } from '../../fixtures/workflow-docs/project.js';
+import { names, steps } from '../../fixtures/workflow-docs/summaries.js';
+
+const prd = (body: string) => derive(`# Library\n\n${body}`);
+const STEPS = ['Card', 'Book', 'Slip'];
+const counted = (heading: string, mark: string) =>
+  prd(
+    `## ${heading}\n\n${STEPS.map((step, at) => `- ${mark.replace('#', `${at + 1}`)} ${step}`).join('\n')}`,
+  );
+
+test.each([
+  ['Multi-step loan form', '[x] **Page #:**'],
+  ['Onboarding', 'Screen # –'],
+  ['Préstamo', 'Paso #:'],
+  ['Loan flow', 'Näkymä #:'],
+  ['借书', '第#步：'],
+  ['대출', '#단계:'],
+  ['Desk', '[Step #]'],
+])('under %s, %j counts steps', (heading, mark) => {
+  expect(counted(heading, mark).workflows.map(steps)).toEqual([STEPS]);
+});
+
+test.each([
+  ['Desk', 'Screen #:'],
+  ['Loan flow', 'Option #:'],
+  ['Loan flow', 'Scenario #:'],
+  ['User flows', 'Hall #:'],
+])('under %s, %j counts other things', (heading, mark) => {
+  expect(counted(heading, mark).workflows).toEqual([]);
+});
+
+test('a word with a number between two steps is no step', () => {
+  expect(prd('## Flow\n\n1. Card\n\nRoom 2 has the desk.\n\n3. Book').workflows.map(steps)).toEqual(
+    [['Card', 'Book']],
+  );
+});
+
+test.each([
+  ['대출 상태', '신청', '심사', '허가', '거절'],
+  ['借阅状态', '申请', '审核', '通过', '驳回'],
+  ['Статус заявки', 'новая', 'проверка', 'принята', 'отклонена'],
+])('a chain after %s is one of states', (name, a, b, c, d) => {
+  const { workflows, state_machines } = prd(
+    `## Phase 1\n\n### Desk\n\n- ${name}: ${a} → ${b} → ${c}/${d}`,
+  );
+  expect(workflows).toEqual([]);
+  expect(state_machines[0].transitions.map(({ from, to }) => from + to)).toEqual([
+    a + b,
+    b + c,
+    b + d,
+  ]);
+});
+
+test.each([
+  [
+    'statuses that go on after a choice',
+    '## Desk\n\n- Status: New → Lent/Held → Back',
+    ['New', 'Lent/Held', 'Back'],
+  ],
+  ['a feature within a phase', '## Phase 1\n\n### Desk\n\n- Card → Book → Slip', STEPS],
+  ['arrows in LaTeX', '## Flow\n\nCard $\\rightarrow$ Book $\\to$ Slip', STEPS],
+  [
+    'what one can do in a flow',
+    '## Loan flow\n\nA member can:\n\n1. Card\n2. Book\n3. Slip',
+    STEPS,
+  ],
+  [
+    'a scenario in one sentence',
+    '## Use cases\n\n- **Scenario 1:** Mina arrives, picks a book, and scans her card.',
+    ['Mina arrives', 'Picks a book', 'Scans her card'],
+  ],
+])('the order of %s is drawn', (_, body, expected) => {
+  expect(prd(body).workflows.map(steps)).toEqual([expected]);
+});
+
+test.each([
+  [
+    'components',
+    '## Look\n\n- **States**:\n  - Bell: quiet, ringing (red), off\n  - Field: empty, filled, wrong',
+  ],
+  [
+    'what two terms mean',
+    '## Loan lifecycle\n\n- Short → one week, no renewal\n- Long → one month',
+  ],
+  [
+    'the parts of a bullet',
+    '## Loan flow\n\n- **Rating:** by three marks:\n  1. Plot\n  2. Style\n  3. Print',
+  ],
+  ['a call and its result', '## Calls\n\n- lend(book) → status → "out"'],
+])('nothing is drawn of %s', (_, body) => {
+  expect(prd(body)).toMatchObject({ workflows: [], state_machines: [] });
+});
+
+test.each([
+  '- **Given**: a card\n- **When**: I scan\n- **Then**: it beeps',
+  '- **Given** a card **when** I scan **then** it beeps',
+  '**Dado que** a card\n**quando** I scan\n**Então** it beeps',
+  '- Dado a card, cuando I scan, entonces it beeps',
+  '- Дано: a card\n- Когда: I scan\n- Тогда: it beeps',
+  '- 假设a card，当I scan，那么it beeps',
+  '- Given a card，When I scan，Then it beeps',
+  '| Id | Test |\n|-|-|\n| A | Given a card, When I scan, Then it beeps |',
+])('%j is a scenario, and is not listed again', (body) => {
+  const { workflows, requirements } = prd(`## Acceptance criteria\n\n${body}`);
+  expect(workflows.map((each) => [each.preconditions, steps(each)])).toEqual([
+    [['A card'], ['I scan', 'It beeps']],
+  ]);
+  expect(requirements).toEqual([]);
+});
+
+test('two scenarios in the row of a story are drawn, and the story is listed', () => {
+  const { workflows, requirements } = prd(
+    '## Stories\n\n| Story | Test |\n|-|-|\n| As a member, I want to borrow without a clerk | Given a card, when I scan, then it beeps. Given none, when I scan, then it waits |',
+  );
+  expect(workflows.map(steps)).toEqual([
+    ['I scan', 'It beeps'],
+    ['I scan', 'It waits'],
+  ]);
+  expect(requirements).toHaveLength(1);
+});
+
+test('a step with "when" and "then" stays in its flow', () => {
+  const { workflows } = prd('## Flow\n\n1. When I scan, then it beeps\n2. Book\n3. Slip');
+  expect(workflows.map((each) => each.steps.length)).toEqual([3]);
+});
+
+test('a line that is only a chain is named by its feature, and is not listed again', () => {
+  const process = prd('## Features\n\n### Loans\n\n- **Progression**: Card → Book → Slip');
+  expect([names(process), process.requirements]).toEqual([['Loans'], []]);
+});
+
+test('the columns of a table of users are no personas', () => {
+  const table = '| Column | Type |\n|-|-|\n| id | uuid |\n| email | text |';
+  const { personas } = prd(`## Audience\n\n- Clerk\n\n## Tables\n\n### users\n\n${table}`);
+  expect(personas.map(({ name }) => name)).toEqual(['Clerk']);
+});
+
+test('a tick has the name of its column', () => {
+  const { personas } = prd('## Roles\n\n| Role | Lend | Fine |\n|-|-|-|\n| Clerk | ✅ | ❌ |');
+  expect(personas).toEqual([{ name: 'Clerk', goals: ['Lend ✅ · fine ❌'] }]);
+});
+
+test('of scope and non-scope, only the first is listed', () => {
+  const { features, requirements } = prd(
+    '## Scope & Non-Scope\n\n- Loans\n- **Non-Scope:**\n  - Films',
+  );
+  expect([features.map(({ name }) => name), requirements]).toEqual([['Loans'], []]);
+});
