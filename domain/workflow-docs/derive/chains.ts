@@ -80,8 +80,11 @@ export function chainFlows(block: Block): Found[] {
   const { parent = block, role, isTitle, isTask } = block;
   if (block.kind === 'heading' || (isTitle && block.children.length > 0)) return [];
   const isNamed = role === 'flow' ? !isTask : contextOf(parent) === 'flow';
-  const whole = isNamed ? chainsIn(block) : [];
-  return whole.length > 0 ? whole : chainsWithin(block);
+  // Elsewhere, ">" compares or leads through menus.
+  const text = ARROW.test(block.text) ? block.text : block.text.replace(/ > (?=\p{L})/gu, ' → ');
+  const whole = isNamed ? chainsIn({ ...block, text }) : [];
+  const doubt = text === block.text ? undefined : 'topics';
+  return whole.length > 0 ? whole.map((chain) => ({ ...chain, doubt })) : chainsWithin(block);
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */

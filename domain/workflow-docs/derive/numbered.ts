@@ -12,7 +12,8 @@ import type { Parties } from './parties.js';
 import { leadsIn, placeOf } from './places.js';
 
 /** "Page 1:", "Paso 3 -", "第2步" or "4단계": a word of any language with a number. */
-const COUNTED = /^[^\p{L}\p{N}]*(\p{L}{0,12}) ?(\d+)([步页頁]|단계)?(?!\.\d|\w)[\s:：.)\]·–—-]*/u;
+const COUNTED =
+  /^[^\p{L}\p{N}]*(\p{L}{0,12}) ?(\d+|(?<=第)[一二三四五六七八九])([步页頁]|단계)?(?!\.\d|\w)[\s:：.)\]·–—-]*/u;
 const STEP =
   /^(?:step|pass?o|étape|schritt|stap|krok|langkah|adım|bước|шаг|крок|步|步[骤驟]|ステップ|단계)$/i;
 const STAGE = /^(?:stage|phase|fase|etapa|tahap|этап|阶段|階段)$/i;
@@ -28,10 +29,11 @@ const SEVERAL_FLOWS =
   /(?:flows|journeys|processes|场景|senaryolar.*|(?:flu[xj]os|flussi|jornadas|procesos|processos|abläufe|akışlar\p{L}*|процессы|потоки)(?: \p{L}+){0,3})[^\p{L}\d(]*(?:\([^()]*\)\W*)?$/iu;
 
 function countOf(text: string): { word: string; number: number; rest: string } | undefined {
-  const [mark = '', before = '', digits, word = before] = COUNTED.exec(text) ?? [];
+  const [mark = '', before = '', digits = '', word = before] = COUNTED.exec(text) ?? [];
   if (word.length < 2 && word === before) return undefined;
   const isName = roleOf(word, true) ?? labelOf(text) ?? RIVAL.test(word);
-  return isName ? undefined : { word, number: Number(digits), rest: text.slice(mark.length) };
+  const number = Number(digits) || '一二三四五六七八九'.indexOf(digits) + 1;
+  return isName ? undefined : { word, number, rest: text.slice(mark.length) };
 }
 
 function isChapter({ kind, text }: Block): boolean {
@@ -94,8 +96,9 @@ export function namesSeveral({ text }: Block): boolean {
   return SEVERAL_CASES.test(text) || SEVERAL_FLOWS.test(text);
 }
 
-function isTitled({ kind, lead, text }: Block): boolean {
-  return kind === 'heading' || ((lead ?? fieldOf(text)) !== undefined && !conditionalOf(text));
+function isTitled({ kind, lead, text, children }: Block): boolean {
+  const isName = kind === 'heading' || (children.length > 0 && text.split(' ').length <= 4);
+  return (isName || (lead ?? fieldOf(text)) !== undefined) && !conditionalOf(text);
 }
 
 /** Each item may be a flow or a use case of its own. */

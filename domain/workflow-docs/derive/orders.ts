@@ -17,7 +17,7 @@ const MENU =
 const TYPE =
   /::|\w<\w|\[\]|^\w*\(.*\)$|^"\w+"$|^(?:string|str|int|number|bool(?:ean)?|float|void|bytes|[a-z])$/i;
 /** In "a → b, c → d", each arrow joins only its own pair. */
-const NEXT_PAIR = /[,;，；、|]| \/ | (?:and|or) /;
+const NEXT_PAIR = /[,;，；、|]| \/ | (?:and|or|[iyeи]|et|und) /;
 
 const STAGES =
   /(?<!\p{L})(?:(?:life ?cycles?|stages|phases|(?:stage|phase) (?:breakdown|progression|order))(?=\P{L}*$| (?:of|per|in|for|&|and) | \()|(?:fases|etapas|phasen|tahapan|ciclo de vida|cycle de vie|lebenszyklus|этапы|стадии|жизненный цикл)(?!\p{L}))|生命周期|生命週期|ライフサイクル|라이프사이클|생명 ?주기/iu;

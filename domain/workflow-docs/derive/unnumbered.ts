@@ -55,7 +55,7 @@ export function bulletRun(home: Block, parties: Parties): Block[] {
   const texts = bullets.map(({ text }) => text);
   const holdsFlows = share(bullets, (bullet) => chainsIn(bullet).length) >= 0.5;
   // What stands under an item describes it, unless the item names a flow.
-  const isTitled = home.isTitle || home.role === 'flow';
+  const isTitled = home.isTitle || home.role === 'flow' || namesSeveral(home.parent ?? home);
   return isTitled && isOneList && !holdsFlows && isOrdered(texts, home, parties) ? bullets : [];
 }
 

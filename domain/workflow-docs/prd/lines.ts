@@ -88,7 +88,7 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const goesOn = /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(before);
     const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
     const isClause = clauseOf(text) && (lead !== undefined || !/^\p{Ll}/u.test(text));
-    const isLabel = before.endsWith('.') && /^.{1,40}:$/.test(text);
+    const isLabel = before.endsWith('.') && /^\p{Lu}[^.:]{1,40}:(?: \p{Lu}|$)/u.test(text);
     const isChain =
       isWholeChain(text) && (/[.:]$/.test(before) || (isWholeChain(before) && !isWrapped));
     const standsAlone =
@@ -98,7 +98,7 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });
-    } else if (!last || standsAlone || (last.kind === 'text' && isBold(last))) lines.push(own);
+    } else if (!last || standsAlone || isBold(last)) lines.push(own);
     else Object.assign(last, { text: `${last.text} ${text}`, chain: last.chain ?? chain });
   }
   return lines;
@@ -138,11 +138,27 @@ function htmlItems(html: string, firstLine: number, open: (number | undefined)[]
   });
 }
 
+const FENCE_OR_CHART =
+  /^ *(```|~~~)[^]*?(?:^ *\1|(?![^]))|^(?:flowchart|graph) [A-Z]{2}\r?\n(?: .*\r?\n?|\r?\n)+/gm;
+
+/** Text from a word processor has its Mermaid without a fence, where it would be read as prose. */
+function takeBareMermaid(text: string): { rest: string; drawings: Line[] } {
+  const drawings: Line[] = [];
+  const rest = text.replace(FENCE_OR_CHART, (source, fence: string | undefined, at: number) => {
+    if (fence) return source;
+    const line = text.slice(0, at).split('\n').length;
+    drawings.push({ kind: 'code', text: 'mermaid', source, line, level: 1 });
+    return source.replace(/[^\n]/g, '');
+  });
+  return { rest, drawings };
+}
+
 export function readLines(text: string): Line[] {
   let columns: string[] = [];
   const openLists: (number | undefined)[] = [];
   // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
-  const { blocks } = readMarkdown(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const { rest, drawings } = takeBareMermaid(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const { blocks } = readMarkdown(rest);
   const lines = blocks.flatMap((block): Line[] => {
     const place = { line: block.line + 1, level: block.listDepth };
     if (block.kind === 'paragraph') return paragraphLines(block);
@@ -167,7 +183,8 @@ export function readLines(text: string): Line[] {
     const line = place.line + (type === 'fence' ? 1 : 0);
     return [{ ...place, kind: 'code', text: language, source: content, line }];
   });
-  return lines
+  return [...lines, ...drawings]
+    .sort((a, b) => a.line - b.line)
     .map((line) => ({
       ...line,
       isTask: BOX.test(line.text),

@@ -13,7 +13,7 @@ const ENDS_IN_PLAN = new RegExp(`\\b${PLAN}$`);
 const ASIDE = [
   '^out|out[ -]of[ -]scope.*|not in scope.*|not included|scope \\(?out\\)?|non[- ]?(goals?|scope)|exclu(ded|sions)|won.t have.*',
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|^(ph|f)ases|(project|product|rollout|launch|mvp|proposed|execution) phases|rollout( plan)?',
-  'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|context',
+  'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|(?<!system |technical )context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
   '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',

@@ -30,6 +30,30 @@ test.each([
   expect(counted(heading, mark).workflows).toEqual([]);
 });
 
+test.each([
+  ['steps in Chinese numerals', '## 借书\n\n- 第一步：Card\n- 第二步：Book\n- 第三步：Slip'],
+  ['a flow under a system context', '## System context\n\n### Flow\n\n1. Card\n2. Book\n3. Slip'],
+  ['a chain below a name in bold', '## Flows\n\n1. **Loan**\n   Card → Book → Slip'],
+  ['a chain of ">" under the name of a flow', '## Loan flow\n\nCard > Book > Slip'],
+])('the steps of %s are read', (_, body) => {
+  expect(prd(body).workflows.map(steps)).toEqual([STEPS]);
+});
+
+test('each numbered use case with bullets is a flow of its own', () => {
+  const told = '   - Scan the card\n   - Pick a book\n   - Print a slip';
+  expect(names(prd(`## Use cases\n\n1. Borrow\n${told}\n2. Renew\n${told}`))).toEqual([
+    'Borrow',
+    'Renew',
+  ]);
+});
+
+test('Mermaid without a fence is one drawing', () => {
+  const source = 'flowchart TD\n    A --> B\n\n    B --> C\n    C --> D\n';
+  expect(prd(`## Flow\n\n${source}Done.`).workflows).toMatchObject([
+    { steps: [], drawing: { language: 'mermaid', source, line: 5 } },
+  ]);
+});
+
 test('a word with a number between two steps is no step', () => {
   expect(prd('## Flow\n\n1. Card\n\nRoom 2 has the desk.\n\n3. Book').workflows.map(steps)).toEqual(
     [['Card', 'Book']],
