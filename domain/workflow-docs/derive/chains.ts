@@ -102,7 +102,7 @@ export function verticalChain(lines: Block[]): Written[] {
         steps.push({ number: steps.length + 1, text: part, line, details: [] });
       steps.at(-1)?.details.push(...detailsOf(block));
       isLinked = /(→|->|↓)$/.test(text);
-    } else if (kind === 'item') steps.at(-1)?.details.push({ text, line });
+    } else if (kind === 'item' && !block.number) steps.at(-1)?.details.push({ text, line });
     else return [];
   }
   // Arrows at several depths are branches, unless each is deeper than the last.

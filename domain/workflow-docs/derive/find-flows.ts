@@ -46,8 +46,9 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const { source = '', line, children } = block;
   // It opens with an arrow, so it is the rest of something that began outside it.
   if (CONNECTOR.test(children[0]?.text ?? '')) return [];
-  const isArt = ART.test(source);
   const runs = numberedRuns(block).filter((run) => isFlow(run, home, parties));
+  // Words beside an arrow between numbered steps say when it is taken.
+  const isArt = ART.test(source) || (runs.length > 0 && /↓ +\S/.test(source));
   const [run] = runs;
   const isPartOf = (child: Block): boolean =>
     child.line < (run?.[0]?.line ?? 0) || run?.includes(child) || CONNECTOR.test(child.text);

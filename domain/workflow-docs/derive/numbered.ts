@@ -56,14 +56,16 @@ function wordOf({ number, text }: Block): string | undefined {
 /** Each run of numbered lines among the children. A list that starts again is another one. */
 export function numberedRuns({ children }: Block): Block[][] {
   const runs: Block[][] = [];
+  const latest = new Map<string | undefined, Block[]>();
   for (const [index, child] of children.entries()) {
     const [number, word] = [numberOf(child), wordOf(child)];
     if (number === undefined) continue;
-    const run = runs.findLast(([first = child]) => wordOf(first) === word) ?? [];
+    const run = latest.get(word) ?? [];
     const before = run.slice(-1).map(numberOf)[0] ?? Infinity;
     const isLazy = number === before && children[index - 1] === run.at(-1) && number <= 1;
-    if (number > before || isLazy) run.push(child);
-    else runs.push([child]);
+    const own = number > before || isLazy ? run : [];
+    if (own.push(child) === 1) runs.push(own);
+    latest.set(word, own);
   }
   return runs.filter((run) => run.length > 1);
 }

@@ -50,7 +50,7 @@ export function statesOrder(links: string[], around: string, block: Block): bool
     links.length < 3 ||
     isPlan(block) ||
     isMenu ||
-    last.endsWith('?') ||
+    /[?？](?:$| ?[(（])/.test(last) ||
     isInPassing ||
     inner.some((link) => /, (?:and|but|so) |[;；↔←]/.test(masked(link))) ||
     PLAN.test(around) ||

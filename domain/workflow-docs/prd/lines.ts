@@ -144,9 +144,11 @@ const FENCE_OR_CHART =
 /** Text from a word processor has its Mermaid without a fence, where it would be read as prose. */
 function takeBareMermaid(text: string): { rest: string; drawings: Line[] } {
   const drawings: Line[] = [];
+  let [line, counted] = [1, 0];
   const rest = text.replace(FENCE_OR_CHART, (source, fence: string | undefined, at: number) => {
     if (fence) return source;
-    const line = text.slice(0, at).split('\n').length;
+    line += text.slice(counted, at).split('\n').length - 1;
+    counted = at;
     drawings.push({ kind: 'code', text: 'mermaid', source, line, level: 1 });
     return source.replace(/[^\n]/g, '');
   });
@@ -179,7 +181,9 @@ export function readLines(text: string): Line[] {
     const { type, info, content } = block.token;
     if (block.kind === 'html' || (type === 'code_block' && /^\s*<li\b/i.test(content)))
       return htmlItems(content, place.line, openLists);
-    const language = info.trim().split(/\s/)[0]?.toLowerCase() || 'text';
+    const marked = info.trim().split(/\s/)[0]?.toLowerCase() || 'text';
+    // A plain drawing down the page is sometimes marked as Mermaid.
+    const language = marked === 'mermaid' && /^ *↓ *$/m.test(content) ? 'text' : marked;
     const line = place.line + (type === 'fence' ? 1 : 0);
     return [{ ...place, kind: 'code', text: language, source: content, line }];
   });

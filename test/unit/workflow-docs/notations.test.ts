@@ -35,6 +35,10 @@ test.each([
   ['a flow under a system context', '## System context\n\n### Flow\n\n1. Card\n2. Book\n3. Slip'],
   ['a chain below a name in bold', '## Flows\n\n1. **Loan**\n   Card → Book → Slip'],
   ['a chain of ">" under the name of a flow', '## Loan flow\n\nCard > Book > Slip'],
+  [
+    'a plain drawing that is marked as Mermaid',
+    '## Flow\n\n```mermaid\nCard\n ↓\nBook\n ↓\nSlip\n```',
+  ],
 ])('the steps of %s are read', (_, body) => {
   expect(prd(body).workflows.map(steps)).toEqual([STEPS]);
 });
@@ -44,6 +48,13 @@ test('each numbered use case with bullets is a flow of its own', () => {
   expect(names(prd(`## Use cases\n\n1. Borrow\n${told}\n2. Renew\n${told}`))).toEqual([
     'Borrow',
     'Renew',
+  ]);
+});
+
+test('numbered lines with arrows in and between them are shown as drawn', () => {
+  const source = '1. Look → found\n   ↓ not found\n2. Ask\n   ↓\n3. Order';
+  expect(prd(`## Flow\n\n\`\`\`\n${source}\n\`\`\``).workflows).toMatchObject([
+    { steps: [], drawing: { line: 6 } },
   ]);
 });
 
