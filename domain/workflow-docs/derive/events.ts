@@ -43,7 +43,7 @@ const ACTOR =
   /^(?:(?:the|an?|el|la|os?|le|der|die|das|il) |l['’])?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? [a-z]+[^isu\W]s\b|(?:i|we|you|they|users) |(?:usu[aá]ri[oa]|cliente|sistema|utilisateur|système|(?:be)?nutzer|utente|użytkownik|pengguna|sistem|kullanıcı|người dùng|hệ thống|пользователь|система|бот) )|^(?:用户|用戶|使用者|系统|系統|ユーザー[がは]|システム[がは]|사용자[가는]|시스템[이은])/iu;
 /** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
 const OTHER_VERBS =
-  /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
+  /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|[检檢]查|[创創]建|[启啟][动動]|安[装裝]|初始化|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
 
 const HOLDS =
   /^(?:no|only|(?:implement|support|provide|enable|allow|ensure|keep|improve|reduce|extend|replace|uses|migrate|define|integrate|ship|consider)) |^(?:[^\s,]+ ){0,5}?(?:must|shall|should|can|cannot|may|never|always|not|\w+n['’]t|has|have|wants?|needs?|supports?|includes?|contains|provides|allows|requires|remains?|stays?|(?:is|are)(?! (?:\w+ly |then )?(?:\w+ed|sent|shown|written|taken|paid|bound|built|made|given)\b))\b/i;
@@ -62,10 +62,6 @@ export function saysOrder(text: string): boolean {
   );
 }
 
-function opensWithCase(text: string): boolean {
-  return MOMENT.test(text);
-}
-
 export function namesActor(text: string): boolean {
   return ACTOR.test(text.replace(OPENER, '').replace(MOMENT, ''));
 }
@@ -78,16 +74,14 @@ function readClause(text: string): Reading {
     .replace(/ (?:if|unless|when|that|which) .*/, ' …')
     .replace(/^(?:optional|automatical|manual|immediate)ly /i, '');
   if (HOLDS.test(clause) || OTHER_HOLDS.test(clause)) return 'statement';
-  const happens = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS].some((form) =>
-    form.test(clause),
-  );
-  return happens ? 'event' : 'unknown';
+  const forms = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS];
+  return forms.some((form) => form.test(clause)) ? 'event' : 'unknown';
 }
 
 export function readingOf(text: string): Reading {
   if (tellerOf(text) || labelOf(text) || /^given\b|[?？]$/i.test(text)) return 'statement';
   const [sentence = ''] = sentencesOf(text);
-  const field = opensWithCase(sentence) ? undefined : fieldOf(sentence);
+  const field = MOMENT.test(sentence) ? undefined : fieldOf(sentence);
   if (!field) return readClause(sentence);
   // "Search: filters the list" describes a thing. A step has a verb in its name, or says who acts.
   const reading = readClause(namesActor(field.value) ? field.value : field.name);
@@ -104,12 +98,9 @@ export function tellsEvents(texts: string[], least = 0.5): boolean {
   const openings = new Set(texts.map((text) => text.toLowerCase().split(' ')[0]));
   // Lines that all open alike, or each with its own case, stand side by side.
   const areParallel =
-    texts.every(opensWithCase) ||
+    texts.every((text) => MOMENT.test(text)) ||
     (openings.size === 1 && !/^(?:the|an?) /i.test(texts[0] ?? '') && !namesActor(texts[0] ?? ''));
-  return (
-    !areParallel &&
-    share(readings, (reading) => reading === 'event') >= least &&
-    share(readings, (reading) => reading === 'statement') <
-      (namesActor(texts[0] ?? '') ? 0.3 : 0.25)
-  );
+  const most = namesActor(texts[0] ?? '') ? 0.3 : 0.25;
+  const shareOf = (kind: Reading): number => share(readings, (reading) => reading === kind);
+  return !areParallel && shareOf('event') >= least && shareOf('statement') < most;
 }

@@ -1,5 +1,5 @@
 import { oneLine } from '../../markdown.js';
-import { contextOf, type Block } from '../prd/outline.js';
+import { contextOf, isBranching, type Block } from '../prd/outline.js';
 import { ARROW } from '../prd/sentences.js';
 import {
   arrowedLines,
@@ -10,12 +10,13 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found, Written } from './found.js';
-import { isBranching, isFlow, numberedRuns, stepsOf } from './numbered.js';
-import { namesStages, statesOrder } from './orders.js';
+import { doubtOf, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { statesOrder } from './orders.js';
 import type { Parties } from './parties.js';
-import { isTeamWork, placeOf } from './places.js';
+import { isTeamWork } from './places.js';
 import { bulletRun, proseFlow } from './unnumbered.js';
 
+/** A drawing may carry its own title. */
 const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 
@@ -29,7 +30,7 @@ function mayHoldFlow(home: Block): boolean {
 
 function isChain(steps: Written[], home: Block): boolean {
   const links = steps.map(({ text }) => text);
-  return contextOf(home) !== 'states' && statesOrder(links, home.text.slice(-60), home);
+  return statesOrder(links, home.text.slice(-60), home);
 }
 
 function flowsInMermaid({ source = '', line }: Block, home: Block): Found[] {
@@ -45,8 +46,9 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const { source = '', line, children } = block;
   // It opens with an arrow, so it is the rest of something that began outside it.
   if (CONNECTOR.test(children[0]?.text ?? '')) return [];
-  const isArt = ART.test(source);
   const runs = numberedRuns(block).filter((run) => isFlow(run, home, parties));
+  // Words beside an arrow between numbered steps say when it is taken.
+  const isArt = ART.test(source) || (runs.length > 0 && /↓ +\S/.test(source));
   const [run] = runs;
   const isPartOf = (child: Block): boolean =>
     child.line < (run?.[0]?.line ?? 0) || run?.includes(child) || CONNECTOR.test(child.text);
@@ -64,11 +66,9 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
     children.some((child) => chainsWithin(child).length > 0);
   // Among pictures of the system, only a drawing with no boxes is one of steps.
   const isPlain = mayHoldFlow(home) || (contextOf(home) !== 'states' && !BOXES.test(source));
-  // A drawing may carry its own title.
-  const isTitled = children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text));
   const isOrdered =
     contextOf(home) === 'flow' ||
-    isTitled ||
+    children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text)) ||
     runs.length > 0 ||
     (isPlain && isLong && !CODE.test(source) && !isTeamWork(home));
   if (!isOrdered || children.length === 0) return [];
@@ -84,8 +84,11 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
 /** The numbered flows, chains of arrows and drawings under a block. */
 export function flowsUnder(home: Block, parties: Parties): Found[] {
   const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
-  const doubt = placeOf(home) === 'free' && !namesStages(home) ? 'unnamed' : undefined;
-  const found: Found[] = runs.map((run) => ({ home, steps: stepsOf(run), doubt }));
+  const found: Found[] = runs.map((run) => ({
+    home,
+    steps: stepsOf(run),
+    doubt: doubtOf(run, home),
+  }));
   const taken = new Set(runs.flat());
   const chain = arrowedLines(
     home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),
@@ -111,10 +114,6 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
   }
   // Beside a list or a drawing, a paragraph only sums it up.
   if (found.every(({ isExcerpt }) => isExcerpt))
-    found.push(
-      ...home.children.flatMap((child) =>
-        child.role === 'aside' ? [] : (proseFlow(child, parties) ?? []),
-      ),
-    );
+    found.push(...home.children.flatMap((child) => proseFlow(child, parties) ?? []));
   return found.filter(({ steps: own, drawing }) => own.length > 1 || drawing);
 }

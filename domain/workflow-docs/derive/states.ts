@@ -1,13 +1,16 @@
 import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
 import { descendants, lineage, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
-import { ARROW, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
+import { ARROW, masked, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
 import type { StateMachine, Transition } from '../process.js';
 import { areOwnStages, namesStages } from './orders.js';
 
 const FROM = /^(from|current|source)( (state|status))?$/;
 const TO = /^(to|next|new|target)( (state|status))?$/;
 const ART = /[\u2500-\u257F↓↑←↘↗]|^[ \t]*(→|->)/m;
+
+const STATUS =
+  /\bstate$|\b(?:status|state machine|life ?cycle|estados?|statuts?|durum)\b|статус|trạng thái|状态|狀態|状態|ステータス|상태/i;
 
 function isName(text: string): boolean {
   return text.split(' ').length <= 4 && !/[.:;]/.test(text);
@@ -44,32 +47,34 @@ function isGlossary(entries: Block[]): boolean {
   const explains = ([, meaning = '', ...more]: string[]): boolean =>
     more.length === 0 &&
     !terms.has((fieldOf(meaning)?.name ?? meaning).toLowerCase().replace(/ \(.*/, ''));
-  return pairs.length > 2 && terms.size === pairs.length && pairs.every(explains);
+  return pairs.length > 1 && terms.size === pairs.length && pairs.every(explains);
 }
 
-export function namesStates(title: string): boolean {
-  return /\bstate$|\b(status|state machine|life ?cycle)\b/i.test(title) && !/flow/i.test(title);
+/** "Buttons: plain, pressed, greyed" is a thing that has states, and not one of them. */
+function hasOwnStates({ text }: Block): boolean {
+  const parts = splitAll(masked(fieldOf(text)?.value ?? '').replaceAll(' _', '_'), /, | \/ /);
+  return parts.length > 2 && parts.every((part) => !part.includes(' '));
 }
 
-function machineOf(block: Block): StateMachine[] {
+function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   const own = labelOf(block.text)?.rest ?? withoutNumbering(block.text);
   const field = block.isTitle ? undefined : fieldOf(own);
   const title = field?.name ?? own;
-  const isStatus = namesStates(title) && splitAll(field?.value ?? '', ARROW).length > 2;
+  const isStatus = STATUS.test(title) && splitAll(field?.value ?? '', ARROW).length > 2;
   if (!isStatus && (field ? roleOf(title) : block.role) !== 'states') return [];
   const entries = descendants(block).filter(
     (entry) =>
       entry.kind !== 'code' &&
       lineage(entry).find(({ role }) => role === 'states') === (block.role ? block : undefined),
   );
-  const isArt = ({ parent }: Block): boolean => ART.test(parent?.source ?? '');
-  const arrows = [
-    ...transitionsIn(block, field?.value ?? ''),
-    ...entries
-      .filter((entry) => !isArt(entry))
-      .flatMap((entry) => transitionsIn(entry, entry.text)),
-  ];
-  const transitions = isGlossary(entries) ? [] : arrows;
+  const changes = (isGlossary(entries) ? [] : [block, ...entries])
+    .filter(({ parent }) => !ART.test(parent?.source ?? ''))
+    .flatMap((entry) =>
+      transitionsIn(entry, entry === block ? (field?.value ?? '') : entry.text).map((change) => ({
+        ...change,
+        line: entry.line,
+      })),
+    );
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
   // Numbered stages are drawn as a flow.
@@ -79,32 +84,24 @@ function machineOf(block: Block): StateMachine[] {
     : entries
         .filter(({ kind, parent }) => parent === list && kind !== 'text' && kind !== 'heading')
         .filter(({ number }) => number === undefined || !isFlow)
+        .filter((entry) => !hasOwnStates(entry))
         .map(({ text, cells }) => cells?.[0]?.[1] ?? fieldOf(text)?.name ?? tidy(text));
   const named =
     listed.length > 1 && listed.every((state) => isName(state) && !ARROW.test(state)) ? listed : [];
-  const key = (state: string): string => state.toLowerCase();
-  const states = new Map(
-    [...transitions.flatMap(({ from, to }) => [from, to]), ...named].map((state) => [
-      key(state),
-      state,
-    ]),
-  );
+  const all = [...changes.flatMap(({ from, to }) => [from, to]), ...named];
+  const spellings = new Map(all.map((state) => [state.toLowerCase(), state]));
+  const spelled = (state: string): string => spellings.get(state.toLowerCase()) ?? state;
   const section = block.isTitle ? block : block.parent;
   const isDrawn = section?.children.some((child) => drawnMachine(child).length > 0);
-  if (states.size === 0 || (isDrawn && transitions.length === 0)) return [];
-  const spelled = (state: string): string => states.get(key(state)) ?? state;
-  return [
-    {
-      subject: tidy(title.replace(/ (states|statuses|status|life ?cycle|state machine)\W*$/i, '')),
-      states: [...states.values()],
-      transitions: transitions.map(({ from, to, trigger }) => ({
-        from: spelled(from),
-        to: spelled(to),
-        trigger,
-      })),
-      line: block.line,
-    },
-  ];
+  if (all.length === 0 || (isDrawn && changes.length === 0)) return [];
+  for (const { line } of changes) shown.add(line);
+  const transitions = changes.map(({ from, to, trigger }) => ({
+    from: spelled(from),
+    to: spelled(to),
+    trigger,
+  }));
+  const subject = tidy(title.replace(/ (states|status(es)?|life ?cycle|state machine)\W*$/i, ''));
+  return [{ subject, states: [...spellings.values()], transitions, line: block.line }];
 }
 
 function drawnMachine({ kind, text, source = '', line, parent, children }: Block): StateMachine[] {
@@ -121,10 +118,12 @@ function drawnMachine({ kind, text, source = '', line, parent, children }: Block
   );
   const subject = tidy(withoutNumbering(title?.text ?? '')) || 'States';
   const drawing = { language: text === 'mermaid' ? text : 'text', source, line } as const;
-  return [{ subject, states: [], transitions: [], drawing }];
+  return [{ subject, states: [], transitions: [], line, drawing }];
 }
 
-/** The states that the PRD lists, with an arrow only where it has one. */
-export function stateMachinesOf(blocks: Block[]): StateMachine[] {
-  return blocks.flatMap((block) => [...machineOf(block), ...drawnMachine(block)]);
+/** The states that the PRD lists, with an arrow only where it has one, and the lines of those arrows. */
+export function stateMachinesOf(blocks: Block[]): { machines: StateMachine[]; lines: Set<number> } {
+  const lines = new Set<number>();
+  const machines = blocks.flatMap((block) => [...machineOf(block, lines), ...drawnMachine(block)]);
+  return { machines, lines };
 }

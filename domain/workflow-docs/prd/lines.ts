@@ -2,6 +2,7 @@ import { oneLine, type Token } from '../../markdown.js';
 import type { MarkdownBlock } from '../../markdown/blocks.js';
 import { readMarkdown } from '../../markdown/reading.js';
 import { shorten } from '../../words.js';
+import { clauseOf } from './clauses.js';
 import { labelOf } from './labels.js';
 
 /** One heading, paragraph, list item, table row or code block of a PRD, as plain text. */
@@ -34,8 +35,10 @@ const FULL_LINE = 68;
 
 const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
 const OWN_LINE =
-  /^(?:(?:Given|When|Then|And|But|GIVEN|WHEN|THEN|AND|BUT|As an?) |(?:Scenario|Step \d+)\b|\d+[a-z]\d?[.):]|[→↓]|->)/;
+  /^(?:As an? |Scenario\b|Step \d|\[?\p{Lu}\p{L}+ \d+[\]:]|\d+[a-z]\d?[.):]|[→↓]|->)/u;
 const BOX = /^\[[ xX]\] /;
+/** A tick says nothing without the name of its column. */
+const TICK = /^[✅✓✔❌✗✘]\P{L}*(?:\(.*)?$/u;
 const FORMATTING = /^<(!--|\/?(a|b|i|u|p|em|strong|span|div|sub|sup|code|img|kbd|ol|ul|li)\b)/i;
 
 function textOf({ type, content }: Token): string {
@@ -54,7 +57,7 @@ function plain(inline: Token): string {
     if (token.tag === 's') isStruck = token.nesting > 0;
     return isStruck && !token.type.endsWith('break') ? '' : textOf(token);
   });
-  return pieces.join('');
+  return pieces.join('').replace(/\$\\(?:rightarrow|to)\$/gi, '→');
 }
 
 /** Reads a list marker that Markdown took for text, as it does in a fence or after a tab. */
@@ -81,38 +84,29 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const own = { ...unmarked(text, block.line + index + 1, listDepth), lead, chain };
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
-    const goesOn =
-      /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(last?.text.slice(0, MAX_LINE_LENGTH) ?? '');
-    const standsAlone =
-      own.kind === 'item' || isField || (OWN_LINE.test(text) && !goesOn) || labelOf(text);
+    const before = last?.text.slice(-MAX_LINE_LENGTH) ?? '';
+    const goesOn = /^(?:→|->)/.test(text) && /^[^→-].*(?:→|->)/.test(before);
     const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
-    const isSecondChain = !isWrapped && isWholeChain(text) && isWholeChain(last?.text ?? '');
-    // A label on its own line, and a chain below one, are not the rest of a wrapped sentence.
-    const before = last?.text.at(-1) ?? '';
-    const isApart =
-      (before === '.' && /^.{1,40}:$/.test(text)) || (before === ':' && isWholeChain(text));
+    const isClause = clauseOf(text) && (lead !== undefined || !/^\p{Ll}/u.test(text));
+    const isLabel = before.endsWith('.') && /^\p{Lu}[^.:]{1,40}:(?: \p{Lu}|$)/u.test(text);
+    const isChain =
+      isWholeChain(text) && (/[.:]$/.test(before) || (isWholeChain(before) && !isWrapped));
+    const standsAlone =
+      own.kind === 'item' ||
+      [isField, isClause, isLabel, isChain, labelOf(text)].some(Boolean) ||
+      (OWN_LINE.test(text) && !goesOn);
     if (!last && item) {
       const number = item.info ? Number(item.info) : own.number;
       lines.push({ ...own, kind: 'item', level: listDepth, number });
-    } else if (
-      !last ||
-      standsAlone ||
-      isSecondChain ||
-      isApart ||
-      (last.kind === 'text' && isBold(last))
-    )
-      lines.push(own);
+    } else if (!last || standsAlone || isBold(last)) lines.push(own);
     else Object.assign(last, { text: `${last.text} ${text}`, chain: last.chain ?? chain });
   }
   return lines;
 }
 
 export function isBold({ text, lead }: Line): boolean {
-  const letters = (words: string): string => words.replace(/[^\p{L}\p{N}]/gu, '');
-  return (
-    lead !== undefined &&
-    letters(text.replace(/\([^()]*\):?$/, '')) === letters(lead.replace(/\([^()]*\):?$/, ''))
-  );
+  const letters = (words: string): string => words.replace(/\([^()]*\):?$|[^\p{L}\p{N}]/gu, '');
+  return lead !== undefined && letters(text) === letters(lead);
 }
 
 /** The lines of a code block that holds prose. Indentation gives their level. */
@@ -144,11 +138,29 @@ function htmlItems(html: string, firstLine: number, open: (number | undefined)[]
   });
 }
 
+const FENCE_OR_CHART =
+  /^ *(```|~~~)[^]*?(?:^ *\1|(?![^]))|^(?:flowchart|graph) [A-Z]{2}\r?\n(?: .*\r?\n?|\r?\n)+/gm;
+
+/** Text from a word processor has its Mermaid without a fence, where it would be read as prose. */
+function takeBareMermaid(text: string): { rest: string; drawings: Line[] } {
+  const drawings: Line[] = [];
+  let [line, counted] = [1, 0];
+  const rest = text.replace(FENCE_OR_CHART, (source, fence: string | undefined, at: number) => {
+    if (fence) return source;
+    line += text.slice(counted, at).split('\n').length - 1;
+    counted = at;
+    drawings.push({ kind: 'code', text: 'mermaid', source, line, level: 1 });
+    return source.replace(/[^\n]/g, '');
+  });
+  return { rest, drawings };
+}
+
 export function readLines(text: string): Line[] {
   let columns: string[] = [];
   const openLists: (number | undefined)[] = [];
   // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
-  const { blocks } = readMarkdown(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const { rest, drawings } = takeBareMermaid(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const { blocks } = readMarkdown(rest);
   const lines = blocks.flatMap((block): Line[] => {
     const place = { line: block.line + 1, level: block.listDepth };
     if (block.kind === 'paragraph') return paragraphLines(block);
@@ -160,17 +172,23 @@ export function readLines(text: string): Line[] {
       const texts = block.cells.map((cell) => oneLine(plain(cell)));
       if (block.isHeader) columns = texts.map((name) => name.toLowerCase());
       const cells = texts.map((cell, index): [string, string] => [columns[index] ?? '', cell]);
-      const joined = texts.filter((cell) => /[^\s–—-]/.test(cell)).join(' · ');
+      const joined = cells
+        .filter(([, cell]) => /[^\s–—-]/.test(cell))
+        .map(([column, cell]) => (TICK.test(cell) ? `${column} ${cell}` : cell))
+        .join(' · ');
       return block.isHeader ? [] : [{ ...place, kind: 'row', text: joined, cells }];
     }
     const { type, info, content } = block.token;
     if (block.kind === 'html' || (type === 'code_block' && /^\s*<li\b/i.test(content)))
       return htmlItems(content, place.line, openLists);
-    const language = info.trim().split(/\s/)[0]?.toLowerCase() || 'text';
+    const marked = info.trim().split(/\s/)[0]?.toLowerCase() || 'text';
+    // A plain drawing down the page is sometimes marked as Mermaid.
+    const language = marked === 'mermaid' && /^ *↓ *$/m.test(content) ? 'text' : marked;
     const line = place.line + (type === 'fence' ? 1 : 0);
     return [{ ...place, kind: 'code', text: language, source: content, line }];
   });
-  return lines
+  return [...lines, ...drawings]
+    .sort((a, b) => a.line - b.line)
     .map((line) => ({
       ...line,
       isTask: BOX.test(line.text),

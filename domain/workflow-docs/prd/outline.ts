@@ -1,3 +1,4 @@
+import { clauseOf } from './clauses.js';
 import { fieldOf, labelOf, splitTags } from './labels.js';
 import { withBoldChapters, withSubBullets } from './layout.js';
 import { isBold, linesInCode, readLines, type Line } from './lines.js';
@@ -20,14 +21,13 @@ const DEPTH = { bold: 7, label: 8, item: 9 };
 
 const PROSE_LANGUAGE = /^(text|txt|plain(text)?|markdown|md|gherkin|feature|cucumber)$/;
 
-export const SCENARIO_KEYWORD = /^(given|when|then|and|but)\b[:,]? ?/i;
-
 function depthOf(line: Line): number {
   const { kind, level, text, lead } = line;
   if (kind === 'heading') return level;
   if (kind === 'item') return DEPTH.item + level;
   const isLabel = /[:：]$/.test(text);
-  const isClause = SCENARIO_KEYWORD.test(text) && !(isLabel && /^when /i.test(text));
+  const clause = clauseOf(text);
+  const isClause = clause && !(isLabel && clause.keyword === 'when' && clause.text !== '');
   if (kind !== 'text' || level > 0 || isClause) return DEPTH.item + level + 0.5;
   const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
   if (isNumbered && text.length < 120) return DEPTH.bold;
@@ -60,14 +60,10 @@ function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role |
   const around = parent && contextOf(parent);
   const amongNames = around === 'flow' || around === 'features' || around === 'requirements';
   const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
-  // "Timeline" and "Notes" are also features that a product can have.
-  const isFeature = around === 'features' && /^[\d. ]*(timeline|notes?)\b/i.test(name ?? '');
-  // Within a feature, "Metrics" are what it shows.
-  const isShown =
-    amongNames && line.kind !== 'heading' && /^(metrics|contents)\b/i.test(name ?? '');
-  return (isFeature && parent?.role === 'features') || (isShown && around !== 'flow')
-    ? undefined
-    : role;
+  // Among features, these name one of them, or what it shows.
+  const isShown = /^[\d. ]*(timeline|notes?|metrics|contents)\b/i.test(name ?? '');
+  const isInFeature = line.kind !== 'heading' && amongNames && around !== 'flow';
+  return isShown && (parent?.role === 'features' || isInFeature) ? undefined : role;
 }
 
 function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): void {
@@ -109,6 +105,10 @@ export function readOutline(text: string): Block {
   };
   nest(withSubBullets(withBoldChapters(readLines(text))), root, depthOf);
   return root;
+}
+
+export function isBranching({ role }: Block): boolean {
+  return role === 'alternatives' || role === 'exceptions';
 }
 
 export function descendants(block: Block): Block[] {
