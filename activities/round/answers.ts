@@ -2,7 +2,7 @@ import type { AnswerTo, Question } from '../../domain/round/events.js';
 import type { RoundContext } from './context.js';
 import { applyProposal, readContent, type RoundHead } from './document.js';
 import { expandHandles, rosterFor } from './people.js';
-import { endOfFinalPeriod, endOfPostponement, ownRemindersFor, periodFor } from './times.js';
+import { endOfPostponement, finalPeriodFromNow, ownRemindersFor, periodFor } from './times.js';
 
 export async function answerQuestion(
   context: RoundContext,
@@ -15,7 +15,7 @@ export async function answerQuestion(
     case 'reminders':
       return ownRemindersFor(context, round.settings, question);
     case 'final_period':
-      return endOfFinalPeriod(context, round.settings);
+      return finalPeriodFromNow(context, round.settings);
     case 'postponement':
       return endOfPostponement(context, round.settings, question);
     case 'roster':

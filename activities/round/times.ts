@@ -51,13 +51,16 @@ export function ownRemindersFor(
   return Object.fromEntries(plans);
 }
 
-export function endOfFinalPeriod({ calendar }: RoundContext, settings: RoundSettings): Moment {
+export function finalPeriodFromNow(
+  { calendar }: RoundContext,
+  settings: RoundSettings,
+): AnswerTo['final_period'] {
   const { duration = '', workingDays, timeZone = settings.timeZone } = settings.finalPeriod ?? {};
   const [now, ms] = [new Date().toISOString(), durationMs(duration) ?? 0];
   const at = workingDays
     ? afterWorkingTime(now, ms, { ...calendar, timeZone })
     : instantOf(localTime(now, timeZone).plus(ms));
-  return { at, shown: showDeadline(at, settings.timeZone) };
+  return { since: now, end: { at, shown: showDeadline(at, settings.timeZone) } };
 }
 
 /** A date alone means the owner's morning of that day. */

@@ -92,7 +92,7 @@ export type Question =
 export interface AnswerTo {
   period: Period;
   reminders: NonNullable<Period['ownReminders']>;
-  final_period: Moment;
+  final_period: { since: string; end: Moment };
   postponement: Moment;
   people: { named: Record<string, Person[]>; warnings: string[] };
   /** There is one warning for each kind of name that was left out. */

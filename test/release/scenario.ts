@@ -94,6 +94,14 @@ async function review(service: TestService, github: TestGithub) {
   await open('replaced', { on_existing: 'replace' });
   await act('replaced', 'cancel', 'mara');
 
+  await open('postponed');
+  await act('postponed', 'postpone', 'mara', { until: 'PT2S', reason: 'After the season.' });
+  await open('in-final-period', { final_comment_period: 'P3D' });
+  await act('in-final-period', 'delegate', 'ann', { delegate: 'cy' });
+  await act('in-final-period', 'request-signoff', 'mara');
+  for (const login of ['bo', 'cy'])
+    await act('in-final-period', 'votes', login, { decision: 'approve' });
+
   await open('in-feedback', { path: 'specs/elsewhere.md' });
   await act('in-feedback', 'extend', 'mara', { days: 2 });
   await open('in-signoff');

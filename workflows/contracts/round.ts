@@ -118,8 +118,9 @@ export async function holderOf(
   const holder = heldBy && parseRoundId(heldBy);
   if (!holder) return row?.stage === 'closed' ? undefined : row?.id;
   const isAsker = asker !== undefined && heldBy === documentId(asker);
-  if (!isAsker && (await runningRound(client, { ...holder, repository: name.repository })))
-    return heldBy;
+  const holding =
+    !isAsker && (await runningRound(client, { ...holder, repository: name.repository }));
+  if (holding && holding.row?.stage !== 'closed') return heldBy;
   await unlessGone(
     client.workflow.getHandle(roundWorkflowId(name), runId).terminate('Its round has ended.'),
   );

@@ -35,8 +35,8 @@ export function advance(round: Draft, { startedAt, asked }: EventOf<'caught_up'>
 }
 
 function startFinalPeriod(round: Draft): void {
-  const end = round.ask({ kind: 'final_period' });
-  round.finalPeriod = { since: round.now, end, hash: round.content.hash };
+  const { since, end } = round.ask({ kind: 'final_period' });
+  round.finalPeriod = { since, end, hash: round.content.hash };
   round.effects.push({ kind: 'drop_reminders' });
   addToHistory(round, { at: round.now }, { kind: 'final_period_started', due: end.shown });
   notify(round, { kind: 'final_period', endsAt: end.shown }, everyone(round));

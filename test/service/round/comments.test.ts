@@ -14,7 +14,7 @@ let service: TestService;
 
 // No poll comes round in time here: a round learns only what a test delivers, or what it reads.
 beforeAll(async () => {
-  github = await startGithub({ users: ['mara', 'ann', 'bo', 'cy', 'dee', 'AI-Checker'] });
+  github = await startGithub({ users: ['mara', 'ann', 'bo', 'cy', 'dee', 'checker[bot]'] });
   service = await startService({
     env: github.env,
     config: { github: { ...github.config, poll_every: 'P30D' } },
@@ -91,7 +91,7 @@ describe('what is no approval', () => {
     const mistyped = await round.say('cy', '/signoff aprove');
     await round.deliver(mistyped);
     await round.say('dee', '/signoff approve');
-    await round.say('AI-Checker', '/signoff approve');
+    await round.say('checker[bot]', '/signoff approve');
     const state = await round.settled();
     expect(state.verdict).toMatchObject({ state: 'pending', approvals: 0 });
     await expect

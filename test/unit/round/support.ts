@@ -158,7 +158,8 @@ export function testRound(options: RoundOptions = {}) {
       return { value: question.from ? period(3000) : period(2000, [1800]) };
     }
     if (question.kind === 'final_period') {
-      return { value: { at: at(clock + FINAL_SECONDS), shown: `second ${clock + FINAL_SECONDS}` } };
+      const end = { at: at(clock + FINAL_SECONDS), shown: `second ${clock + FINAL_SECONDS}` };
+      return { value: { since: at(clock), end } };
     }
     if (question.kind === 'postponement') return { value: { at: at(9000), shown: question.until } };
     if (question.kind === 'reminders') return { value: world.ownReminders };
