@@ -4,6 +4,7 @@ import { PlenumError } from '../../domain/errors.js';
 import type { LinkedFile, Surroundings } from '../../domain/participant/faults/fault.js';
 import { readPage, type Page } from '../../domain/participant/faults/page.js';
 import {
+  numberOf,
   pathInAddress,
   referencesOf,
   type Reference,
@@ -24,6 +25,7 @@ const OUTER_TEMPLATES = ['0000-template.md', '000-template.md', 'template.md'];
 const MOST_FILES = 40;
 const MOST_NEIGHBOURS = 5;
 const MOST_TEMPLATES = 5;
+const DATED = /^(?:19|20)\d\d-?\d\d-?\d\d/;
 
 /** Undefined where the store will not say, as for a path outside the workspace. */
 async function lookUp(store: Store, written: string): Promise<LinkedFile | undefined> {
@@ -41,10 +43,6 @@ async function lookUp(store: Store, written: string): Promise<LinkedFile | undef
     if (error instanceof PlenumError) return undefined;
     throw error;
   }
-}
-
-function numberOf(path: string): number {
-  return Number(/^(?:[a-z]+[-_]?)?(\d+)/i.exec(posix.basename(path))?.[1]);
 }
 
 async function documentsBeside(store: Store, path: string): Promise<string[]> {
@@ -100,8 +98,10 @@ async function fileNamed(
   const ofKind = isOwnSeries ? near : await elsewhere(kind.toLowerCase());
   const file = ofKind.find((each) => numberOf(each) === Number(digits));
   if (file) return lookUp(store, file);
+  // Files that are named by their date do not show which numbers there are.
+  const isNumbered = ofKind.some((each) => !DATED.test(posix.basename(each)));
   // RFC 9110 is not one of this repository's, but RFC 0110 would be.
-  const isOurs = ofKind.length > 0 && (kind === 'ADR' || digits.startsWith('0'));
+  const isOurs = isNumbered && (kind === 'ADR' || digits.startsWith('0'));
   return isOurs && ![0, numberOf(path)].includes(Number(digits))
     ? { path: name, exists: false }
     : undefined;
@@ -183,7 +183,7 @@ export async function readSurroundings(
   const numbered = beside
     .filter((each) => numberOf(each) > 0)
     .sort((a, b) => numberOf(a) - numberOf(b));
-  const before = template ? [] : numbered.filter((each) => numberOf(each) < number);
+  const before = numbered.filter((each) => numberOf(each) < number);
   const after = numbered.filter((each) => numberOf(each) > number);
   const earlier = await textsOf(store, before.slice(-MOST_NEIGHBOURS));
   const later = await textsOf(store, after.slice(0, MOST_NEIGHBOURS));

@@ -1,8 +1,9 @@
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
 import type { Check } from './fault.js';
 import { quoteOf, type Part } from './page.js';
+import { NUMBER_WORDS } from './quantities.js';
 
-const NUMBERS = 'two three four five six seven eight nine ten'.split(' ');
+const NUMBERS = [...NUMBER_WORDS.keys()].slice(1, 10);
 const COUNT = new RegExp(
   String.raw`\b(?:are|has|have|following|these|into|in|of|supports?|offers?|adds?|defines?) (${NUMBERS.join('|')}|[2-9]) (?:[a-z-]+ ){0,2}?[a-z]{3,}s(?: \S+){0,3}:$`,
   'i',

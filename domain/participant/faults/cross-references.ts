@@ -7,7 +7,7 @@ const NUMBERED =
 const APPENDIX = /\b(?:[Ss]ee|in|to) Appendix ([A-Z]|\d)\b(?! (?:of|in)\b)/g;
 const TITLE = String.raw`(?:["“]([^"“”]{3,50})["”]|(\p{Lu}[\p{L}-]+(?: [\p{L}&-]+){0,3}?))`;
 const NAMED = new RegExp(
-  String.raw`\b(?:[Ss]ee|in|under|to) (?:the ${TITLE} section(?= below| above|[.,;)]| for\b|$)|(?:the )?section (?:on )?["“]([^"“”]{3,50})["”]|["“](\p{Lu}[^"“”]{3,50})["”](?= below| above))`,
+  String.raw`\b(?:[Ss]ee|[Ii]n|under|to|[Aa]s|per|from) (?:the ${TITLE} section(?= below| above|[.,;)]| for\b|$)|(?:the )?section (?:on )?["“]([^"“”]{3,50})["”]|["“](\p{Lu}[^"“”]{3,50})["”](?= below| above))`,
   'gu',
 );
 const OTHER_DOCUMENT =

@@ -1,7 +1,6 @@
-import { keywordsOf } from '../../workflow-docs/derive/words.js';
 import type { Check, Fault } from './fault.js';
 import { isUnder, quoteOf, type Part } from './page.js';
-import { figuresIn, type Figure } from './stated-figures.js';
+import { figuresIn, rootOf, type Figure } from './stated-figures.js';
 
 /** Figures here are of another time or another plan. */
 const OTHER_WORLD =
@@ -18,13 +17,13 @@ const FOREIGN =
 
 function differ(one: Figure, other: Figure): boolean {
   const ratio = Math.max(one.value / other.value, other.value / one.value);
-  return ratio > (one.measure === 'share' ? 1 : 1.03) && ratio <= WIDEST_RATIO;
+  return ratio > (/^(?:time|size)/.test(one.measure) ? 1.03 : 1) && ratio <= WIDEST_RATIO;
 }
 
 /** The places stand side by side, as rows and like items do, so their figures differ on purpose. */
 function areSideBySide({ part: a, words }: Figure, { part: b, words: others }: Figure): boolean {
   const areListed = a.kind === b.kind && a.kind !== 'paragraph';
-  if (a.headings.join() === b.headings.join()) return a === b || areListed;
+  if (a.headings.join() === b.headings.join()) return a === b || (areListed && a.leadIn === b.leadIn);
   const areWordedAlike =
     a.kind === b.kind && [...words.keys()].join() === [...others.keys()].join();
   const areInOneChapter = a.belowTitle.length > 1 && a.belowTitle[0] === b.belowTitle[0];
@@ -65,22 +64,18 @@ function likenessOf(one: Figure, other: Figure, weightOf: (word: string) => numb
 /** A word that few parts of the document use says more about what a figure is of. */
 function weightsIn(parts: Part[]): (word: string) => number {
   const counts = new Map<string, number>();
-  for (const word of parts.flatMap(({ current }) => [...keywordsOf(current)]))
+  for (const word of parts.flatMap(({ current }) => [...new Set(current.match(/\p{L}+/gu)?.map(rootOf))]))
     counts.set(word, (counts.get(word) ?? 0) + 1);
   return (word) => Math.log(2 + parts.length / (counts.get(word) ?? 1));
 }
 
-/** Chance agreement grows with the number of like figures, and between terse lines of lists. */
+/** One shared word may be chance, the more so among many like figures and in terse lists. */
 function likenessNeeded(one: Figure, other: Figure, peers: Figure[]): number {
+  const areCountedAlike = rootOf(one.noun ?? '') === rootOf(other.noun ?? '');
+  if (one.isLoose || other.isLoose || !areCountedAlike) return 0.55;
   const areListed = [one, other].every(({ part }) => part.kind === 'item' || part.kind === 'row');
-  return LEAST_LIKENESS + 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
-}
-
-/** Two words that only these places use tie them, however much else each says. */
-function shareRareWords(one: Figure, other: Figure, peers: Figure[]): boolean {
-  const others = peers.filter((peer) => differ(peer, one) && differ(peer, other));
-  const rare = sharedBy(one, other).filter((word) => !others.some(({ words }) => words.has(word)));
-  return rare.length >= 2 && rare.length * 3 >= Math.min(one.words.size, other.words.size);
+  const chance = 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
+  return LEAST_LIKENESS + chance / sharedBy(one, other).length;
 }
 
 /** The words fit a third value too, or the earlier place gives both values itself. */
@@ -93,26 +88,39 @@ function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean 
   );
 }
 
+
+export function dbg({parts}: any) {
+  const figures: Figure[] = parts.filter((part: Part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD)).flatMap(figuresIn).slice(0, MOST_FIGURES);
+  const weightOf = weightsIn(parts);
+  return figures.flatMap((figure, index) => {
+    const peers = figures.filter((other) => other !== figure && areComparable(other, figure));
+    return figures.slice(0, index).filter((o) => peers.includes(o) && differ(o, figure) && sharedBy(o,figure).length).map((o) => ({
+      a: o, b: figure, like: likenessOf(o, figure, weightOf), need: likenessNeeded(o, figure, peers), side: areSideBySide(o, figure), kinds: areOfTwoKinds(o, figure), expl: isExplained(o, figure, peers), shared: sharedBy(o, figure), peers: peers.length}));
+  });
+}
+
+/** Two counts are of one thing only if one clause names what the other counts. */
+function areComparable(one: Figure, other: Figure): boolean {
+  const [ours, theirs] = [rootOf(one.noun ?? ''), rootOf(other.noun ?? '')];
+  return one.measure === other.measure && (ours === theirs || one.words.has(theirs) || other.words.has(ours));
+}
+
 export const conflictingFigures: Check = ({ parts, text }) => {
   // In another language, the small words would count as what two clauses share.
   if ((text.match(FOREIGN)?.length ?? 0) > (text.match(ENGLISH)?.length ?? 0)) return [];
   const figures = parts
-    .filter((part) => !part.isQuoted && !isUnder(part, OTHER_WORLD))
+    .filter((part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD))
     .flatMap(figuresIn)
     .slice(0, MOST_FIGURES);
   const weightOf = weightsIn(parts);
   const faults = new Map<string, Fault>();
   for (const [index, figure] of figures.entries()) {
-    const peers = figures.filter((other) => other !== figure && other.measure === figure.measure);
+    const peers = figures.filter((other) => other !== figure && areComparable(other, figure));
     const earlier = figures
       .slice(0, index)
-      .filter((other) => other.measure === figure.measure && differ(other, figure))
+      .filter((other) => peers.includes(other) && differ(other, figure))
       .map((other) => ({ other, likeness: likenessOf(other, figure, weightOf) }))
-      .filter(
-        ({ other, likeness }) =>
-          likeness >= likenessNeeded(other, figure, peers) ||
-          (likeness >= LEAST_LIKENESS && shareRareWords(other, figure, peers)),
-      )
+      .filter(({ other, likeness }) => likeness >= likenessNeeded(other, figure, peers))
       .sort((a, b) => b.likeness - a.likeness)
       .slice(0, MOST_COMPARED)
       .find(

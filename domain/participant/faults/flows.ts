@@ -6,14 +6,12 @@ import type { Branch, Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
 import type { Check, Fault } from './fault.js';
 import { openDecisions } from './open-decisions.js';
-import { brokenOff, openInLists } from './open-lists.js';
+import { brokenOff, LONGEST_STEP, openInLists } from './open-lists.js';
 import { quoteOf, type Page } from './page.js';
 
 /** The step gives both ways, or hands over to something else, which is enough for a reader. */
 const SAYS_ENOUGH =
   /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
-/** A longer step is an explanation, which may well say how it goes on. */
-const LONGEST_STEP = 180;
 const INSTRUCTION = /^(?!(?:the|an?|it|they) )\S+ (?![a-z]+s\b)/i;
 const MOST_ASKED = 3;
 const CONDITION = /\b(?:if|when|unless|on|in case|should)\b|\?|^[^:]{1,40}:|^\d+[a-z]/i;
@@ -67,10 +65,10 @@ function openSteps({ text, parts }: Page): Fault[] {
 }
 
 export const openFlows: Check = (page) => {
-  const listed = openInLists(page);
+  const broken = brokenOff(page);
   const isNew = ({ places: [place] }: Fault): boolean =>
-    listed.every(({ places }) => places[0]?.line !== place?.line);
-  const inLists = [...listed, ...brokenOff(page).filter(isNew)];
+    broken.every(({ places }) => places[0]?.line !== place?.line);
+  const inLists = [...broken, ...openInLists(page).filter(isNew)];
   const asked = inLists.flatMap(({ places }) => places.map(({ line = 0 }) => line));
   // Conditions on neighbouring lines are answers to one question.
   const inFlows = openSteps(page).filter(

@@ -4,7 +4,7 @@ import { quoteOf, type Part } from './page.js';
 
 const ANY_ID = new RegExp(String.raw`(?<![\w/-])${ID}(?![\w-])`, 'g');
 /** These name other documents, standards and tickets, which no line of this one defines. */
-const FOREIGN = /^(ADR|RFC|KEP|PEP|CVE|ISO|SHA|UTF|AES|GPT|PR|[A-Z])$/;
+const FOREIGN = /^(ADR|RFC|KEP|PEP|CVE|ISO|SHA|UTF|AES|GPT|PR)$/;
 
 function familyOf(id: string): string {
   return id.replace(/[-_]?\d.*/, '');
@@ -46,10 +46,15 @@ function unknownIds(parts: Part[], text: string): Fault[] {
   for (const part of parts) {
     for (const id of part.prose.match(ANY_ID) ?? []) {
       const family = familyOf(id);
-      const isOwn = !FOREIGN.test(family) && (counts.get(family) ?? 0) > 1;
+      // Much else is a letter and a number, such as F5, or is another document's, as in "RFC 3 R2".
+      const isPlain = family.length > 1;
+      const isOwn =
+        !FOREIGN.test(family) &&
+        (counts.get(family) ?? 0) > (isPlain ? 1 : 3) &&
+        (isPlain || !/\d\W{0,3} $/.test(part.prose.split(id)[0]?.slice(-5) ?? ''));
       if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;
       const question = `Nothing in this document is ${id}. Which one is meant?`;
-      faults.set(id, { topic: 'Broken id', question, blocking: true, places: [quoteOf(part, id)] });
+      faults.set(id, { topic: 'Broken id', question, blocking: isPlain, places: [quoteOf(part, id)] });
     }
   }
   return [...faults.values()];

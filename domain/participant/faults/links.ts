@@ -50,6 +50,7 @@ export const brokenLinks: Check = (page, { files }) => {
   );
   const footnotes = new Set(page.text.match(/\[\^\w{1,30}\](?=:)/g));
   const hasDefinitions = LINK_DEFINITION.test(page.text);
+  const title = page.parts.find(({ kind }) => kind === 'heading')?.text ?? '';
   const faults = new Map<string, Fault>();
   const add = (finding: string, place: Quote, blocking = true): void => {
     const question = `${finding} Where should it lead?`;
@@ -70,7 +71,7 @@ export const brokenLinks: Check = (page, { files }) => {
         add(`There is no heading for ${path}#${anchor}.`, quoteLink(part, link));
     }
     for (const { kind, key, words } of referencesIn(part)) {
-      if (kind !== 'name' || files.get(key)?.exists !== false) continue;
+      if (kind !== 'name' || files.get(key)?.exists !== false || title.startsWith(words)) continue;
       const place = quoteOf(part, words);
       // It may be another project's, or stand in another folder.
       if (!YET_TO_WRITE.test(place.text))

@@ -26,6 +26,7 @@ const DESIGN =
   /design|specification|how it works|what it is|explanation|proposal|solution|implementation|example/i;
 const SHORTEST_SUMMARY = 100;
 const FEWEST_NEIGHBOURS = 4;
+const NEARLY_ALL = 0.75;
 
 export function isCore({ name }: Section): boolean {
   return SYNONYMS.some((kind) => kind.test(name));
@@ -83,14 +84,17 @@ function namesOf(sections: Section[]): string {
 
 const ASK = 'What belongs there, or why does it not apply?';
 
-/** With no template, the kind's sections are those that every neighbour has. */
+/** With no template, the kind's sections are those that every neighbour has, or nearly for a core one. */
 function missingByCustom(page: Page, neighbours: string[]): Fault[] {
   const documents = neighbours.map((text) => mainSectionsOf(readPage(text)));
   if (documents.length < FEWEST_NEIGHBOURS) return [];
-  const usual = (documents[0] ?? []).filter((wanted) => shareWith(wanted, documents) === 1);
+  const usual = documents
+    .flat()
+    .filter((wanted, index, all) => all.findIndex((each) => isAlike(each, wanted)) === index)
+    .filter((wanted) => shareWith(wanted, documents) >= (isCore(wanted) ? NEARLY_ALL : 1));
   const missing = lacking(usual, page, usual);
   if (missing.length === 0) return [];
-  const question = `The documents numbered next to this one all have ${namesOf(missing)}, and it has no such heading. ${ASK}`;
+  const question = `Most documents numbered next to this one have ${namesOf(missing)}, and it has no such heading. ${ASK}`;
   const places = missing.map(({ heading }) => ({
     text: heading.text,
     author: 'the documents beside it',
@@ -103,15 +107,17 @@ export const missingSections: Check = (page, { template, earlier = [], later = [
   const model = readPage(template.text);
   const known = mainSectionsOf(model);
   const optional = optionalSectionsOf(model);
-  const successors = later.map((text) => sectionsOf(readPage(text)));
-  // A section that most later documents lack too came into the template after this was written.
+  const [before = [], after = []] = [earlier, later].map((texts) => texts.map((text) => sectionsOf(readPage(text))));
+  // A section that its neighbours on both sides lack came into the template later, or is not in use.
+  const isInUse = (wanted: Section): boolean =>
+    shareWith(wanted, after) >= 0.5 || (before.length > 0 && shareWith(wanted, before) >= 0.5);
   const required = known.filter(
     (wanted) =>
       !/[{[<]/.test(wanted.heading.text) &&
       !optional.some((each) => hasSameName(each, wanted)) &&
-      shareWith(wanted, successors) >= 0.5,
+      isInUse(wanted),
   );
-  const isUsual = (wanted: Section): boolean => shareWith(wanted, successors) === 1;
+  const isUsual = (wanted: Section): boolean => shareWith(wanted, after) === 1;
   const missing = lacking(required, page, known).filter((each) => isCore(each) || isUsual(each));
   if (missing.length === 0) return [];
   // Under a heading of the author's own, the content may be there after all.

@@ -15,7 +15,9 @@ export function openDecisions({ code, section, line }: Part): Fault[] {
     .flatMap(({ 0: text, 1: id, 2: label = '', index }) => {
       const exits =
         bare.match(new RegExp(String.raw`\b${id}(?::::\w+)?[ \t]*(?:--|==|-\.|&).*`, 'g')) ?? [];
-      if (!label.trim().endsWith('?') || exits.length > 1 || exits[0]?.includes('&')) return [];
+      // With no question mark, it takes an answer on the arrow to show that it is a decision.
+      const asks = label.trim().endsWith('?') || new RegExp(String.raw`\b${id}\b.{0,80}[-=|] ?"?(?:yes|no)\b`, 'i').test(code.source);
+      if (!asks || exits.length > 1 || exits[0]?.includes('&')) return [];
       return {
         topic: 'Open branch',
         question: `The decision “${label.trim()}” has ${exits.length === 0 ? 'no way out. Where does each answer' : 'one way out. Where does the other answer'} lead?`,

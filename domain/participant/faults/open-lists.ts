@@ -1,20 +1,50 @@
 import { shorten } from '../../words.js';
-import { conditionalOf, isSuccess, turnsAway } from '../../workflow-docs/derive/conditions.js';
+import { isSuccess } from '../../workflow-docs/derive/conditions.js';
+import { keywordsOf, likeness } from '../../workflow-docs/derive/words.js';
+import { tellerOf } from '../../workflow-docs/prd/labels.js';
 import type { Fault } from './fault.js';
 import { quoteOf, statementsOf, type Page, type Part } from './page.js';
 
+const IF = String.raw`(?:only )?(?:if|in case|provided(?: that)?|providing|assuming|(?:as|so) long as)`;
+/** These open a condition only at the head of a clause, and even there may only tell the time. */
+const WHEN = String.raw`when|where|once|should(?= (?:the|an?|it|this|that|there) )|(?:up)?on(?= (?:an? )?(?:success|failure|error|approval|match|hit))`;
+const LEADING = new RegExp(
+  String.raw`(?:^|[;:,–—] ?(?:and |but )?|\band )(?:(?:${IF})|(${WHEN})) (.+?)(?:(?:[,:]| then| →| ->) (?:then )?(.+))?$`,
+  'i',
+);
+const TRAILING = new RegExp(String.raw`^(.+?),? ${IF} (.+)`, 'i');
+const OTHER_WAY = /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b/i;
+const CHECKS =
+  /\b(?:check|verif|validat|test|compar|inspect|scan|review|determin|evaluat|ask|tr(?:y|ies)\b|attempt|search|look\w* (?:\w+ ){0,3}(?:up|for)\b)|\?$/i;
+const ASKS_WHETHER = /\b(?:checks?|verif(?:y|ies)|tests?|determines?|asks?|sees?) (?:whether|if)\b/i;
+const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
 const ONLY_TELLS = /\b(?:warn\w*|errors?|logs?|logged|flags?|flagged|notif\w+|alert\w*)\b/i;
 const FAILS =
   /\b(?:fails?|invalid|cannot|can't|unavailable|unreachable|times? out|denied|declined)\b/i;
-const SAYS_WHAT_NEXT =
-  /\b(?:stop|end|exit|abort|return|continue|proceed|skip|retr[yi]|again|step|back|fail|reject|throw|rais|block|halt|cancel|terminat|and|then|instead|fall|use|default|creat|next)/i;
-const CHECKS = /\b(?:checks?|verif(?:y|ies)|tests?|determines?) (?:whether|if)\b/i;
-const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
-const TRAILS_OFF = /(?::|,(?: then)? ?(?:\.{3}|…)|,? then| ?→)$/;
+const NEGATIVE = /\b(?:no|not|none|missing|empty|absent)\b|n['’]t\b/i;
+const LEAVES =
+  /\b(?:stop|ends?\b|exit|abort|skip|retr[yi]|again|step \d|fail|reject|refus|throw|block|halt|cancel|terminat|instead|fall|redirect)/i;
+/** These make up for a lack, or answer early, so that the reader knows what comes next. */
+const MAKES_UP = /\b(?:creat|generat|initiali|use|default|prompt|ask|fetch|return)/i;
+const GOES_ON = /\b(?:continue|proceed|back|and|then|next|rais(?!\w+ an? (?:alert|warning)))/i;
+/** The step is one that may be left out, so the list simply goes on. */
+const OPTIONAL =
+  /\b(?:needed|necessary|required|applicable|desired|possible|any|enabled|configured|set|present|provided|given|specified|requested|supported|wants?)\W*$|^(?:you|using|needed)\b/i;
 const LONGEST_CONDITION = 120;
+/** A longer step is an explanation, which may well say how it goes on. */
+export const LONGEST_STEP = 180;
+
+interface Case {
+  part: Part;
+  condition: string;
+  /** What happens in this case. */
+  text: string;
+  /** It opens with a word such as "when". */
+  mayBeTime: boolean;
+}
 
 /** Each numbered list, as its steps with what is nested in them. */
-function numberedLists({ text, parts }: Page): Part[][][] {
+function listsOfSteps({ text, parts }: Page): Part[][][] {
   const lines = text.split(/\r\n?|\n/);
   const lists: Part[][][] = [[]];
   for (const part of parts) {
@@ -29,106 +59,91 @@ function numberedLists({ text, parts }: Page): Part[][][] {
   return lists.filter((steps) => steps.length >= 3);
 }
 
-/** A branch that meets trouble and does not say what comes next, or is the good case with no other. */
-function questionOn(sentence: string, before: string, isLast: boolean): string | undefined {
-  const trouble = MAY_FAIL.exec(sentence)?.[1];
-  if (trouble) return isLast ? undefined : `This step can ${trouble}. What happens then?`;
-  const branch = conditionalOf(sentence.replace(/^when /i, 'If '));
-  if (!branch?.text || !/^(?:if|when|on|in case)\b/i.test(sentence)) return undefined;
-  const condition = `“${shorten(branch.condition, LONGEST_CONDITION)}”`;
-  const isGoodCase = CHECKS.test(before)
-    ? isSuccess(branch) || (/^(?:it|they|so)\b/i.test(branch.condition) && !turnsAway(branch))
-    : isSuccess(branch) && !isLast;
-  if (isGoodCase && /^if/i.test(sentence)) return `What happens if ${condition} is not so?`;
-  const isTrouble = ONLY_TELLS.test(branch.text) || FAILS.test(branch.condition);
-  return isTrouble && !isLast && !SAYS_WHAT_NEXT.test(branch.text)
-    ? `In the case ${condition}, do the later steps still happen?`
-    : undefined;
-}
-
-function openBranch(question: string | undefined, part: Part): Fault[] {
-  return question
-    ? [{ topic: 'Open branch', question, blocking: false, places: [quoteOf(part)] }]
-    : [];
-}
-
-/** A case that ends in a colon or trails off, with nothing under it. */
-function emptyCases(step: Part[]): Fault[] {
-  return step.flatMap((part, index) => {
-    const next = step[index + 1];
-    const isLeaf =
-      !next ||
-      (next.kind === 'item' &&
-        next.level <= part.level &&
-        /^(?:if|else|otherwise)\b/i.test(next.text));
-    const branch = conditionalOf(
-      statementsOf(part)
-        .at(-1)
-        ?.replace(/^when /i, 'If ')
-        .replace(TRAILS_OFF, ':') ?? '',
-    );
-    if (!isLeaf || !TRAILS_OFF.test(part.text) || branch?.text !== '') return [];
-    return openBranch(
-      `What happens in the case “${shorten(branch.condition, LONGEST_CONDITION)}”?`,
-      part,
-    );
+function casesIn(part: Part): Case[] {
+  return statementsOf(part).flatMap((whole) => {
+    const sentence = whole.replace(ASKS_WHETHER, '').replace(/ \([^()]*\)/g, '').replace(/^yes ?[:,→–—-]/i, 'If so,').replace(/\.$/, '');
+    const [, when, condition, text = ''] = LEADING.exec(sentence) ?? [];
+    if (condition) return { part, condition, text, mayBeTime: when !== undefined };
+    const [, outcome = '', trailing] = TRAILING.exec(sentence) ?? [];
+    return trailing ? { part, condition: trailing, text: outcome, mayBeTime: false } : [];
   });
 }
 
-/** The other case is begun, or a condition is, and then the words stop. */
+function openBranch(question: string, part: Part): Fault {
+  return { topic: 'Open branch', question, blocking: false, places: [quoteOf(part)] };
+}
+
+/** A case that meets trouble and does not say what comes next, or is the way on and has no other. */
+function questionOn(branch: Case, before: string, isLast: boolean): string | undefined {
+  const { condition, text, mayBeTime } = branch;
+  const named = `“${shorten(condition, LONGEST_CONDITION)}”`;
+  const isGood = isSuccess({ condition, text: '' }) || (/\b(?:found|granted)$/.test(condition) && !NEGATIVE.test(condition));
+  if (text === '' || OPTIONAL.test(condition) || LEAVES.test(text)) return undefined;
+  if (!isGood && (FAILS.test(condition) || ONLY_TELLS.test(text)))
+    return isLast || MAKES_UP.test(text) || GOES_ON.test(text)
+      ? undefined
+      : `In the case ${named}, do the later steps still happen?`;
+  if (!isGood && (NEGATIVE.test(condition) ? MAKES_UP : /^return/i).test(text)) return undefined;
+  // The condition is the outcome of what was just done if it takes up that step's words.
+  const takesUp =
+    /^(?:it|they|so|there|that|this)\b/i.test(condition) ||
+    likeness(keywordsOf(condition), keywordsOf(before)) > 0;
+  const signs = [CHECKS.test(before), takesUp, isGood, isGood, !mayBeTime, !isLast];
+  const isWayOn = signs.filter(Boolean).length >= 3;
+  return isWayOn ? `The step covers the case ${named}. What happens otherwise?` : undefined;
+}
+
+/** The branches of any numbered list, also one that the workflow docs do not take for a flow. */
+export function openInLists(page: Page): Fault[] {
+  return listsOfSteps(page).flatMap((steps) => {
+    const cases = steps.map((step) => step.flatMap(casesIn));
+    const said = steps.map((step) => step.flatMap(statementsOf));
+    // With many conditions, it is a list of rules.
+    if (cases.flat().length > 2) return [];
+    return steps.flatMap(([first], index) => {
+      const isLast = index === steps.length - 1;
+      const [branch, ...others] = cases.slice(index, index + 2).flat();
+      const own = said[index] ?? [];
+      if (!first || OTHER_WAY.test(said.slice(index, index + 2).flat().join(' '))) return [];
+      const trouble = MAY_FAIL.exec(own.at(-1) ?? '')?.[1];
+      if (trouble && !branch && !isLast)
+        return openBranch(`This step can ${trouble}. What happens then?`, first);
+      // Conditions next to each other may answer one another.
+      const isAlone = others.length === 0 && cases[index - 1]?.length === 0;
+      if (!branch || !isAlone || branch !== cases[index]?.[0]) return [];
+      const { text } = branch.part;
+      if (text.length > LONGEST_STEP || tellerOf(text) || !own.at(-1)?.includes(branch.text)) return [];
+      const lead = own.join(' ').split(branch.condition)[0] ?? '';
+      const question = questionOn(branch, `${said[index - 1]?.join(' ') ?? ''} ${lead}`, isLast);
+      return question ? openBranch(question, branch.part) : [];
+    });
+  });
+}
+
+/** A case is begun, and then the words stop. */
 const BREAKS_OFF =
-  /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=(?:\.{3}|…)$))/i;
+  /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=,? ?(?:\.{3}|…)$)|(?:if|in case)\b[^,;]{0,120}?(?=(?:[:,]|,? then| ?→)$))/i;
 
 /** In any list or paragraph, a branch that breaks off and that nothing below takes up. */
 export function brokenOff({ parts }: Page): Fault[] {
   return parts.flatMap((part, index) => {
     const { kind, level, text, isQuoted } = part;
-    const next = parts[index + 1];
-    const sentence = statementsOf(part).at(-1) ?? '';
     if ((kind !== 'item' && kind !== 'paragraph') || isQuoted) return [];
-    const isLast = !next || next.kind === 'heading';
+    const next = parts[index + 1];
+    const hasDots = /(?:\.{3}|…)$/.test(text);
+    // After a colon, any paragraph or subsection may be what happens.
     const goesOn =
-      !isLast &&
-      (next.kind === 'other' ||
-        next.level > level ||
-        /^(?:\.{3}|…)/.test(next.text) ||
-        (next.kind === 'paragraph' && /^\p{Ll}/u.test(next.text)));
-    // After a colon, any paragraph may be what happens. After a list of things, dots mean "and so on".
-    const hasStopped =
-      /(?:\.{3}|…|\b(?:otherwise|else),?)$/i.test(text) &&
-      !/(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/.test(text);
-    const isEmpty =
-      isLast &&
-      /^(?:if|otherwise)\b[^,]*:$/i.test(sentence) &&
-      (next?.level ?? 0) <= part.headings.length;
-    const words = isEmpty ? sentence : hasStopped && !goesOn && BREAKS_OFF.exec(sentence)?.[1];
-    return words
-      ? openBranch(
-          `The branch “${shorten(words.trim(), LONGEST_CONDITION)}” breaks off. What happens then?`,
-          part,
-        )
-      : [];
-  });
-}
-
-/** Steps that the workflow docs do not take for a flow, such as an RFC's, get a narrower check. */
-export function openInLists(page: Page): Fault[] {
-  return numberedLists(page).flatMap((steps) => {
-    const empty = steps.flatMap(emptyCases);
-    if (empty.length > 0) return empty;
-    const sentences = steps.map((step) => step.flatMap(statementsOf));
-    const all = sentences.flat();
-    // Several conditions may answer one another, or make a list of rules.
-    const conditions = all.filter(
-      (each) =>
-        MAY_FAIL.test(each) ||
-        /\b(?:if|otherwise|else|unless)\b|^(?:when|on \w+,)/i.test(each.replace(CHECKS, '')),
-    );
-    const [sentence = ''] = conditions;
-    const index = sentences.findIndex((each) => each.at(-1) === sentence);
-    const part = steps[index]?.find((each) => statementsOf(each).includes(sentence));
-    if (!part || conditions.length > 1 || index === 0) return [];
-    const before = all[all.indexOf(sentence) - 1] ?? '';
-    return openBranch(questionOn(sentence, before, index === steps.length - 1), part);
+      next?.kind === 'heading'
+        ? text.endsWith(':') && next.level > part.headings.length
+        : next !== undefined &&
+          (next.kind === 'other' ||
+            next.level > level ||
+            /^(?:\.{3}|…)/.test(next.text) ||
+            (next.kind === 'item' ? /^\p{Ll}.*,$/u.test(text) : text.endsWith(':') || /^\p{Ll}/u.test(next.text)));
+    // After a list of things, dots mean "and so on". In place of code, they are not the author's.
+    const isWhole = /(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/.test(text) || (!hasDots && part.prose.endsWith('…'));
+    const words = !goesOn && !isWhole && BREAKS_OFF.exec(statementsOf(part).at(-1) ?? '')?.[1];
+    if (!words || !(hasDots || /(?:[:,→]|then|otherwise|else)$/i.test(text))) return [];
+    return openBranch(`The branch “${shorten(words.trim(), LONGEST_CONDITION)}” breaks off. What happens then?`, part);
   });
 }

@@ -19,24 +19,45 @@ const SURE = [
   ),
 ];
 
-/** These are most often blanks, but can be a product's own wording or a remark. */
-const PROBABLE = [
-  /\bgo(?:es)? here[.)\]]{0,2}$|\b(?:can|could|please|to) (?:you )?fill (?:in (?:the|this)|this)\b.{0,40}(?:\bhere\b|\?$)|\((?:number|figure|date|link)s? pending\)|(?<= )<[NX]>(?= \p{L})/iu,
-  /\b(?:do(?:n't| not) (?:yet )?(?:know|have an answer)(?: \w+){0,6} yet|(?:is|remains) undecided|yet to be (?:agreed|confirmed|chosen|settled))\b/i,
-  /\b(?:tbd|tbc|TBA)\b|(?<![\w?])\?\?(?!\w)|[$€£](?:X+|N|_{2,}|\?+)(?!\w)|\bv?X\.Y(?:\.Z)?\b(?<=\b(?:until|in|from|by|since) (?:\w+ )?v?X\.Y(?:\.Z)?)/i,
-  /\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:[a-z]+ )?(?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\b(?:most|least|to|of|than|about|within|after|is|are) )XX+(?= [a-z]|\.$)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|\b20XX\b/u,
-  /^(?:coming soon|placeholder|wip|work in progress|to come|to do|to follow)\W*$|\b(?:details?|more|section|numbers|diagram|text) (?:to (?:come|follow)|coming soon|goes here)\b|\bto be (?:confirmed|agreed|specified|discussed|determined|decided) (?:later|soon|with|once|after)\b|(?<=^|[:(—–] ?|still |yet |section |details )to be (?:confirmed|completed|added|agreed|specified|discussed|determined|decided|written)\b(?! in\b)|\bto be (?:confirmed|agreed|determined|decided)\)/i,
-  /(?:^|\b(?:I|we)(?:'ll| will)? |\bstill )(?:will |needs? to |have to )?(?:write|fill|flesh|add|finish|complete|expand) (?:(?:this|it|that)(?: section| part)? (?:up|in|out)\b|(?:this|it|details|(?:in|up|out)(?: \w+){1,3})(?: section| part)? (?:later|after|once)\b)/i,
-  /\b(?:not (?:yet (?:been )?(?:decided|determined|written|agreed)|(?:decided|sure|written) yet)|(?:haven't|have not) (?:yet )?decided|still undecided|(?:^(?:I |we )?|, |still )needs? to (?:ask|check with|confirm with|find out)|still needs? to (?:decide|figure out|work out)|note to self)\b/i,
-  /[[<](?:(?:add|enter|your)\b[^[\]<>]{0,60} [^[\]<>=]{1,40}[\]>](?=\.?$| \|)|(?:link to|name of|number of) [^[\]<>=]{1,60}[\]>])|(?<=\b(?:on|by|is|to|until|after|within) )<(?:date|owner|n|x|number|amount|team)>|(?<=\b(?:the|on|by|to|with|until) )<(?:[a-z]+ ){1,3}(?:name|date|owner|team|here)>|\[(?:X+|N|\?+|number|amount|date|owner|team name)\](?<!^\[X\])(?<=[\p{L}:$] ?\[[^[\]]+\])/iu,
+const SETTLED = String.raw`(?:decided?|determined?|agreed?|confirm(?:ed)?|cho(?:ose|sen)|pick(?:ed)?|settled?|specified|defined|finali[sz]ed?|discuss(?:ed)?|clarif(?:y|ied)|investigated?|(?:work|figur|sort|flesh|spell)(?:e|ed)? out|find out|(?:pin|nail)(?:n?ed)? down|(?:think|thought) (?:about|through)|look(?:ed)? into|(?:check|confirm) with|writ(?:e|ten) up)\b`;
+const NOT = String.raw`(?:\bnot|n['’]t|\bnobody has|\bno one has)`;
+const PIECE = String.raw`(?:details?|more|section|numbers|figures?|diagram|text|link|results|examples?)`;
+
+/** The author says that something is not settled or not written. */
+const ADMISSIONS = [
+  String.raw`${NOT} yet (?:been )?(?:${SETTLED}|written|sure|clear)|\b(?:we|I) do ?${NOT} yet know`,
+  String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known?\b|sure|clear|have an answer)(?: \S+){0,6} yet\b`,
+  String.raw`\b(?:we|I) have ?${NOT} ${SETTLED}`,
+  String.raw`(?:\bstill (?:needs? |ha(?:s|ve) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen)|(?:^|[,(] ?)(?:we )?needs? to (?:ask|check with|confirm|find out|think about)\b`,
+  String.raw`(?:^|[:(—–] ?|\b${PIECE} )to (?:be (?:${SETTLED}|added|completed|written)(?! in\b)|come\b|follow\b(?! (?:the|an?)\b))`,
+  String.raw`\b(?:to be|we will|we['’]ll) ${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|with|once|closer)\b)|\bto be written up\b`,
+  String.raw`\b(?:is|are|remains?|still) (?:still )?(?:undecided|up in the air|an open (?:question|point)|under discussion)|\b(?:still un(?:clear|known)|unclear (?:at this \w+|yet|for now))\b`,
+  String.raw`(?:^|\b(?:I|we)(?:['’]ll| will)? |\bstill )(?:will |needs? to |have to )?(?:write|fill|flesh|add|finish|complete|expand) (?:(?:this|it|that)(?: section| part)? (?:up|in|out)\b|(?:this|it|details|(?:in|up|out)(?: \w+){1,3})(?: section| part)? (?:later|after|once)\b)`,
+];
+
+/** The author leaves a note in place of the text. */
+const NOTES = [
+  String.raw`^(?:coming soon|placeholder|work in progress|to do)\W*$|^(?:wip|todo)(?:\W*$|:| [–—-] )|\bnote to self\b|\b${PIECE}s? (?:coming soon|pending\))`,
+  String.raw`\bgo(?:es)? here[.)\]]{0,2}$|(?:^\W?|\byou )(?:add|insert|put|describe|list|fill in)\b.{0,50}\bhere\W*$`,
+  String.raw`[[(](?:replace (?:this|with)|fill in|needs? (?:clarification|input|review|\w+ing\b))`,
+];
+
+/** A sign stands where a value should. */
+const BLANKS = [
+  /\b(?:tbd|tbc|t\.b\.[dc])\b|(?<![\w?])\?\?(?!\w)|\p{Sc}(?:X+|N|_{2,}|\?+)(?!\w)|\b(?:until|in|from|by|since) (?:\w+ )?v?X\.Y\b/iu,
+  /\bTBA\b|\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:[a-z]+ )?(?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\b(?:most|least|to|of|than|about|within|after|is|are) )XX+(?= [a-z]|\.$)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|\b20XX\b/u,
+  /[[<](?:(?:add|enter|your)\b[^[\]<>]{0,60} [^[\]<>=]{1,40}[\]>](?=\.?$| \|)|(?:link to|name of|number of) [^[\]<>=]{1,60}[\]>])|(?<=[\p{L}:$] |\$)[[<](?:X+|N|\?+|(?:[a-z]+ ){0,3}(?:number|amount|value|date|owner|team)|(?:[a-z]+ ){1,3}(?:name|here))[\]>]/iu,
   new RegExp(
     String.raw`^\{\{?[^{}:"]+ [^{}:"]+\}\}?$|(?<=^(?:\w+ )?${FIELD}(?::| \|) )(?:\{[^{}]|\{\{|<[a-z ]+>|YYYY-MM-DD$|\(fill)`,
     'i',
   ),
 ];
 
-/** What is put off on purpose need not be settled here. */
-const LATER = /out of scope|non-? ?goals?|future|roadmap/i;
+/** These are most often blanks, but can be a product's own wording or a remark. */
+const PROBABLE = [...BLANKS, new RegExp([...ADMISSIONS, ...NOTES].join('|'), 'i')];
+
+/** What is put off on purpose, or told of another document, need not be settled here. */
+const LATER = /out of scope|non-? ?goals?|future|roadmap|^(?:links|references)$/i;
 
 /** Nobody can fill in the record of an event that is yet to happen. */
 const AWAITED =

@@ -9,17 +9,19 @@ const OPEN_MARK =
   /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|question(?: for [^:]{1,30})?|Q\d*):/i;
 /** The author asks the team, where a rhetorical question would ask the reader. */
 const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*$/i;
-/** It wants a yes, a no, a choice or a fact. "Why…?" and "What if…?" open an argument instead. */
-const ASKS_PLAINLY =
-  /^[^\w…]*(?:@\w+\W+)?(?:should|shall|do|does|is|are|can|will|would|who|not sure|what happens|(?:how|when)(?: \w+){0,2} do we|(?:how|what|when|where|which)(?: \w+){0,2} should)\b(?!n['’]t| you\b(?! (?:confirm|check)))/i;
+/** These open an argument, or speak to the reader. */
+const RHETORIC = /^\W*(?:(?:so|but|and|then),? )?(?:why|what if|how come|\w+n['’]t)\b|\byour?\b(?! (?:confirm|check))|^\W*(?:\S+ )?\S+$|^…/i;
 const ARGUES =
   /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|teach/i;
 const REPLIES =
   /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends)\b|\b(?:answer|question)\b/i;
-const DOES_NOT_KNOW =
-  /\?\)? (?:not sure|unsure|unclear|no idea|nobody knows|(?:I|we) (?:don't|do not) know|needs? to (?:ask|check))/i;
+/** What follows the question hands it on. */
+const HANDS_ON =
+  /\?\)? \W?(?:not sure|unsure|unclear|no idea|nobody knows|someone|(?:I|we) (?:don't|do not) know|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
 const ANSWERED =
-  /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |Yes\b|No\b)/i;
+  /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |\(?(?:yes|no|currently|for now|probably|propos\w+|recommend\w*|lean\w*)\b)/i;
+/** A statement in brackets, which is more than an example, a pointer or whose question it is. */
+const ANSWER_IN_BRACKETS = /\? [([](?!e\.g|i\.e|see\b|owner|for example)(?:[^\s?]+ ){2,60}[^\s?]+[)\]]\.?$/i;
 
 function isOpenHeading(heading: string, depth: number): boolean {
   // Further down, "Questions" are those that someone asked about one option.
@@ -49,7 +51,7 @@ function isTakenUp(question: string, part: Part, next: Part | undefined): boolea
   if (!next || !isFollowedUp(part, next)) return false;
   if (
     part.isBold ||
-    next.kind === 'other' ||
+    (next.kind === 'other' && !ASKS_TEAM.test(question)) ||
     next.level > part.level + (part.kind === 'item' ? 0 : 1)
   )
     return true;
@@ -59,13 +61,13 @@ function isTakenUp(question: string, part: Part, next: Part | undefined): boolea
   );
 }
 
-function isUnanswered(part: Part, next: Part | undefined): boolean {
+function isUnanswered(part: Part, previous: Part | undefined, next: Part | undefined): boolean {
   const { prose, kind, isQuoted, section = '' } = part;
   const asks =
     /\?(?!\w)/.test(prose) || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
-  if (ANSWERED.test(prose)) return false;
+  if (HANDS_ON.test(prose)) return true;
+  if (ANSWERED.test(prose) || ANSWER_IN_BRACKETS.test(prose)) return false;
   if (!asks) return /^open(?: question| point)?: (?:whether|how|what|which|who)\b/i.test(prose);
-  if (DOES_NOT_KNOW.test(prose)) return true;
   if (isInOpenSection(part)) return !isQuoted && !(prose.endsWith('?') && isFollowedUp(part, next));
   const sentences = sentencesOf(prose);
   if (sentences.some((each) => OPEN_MARK.test(each) && !/^\W*Q/i.test(each))) return true;
@@ -86,17 +88,17 @@ function isUnanswered(part: Part, next: Part | undefined): boolean {
   // A link leads to the answer, and an argument asks in order to answer.
   if (part.links.some(({ text }) => text === '' || text.includes('?'))) return false;
   if (isUnder(part, ARGUES) && !endsSection && !/^\W*\w+ we\b/.test(last)) return false;
-  // Questions in a list under a lead-in, or in a table, are mostly what the product answers.
+  // Questions in a list under a lead-in, in a table, or alone under a heading are mostly what the product answers.
   const isListed =
-    kind === 'row' || part.level > 1 || part.leadIn?.endsWith(':') || next?.prose.endsWith('?');
-  const asksTeam = ASKS_TEAM.test(last) || (ASKS_PLAINLY.test(last) && !isListed);
+    (endsSection && previous?.kind === 'heading') || kind === 'row' || part.level > 1 || part.leadIn?.endsWith(':') || next?.prose.endsWith('?') || /^[^:]{1,25}: /.test(last);
+  const asksTeam = ASKS_TEAM.test(last) || (!RHETORIC.test(last) && !isListed);
   return asksTeam && !isTakenUp(last, part, next);
 }
 
 export const unansweredQuestions: Check = ({ parts }, { template }) => {
   const prompts = new Set(readPage(template?.text ?? '').parts.map(({ text }) => text));
   const places = parts
-    .filter((part, index) => !prompts.has(part.text) && isUnanswered(part, parts[index + 1]))
+    .filter((part, index) => !prompts.has(part.text) && isUnanswered(part, parts[index - 1], parts[index + 1]))
     .map((part) => ({
       ...quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]),
       section: part.belowTitle.find(isOpenHeading) ?? part.section,

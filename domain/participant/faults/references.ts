@@ -18,6 +18,11 @@ export interface Reference {
   words: string;
 }
 
+/** The number that a file's name opens with, as in `adr-007-cache.md`. */
+export function numberOf(path: string): number {
+  return Number(/(?:^|\/)(?:[a-z]+[-_]?)?(\d+)[^/]*$/i.exec(path)?.[1]);
+}
+
 export function decoded(text: string): string {
   return text.replace(
     /(%[0-9a-f]{2})+/gi,

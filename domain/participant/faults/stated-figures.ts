@@ -1,53 +1,24 @@
 import { keywordsOf } from '../../workflow-docs/derive/words.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
 import type { Part } from './page.js';
+import { NUMBER_WORDS, quantitiesIn, type Quantity } from './quantities.js';
 
-export interface Figure {
-  written: string;
-  /** What it measures: time, size, a share, money, or the noun that it counts. A range is apart. */
-  measure: string;
-  /** Of a range, its upper end. */
-  value: number;
-  /** Whether it is a lifetime, a limit, a delay or a rate. Empty if its clause does not say. */
+/** A quantity, with what its clause says that it is of. */
+export interface Figure extends Quantity {
+  /** Whether it is a floor, a rate, a lifetime or a limit. Empty if its clause does not say. */
   role: string;
-  /** The other words of its clause, which say what it is the figure of, each with the one before it. */
+  /** The other words of its clause, each with the one before it. */
   words: Map<string, string>;
-  /** The file or symbol that its clause opens with. */
+  /** The file, symbol or code, such as p95, that its clause names first. */
   name: string;
   part: Part;
 }
 
-const UNITS: [RegExp, measure: string, factor: number][] = [
-  [/^(ms|milliseconds?)$/, 'time', 0.001],
-  [/^(s|secs?|seconds?)$/, 'time', 1],
-  [/^(mins?|minutes?)$/, 'time', 60],
-  [/^(h|hrs?|hours?)$/, 'time', 3600],
-  [/^days?$/, 'time', 86_400],
-  [/^weeks?$/, 'time', 604_800],
-  [/^months?$/, 'time', 2_592_000],
-  [/^years?$/, 'time', 31_104_000],
-  [/^ki?b$/, 'size', 1],
-  [/^mi?b$/, 'size', 1024],
-  [/^gi?b$/, 'size', 1024 ** 2],
-  [/^ti?b$/, 'size', 1024 ** 3],
-  [/^(%|percent)$/, 'share', 1],
-  [/^(\$|usd|dollars?)$/, 'dollars', 1],
-  [/^(€|eur|euros?)$/, 'euros', 1],
-  [/^(£|gbp|pounds?)$/, 'pounds', 1],
-];
-
-const THOUSANDS = new Map(Object.entries({ k: 1e3, m: 1e6, million: 1e6 }));
-const NUMBER_WORDS = 'two three four five six seven eight nine ten eleven twelve'.split(' ');
-const FIGURE = new RegExp(
-  String.raw`(?<![\w.,:/#§–-]|\d (?:to|or|-) )(?:([$€£]) ?)?(\d+(?:[–-]| to ))?(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?|(?:${NUMBER_WORDS.join('|')})(?=[ -]))(?![\d.,]?\d|[–-]\d| (?:to|or|-) \d)(?:[ -]?(?:(?:business|consecutive|working|calendar|concurrent|failed|active|API|login|[a-z]{3,}ly|parallel|simultaneous|recent) ){0,2}(%|[a-z]+\b))?`,
-  'gi',
-);
-
 const ROLES = Object.entries({
   least: /\b(?:at least|min(?:imum)? (?=\D))/i,
-  rate: /\b(?:per|every|a) (?:second|minute|hour|day|month)\b|\b(?:per|every) \d|\/(?:s|sec|min|day|mo|month)\b/i,
+  rate: /\b(?:per|once a|\d\S* (?:\w+ )?an?) (?:second|minute|hour|day|month)\b|\b(?:every|interval|(?:hour|dai|night|week|month|year)ly)\b|\bper \d|\/(?:s|sec|min|day|mo|month)\b/i,
   lifetime:
-    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|stays?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|pruned?|discard\w*|removed|period|trial|window)\b/i,
+    /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|pruned?|discard\w*|removed|period|trial|window)\b/i,
   limit:
     /\b(?:max|maximum|limit(?:s|ed)?|up to|at most|exceeds?|cap(?:ped)?|(?:larger|more|longer) than|within|under|latency|less than)\b|</i,
 });
@@ -58,22 +29,27 @@ const BOUNDS = keywordsOf(
    limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
-   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour day week month year mb gb kb one two three four five six seven eight nine ten length new run taken
-   without good bad neutral us older`,
+   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour week month year mb gb kb length new run taken
+   without good bad neutral us older ${[...NUMBER_WORDS.keys()].join(' ')}`,
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
-  /^(?:ways|things|options|reasons|cases|parts|kinds|types|approaches|problems|issues|changes|points|steps|methods|examples|this|plus|across|always|unless|does|less|versus|as|is|was|has|its)$/;
-/** The figure is of another time, of one of several things, or part of a formula or an example. */
-const CONTRAST =
-  /\b(?:currently|today|previously|was|were|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|took|ago|measured|peak(?:ed|s)|versus|I want|wants to|tier \d|observed|the (?:first|second|third)|[a-z]\d+|phase|percentile|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take|with) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example)s?$/i;
+/** The sentence is a formula, an example or a wish. */
+const SUPPOSES =
+  /\b(?:baseline|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+/** Near a figure, these make it one of another time. */
+const THEN = /\b(?:currently|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
+const NEAR = 40;
 const CODE_NAME =
-  /\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}/;
+  /\b[a-zP]\d+\b|\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}/;
 /** A figure in a message that the product shows is only a sample. */
 const SAMPLE_TEXT = /"\S[^"]*\d[^"]*"|“[^“”]*\d[^“”]*”/g;
+const CLAUSE_END =
+  /; | and (?=(?:\S+ ){0,3}\d)(?<=\d\S* \S+ .*)|, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )| \| (?<=\d\S*(?: [a-z]+){3,9} \| )/;
 const LONGEST_SENTENCE = 500;
 /** How many words on each side of a figure are taken to say what it is of. */
-const REACH = 9;
+const REACH = 10;
 
 /** A setting such as `lease_seconds: float = 60` has its unit in its name. */
 const SETTING =
@@ -85,74 +61,44 @@ function spelledOut(text: string): string {
   );
 }
 
-function wordsIn(clause: string): Figure['words'] {
-  const tokens: string[] =
-    clause
-      .replace(/\b(?:inactiv\w+|(?:without|no) activity)/gi, 'idle')
-      .match(/\p{Script=Latin}+|[^\s-]/gu) ?? [];
-  const at = tokens.indexOf('\0');
-  const stems = tokens
-    .slice(Math.max(0, at - REACH - 3), at + REACH + 1)
-    .map((token) => [...keywordsOf(token)].find((word) => !BOUNDS.has(word)) ?? '');
-  return new Map(stems.flatMap((stem, index) => (stem ? [[stem, stems[index - 1] ?? '']] : [])));
+/** Cut short, so that "available" and "availability" agree. Empty for a word that tells nothing. */
+export function rootOf(word: string): string {
+  const plain = word.replace(/^(?:re)?tr(?:y|ies|ied)$|^times$/i, 'attempt').replace(/^inactiv.*/i, 'idle').replace(/^chars?$/, 'character');
+  const [stem = ''] = keywordsOf(plain);
+  return BOUNDS.has(stem) ? '' : stem.slice(0, 5);
+}
+
+function wordsAround(clause: string, { index, written, noun }: Quantity, { kind, leadIn, section = '' }: Part): Figure['words'] {
+  const rootsOf = (text: string): string[] =>
+    (text.replace(/(?:without|no) activity/g, 'idle').match(/\p{Script=Latin}+|[^\s-]/gu) ?? []).map(rootOf);
+  const roots = [
+    ...rootsOf(clause.slice(0, index)).slice(-REACH - 2),
+    '',
+    // What is counted is also what the figure is of.
+    ...(noun && !/^char/.test(noun) ? rootsOf(written) : []),
+    ...rootsOf(clause.slice(index + written.length)).slice(0, REACH),
+  ];
+  // An item such as "Short-lived (1 hour)" is about what its list is about.
+  if (kind === 'item' && roots.filter(Boolean).length <= 2) roots.push('', ...rootsOf(leadIn ?? section).slice(-REACH));
+  return new Map(roots.flatMap((root, at) => (root ? [[root, roots[at - 1] ?? '']] : [])));
 }
 
 export function figuresIn(part: Part): Figure[] {
-  // "One" is a figure only before a unit.
-  const text = spelledOut(part.current).replace(
-    /\bone(?=[ -](?:minute|hour|day|week|month|year)\b)/g,
-    '1',
-  );
-  const clauses = sentencesOf(text.replace(SAMPLE_TEXT, '…'))
-    .filter((sentence) => sentence.length < LONGEST_SENTENCE && !CONTRAST.test(sentence))
-    .flatMap((sentence) =>
-      sentence
-        .replace(/^[A-Z]+[-\w.]*\d\S*/, '')
-        .split(
-          /; | and (?=(?:\S+ ){0,3}\d)(?<=\d\S* \S+ .*)|, (?=.*\d)(?<=\d.*)|, (?=and |but |so |which )| \| (?<=\d\S*(?: [a-z]+){3,9} \| )/,
-        ),
-    );
+  const clauses = sentencesOf(spelledOut(part.current).replace(SAMPLE_TEXT, '…'))
+    .filter((sentence) => sentence.length < LONGEST_SENTENCE && !SUPPOSES.test(sentence))
+    .flatMap((sentence) => sentence.replace(/^[A-Z]+[-\w.]*\d\S*/, '').split(CLAUSE_END));
   return clauses.flatMap((clause) => {
-    const figures = [...clause.matchAll(FIGURE)].flatMap(
-      ({ 0: written, 1: currency, 2: from, 3: number = '', 4: noun = '', index }) => {
-        const unit = currency ?? noun.toLowerCase();
-        const count =
-          /^(?:[a-z]{3,}s|[a-z]*children|people|staff)$/.test(noun) && !NO_UNIT.test(noun)
-            ? noun.replace(/^(retries|attempts|tries)$/, 'times').replace(/^chars$/, 'characters')
-            : undefined;
-        const [, measure = count, factor = 1] = UNITS.find(([names]) => names.test(unit)) ?? [];
-        const spelled = NUMBER_WORDS.indexOf(number.toLowerCase());
-        const scale = currency ? THOUSANDS.get(noun.toLowerCase()) : undefined;
-        const value =
-          (scale ?? 1) *
-          factor *
-          (spelled >= 0 ? spelled + 2 : Number(number.replace(/[, ]/g, '')));
-        const role =
-          ROLES.find(([, cue]) => cue.test(clause))?.[0] ??
-          (currency || /^(share|euros|dollars|pounds)$/.test(measure ?? '') ? 'amount' : '');
-        // What is counted is also what the figure is of.
-        const isNamed = currency ? !scale : measure === count && measure !== 'characters';
-        const kept = isNamed ? written.slice(written.indexOf(number) + number.length) : '';
-        const words = wordsIn(
-          `${clause.slice(0, index)} \0 ${kept}${clause.slice(index + written.length)}`,
-        );
-        // "It answers in 200 ms" does not say what does.
-        return measure && (words.size > 1 || !/^it\b/i.test(clause))
-          ? {
-              written: currency && scale === undefined ? currency + number : written,
-              measure: from ? `${measure} range` : measure,
-              value,
-              role,
-              name: CODE_NAME.exec(clause)?.[0] ?? '',
-              words,
-              part,
-            }
-          : [];
-      },
-    );
+    const quantities = quantitiesIn(clause).filter(({ noun = '', index }) => !NO_UNIT.test(noun) && !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)));
+    const roleOf = ({ measure }: Quantity): string =>
+      ROLES.find(([role, cue]) => cue.test(clause) && (role !== 'lifetime' || measure === 'time'))?.[0] ?? '';
+    const name = CODE_NAME.exec(clause)?.[0] ?? '';
     // With two of a measure in one clause, the words do not say which is of what.
-    return figures.filter((figure) =>
-      figures.every((other) => other === figure || other.measure !== figure.measure),
-    );
+    const isAlone = ({ measure, noun, value }: Quantity): boolean =>
+      quantities.every((each) => each.measure !== measure || each.noun !== noun || each.value === value);
+    return quantities
+      .filter(isAlone)
+      .map((each) => ({ ...each, role: roleOf(each), name, part, words: wordsAround(clause, each, part) }))
+      // "It answers in 200 ms" does not say what does.
+      .filter(({ words }) => words.size > 1 || !/^it\b/i.test(clause));
   });
 }

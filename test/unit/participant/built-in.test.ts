@@ -68,7 +68,7 @@ describe('faults that can be shown', () => {
     [
       ', the reader beeps and the flow ends.',
       ':',
-      /^Open branch: What happens in the case “The code is unknown”/,
+      /^Open branch: The branch “If the code is unknown” breaks off/,
     ],
   ])('%j changed to %j', async (good, bad, finding) => {
     const text = GOOD.replace(good, bad);

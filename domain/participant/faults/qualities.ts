@@ -1,0 +1,46 @@
+function anyOf(list: string): string {
+  return `(?:${list.trim().split(/,\s+/).join('|')})`;
+}
+
+/** These pass a judgement, also as adverbs. */
+const JUDGES = anyOf(`
+  quick, swift, speedy, snappy, rapid, prompt(?=ly), timely, performant, efficient, scalable, reliabl[ey],
+  robust, resilient, rock.solid, bulletproof, intuitive, friendly, ergonomic, seamless, smooth, painless,
+  effortless, frictionless, delightful, pleasant, enjoyable, beautiful, elegant, polished, sleek,
+  attractive, appealing, engaging, convenient, straightforward, understandable, maintainable, extensible,
+  flexible, lightweight, unobtrusive, helpful, useful, meaningful, actionable, concise, graceful(?=ly),
+  easy, easily, good, great, nice, excellent, decent, optimal, reasonabl[ey], acceptabl[ey], adequate,
+  sensibl[ey], negligible, noticeabl[ey], perceptibl[ey], significant, undue, unduly, excessive,
+  annoy(?:ing)?, sluggish, laggy, slow, \\w+-(?:grade|class), (?:production|enterprise)-ready, high.quality`);
+
+/** These have a plain sense too, as in "a secure cookie", unless they are what is demanded. */
+const JUDGES_AS_DEMAND = anyOf(`
+  fast, responsive(?! (?:on|to|across)), instant(?:aneous)?, accurate, secure, stable, simple, modern, clean,
+  clear(?= and|,), low, small, minimal, modest, cheap, relevant, sufficient, appropriate, powerful, usable,
+  readable, natural, (?<=highly )\\w+, safe(?= and)`);
+
+/** An amount of something that can be measured, given as an adjective. */
+const AMOUNT = anyOf(`
+  high, low, large, big, huge, heavy, small, tiny, little, minimal, minimum, much, many, lots of, lot of,
+  fast, short, sudden, sufficient, unnecessary, future, growing, minimi[sz]e, maximi[sz]e`);
+const MEASURED = anyOf(`
+  performance, experience, UX, (?:response|load|start-?up) times?, speed, availability, latency, overhead,
+  downtime, delays?, lag, throughput, accuracy, security, reliability, quality, usability, capacity, impact,
+  footprint, memory, resources, CPU, battery, bandwidth, effort, training, disruption, traffic, loads?,
+  demand, volumes?, (?:number|amount)s? of, concurrent, scale`);
+
+const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
+
+/** Words that call something good, or large, or small, and give a tester no line to draw. */
+export const JUDGEMENT = new RegExp(
+  [
+    // In "a lightweight review", the judgement is not what is demanded.
+    String.raw`^${JUDGES} |\b${JUDGES}(?:ly\b|(?<=ly)\b|${ENDS}| (?:\w+ )?(?:${MEASURED}|use|way|manner|fashion|interface|UI|design|time)\b)`,
+    String.raw`(?:^|\b(?:be|is|are|remains?|stays?|kept|(?:load|respond|run|start|open|return|render)s?) )(?:\w+ly |very |as )?${JUDGES_AS_DEMAND}${ENDS}`,
+    String.raw`\b${AMOUNT} (?:\w+ )?${MEASURED}\b`,
+    String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} `,
+    String.raw`\b(?:feels? (?!free)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
+    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|enough\b|too (?!many)\w+|as \w+ as possible|take long|near.real.time|(?:appropriately|properly)${ENDS})`,
+  ].join('|'),
+  'i',
+);
