@@ -31,6 +31,10 @@ export interface LinkedFile {
 
 export type Check = (page: Page, surroundings: Surroundings) => Fault[];
 
+export function openBranch(question: string, ...places: Quote[]): Fault {
+  return { topic: 'Open branch', question, blocking: false, places };
+}
+
 /** One fault for the places of each section, so that one unfinished table is one finding. */
 export function bySection<Place extends Quote>(
   places: Place[],

@@ -8,7 +8,6 @@ const OTHER_WORLD =
 const MOST_FIGURES = 500;
 const MOST_COMPARED = 3;
 const LEAST_LIKENESS = 0.17;
-
 /** Figures further apart than this are seldom of one thing. */
 const WIDEST_RATIO = 15;
 const ENGLISH = /\b(?:the|and|of|to|is|are|for|with|after|in)\b/gi;
@@ -23,7 +22,7 @@ function differ(one: Figure, other: Figure): boolean {
 /** The places stand side by side, as rows and like items do, so their figures differ on purpose. */
 function areSideBySide({ part: a, words }: Figure, { part: b, words: others }: Figure): boolean {
   const areListed = a.kind === b.kind && a.kind !== 'paragraph';
-  if (a.headings.join() === b.headings.join()) return a === b || (areListed && a.leadIn === b.leadIn);
+  if (a.headings.join() === b.headings.join()) return a === b || areListed;
   const areWordedAlike =
     a.kind === b.kind && [...words.keys()].join() === [...others.keys()].join();
   const areInOneChapter = a.belowTitle.length > 1 && a.belowTitle[0] === b.belowTitle[0];
@@ -54,18 +53,16 @@ function areOfTwoKinds(one: Figure, other: Figure): boolean {
 function likenessOf(one: Figure, other: Figure, weightOf: (word: string) => number): number {
   const total = (words: Iterable<string>): number =>
     [...words].reduce((sum, word) => sum + weightOf(word), 0);
-  const shared = total(sharedBy(one, other));
-  const [less = 0, more = 0] = [total(one.words.keys()), total(other.words.keys())].sort(
-    (a, b) => a - b,
-  );
-  return shared / (less * 0.75 + more * 0.25 || 1);
+  const totals = [one, other].map(({ words }) => total(words.keys()));
+  return total(sharedBy(one, other)) / (Math.min(...totals) * 0.75 + Math.max(...totals) * 0.25);
 }
 
 /** A word that few parts of the document use says more about what a figure is of. */
 function weightsIn(parts: Part[]): (word: string) => number {
   const counts = new Map<string, number>();
-  for (const word of parts.flatMap(({ current }) => [...new Set(current.match(/\p{L}+/gu)?.map(rootOf))]))
-    counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const { current } of parts)
+    for (const word of new Set(current.match(/\p{L}+/gu)?.map(rootOf)))
+      counts.set(word, (counts.get(word) ?? 0) + 1);
   return (word) => Math.log(2 + parts.length / (counts.get(word) ?? 1));
 }
 
@@ -88,21 +85,13 @@ function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean 
   );
 }
 
-
-export function dbg({parts}: any) {
-  const figures: Figure[] = parts.filter((part: Part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD)).flatMap(figuresIn).slice(0, MOST_FIGURES);
-  const weightOf = weightsIn(parts);
-  return figures.flatMap((figure, index) => {
-    const peers = figures.filter((other) => other !== figure && areComparable(other, figure));
-    return figures.slice(0, index).filter((o) => peers.includes(o) && differ(o, figure) && sharedBy(o,figure).length).map((o) => ({
-      a: o, b: figure, like: likenessOf(o, figure, weightOf), need: likenessNeeded(o, figure, peers), side: areSideBySide(o, figure), kinds: areOfTwoKinds(o, figure), expl: isExplained(o, figure, peers), shared: sharedBy(o, figure), peers: peers.length}));
-  });
-}
-
 /** Two counts are of one thing only if one clause names what the other counts. */
 function areComparable(one: Figure, other: Figure): boolean {
   const [ours, theirs] = [rootOf(one.noun ?? ''), rootOf(other.noun ?? '')];
-  return one.measure === other.measure && (ours === theirs || one.words.has(theirs) || other.words.has(ours));
+  return (
+    one.measure === other.measure &&
+    (ours === theirs || one.words.has(theirs) || other.words.has(ours))
+  );
 }
 
 export const conflictingFigures: Check = ({ parts, text }) => {
@@ -116,19 +105,15 @@ export const conflictingFigures: Check = ({ parts, text }) => {
   const faults = new Map<string, Fault>();
   for (const [index, figure] of figures.entries()) {
     const peers = figures.filter((other) => other !== figure && areComparable(other, figure));
+    const likeness = (other: Figure): number => likenessOf(other, figure, weightOf);
     const earlier = figures
       .slice(0, index)
-      .filter((other) => peers.includes(other) && differ(other, figure))
-      .map((other) => ({ other, likeness: likenessOf(other, figure, weightOf) }))
-      .filter(({ other, likeness }) => likeness >= likenessNeeded(other, figure, peers))
-      .sort((a, b) => b.likeness - a.likeness)
+      .filter((other) => areComparable(other, figure) && differ(other, figure))
+      .filter((other) => likeness(other) >= likenessNeeded(other, figure, peers))
+      .filter((other) => !areSideBySide(other, figure) && !areOfTwoKinds(other, figure))
+      .sort((a, b) => likeness(b) - likeness(a))
       .slice(0, MOST_COMPARED)
-      .find(
-        ({ other }) =>
-          !areSideBySide(other, figure) &&
-          !areOfTwoKinds(other, figure) &&
-          !isExplained(other, figure, peers),
-      )?.other;
+      .find((other) => !isExplained(other, figure, peers));
     if (!earlier) continue;
     faults.set([earlier.value, figure.value].sort().join(), {
       topic: 'Two figures',

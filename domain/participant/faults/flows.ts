@@ -4,10 +4,10 @@ import { deriveProcess } from '../../workflow-docs/derive/derive-process.js';
 import { branchesOf } from '../../workflow-docs/graph.js';
 import type { Branch, Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
-import type { Check, Fault } from './fault.js';
+import { openBranch, type Check, type Fault } from './fault.js';
 import { openDecisions } from './open-decisions.js';
 import { brokenOff, LONGEST_STEP, openInLists } from './open-lists.js';
-import { quoteOf, type Page } from './page.js';
+import { quoteOf, type Page, type Quote } from './page.js';
 
 /** The step gives both ways, or hands over to something else, which is enough for a reader. */
 const SAYS_ENOUGH =
@@ -49,31 +49,21 @@ function openSteps({ text, parts }: Page): Fault[] {
         : [];
     });
     // One question a step: its last, which is about the way that the step leaves out.
-    const asked = [...new Map(open.map((each) => [each.place.line, each])).values()].slice(
-      0,
-      MOST_ASKED,
-    );
-    if (asked.length === 0) return [];
+    const byStep = new Map(open.map((each) => [each.place.line, each]));
+    const asked = [...byStep.values()].slice(0, MOST_ASKED);
     const question = asked.map((each) => each.question).join(' ');
-    return {
-      topic: 'Open branch',
-      question,
-      blocking: false,
-      places: asked.map(({ place }) => place),
-    };
+    return question ? openBranch(question, ...asked.map(({ place }) => place)) : [];
   });
 }
 
-export const openFlows: Check = (page) => {
-  const broken = brokenOff(page);
-  const isNew = ({ places: [place] }: Fault): boolean =>
-    broken.every(({ places }) => places[0]?.line !== place?.line);
-  const inLists = [...broken, ...openInLists(page).filter(isNew)];
-  const asked = inLists.flatMap(({ places }) => places.map(({ line = 0 }) => line));
-  // Conditions on neighbouring lines are answers to one question.
-  const inFlows = openSteps(page).filter(
-    ({ places }) =>
-      !places.some(({ line = 0 }) => asked.some((each) => Math.abs(each - line) <= 1)),
+/** The faults that stand apart from the known ones. Neighbouring lines are answers to one question. */
+function adding(known: Fault[], found: Fault[]): Fault[] {
+  const lines = new Set(known.flatMap(({ places }) => places.map(({ line }) => line)));
+  const isKnown = ({ line = 0 }: Quote): boolean => [-1, 0, 1].some((by) => lines.has(line + by));
+  return [...known, ...found.filter(({ places }) => !places.some(isKnown))];
+}
+
+export const openFlows: Check = (page) =>
+  [brokenOff(page), openInLists(page), openSteps(page), page.parts.flatMap(openDecisions)].reduce(
+    adding,
   );
-  return [...inFlows, ...inLists, ...page.parts.flatMap(openDecisions)];
-};

@@ -54,7 +54,12 @@ function unknownIds(parts: Part[], text: string): Fault[] {
         (isPlain || !/\d\W{0,3} $/.test(part.prose.split(id)[0]?.slice(-5) ?? ''));
       if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;
       const question = `Nothing in this document is ${id}. Which one is meant?`;
-      faults.set(id, { topic: 'Broken id', question, blocking: isPlain, places: [quoteOf(part, id)] });
+      faults.set(id, {
+        topic: 'Broken id',
+        question,
+        blocking: isPlain,
+        places: [quoteOf(part, id)],
+      });
     }
   }
   return [...faults.values()];

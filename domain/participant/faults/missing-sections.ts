@@ -107,7 +107,9 @@ export const missingSections: Check = (page, { template, earlier = [], later = [
   const model = readPage(template.text);
   const known = mainSectionsOf(model);
   const optional = optionalSectionsOf(model);
-  const [before = [], after = []] = [earlier, later].map((texts) => texts.map((text) => sectionsOf(readPage(text))));
+  const [before = [], after = []] = [earlier, later].map((texts) =>
+    texts.map((text) => sectionsOf(readPage(text))),
+  );
   // A section that its neighbours on both sides lack came into the template later, or is not in use.
   const isInUse = (wanted: Section): boolean =>
     shareWith(wanted, after) >= 0.5 || (before.length > 0 && shareWith(wanted, before) >= 0.5);

@@ -1,4 +1,4 @@
-import type { Fault } from './fault.js';
+import { openBranch, type Fault } from './fault.js';
 import type { Part } from './page.js';
 
 /** A decision's id and label, as in `B{Paid?}`. Two braces make a hexagon. */
@@ -16,13 +16,12 @@ export function openDecisions({ code, section, line }: Part): Fault[] {
       const exits =
         bare.match(new RegExp(String.raw`\b${id}(?::::\w+)?[ \t]*(?:--|==|-\.|&).*`, 'g')) ?? [];
       // With no question mark, it takes an answer on the arrow to show that it is a decision.
-      const asks = label.trim().endsWith('?') || new RegExp(String.raw`\b${id}\b.{0,80}[-=|] ?"?(?:yes|no)\b`, 'i').test(code.source);
+      const asks =
+        label.trim().endsWith('?') ||
+        new RegExp(String.raw`\b${id}\b.{0,80}[-=|] ?"?(?:yes|no)\b`, 'i').test(code.source);
       if (!asks || exits.length > 1 || exits[0]?.includes('&')) return [];
-      return {
-        topic: 'Open branch',
-        question: `The decision “${label.trim()}” has ${exits.length === 0 ? 'no way out. Where does each answer' : 'one way out. Where does the other answer'} lead?`,
-        blocking: false,
-        places: [{ text, section, line: line + code.source.slice(0, index).split('\n').length }],
-      };
+      const lack = exits[0] ? 'one way out. Where does the other' : 'no way out. Where does each';
+      const place = { text, section, line: line + code.source.slice(0, index).split('\n').length };
+      return openBranch(`The decision “${label.trim()}” has ${lack} answer lead?`, place);
     });
 }

@@ -2,7 +2,7 @@ import { shorten } from '../../words.js';
 import { isSuccess } from '../../workflow-docs/derive/conditions.js';
 import { keywordsOf, likeness } from '../../workflow-docs/derive/words.js';
 import { tellerOf } from '../../workflow-docs/prd/labels.js';
-import type { Fault } from './fault.js';
+import { openBranch, type Fault } from './fault.js';
 import { quoteOf, statementsOf, type Page, type Part } from './page.js';
 
 const IF = String.raw`(?:only )?(?:if|in case|provided(?: that)?|providing|assuming|(?:as|so) long as)`;
@@ -13,10 +13,12 @@ const LEADING = new RegExp(
   'i',
 );
 const TRAILING = new RegExp(String.raw`^(.+?),? ${IF} (.+)`, 'i');
-const OTHER_WAY = /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b/i;
+const OTHER_WAY =
+  /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b/i;
 const CHECKS =
   /\b(?:check|verif|validat|test|compar|inspect|scan|review|determin|evaluat|ask|tr(?:y|ies)\b|attempt|search|look\w* (?:\w+ ){0,3}(?:up|for)\b)|\?$/i;
-const ASKS_WHETHER = /\b(?:checks?|verif(?:y|ies)|tests?|determines?|asks?|sees?) (?:whether|if)\b/i;
+const ASKS_WHETHER =
+  /\b(?:checks?|verif(?:y|ies)|tests?|determines?|asks?|sees?) (?:whether|if)\b/i;
 const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
 const ONLY_TELLS = /\b(?:warn\w*|errors?|logs?|logged|flags?|flagged|notif\w+|alert\w*)\b/i;
 const FAILS =
@@ -61,7 +63,11 @@ function listsOfSteps({ text, parts }: Page): Part[][][] {
 
 function casesIn(part: Part): Case[] {
   return statementsOf(part).flatMap((whole) => {
-    const sentence = whole.replace(ASKS_WHETHER, '').replace(/ \([^()]*\)/g, '').replace(/^yes ?[:,→–—-]/i, 'If so,').replace(/\.$/, '');
+    const sentence = whole
+      .replace(ASKS_WHETHER, '')
+      .replace(/ \([^()]*\)/g, '')
+      .replace(/^yes ?[:,→–—-]/i, 'If so,')
+      .replace(/\.$/, '');
     const [, when, condition, text = ''] = LEADING.exec(sentence) ?? [];
     if (condition) return { part, condition, text, mayBeTime: when !== undefined };
     const [, outcome = '', trailing] = TRAILING.exec(sentence) ?? [];
@@ -69,28 +75,27 @@ function casesIn(part: Part): Case[] {
   });
 }
 
-function openBranch(question: string, part: Part): Fault {
-  return { topic: 'Open branch', question, blocking: false, places: [quoteOf(part)] };
-}
-
 /** A case that meets trouble and does not say what comes next, or is the way on and has no other. */
 function questionOn(branch: Case, before: string, isLast: boolean): string | undefined {
-  const { condition, text, mayBeTime } = branch;
+  const { part, condition, text, mayBeTime } = branch;
+  if (part.text.length > LONGEST_STEP || tellerOf(part.text)) return undefined;
   const named = `“${shorten(condition, LONGEST_CONDITION)}”`;
-  const isGood = isSuccess({ condition, text: '' }) || (/\b(?:found|granted)$/.test(condition) && !NEGATIVE.test(condition));
+  const isGood =
+    isSuccess({ condition, text: '' }) ||
+    (/\b(?:found|granted)$/.test(condition) && !NEGATIVE.test(condition));
   if (text === '' || OPTIONAL.test(condition) || LEAVES.test(text)) return undefined;
   if (!isGood && (FAILS.test(condition) || ONLY_TELLS.test(text)))
     return isLast || MAKES_UP.test(text) || GOES_ON.test(text)
       ? undefined
       : `In the case ${named}, do the later steps still happen?`;
   if (!isGood && (NEGATIVE.test(condition) ? MAKES_UP : /^return/i).test(text)) return undefined;
-  // The condition is the outcome of what was just done if it takes up that step's words.
+  // It takes three signs that this is the outcome of what was just done. Good news counts twice.
   const takesUp =
     /^(?:it|they|so|there|that|this)\b/i.test(condition) ||
     likeness(keywordsOf(condition), keywordsOf(before)) > 0;
   const signs = [CHECKS.test(before), takesUp, isGood, isGood, !mayBeTime, !isLast];
-  const isWayOn = signs.filter(Boolean).length >= 3;
-  return isWayOn ? `The step covers the case ${named}. What happens otherwise?` : undefined;
+  if (signs.filter(Boolean).length < 3) return undefined;
+  return `The step covers the case ${named}. What happens otherwise?`;
 }
 
 /** The branches of any numbered list, also one that the workflow docs do not take for a flow. */
@@ -102,20 +107,19 @@ export function openInLists(page: Page): Fault[] {
     if (cases.flat().length > 2) return [];
     return steps.flatMap(([first], index) => {
       const isLast = index === steps.length - 1;
+      const [own = [], next = []] = said.slice(index);
       const [branch, ...others] = cases.slice(index, index + 2).flat();
-      const own = said[index] ?? [];
-      if (!first || OTHER_WAY.test(said.slice(index, index + 2).flat().join(' '))) return [];
-      const trouble = MAY_FAIL.exec(own.at(-1) ?? '')?.[1];
-      if (trouble && !branch && !isLast)
-        return openBranch(`This step can ${trouble}. What happens then?`, first);
+      if (!first || OTHER_WAY.test([...own, ...next].join(' '))) return [];
+      const trouble = !branch && !isLast && MAY_FAIL.exec(own.at(-1) ?? '')?.[1];
+      if (trouble)
+        return openBranch(`This step can ${trouble}. What happens then?`, quoteOf(first));
       // Conditions next to each other may answer one another.
       const isAlone = others.length === 0 && cases[index - 1]?.length === 0;
-      if (!branch || !isAlone || branch !== cases[index]?.[0]) return [];
-      const { text } = branch.part;
-      if (text.length > LONGEST_STEP || tellerOf(text) || !own.at(-1)?.includes(branch.text)) return [];
+      if (!branch || !isAlone || cases[index + 1]?.[0] || !own.at(-1)?.includes(branch.text))
+        return [];
       const lead = own.join(' ').split(branch.condition)[0] ?? '';
       const question = questionOn(branch, `${said[index - 1]?.join(' ') ?? ''} ${lead}`, isLast);
-      return question ? openBranch(question, branch.part) : [];
+      return question ? openBranch(question, quoteOf(branch.part)) : [];
     });
   });
 }
@@ -124,26 +128,30 @@ export function openInLists(page: Page): Fault[] {
 const BREAKS_OFF =
   /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=,? ?(?:\.{3}|…)$)|(?:if|in case)\b[^,;]{0,120}?(?=(?:[:,]|,? then| ?→)$))/i;
 
+const STOPS_SHORT = /(?:\.{3}|[…:,→]|\b(?:then|otherwise|else))$/i;
+const AND_SO_ON = /(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/;
+
+/** After a colon, any paragraph may be what happens. Items that end in commas are one sentence. */
+function continues(text: string, next: Part): boolean {
+  if (/^(?:\.{3}|…)/.test(next.text)) return true;
+  if (next.kind === 'item') return /^\p{Ll}.*,$/u.test(text);
+  return text.endsWith(':') || /^\p{Ll}/u.test(next.text);
+}
+
 /** In any list or paragraph, a branch that breaks off and that nothing below takes up. */
 export function brokenOff({ parts }: Page): Fault[] {
   return parts.flatMap((part, index) => {
     const { kind, level, text, isQuoted } = part;
     if ((kind !== 'item' && kind !== 'paragraph') || isQuoted) return [];
     const next = parts[index + 1];
-    const hasDots = /(?:\.{3}|…)$/.test(text);
-    // After a colon, any paragraph or subsection may be what happens.
     const goesOn =
       next?.kind === 'heading'
         ? text.endsWith(':') && next.level > part.headings.length
         : next !== undefined &&
-          (next.kind === 'other' ||
-            next.level > level ||
-            /^(?:\.{3}|…)/.test(next.text) ||
-            (next.kind === 'item' ? /^\p{Ll}.*,$/u.test(text) : text.endsWith(':') || /^\p{Ll}/u.test(next.text)));
-    // After a list of things, dots mean "and so on". In place of code, they are not the author's.
-    const isWhole = /(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/.test(text) || (!hasDots && part.prose.endsWith('…'));
-    const words = !goesOn && !isWhole && BREAKS_OFF.exec(statementsOf(part).at(-1) ?? '')?.[1];
-    if (!words || !(hasDots || /(?:[:,→]|then|otherwise|else)$/i.test(text))) return [];
-    return openBranch(`The branch “${shorten(words.trim(), LONGEST_CONDITION)}” breaks off. What happens then?`, part);
+          (next.kind === 'other' || next.level > level || continues(text, next));
+    const words = BREAKS_OFF.exec(statementsOf(part).at(-1) ?? '')?.[1]?.trim();
+    if (!words || goesOn || !STOPS_SHORT.test(text) || AND_SO_ON.test(text)) return [];
+    const named = shorten(words, LONGEST_CONDITION);
+    return openBranch(`The branch “${named}” breaks off. What happens then?`, quoteOf(part));
   });
 }

@@ -19,25 +19,29 @@ const SURE = [
   ),
 ];
 
-const SETTLED = String.raw`(?:decided?|determined?|agreed?|confirm(?:ed)?|cho(?:ose|sen)|pick(?:ed)?|settled?|specified|defined|finali[sz]ed?|discuss(?:ed)?|clarif(?:y|ied)|investigated?|(?:work|figur|sort|flesh|spell)(?:e|ed)? out|find out|(?:pin|nail)(?:n?ed)? down|(?:think|thought) (?:about|through)|look(?:ed)? into|(?:check|confirm) with|writ(?:e|ten) up)\b`;
+/** Only people do these, so that to say that one is not done is to say so of the plan. */
+const DELIBERATED = String.raw`(?:decided?|agreed?|settled?|finali[sz]ed?|discuss(?:ed)?|clarif(?:y|ied)|(?:work|figur|sort|flesh|spell)(?:e|ed)? out|(?:pin|nail)(?:n?ed)? down|(?:think|thought) (?:about|through)|look(?:ed)? into|come back to|writ(?:e|ten) up)\b`;
+const SETTLED = String.raw`(?:${DELIBERATED}|(?:determined?|confirm(?:ed)?|cho(?:ose|sen)|pick(?:ed)?|specified|defined|investigated?|find out|check with)\b)`;
 const NOT = String.raw`(?:\bnot|n['’]t|\bnobody has|\bno one has)`;
 const PIECE = String.raw`(?:details?|more|section|numbers|figures?|diagram|text|link|results|examples?)`;
 
 /** The author says that something is not settled or not written. */
 const ADMISSIONS = [
   String.raw`${NOT} yet (?:been )?(?:${SETTLED}|written|sure|clear)|\b(?:we|I) do ?${NOT} yet know`,
-  String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known?\b|sure|clear|have an answer)(?: \S+){0,6} yet\b`,
-  String.raw`\b(?:we|I) have ?${NOT} ${SETTLED}`,
-  String.raw`(?:\bstill (?:needs? |ha(?:s|ve) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen)|(?:^|[,(] ?)(?:we )?needs? to (?:ask|check with|confirm|find out|think about)\b`,
+  String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known|(?<=\bdo not |don['’]t )know|sure|clear|have an answer)(?: \S+){0,6} yet\b`,
+  String.raw`\b(?:we|I) (?:have ?${NOT}|(?:have )?never) ${SETTLED}|\b(?:is|are|has|have) ?${NOT} (?:been )?(?:${DELIBERATED}|(?<=been )(?:fixed|chosen))(?=\.?$|,| with)`,
+  String.raw`\b(?:still being|left to be|let['’]s) ${SETTLED}|\b(?:we|I)(?: will|['’]ll) come back to|${DELIBERATED}(?: \S+){0,4} later\W*$`,
+  String.raw`^(?:I['’]m |I am |we are |we['’]re )?(?:not sure|no idea) (?:wh|how|if|about)|\b(?:still needs?|awaiting|pending) (?:an? )?(?:decision|answer|input)\b|\b${PIECE} (?:are |is )?(?:still )?pending\b`,
+  String.raw`(?:\bstill (?:needs? |ha(?:s|ve) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen)|(?:^|[,(] ?)needs? to (?:ask|(?:double.)?check|verify|confirm|find out|think about)\b`,
   String.raw`(?:^|[:(—–] ?|\b${PIECE} )to (?:be (?:${SETTLED}|added|completed|written)(?! in\b)|come\b|follow\b(?! (?:the|an?)\b))`,
-  String.raw`\b(?:to be|we will|we['’]ll) ${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|with|once|closer)\b)|\bto be written up\b`,
+  String.raw`\b(?:to be|we will|we['’]ll) ${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|once|closer)\b)|\bto be (?:written up\b|${SETTLED} with\b)`,
   String.raw`\b(?:is|are|remains?|still) (?:still )?(?:undecided|up in the air|an open (?:question|point)|under discussion)|\b(?:still un(?:clear|known)|unclear (?:at this \w+|yet|for now))\b`,
   String.raw`(?:^|\b(?:I|we)(?:['’]ll| will)? |\bstill )(?:will |needs? to |have to )?(?:write|fill|flesh|add|finish|complete|expand) (?:(?:this|it|that)(?: section| part)? (?:up|in|out)\b|(?:this|it|details|(?:in|up|out)(?: \w+){1,3})(?: section| part)? (?:later|after|once)\b)`,
 ];
 
 /** The author leaves a note in place of the text. */
 const NOTES = [
-  String.raw`^(?:coming soon|placeholder|work in progress|to do)\W*$|^(?:wip|todo)(?:\W*$|:| [–—-] )|\bnote to self\b|\b${PIECE}s? (?:coming soon|pending\))`,
+  String.raw`(?:^|: )(?:coming soon|work in progress|to do)\W*$|^placeholder\W*$|^(?:wip|todo)(?:\W*$|:| [–—-] )|\bnote to self\b|\b${PIECE} coming soon|\((?:number|date)s? pending\)`,
   String.raw`\bgo(?:es)? here[.)\]]{0,2}$|(?:^\W?|\byou )(?:add|insert|put|describe|list|fill in)\b.{0,50}\bhere\W*$`,
   String.raw`[[(](?:replace (?:this|with)|fill in|needs? (?:clarification|input|review|\w+ing\b))`,
 ];
@@ -46,7 +50,7 @@ const NOTES = [
 const BLANKS = [
   /\b(?:tbd|tbc|t\.b\.[dc])\b|(?<![\w?])\?\?(?!\w)|\p{Sc}(?:X+|N|_{2,}|\?+)(?!\w)|\b(?:until|in|from|by|since) (?:\w+ )?v?X\.Y\b/iu,
   /\bTBA\b|\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:[a-z]+ )?(?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\b(?:most|least|to|of|than|about|within|after|is|are) )XX+(?= [a-z]|\.$)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|\b20XX\b/u,
-  /[[<](?:(?:add|enter|your)\b[^[\]<>]{0,60} [^[\]<>=]{1,40}[\]>](?=\.?$| \|)|(?:link to|name of|number of) [^[\]<>=]{1,60}[\]>])|(?<=[\p{L}:$] |\$)[[<](?:X+|N|\?+|(?:[a-z]+ ){0,3}(?:number|amount|value|date|owner|team)|(?:[a-z]+ ){1,3}(?:name|here))[\]>]/iu,
+  /[[<](?:(?:add|enter|your)\b[^[\]<>]{0,60} [^[\]<>=]{1,40}[\]>](?=\.?$| \|)|(?:link to|name of|number of) [^[\]<>=]{1,60}[\]>])|(?<=[\p{L}:$] |\$)[[<](?:X+|N|\?+|(?:[a-z]+[ -]){0,3}(?:number|amount|value|date|owner|team)|(?:[a-z]+ ){1,3}(?:name|here))[\]>]/iu,
   new RegExp(
     String.raw`^\{\{?[^{}:"]+ [^{}:"]+\}\}?$|(?<=^(?:\w+ )?${FIELD}(?::| \|) )(?:\{[^{}]|\{\{|<[a-z ]+>|YYYY-MM-DD$|\(fill)`,
     'i',

@@ -4,7 +4,7 @@ function anyOf(list: string): string {
 
 /** These pass a judgement, also as adverbs. */
 const JUDGES = anyOf(`
-  quick, swift, speedy, snappy, rapid, prompt(?=ly), timely, performant, efficient, scalable, reliabl[ey],
+  quick, swift, speedy, snappy, rapid, (?:prompt|instant)(?=ly), timely, performant, efficient, scalable, reliabl[ey],
   robust, resilient, rock.solid, bulletproof, intuitive, friendly, ergonomic, seamless, smooth, painless,
   effortless, frictionless, delightful, pleasant, enjoyable, beautiful, elegant, polished, sleek,
   attractive, appealing, engaging, convenient, straightforward, understandable, maintainable, extensible,
@@ -24,15 +24,35 @@ const AMOUNT = anyOf(`
   high, low, large, big, huge, heavy, small, tiny, little, minimal, minimum, much, many, lots of, lot of,
   fast, short, sudden, sufficient, unnecessary, future, growing, minimi[sz]e, maximi[sz]e`);
 const MEASURED = anyOf(`
-  performance, experience, UX, (?:response|load|start-?up) times?, speed, availability, latency, overhead,
+  performance, uptime, drain, experience, UX, (?:response|load|start-?up) times?, speed, availability, latency, overhead,
   downtime, delays?, lag, throughput, accuracy, security, reliability, quality, usability, capacity, impact,
   footprint, memory, resources, CPU, battery, bandwidth, effort, training, disruption, traffic, loads?,
   demand, volumes?, (?:number|amount)s? of, concurrent, scale`);
 
+/** Whatever else is demanded with "must be" is a matter of degree. These are so or not. */
+const YES_OR_NO = anyOf(`
+  \\w+(?:ed|en|wn|ing|[ai]ble|ant|[^su]s), \\w+-(?:only|safe|free|specific|agnostic|sensitive|\\w+(?:ed|ible|able)), non-?\\w+,
+  able, set, made, kept, done, left, built, sent, run, held, found, read, put, met, paid, lost, split, spread, part,
+  unique, valid, idempotent, atomic, deterministic, explicit, empty, present, absent, optional, mandatory, null, zero,
+  true, false, equal, identical, exact, complete, positive, negative, finite, pure, green, active, ready, public,
+  private, local, global, online, offline, a?synchronous, a?sync, automatic, manual, direct, immediate, independent,
+  separate, sequential, concurrent, lowercase, aware, careful, correct, consistent, different, similar, the, an?, too,
+  on, off, in, up, so, \\w+er, persistent, functional, successful, silent`);
+
 const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
 
+const MODAL = String.raw`\b(?:must|shall|should|needs? to|ha(?:s|ve) to)`;
+const ANY_QUALITY = new RegExp(
+  [
+    String.raw`${MODAL} (?:not )?(?:be|remain|stay) (?:\w+ly |very |blazing |super )?(?!${YES_OR_NO}(?![\w-]))[a-z-]{3,}(?=$|[.,]| (?:and|even|enough|under|for)\b)`,
+    String.raw`${MODAL} (?:have|provide|offer|deliver|give|ensure|return) (?:\w+ ){0,2}(?:\w+ ${MEASURED}\.?$|(?:${JUDGES}|${JUDGES_AS_DEMAND}) \w+\.?$)`,
+  ].join('|'),
+  'i',
+);
+const LONGEST_BARE_DEMAND = 14;
+
 /** Words that call something good, or large, or small, and give a tester no line to draw. */
-export const JUDGEMENT = new RegExp(
+const JUDGEMENT = new RegExp(
   [
     // In "a lightweight review", the judgement is not what is demanded.
     String.raw`^${JUDGES} |\b${JUDGES}(?:ly\b|(?<=ly)\b|${ENDS}| (?:\w+ )?(?:${MEASURED}|use|way|manner|fashion|interface|UI|design|time)\b)`,
@@ -40,7 +60,13 @@ export const JUDGEMENT = new RegExp(
     String.raw`\b${AMOUNT} (?:\w+ )?${MEASURED}\b`,
     String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} `,
     String.raw`\b(?:feels? (?!free)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
-    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|enough\b|too (?!many)\w+|as \w+ as possible|take long|near.real.time|(?:appropriately|properly)${ENDS})`,
+    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b|too (?!many)\w+|as (?!much|many)(?:\w+ ){1,2}as possible|take long|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|(?:appropriately|properly)${ENDS})`,
   ].join('|'),
   'i',
 );
+
+/** The words of a demand that ask for a quality without saying how much of it. */
+export function qualityIn(demand: string): string | undefined {
+  const isShort = demand.split(' ').length <= LONGEST_BARE_DEMAND;
+  return (JUDGEMENT.exec(demand) ?? (isShort ? ANY_QUALITY.exec(demand) : null))?.[0];
+}

@@ -10,18 +10,20 @@ const OPEN_MARK =
 /** The author asks the team, where a rhetorical question would ask the reader. */
 const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*$/i;
 /** These open an argument, or speak to the reader. */
-const RHETORIC = /^\W*(?:(?:so|but|and|then),? )?(?:why|what if|how come|\w+n['’]t)\b|\byour?\b(?! (?:confirm|check))|^\W*(?:\S+ )?\S+$|^…/i;
+const RHETORIC =
+  /^\W*(?:(?:so|but|and|then),? )?(?:why|what if|how come|\w+n['’]t)\b|\byour?\b(?! (?:confirm|check))|^\W*(?:\S+ )?\S+$|^…/i;
 const ARGUES =
   /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|teach/i;
 const REPLIES =
   /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends)\b|\b(?:answer|question)\b/i;
 /** What follows the question hands it on. */
 const HANDS_ON =
-  /\?\)? \W?(?:not sure|unsure|unclear|no idea|nobody knows|someone|(?:I|we) (?:don't|do not) know|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
+  /\?\)? \W?(?:not sure|unsure|unclear|no idea|nobody knows|someone|(?:I|we) (?:(?:don't|do not) know|never|haven't|have not)|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
 const ANSWERED =
   /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |\(?(?:yes|no|currently|for now|probably|propos\w+|recommend\w*|lean\w*)\b)/i;
 /** A statement in brackets, which is more than an example, a pointer or whose question it is. */
-const ANSWER_IN_BRACKETS = /\? [([](?!e\.g|i\.e|see\b|owner|for example)(?:[^\s?]+ ){2,60}[^\s?]+[)\]]\.?$/i;
+const ANSWER_IN_BRACKETS =
+  /\? [([](?!e\.g|i\.e|see\b|owner|for example)(?:[^\s?]+ ){2,60}[^\s?]+[)\]]\.?$/i;
 
 function isOpenHeading(heading: string, depth: number): boolean {
   // Further down, "Questions" are those that someone asked about one option.
@@ -90,7 +92,12 @@ function isUnanswered(part: Part, previous: Part | undefined, next: Part | undef
   if (isUnder(part, ARGUES) && !endsSection && !/^\W*\w+ we\b/.test(last)) return false;
   // Questions in a list under a lead-in, in a table, or alone under a heading are mostly what the product answers.
   const isListed =
-    (endsSection && previous?.kind === 'heading') || kind === 'row' || part.level > 1 || part.leadIn?.endsWith(':') || next?.prose.endsWith('?') || /^[^:]{1,25}: /.test(last);
+    (endsSection && previous?.kind === 'heading') ||
+    kind === 'row' ||
+    part.level > 1 ||
+    part.leadIn?.endsWith(':') ||
+    next?.prose.endsWith('?') ||
+    /^[^:]{1,25}: /.test(last);
   const asksTeam = ASKS_TEAM.test(last) || (!RHETORIC.test(last) && !isListed);
   return asksTeam && !isTakenUp(last, part, next);
 }
@@ -98,7 +105,10 @@ function isUnanswered(part: Part, previous: Part | undefined, next: Part | undef
 export const unansweredQuestions: Check = ({ parts }, { template }) => {
   const prompts = new Set(readPage(template?.text ?? '').parts.map(({ text }) => text));
   const places = parts
-    .filter((part, index) => !prompts.has(part.text) && isUnanswered(part, parts[index - 1], parts[index + 1]))
+    .filter(
+      (part, index) =>
+        !prompts.has(part.text) && isUnanswered(part, parts[index - 1], parts[index + 1]),
+    )
     .map((part) => ({
       ...quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]),
       section: part.belowTitle.find(isOpenHeading) ?? part.section,

@@ -1,7 +1,7 @@
 import { labelOf, tellerOf } from '../../workflow-docs/prd/labels.js';
 import { bySection, type Check } from './fault.js';
 import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js';
-import { JUDGEMENT } from './qualities.js';
+import { qualityIn } from './qualities.js';
 
 const DEMAND =
   /\b(?:must|shall|should|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|expected) to)\b/i;
@@ -10,13 +10,15 @@ const FORECAST =
   /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
-  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|without \w+ing|with(?= (?:an?|the) ))\b/;
+  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|without \w+ing|(?<!well |cope )with(?= (?:an?|the) ))\b/;
 const STAGE = /\b(?:phase|batch|sprint|release|epic|milestone) \d+/gi;
 const REQUIREMENTS =
   /\b(?:requirements?|(?:acceptance|success) criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
 const ASIDE =
   /motivation|background|alternative|prior art|drawback|question|future|vision|principle|persona|problem|rationale/i;
 const LONGEST_VAGUE_WORDS = 28;
+/** Outside a list of requirements, a longer sentence is an argument. */
+const LONGEST_IN_PROSE = 18;
 
 function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
   const { prose, kind, level, isQuoted } = part;
@@ -32,7 +34,9 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
   const id = labelOf(prose.slice(0, 80).replace(' | ', ': '))?.id ?? '';
   const hasId = /^(N?FR|REQ|AC)/.test(id);
   // "The system must:" makes a demand of each item under it.
-  const isDemanded = /\b(?:must|shall)\b(?! not| avoid)[^.]{0,80}:$/i.test(part.leadIn?.slice(-100) ?? '');
+  const isDemanded = /\b(?:must|shall)\b(?! not| avoid)[^.]{0,80}:$/i.test(
+    part.leadIn?.slice(-100) ?? '',
+  );
   const isListed = hasId || isDemanded || isUnder(part, REQUIREMENTS);
   const isListedRow = kind === 'row' && REQUIREMENTS.test(part.section ?? '');
   const statements = statementsOf(part).flatMap((each) => each.split(' | '));
@@ -42,7 +46,10 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
       .replace(/^[^:]{1,40}: /, '');
     const isDemand = DEMAND.test(statement);
     // A short cell is a label or a rating, as "Low". An item in lower case only ends its lead-in.
-    const isEntry = (kind === 'item' && /^\P{Ll}/u.test(prose)) || hasId || (isListedRow && statement.split(' ').length > 3);
+    const isEntry =
+      (kind === 'item' && /^\P{Ll}/u.test(prose)) ||
+      hasId ||
+      (isListedRow && statement.split(' ').length > 3);
     const isRequirement =
       (isListed && (isDemand || isEntry)) || /\b(?:MUST|SHALL|SHOULD)\b/.test(statement);
     if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
@@ -51,10 +58,10 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
       !CONCRETE.test(statement.replace(/^(?:The )?…/, '')) &&
       !/(?<![A-Za-z-])\d/.test(statements[index + 1]?.replace(STAGE, '') ?? '') &&
       !tellerOf(statement) &&
-      statement.split(' ').length <= LONGEST_VAGUE_WORDS;
+      statement.split(' ').length <= (isRequirement ? LONGEST_VAGUE_WORDS : LONGEST_IN_PROSE);
     const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));
     const main = demanded.replace(/ (?:when|if|where|that|so)\b.*/, '');
-    const words = isBare && JUDGEMENT.exec(main)?.[0];
+    const words = isBare && qualityIn(main);
     return words ? quoteOf(part, words) : [];
   });
 }

@@ -16,7 +16,7 @@ export interface Figure extends Quantity {
 
 const ROLES = Object.entries({
   least: /\b(?:at least|min(?:imum)? (?=\D))/i,
-  rate: /\b(?:per|once a|\d\S* (?:\w+ )?an?) (?:second|minute|hour|day|month)\b|\b(?:every|interval|(?:hour|dai|night|week|month|year)ly)\b|\bper \d|\/(?:s|sec|min|day|mo|month)\b/i,
+  rate: /\b(?:per|once a|\d\S* (?:\w+ )?an?) (?:second|minute|hour|day|month)\b|\b(?:every|interval|(?:hour|dai|night|week|month|year)ly)\b|\bper \d|\/(?:s|sec(?:ond)?|min(?:ute)?|hour|day|mo|month)\b/i,
   lifetime:
     /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|pruned?|discard\w*|removed|period|trial|window)\b/i,
   limit:
@@ -34,7 +34,7 @@ const BOUNDS = keywordsOf(
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
-  /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example)s?$/i;
+  /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example|bit)s?$/i;
 /** The sentence is a formula, an example or a wish. */
 const SUPPOSES =
   /\b(?:baseline|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
@@ -63,14 +63,24 @@ function spelledOut(text: string): string {
 
 /** Cut short, so that "available" and "availability" agree. Empty for a word that tells nothing. */
 export function rootOf(word: string): string {
-  const plain = word.replace(/^(?:re)?tr(?:y|ies|ied)$|^times$/i, 'attempt').replace(/^inactiv.*/i, 'idle').replace(/^chars?$/, 'character');
+  const plain = word
+    .replace(/^(?:re)?tr(?:y|ies|ied)$|^times$/i, 'attempt')
+    .replace(/^inactiv.*/i, 'idle')
+    .replace(/^chars?$/, 'character')
+    .replace(/^uptime$/i, 'available');
   const [stem = ''] = keywordsOf(plain);
   return BOUNDS.has(stem) ? '' : stem.slice(0, 5);
 }
 
-function wordsAround(clause: string, { index, written, noun }: Quantity, { kind, leadIn, section = '' }: Part): Figure['words'] {
+function wordsAround(
+  clause: string,
+  { index, written, noun }: Quantity,
+  { kind, leadIn, section = '' }: Part,
+): Figure['words'] {
   const rootsOf = (text: string): string[] =>
-    (text.replace(/(?:without|no) activity/g, 'idle').match(/\p{Script=Latin}+|[^\s-]/gu) ?? []).map(rootOf);
+    (
+      text.replace(/(?:without|no) activity/g, 'idle').match(/\p{Script=Latin}+|[^\s-]/gu) ?? []
+    ).map(rootOf);
   const roots = [
     ...rootsOf(clause.slice(0, index)).slice(-REACH - 2),
     '',
@@ -79,7 +89,8 @@ function wordsAround(clause: string, { index, written, noun }: Quantity, { kind,
     ...rootsOf(clause.slice(index + written.length)).slice(0, REACH),
   ];
   // An item such as "Short-lived (1 hour)" is about what its list is about.
-  if (kind === 'item' && roots.filter(Boolean).length <= 2) roots.push('', ...rootsOf(leadIn ?? section).slice(-REACH));
+  if (kind === 'item' && roots.filter(Boolean).length <= 2)
+    roots.push('', ...rootsOf(leadIn ?? section).slice(-REACH));
   return new Map(roots.flatMap((root, at) => (root ? [[root, roots[at - 1] ?? '']] : [])));
 }
 
@@ -88,17 +99,32 @@ export function figuresIn(part: Part): Figure[] {
     .filter((sentence) => sentence.length < LONGEST_SENTENCE && !SUPPOSES.test(sentence))
     .flatMap((sentence) => sentence.replace(/^[A-Z]+[-\w.]*\d\S*/, '').split(CLAUSE_END));
   return clauses.flatMap((clause) => {
-    const quantities = quantitiesIn(clause).filter(({ noun = '', index }) => !NO_UNIT.test(noun) && !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)));
+    const quantities = quantitiesIn(clause).filter(
+      ({ noun = '', index }) =>
+        !NO_UNIT.test(noun) && !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)),
+    );
     const roleOf = ({ measure }: Quantity): string =>
-      ROLES.find(([role, cue]) => cue.test(clause) && (role !== 'lifetime' || measure === 'time'))?.[0] ?? '';
+      ROLES.find(
+        ([role, cue]) => cue.test(clause) && (role !== 'lifetime' || measure === 'time'),
+      )?.[0] ?? '';
     const name = CODE_NAME.exec(clause)?.[0] ?? '';
     // With two of a measure in one clause, the words do not say which is of what.
     const isAlone = ({ measure, noun, value }: Quantity): boolean =>
-      quantities.every((each) => each.measure !== measure || each.noun !== noun || each.value === value);
-    return quantities
-      .filter(isAlone)
-      .map((each) => ({ ...each, role: roleOf(each), name, part, words: wordsAround(clause, each, part) }))
-      // "It answers in 200 ms" does not say what does.
-      .filter(({ words }) => words.size > 1 || !/^it\b/i.test(clause));
+      quantities.every(
+        (each) => each.measure !== measure || each.noun !== noun || each.value === value,
+      );
+    return (
+      quantities
+        .filter(isAlone)
+        .map((each) => ({
+          ...each,
+          role: roleOf(each),
+          name,
+          part,
+          words: wordsAround(clause, each, part),
+        }))
+        // "It answers in 200 ms" does not say what does.
+        .filter(({ words }) => words.size > 1 || !/^it\b/i.test(clause))
+    );
   });
 }

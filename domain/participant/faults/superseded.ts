@@ -12,7 +12,7 @@ const PARTLY =
 const KNOWS_IT = /super[sc]ed|deprecated|obsolet|no longer|withdr[ae]w|revisit|amend|revers/i;
 /** These are everyday words, so they count only right beside the citation, which `\0` stands for. */
 const LOOKS_BACK =
-  /\b(?:replac\w+|previous\w*|former\w*|old|instead of|retire\w*|original\w*|unlike|used to)(?: \S+){0,3} \W?\0|\0\W*(?:\S+ ){0,2}(?:was|had|previously|originally|used to|replaced|rejected|retired)\b/i;
+  /\b(?:replac\w+|previous\w*|former\w*|old|instead of|retire\w*|original\w*|unlike|used to)(?: \S+){0,3} \W?\0|\0\W*(?:\S+ ){0,2}(?:had|previously|originally|used to|replaced|rejected|retired)\b/i;
 const RELIES =
   /\b(?:follows?|following|per|rel(?:y|ies)|builds? on|based on|depends? on|according to|in line with|under|uses?|using|(?:defined|described|decided|specified|established|required|agreed|chosen|(?:set|laid) (?:down|out)) (?:in|by)|keeps? to|conforms? to):?(?: \S+){0,4} \W?\0|\0 (?:requires|mandates|prescribes|governs|applies)/i;
 const ONLY_MENTIONS = /prior art|alternative|history|references|related|see also|links/i;
@@ -43,7 +43,12 @@ export const supersededDecisions: Check = (page, { files, number }) => {
   const citations = page.parts.flatMap((part) =>
     referencesIn(part).map(({ key, words }) => {
       const place = quoteOf(part, words);
-      return { part, place, path: files.get(key)?.path ?? '', around: place.text.replace(words, '\0') };
+      return {
+        part,
+        place,
+        path: files.get(key)?.path ?? '',
+        around: place.text.replace(words, '\0'),
+      };
     }),
   );
   const byPath = new Map([...files.values()].map(({ path, text = '' }) => [path, text]));

@@ -54,6 +54,11 @@ const FAULTY = {
     'A refund takes XX working days.',
     'A club has at most XX lockers.',
     'Faults go to the <duty manager name> desk.',
+    'We have not yet worked out who dries the floor.',
+    'The colour of the doors is not settled.',
+    'The lost-band fee is still being discussed.',
+    'Not sure how many doors we need.',
+    '_Add the floor plan here._',
   ],
   'Unanswered question': [
     '## Still to decide\n\n- Do we keep the coin lockers?',
@@ -65,6 +70,10 @@ const FAULTY = {
     'Does a wet band count as lost, or is that for the desk to say?',
     'The doors lock at ten. Is that late enough for the clubs?',
     '**Q:** Who pays for a lost band?\n\n**A:**',
+    'Where do the spare bands live?',
+    'Can two bands open one door? Someone should try.',
+    'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
+    '## Open questions\n\n- Who pays for a lost band? (owner: the desk staff)',
   ],
   'Nothing to test': [
     'The report should load in a reasonable time on large sites.',
@@ -72,6 +81,11 @@ const FAULTY = {
     'It counts visits. The count must be accurate enough that staff trust it.',
     '### Non-functional requirements\n\n- **Availability**: Highly available, with minimal downtime.',
     'The kiosk needs to feel snappy.',
+    'The kiosk must stay snappy even with lots of swimmers.',
+    'The hinges must be sturdy.',
+    'The kiosk must be airport-grade.',
+    'The kiosk shall provide superb accuracy.',
+    'The kiosk must:\n\n- Print receipts\n- Cope well with a school class',
     'The check must not add noticeable overhead.',
     '- FR-3: The kiosk scales to a large number of swimmers.',
     'The reader must not noticeably slow the queue.',
@@ -92,6 +106,7 @@ const FAULTY = {
     'The sizes are listed in Appendix B.',
     'The steps are in the "Staff guide" section below.',
   ],
+  'Broken id': ['- R1: Doors\n- R2: Bands\n- R3: Fees\n- R4: Towels\n\nKeys work as R9 says.'],
   'Broken link!': ['![The door](images/door.png)', 'Ask [the supplier]().'],
   'Broken link': ['See [the door survey][survey].', 'The doors are metal.[^3]'],
   'Two figures': [
@@ -107,6 +122,13 @@ const FAULTY = {
     '- Towel deposit: $5\n\nAt $8, the deposit covers a lost towel.',
     'The appeal period lasts 10 days.\n\nObjections come in the two-week appeal period.',
     'The queue holds up to 1 000 swipes.\n\nOnce 500 swipes wait, the queue drops the oldest.',
+    'A wet door is blocked for 90 minutes.\n\nWe block a wet door for half an hour.',
+    'The floor is mopped hourly.\n\nStaff mop the floor every 20 minutes.',
+    'A refused scan is retried twice.\n\nThe reader gives a refused scan five attempts.',
+    'The 64-slot rack holds the bands.\n\nThe rack for bands has forty-eight slots.',
+    'The queue depth is 8.\n\nEach queue has a depth of 12.',
+    'A towel costs ₹40.\n\nTowels are ₹60.',
+    '## Guest bands\n\n- Brief (2 hours)\n\n## Safety\n\n- Cancel guest bands after 30 minutes',
     'There are three sizes:\n\n- Small\n- Large',
     'A repair of a door takes 2–4 days.\n\nEach door repair takes 2–9 days.',
     '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
@@ -122,6 +144,10 @@ const FAULTY = {
     flow('### Hire', 'If the bag is larger than the locker, the clerk asks a colleague.'),
     '### Hire flow\n\n- The clerk scans the band\n- If the band is valid, the door opens\n- The system prints a receipt',
     flow('### Leaving', 'If the account is locked:'),
+    flow('At the desk:', 'Provided there is no debt, the door opens.'),
+    flow('At the desk:', 'When the account is found, the door opens.'),
+    flow('At the desk:', 'The door opens if the account has credit.'),
+    '```mermaid\nflowchart TD\n  A --> B{Band known}\n  B -- yes --> C\n```',
     flow('At the desk:', 'When it is paid, the door opens; otherwise...'),
     'A known band opens the door. If not, …',
     '- If it is wet, the reader will...\n- doors stay shut',
@@ -141,6 +167,7 @@ const FAULTY = {
   ],
   'Superseded decision': [
     'The slot stays (ADR-0001).',
+    'A bent coin is rejected before it drops into the slot that ADR-1 gives us.',
     'As decided earlier in ADR 1, it takes coins.',
   ],
   'Unsafe practice!': [
@@ -158,6 +185,16 @@ const FAULTY = {
 };
 
 const SOUND = [
+  '## Open questions\n\n- Do we keep the keys? (Currently no; the desk has a master band.)',
+  '## Open questions\n\n- Who pays? (The club does, at the end of term.)',
+  '### Dryness\n\nWas the floor dry at closing time?',
+  'Each band code must be unique, and the log must be encrypted.',
+  'The log must be append-only.',
+  'ADR-1 brought the slot, and ADR-2 brought the bands.',
+  'Unlike ADR-1, this needs no coins.',
+  'Fees are 5 euros a month.\n\nFees are refunded within 10 days.',
+  'Phase 2 adds doors.\n\nPhase 3 adds doors too.',
+  flow('At the desk:', 'If the account does not exist, create it.'),
   'Is that too slow?\n\nNo, the queue is short.',
   'Why not keys? They get lost.',
   '- [Is it safe?](#drawbacks)',
@@ -290,6 +327,16 @@ describe('the sections of a kind', () => {
       },
       ['Missing section!'],
     ],
+    [
+      'later documents lack it, but earlier ones have it',
+      {
+        'adr/0000-template.md': TEMPLATE,
+        'adr/0003-a.md': GOOD,
+        'adr/0004-b.md': GOOD,
+        'adr/0006-c.md': WITHOUT,
+      },
+      ['Missing section'],
+    ],
     ['no template and few neighbours', NONE, []],
     [
       'no template, and every neighbour has it',
@@ -322,6 +369,26 @@ it.each([
   ['\n\n## Goals and Measures\n', ['Empty section!']],
 ])('tells a subtitle from an empty first section: %j', async (heading, topics) => {
   expect(await topicsOn(GOOD.replace('\n', heading))).toEqual(topics);
+});
+
+it("does not take a document's own title for a citation", async () => {
+  expect(await topicsOn(GOOD.replace('# Lockers', '# ADR-0031: Lockers'))).toEqual([]);
+});
+
+it('misses no number among files that are named by their date', async () => {
+  const folder = tempFolder({ 'adr/2030-01-02-coins.md': '# ADR-3: Coins' });
+  onTestFinished(folder.remove);
+  const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
+  const page = readPage('It follows ADR-3.');
+  expect((await readSurroundings(store, 'adr/2030-02-01-bands.md', page, [])).files.size).toBe(0);
+});
+
+it.each([
+  ['a later one', 9, ['Superseded decision']],
+  ['the document itself', 5, []],
+])('a plain citation of a decision that is superseded by %s', async (_case, number, topics) => {
+  const files = { 'adr/0001-coins.md': `# Coins\n\nStatus: Superseded by ADR-${number}\n` };
+  expect(await topicsOn(adding('The slot from ADR-1 stays.'), files)).toEqual(topics);
 });
 
 it('takes the date of a rejection for a status', async () => {
@@ -376,6 +443,10 @@ it.each([
     'TBD. ',
     'ADR-1 ',
     '5 days, ',
+    'one ',
+    'if a, ',
+    'not yet ',
+    'a? (',
     '<h2>',
     'id=',
     'A: b\n',
