@@ -42,6 +42,10 @@ function unknownIds(parts: Part[], text: string): Fault[] {
     keys.has(key) || parents.has(key) || keys.has(parentOf(key));
   const counts = new Map<string, number>();
   for (const family of defined.map(familyOf)) counts.set(family, (counts.get(family) ?? 0) + 1);
+  // In "TEP-12: Queues", the title names a series of documents.
+  counts.delete(
+    familyOf(labelOf(parts.find(({ kind }) => kind === 'heading')?.text ?? '')?.id ?? ''),
+  );
   const faults = new Map<string, Fault>();
   for (const part of parts) {
     for (const id of part.prose.match(ANY_ID) ?? []) {

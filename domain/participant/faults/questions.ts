@@ -77,7 +77,7 @@ function isUnanswered(part: Part, previous: Part | undefined, next: Part | undef
     isQuoted ||
     kind === 'heading' ||
     !/\?(?:\)\.?)?$/.test(prose) ||
-    /faq|asked|questions|problem/i.test(section)
+    /faq|asked|questions|problem|persona/i.test(section)
   )
     return false;
   // A question in brackets, or after a statement, is an aside that nothing below it takes up.

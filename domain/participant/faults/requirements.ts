@@ -7,7 +7,7 @@ const DEMAND =
   /\b(?:must|shall|should|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|expected) to)\b/i;
 /** "It should be easy to…" and "this should be fast, because…" foretell, and demand nothing. */
 const FORECAST =
-  /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if)\b|\?$/i;
+  /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if|so (?:\w+ ){1,4}should)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
   /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|without \w+ing|(?<!well |cope )with(?= (?:an?|the) ))\b/;

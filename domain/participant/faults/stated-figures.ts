@@ -100,8 +100,10 @@ export function figuresIn(part: Part): Figure[] {
     .flatMap((sentence) => sentence.replace(/^[A-Z]+[-\w.]*\d\S*/, '').split(CLAUSE_END));
   return clauses.flatMap((clause) => {
     const quantities = quantitiesIn(clause).filter(
-      ({ noun = '', index }) =>
-        !NO_UNIT.test(noun) && !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)),
+      ({ noun = '', index, measure }) =>
+        measure !== 'share range' &&
+        !NO_UNIT.test(noun) &&
+        !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)),
     );
     const roleOf = ({ measure }: Quantity): string =>
       ROLES.find(
@@ -111,7 +113,8 @@ export function figuresIn(part: Part): Figure[] {
     // With two of a measure in one clause, the words do not say which is of what.
     const isAlone = ({ measure, noun, value }: Quantity): boolean =>
       quantities.every(
-        (each) => each.measure !== measure || each.noun !== noun || each.value === value,
+        (each) =>
+          each.isLoose || each.measure !== measure || each.noun !== noun || each.value === value,
       );
     return (
       quantities

@@ -126,6 +126,7 @@ const FAULTY = {
     'The floor is mopped hourly.\n\nStaff mop the floor every 20 minutes.',
     'A refused scan is retried twice.\n\nThe reader gives a refused scan five attempts.',
     'The 64-slot rack holds the bands.\n\nThe rack for bands has forty-eight slots.',
+    'The weekly usage report prints in 4 seconds.\n\nPrinting the weekly usage report takes 9 seconds.',
     'The queue depth is 8.\n\nEach queue has a depth of 12.',
     'A towel costs ₹40.\n\nTowels are ₹60.',
     '## Guest bands\n\n- Brief (2 hours)\n\n## Safety\n\n- Cancel guest bands after 30 minutes',
@@ -185,6 +186,9 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'Little changes, so the present tests should be sufficient.',
+  'A busy pool is 60–79% full.\n\nA very busy pool is 80–100% full.',
+  '### Persona: the coach\n\nShe has one worry. Is there room for her team?',
   '## Open questions\n\n- Do we keep the keys? (Currently no; the desk has a master band.)',
   '## Open questions\n\n- Who pays? (The club does, at the end of term.)',
   '### Dryness\n\nWas the floor dry at closing time?',
@@ -373,6 +377,11 @@ it.each([
 
 it("does not take a document's own title for a citation", async () => {
   expect(await topicsOn(GOOD.replace('# Lockers', '# ADR-0031: Lockers'))).toEqual([]);
+});
+
+it("does not take other documents of the title's series for ids", async () => {
+  const text = adding('- POOL-2: Towels\n\nKeys are in POOL-9.');
+  expect(await topicsOn(text.replace('# Lockers', '# POOL-5: Lockers'))).toEqual([]);
 });
 
 it('misses no number among files that are named by their date', async () => {
