@@ -1,7 +1,6 @@
-import { keywordsOf } from '../../workflow-docs/derive/words.js';
 import type { Check, Fault } from './fault.js';
 import { isUnder, quoteOf, type Part } from './page.js';
-import { figuresIn, type Figure } from './stated-figures.js';
+import { figuresIn, rootOf, type Figure } from './stated-figures.js';
 
 /** Figures here are of another time or another plan. */
 const OTHER_WORLD =
@@ -9,7 +8,6 @@ const OTHER_WORLD =
 const MOST_FIGURES = 500;
 const MOST_COMPARED = 3;
 const LEAST_LIKENESS = 0.17;
-
 /** Figures further apart than this are seldom of one thing. */
 const WIDEST_RATIO = 15;
 const ENGLISH = /\b(?:the|and|of|to|is|are|for|with|after|in)\b/gi;
@@ -18,7 +16,7 @@ const FOREIGN =
 
 function differ(one: Figure, other: Figure): boolean {
   const ratio = Math.max(one.value / other.value, other.value / one.value);
-  return ratio > (one.measure === 'share' ? 1 : 1.03) && ratio <= WIDEST_RATIO;
+  return ratio > (/^(?:time|size)/.test(one.measure) ? 1.03 : 1) && ratio <= WIDEST_RATIO;
 }
 
 /** The places stand side by side, as rows and like items do, so their figures differ on purpose. */
@@ -55,32 +53,26 @@ function areOfTwoKinds(one: Figure, other: Figure): boolean {
 function likenessOf(one: Figure, other: Figure, weightOf: (word: string) => number): number {
   const total = (words: Iterable<string>): number =>
     [...words].reduce((sum, word) => sum + weightOf(word), 0);
-  const shared = total(sharedBy(one, other));
-  const [less = 0, more = 0] = [total(one.words.keys()), total(other.words.keys())].sort(
-    (a, b) => a - b,
-  );
-  return shared / (less * 0.75 + more * 0.25 || 1);
+  const totals = [one, other].map(({ words }) => total(words.keys()));
+  return total(sharedBy(one, other)) / (Math.min(...totals) * 0.75 + Math.max(...totals) * 0.25);
 }
 
 /** A word that few parts of the document use says more about what a figure is of. */
 function weightsIn(parts: Part[]): (word: string) => number {
   const counts = new Map<string, number>();
-  for (const word of parts.flatMap(({ current }) => [...keywordsOf(current)]))
-    counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const { current } of parts)
+    for (const word of new Set(current.match(/\p{L}+/gu)?.map(rootOf)))
+      counts.set(word, (counts.get(word) ?? 0) + 1);
   return (word) => Math.log(2 + parts.length / (counts.get(word) ?? 1));
 }
 
-/** Chance agreement grows with the number of like figures, and between terse lines of lists. */
+/** One shared word may be chance, the more so among many like figures and in terse lists. */
 function likenessNeeded(one: Figure, other: Figure, peers: Figure[]): number {
+  const areCountedAlike = rootOf(one.noun ?? '') === rootOf(other.noun ?? '');
+  if (one.isLoose || other.isLoose || !areCountedAlike) return 0.55;
   const areListed = [one, other].every(({ part }) => part.kind === 'item' || part.kind === 'row');
-  return LEAST_LIKENESS + 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
-}
-
-/** Two words that only these places use tie them, however much else each says. */
-function shareRareWords(one: Figure, other: Figure, peers: Figure[]): boolean {
-  const others = peers.filter((peer) => differ(peer, one) && differ(peer, other));
-  const rare = sharedBy(one, other).filter((word) => !others.some(({ words }) => words.has(word)));
-  return rare.length >= 2 && rare.length * 3 >= Math.min(one.words.size, other.words.size);
+  const chance = 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
+  return LEAST_LIKENESS + chance / sharedBy(one, other).length;
 }
 
 /** The words fit a third value too, or the earlier place gives both values itself. */
@@ -93,34 +85,35 @@ function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean 
   );
 }
 
+/** Two counts are of one thing only if one clause names what the other counts. */
+function areComparable(one: Figure, other: Figure): boolean {
+  const [ours, theirs] = [rootOf(one.noun ?? ''), rootOf(other.noun ?? '')];
+  return (
+    one.measure === other.measure &&
+    (ours === theirs || one.words.has(theirs) || other.words.has(ours))
+  );
+}
+
 export const conflictingFigures: Check = ({ parts, text }) => {
   // In another language, the small words would count as what two clauses share.
   if ((text.match(FOREIGN)?.length ?? 0) > (text.match(ENGLISH)?.length ?? 0)) return [];
   const figures = parts
-    .filter((part) => !part.isQuoted && !isUnder(part, OTHER_WORLD))
+    .filter((part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD))
     .flatMap(figuresIn)
     .slice(0, MOST_FIGURES);
   const weightOf = weightsIn(parts);
   const faults = new Map<string, Fault>();
   for (const [index, figure] of figures.entries()) {
-    const peers = figures.filter((other) => other !== figure && other.measure === figure.measure);
+    const peers = figures.filter((other) => other !== figure && areComparable(other, figure));
+    const likeness = (other: Figure): number => likenessOf(other, figure, weightOf);
     const earlier = figures
       .slice(0, index)
-      .filter((other) => other.measure === figure.measure && differ(other, figure))
-      .map((other) => ({ other, likeness: likenessOf(other, figure, weightOf) }))
-      .filter(
-        ({ other, likeness }) =>
-          likeness >= likenessNeeded(other, figure, peers) ||
-          (likeness >= LEAST_LIKENESS && shareRareWords(other, figure, peers)),
-      )
-      .sort((a, b) => b.likeness - a.likeness)
+      .filter((other) => areComparable(other, figure) && differ(other, figure))
+      .filter((other) => likeness(other) >= likenessNeeded(other, figure, peers))
+      .filter((other) => !areSideBySide(other, figure) && !areOfTwoKinds(other, figure))
+      .sort((a, b) => likeness(b) - likeness(a))
       .slice(0, MOST_COMPARED)
-      .find(
-        ({ other }) =>
-          !areSideBySide(other, figure) &&
-          !areOfTwoKinds(other, figure) &&
-          !isExplained(other, figure, peers),
-      )?.other;
+      .find((other) => !isExplained(other, figure, peers));
     if (!earlier) continue;
     faults.set([earlier.value, figure.value].sort().join(), {
       topic: 'Two figures',
