@@ -80,13 +80,14 @@ function roundContext(worker: WorkerContext): RoundContext {
     ...(forge ? ['venue' as const] : []),
     ...notifiers.map(({ channel }) => channel),
   ];
+  const admins = config.admins.map((admin) => personNamed(admin, people).login);
   const settingsOf = ({ rounds, convention }: ConfiguredKind): RoundSettings => ({
     timeZone: config.time_zone,
     workingDays: rounds.working_days,
     reminders: rounds.reminders,
     days: rounds.days,
     signoffDays: rounds.signoff_days,
-    admins: config.admins.map((admin) => personNamed(admin, people).login),
+    admins,
     hasOwnHours: Object.values(people).some(({ time_zone }) => time_zone) || undefined,
     finalPeriod: rounds.final_comment_period
       ? {
@@ -127,6 +128,7 @@ function roundContext(worker: WorkerContext): RoundContext {
     redact: secretRedactor(config, env),
     people: knownPeople(config),
     whereabouts: new Whereabouts(people, config.time_zone),
+    admins,
     docsDir: config.docs_dir,
     publicUrl: config.public_url,
     calendar: { workingWeek: config.working_week, holidays: config.holidays },

@@ -52,6 +52,7 @@ export interface RoundContext {
   calendar: Omit<Calendar, 'timeZone'>;
   people: People;
   whereabouts: Whereabouts;
+  admins: string[];
   /** Where people reach the dashboard, if that is known. */
   publicUrl: string | undefined;
   channels: RoundSettings['channels'];

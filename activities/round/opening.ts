@@ -5,8 +5,9 @@ import { detailsPath, kindNamed, kindOfPath } from '../../domain/document/kinds.
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import { conflict, notFound, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
-import { distinctPeople, loginFinder, personNamed } from '../../domain/people.js';
+import { loginFinder, personNamed } from '../../domain/people.js';
 import { orDays } from '../../domain/round/acts.js';
+import { carriedOver, objectorsIn } from '../../domain/round/carry-over.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import {
   documentAt,
@@ -18,8 +19,8 @@ import {
 } from '../../domain/round/ids.js';
 import { reviewLabels } from '../../domain/round/labels.js';
 import { heldElsewhere, type Opening, roundExists } from '../../domain/round/opening.js';
+import { policyBinding } from '../../domain/round/policy.js';
 import type { OpenRoundRequest } from '../../domain/round/requests.js';
-import { blockersIn, withBlocksOf } from '../../domain/round/rules/blocks.js';
 import { beingDecided } from '../../domain/round/rules/checks.js';
 import { assertRoster } from '../../domain/round/rules/roster.js';
 import type { Related } from '../../domain/round/schemas.js';
@@ -27,12 +28,10 @@ import { newRound, type RoundSettings, type RoundState } from '../../domain/roun
 import { checkedOut } from './branch.js';
 import type { RoundContext, RoundKind } from './context.js';
 import { contentOf } from './document.js';
-import { rosterFor, withAccounts } from './people.js';
-import { lastRecord, recordOfIssue } from './records.js';
+import { leadersOf, rosterFor } from './people.js';
+import { lastRecords, recordOfIssue } from './records.js';
 import { finalPeriodFor, seat } from './seating.js';
 import { ownRemindersFor, periodFor } from './times.js';
-
-const NAMELESS_OWNER = 'owner';
 
 export interface Planned {
   round: RoundState;
@@ -81,45 +80,39 @@ export async function planRound(
       `${path} does not exist. Check the key, or give \`path\` for a document elsewhere.`,
     );
   }
+  await assertNoLinkToPolicy(context, path);
   const info = readDocument(files.text, { ...files.setting, loginOf: loginFinder(context.people) });
   if (!isOpen && !request.force) assertUndecided(path, info);
 
-  const named = stakeholdersIn(info, access) ?? defaults.stakeholders;
-  const chosen = await rosterFor(context, settings, request.stakeholders ?? named);
   const author = request.author && personNamed(request.author, context.people).login;
-  const adminLogins = settings.admins.map((admin) =>
-    typeof admin === 'string' ? admin : admin.login,
-  );
-  const login = ownerOf(context, adminLogins, info, author, access);
-  const [owner = { login }, ...admins] = await withAccounts(
-    context,
-    [login, ...adminLogins],
-    chosen.people,
-  );
+  const named = request.stakeholders ?? stakeholdersIn(info, access) ?? defaults.stakeholders;
+  const chosen = await rosterFor(context, settings, named);
+  const { owner, admins } = await leadersOf(context, { info, author, access }, chosen.people);
   const numbers = await context.records.numbers(document);
-  const last = isOpen
-    ? { warnings: [] }
-    : await lastRecord(context, document, numbers, !!defaults.terms.policy);
-  const people = distinctPeople([
-    ...chosen.people,
-    ...(last.record ? blockersIn(last.record) : []),
-  ]);
-  const seated = await seat(
+  const isBound = defaults.terms.policy !== undefined;
+  const last = isOpen ? undefined : await lastRecords(context, document, numbers, isBound);
+  const earlier = last?.records ?? [];
+  const asked = {
+    terms: defaults.terms,
+    roster: [...chosen.people, ...earlier.flatMap(objectorsIn)],
+  };
+  const { terms, roster, ...seated } = await seat(
     context,
     { document, settings, owner },
-    { terms: defaults.terms, roster: people },
+    asked,
     request,
   );
-  const { terms, roster } = seated;
   const warnings = [...new Set([...info.warnings, ...chosen.warnings, ...seated.warnings])];
   const keepsRoster = isOpen && request.on_existing === 'reuse' && !request.stakeholders;
   if (!keepsRoster) assertRoster(roster, warnings);
 
   const found = isOpen ? undefined : await existingIssue(context, opening);
   const adopts = found && request.on_existing === 'reuse';
-  warnings.push(...(access?.warnings ?? []), ...last.warnings);
+  warnings.push(...(access?.warnings ?? []), ...(last?.warnings ?? []));
   if (!info.owner && !author) {
-    warnings.push(`Neither the document nor the request names an owner, so it is "${login}".`);
+    warnings.push(
+      `Neither the document nor the request names an owner, so it is "${owner.login}".`,
+    );
   }
   const related = await relatedTo(context, document, info.title, files.text);
   const period = periodFor(context, settings, { when });
@@ -130,7 +123,7 @@ export async function planRound(
     document,
     settings: { ...settings, admins },
     owner,
-    openedBy: { login: author ?? login },
+    openedBy: { login: author ?? owner.login },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
     content: {
@@ -143,8 +136,7 @@ export async function planRound(
     venue: adopts ? found : null,
     replaces: adopts ? undefined : (found ?? opening.replaces),
   };
-  const round = newRound(plan, roster);
-  return { round: last.record ? withBlocksOf(last.record, round) : round, warnings, hold };
+  return { round: earlier.reduce(carriedOver, newRound(plan, roster)), warnings, hold };
 }
 
 /** A file may read as decided while its round is still open, as an RFC with no Status does. */
@@ -161,6 +153,14 @@ async function relatedTo(
       .map((place) => rounds.holderOf(documentAt(docsDir, place) ?? place)),
   );
   return found.filter((_, index) => holders[index] === undefined);
+}
+
+/** A link would be a second name for a document, under which its policy and blocks are unknown. */
+async function assertNoLinkToPolicy({ store, kinds }: RoundContext, path: string): Promise<void> {
+  const target = (await store.targetOf?.(path)) ?? path;
+  const policy = kindOfPath(kinds, target)?.defaults.terms.policy;
+  if (target !== path && policy)
+    throw policyBinding(policy, `${path} is a link to ${target}. Open the round on that path.`);
 }
 
 function assertUndecided(path: string, { status, state, stated }: DocumentInfo): void {
@@ -221,24 +221,6 @@ function settingsFor(
     finalPeriod: finalPeriodFor(defaults, request),
     agents: [...new Set(agents.map((name) => context.participants.get(name).name))],
   };
-}
-
-function ownerOf(
-  { people }: RoundContext,
-  admins: string[],
-  info: DocumentInfo,
-  author: string | undefined,
-  access: Access | undefined,
-): string {
-  if (info.owner) return personNamed(info.owner, people).login;
-  const owner = author ?? admins[0] ?? access?.login;
-  if (owner !== undefined) return owner;
-  // On a forge, a made-up name could be a stranger's login.
-  if (!access) return NAMELESS_OWNER;
-  throw unprocessable(
-    'owner_required',
-    'The round needs an owner. Give `author`, or name an owner by @handle in the document.',
-  );
 }
 
 /** An open review issue that no round stands behind, such as one made by hand. */

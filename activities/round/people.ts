@@ -1,6 +1,17 @@
 import pLimit from 'p-limit';
+import type { Access } from '../../adapters/forge/forge.js';
 import { codeownersOf } from '../../adapters/store/codeowners.js';
-import { agentKey, distinctPeople, type Person, personFinder, samePerson } from '../../domain/people.js';
+import type { DocumentInfo } from '../../domain/document/read.js';
+import { unprocessable } from '../../domain/errors.js';
+import {
+  agentKey,
+  distinctPeople,
+  includesPerson,
+  type Person,
+  personNamed,
+  personFinder,
+  samePerson,
+} from '../../domain/people.js';
 import type { AnswerTo } from '../../domain/round/events.js';
 import { CODEOWNERS } from '../../domain/round/rule.js';
 import { assertRosterSize } from '../../domain/round/rules/roster.js';
@@ -12,16 +23,17 @@ import type { RoundHead } from './document.js';
 /** Plenum's own rule for a name on a roster. Whether such a login can exist is for the forge to say. */
 const HANDLE = /^[a-z\d][\w.-]*(?:\/[\w.-]+)?$/i;
 const LOOKUPS_AT_ONCE = 5;
+const NAMELESS_OWNER = 'owner';
 
 export async function rosterFor(
   { forge, people: configured }: RoundContext,
   { agents }: RoundSettings,
   names: string[],
 ): Promise<AnswerTo['roster']> {
-  const personNamed = personFinder(configured, agents);
-  const isAgent = (login: string): boolean => personNamed(login).agent === true;
+  const find = personFinder(configured, agents);
+  const isAgent = (login: string): boolean => find(login).agent === true;
   const isTeam = (handle: string): boolean => handle.includes('/');
-  const spellings = [...new Set(names.map((name) => personNamed(name).login))];
+  const spellings = [...new Set(names.map((name) => find(name).login))];
   assertRosterSize(new Set(spellings.map((name) => name.toLowerCase())).size);
   const all = distinctPeople(spellings);
   const own = all.filter((name) => isAgent(name) && agents.includes(agentKey(name)));
@@ -69,17 +81,30 @@ export async function expandHandles(
   };
 }
 
-/** These people with their accounts, which keep their powers through a change of login. */
-export async function withAccounts(
-  { forge }: RoundContext,
-  logins: string[],
+/** A new round's owner and admins, with the accounts that keep their powers through a new login. */
+export async function leadersOf(
+  { forge, people, admins }: RoundContext,
+  { info, author, access }: { info: DocumentInfo; author?: string; access?: Access },
   known: Person[],
-): Promise<Person[]> {
-  const accountIn = (people: Person[], login: string): Person | undefined =>
-    people.find((person) => samePerson(person, login));
-  const asked = logins.filter((login) => !accountIn(known, login) && HANDLE.test(login));
-  const found = (await forge?.resolveRoster(distinctPeople(asked)))?.people ?? [];
-  return logins.map((login) => ({ login, id: accountIn([...known, ...found], login)?.id }));
+): Promise<{ owner: Person; admins: Person[] }> {
+  const written = info.owner && personNamed(info.owner, people).login;
+  // On a forge, a made-up name could be a stranger's login.
+  const owner = written || (author ?? admins[0] ?? (access ? access.login : NAMELESS_OWNER));
+  if (owner === undefined) {
+    throw unprocessable(
+      'owner_required',
+      'The round needs an owner. Give `author`, or name an owner by @handle in the document.',
+    );
+  }
+  const asked = distinctPeople([owner, ...admins]).filter(
+    (login) => !includesPerson(known, login) && HANDLE.test(login),
+  );
+  const accounts = [...known, ...((await forge?.resolveRoster(asked))?.people ?? [])];
+  const withAccount = (login: string): Person => ({
+    login,
+    id: accounts.find((account) => samePerson(account, login))?.id,
+  });
+  return { owner: withAccount(owner), admins: admins.map(withAccount) };
 }
 
 function loginByEmail({ people }: RoundContext): (owner: string) => string {

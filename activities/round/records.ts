@@ -32,22 +32,29 @@ export async function recordOfIssue(
 }
 
 /**
- * The record of a document's last round, whose blocks go on. Only the log knows of a round under
- * another key, and only where a policy binds is that worth waiting for a build.
+ * The records whose blocks go on: the last on this path, and the last under this key if its file
+ * has moved. Only the log knows of a round under another key, and only where a policy binds is
+ * that worth waiting for a build.
  */
-export async function lastRecord(
+export async function lastRecords(
   context: RoundContext,
   document: RoundDocument,
   [number]: number[],
   isBound: boolean,
-): Promise<{ record?: RoundRecord; warnings: string[] }> {
+): Promise<{ records: RoundRecord[]; warnings: string[] }> {
   const own = number === undefined ? undefined : await readIfValid(context, document, number);
-  const logged = await context.decisions.lastRound(document.path, isBound);
-  const isNewer = logged && (logged.closed_at ?? '') > (own?.record.closed_at ?? '');
-  const last = isNewer ? await readIfValid(context, logged.document, logged.number) : own;
-  if (number === undefined || own) return { record: last?.record, warnings: [] };
+  const row = await context.decisions.lastRound(document.path, isBound);
+  const logged = row && (await readIfValid(context, row.document, row.number));
+  const onPath = [own, logged]
+    .flatMap((stored) => (stored?.record.document.path === document.path ? stored.record : []))
+    .sort((a, b) => a.closed_at.localeCompare(b.closed_at))
+    .slice(-1);
+  const was = own?.record.document.path ?? document.path;
+  const hasMoved = own && was !== document.path && !(await context.store.read(was));
+  const records = hasMoved ? [own.record, ...onPath] : onPath;
+  if (number === undefined || own) return { records, warnings: [] };
   const path = recordPath(context.docsDir, document, number);
-  return { warnings: [`${path} cannot be read, so any block in it is not carried over.`] };
+  return { records, warnings: [`${path} cannot be read, so any block in it is not carried over.`] };
 }
 
 /** Whether the document has been taken up again since this round. */

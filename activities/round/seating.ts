@@ -30,6 +30,7 @@ export async function seat(
 ): Promise<Seating> {
   const { owner } = round;
   const warnings: string[] = [];
+  roster = distinctPeople(roster);
   const expand = async (): Promise<void> => {
     const handles = handlesToExpand(terms).filter((handle) => !terms.named?.[handle]);
     if (handles.length === 0) return;

@@ -123,9 +123,11 @@ function followChanges(before: RoundState, round: Draft): void {
 
 function standings(round: RoundState): unknown {
   const { content, documentMissing, items, unclearBlocks, finalPeriod, signoff } = round;
-  const decisions = votersIn(round).map((voter) => [voter.login, standingBallot(voter)?.order]);
+  // A withdrawal leaves no decision standing, but may lift a delegate's.
+  const decisions = votersIn(round).map(({ login, ballots }) => [login, ballots.at(-1)?.order]);
+  const standing = votersIn(round).map((voter) => standingBallot(voter)?.order);
   const holds = [items.filter(holdsVerdict).length, unclearBlocks?.length ?? 0];
-  return [decisions, content.hash, documentMissing, holds, finalPeriod, signoff?.order];
+  return [decisions, standing, content.hash, documentMissing, holds, finalPeriod, signoff?.order];
 }
 
 function progress({ members, items, record }: RoundState): unknown {

@@ -11,6 +11,7 @@ export type NoticeFacts =
   | { kind: 'blocked'; by: string; reason: string; rejects?: boolean }
   | { kind: 'overruled'; login: string; by: string; reason: string }
   | { kind: 'held'; by: string; item: string }
+  | { kind: 'concern_resolved'; by: string; item: string; status: string; reason: string }
   | { kind: 'delegated'; by: string }
   | { kind: 'final_period'; endsAt: string }
   | { kind: 'final_period_stopped' | 'document_problem'; why: string }

@@ -1,5 +1,5 @@
 import { forbidden, type PlenumError } from '../errors.js';
-import { distinctPeople, includesPerson, type Person } from '../people.js';
+import { distinctPeople, includesPerson, type Person, personKey, samePerson } from '../people.js';
 import type { Rule } from './requests.js';
 import { bareHandles, describeRule, hasOpenSeats, isLogin, namedBy } from './rule.js';
 import type { Policy } from './schemas.js';
@@ -62,8 +62,26 @@ export function boundPeople(terms: Terms): Person[] {
 export function namesIn(terms: Terms): (person: Person) => string[] | undefined {
   const handles = handlesIn(terms);
   if (handles.length === 0) return () => undefined;
-  return (person) =>
-    handles.filter((handle) => includesPerson(peopleNamed(terms, handle) ?? [handle], person));
+  // A roster and a rule of 200 each are compared on every change, so this looks people up by key.
+  const keysOf = ({ id, login, aliases = [] }: Person): (string | number | undefined)[] => [
+    id,
+    ...[login, ...aliases].map((name) => personKey({ login: name })),
+  ];
+  const byKey = new Map<unknown, { handle: string; named: Person }[]>();
+  for (const handle of handles) {
+    for (const named of peopleNamed(terms, handle) ?? [{ login: handle }]) {
+      for (const key of keysOf(named).filter(Boolean))
+        byKey.set(key, [...(byKey.get(key) ?? []), { handle, named }]);
+    }
+  }
+  return (person) => {
+    const found = keysOf(person).flatMap((key) => byKey.get(key) ?? []);
+    return [
+      ...new Set(
+        found.filter(({ named }) => samePerson(named, person)).map(({ handle }) => handle),
+      ),
+    ];
+  };
 }
 
 /** The standings before anyone has decided. */

@@ -178,6 +178,7 @@ export const recordSchema = z.object({
     })
     .optional(),
   owner: text,
+  earlier_owners: texts.optional().describe('Of the rounds that its blocks come from.'),
   opened_at: instant,
   closed_at: instant,
   closed_by: text.optional().describe('Absent where the rule closed the round.'),

@@ -1,4 +1,4 @@
-import { distinctPeople, includesPerson, samePerson } from '../people.js';
+import { personKey, samePerson } from '../people.js';
 import { percentOf, readPercentage, votesNeeded } from '../quorum.js';
 import { counted, listed } from '../words.js';
 import type { Rule } from './requests.js';
@@ -29,7 +29,10 @@ interface Group {
 }
 
 export function bareHandles(names: readonly string[]): string[] {
-  return distinctPeople(names.map((name) => name.replace(/^@/, '')));
+  const seen = new Set<string>();
+  return names
+    .map((name) => name.replace(/^@/, ''))
+    .filter((name) => !seen.has(keyOf(name)) && seen.add(keyOf(name)));
 }
 
 export function isLogin(handle: string): boolean {
@@ -46,8 +49,10 @@ export function hasOpenSeats(rule: Rule): boolean {
   return rule.type === 'required_approvers' ? !!rule.minimum_optional : rule.type !== 'groups';
 }
 
-export function answersTo({ login, named_as }: Seat, handles: readonly string[]): boolean {
-  return (named_as ?? [login]).some((name) => includesPerson(handles, name));
+/** A test of whether one of these logins and teams stands for a seat. */
+export function answeringTo(handles: readonly string[]): (seat: Seat) => boolean {
+  const keys = new Set(handles.map(keyOf));
+  return ({ login, named_as = [login] }) => named_as.some((name) => keys.has(keyOf(name)));
 }
 
 /** How far `supporters`, who are some of `voters`, meet the rule. */
@@ -139,7 +144,7 @@ function groupsOf(rule: Rule): Group[] {
  * and moves to the other if that makes room for one more.
  */
 function fill(groups: Group[], supporters: Seat[]): number[] {
-  const candidates = groups.map(({ from }) => supporters.filter((one) => answersTo(one, from)));
+  const candidates = groups.map(({ from }) => supporters.filter(answeringTo(from)));
   const placed = new Map<Seat, number>();
   const seatOneMore = (group: number, tried: Set<number>): boolean => {
     tried.add(group);
@@ -165,6 +170,10 @@ function minimumOf(rule: RuleOf<'count'>, voters: number): number {
 
 function shareOf({ percentage = DEFAULT_PERCENTAGE }: RuleOf<'percentage'>): string {
   return typeof percentage === 'string' ? percentage : `${percentage}%`;
+}
+
+function keyOf(login: string): string {
+  return personKey({ login });
 }
 
 function either(handles: string[]): string {

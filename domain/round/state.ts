@@ -59,6 +59,8 @@ export interface Ballot {
   lapsed?: boolean;
   /** Those whose delegate its author was. It fills one seat at most. */
   delegateOf?: Person[];
+  /** The earlier round that a block comes from. */
+  from?: string;
 }
 
 /** A stakeholder, or a delegate who has decided. */
@@ -134,8 +136,6 @@ export interface RoundPlan extends Terms {
   /** The venue of the review that this round replaces. */
   replaces?: VenueAddress;
   related?: Related[];
-  /** The earlier round whose blocks still stand in this one. */
-  blocksFrom?: string;
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */
@@ -159,6 +159,8 @@ export interface RoundState extends RoundPlan {
   members: readonly Member[];
   /** The delegates who have decided, and are not on the roster. */
   standIns?: readonly Voter[];
+  /** Those who owned the rounds that its blocks come from. */
+  earlierOwners?: string[];
   liftedBlocks?: readonly LiftedBlock[];
   /** Comments that may have been meant as a block. */
   unclearBlocks?: readonly { by: Person; order: Order; until: string }[];
@@ -178,6 +180,7 @@ export interface RoundState extends RoundPlan {
   warnings: Record<string, string>;
   itemBytes: number;
   remarkBytes: number;
+  commentBytes?: number;
   /** How many remarks were too much to hold, and have a file of their own. */
   textFiles?: number;
   noticeCount: number;

@@ -3,7 +3,7 @@ import { includesPerson, samePerson } from '../people.js';
 import { listed } from '../words.js';
 import type { Rule } from './requests.js';
 import {
-  answersTo,
+  answeringTo,
   type Arithmetic,
   arithmetic,
   describeRule,
@@ -166,12 +166,12 @@ function countsOf(
 
 /** Those whose approval counts for `rule`. One that requires the owner by name counts the owner. */
 function votersFor({ rule, policy, owner, stakeholders }: Standings): Seat[] {
-  const named = namedBy(rule);
-  const among = policy?.stakeholders ?? [];
+  const [named, own] = [namedBy(rule), policy?.stakeholders ?? []];
+  const isRequired = answeringTo(rule.type === 'required_approvers' ? named.filter(isLogin) : []);
+  const isNamed = answeringTo(rule.type === 'groups' ? named : [...named, ...own]);
+  const isOpenToAll = rule.type !== 'groups' && own.length === 0;
   return stakeholders.filter((seat) => {
-    const isRequired = rule.type === 'required_approvers' && answersTo(seat, named.filter(isLogin));
-    if (samePerson(seat.login, owner) && !rule.owner_counts && !isRequired) return false;
-    if (answersTo(seat, named)) return true;
-    return rule.type !== 'groups' && (among.length === 0 || answersTo(seat, among));
+    if (samePerson(seat.login, owner) && !rule.owner_counts && !isRequired(seat)) return false;
+    return isOpenToAll || isNamed(seat);
   });
 }

@@ -1,5 +1,5 @@
 import { durationMs } from '../duration.js';
-import { includesPerson, samePerson } from '../people.js';
+import { includesPerson } from '../people.js';
 import { listed } from '../words.js';
 import { permanentId } from './ids.js';
 import type { RoundRecord } from './record-schema.js';
@@ -88,10 +88,11 @@ function seatProblems({ stakeholders, owner }: RoundRecord): Problems {
   ];
 }
 
-function liftingProblems({ policy, lifted_blocks = [], owner }: RoundRecord): Problems {
+function liftingProblems(record: RoundRecord): Problems {
+  const { policy, lifted_blocks = [], owner, earlier_owners = [] } = record;
   return lifted_blocks.map(({ login, how, by, reason }) => {
     const isAllowed = policy
-      ? how === 'overruled' && reason && !samePerson(by, owner)
+      ? how === 'overruled' && reason && !includesPerson([owner, ...earlier_owners], by)
       : how === 'removed';
     return !isAllowed && `The block by ${login} was lifted by ${by} in a way that is not allowed.`;
   });

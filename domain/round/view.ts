@@ -46,6 +46,7 @@ export function outlineOf(state: RoundState): RoundOutline {
     summary: content.summary,
     related: state.related,
     owner: state.owner.login,
+    earlier_owners: ifAny(state.earlierOwners),
     opened_by: state.openedBy.login,
     opened_at: state.openedAt,
     closed_at: closed?.at,

@@ -43,9 +43,11 @@ export function listenToVenue(round: LiveRound): Job {
 
 /** Takes in as much as one reading carries. True if that was all. */
 async function readOn(round: LiveRound): Promise<boolean> {
-  const { saved, state } = round;
-  const { document, venue } = state;
+  const { document, venue } = round.state;
   if (!venue) return true;
+  // Texts that wait for the store would otherwise pile up without bound.
+  await condition(() => !nextIn(round.saved.outbox, 'keep_text'));
+  const { saved, state } = round;
   const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
   const { cursor, carried } = saved;
   const request = { cursor, carried, watched: watchedComments(state), isReopening };

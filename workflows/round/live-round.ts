@@ -37,6 +37,9 @@ export interface Saved {
 /** A new round has the `receipts` of the one that it replaces. */
 export type Start = { saved: Saved } | { opening: Opening; receipts?: readonly Receipt[] };
 
+/** The rules ask these in the middle of a change, which a refusal would leave half made. */
+const NEVER_REFUSED: Question['kind'][] = ['document', 'reminders', 'final_period'];
+
 export function now(): string {
   return new Date().toISOString();
 }
@@ -155,7 +158,7 @@ export class LiveRound {
       return { value: await triedEightTimes.answerQuestion(this.head, question) };
     } catch (error) {
       // A store that does not answer is no fault of the act, so its event is tried again later.
-      if (!(error instanceof TemporalFailure) || question.kind === 'document') throw error;
+      if (!(error instanceof TemporalFailure) || NEVER_REFUSED.includes(question.kind)) throw error;
       return { refusal: refusalFor(error).problem };
     }
   }

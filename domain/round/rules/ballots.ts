@@ -13,7 +13,7 @@ import {
 import { type Decision, isBlock } from '../vocabulary.js';
 import { addToHistory, type Draft, keepRemark } from './draft.js';
 import { notify, QUOTED_REASON_BYTES, replyTo, showInFull } from './notices.js';
-import { delegatedSeats, standingBallot } from './seats.js';
+import { delegatedSeats, seatsOf, standingBallot } from './seats.js';
 
 /** Orders two versions of one comment. A block comes last, so that no edit lifts it. */
 const RANK: Decision[] = ['approve', 'approve-note', 'abstain', 'withdraw', 'block', 'reject'];
@@ -40,10 +40,13 @@ export function castBallot(
   if (voter.ballots.some((held) => compareBallots(held, ballot) === 0)) return;
 
   const before = standingBallot(voter);
+  const wasSeatFilled = (): boolean =>
+    seatsOf(round).some((seat) => seat.member === voter && seat.ballot !== undefined);
+  const withdrawsNothing = decision === 'withdraw' && !before && !wasSeatFilled();
   addBallot(voter, ballot);
   if (!voter.ballots.includes(ballot) || ballot.lapsed) return;
   ballot.note = keepRemark(round, note);
-  if (decision === 'withdraw' && !before && !ballot.note) return;
+  if (withdrawsNothing && !ballot.note) return;
   const delegate_of = ballot.delegateOf && loginsOf(ballot.delegateOf);
   addToHistory(round, origin, { kind: 'decided', decision, reason: ballot.note, delegate_of });
   if (standingBallot(voter) !== ballot) return;

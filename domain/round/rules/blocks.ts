@@ -1,19 +1,10 @@
 import { conflict, forbidden } from '../../errors.js';
-import { includesPerson, type Person, samePerson } from '../../people.js';
+import { includesPerson, samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { ActOf } from '../acts.js';
-import { permanentId } from '../ids.js';
 import { compareOrder, type Origin } from '../order.js';
-import type { RoundRecord } from '../record-schema.js';
 import type { LiftedBlock } from '../schemas.js';
-import {
-  type Ballot,
-  identityOf,
-  loginsOf,
-  type Member,
-  type RoundState,
-  type Voter,
-} from '../state.js';
+import { type Ballot, identityOf, loginsOf, type RoundState, type Voter } from '../state.js';
 import { isBlock } from '../vocabulary.js';
 import { addBallot, voterOf } from './ballots.js';
 import { addToHistory, type Draft, keepRemark } from './draft.js';
@@ -47,10 +38,11 @@ export function overrule(round: Draft, { login, reason }: ActOf<'overrule'>, ori
       'No binding policy covers this round, so there is nothing to overrule by. The owner can remove the stakeholder.',
     );
   }
-  if (by.agent || !includesPerson(round.settings.admins, by) || samePerson(by, round.owner)) {
+  const owners = [round.owner, ...(round.earlierOwners ?? [])];
+  if (by.agent || !includesPerson(round.settings.admins, by) || includesPerson(owners, by)) {
     throw forbidden(
       'not_admin',
-      "Only an admin who is not the round's owner can overrule a block.",
+      'Only an admin can overrule a block, and not one who owns the round or owned the one that a block comes from.',
     );
   }
   const seat = blockedSeats(round).find(({ member, voter }) =>
@@ -92,38 +84,13 @@ export function keepOnlyBlocks(round: Draft): void {
   for (const member of round.members) member.ballots = blockOf(member);
 }
 
-/** The stakeholders whose block stood when a round closed. */
-export function blockersIn({ stakeholders }: RoundRecord): Person[] {
-  return stakeholders
-    .filter(({ decision }) => isBlock(decision))
-    .map(({ login, account_id: id }) => ({ login, id }));
-}
-
-/** A new round on the same document starts with the blocks that the last one ended with. */
-export function withBlocksOf(last: RoundRecord, round: RoundState): RoundState {
-  const standIns: Voter[] = [];
-  const members = round.members.map((member): Member => {
-    const block = last.stakeholders.find(
-      ({ login, account_id: id, decision }) =>
-        isBlock(decision) && samePerson({ login, id }, member),
-    );
-    if (!block) return member;
-    const { note, decided_at: at = last.closed_at, decided_by: login } = block;
-    const ballot: Ballot = { decision: 'block', note, at, order: [0, 0, 0], hash: 'unknown' };
-    if (!login || includesPerson(round.members, login)) return { ...member, ballots: [ballot] };
-    standIns.push({ login, ballots: [{ ...ballot, delegateOf: [identityOf(member)] }] });
-    return member;
-  });
-  return { ...round, members, standIns, blocksFrom: permanentId(last.document, last.number) };
-}
-
-/** Holds the verdict for a comment that may have been meant as a block. False if it holds nothing. */
-export function holdForUnclearBlock(round: Draft, origin: Origin): boolean {
+/** Holds the verdict for a comment that may have been meant as a block. Gives what to tell its writer. */
+export function holdForUnclearBlock(round: Draft, origin: Origin): string | undefined {
   const voter = voterOf(round, origin);
   const standing = voter && standingBallot(voter);
   const hasSpokenSince = voter?.ballots.some(({ order }) => compareOrder(order, origin.order) > 0);
-  if (!round.signoff || !hasSeat(round, origin) || hasSpokenSince) return false;
-  if (isBlock(standing?.decision)) return false;
+  if (!round.signoff || !hasSeat(round, origin) || hasSpokenSince) return undefined;
+  if (isBlock(standing?.decision)) return undefined;
   const { deadline } = round.period;
   const late = new Date(Date.parse(round.now) + LATE_HOLD_MS).toISOString();
   releaseUnclearBlock(round, origin);
@@ -134,7 +101,8 @@ export function holdForUnclearBlock(round: Draft, origin: Origin): boolean {
   };
   round.unclearBlocks = [...(round.unclearBlocks ?? []), hold];
   addToHistory(round, origin, { kind: 'block_unclear' });
-  return true;
+  const end = deadline > round.now ? round.period.shown : '24 hours from now';
+  return `In case you meant to block, the verdict waits for your next comment, or until ${end}.`;
 }
 
 /** Whatever its writer says next ends such a hold. */

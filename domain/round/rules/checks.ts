@@ -64,6 +64,8 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
   if (act.kind === 'reject' || act.kind === 'postpone') checkReason(act);
+  if (round.policy && samePerson(origin.by, round.owner) && mayLoseBlock(act))
+    checkCaughtUp(origin);
   if ('ifUndecided' in act && act.ifUndecided) checkUndecided(round, origin);
   if (act.kind === 'extend' && act.when.days === undefined && act.when.deadline === undefined) {
     throw unprocessable('invalid_deadline', 'Give either days or a deadline.');
@@ -119,10 +121,11 @@ function checkSeat(round: RoundState, blocks: boolean, origin: Origin): void {
       `Only a stakeholder or their delegate can sign off, and ${origin.by.login} is not on this round's roster. The owner can add people.`,
     );
   }
-  if (blocks || seats.some((seat) => !isBlock(standingBallot(seat)?.decision))) return;
+  const blocked = blockedSeats(round).filter(({ voter }) => !samePerson(voter, origin.by));
+  if (blocks || seats.some((seat) => !blocked.some(({ member }) => member === seat))) return;
   throw conflict(
     'seat_blocked',
-    `A delegate cannot lift the block that ${listed(loginsOf(seats))} made, so nothing was recorded.`,
+    `A delegate cannot lift another person's block in the seat of ${listed(loginsOf(seats))}, so nothing was recorded.`,
   );
 }
 
@@ -164,9 +167,20 @@ function checkSignoffRequest(round: RoundState, act: ActOf<'request-signoff'>): 
 function checkUndecided(round: RoundState, origin: Origin): void {
   if (round.stage === 'signoff' || blockedSeats(round).length > 0)
     throw beingDecided(`Round ${documentId(round.document)}`);
-  if (!origin.isBehind) return;
+  checkCaughtUp(origin);
+}
+
+function checkCaughtUp({ isBehind }: Origin): void {
+  if (!isBehind) return;
   const detail = "The round's issue could not be read, and may hold a block. Try again later.";
   throw unavailable('issue_unread', detail);
+}
+
+/** After these, a block that is on the venue and not yet read would be refused. */
+function mayLoseBlock(act: Act): boolean {
+  if (act.kind === 'stakeholders') return act.remove.length > 0;
+  if (act.kind === 'reuse') return act.roster !== undefined;
+  return ['replace', 'cancel', 'reject', 'postpone'].includes(act.kind);
 }
 
 function mayLead({ owner, settings }: RoundState, { by }: Origin): boolean {

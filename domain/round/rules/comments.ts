@@ -18,8 +18,6 @@ import { followAccount } from './roster.js';
 import { delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
 
 const MAX_REPLY_BYTES = 1000;
-const HELD =
-  'In case you meant to block, the verdict waits for your next comment, or for the deadline.';
 const NO_APPROVAL = 'That is not counted as an approval. To approve, comment /signoff approve.';
 
 /** Takes a comment, or a repeat or an edit of one. All that its writer must hear is one reply. */
@@ -27,7 +25,8 @@ export function takeComment(round: Draft, said: RoundComment): void {
   const receipt = `comment:${said.comment}`;
   if (said.known || hasReceipt(round, receipt)) return reconsider(round, said);
   keepReceipt(round, receipt, said);
-  if (said.automatic) return;
+  // It is kept, since it is known by its wording alone.
+  if (said.automatic) return keepComment(round, said.text, said);
   followAccount(round, said);
   if (!said.altered) releaseUnclearBlock(round, said);
 
@@ -42,7 +41,7 @@ export function takeComment(round: Draft, said: RoundComment): void {
     // What a refused command said is still what its writer wrote.
     if (refusal && command.kind !== 'feedback') keepComment(round, wordsOf(command), said);
   }
-  if (meantBlock && !round.closing && holdForUnclearBlock(round, said)) advice.add(HELD);
+  if (meantBlock && !round.closing) advice.add(holdForUnclearBlock(round, said));
   else if (said.assent && !said.hint && isAwaited(round, said)) advice.add(NO_APPROVAL);
   const reply = [...advice].filter(Boolean).join(' ');
   // Two bots that answer each other never stop.

@@ -90,13 +90,17 @@ export function addToHistory(round: Draft, { at, by }: Cause, fact: Fact): void 
  * A note, reason or comment as the round keeps it. A full round must still take decisions, so once
  * these have used up their room, each further one goes to a file beside the record.
  */
-export function keepRemark(round: Draft, typed: string | undefined): string | undefined {
+export function keepRemark(
+  round: Draft,
+  typed: string | undefined,
+  used: 'remarkBytes' | 'commentBytes' = 'remarkBytes',
+): string | undefined {
   const text = typed?.trim();
   if (!text) return undefined;
   if (byteLength(text) <= SHORT_REMARK_BYTES) return text;
-  const bytes = byteLength(JSON.stringify(text));
-  if (round.remarkBytes + bytes <= REMARK_BUDGET_BYTES) {
-    round.remarkBytes += bytes;
+  const bytes = (round[used] ?? 0) + byteLength(JSON.stringify(text));
+  if (bytes <= REMARK_BUDGET_BYTES) {
+    round[used] = bytes;
     return text;
   }
   round.textFiles = (round.textFiles ?? 0) + 1;

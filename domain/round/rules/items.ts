@@ -1,15 +1,17 @@
 import { headingsMeant } from '../../document/heading.js';
 import { notFound, refusalOf, tooLarge } from '../../errors.js';
 import { byteLength, formatBytes, LIMITS } from '../../limits.js';
-import { listed } from '../../words.js';
+import { samePerson } from '../../people.js';
+import { fitBytes, listed } from '../../words.js';
 import type { ActOf, Feedback } from '../acts.js';
 import type { Contribution } from '../events.js';
 import { compareOrder, type Origin, secondOf } from '../order.js';
 import type { Item } from '../schemas.js';
 import { memberOf, type RoundState } from '../state.js';
+import { holdsVerdict } from '../tally.js';
 import { lookAtDocument } from './content.js';
 import { addToHistory, addWarnings, type Draft, keepRemark } from './draft.js';
-import { notify, showInFull } from './notices.js';
+import { notify, QUOTED_REASON_BYTES, showInFull } from './notices.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
 import { delegatedSeats, hasSeat } from './seats.js';
 
@@ -81,7 +83,8 @@ export function keepComment(round: Draft, words: string, { by, at, comment }: Or
   if (words.trim() === '' || by.agent) return;
   if (comments.length >= MAX_COMMENTS)
     return addWarnings(round, ['The record holds 1,000 plain comments, and no further ones.']);
-  const text = keepRemark(round, words) ?? '';
+  // Anyone can comment, so comments have a room of their own.
+  const text = keepRemark(round, words, 'commentBytes') ?? '';
   round.comments = [...comments, { author: by.login, at, text, comment_id: comment }];
 }
 
@@ -117,6 +120,10 @@ export function resolveItem(round: Draft, act: ActOf<'resolve'>, origin: Origin)
   const resolved = { ...item, status, resolved_by: origin.by.login, reason };
   round.items = round.items.with(round.items.indexOf(item), resolved);
   addToHistory(round, origin, { kind: 'resolved', item: item.id, status, reason });
+  if (!holdsVerdict(item) || samePerson(item.author, origin.by)) return;
+  const why = fitBytes(reason ?? '', QUOTED_REASON_BYTES);
+  const facts = { by: origin.by.login, item: item.id, status, reason: why };
+  notify(round, { kind: 'concern_resolved', ...facts }, [item.author]);
 }
 
 /** An agent's concerns are advice: only a person's hold up sign-off. */

@@ -43,7 +43,7 @@ export function amendRoster(round: Draft, act: ActOf<'stakeholders'>, origin: Or
   if (round.policy && bound.length > 0) {
     throw policyBinding(
       round.policy,
-      `Its own people, and those who block, stay on the roster: ${listed(bound)}. An admin can overrule a block.`,
+      `Its own people, and those who block or may have meant to, stay on the roster: ${listed(bound)}. An admin can overrule a block.`,
     );
   }
   const roster = rosterWith(round, peopleNamed(round, act.add));
@@ -126,7 +126,7 @@ export function followAccount(round: Draft, origin: Origin): void {
 }
 
 function mustStay(round: RoundState): Member[] {
-  const bound = boundPeople(round);
+  const bound = [...boundPeople(round), ...(round.unclearBlocks ?? []).map(({ by }) => by)];
   const blocking = blockedSeats(round).map(({ member }) => member);
   return round.members.filter(
     (member) => blocking.includes(member) || includesPerson(bound, member),

@@ -20,6 +20,13 @@ export interface FilledSeat {
   ballot?: Ballot;
 }
 
+interface Delegated {
+  voter: Voter;
+  ballot: Ballot;
+  /** Those whose seat it may take. */
+  seats: Member[];
+}
+
 /**
  * The latest decision stands. If that one has lapsed, it brings back no earlier approval, and it
  * does not lift the block before it.
@@ -63,31 +70,57 @@ export function isFor(ballot: Ballot, member: Member): boolean {
 
 /** Nobody fills two seats: a decision that could stand in several stands where it does most. */
 export function seatsOf(round: RoundState): FilledSeat[] {
-  let seats = round.members.map((member): FilledSeat => ({
+  const delegated = votersIn(round)
+    .flatMap((voter): Delegated[] => {
+      const ballot = standingBallot(voter);
+      if (!ballot?.delegateOf) return [];
+      return [{ voter, ballot, seats: round.members.filter((member) => isFor(ballot, member)) }];
+    })
+    .sort((a, b) => compareOrder(a.ballot.order, b.ballot.order));
+  const otherWishes = delegated.flatMap(({ voter, seats }) =>
+    seats.length > 1 || round.members.some((member) => member === voter)
+      ? seats.map((seat) => [voter, seat] as const)
+      : [],
+  );
+  let wishes = new Map<Voter, Member>();
+  let best = seatsGiven(round, delegated, wishes);
+  if (otherWishes.length === 0) return best;
+  let least = shortfall(standingsWith(round, best));
+  for (let before = Infinity; least > 0 && least < before;) {
+    before = least;
+    for (const [voter, seat] of otherWishes) {
+      const tried = new Map(wishes).set(voter, seat);
+      const seats = seatsGiven(round, delegated, tried);
+      const lacking = shortfall(standingsWith(round, seats));
+      if (lacking < least) [wishes, best, least] = [tried, seats, lacking];
+    }
+  }
+  return best;
+}
+
+/** Without a wish, a stakeholder stays in their own seat, and anyone else takes the first one. */
+function seatsGiven(
+  round: RoundState,
+  delegated: Delegated[],
+  wishes: Map<Voter, Member>,
+): FilledSeat[] {
+  const seats = round.members.map((member): FilledSeat => ({
     member,
     voter: member,
     ballot: standingBallot(member),
   }));
-  const delegated = votersIn(round)
-    .flatMap((voter) => {
-      const ballot = standingBallot(voter);
-      return ballot?.delegateOf ? [{ voter, ballot }] : [];
-    })
-    .sort((a, b) => compareOrder(a.ballot.order, b.ballot.order));
-  for (const { voter, ballot } of delegated) {
+  for (const { voter, ballot, seats: theirs } of delegated) {
     const own = seats.find((seat) => seat.ballot === ballot);
     if (own && !isApproval(ballot.decision)) continue;
-    // A stakeholder's approval may be meant for their own seat, so it takes only an empty one.
-    const isFree = ({ ballot: held }: FilledSeat): boolean =>
-      !held || (own ? isStale(round, held) : !isBlock(held.decision));
-    const rest = seats.map((seat) => (seat === own ? { ...seat, ballot: undefined } : seat));
-    const moves = rest.flatMap((seat, at) =>
-      isFor(ballot, seat.member) && isFree(seat) ? [rest.with(at, { ...seat, voter, ballot })] : [],
+    const open = seats.filter(
+      (seat) => theirs.includes(seat.member) && !isBlock(seat.ballot?.decision),
     );
-    const ranked = [...(own ? [seats] : []), ...moves]
-      .map((choice) => ({ choice, lacking: shortfall(standingsWith(round, choice)) }))
-      .sort((a, b) => a.lacking - b.lacking);
-    seats = ranked[0]?.choice ?? seats;
+    const empty = open.filter((seat) => !seat.ballot || isStale(round, seat.ballot));
+    // A stakeholder's approval may be meant for their own seat, so it takes only an empty one.
+    const wished = (own ? empty : open).find(({ member }) => member === wishes.get(voter));
+    const taken = wished ?? own ?? empty[0] ?? open[0];
+    if (own) own.ballot = undefined;
+    if (taken) Object.assign(taken, { voter, ballot });
   }
   return seats;
 }

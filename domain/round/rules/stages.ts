@@ -31,8 +31,8 @@ export function startFeedback(round: Draft, { venue, id }: EventOf<'opened'>): v
   const logins = loginsOf(round.members);
   const cause = { at: round.openedAt, by: round.openedBy };
   addToHistory(round, cause, { kind: 'opened', due: round.period.shown });
-  for (const { member } of blockedSeats(round)) {
-    const carried = { login: member.login, round: round.blocksFrom ?? '' };
+  for (const { member, ballot } of blockedSeats(round)) {
+    const carried = { login: member.login, round: ballot?.from ?? '' };
     addToHistory(round, { at: round.openedAt }, { kind: 'block_carried', ...carried });
   }
   notify(round, { kind: 'opened' }, logins);

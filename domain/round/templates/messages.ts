@@ -126,6 +126,11 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
         'Concern raised',
         `${escape(notice.by)} has raised the concern ${notice.item} on ${name}. The verdict waits until it is resolved.`,
       ];
+    case 'concern_resolved':
+      return [
+        'Concern resolved',
+        `${escape(notice.by)} has marked your concern ${notice.item} on ${name} as ${notice.status}, so it no longer holds the verdict. ${escape(notice.reason)}`,
+      ];
     case 'delegated':
       return [
         'Review delegated',

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { prds } from '../../fixtures/round/documents.js';
@@ -54,7 +54,7 @@ beforeAll(async () => {
     },
     files: {
       ...Object.fromEntries(KEYS.map((key) => [`docs/adr/${key}.md`, adr(key)])),
-      ...prds('reused', 'named', 'long'),
+      ...prds('reused', 'named', 'long', 'decoy'),
       'docs/adr/security/keys.md': adr('Keys'),
       '.github/CODEOWNERS': '* @pal\n/docs/adr/security/ @ann cy@example.com\n',
     },
@@ -97,6 +97,10 @@ describe('a binding policy', () => {
         body: { code: 'policy_binding' },
       });
     }
+    symlinkSync('../adr/friend.md', service.folder.path('docs/prd/linked.md'));
+    expect((await service.post('/v1/rounds', { document_key: 'linked', ...weak })).status).toBe(
+      403,
+    );
     const round = await inSignoff('friend', { stakeholders: ['pal'] });
     expect((await round.vote('pal', 'approve')).verdict).toMatchObject({
       state: 'pending',
@@ -146,6 +150,9 @@ describe('a binding policy', () => {
     });
     await second.act('cancel', 'mara');
 
+    const decoy = roundAt(service, 'alias');
+    await decoy.open({ path: 'docs/prd/decoy.md' });
+    await decoy.act('cancel', 'mara');
     const third = await inSignoff('blocked', {
       document_type: 'prd',
       document_key: 'alias',

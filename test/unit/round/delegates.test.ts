@@ -69,6 +69,27 @@ describe('a delegate', () => {
     expect(round.record().verdict).toMatchObject({ state: 'approved', missing: [] });
   });
 
+  it.each([
+    ['dee', 'eve'],
+    ['eve', 'dee'],
+  ])('takes the seat that is needed, whether %s or %s decides first', (...order) => {
+    const groups = [{ from: ['ann', 'cy'] }, { from: ['bo'] }];
+    const round = roundInSignoff({ kind: { signoff: { type: 'groups', groups } } });
+    for (const login of order) round.act(login, approval, login === 'dee' ? ['ann', 'bo'] : ['cy']);
+    expect(seatsOf(round)).toEqual(['bo: approve by dee', 'cy: approve by eve']);
+  });
+
+  it("has a block lifted by the person's withdrawal, which is recorded and brings the verdict", () => {
+    const round = roundInSignoff();
+    round.act('dee', { kind: 'vote', decision: 'block', note: 'No.' }, ['ann']);
+    expect(round.act('eve', approval, ['ann'])).toBe('seat_blocked');
+    for (const login of ['bo', 'cy']) round.act(login, approval);
+    const { asked } = round.state.readings;
+    round.act('ann', { kind: 'vote', decision: 'withdraw' });
+    expect(round.state.readings.asked).toBe(asked + 1);
+    expect(round.events().at(-1)).toBe('Decided: withdraw');
+  });
+
   it('gains no second seat by joining the roster', () => {
     const round = roundInSignoff();
     round.act('dee', approval, ['ann']);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { verifyRecord } from '../../../domain/round/verify.js';
-import { FINAL_SECONDS, period, testRound } from './support.js';
+import { at, FINAL_SECONDS, period, testRound } from './support.js';
 
 const SEED = { seed: 16016, numRuns: 500 };
 const OWN = ['ann', 'bo', 'cy'];
@@ -113,6 +113,7 @@ const step = fc.oneof(
       decision: fc.constantFrom('block', 'block', 'reject', 'abstain', 'withdraw'),
     }),
   },
+  { weight: 1, arbitrary: fc.record({ unclear: fc.constantFrom(...OWN, 'pal') }) },
   { weight: 3, arbitrary: constant({ waits: true }) },
 );
 
@@ -121,7 +122,8 @@ function play(kind, roster, steps, seen) {
   const options = { kind, teams, accounts: EVERYONE, settings: { admins: ['mara'] } };
   let round = testRound({ ...options, roster });
   const said = new Map<string, { decision: string; saw: string; second: number }>();
-  let second = 0;
+  const unclearUntil = new Map<string, string>();
+  let [second, lastBlocked] = [0, 0];
   for (const next of steps) {
     second += next.waits ? FINAL_SECONDS : 2;
     round.take({ kind: 'time_passed' }, second);
@@ -129,16 +131,29 @@ function play(kind, roster, steps, seen) {
     if (next.command) round.say('mara', next.command, second);
     if (next.edit && next.isNoticed) round.edit(next.edit, second);
     else if (next.edit) round.save(next.edit, second);
+    if (next.unclear) {
+      round.drain();
+      round.say(next.unclear, '`/signoff block`', second);
+      if (/verdict waits/.test(round.replies().join()))
+        unclearUntil.set(next.unclear, round.state.period.deadline);
+      else unclearUntil.delete(next.unclear);
+    }
     const { voter, decision } = next;
     if (voter && !round.act(voter, { kind: 'vote', decision, note: 'So.' }))
       said.set(voter, { decision, saw: round.world.content!.hash, second });
+    if (said.get(voter)?.second === second) unclearUntil.delete(voter);
+    if ([...said.values()].some(({ decision }) => /block|reject/.test(decision)))
+      lastBlocked = second;
     round.catchUp(second);
 
     const outcome = round.state.closing?.outcome;
     if (!outcome) continue;
     const record = round.record();
     expect(verifyRecord(record, record.document.content_hash).problems).toEqual([]);
-    if (outcome === 'approved') return { said, hash: round.world.content!.hash, record };
+    if (outcome === 'approved') {
+      expect([...unclearUntil.values()].filter((until) => until > at(second))).toEqual([]);
+      return { said, hash: round.world.content!.hash, record, unblocked: second - lastBlocked };
+    }
     round = testRound({ ...options, roster: next.nextRoster ?? roster, after: record });
     if (round.view().stakeholders.some(({ decision }) => decision)) seen.carried += 1;
     for (const [login, { decision }] of said)
@@ -164,7 +179,7 @@ it("lets no owner reach approval without the policy's own people, or over a bloc
         };
         const approval = play(kind, roster, story, seen);
         if (!approval) return;
-        const { said, hash, record } = approval;
+        const { said, hash, record, unblocked } = approval;
         seen.approved += 1;
         const who = (decision) => OWN.filter((login) => said.get(login)?.decision === decision);
         const yes = who('approve').filter((login) => said.get(login)!.saw === hash);
@@ -174,7 +189,7 @@ it("lets no owner reach approval without the policy's own people, or over a bloc
         seen.waited += 1;
         const waited =
           Date.parse(record.closed_at) - Date.parse(record.final_comment_period!.started_at!);
-        expect(waited).toBeGreaterThanOrEqual(FINAL_SECONDS * 1000);
+        expect(Math.min(waited / 1000, unblocked)).toBeGreaterThanOrEqual(FINAL_SECONDS);
       },
     ),
     SEED,

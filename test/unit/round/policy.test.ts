@@ -211,6 +211,29 @@ describe('a block', () => {
     expect(problemsOf({ ...record, owner: 'root' })).toHaveLength(1);
   });
 
+  it('is not overruled by its earlier owner, who has put another name in the document', () => {
+    const options = { kind: TWO_OF_THREE, settings: { admins: ['mara'] } };
+    const first = blocked(options);
+    first.act('mara', { kind: 'replace' });
+    const plan = { owner: { login: 'pal' } };
+    const second = testRound({ ...options, plan, after: first.record() });
+    second.act('mara', { kind: 'replace' });
+    const third = testRound({ ...options, plan, after: second.record() });
+    expect(third.act('mara', { kind: 'overrule', login: 'cy', reason: 'Mine.' })).toBe('not_admin');
+  });
+
+  it.each([
+    { kind: 'cancel' },
+    { kind: 'replace' },
+    { kind: 'stakeholders', add: [], remove: ['pal'] },
+  ])('that may lie unread on the issue is not lost to %j', (act) => {
+    const round = roundInSignoff({ roster: ['pal'], kind: TWO_OF_THREE });
+    const event = round.request('mara', act);
+    expect(round.take({ ...event, origin: { ...event.origin, isBehind: true } })).toBe(
+      'issue_unread',
+    );
+  });
+
   it('can be made again after it was overruled', () => {
     const round = blocked({ kind: TWO_OF_THREE });
     round.say('root', '/overrule @cy Settled.');

@@ -41,6 +41,7 @@ describe('a concern in sign-off', () => {
     const { asked } = round.state.readings;
     round.say('mara', '/resolve F1 declined It is the list price.', 2001);
     expect(round.state.readings.asked).toBe(asked + 1);
+    expect(round.notices().at(-1)).toMatchObject({ kind: 'concern_resolved', to: ['cy'] });
     round.catchUp();
     const record = round.record();
     expect(record.outcome).toBe('approved');
@@ -107,6 +108,23 @@ describe('a near miss of a block', () => {
     expect(round.state.closing?.outcome).toBe('approved');
   });
 
+  it("outlasts the owner's removing its writer, and a replacement", () => {
+    const kind = { signoff: { type: 'count' }, stakeholders: ['ann', 'bo'] } as const;
+    const first = roundInSignoff({ kind });
+    first.say('cy', '`/signoff block`');
+    expect(first.act('mara', { kind: 'stakeholders', add: [], remove: ['cy'] })).toBe(
+      'policy_binding',
+    );
+    first.act('mara', { kind: 'replace' });
+    const round = roundInSignoff({ kind, roster: ['ann', 'bo'], after: first.record() });
+    expect(round.view().verdict!.held_by).toEqual(['cy']);
+    round.deliver({ id: 5, author: 'cy', account: 3, body: '/signoff block: The price.' });
+    expect(round.view().verdict).toMatchObject({
+      blocked_by: ['cy'],
+      reason: expect.not.stringContaining('Held'),
+    });
+  });
+
   it("holds nothing if it is a stranger's", () => {
     const round = roundInSignoff();
     round.say('pal', 'I would /signoff block this.');
@@ -134,7 +152,7 @@ it.each(['LGTM', '👍', '+1'])(
 it('takes an out-of-office reply for no response', () => {
   const round = testRound();
   round.say('ann', 'I am out of the office until 14 January and will reply when I return.');
-  expect(round.view()).toMatchObject({ items: [], comments: undefined });
+  expect(round.view()).toMatchObject({ items: [], comments: { length: 1 } });
   expect(round.view().stakeholders[0]!.responded).toBe(false);
 });
 
@@ -212,6 +230,13 @@ describe('what a person wrote', () => {
     const { id } = round.say('ann', `/feedback concern ${LONG}`);
     expect(bodyOf(round)).toContain(`([in full](${VENUE.url}#issuecomment-${id}))`);
     expect(round.notices()).toEqual([]);
+  });
+
+  it("leaves room for a stakeholder's reason, however much strangers write", () => {
+    const round = roundInSignoff();
+    for (let count = 0; count < 6; count += 1) round.say('pal', 'word '.repeat(12_000));
+    round.say('ann', `/signoff block: ${LONG}`);
+    expect(round.view().stakeholders[0]!.note).toBe(LONG);
   });
 
   it('is in the record, though it is neither an item nor a decision', () => {

@@ -1,6 +1,7 @@
 import { PlenumError } from '../../../domain/errors.js';
 import { distinctPeople, personNamed } from '../../../domain/people.js';
 import type { Act } from '../../../domain/round/acts.js';
+import { carriedOver, objectorsIn } from '../../../domain/round/carry-over.js';
 import { decide } from '../../../domain/round/decide.js';
 import type { Answer, Question, RoundEvent } from '../../../domain/round/events.js';
 import { readComment } from '../../../domain/round/issue-venue.js';
@@ -14,7 +15,6 @@ import {
 } from '../../../domain/round/policy.js';
 import { parseRecord, renderRecord } from '../../../domain/round/record.js';
 import type { RoundRecord } from '../../../domain/round/record-schema.js';
-import { blockersIn, withBlocksOf } from '../../../domain/round/rules/blocks.js';
 import type { Rule } from '../../../domain/round/requests.js';
 import { newRound, type RoundSettings } from '../../../domain/round/state.js';
 import { viewOf } from '../../../domain/round/view.js';
@@ -101,7 +101,7 @@ export function testRound(options: RoundOptions = {}) {
     login,
     id: (options.accounts ?? roster).indexOf(login) + 1 || undefined,
   });
-  const blockers = options.after ? blockersIn(options.after) : [];
+  const blockers = options.after ? objectorsIn(options.after) : [];
   const found = (handles: string[], teams = options.teams ?? {}) =>
     Object.fromEntries(handles.map((one) => [one, (teams[one] ?? [one]).map(personOf)]));
   if (binding.signoff) terms.named = found(handlesToExpand(terms));
@@ -138,7 +138,7 @@ export function testRound(options: RoundOptions = {}) {
     },
     distinctPeople([...roster.map(personOf), ...enrolledPeople(terms), ...blockers]),
   );
-  if (options.after) state = withBlocksOf(options.after, state);
+  if (options.after) state = carriedOver(state, options.after);
   let outbox: Outbox = [];
   let [clock, lastId, requests] = [0, 0, 0];
   /** What lies outside the round. A test may change it without the round's knowledge. */
