@@ -18,7 +18,7 @@ export const READ_TOOLS: Tool[] = [
     name: 'get_inbox',
     title: 'What waits on me?',
     description:
-      'What waits on a person, most urgent first: feedback, sign-offs and votes owed, stale approvals, mentions, actions, and decisions as the owner of a round.',
+      'What waits on a person, most urgent first: feedback, sign-offs and votes owed, stale approvals, mentions, actions, and decisions as the owner of a round. What they owe as a delegate begins with "For NAME:".',
     input: z.strictObject({
       login: pathPart.optional().describe('A login or an alias. By default, the user.'),
       limit,
@@ -62,7 +62,8 @@ export const READ_TOOLS: Tool[] = [
   tool({
     name: 'list_rounds',
     title: 'List feedback rounds',
-    description: 'A page of the feedback rounds, each with its stage, deadline and who owes what.',
+    description:
+      'A page of the feedback rounds, each with its stage, deadline and who owes what, or its outcome once it has closed.',
     input: z.strictObject({ stage: z.enum(['open', ...STAGES]).optional(), limit, cursor }),
     effect: 'reads',
     call: ({ stage, limit, cursor }, { api }) => api.get('/v1/rounds', { stage, limit, cursor }),
@@ -71,7 +72,8 @@ export const READ_TOOLS: Tool[] = [
   tool({
     name: 'get_round',
     title: 'Read a feedback round',
-    description: 'A round: who has responded, its feedback items, proposals and verdict.',
+    description:
+      'A round: its rule, who has responded or decided, its feedback items, comments, proposals and verdict. Only `outcome` says how it ended: approved, rejected, postponed, cancelled or superseded. A verdict in `final_comment_period` is no approval yet, and can be stopped until `final_at`.',
     input: z.strictObject({
       id: pathPart.describe(
         '<kind>:<key>, such as prd:kites or adr:0007-queues; add :<n> for its nth round.',
@@ -95,7 +97,7 @@ export const READ_TOOLS: Tool[] = [
     name: 'get_decision',
     title: 'Read a decision',
     description:
-      'A decision: who signed, who objected and why, its rounds, and what it supersedes or is superseded by.',
+      'A decision: who signed and in whose seat, who objected and why, its rounds, and what it supersedes or is superseded by.',
     input: z.strictObject({ path: pathPart.describe('As search_decisions gives it.') }),
     effect: 'reads',
     call: ({ path }, { api }) => api.get('/v1/decisions/{path}', { path }),

@@ -16,9 +16,12 @@ import {
   withRuleOptions,
 } from './options.js';
 
+const REASON_HELP = 'for the record; - reads standard input';
+
 export function addActCommands(round: Command): void {
   addResponses(round);
   addStageChanges(round);
+  addClosings(round);
   addAmendments(round);
 }
 
@@ -41,11 +44,17 @@ function addResponses(round: Command): void {
   const vote = actCommand(round, 'vote', 'give your sign-off decision')
     .alias('signoff')
     .addArgument(new Argument('<decision>', 'the latest stands').choices(DECISIONS))
-    .argument('[note...]', 'needed for block and approve-note; - reads standard input')
+    .argument('[note...]', 'needed for block, reject and approve-note; - reads standard input')
     .option('--content-hash <hash>', 'approve only if the document still has this hash')
     .action(async (id: string, decision: Decision, words: string[]) => {
       const content_hash = vote.opts<{ contentHash?: string }>().contentHash;
       await send(vote, id, 'votes', { decision, note: await textFrom(words), content_hash });
+    });
+
+  const delegate = actCommand(round, 'delegate', 'let someone else decide in your seat')
+    .argument('<name>', 'their login, or none to take your seat back')
+    .action(async (id: string, name: string) => {
+      await send(delegate, id, 'delegate', { delegate: /^none$/i.test(name) ? null : name });
     });
 
   const resolve = actCommand(round, 'resolve', 'close an item')
@@ -82,6 +91,24 @@ function addStageChanges(round: Command): void {
       const rule = ruleFrom(request);
       await send(request, id, 'request-signoff', { reason, rule, ...periodOf(request) });
     });
+}
+
+function addClosings(round: Command): void {
+  const reject = actCommand(round, 'reject', 'close the round as rejected (owner or admin)')
+    .argument('<reason...>', REASON_HELP)
+    .action(async (id: string, words: string[]) => {
+      await send(reject, id, 'reject', { reason: await textFrom(words) });
+    });
+
+  const postpone = actCommand(round, 'postpone', 'close the round as postponed (owner or admin)')
+    .argument(
+      '<date>',
+      'when the owner is reminded: a date, an instant, or a duration such as P30D',
+    )
+    .argument('<reason...>', REASON_HELP)
+    .action(async (id: string, until: string, words: string[]) => {
+      await send(postpone, id, 'postpone', { until, reason: await textFrom(words) });
+    });
 
   const cancel = actCommand(round, 'cancel', "close the round and restore the document's Status")
     .argument('[reason...]', 'for the record')
@@ -108,6 +135,13 @@ function addAmendments(round: Command): void {
     .action((id: string, { add, remove }: { add?: string[]; remove?: string[] }): Promise<void> => {
       if (!add && !remove) roster.error('error: give --add or --remove');
       return send(roster, id, 'stakeholders', { add, remove });
+    });
+
+  const overrule = actCommand(round, 'overrule', 'lift a block under a binding policy (admin)')
+    .argument('<name>', 'who blocks')
+    .argument('<reason...>', REASON_HELP)
+    .action(async (id: string, login: string, words: string[]) => {
+      await send(overrule, id, 'overrule', { login, reason: await textFrom(words) });
     });
 
   const accept = actCommand(round, 'accept', 'apply a proposal to the document');

@@ -30,6 +30,7 @@ interface OpenOptions extends PeriodOptions {
   timeZone?: string;
   reminders?: string[];
   agents?: string[];
+  finalCommentPeriod?: string | false;
   onExisting?: OpenRoundRequest['on_existing'];
   ifUndecided?: boolean;
   force?: boolean;
@@ -54,6 +55,11 @@ export function addOpenCommand(round: Command): void {
       commaList,
     )
     .option('--agents <names>', 'participants that review the document', commaList)
+    .option(
+      '--final-comment-period <duration>',
+      'how long the verdict waits once the rule is met, such as P3D',
+    )
+    .option('--no-final-comment-period', 'do without the configured one, unless it is binding')
     .addOption(
       new Option('--on-existing <choice>', 'if a round is open already').choices([
         'fail',
@@ -81,6 +87,7 @@ async function openRound(document: string, options: OpenOptions, command: Comman
     reminders: options.reminders,
     agents: options.agents,
     signoff: ruleFrom(command),
+    final_comment_period: options.finalCommentPeriod === false ? null : options.finalCommentPeriod,
     on_existing: options.onExisting,
     if_undecided: options.ifUndecided,
     force: options.force,

@@ -14,11 +14,14 @@ export interface PeriodOptions {
   deadline?: string;
 }
 
+type Group = Extract<Rule, { type: 'groups' }>['groups'][number];
+
 export interface RuleOptions {
   approvals?: number;
   percentage?: number | string;
   require?: string[];
   minimumOptional?: number;
+  group?: Group[];
   ownerCounts?: boolean;
 }
 
@@ -63,11 +66,16 @@ export function withRuleOptions(command: Command): Command {
   const approvals = new Option('--approvals <n>', 'sign-off needs this many approvals');
   const share = new Option('--percentage <share>', 'or this share of them, such as 66 or 2/3');
   const required = new Option('--require <logins>', 'or the approval of these people');
+  const groups = new Option(
+    '--group <[n:]names>',
+    'or n approvals (1) from these logins, teams or codeowners; repeat it for each group',
+  );
   return command
     .addOption(approvals.argParser(wholeNumber).conflicts(['percentage', 'require']))
     .addOption(share.argParser(percentage).conflicts('require'))
     .addOption(required.argParser(commaList))
     .option('--minimum-optional <n>', 'with --require: and of this many others', wholeNumber)
+    .addOption(groups.argParser(groupList).conflicts(['approvals', 'percentage', 'require']))
     .option('--owner-counts', "with any of these: the owner's own approval counts");
 }
 
@@ -80,13 +88,21 @@ export function ruleFrom(command: Command): Rule | undefined {
     return { type: 'required_approvers', required_approvers, minimum_optional, owner_counts };
   }
   if (minimum_optional !== undefined) command.error('error: --minimum-optional needs --require');
+  if (options.group) return { type: 'groups', groups: options.group, owner_counts };
   if (approvals !== undefined) return { type: 'count', minimum_approvals: approvals, owner_counts };
   if (options.percentage !== undefined) {
     return { type: 'percentage', percentage: options.percentage, owner_counts };
   }
   if (owner_counts)
-    command.error('error: --owner-counts needs --approvals, --percentage or --require');
+    command.error('error: --owner-counts needs --approvals, --percentage, --require or --group');
   return undefined;
+}
+
+function groupList(text: string, earlier: Group[] = []): Group[] {
+  const [, count = '1', names = ''] = /^(?:\s*([1-9]\d*)\s*:)?([^:]*)$/.exec(text) ?? [];
+  const from = commaList(names);
+  if (from.length > 0) return [...earlier, { from, count: Number(count) }];
+  throw new InvalidArgumentError('Expected names, or a count and names, such as 2:ann,bo,cy.');
 }
 
 function percentage(text: string): number | string {

@@ -17,7 +17,7 @@ export function addReadCommands(round: Command): void {
 
   withClientOptions(round.command('show'))
     .alias('status')
-    .description('show a round: who has responded, its items, proposals and verdict')
+    .description('show a round: its rule, who has responded, its items, proposals and verdict')
     .argument('<round>', `${ROUND_ID_HELP}; <kind>:<key>:<n> for an earlier round`)
     .action(async (id: string, _options: unknown, command: Command) => {
       const api = apiOf(command);

@@ -1,4 +1,5 @@
 import { showDeadline } from '../../domain/calendar/deadline.js';
+import { describeRule } from '../../domain/round/rule.js';
 import type {
   Item,
   Proposal,
@@ -7,7 +8,10 @@ import type {
   RoundRow,
   Stakeholder,
 } from '../../domain/round/schemas.js';
-import { standingOf, versionedTitle } from '../../domain/round/templates/text.js';
+import { loginsOf } from '../../domain/round/state.js';
+import { describeLifting, describeTerms, freezeRule } from '../../domain/round/tally.js';
+import { sourceOfRule, standingOf, versionedTitle } from '../../domain/round/templates/text.js';
+import { isBlock } from '../../domain/round/vocabulary.js';
 import { table } from './table.js';
 
 const BRIEF_TEXT_LENGTH = 70;
@@ -19,7 +23,9 @@ export function renderRows(rows: RoundRow[]): string {
     ...rows.map((row) => [
       row.id,
       stageOf(row),
-      row.stage === 'closed' ? '-' : showDeadline(row.deadline, row.time_zone),
+      row.stage === 'closed'
+        ? '-'
+        : showDeadline(row.verdict?.final_at ?? row.deadline, row.time_zone),
       respondedOf(row),
       String(row.open_items),
       row.document.title,
@@ -31,10 +37,7 @@ export function renderRows(rows: RoundRow[]): string {
 export function renderBriefly(round: Round): string {
   const open = round.items.filter(({ status }) => status === 'open');
   return paragraphs([
-    overview(round),
-    relatedDecisions(round),
-    section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
-    actionsSection(round),
+    ...standing(round),
     section('Open items', table(open.map(itemRow))),
     section('Warnings', round.warnings.join('\n')),
   ]);
@@ -46,33 +49,95 @@ export function renderRound(round: Round): string {
       `${heading}: ${items.join(', ')} (${authors.join(', ')})`,
   );
   return paragraphs([
-    overview(round),
-    relatedDecisions(round),
-    section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
-    actionsSection(round),
+    ...standing(round),
     section('Items', round.items.map(describeItem).join('\n')),
+    commentsSection(round),
     section('Conflicts', conflicts?.join('\n') ?? ''),
     section('Proposals', round.proposals.map(describeProposal).join('\n')),
     section('Warnings', round.warnings.join('\n')),
   ]);
 }
 
+/** What both the brief answer and the whole round begin with. */
+function standing(round: Round): string[] {
+  return [
+    overview(round),
+    relatedDecisions(round),
+    section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
+    liftedBlocks(round),
+    ...changes(round),
+    actionsSection(round),
+  ];
+}
+
 function overview(round: Round): string {
-  const { document, issue, verdict, record, next_reminder, time_zone } = round;
-  const hasDeadline = round.stage !== 'closed' && round.stage !== 'synthesis';
+  const { document, stage, issue, verdict, record, next_reminder, postponed_until } = round;
+  const { policy, added_rule } = round;
+  const shown = (at: string): string => showDeadline(at, round.time_zone);
+  const isOpen = stage !== 'closed';
+  // The final comment period has an end of its own, and no reminders.
+  const hasDeadline = isOpen && stage !== 'synthesis' && !verdict?.final_at;
+  const blockers = loginsOf(round.stakeholders.filter(({ decision }) => isBlock(decision)));
   const facts = [
     ['Stage', stageOf(round)],
+    ['Closed by', round.closed_by],
+    ['Reason', round.reason],
+    ['Postponed until', postponed_until && shown(postponed_until)],
     ['Document', document.path],
     ['Owner', round.owner],
-    ['Deadline', hasDeadline && showDeadline(round.deadline, time_zone)],
-    ['Next reminder', next_reminder && showDeadline(next_reminder, time_zone)],
-    ['Responded', round.stage === 'feedback' && respondedOf(round)],
+    ['Deadline', hasDeadline && shown(round.deadline)],
+    ['Next reminder', hasDeadline && next_reminder && shown(next_reminder)],
+    ['Responded', stage === 'feedback' && respondedOf(round)],
+    ['Rule', describeTerms({ rule: freezeRule(round), policy }) + sourceOfRule(round)],
+    ['Added rule', added_rule && describeRule(added_rule)],
+    ['Final comment period', isOpen && finalPeriodOf(round)],
     ['Verdict', verdict && `${verdict.state}: ${verdict.reason}`],
+    ['Held by', isOpen && holdsOf(round)],
+    ['Standing blocks', !verdict && blockers.join(', ')],
     ['Issue', issue?.url],
     ['Record', record],
   ];
   const known = facts.filter((fact): fact is string[] => Boolean(fact[1]));
   return section(`${round.id}: ${versionedTitle(document)}`, table(known));
+}
+
+function finalPeriodOf({ final_comment_period: period, time_zone }: Round): string | undefined {
+  if (!period?.ends_at) return period && `${period.duration}, once the rule is met`;
+  return `${period.duration}, until ${showDeadline(period.ends_at, time_zone)}`;
+}
+
+function holdsOf({ verdict, unclear_blocks = [], time_zone }: Round): string | undefined {
+  const describe = (hold: string): string => {
+    const until = unclear_blocks.find(({ login }) => login === hold)?.until;
+    if (!until) return `the concern ${hold}, until it is resolved`;
+    return `${hold}, who may have meant to block, until their next comment or ${showDeadline(until, time_zone)}`;
+  };
+  return verdict?.held_by?.map(describe).join('; ');
+}
+
+function liftedBlocks({ lifted_blocks = [] }: Round): string {
+  const entries = lifted_blocks.flatMap((lifted) => [
+    describeLifting(lifted),
+    ...(lifted.note ? [indented(`The block: ${lifted.note}`)] : []),
+    ...(lifted.reason ? [indented(`Reason: ${lifted.reason}`)] : []),
+  ]);
+  return section('Lifted blocks', entries.join('\n'));
+}
+
+function changes({ changes: diffs = [], stakeholders }: Round): string[] {
+  return diffs.map(({ content_hash, diff }) => {
+    const signers = stakeholders
+      .filter((seat) => seat.content_hash === content_hash)
+      .map(({ login, decided_by = login }) => decided_by);
+    return section(`Changed since ${signers.join(', ')} approved`, diff);
+  });
+}
+
+function commentsSection({ comments = [], time_zone }: Round): string {
+  const entries = comments.map(({ author, at, text }) =>
+    section(`${author}, ${showDeadline(at, time_zone)}`, text),
+  );
+  return section('Comments', entries.join('\n'));
 }
 
 function relatedDecisions({ related = [] }: Round): string {
@@ -89,7 +154,8 @@ function actionsSection({ actions = [], time_zone }: Round): string {
   return section('Actions', actions.map(describe).join('\n'));
 }
 
-function stageOf({ stage, outcome }: Round | RoundRow): string {
+function stageOf({ stage, outcome, verdict }: Round | RoundRow): string {
+  if (verdict?.final_at) return `${stage} (final comment period)`;
   return outcome ? `${stage} (${outcome})` : stage;
 }
 
@@ -97,11 +163,19 @@ function respondedOf({ stakeholders }: Round | RoundRow): string {
   return `${stakeholders.filter(({ responded }) => responded).length} of ${stakeholders.length}`;
 }
 
-function stakeholderRow(stakeholder: Stakeholder, { stage }: Round): string[] {
+function stakeholderRow(stakeholder: Stakeholder, { stage, stakeholders }: Round): string[] {
   const { login, responded, decision, note, stale, changed_sections = [] } = stakeholder;
+  const { delegate, decided_by } = stakeholder;
+  const otherSeat = stakeholders.find((seat) => seat.decided_by === login);
   const feedback = responded ? 'responded' : 'no response yet';
-  const standing = decision ?? (stage === 'signoff' ? 'no decision yet' : feedback);
-  return [login, standing, stale ? `stale, changed: ${changed_sections.join(', ')}` : (note ?? '')];
+  const undecided = stage === 'signoff' ? 'no decision yet' : feedback;
+  const marks = [
+    decision ?? (otherSeat ? `decided for ${otherSeat.login}` : undecided),
+    decided_by && `by delegate ${decided_by}`,
+    delegate !== decided_by && delegate && `delegated to ${delegate}`,
+  ];
+  const remark = stale ? `stale, changed: ${changed_sections.join(', ')}` : (note ?? '');
+  return [login, marks.filter(Boolean).join(', '), remark];
 }
 
 function itemRow({ id, type, author, text }: Item): string[] {
@@ -125,7 +199,11 @@ function describeProposal(proposal: Proposal): string {
 
 /** Empty if there is nothing under the title. */
 function section(title: string, body: string): string {
-  return body === '' ? '' : `${title}\n${body.replace(/^(?=.)/gm, '  ')}`;
+  return body === '' ? '' : `${title}\n${indented(body)}`;
+}
+
+function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, '  ');
 }
 
 function paragraphs(parts: string[]): string {

@@ -17,10 +17,13 @@ import { openWorkspace, type Workspace } from '../open-workspace.js';
 import type { WorkspaceOptions } from '../options.js';
 import { findTemporal } from '../temporal/binary.js';
 import { connectTemporal } from '../temporal/connect.js';
+import { policyWarnings } from './policy-warnings.js';
 
 export interface Check {
   name: string;
   ok: boolean;
+  /** It works, but probably not as it was meant to. */
+  warning?: true;
   detail: string;
 }
 
@@ -76,6 +79,17 @@ async function probeTemplates(workspace: Workspace, env: Environment): Promise<s
   return ['the built-in ones', ...names].join(', ');
 }
 
+async function checkPolicy(workspace: Workspace, env: Environment): Promise<Check[]> {
+  const name = 'policy';
+  try {
+    const store = await openStore({ ...workspace, env, metrics: createMetrics() });
+    const warnings = await policyWarnings(workspace.config, store);
+    return warnings.map((detail) => ({ name, ok: true, warning: true, detail }));
+  } catch (error) {
+    return [{ name, ok: true, warning: true, detail: `not checked: ${messageOf(error)}` }];
+  }
+}
+
 function probeProgram(program: string, workspace: string, env: Environment): string {
   const named = /[\\/]/.test(program) ? resolve(workspace, program) : program;
   const found = which.sync(named, { path: env.PATH, nothrow: true });
@@ -88,7 +102,7 @@ async function checkWorkspace(workspace: Workspace, env: Environment): Promise<C
   const commands = Object.entries(config.participants).flatMap(([name, entry]) =>
     entry.kind === 'command' ? [{ name, program: entry.command[0] }] : [],
   );
-  const [checks, models] = await Promise.all([
+  const [checks, policy, models] = await Promise.all([
     Promise.all([
       check('temporal', () => probeTemporal(env)),
       check('github', () => probeGithub(workspace, env)),
@@ -98,10 +112,12 @@ async function checkWorkspace(workspace: Workspace, env: Environment): Promise<C
         check(`participant ${name}`, () => probeProgram(program, workspace.workspace, env)),
       ),
     ]),
+    checkPolicy(workspace, env),
     checkModels(config, env),
   ]);
   return [
     ...checks,
+    ...policy,
     ...models.map(({ model, ok, detail }) => ({ name: `model ${model}`, ok, detail })),
   ];
 }
@@ -123,7 +139,10 @@ export async function diagnose(options: WorkspaceOptions, env: Environment): Pro
 }
 
 export function renderDiagnosis({ checks }: Diagnosis): string {
-  return checks
-    .map(({ name, ok, detail }) => `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`)
-    .join('\n');
+  return checks.map((found) => `${markOf(found)}  ${found.name}: ${found.detail}`).join('\n');
+}
+
+function markOf({ ok, warning }: Check): string {
+  if (!ok) return 'FAIL';
+  return warning ? 'warn' : 'ok  ';
 }

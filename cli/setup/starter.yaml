@@ -22,6 +22,12 @@ time_zone: UTC
 #   reminders: [PT48H, PT24H]
 #   signoff: { type: count, minimum_approvals: 2 }
 
+# The rule under `rounds` is a default, which a round's owner may replace. Under a kind, these
+# keys are a binding policy, which no request can weaken:
+#     signoff: { type: groups, groups: [{ from: [codeowners] }, { from: [ann, bo, cy], count: 2 }] }
+#     final_comment_period: P3D
+
 # people:
 #   ann: { email: ann@example.com, aliases: [Ann Lee] }
+#   bo: { time_zone: Asia/Tokyo, away: [{ from: 2030-07-01, until: 2030-07-14, delegate: cy }] }
 # admins: [ann]
