@@ -35,8 +35,10 @@ const rules = [
     [
       'client',
       'domain/people.ts',
-      'domain/document/kind-noun.ts',
+      'domain/words.ts',
+      'domain/document/(heading|kind-noun|sections).ts',
       'domain/markdown/front-matter.ts',
+      'domain/round/(rule|tally|templates/text|vocabulary).ts',
     ],
     ['domain'],
   ),

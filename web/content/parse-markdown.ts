@@ -1,6 +1,6 @@
 import DOMPurify from 'dompurify';
 import MarkdownIt, { type Token } from 'markdown-it';
-import { splitFrontMatter } from '../../domain/markdown/front-matter.js';
+import { readSections } from '../../domain/document/sections.js';
 import { pageOf } from '../links.js';
 
 const HTML_COMMENT = /<!--(?:(?!<!--)[^])*?-->/g;
@@ -89,11 +89,7 @@ export function renderParts(text: string, path: string): Part[] {
   return [...parts, htmlPart(tokens.slice(start))];
 }
 
-/** The headings below the title, as plain text. */
+/** The sections, under the names that the service knows them by. */
 export function sectionHeadings(text: string): string[] {
-  const tokens = markdown.parse(splitFrontMatter(text).body, {});
-  const headings = tokens
-    .filter((_token, index) => tokens[index - 1]?.type === 'heading_open')
-    .map(({ children }) => (children ?? []).map(({ content }) => content).join(''));
-  return [...new Set(headings.slice(1))].filter(Boolean);
+  return readSections(text).flatMap(({ heading }) => heading || []);
 }

@@ -12,7 +12,7 @@ import { humanize } from '../words.js';
 
 const OBJECTIONS: Record<Objection['type'], Look> = {
   block: { label: 'Block', tone: 'bad' },
-  reject: { label: 'Voted to reject', tone: 'bad' },
+  reject: { label: 'Rejection', tone: 'bad' },
   concern: { label: 'Concern', tone: 'warn' },
   changes: { label: 'Asked for changes', tone: 'warn' },
 };
@@ -22,11 +22,13 @@ export function roundName(id: string): string {
 }
 
 /** Plenum knows only what its records and the votes in a discussion say. */
-function whyNobodySigned({ kind, rounds }: LoggedDecision): string {
+function whyNobodySigned({ kind, state, rounds }: LoggedDecision): string {
   if (kind === 'discussion') return 'Nobody has a Ready vote that counts.';
   if (rounds.length === 0) return 'It has had no round, so Plenum does not know who agreed to it.';
   if (rounds.some(({ outcome }) => !outcome))
     return 'A round is open. Its page shows who has signed so far.';
+  if (state !== 'superseded' && rounds.at(-1)?.outcome === state)
+    return 'No approval stood when its round closed.';
   return 'No round decided its present state, so no signature is shown.';
 }
 
@@ -38,12 +40,13 @@ export function Signed({ decision }: { decision: LoggedDecision }): ReactNode {
         <p className="muted">{whyNobodySigned(decision)}</p>
       ) : (
         <LongList items={signed} first={12} className="people">
-          {({ login, at, note }) => (
+          {({ login, at, note, delegate_of }) => (
             <li key={login}>
               <div className="spread">
                 <Person name={login} />
                 <span className="muted">{at && <Day at={at} />}</span>
               </div>
+              {delegate_of && <p className="muted indented">As the delegate of {delegate_of}</p>}
               {note && <p className="muted indented">“{note}”</p>}
             </li>
           )}

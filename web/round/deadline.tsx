@@ -23,8 +23,9 @@ function Extend(): ReactNode {
 
 export function Deadline(): ReactNode {
   const { round, leads } = useRound();
-  const { stage, deadline, next_reminder, reminders_sent } = round;
-  if (stage !== 'feedback' && stage !== 'signoff') return null;
+  const { stage, deadline, next_reminder, reminders_sent, verdict } = round;
+  // The final comment period has an end of its own, and no reminders.
+  if ((stage !== 'feedback' && stage !== 'signoff') || verdict?.final_at) return null;
   return (
     <Card title="Deadline" action={leads && <Extend />}>
       <p className="figure">

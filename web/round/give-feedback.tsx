@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { ItemType, Priority } from '../../domain/round/vocabulary.js';
 import { queries } from '../api/queries.js';
 import { sectionHeadings } from '../content/parse-markdown.js';
 import { Select, TextArea } from '../ui/fields.js';
-import { FormDialog } from '../ui/form-dialog.js';
+import { Caution, FormDialog } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
 import { ITEM_TYPES } from './looks.js';
 import { useRound } from './use-round.js';
@@ -18,24 +18,35 @@ function SectionField(): ReactNode {
     placeholderData: (last) => last,
   }).data;
   const headings = useMemo(() => sectionHeadings(text ?? ''), [text]);
-  const options = headings
-    .filter((heading) => heading.length <= SECTION_LENGTH)
+  const [chosen, choose] = useState('');
+  // A choice stays when its heading leaves the document, and the service then warns of it.
+  const options = [...new Set([...headings, chosen])]
+    .filter((heading) => heading && heading.length <= SECTION_LENGTH)
     .map((heading): [string, string] => [heading, heading]);
   return (
-    <Select label="Section" name="section" options={[['', 'The whole document'], ...options]} />
+    <Select
+      label="Section"
+      name="section"
+      options={[['', 'The whole document'], ...options]}
+      value={chosen}
+      onChange={({ target }) => choose(target.value)}
+    />
   );
 }
 
 export function GiveFeedback(): ReactNode {
-  const { round, act } = useRound();
+  const { round, act, isMe } = useRound();
 
-  function send(values: FormValues): Promise<void> {
-    return act('feedback', {
+  async function send(values: FormValues): Promise<Caution | undefined> {
+    const { items, warnings } = await act('feedback', {
       type: values.choice<ItemType>('type'),
       text: values.text('text'),
       section: values.text('section'),
       priority: values.choice<Priority | undefined>('priority'),
     });
+    const item = items.findLast(({ author }) => isMe(author));
+    const warning = warnings.find((text) => item && text.startsWith(`${item.id} `));
+    return warning === undefined ? undefined : new Caution(warning);
   }
 
   return (
@@ -60,7 +71,11 @@ export function GiveFeedback(): ReactNode {
           label="Type"
           name="type"
           options={Object.entries(ITEM_TYPES).map(([type, { label }]) => [type, label])}
-          hint="An open concern holds up sign-off."
+          hint={
+            round.stage === 'signoff'
+              ? "A stakeholder's concern holds the verdict until it is resolved."
+              : 'An open concern holds up sign-off.'
+          }
         />
         <Select
           label="Priority"

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { numberedKey } from '../../domain/document/heading.js';
 import type { Item, Round } from '../../domain/round/schemas.js';
 import type { Resolution } from '../../domain/round/vocabulary.js';
 import { Markdown } from '../content/markdown.js';
@@ -57,6 +58,9 @@ function ItemEntry({ item }: { item: Item }): ReactNode {
       <Markdown text={text} path={round.document.path} />
       <div className="comment-footer">
         <span className="item-id">{id}</span>
+        {isOpen && round.verdict?.held_by?.includes(id) && (
+          <Badge label="Holds the verdict" tone="warn" />
+        )}
         {priority && <span>{humanize(priority)} priority</span>}
         {linked_issue !== undefined && <span>From issue #{linked_issue}</span>}
         {status !== 'open' && (
@@ -71,18 +75,18 @@ function ItemEntry({ item }: { item: Item }): ReactNode {
   );
 }
 
-/** `2. Goals` and `goals` are one section. */
-function sectionKey(section = ''): string {
-  return section.toLowerCase().replace(/^[^\p{L}]+(?=\p{L})|[\s:.]+$/gu, '');
+/** Two spellings of a heading are one section, and `1.1 Goals` and `2.1 Goals` are two. */
+function sectionKey({ section, heading = section }: Item): string {
+  return heading === undefined ? '' : numberedKey(heading);
 }
 
 /** Items that name no section come last. */
 function bySection(items: Item[]): [string, Item[]][] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const group = groups.get(sectionKey(item.section)) ?? [];
+    const group = groups.get(sectionKey(item)) ?? [];
     group.push(item);
-    groups.set(sectionKey(item.section), group);
+    groups.set(sectionKey(item), group);
   }
   return [...groups].sort(([a], [b]) => Number(a === '') - Number(b === ''));
 }
@@ -91,7 +95,7 @@ function Section({ items, round }: { items: Item[]; round: Round }): ReactNode {
   const ids = new Set(items.map(({ id }) => id));
   const conflict = round.digest?.conflicts.find((found) => found.items.some((id) => ids.has(id)));
   return (
-    <Card title={items[0]?.section ?? GENERAL} count={items.length}>
+    <Card title={items[0]?.heading ?? items[0]?.section ?? GENERAL} count={items.length}>
       {conflict && (
         <Notice tone="warn">
           {conflict.authors.join(' and ')} may disagree here: see {conflict.items.join(', ')}.

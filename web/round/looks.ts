@@ -22,9 +22,10 @@ export const RESOLUTIONS: Record<Exclude<Item['status'], 'open'>, Look> = {
 };
 
 const DECISIONS: Record<NonNullable<Stakeholder['decision']>, Look> = {
-  approve: { label: 'Approved', tone: 'good' },
-  'approve-note': { label: 'Approved', tone: 'good' },
+  approve: { label: 'Approves', tone: 'good' },
+  'approve-note': { label: 'Approves', tone: 'good' },
   block: { label: 'Blocks', tone: 'bad' },
+  reject: { label: 'Rejects', tone: 'bad' },
   abstain: { label: 'Abstains', tone: 'neutral' },
 };
 
@@ -35,6 +36,8 @@ const STAGES: Record<Stage | Outcome, Look> = {
   signoff: { label: 'Sign-off', tone: 'accent' },
   closed: { label: 'Closed', tone: 'neutral' },
   approved: { label: 'Approved', tone: 'good' },
+  rejected: { label: 'Rejected', tone: 'bad' },
+  postponed: { label: 'Postponed', tone: 'warn' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },
   superseded: { label: 'Superseded', tone: 'neutral' },
 };
@@ -44,6 +47,8 @@ export function roundLook(round: Pick<RoundRow, 'stage' | 'outcome' | 'verdict'>
   if (outcome) return STAGES[outcome];
   if (verdict?.state === 'blocked') return { label: 'Blocked', tone: 'bad' };
   if (verdict?.state === 'no_quorum') return { label: 'No quorum', tone: 'warn' };
+  if (verdict?.held_by) return { label: 'Held', tone: 'warn' };
+  if (verdict?.final_at) return { label: 'Final comment period', tone: 'accent' };
   return STAGES[stage];
 }
 

@@ -1,14 +1,19 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Round } from '../../domain/round/schemas.js';
+import { isBlock } from '../../domain/round/vocabulary.js';
 import { pageOf } from '../links.js';
 import { ActionButton } from '../ui/action-button.js';
 import { LocalTime } from '../ui/time.js';
 import { counted } from '../words.js';
+import { StandingBlocks } from './blocks.js';
 import { Callout } from './callout.js';
+import { Changes } from './changes.js';
 import { roundLook } from './looks.js';
 import { SignoffCallout, WithdrawDecision } from './signoff.js';
 import { useRound } from './use-round.js';
+import { standInNote, useSeats } from './use-seats.js';
+import { FinalPeriod, Holds } from './waiting.js';
 
 function Closed({ round }: { round: Round }): ReactNode {
   const { label, tone } = roundLook(round);
@@ -19,25 +24,44 @@ function Closed({ round }: { round: Round }): ReactNode {
     </Link>
   );
   return (
-    <Callout title={label} tone={tone} actions={record}>
-      This round closed on <LocalTime at={round.closed_at ?? round.deadline} />
-      {!version_assumed && `, at version ${version}`}. The document below is as it stands today.
+    <Callout title={label} tone={tone} actions={record} quote={round.reason}>
+      {round.closed_by ? `${round.closed_by} closed this round` : 'This round closed'} on{' '}
+      <LocalTime at={round.closed_at ?? round.deadline} />
+      {!version_assumed && `, at version ${version}`}.{' '}
+      {round.postponed_until && (
+        <>
+          It is postponed until <LocalTime at={round.postponed_until} />.{' '}
+        </>
+      )}
+      The document below is as it stands today.
     </Callout>
   );
 }
 
 function ForStakeholder(): ReactNode {
   const { round, me, act } = useRound();
-  if (!me) return null;
-  if (round.stage === 'signoff') return <SignoffCallout me={me} />;
-  if (me.decision === 'block') {
+  const seats = useSeats();
+  const { decided, standsInFor } = seats;
+  const all = me ? [me, ...standsInFor] : standsInFor;
+  if (round.stage === 'signoff') {
+    const seat = decided ?? me ?? all.find(({ decision, stale }) => !decision || stale) ?? all[0];
+    if (!seat) return null;
+    return (
+      <>
+        <SignoffCallout seat={seat} seats={seats} />
+        <Changes seat={seat} />
+      </>
+    );
+  }
+  if (isBlock(decided?.decision)) {
     return (
       <Callout title="Your block stands" tone="bad" actions={<WithdrawDecision />}>
-        It will stop the next sign-off too, until you withdraw it or decide otherwise.
+        It will stop the next sign-off too, until you withdraw it or decide otherwise.{' '}
+        {standInNote(seats, me)}
       </Callout>
     );
   }
-  if (round.stage !== 'feedback' || me.responded) return null;
+  if (round.stage !== 'feedback' || all.every(({ responded }) => responded)) return null;
   const nothingToAdd = (
     <ActionButton
       label="I have nothing to add"
@@ -47,7 +71,7 @@ function ForStakeholder(): ReactNode {
   );
   return (
     <Callout title={`${round.owner} asks for your feedback`} actions={nothingToAdd}>
-      Read the document and give feedback by <LocalTime at={round.deadline} />.
+      Read the document and give feedback by <LocalTime at={round.deadline} />. {standInNote(seats)}
     </Callout>
   );
 }
@@ -68,13 +92,6 @@ function ForOwner({ round }: { round: Round }): ReactNode {
         {open > 0
           ? `Work through ${counted(open, 'open item')}, and then request sign-off.`
           : 'No item is open. Request sign-off when the document is ready.'}
-      </Callout>
-    );
-  }
-  if (verdict?.state === 'blocked') {
-    return (
-      <Callout title={`Blocked by ${verdict.blocked_by.join(', ')}`} tone="bad">
-        Nothing is approved until they decide otherwise. Revise the document, or reopen feedback.
       </Callout>
     );
   }
@@ -101,7 +118,10 @@ export function NextStep(): ReactNode {
   }
   return (
     <>
+      <FinalPeriod />
       <ForStakeholder />
+      <StandingBlocks />
+      <Holds />
       {leads && <ForOwner round={round} />}
     </>
   );

@@ -57,10 +57,28 @@ function readDocument(values: FormValues): Named {
   };
 }
 
+function readFinalPeriod(values: FormValues): OpenRoundRequest['final_comment_period'] {
+  const days = values.number('final_days');
+  if (days === undefined) return undefined;
+  return days === 0 ? null : `P${days}D`;
+}
+
 function RareFields(): ReactNode {
   return (
     <MoreOptions>
-      <RuleFields usual="The team's usual rule" />
+      <RuleFields
+        usual="The team's usual rule"
+        hint="Where the kind has a binding rule, yours adds a condition to it."
+      />
+      <Input
+        label="Final comment period"
+        name="final_days"
+        type="number"
+        min={0}
+        max={366}
+        placeholder="As usual"
+        hint="How many days the verdict waits once the rule is met, or 0 for none. A binding period can only be made longer."
+      />
       <div className="field-row">
         <Input
           label="Time zone"
@@ -110,6 +128,7 @@ export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
         reminders: values.list('reminders', /[, ]/)?.map((hours) => `PT${hours}H`),
         agents: reviewers.length > 0 ? reviewers : undefined,
         signoff: readRule(values),
+        final_comment_period: readFinalPeriod(values),
         on_existing: values.choice<'fail' | 'reuse' | 'replace'>('on_existing'),
         force: values.flag('force'),
       },

@@ -1,11 +1,13 @@
 import type { ReactNode } from 'react';
+import { describeRule } from '../../domain/round/rule.js';
 import { Card } from '../ui/card.js';
-import { TextArea } from '../ui/fields.js';
+import { Input, TextArea } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import { Notice } from '../ui/notice.js';
 import { useTab } from '../ui/tabs.js';
 import { PeriodFields, readPeriod } from './period-fields.js';
-import { describeRule, readRule, RuleFields } from './rule-fields.js';
+import { readRule, RuleFields } from './rule-fields.js';
+import { ruleInWords } from './terms.js';
 import { useRound } from './use-round.js';
 
 function CloseFeedback(): ReactNode {
@@ -29,6 +31,22 @@ function CloseFeedback(): ReactNode {
         </Notice>
       )}
     </FormDialog>
+  );
+}
+
+function SignoffRule(): ReactNode {
+  const { round } = useRound();
+  const { rule, rule_source, added_rule, policy } = round;
+  if (rule_source !== 'policy') {
+    return <RuleFields usual={ruleInWords(round)} ownerMayCount={policy?.owner_counts} />;
+  }
+  return (
+    <RuleFields
+      label="Added condition"
+      usual={added_rule ? `As before: ${describeRule(added_rule)}` : 'None'}
+      hint={`${ruleInWords(round)} holds in any case. You can add a condition that asks for more.`}
+      ownerMayCount={rule.owner_counts ?? false}
+    />
   );
 }
 
@@ -59,7 +77,7 @@ function RequestSignoff(): ReactNode {
           hint={`Concerns are still open: ${concerns.map(({ id }) => id).join(', ')}. Your reason goes into the record.`}
         />
       )}
-      <RuleFields usual={describeRule(round.rule)} />
+      <SignoffRule />
       <PeriodFields />
     </FormDialog>
   );
@@ -97,14 +115,58 @@ function CancelRound(): ReactNode {
   );
 }
 
+function RejectDocument(): ReactNode {
+  const { act } = useRound();
+  return (
+    <FormDialog
+      label="Close as rejected"
+      danger
+      done="The round is closing as rejected."
+      onSubmit={(values) => act('reject', { reason: values.text('reason') })}
+    >
+      <p className="muted">
+        The round closes for good and leaves a record, which says that you rejected the document.
+      </p>
+      <TextArea label="Reason" name="reason" rows={2} required />
+    </FormDialog>
+  );
+}
+
+function Postpone(): ReactNode {
+  const { round, act } = useRound();
+  return (
+    <FormDialog
+      label="Postpone"
+      done="The round is closing as postponed."
+      onSubmit={(values) =>
+        act('postpone', { until: values.text('until') ?? '', reason: values.text('reason') })
+      }
+    >
+      <p className="muted">
+        The round closes and leaves a record. Taking the document up again takes a new round.
+      </p>
+      <Input
+        label="Until"
+        name="until"
+        type="date"
+        required
+        hint={`${round.owner} is reminded on that day.`}
+      />
+      <TextArea label="Reason" name="reason" rows={2} required />
+    </FormDialog>
+  );
+}
+
 export function OwnerActions(): ReactNode {
-  const { round, leads } = useRound();
+  const { round, leads, isMe } = useRound();
   if (!leads) return null;
   return (
-    <Card title="As the owner" action={<CancelRound />}>
+    <Card title={isMe(round.owner) ? 'As the owner' : 'As an admin'} action={<CancelRound />}>
       <div className="buttons even">
         {round.stage === 'feedback' ? <CloseFeedback /> : <ReopenFeedback />}
         {round.stage !== 'signoff' && <RequestSignoff />}
+        <Postpone />
+        <RejectDocument />
       </div>
     </Card>
   );

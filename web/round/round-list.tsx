@@ -17,16 +17,21 @@ function progressOf({ stage, verdict, stakeholders, open_items }: RoundRow): str
   return `${responded.length} of ${stakeholders.length} responded`;
 }
 
+function dueOf({ verdict, deadline }: RoundRow): string {
+  return verdict?.final_at ?? deadline;
+}
+
 /** A round in synthesis has no deadline running, so it follows those that have. */
 function compareRounds(a: RoundRow, b: RoundRow): number {
   if (a.closed_at && b.closed_at) return b.closed_at.localeCompare(a.closed_at);
   const waiting = Number(a.stage === 'synthesis') - Number(b.stage === 'synthesis');
-  return waiting || Date.parse(a.deadline) - Date.parse(b.deadline);
+  return waiting || Date.parse(dueOf(a)) - Date.parse(dueOf(b));
 }
 
-function When({ round: { stage, closed_at, deadline } }: { round: RoundRow }): ReactNode {
+function When({ round }: { round: RoundRow }): ReactNode {
+  const { stage, closed_at } = round;
   if (stage === 'synthesis') return <span className="muted">With the owner</span>;
-  return closed_at ? <RelativeTime at={closed_at} /> : <Due at={deadline} />;
+  return closed_at ? <RelativeTime at={closed_at} /> : <Due at={dueOf(round)} />;
 }
 
 function Row({ round }: { round: RoundRow }): ReactNode {

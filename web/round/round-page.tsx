@@ -13,6 +13,8 @@ import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
 import { Stepper } from '../ui/stepper.js';
 import { Tabs, type Tab } from '../ui/tabs.js';
 import { Actions } from './actions.js';
+import { LiftedBlocks } from './blocks.js';
+import { Comments } from './comments.js';
 import { Deadline } from './deadline.js';
 import { GiveFeedback } from './give-feedback.js';
 import { History } from './history.js';
@@ -33,7 +35,7 @@ const STAGES = {
   closed: 'Approved',
 };
 
-function tabsOf({ document, stage, items, proposals }: Round): Tab[] {
+function tabsOf({ document, stage, items, comments, proposals }: Round): Tab[] {
   // An approval also covers the file beside the document, such as a KEP's kep.yaml.
   const paths = document.details ? [document.path, document.details] : [document.path];
   const text = (
@@ -50,6 +52,9 @@ function tabsOf({ document, stage, items, proposals }: Round): Tab[] {
   return [
     { name: 'document', label: 'Document', panel: text },
     { name: 'feedback', label: 'Feedback', count: items.length, panel: <Items /> },
+    ...(comments
+      ? [{ name: 'comments', label: 'Comments', count: comments.length, panel: <Comments /> }]
+      : []),
     ...(proposals.length > 0
       ? [{ name: 'proposals', label: 'Proposals', count: open.length, panel: <Proposals /> }]
       : []),
@@ -101,6 +106,7 @@ function RoundView(): ReactNode {
           <VerdictCard />
           <Deadline />
           <Stakeholders />
+          <LiftedBlocks />
           <OwnerActions />
           <RelatedDecisions />
         </div>

@@ -2,39 +2,67 @@ import { useState, type ReactNode } from 'react';
 import type { Rule } from '../../domain/round/requests.js';
 import { Checkbox, Input, Select } from '../ui/fields.js';
 import type { FormValues } from '../ui/form.js';
-import { counted } from '../words.js';
 
-export function describeRule(rule: Rule): string {
-  switch (rule.type) {
-    case 'count':
-      return rule.minimum_approvals
-        ? counted(rule.minimum_approvals, 'approval')
-        : '2 approvals, or everyone if fewer';
-    case 'percentage': {
-      const { percentage = 66 } = rule;
-      const share = typeof percentage === 'number' ? `${percentage}%` : percentage;
-      return `${share} of those who do not abstain`;
-    }
-    case 'required_approvers': {
-      const others = rule.minimum_optional ? ` and ${counted(rule.minimum_optional, 'other')}` : '';
-      return `Approval by ${rule.required_approvers.join(', ')}${others}`;
-    }
-  }
+/** The service takes no more. */
+const MAX_GROUPS = 20;
+
+function GroupFields(): ReactNode {
+  const [count, setCount] = useState(1);
+  return (
+    <>
+      {Array.from({ length: count }, (_, index) => (
+        <div key={index} className="field-row">
+          <Input
+            label={`Group ${index + 1}`}
+            name={`group-${index}`}
+            placeholder="ann, acme/security"
+            required={index === 0}
+          />
+          <Input
+            label={`Approvals from group ${index + 1}`}
+            name={`count-${index}`}
+            type="number"
+            min={1}
+            placeholder="1"
+          />
+        </div>
+      ))}
+      <div className="spread">
+        <p className="hint">Logins, org/team or codeowners. A person counts in one group.</p>
+        {count < MAX_GROUPS && (
+          <button type="button" className="button small" onClick={() => setCount(count + 1)}>
+            Add a group
+          </button>
+        )}
+      </div>
+    </>
+  );
 }
 
-/** `usual` names the rule that holds unless another is chosen. */
-export function RuleFields({ usual }: { usual: string }): ReactNode {
+interface RuleFieldsProps {
+  /** Names the rule that holds unless another is chosen. */
+  usual: string;
+  label?: string;
+  hint?: string;
+  /** False where a policy forbids it. */
+  ownerMayCount?: boolean;
+}
+
+export function RuleFields(props: RuleFieldsProps): ReactNode {
+  const { usual, label = 'Sign-off rule', hint, ownerMayCount = true } = props;
   const [type, setType] = useState('');
   return (
     <>
       <Select
-        label="Sign-off rule"
+        label={label}
+        hint={hint}
         name="rule"
         options={[
           ['', usual],
           ['count', 'A number of approvals…'],
           ['percentage', 'A share of the stakeholders…'],
           ['required_approvers', 'Named approvers…'],
+          ['groups', 'Approvals from groups…'],
         ]}
         onChange={({ target }) => setType(target.value)}
       />
@@ -50,7 +78,10 @@ export function RuleFields({ usual }: { usual: string }): ReactNode {
           <Input label="Other approvals needed" name="others" type="number" min={0} />
         </div>
       )}
-      {type && <Checkbox label="The owner's own approval counts" name="owner_counts" />}
+      {type === 'groups' && <GroupFields />}
+      {type && ownerMayCount && (
+        <Checkbox label="The owner's own approval counts" name="owner_counts" />
+      )}
     </>
   );
 }
@@ -70,6 +101,13 @@ export function readRule(values: FormValues): Rule | undefined {
         required_approvers: values.logins('approvers') ?? [],
         minimum_optional: values.number('others'),
       };
+    case 'groups': {
+      const groups = Array.from({ length: MAX_GROUPS }, (_, index) => ({
+        from: values.logins(`group-${index}`) ?? [],
+        count: values.number(`count-${index}`),
+      }));
+      return { type, owner_counts, groups: groups.filter(({ from }) => from.length > 0) };
+    }
     default:
       return undefined;
   }

@@ -1,5 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
+import { approves, votersOf } from '../../domain/round/tally.js';
+import { isBlock } from '../../domain/round/vocabulary.js';
 import { ActionButton } from '../ui/action-button.js';
 import type { Tone } from '../ui/badge.js';
 import { TextArea } from '../ui/fields.js';
@@ -9,13 +11,14 @@ import { useTab } from '../ui/tabs.js';
 import { localTime } from '../ui/time.js';
 import { Callout } from './callout.js';
 import { useRound } from './use-round.js';
+import { standInNote, type Seats } from './use-seats.js';
 
 /** `contentHash` is that of the text which the signer has read. The service refuses any other. */
 function Approve({ contentHash }: { contentHash: string }): ReactNode {
   const { round, act } = useRound();
   const { title, version, version_assumed } = round.document;
 
-  function approve(values: FormValues): Promise<void> {
+  function approve(values: FormValues): Promise<Round> {
     const note = values.text('note');
     const decision = note ? 'approve-note' : 'approve';
     return act('votes', { decision, note, content_hash: contentHash });
@@ -63,6 +66,26 @@ function Block(): ReactNode {
   );
 }
 
+function Reject(): ReactNode {
+  const { act } = useRound();
+  return (
+    <FormDialog
+      label="Reject"
+      danger
+      done="Your rejection is recorded."
+      onSubmit={(values) => act('votes', { decision: 'reject', note: values.text('note') })}
+    >
+      <TextArea
+        label="Reason"
+        name="note"
+        rows={3}
+        required
+        hint="The round closes as rejected once as many reject as the rule needs to approve. Until then, yours is a block."
+      />
+    </FormDialog>
+  );
+}
+
 export function WithdrawDecision(): ReactNode {
   const { act } = useRound();
   return (
@@ -74,30 +97,37 @@ export function WithdrawDecision(): ReactNode {
   );
 }
 
-function standingOf(
-  me: Stakeholder,
-  { deadline, verdict }: Round,
-): { title: string; tone: Tone; text: string } {
-  const isOwed = verdict?.missing.includes(me.login) ?? true;
-  if (!isOwed && (me.stale || me.decision === undefined)) {
-    const text = "Under this rule the owner's own approval does not count. You can still block.";
+interface Standing {
+  title: string;
+  tone: Tone;
+  text: string;
+}
+
+/** For a seat in which the reader has decided, or nobody has. */
+function ownStanding(seat: Stakeholder, round: Round): Standing {
+  const { deadline, verdict, owner } = round;
+  if (!votersOf(round).includes(seat) && (seat.stale || seat.decision === undefined)) {
+    const whose = seat.login === owner ? "the owner's own approval" : 'an approval in this seat';
+    const text = `Under this rule ${whose} does not count. You can still block.`;
     return { title: 'No sign-off is asked of you', tone: 'neutral', text };
   }
   const changeable = 'You can change your decision until the round closes.';
-  if (me.stale) {
-    const sections = me.changed_sections?.length ? ` in ${me.changed_sections.join(', ')}` : '';
+  if (seat.stale) {
+    const sections = seat.changed_sections?.length ? ` in ${seat.changed_sections.join(', ')}` : '';
     const text = `The document has changed${sections} since you approved it.`;
     return { title: 'Your approval no longer counts', tone: 'warn', text };
   }
-  switch (me.decision) {
+  switch (seat.decision) {
     case undefined:
       return {
-        title: 'Your sign-off is needed',
+        title: verdict?.final_at ? 'You have not decided' : 'Your sign-off is needed',
         tone: 'accent',
-        text: `Decide by ${localTime(deadline)}.`,
+        text: `Decide by ${localTime(verdict?.final_at ?? deadline)}.`,
       };
     case 'block':
       return { title: 'You block this document', tone: 'bad', text: changeable };
+    case 'reject':
+      return { title: 'You reject this document', tone: 'bad', text: changeable };
     case 'abstain':
       return { title: 'You abstain', tone: 'neutral', text: changeable };
     default:
@@ -105,13 +135,34 @@ function standingOf(
   }
 }
 
-export function SignoffCallout({ me }: { me: Stakeholder }): ReactNode {
-  const { round, act } = useRound();
+/** For a seat in which someone else has decided: the reader's delegate, or the seat's holder. */
+function othersStanding(seat: Stakeholder, isOwnSeat: boolean): Standing {
+  const { login, decided_by = login, decision, stale } = seat;
+  const title = `${decided_by} has decided${isOwnSeat ? ' for you' : ''}`;
+  if (stale)
+    return {
+      title,
+      tone: 'warn',
+      text: 'The document has changed since, so that approval no longer counts.',
+    };
+  const isFinal = isBlock(decision) && !isOwnSeat;
+  const text = isFinal
+    ? 'A delegate cannot lift that block.'
+    : 'A decision of yours would replace theirs.';
+  return { title, tone: 'neutral', text };
+}
+
+export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seats }): ReactNode {
+  const { round, me, act } = useRound();
   const currentHash = round.document.content_hash;
   const [readHash, setReadHash] = useState(currentHash);
   const [, showTab] = useTab();
-  const { title, tone, text } = standingOf(me, round);
   const isUnread = readHash !== currentHash;
+  const mine = seats.decided?.decision;
+  const isOthers = seat.decision !== undefined && !mine;
+  const { title, tone, text } = isOthers
+    ? othersStanding(seat, seat === me)
+    : ownStanding(seat, round);
 
   function readAgain(): void {
     setReadHash(currentHash);
@@ -120,16 +171,17 @@ export function SignoffCallout({ me }: { me: Stakeholder }): ReactNode {
 
   const actions = (
     <>
-      {me.decision && <WithdrawDecision />}
-      {me.decision !== 'abstain' && (
+      {mine && <WithdrawDecision />}
+      {mine !== 'abstain' && (
         <ActionButton
           label="Abstain"
           done="Your abstention is recorded."
           onClick={() => act('votes', { decision: 'abstain' })}
         />
       )}
-      {me.decision !== 'block' && <Block />}
-      {tone !== 'good' && !isUnread && <Approve contentHash={readHash} />}
+      {mine !== 'reject' && !isUnread && <Reject />}
+      {mine !== 'block' && <Block />}
+      {!(mine && approves(seat)) && !isUnread && <Approve contentHash={readHash} />}
       {isUnread && (
         <button type="button" className="button primary" onClick={readAgain}>
           Read the new text
@@ -137,9 +189,11 @@ export function SignoffCallout({ me }: { me: Stakeholder }): ReactNode {
       )}
     </>
   );
+  const mayDecide = !isOthers || seat === me || !isBlock(seat.decision);
   return (
-    <Callout title={title} tone={isUnread ? 'warn' : tone} actions={actions}>
-      {isUnread && !me.stale ? 'The document has changed since you opened this page.' : text}
+    <Callout title={title} tone={isUnread ? 'warn' : tone} actions={mayDecide && actions}>
+      {isUnread && !seat.stale ? 'The document has changed since you opened this page.' : text}{' '}
+      {standInNote(seats, me)}
     </Callout>
   );
 }

@@ -1,41 +1,72 @@
 import type { ReactNode } from 'react';
-import type { Stakeholder } from '../../domain/round/schemas.js';
+import { answersTo, namedBy } from '../../domain/round/rule.js';
+import type { Round, Stakeholder } from '../../domain/round/schemas.js';
+import { isBlock } from '../../domain/round/vocabulary.js';
+import { listed } from '../../domain/words.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Checkbox, Group, Input } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import { LongList } from '../ui/long-list.js';
 import { Person } from '../ui/person.js';
+import { Overrule } from './blocks.js';
+import { Delegation } from './delegation.js';
 import { decisionLook } from './looks.js';
 import { useRound } from './use-round.js';
 
 function Standing({ stakeholder }: { stakeholder: Stakeholder }): ReactNode {
-  const { stage, verdict } = useRound().round;
+  const { stage, verdict, stakeholders } = useRound().round;
   const decision = decisionLook(stakeholder);
   if (decision) return <Badge {...decision} />;
+  const otherSeat = stakeholders.find(({ decided_by }) => decided_by === stakeholder.login);
+  if (otherSeat) return <span className="muted">Decided for {otherSeat.login}</span>;
   if (verdict) return <span className="muted">No decision</span>;
   if (stakeholder.responded) return <Badge label="Responded" tone="good" />;
   return <span className="muted">{stage === 'feedback' ? 'Waiting' : 'No response'}</span>;
 }
 
 function StakeholderRow({ stakeholder }: { stakeholder: Stakeholder }): ReactNode {
-  const { login, note, changed_sections = [] } = stakeholder;
+  const { isOpen, me, mayOverrule } = useRound();
+  const { login, decision, note, delegate, decided_by, changed_sections = [] } = stakeholder;
   return (
     <li>
       <div className="spread">
         <Person name={login} />
         <Standing stakeholder={stakeholder} />
       </div>
+      {decided_by && <p className="muted indented">Decided by their delegate, {decided_by}</p>}
+      {delegate && delegate !== decided_by && (
+        <p className="muted indented">Delegated to {delegate}</p>
+      )}
       {note && <p className="muted indented">“{note}”</p>}
       {changed_sections.length > 0 && (
         <p className="muted indented">Changed since: {changed_sections.join(', ')}</p>
+      )}
+      {isOpen && stakeholder === me && (
+        <div className="indented">
+          <Delegation me={me} />
+        </div>
+      )}
+      {mayOverrule && isBlock(decision) && (
+        <div className="indented">
+          <Overrule login={login} />
+        </div>
       )}
     </li>
   );
 }
 
+/** A policy keeps its own people on the roster, and those who block. */
+function mustStay(seat: Stakeholder, { policy, rule, rule_source }: Round): boolean {
+  if (!policy) return false;
+  const bound = rule_source === 'policy' ? [...namedBy(rule), ...policy.stakeholders] : [];
+  return isBlock(seat.decision) || answersTo(seat, bound);
+}
+
 function ChangeRoster(): ReactNode {
   const { round, act } = useRound();
+  const staying = round.stakeholders.filter((seat) => mustStay(seat, round));
+  const removable = round.stakeholders.filter((seat) => !staying.includes(seat));
   return (
     <FormDialog
       label="Change"
@@ -48,11 +79,22 @@ function ChangeRoster(): ReactNode {
       }
     >
       <Input label="Add" name="add" hint="Logins or org/team, separated by commas." />
-      <Group label="Remove" hint="Removing someone lifts their block, and the record says so.">
-        {round.stakeholders.map(({ login }) => (
-          <Checkbox key={login} label={login} name="remove" value={login} />
-        ))}
-      </Group>
+      {removable.length > 0 && (
+        <Group
+          label="Remove"
+          hint={!round.policy && 'Removing someone lifts their block, and the record says so.'}
+        >
+          {removable.map(({ login }) => (
+            <Checkbox key={login} label={login} name="remove" value={login} />
+          ))}
+        </Group>
+      )}
+      {staying.length > 0 && (
+        <p className="hint">
+          The binding policy keeps its own people, and those who block, on the roster:{' '}
+          {listed(staying.map(({ login }) => login))}.
+        </p>
+      )}
     </FormDialog>
   );
 }

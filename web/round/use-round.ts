@@ -15,10 +15,12 @@ export interface RoundAndRole {
   isOpen: boolean;
   /** The reader is the owner or an admin, and the round is open. */
   leads: boolean;
+  /** The reader is an admin other than the owner, and a policy binds the open round. */
+  mayOverrule: boolean;
   /** The reader's place on the roster. */
   me: Stakeholder | undefined;
   isMe(name: string): boolean;
-  act(...request: RoundAct): Promise<void>;
+  act(...request: RoundAct): Promise<Round>;
 }
 
 /** The role only chooses which buttons to show: the service checks every act. */
@@ -30,11 +32,14 @@ export function useRound(): RoundAndRole {
   const { id, round } = shown;
   const isOpen = round.stage !== 'closed' && round.stage !== 'opening';
 
-  async function act(...request: RoundAct): Promise<void> {
+  async function act(...request: RoundAct): Promise<Round> {
     // By its permanent id, an act cannot land in a later round of the same document.
     const target = { id: round.permanent_id, author: login };
     try {
-      await showAnswer(queries.round(id), await actOnRound(api, target, request));
+      const answer = await actOnRound(api, target, request);
+      await showAnswer(queries.round(id), answer);
+      void queryClient.invalidateQueries({ queryKey: queries.inbox(login).queryKey });
+      return answer;
     } catch (error) {
       void queryClient.invalidateQueries({ queryKey: queries.round(id).queryKey });
       throw error;
@@ -45,6 +50,7 @@ export function useRound(): RoundAndRole {
     round,
     isOpen,
     leads: isOpen && [round.owner, ...admins].some(isMe),
+    mayOverrule: isOpen && !!round.policy && admins.some(isMe) && !isMe(round.owner),
     me: round.stakeholders.find((stakeholder) => isMe(stakeholder.login)),
     isMe,
     act,

@@ -1,12 +1,17 @@
 import type { ReactNode } from 'react';
 import { Card } from '../ui/card.js';
 import { counted } from '../words.js';
-import { describeRule } from './rule-fields.js';
+import { Terms } from './terms.js';
 import { useRound } from './use-round.js';
 
 export function VerdictCard(): ReactNode {
-  const { verdict, rule, signoff_reason } = useRound().round;
-  if (!verdict) return null;
+  const { verdict, signoff_reason } = useRound().round;
+  if (!verdict)
+    return (
+      <Card title="Sign-off">
+        <Terms />
+      </Card>
+    );
   const { approvals, needed, reason } = verdict;
   return (
     <Card title="Sign-off">
@@ -19,7 +24,7 @@ export function VerdictCard(): ReactNode {
           {needed > approvals && <span style={{ flexGrow: needed - approvals }} />}
         </div>
         <p>{reason}</p>
-        <p className="hint">Rule: {describeRule(rule)}, and no block.</p>
+        <Terms />
         {signoff_reason && <p className="hint">Why the owner went ahead: {signoff_reason}</p>}
       </div>
     </Card>

@@ -2,6 +2,7 @@ import { useId, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { Form, type FormProps, type FormValues } from './form.js';
 import { Icon, type IconName } from './icon.js';
+import { Notice } from './notice.js';
 import { announce } from './toast.js';
 
 export interface FormDialogProps extends Omit<FormProps, 'onCancel' | 'submit'> {
@@ -17,22 +18,36 @@ export interface FormDialogProps extends Omit<FormProps, 'onCancel' | 'submit'> 
   done?: string;
 }
 
+/** What `onSubmit` gives when the act has worked, but the reader must not miss a warning. */
+export class Caution {
+  constructor(readonly text: string) {}
+}
+
 /** A button that opens a form. Closing the form keeps what was typed; sending it clears that. */
 export function FormDialog(props: FormDialogProps): ReactNode {
   const { label, title = label, submit = label, look = 'button', icon, done, ...form } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const [hasForm, setHasForm] = useState(false);
+  const [caution, setCaution] = useState<Caution>();
 
   function open(): void {
     // The browser moves the focus to the first field, which must be there by then.
-    flushSync(() => setHasForm(true));
+    flushSync(() => {
+      setHasForm(true);
+      setCaution(undefined);
+    });
     dialog.current?.showModal();
   }
 
-  async function send(values: FormValues): Promise<void> {
-    await form.onSubmit(values);
+  function close(): void {
     dialog.current?.close();
+  }
+
+  async function send(values: FormValues): Promise<void> {
+    const result = await form.onSubmit(values);
+    if (result instanceof Caution) return setCaution(result);
+    close();
     setHasForm(false);
     if (done) announce(done);
   }
@@ -53,12 +68,20 @@ export function FormDialog(props: FormDialogProps): ReactNode {
         {hasForm && (
           <>
             <h2 id={titleId}>{title}</h2>
-            <Form
-              {...form}
-              submit={submit}
-              onSubmit={send}
-              onCancel={() => dialog.current?.close()}
-            />
+            {caution ? (
+              <div className="stack">
+                <div role="alert">
+                  <Notice tone="warn">{caution.text}</Notice>
+                </div>
+                <div className="buttons end">
+                  <button type="button" className="button primary" autoFocus onClick={close}>
+                    Close
+                  </button>
+                </div>
+              </div>
+            ) : (
+              <Form {...form} submit={submit} onSubmit={send} onCancel={close} />
+            )}
           </>
         )}
       </dialog>
