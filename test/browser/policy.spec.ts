@@ -226,6 +226,9 @@ test('the owner rejects or postpones, and says why', async ({ visit, plenum }) =
     new RegExp(`mara closed this round.*until \\w+, 1 Mar ${YEAR}.*After the season`),
   );
   await inspect(mara, 'postponed');
+  await mara.getByRole('link', { name: 'In the decision log' }).click();
+  await completeDialog(mara, 'Open a round', { Stakeholders: 'ann' });
+  await expect(mara.getByRole('main')).toContainText('PRD later, round 2');
 });
 
 test('feedback goes to the section that was chosen, or warns', async ({ visit, plenum }) => {

@@ -19,7 +19,7 @@ export function stateLook(state: string): Look {
 }
 
 export function isUndecided({ state }: { state: DecisionState }): boolean {
-  return state === 'open' || state === 'unknown';
+  return state === 'open' || state === 'postponed' || state === 'unknown';
 }
 
 export function kindOptions(names: string[]): [string, string][] {

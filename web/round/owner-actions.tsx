@@ -44,7 +44,7 @@ function SignoffRule(): ReactNode {
     <RuleFields
       label="Added condition"
       usual={added_rule ? `As before: ${describeRule(added_rule)}` : 'None'}
-      hint={`${ruleInWords(round)} holds in any case. You can add a condition that asks for more.`}
+      hint={`The rule stays: ${ruleInWords(round)}. You can add a condition that asks for more.`}
       ownerMayCount={rule.owner_counts ?? false}
     />
   );

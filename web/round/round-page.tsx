@@ -32,7 +32,7 @@ const STAGES = {
   feedback: 'Feedback',
   synthesis: 'Synthesis',
   signoff: 'Sign-off',
-  closed: 'Approved',
+  closed: 'Verdict',
 };
 
 function tabsOf({ document, stage, items, comments, proposals }: Round): Tab[] {
