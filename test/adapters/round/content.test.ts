@@ -111,7 +111,8 @@ describe('conflict markers', () => {
     ['README.md', `# Git\n\n${MARKERS}`, true],
     ['kep.yaml', MARKERS, true],
     ['README.md', 'Kitings\n=======\n\nSee `<<<<<<< HEAD`.\n', false],
-    ['README.md', `# Merging\n\nGit writes:\n\n\`\`\`\n${MARKERS}\`\`\`\n`, false],
+    ['README.md', `# Merging\n\nGit writes:\n\n\`\`\`\n${MARKERS}\`\`\`\n`, true],
+    ['README.md', `# Merging\n\nGit writes:\n\n${MARKERS.replace(/^/gm, '    ')}`, false],
   ])('in %s as %j: %s', async (name, text, isConflict) => {
     const folder = workspace({ 'k/README.md': '# K\n', 'k/kep.yaml': 'a: 1\n' });
     const round = await roundOn(folder.store(), 'k/README.md', KEP);
