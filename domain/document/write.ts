@@ -15,7 +15,10 @@ const PLAIN_WORDS = /^[\p{L}\p{M}\p{N} _-]*$/u;
 const PLACEHOLDER =
   /^[[{<]+(?=.*(?:date|deadline|yy|tb[adc]))[\w ./-]{1,30}[\]}>]+$|^[dmy./-]{8,10}$/i;
 const UNSET = /^(?:not (?:yet )?set|unset|pending|to be (?:set|decided|determined|confirmed))$/i;
-const DATE_ALONE = /^[\d./-]+(?:[ T][\d:.]+Z?(?: [\w/+:-]+)?| [A-Z][\w/+:-]*)?$|^(?:\S+ ){2}\d{4}$/;
+/** After a time, any one word may be a zone, as a round writes its own zone's name there. */
+const DATE_IN_DIGITS =
+  /^[\d./-]+(?:[ T]\d\d?[:.][\d:.]+Z?(?: [\w/+:-]+)?| [A-Z]{2,5}[\d+:-]*| [A-Z]\w+\/[\w/+-]+)?$/;
+const DATE_IN_WORDS = /^(?:\d\d?\p{L}{0,2}|\p{L}+)[.,]? [\p{L}\d]+[.,]? \d{4}$/u;
 
 export type WritableField = (typeof WRITABLE)[number];
 
@@ -58,7 +61,8 @@ export function writeFields(
 /** A deadline is written only over a date or a blank, never over a sentence. */
 export function holdsDeadline({ entries: [value = '', second] }: Field): boolean {
   if (second !== undefined) return false;
-  const isDate = DATE_ALONE.test(value) && (/^\d/.test(value) || dateOf(value) !== undefined);
+  const isAlone = DATE_IN_DIGITS.test(value) || DATE_IN_WORDS.test(value);
+  const isDate = isAlone && (/^\d/.test(value) || dateOf(value) !== undefined);
   return isDate || [NOTHING, UNSET, PLACEHOLDER].some((blank) => blank.test(value));
 }
 

@@ -209,15 +209,34 @@ it.each([
   expect(fingerprint(text.replace('lit', 'out')).hash).not.toBe(fingerprint(text).hash);
 });
 
-it.each(['{{feedback_deadline}}', '[DD/MM/YYYY]', '[Insert date here]', 'YYYY-MM-DD', 'not set'])(
-  'writes a deadline over %s',
-  (blank) => {
-    const { text } = writeFields(`# K\n\n**Review deadline:** ${blank}\n`, {
-      deadline: '2030-01-15',
-    });
-    expect(text).toBe('# K\n\n**Review deadline:** 2030-01-15\n');
+it.each(['2030-01-01, price 2000', '2030-01-01 2000', '2030-01-01 Dropped'])(
+  'counts a deadline of %j as content',
+  (value) => {
+    const [dated, text] = ['2030-01-01', value].map(
+      (one) => `# K\n\n**Review deadline:** ${one}\n`,
+    );
+    expect(fingerprint(text!, 2).hash).not.toBe(fingerprint(dated!, 2).hash);
+    expect(fingerprint(text!, 1).hash).toBe(fingerprint(dated!, 1).hash);
+    expect(writeFields(text!, { deadline: '2030-01-15' }).text).toBe(text);
   },
 );
+
+it.each([
+  '1st March 2030',
+  'March 1, 2030',
+  '1. März 2030',
+  '2030-03-01 CET',
+  '{{feedback_deadline}}',
+  '[DD/MM/YYYY]',
+  '[Insert date here]',
+  'YYYY-MM-DD',
+  'not set',
+])('writes a deadline over %s', (blank) => {
+  const { text } = writeFields(`# K\n\n**Review deadline:** ${blank}\n`, {
+    deadline: '2030-01-15',
+  });
+  expect(text).toBe('# K\n\n**Review deadline:** 2030-01-15\n');
+});
 
 it.each(['utc', 'europe/berlin', 'Etc/GMT+1'])('keeps the hash with a deadline in %s', (zone) => {
   const text = '# Kites\n\n**Review deadline:** [Date]\n';
