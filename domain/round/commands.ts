@@ -5,7 +5,7 @@ import { declaresItselfAutomatic, isAbsenceNotice } from './reading/automatic.js
 import type { Read } from './reading/feedback.js';
 import { COMMANDS } from './reading/grammar.js';
 import { readReply } from './reading/mail.js';
-import { type Attempt, attemptIn, HINTS, nearMissAt } from './reading/near-misses.js';
+import { attemptIn, type Miss, missesAt } from './reading/near-misses.js';
 import { aboveSignature } from './reading/signature.js';
 import { ownSlashes, type Slash } from './reading/slashes.js';
 import { joined } from './reading/spelling.js';
@@ -17,12 +17,14 @@ export type Said = Pick<
   'commands' | 'text' | 'hint' | 'meantBlock' | 'assent' | 'automatic'
 >;
 
-type Miss = Attempt & { hint: string };
-type Taken = Read & { meansBlock?: boolean };
+/** `source` is the command as it was typed, with the lines below it. */
+type Taken = Read & { source: string; meansBlock: boolean };
 
 const MAX_COMMANDS = 200;
+const TWO_DECISIONS =
+  'This comment seems to hold both a block and another decision, so no decision was counted. Post the one that you mean in a new comment.';
 
-/** A comment's commands, in order. Of several decisions, only the last is given. */
+/** A comment's commands, in order. Of several decisions, at most the last is given. */
 export function parseCommands(body: string): Command[] {
   return readBody(body).commands;
 }
@@ -33,15 +35,18 @@ export function readBody(body: string): Said {
     '\n',
   );
   const slashes = ownSlashes(own);
-  const { lead, taken } = takeCommands(own, slashes);
+  const { lead, taken, passed } = takeCommands(own, slashes);
   const whole = joined(own, doubtful);
+  const misses = [
+    ...missesAt(own, passed),
+    ...missesAt(doubtful, ownSlashes(doubtful), 'doubtful'),
+  ];
   if (declaresItselfAutomatic(words)) {
     if (taken.length === 0) return { commands: [], text: whole, automatic: true };
     // A bounce can repeat someone else's command, and a person can paste a bounce.
-    return { commands: [], text: whole, ...adviceOn(doubtfulIn([...own, ...doubtful]), []) };
+    return { commands: [], text: whole, ...adviceOn(missesAt(own, slashes, 'doubtful'), []) };
   }
 
-  const misses = [...nearMissesIn(own, slashes), ...doubtfulIn(doubtful)];
   const advice = adviceOn(misses, taken);
   if (taken.length === 0) {
     const isAutomatic = misses.length === 0 && isAbsenceNotice(words);
@@ -50,68 +55,64 @@ export function readBody(body: string): Said {
     return { commands: [], text: whole, ...advice, ...kind };
   }
   const lastVote = taken.findLast(({ command }) => command.kind === 'vote');
-  const isReplaced = (one: Read): boolean => one.command.kind === 'vote' && one !== lastVote;
-  const spare = taken.map((one) => joined(isReplaced(one) ? noteOf(one) : '', one.spare ?? ''));
+  const isTorn = advice.meantBlock && lastVote !== undefined;
+  const counts = (one: Taken): boolean =>
+    one.command.kind !== 'vote' || (one === lastVote && !isTorn);
+  const spare = taken.map((one) => joined(counts(one) ? (one.spare ?? '') : one.source));
   return {
-    commands: taken.filter((one) => !isReplaced(one)).map(({ command }) => command),
+    commands: taken.filter(counts).map(({ command }) => command),
     text: [lead, ...spare, joined(doubtful)].filter(Boolean).join('\n\n'),
     ...advice,
+    ...(isTorn && { hint: TWO_DECISIONS }),
   };
 }
 
-/** `lead` is what stands above the first command. */
-function takeCommands(lines: string[], slashes: Slash[]): { lead: string; taken: Taken[] } {
-  const found = slashes.flatMap(({ line, column, place }) => {
-    if (place !== 'line_start') return [];
-    const attempt = attemptIn((lines[line] ?? '').slice(column + 1), lines[line + 1]);
-    return attempt ? [{ ...attempt, line }] : [];
+/** `lead` is what stands above the first command, and `passed` the slashes that give none. */
+function takeCommands(
+  lines: string[],
+  slashes: Slash[],
+): { lead: string; taken: Taken[]; passed: Slash[] } {
+  const opening = lines.findIndex((line) => !/^\s*(?:>|$)/.test(line));
+  const passed: Slash[] = [];
+  const found = slashes.flatMap((slash) => {
+    const { line, column, place } = slash;
+    const attempt =
+      place === 'line_start' && attemptIn((lines[line] ?? '').slice(column + 1), lines[line + 1]);
+    // A line in a list of routes must not close the round.
+    const isLate = attempt && line > opening && ['reject', 'postpone'].includes(attempt.name);
+    if (attempt && !isLate) return [{ ...attempt, line }];
+    passed.push(slash);
+    return [];
   });
   if (found.length > MAX_COMMANDS) {
     const advice = `A comment holds ${MAX_COMMANDS} commands at most.`;
     const meansBlock = found.some((attempt) => attempt.meansBlock);
-    return { lead: joined(lines), taken: [{ command: { kind: 'mistake', advice }, meansBlock }] };
+    const taken: Taken[] = [{ command: { kind: 'mistake', advice }, source: '', meansBlock }];
+    return { lead: joined(lines), taken, passed };
   }
   const taken = found.map(({ line, name, rest, isMistyped, meansBlock }, place): Taken => {
     const below = lines.slice(line + 1, found[place + 1]?.line).join('\n');
+    const source = joined(lines[line] ?? '', below);
     const syntax = COMMANDS.get(name);
     const read = isMistyped ? undefined : syntax?.read(rest, below);
-    if (read) return read;
+    if (read) return { ...read, source, meansBlock };
     const advice = `That is not a command. Write ${syntax?.usage}.`;
-    const spare = joined(lines[line] ?? '', below);
-    return { command: { kind: 'mistake', advice }, spare, meansBlock };
+    return { command: { kind: 'mistake', advice }, spare: source, source, meansBlock };
   });
-  return { lead: joined(lines.slice(0, found[0]?.line)), taken };
-}
-
-function nearMissesIn(lines: string[], slashes: Slash[]): Miss[] {
-  return slashes.flatMap((slash) => {
-    if (slash.place === 'line_start') return [];
-    const attempt = nearMissAt(lines, slash);
-    return attempt ? [{ ...attempt, hint: HINTS[slash.place] }] : [];
-  });
-}
-
-function doubtfulIn(lines: string[]): Miss[] {
-  return ownSlashes(lines).flatMap((slash) => {
-    const attempt = nearMissAt(lines, slash);
-    return attempt ? [{ ...attempt, hint: HINTS.doubtful }] : [];
-  });
+  return { lead: joined(lines.slice(0, found[0]?.line)), taken, passed };
 }
 
 function adviceOn(misses: Miss[], taken: Taken[]): Pick<Said, 'hint' | 'meantBlock'> {
   const vote = taken.map(({ command }) => command).findLast((one) => one.kind === 'vote');
-  const hasBlock = isBlock(vote?.decision) && Boolean(vote?.note);
+  const hasBlock = isBlock(vote?.decision);
   const missedBlock = hasBlock ? undefined : misses.find(({ meansBlock }) => meansBlock);
   // Someone who has decided, and writes of another decision, has missed nothing.
   const miss = missedBlock ?? misses.find(({ name }) => !vote || name !== 'signoff');
   const hints = new Set([miss?.hint, ...taken.map(({ hint }) => hint)].filter(Boolean));
-  const meantBlock = !hasBlock && [...misses, ...taken].some(({ meansBlock }) => meansBlock);
+  const meant = [...misses.filter(({ opensLine }) => opensLine || !vote), ...taken];
+  const meantBlock = !hasBlock && meant.some(({ meansBlock }) => meansBlock);
   return {
     ...(hints.size > 0 && { hint: [...hints].join(' ') }),
     ...(meantBlock && { meantBlock }),
   };
-}
-
-function noteOf({ command }: Read): string {
-  return (command.kind === 'vote' && command.note) || '';
 }

@@ -21,7 +21,7 @@ const ENDS = new RegExp(
 );
 const DENIES =
   /\b(?:not|no(?! objection)|never|cannot|without|before|until|nicht|kein|pas)\b|n['’]t\b/i;
-const DISSENTS = /[?？👎❌🚫⛔]|~~/u;
+export const DISSENTS = /[?？👎❌🚫⛔🛑]|~~/u;
 const EDGE_LENGTH = 200;
 
 /** Nothing but thanks, assent and punctuation. */

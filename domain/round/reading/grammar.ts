@@ -2,7 +2,9 @@ import { parseDeadlineArgument } from '../../calendar/deadline.js';
 import { actionMarkers } from '../actions.js';
 import type { Act, When } from '../acts.js';
 import { DECISIONS, isBlock, ITEM_TYPES, RESOLUTIONS } from '../vocabulary.js';
+import { DISSENTS } from './assent.js';
 import { type Read, readFeedback } from './feedback.js';
+import { goesOn } from './signature.js';
 import { firstWord, joined, oneOf } from './spelling.js';
 
 export interface Syntax {
@@ -108,7 +110,8 @@ function readSignoff(line: string, below: string): Read | undefined {
   const [word, rest] = firstWord(line);
   const decision = oneOf(DECISIONS, word.replace(/[.!]$/, ''));
   // "approve once the prices are fixed" is no approval.
-  if (!decision || (decision === 'approve' && /[\p{L}\p{N}?]/u.test(rest))) return undefined;
+  const isQualified = /[\p{L}\p{N}]/u.test(rest) || DISSENTS.test(rest) || goesOn(below);
+  if (!decision || (decision === 'approve' && isQualified)) return undefined;
   // An action counts only in a note.
   if (isBlock(decision) || decision === 'approve-note' || actionMarkers(below).length > 0) {
     return { command: { kind: 'vote', decision, note: joined(rest, below) } };

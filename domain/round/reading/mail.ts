@@ -1,8 +1,8 @@
 import { blockTokens } from '../../markdown/reading.js';
-import { FOLDED, FORGE_ADDRESS, type HistoryMark, historyMarkAt } from './history-marks.js';
+import { FOLDED, type HistoryMark, historyMarkAt } from './history-marks.js';
 import { opensSignature } from './mail-lines.js';
 
-/** A comment without the earlier messages that a reply by e-mail repeats. */
+/** A comment without the notification that a reply by e-mail repeats. */
 export interface Reply {
   /** The writer's lines, with the passages that they answer. */
   own: string[];
@@ -10,11 +10,15 @@ export interface Reply {
   doubtful: string[];
 }
 
+/** `isSetOff`: the message is in a quote or a fenced block, which shows where it ends. */
+type Mark = HistoryMark & { isSetOff: boolean };
+
 const SIGNATURE_LINES = 40;
 const QUOTED = /^\s*>/;
 const FOOTER =
-  /^\W{0,8}(?:Reply to this email directly(?:,| or) view it on|You are receiving this because you)/;
-const FOOTER_GOES_ON = /^\W{0,8}(?:Message ID:|$)|view it on GitHub|unsubscribe|https?:/;
+  /^\W{0,8}(?:Reply to this email directly(?:,| or) view it on|You are receiving this because you[\w /]{1,60}\.\s?(?:Message|$))/;
+const FOOTER_GOES_ON =
+  /^\W{0,8}(?:Message ID:|You are rec|$)|view it on GitHub|unsubscribe|https?:/;
 /** Some clients start the earlier message on the writer's last line. */
 const RUN_ON = new RegExp(
   `(?<=[^\\s>*-]) {0,8}(?=${FOLDED.source}|-{4,12} ?Original [Mm]essage ?-{4}|\\b(?:On|Am|Le|El|Em|Op|Den) .{0,25}\\d{4}.{0,90}\\*\\*\\*@)`,
@@ -24,20 +28,40 @@ const RUN_ON = new RegExp(
 export function readReply(body: string): Reply {
   const lines = body.split(/\r\n?|\n/).flatMap((line) => splitRunOn(line));
   const prose = withoutFences(lines);
-  const footer = prose.findIndex((line) => !QUOTED.test(line) && FOOTER.test(line));
-  const { quoted, bare } = firstMarks(footer < 0 ? prose : prose.slice(0, footer));
-  if (footer >= 0) {
-    // Without a mark, nothing shows where the writer's words end and the notification begins.
-    const end = bare?.start ?? trimmedEnd(lines, footer);
-    const sure = (bare ?? quoted) ? end : Math.min(end, firstParagraphEnd(lines));
-    const { own, doubtful } = withoutQuotedHistory(lines.slice(0, sure), quoted, true);
-    return { own, doubtful: [...doubtful, ...lines.slice(sure, end), ...belowFooter(lines)] };
-  }
-  const above = lines.slice(0, bare?.start);
-  const { own, doubtful } = withoutQuotedHistory(above, quoted, bare?.isSure ?? false);
-  if (!bare) return { own, doubtful };
-  const below = bare.isSure ? belowPastedMail(lines, bare) : lines.slice(bare.start);
-  return { own, doubtful: [...doubtful, ...below] };
+  const first = (test: (line: string, at: number) => unknown): number => {
+    const found = prose.findIndex(test);
+    return found < 0 ? prose.length : found;
+  };
+  const footer = first((line) => !QUOTED.test(line) && FOOTER.test(line));
+  const marks = marksIn(prose.slice(0, footer + 1), footer < prose.length);
+  const history = marks.find(({ isSure, isSetOff }) => isSure && !isSetOff);
+  const end = history?.start ?? lines.length;
+  const quote = marks.find((mark) => mark.isSetOff && mark.isSure && mark.start < end);
+
+  // Without a mark, nothing shows where the writer's words end and the notification begins.
+  const isUnmarked = history !== undefined && history.end > footer;
+  const unclear = marks.find(
+    (mark) => !mark.isSetOff || !(mark.attribution || QUOTED.test(prose[mark.end - 1] ?? '')),
+  );
+  const doubt = Math.min(
+    unclear?.start ?? end,
+    first((line, at) => line === '-- ' || (isUnmarked && !line.trim() && prose[at - 1]?.trim())),
+  );
+
+  // Passages that the writer answers stay, as they do on the web.
+  const unmarked = lines.map((line, at) =>
+    quote && at >= quote.start && at < quote.end && !QUOTED.test(line) ? '' : line,
+  );
+  const last = unmarked.slice(0, doubt).findLastIndex((line) => !/^\s*(?:>|$)/.test(line));
+  const isRepeated = (line: string, at: number): boolean =>
+    quote !== undefined && at > last && QUOTED.test(line);
+  const kept = unmarked.slice(0, end).map((line, at) => (isRepeated(line, at) ? '' : line));
+  // On the web, "---" and "Regards" end nothing.
+  const isMail = history !== undefined || lines.some(isRepeated);
+  const signed = (line: string, at: number): boolean =>
+    at > last - SIGNATURE_LINES && at < doubt && opensSignature(line);
+  const own = isMail ? Math.min(doubt, first(signed)) : doubt;
+  return { own: kept.slice(0, own), doubtful: [...kept.slice(own), ...below(lines, footer)] };
 }
 
 function splitRunOn(line: string): string[] {
@@ -56,87 +80,34 @@ function withoutFences(lines: readonly string[]): string[] {
   return prose;
 }
 
-/** The first mark above lines with `>`, and the first above lines without, which ends the reply. */
-function firstMarks(prose: readonly string[]): { quoted?: HistoryMark; bare?: HistoryMark } {
+/** Above a footer without `>`, a quote below a mark is part of the notification's own text. */
+function marksIn(prose: readonly string[], hasBareFooter: boolean): Mark[] {
   const unquoted = prose.map((line) => line.replace(/^\s*>[\s>]*/, ''));
-  let quoted: HistoryMark | undefined;
+  const marks: Mark[] = [];
   for (const [index, line] of prose.entries()) {
-    if (QUOTED.test(line) && quoted) continue;
-    const mark = FOOTER.test(unquoted[index] ?? '')
-      ? { start: index, end: index + 1, isSure: true }
-      : historyMarkAt(unquoted, index);
+    const isQuoted = QUOTED.test(line);
+    if (FOOTER.test(unquoted[index] ?? '')) {
+      // The footer shows whose message the last mark began.
+      const opening = marks.findLast(({ isSetOff }) => isSetOff === isQuoted);
+      if (opening) opening.isSure = true;
+      let start = index;
+      while (start > 0 && /^[\s—-]*$/.test(prose[start - 1] ?? '')) start -= 1;
+      marks.push({ start, end: index + 1, isSure: true, isSetOff: isQuoted });
+      continue;
+    }
+    const mark = index < (marks.at(-1)?.end ?? 0) ? undefined : historyMarkAt(unquoted, index);
     if (!mark) continue;
     const next = prose.slice(mark.end, mark.end + 4).find((below) => below.trim()) ?? '';
-    const isSetOff = QUOTED.test(line) || QUOTED.test(next) || (next === '```' && !mark.isSure);
-    if (!isSetOff) return { quoted, bare: mark };
-    if (mark.isSure || (mark.isTimed && next !== '```')) quoted ??= mark;
+    const hasQuote = isQuoted || (!hasBareFooter && QUOTED.test(next));
+    const isSure = mark.isSure || (hasQuote && mark.attribution === 'addressed');
+    marks.push({ ...mark, isSure, isSetOff: hasQuote || (next === '```' && !isSure) });
   }
-  return { quoted };
-}
-
-/** Drops the quote that ends a mail. Passages that the writer answers stay, as they do on the web. */
-function withoutQuotedHistory(
-  lines: string[],
-  mark: HistoryMark | undefined,
-  isAboveHistory: boolean,
-): Reply {
-  const delimiter = withoutFences(lines).indexOf('-- ');
-  const signed = delimiter < 0 ? lines.length : delimiter;
-  let end = signed;
-  if (mark && mark.start < signed) {
-    while (end > 0 && /^\s*(?:>|$)/.test(lines[end - 1] ?? '')) end -= 1;
-    if (end <= mark.end) end = Math.min(end, mark.start);
-  }
-  const endsInHistory = lines.slice(end, signed).some((line) => line.trim());
-  const signatureEnd = mark && mark.start > signed ? mark.start : lines.length;
-  const belowMark = lines.slice(signatureEnd < lines.length ? mark?.end : lines.length);
-  // On the web, "---" and "Regards" end nothing.
-  const isMail = isAboveHistory || endsInHistory || signatureEnd < lines.length;
-  const signature = isMail ? signatureStart(lines.slice(0, end)) : end;
-  const isMark = (line: string, at: number): boolean =>
-    mark !== undefined && mark.isSure && at >= mark.start && at < mark.end && !QUOTED.test(line);
-  return {
-    own: lines.slice(0, signature).map((line, at) => (isMark(line, at) ? '' : line)),
-    doubtful: [
-      ...lines.slice(signature, end),
-      ...lines.slice(signed, signatureEnd),
-      ...belowMark.filter((line) => !QUOTED.test(line)),
-    ],
-  };
-}
-
-function signatureStart(lines: readonly string[]): number {
-  const first = lines.length - SIGNATURE_LINES;
-  const start = withoutFences(lines).findIndex((line, at) => at >= first && opensSignature(line));
-  return start < 0 ? lines.length : start;
-}
-
-function firstParagraphEnd(lines: readonly string[]): number {
-  const end = lines.findIndex((line, index) => !line.trim() && lines[index - 1]?.trim());
-  return end < 0 ? lines.length : end;
-}
-
-/** Leaves out the dash and the empty lines above a footer. */
-function trimmedEnd(lines: readonly string[], footer: number): number {
-  return lines.slice(0, footer).findLastIndex((line) => !/^[\s—-]*$/.test(line)) + 1;
+  return marks;
 }
 
 /** The notification ends with its footer, so someone may have answered below it. */
-function belowFooter(lines: readonly string[]): string[] {
-  const below = lines.slice(lines.findLastIndex((line) => FOOTER.test(line)) + 1);
-  const start = below.findIndex((line) => !FOOTER_GOES_ON.test(line));
-  return start < 0 ? [] : ['', ...below.slice(start)];
-}
-
-/** A command below the body of a mail that is no notification may be from whoever pasted it. */
-function belowPastedMail(lines: readonly string[], { start, end }: HistoryMark): string[] {
-  const mail = lines.slice(start);
-  if (mail.some((line) => FORGE_ADDRESS.test(line) || FOLDED.test(line))) return [];
-  const body = lines.slice(end);
-  const first = body.findIndex((line) => line.trim());
-  const command = body.findIndex(
-    (line, index) => index > first && line.startsWith('/') && !body[index - 1]?.trim(),
-  );
-  const hasWords = body.slice(0, command).some((line) => /^[^:]+$/.test(line.trim()));
-  return command >= 0 && hasWords ? ['', ...body.slice(command)] : [];
+function below(lines: readonly string[], footer: number): string[] {
+  const rest = lines.slice(footer);
+  const start = rest.findIndex((line) => !FOOTER.test(line) && !FOOTER_GOES_ON.test(line));
+  return start < 0 ? [] : ['', ...rest.slice(start)];
 }

@@ -8,9 +8,14 @@ import { firstWord, isOneSlipFrom } from './spelling.js';
 export interface Attempt {
   name: string;
   isMistyped: boolean;
+  /** A decision without `/signoff`, which prose may also use as a path. */
+  isBare: boolean;
   rest: string;
   meansBlock: boolean;
 }
+
+/** An attempt that does not count. `opensLine` if nothing but markup stands before it. */
+export type Miss = Attempt & { hint: string; opensLine: boolean };
 
 /** Words that people try when they mean a decision. */
 const MEANT_AS_SIGNOFF =
@@ -22,7 +27,9 @@ const BEFORE_PATH =
 const AFTER_PATH = /^(?:endpoint|route|page|path|folder|directory|url|api|handler|command)s?\b/i;
 const CONTEXT_LENGTH = 200;
 
-export const HINTS: Record<Exclude<Slash['place'], 'line_start'> | 'doubtful', string> = {
+const HINTS: Record<Slash['place'] | 'doubtful', string> = {
+  line_start:
+    '`/reject` and `/postpone` count only as the first words of a comment, so one here was not counted. If you meant it, post it at the start of a new comment.',
   in_line:
     'A command counts only at the very start of a line, with no words, bullet or formatting before it, so one here was not counted. If you meant it, post it at the start of a new comment.',
   code: 'A command in backticks or indented as code was not counted. If you meant it, post it as plain text at the start of a new comment.',
@@ -37,24 +44,30 @@ export function attemptIn(afterSlash: string, below = ''): Attempt | undefined {
   const [typed, rest] = firstWord(afterSlash.trim().replace(/^sign off\b/i, 'sign-off'));
   const name = COMMANDS.has(typed) ? typed : meantCommand(typed);
   if (!name) return undefined;
-  const words = `${MEANT_AS_SIGNOFF.test(typed) ? typed : ''} ${rest || below}`;
+  const isBare = name === 'reject' || MEANT_AS_SIGNOFF.test(typed);
+  const words = `${isBare ? typed : ''} ${rest || below}`;
   const meansBlock = name === 'reject' || (name === 'signoff' && isAgainst(words));
-  return { name, isMistyped: name !== typed, rest, meansBlock };
+  return { name, isMistyped: name !== typed, isBare, rest, meansBlock };
 }
 
-/** The command at a slash that does not start a plain line, unless it reads as a path. */
-export function nearMissAt(lines: readonly string[], { line, column }: Slash): Attempt | undefined {
-  const text = lines[line] ?? '';
-  const after = text.slice(column + 1, column + CONTEXT_LENGTH).replace(/[`*_]+|<\/\w+>/g, '');
-  const attempt = attemptIn(after.replace(/^([\w-]+)[.,;!?)"”']+(?=\s|$)/, '$1'));
-  if (!attempt) return undefined;
-  const { name, rest, isMistyped } = attempt;
+/** The commands at slashes that do not count, except those that read as a path. */
+export function missesAt(lines: readonly string[], slashes: Slash[], why?: 'doubtful'): Miss[] {
+  return slashes.flatMap(({ line, column, place }) => {
+    const text = lines[line] ?? '';
+    const before = text.slice(Math.max(0, column - CONTEXT_LENGTH), column);
+    const after = text.slice(column + 1, column + CONTEXT_LENGTH).replace(/[`*_]+|<\/\w+>/g, '');
+    const attempt = attemptIn(after.replace(/^([\w-]+)[.,;!?)"”']+(?=\s|$)/, '$1'));
+    const opensLine = !/\p{L}/u.test(before.replace(/<\w+>|\[x\]/g, ''));
+    if (!attempt || (attempt.isBare && !opensLine) || !isMeant(attempt, before)) return [];
+    return [{ ...attempt, opensLine, hint: HINTS[why ?? place] }];
+  });
+}
+
+function isMeant({ name, rest, isMistyped }: Attempt, before: string): boolean {
   const [word] = firstWord(rest);
-  if (name === 'signoff' && DECISIONS.some((one) => isOneSlipFrom(word, one))) return attempt;
-  if (name === 'feedback') return meansType(rest) || /^none\b/.test(word) ? attempt : undefined;
-  const isPath = BEFORE_PATH.test(text.slice(Math.max(0, column - 12), column));
-  if (isPath || AFTER_PATH.test(rest)) return undefined;
-  return isMistyped && name !== 'signoff' ? undefined : attempt;
+  if (name === 'signoff' && DECISIONS.some((one) => isOneSlipFrom(word, one))) return true;
+  if (name === 'feedback') return meansType(rest) || /^none\b/.test(word);
+  return !BEFORE_PATH.test(before) && !AFTER_PATH.test(rest) && (!isMistyped || name === 'signoff');
 }
 
 function meantCommand(typed: string): string | undefined {

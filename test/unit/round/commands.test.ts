@@ -21,6 +21,13 @@ describe('parseCommands', () => {
     ['/feedback none', { type: 'none' }],
     ['/signoff approve', approve],
     ['Read it all.\n\n  /SIGNOFF Approve! 🎉', approve],
+    ['/signoff approve\nthanks for the work', approve],
+    ['/signoff approve\nbest regards\nAnn', approve],
+    ['/signoff approve\nann', approve],
+    ['/signoff approve\nAnn Lee', approve],
+    ['/signoff approve\n\nnice work, all', approve],
+    ['> Shall we?\n\n/reject No.', { kind: 'reject' }],
+    ['Moot by now.\n/cancel', { kind: 'cancel' }],
     ['> What do you say?\n\n/signoff approve', approve],
     ['- a list\n/signoff block: No.', { decision: 'block', note: 'No.' }],
     ['/signoff block:\nNot legal.', { decision: 'block', note: 'Not legal.' }],
@@ -93,6 +100,11 @@ describe('parseCommands', () => {
     '/signoff approved-ish',
     '/signoff approve once the prices are fixed',
     '/signoff approve?',
+    '/signoff approve 👎',
+    '/signoff approve\nonce the price is fixed',
+    '/signoff approve\nassuming that Legal agrees',
+    '/signoff approve\nthanks, but fix the price first',
+    '/signoff approve\n\nbut only if the price is fixed',
     '/signoff',
     '/sign-off approve',
     '/singoff approve',
@@ -187,11 +199,29 @@ it.each([
   ['/feedback none\nBut ask Legal.', 'But ask Legal.'],
   ['/feedback none. Ask Legal.', 'Ask Legal.'],
   ['/signof block: Too dear.\nAnd late.', '/signof block: Too dear.\nAnd late.'],
-  ['/signoff block: Too dear.\nAnd late.\n/signoff abstain', 'Too dear.\nAnd late.'],
+  ['/signoff approve-note: Dear.\n/signoff abstain', '/signoff approve-note: Dear.'],
   ['/feedback concern Too dear.\nAnd late.', ''],
   ['/extend 1\n'.repeat(201), '/extend 1\n'.repeat(201).trim()],
 ])('keeps the words that no command holds (%#)', (body, text) => {
   expect(readBody(body).text).toBe(text);
+});
+
+it.each([
+  '/signoff block: too dear\n\nOnce that is fixed I will write:\n\n/signoff approve',
+  '/signoff reject: too dear\n\n/signoff approve-note: if it were not',
+  '/signoff block: too dear\n\n/signoff abstain',
+  '**/signoff block**: too dear\n\n/signoff approve',
+])('counts no decision in %j, and keeps its words', (body) => {
+  const hint = expect.stringContaining('no decision was counted');
+  expect(readBody(body)).toEqual({ commands: [], text: body, hint, meantBlock: true });
+});
+
+it.each([
+  ['Endpoints:\n/reject - declines the order', true],
+  ['Endpoints:\n/postpone 2030-01-31 moves the order', undefined],
+])('closes no round by a later line of %j', (body, meantBlock) => {
+  const hint = expect.stringContaining('first words');
+  expect(readBody(body)).toEqual({ commands: [], text: body, hint, meantBlock });
 });
 
 describe('near misses', () => {
@@ -207,7 +237,8 @@ describe('near misses', () => {
     ['- /signoff block: no', 'bullet'],
     ['1. /signoff block: no', 'bullet'],
     ['<div>\n/signoff block: no\n</div>', 'formatting'],
-    ['I have to /block this.', 'start of a line'],
+    ['- **/block** too dear', 'bullet'],
+    ['`/reject` Too dear.', 'backticks'],
     ['> Well?\n/signoff block: no', 'under a quote'],
   ])('hints at the block in %j', (body, words) => {
     const hint = expect.stringContaining(words);
@@ -231,6 +262,12 @@ describe('near misses', () => {
     '<blockquote>/signoff block</blockquote>',
     'Call `/api/feedback`, and see docs/cancel or https://example.com/reject.',
     'The /feedback page is slow, and `POST /reject` fails, as does the `/block` route.',
+    'Users can call `/block` to mute someone.',
+    'Here `/block` rejects a user.',
+    '`/orders/*/reject` needs auth',
+    'the **approve**/reject flow',
+    '承認/reject の流れ',
+    'одобрить/reject',
     'We accept/reject each, see [this](/cancel) and `/cancel/all` or ./reject.sh',
   ])('gives no hint for %j', (body) => {
     expect(readBody(body)).toEqual({ commands: [], text: body });
@@ -252,10 +289,17 @@ describe('near misses', () => {
     expect([said.commands[0]?.kind, said.meantBlock]).toEqual(['mistake', meantBlock]);
   });
 
-  it('misses no block beside a real one, but does beside an approval', () => {
+  it('misses no block beside a real one', () => {
     const said = readBody('I must /signoff block.\n/block\n/signoff block: No.');
     expect([said.hint, said.meantBlock]).toEqual([undefined, undefined]);
-    expect(readBody('/signoff approve\nNo, wait: /signoff block').meantBlock).toBe(true);
+  });
+
+  it('holds nothing for a block in mid-sentence beside a decision', () => {
+    expect(readBody('/signoff approve\n\nI thought of `/signoff block`.')).toEqual({
+      commands: [{ ...approve, note: '' }],
+      text: 'I thought of `/signoff block`.',
+      hint: expect.stringContaining('not counted'),
+    });
   });
 });
 
@@ -282,6 +326,8 @@ describe('assent', () => {
     '+1 to the second plan',
     'The price is odd, otherwise LGTM',
     'I read it twice. Approved, thanks!',
+    'LGTM\n\nThanks\nDO NOT SHIP BEFORE MAY',
+    'LGTM\n\nThanks\nFIX THE PRICE',
     'LGTM\n\nThanks,\nAnn\nand do fix the price',
   ])('%j has more to say', (body) => {
     expect(readBody(body).assent).toBe('with_text');

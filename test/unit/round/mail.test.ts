@@ -27,11 +27,22 @@ const HEADERS = [
   `${'_'.repeat(32)}\n**${from}:** ${BO}\n**${sent}:** 2030-01-07 09:00`,
 ]);
 
-const MARKS = [
+const NOTIFICATIONS = [
   OUTLOOK,
   OUTLOOK.replaceAll('\n', '\n\n'),
   OUTLOOK.replaceAll('\n', ' '),
+  'From: Bo <notifications@github.example>\nSent: Monday\nTo: acme/docs\nSubject: Re: Kites',
+  'From: Bo Berg\nSent: Monday\nSubject: Re: [acme/docs] Kites (Issue #7)',
+  `-----Original Message-----\n${OUTLOOK}`,
+  `---Original---\nFrom: ${MASKED}\nDate: Mon, Jan 7, 2030`,
+  `---- 回复的原邮件 ----\n| 发件人 | ${MASKED} |`,
   GMAIL,
+  `${MASKED} 于2030年1月7日周一 09:00写道：`,
+  `7 Oca 2030 Pzt 09:00 tarihinde ${MASKED} şunu\nyazdı:`,
+  '<span class="email-hidden-toggle"><a href="#">…</a></span><div class="email-hidden-reply">',
+];
+
+const ATTRIBUTIONS = [
   'On Mon, Jan 7, 2030 at 9:00 AM Bo Berg <\nbo@example.com>\nwrote:',
   `On Monday, ${BO} wrote:`,
   `Am 07.01.2030 um 09:00 schrieb ${BO}:`,
@@ -39,31 +50,49 @@ const MARKS = [
   `W dniu pon., 7 sty 2030 o 09:00 ${BO} napisał(a):`,
   `пн, 7 янв. 2030 г. в 09:00, ${BO}:`,
   `2030年1月7日(月) 9:00 ${BO}:`,
-  `${MASKED} 于2030年1月7日周一 09:00写道：`,
-  `7 Oca 2030 Pzt 09:00 tarihinde ${MASKED} şunu\nyazdı:`,
   `${BO} wrote:`,
   `2030/1/7 ${BO}`,
   `${BO} schrieb am Mo., 7.\nJan. 2030 um 09:00 Uhr:`,
+];
+
+const TITLES = [
   `  ----- Forwarded Message ----- From: ${BO}To: Cy`,
   '-----Original Message-----',
   '-------- Ursprüngliche Nachricht --------',
-  `---Original---\nFrom: ${MASKED}\nDate: Mon, Jan 7, 2030`,
-  `---- 回复的原邮件 ----\n| 发件人 | ${MASKED} |`,
   `---------- Forwarded message ---------\nFrom: ${BO}`,
-  `Begin forwarded message:\n\nFrom: ${BO}\nSubject: Kites`,
-  '<span class="email-hidden-toggle"><a href="#">…</a></span><div class="email-hidden-reply">',
 ];
 
 describe('a reply by e-mail', () => {
-  it.each([...HEADERS, ...MARKS])('ends above %j', (mark) => {
+  const ownWordsOnly = { commands: [], text: 'I do not agree' };
+
+  it.each(NOTIFICATIONS)('ends above the notification at %j', (mark) => {
     for (const earlier of ['/signoff approve', '> /signoff block: No.', `/cancel\n\n${FOOTER}`]) {
       for (const gap of ['\n', '\r\n\r\n']) {
-        const said = readBody(`I do not agree${gap}${mark}\n\n${earlier}`);
-        expect(said.commands).toEqual([]);
-        expect([said.hint, said.meantBlock]).toEqual([undefined, undefined]);
-        expect(said.text).toBe('I do not agree');
+        expect(readBody(`I do not agree${gap}${mark}\n\n${earlier}`)).toEqual(ownWordsOnly);
       }
     }
+  });
+
+  it.each([...HEADERS, ...ATTRIBUTIONS, ...TITLES])('is cut at %j only above a footer', (mark) => {
+    const above = `I do not agree\n\n${mark}\n\n`;
+    expect(readBody(`${above}/signoff approve\n\n${FOOTER}`)).toEqual(ownWordsOnly);
+    expect(readBody(`${above}/signoff block: No.`)).toEqual({
+      commands: [],
+      text: `${above}/signoff block: No.`,
+      hint: expect.stringContaining('earlier e-mail'),
+      meantBlock: true,
+    });
+  });
+
+  it.each(ATTRIBUTIONS)('ends above %j and its quote', (mark) => {
+    expect(readBody(`I do not agree\n\n${mark}\n> /signoff approve`)).toEqual(ownWordsOnly);
+  });
+
+  it.each([
+    `${OUTLOOK}\n\n> 40 euros\n\n/signoff approve`,
+    `${GMAIL}\n\n> 40 euros\n\n/signoff approve\n\n${FOOTER}`,
+  ])('takes no approval from a notification that opens with a quote: %j', (history) => {
+    expect(readBody(`I do not agree\n\n${history}`).commands).toEqual([]);
   });
 
   it.each([
@@ -72,6 +101,7 @@ describe('a reply by e-mail', () => {
     `\n\n${quoted(`${GMAIL}\n\n/signoff approve`)}`,
     `    ${GMAIL}\n/signoff approve`,
     `\n\n${FOOTER}`,
+    `\n\nOn 1/7/30 09:00, Bo Berg wrote:\n${quoted(`Well?\n\n${FOOTER}`)}`,
   ])('gives a command none of the history in %j', (history) => {
     expect(readBody(`/signoff block: Too dear.${history}`)).toEqual({
       commands: [{ kind: 'vote', decision: 'block', note: 'Too dear.' }],
@@ -96,6 +126,10 @@ describe('a reply by e-mail', () => {
   it.each([
     `Hm.\n\nKind regards\nCy\n\n/signoff block: Too dear.\n\n${OUTLOOK}\n\nWell?`,
     `Hm.\n\nKimden: ${BO}\nKonu: Kites\nTarih: 7 Ocak 2030 09:00\nKime: Cy\n\n/signoff block: Too dear.`,
+    'Hm.\n\nFrom: shop@example.com\nSubject: Your order\n\n/signoff block: Too dear.',
+    'Hm.\n\nFrom: notifications@shop.example\nSent: Monday\nSubject: Hi\n\n/signoff block: Too dear.',
+    `Hm.\n\nFrom: Shop\nSubject: Hi\n\n/signoff block: Too dear.\n\n${OUTLOOK}\n\nWell?\n\n${FOOTER}`,
+    'Hm. Two problems with ***@***.***:\n\n1. nobody reads it\n\n/signoff block: Too dear.',
     'Hm.\n\n-- \nCy\n/signoff block: Too dear.',
     `Hm.\n\n${OUTLOOK}\n\nWell?\n\n${FOOTER}\n\n/signoff block: Too dear.`,
     `Hm.\n\nBo a scris\n\n/signoff block: Too dear.\n\n${FOOTER}`,
@@ -132,6 +166,11 @@ it.each([
   'Author: Bo <bo@example.com>\nDate: Mon Jan 7 09:00:00 2030',
   'On 2030-01-07 at 09:00 the job wrote:\n```\nfailed\n```',
   'Section 2.10 writes:',
+  'Two problems with notifications@shop.example:\n\n1. nobody reads it',
+  'We send from notifications@github.com as follows:',
+  'My concerns with the launch on 2030-01-07 at 10:00, @ann:',
+  'You are receiving this because you subscribed: that footer is missing.',
+  '--- error message ---',
   'In 2029 Legal wrote:',
   'Ask <legal@example.com> what they wrote:',
   'Ask <legal@example.com> about these:',
@@ -147,7 +186,14 @@ it.each([
 
 describe('an automatic reply', () => {
   it.each([
-    'I am out of the office until 14 January.',
+    'I am out of the office until Monday.',
+    'Out of office until 14 January.',
+    'I’m currently on annual leave. Back on Monday.\n\nCy Young\nCTO',
+    'Please note that I am away from the office until Monday.',
+    'I no longer work at Acme. Please contact Bo Berg.',
+    'Automatic reply: I am at a conference. Bo has the keys.',
+    'Automatic reply: Kites\n\nThanks for writing. I will review the draft when I return.',
+    'This is an automatic reply. Gone fishing.',
     'Hello,\n\nThank you for your message. I am currently on parental leave, with no access to\ne-mail, and will be back on Monday, 4 March. For urgent matters, please contact Bo Berg (bo@example.com).\n\nKind regards,\nCy Young\nHead of Legal',
     `Automatic reply: [acme/docs] Review: Kites (#7)\n\nGone fishing.\n\n${OUTLOOK}\n\n/signoff approve`,
     'Vielen Dank für Ihre Nachricht. Ich bin bis zum 14.01.2030 nicht im Büro. In dringenden Fällen wenden Sie sich bitte an Bo Berg.',
@@ -163,7 +209,7 @@ describe('an automatic reply', () => {
     '这是自动回复。我在外地。',
     '您好，邮件已收到，我会尽快回复。',
     'Delivery has failed to these recipients or groups:\n\ncy@example.com\nThe mailbox is full.',
-    '** Address not found **\n\nYour message was not delivered.',
+    '** Address not found **\n\nYour message was not delivered to ***@***.***.',
   ])('is %j', (body) => {
     expect(readBody(body)).toEqual({ commands: [], text: expect.any(String), automatic: true });
   });
@@ -181,13 +227,30 @@ describe('an automatic reply', () => {
     'We need an automatic reply for people who are out of office.',
     'Auto-reply: do we need one?',
     'Undeliverable mail is not covered.',
+    'Undeliverable: parcels need a refund flow.',
+    'Address not found\nis the error we need to handle here.',
+    'This no longer works on Safari.',
+    'The export will no longer work',
+    'Customers are no longer with us after this change',
+    'Out of office handling is missing',
+    'Out of office:\n- handling is missing',
+    'On annual leave the balance goes negative.',
+    'When I am on leave the balance goes negative.',
+    '休假中余额变成负数',
+    'I am out of office. STOP. DO NOT MERGE.',
+    'I am on holiday. No. Do Not Ship.',
+    'We have received your message. I will respond with my objections.',
+    'Auto-reply: This is missing from the scope.',
+    'The footer lacks the words this is an automated message.',
     '> I am out of the office until Monday.\n\nWho stands in for Cy',
   ])('is not %j', (body) => {
     expect(readBody(body).automatic).toBeUndefined();
   });
 
   it('does not vote with a command that a bounce repeats', () => {
-    expect(readBody('Undeliverable: Kites\n\n/signoff approve').commands).toEqual([]);
+    expect(readBody('Undeliverable: Re: [acme/docs] Kites\n\n/signoff approve').commands).toEqual(
+      [],
+    );
   });
 });
 
@@ -201,6 +264,8 @@ it.each([
   'Op 2030 schreef 9:00:\n',
   `${'2030 from <'.repeat(25)}a@b>:\n`,
   'From: a\n',
+  'From: <a@b>\n',
+  '[a/b]',
   ' /signoff a',
   '<!--',
   '+1 thanks ',
