@@ -32,6 +32,11 @@ export function isSpelledAsGivenName(name: string): boolean {
   return GIVEN_NAME.test(bare(name));
 }
 
+/** As in `ai-ling`. Plenum signs an agent's reply with `AI-`, so this may be a person's login. */
+export function isLooselyPrefixed(name: string): boolean {
+  return hasAgentPrefix(name) && !bare(name).startsWith('AI');
+}
+
 function isSpelledAsAgent(name: string): boolean {
   return hasAgentPrefix(name) && !isSpelledAsGivenName(name);
 }

@@ -10,7 +10,7 @@ import { apiOf } from '../api-client.js';
 import { followRun } from '../follow-run.js';
 import { print } from '../output.js';
 import { readNamedFile } from './files.js';
-import { renderDeliberation, renderStanding, renderTurn } from './render.js';
+import { renderCommented, renderDeliberation, renderStanding, renderTurn } from './render.js';
 
 const STDIN = '-';
 
@@ -64,7 +64,7 @@ export async function comment(
   const added = discussion.notice
     ? `Added your comment, with no vote. ${discussion.notice}`
     : 'Added your comment.';
-  print(command, discussion, () => `${added}\n${renderStanding(discussion)}`);
+  print(command, discussion, () => `${added}\n${renderCommented(discussion)}`);
 }
 
 export async function phase(

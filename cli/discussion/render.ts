@@ -70,6 +70,10 @@ function list(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [[title, ...lines].join('\n  ')] : [];
 }
 
+export function renderCommented(discussion: Discussion): string {
+  return [renderStanding(discussion), ...list('Warnings', discussion.warnings)].join('\n');
+}
+
 export function renderDiscussion(discussion: Discussion): string {
   const { metadata, comments, decisions, questions, concerns, actions, awaiting } = discussion;
   return [

@@ -2,9 +2,9 @@ import type { Comment, Mention } from './discussion.js';
 import type { CommentEntry, Entry } from './format/entry.js';
 import type { CommentRecord } from './format/records.js';
 import { fullName } from './full-name.js';
-import { type FoundMention, type Marker, type Markup, readMarkup } from './markers.js';
+import { type FoundMention, type Markup, readMarkup } from './markers.js';
 import type { Roster } from './roster.js';
-import { lastBallot, whyNoVote } from './written-vote.js';
+import { lastBallot, type WrittenVote, writtenVotes } from './written-vote.js';
 
 /** A comment with what was found in it. */
 export interface ReadComment extends Markup {
@@ -13,6 +13,8 @@ export interface ReadComment extends Markup {
   /** How many comments its author had been shown. */
   seen: number;
   record: CommentRecord | undefined;
+  /** Those in its text. None if its record has a vote, which beats them, or is an agent's. */
+  votes: WrittenVote[];
 }
 
 export function readComments(
@@ -40,9 +42,9 @@ function readComment(
 ): ReadComment {
   const { author, body, line, bodyLine, record } = entry;
   const { markers, mentions, labels } = readMarkup(body);
-  const vote = record ? record.vote : lastBallot(markers);
-  const notice = vote || record?.agent ? undefined : noticeOf(markers, record?.kept);
-  const isSettled = record?.agent || record?.vote || record?.kept;
+  const votes = record?.vote || record?.agent ? [] : writtenVotes(markers);
+  const vote = record ? record.vote : lastBallot(votes);
+  const notice = vote ? undefined : noticeOf(votes, record?.kept);
   const comment: Comment = {
     id: record?.id ?? null,
     author,
@@ -58,7 +60,8 @@ function readComment(
   return {
     comment,
     record,
-    markers: isSettled ? markers.filter(({ word }) => word !== 'VOTE') : markers,
+    votes,
+    markers,
     mentions,
     labels,
     bodyLine,
@@ -66,12 +69,11 @@ function readComment(
   };
 }
 
-function noticeOf(markers: Marker[], kept = false): string | undefined {
-  const votes = markers.filter(({ word }) => word === 'VOTE');
+function noticeOf(votes: WrittenVote[], kept = false): string | undefined {
   if (kept && votes.length > 0) {
     return 'The vote in this text does not count, because the comment was sent with the choice to cast none.';
   }
-  const fault = votes.map(whyNoVote).findLast(Boolean);
+  const fault = votes.findLast((vote) => vote.fault)?.fault;
   return fault && `${fault}.`;
 }
 

@@ -17,12 +17,11 @@ import {
   type Stamp,
 } from './format/records.js';
 import { hasRecord, type Thread } from './format/thread.js';
-import { readMarkup } from './markers.js';
 import { interpret, OPEN, type ParseContext, phaseOf, type Reading, threadOf } from './parse.js';
 import { proposalOf } from './proposal.js';
 import type { CommentRequest, Count, VoteChoice } from './requests.js';
 import { castAt } from './votes.js';
-import { lastBallot } from './written-vote.js';
+import { lastBallot, votesIn } from './written-vote.js';
 
 /** The author of the changes that follow from a vote or a deliberation. */
 export const SERVICE_AUTHOR = 'Plenum';
@@ -169,7 +168,7 @@ export class DiscussionEditor {
       ...(vote === 'READY' && {
         content_hash: snapshot ? snapshot.content_hash : this.hashAsSeen(comment, phase),
       }),
-      ...(vote && { after: this.latestTimeAfter(at) }),
+      after: this.latestTimeAfter(at),
     };
   }
 
@@ -190,10 +189,10 @@ export class DiscussionEditor {
     return hash;
   }
 
-  /** Votes are ordered by time, and a clock that is behind must not keep anyone from changing theirs. */
+  /** Votes and holds go by time, and a clock that is behind must not keep anyone from changing theirs. */
   private latestTimeAfter(at: string): string | undefined {
     return this.thread.entries
-      .flatMap(({ record }) => (record?.kind === 'comment' && record.vote ? castAt(record) : []))
+      .flatMap(({ record }) => (record?.kind === 'comment' ? castAt(record) : []))
       .filter((time) => time > at)
       .sort()
       .at(-1);
@@ -243,7 +242,7 @@ export class DiscussionEditor {
 
 function ballotOf({ agent, text, vote }: NewComment): Ballot | null {
   if (vote === 'KEEP') return null;
-  return vote ?? (agent ? null : lastBallot(readMarkup(cleanText(text)).markers));
+  return vote ?? (agent ? null : lastBallot(votesIn(cleanText(text))));
 }
 
 /** A status is given once. Only a file that was set back to OPEN by hand can be given it again. */

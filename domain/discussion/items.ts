@@ -1,7 +1,6 @@
 import type { Action, Concern, Decision, Question } from './discussion.js';
 import type { Warning } from './format/entry.js';
 import type { Marker } from './markers.js';
-import { whyNoVote } from './written-vote.js';
 
 const LEADING_IDS = /^#?[DQAC]\d+\b(?:(?:\s*[,&]\s*|\s+and\s+)#?[DQAC]\d+\b)*/i;
 
@@ -61,8 +60,6 @@ export class ItemLedger {
         return this.support(statement);
       case 'RATIONALE':
         return this.explain(statement);
-      case 'VOTE':
-        return this.checkVote(statement);
     }
   }
 
@@ -120,11 +117,6 @@ export class ItemLedger {
     const decision = this.latestDecisions.get(this.identify(participant));
     if (!decision) return this.warnIfMeant(statement, 'follows no decision by its author');
     decision.rationale += decision.rationale && text ? ` ${text}` : text;
-  }
-
-  private checkVote(statement: Statement): void {
-    const fault = whyNoVote(statement);
-    if (fault) this.warn(statement, fault);
   }
 
   /** "Done: see above" opens a sentence like a marker, but is no slip worth a warning. */

@@ -1,5 +1,5 @@
 import { oneLine } from '../markdown.js';
-import { type Paragraph, paragraphsOf } from './prose.js';
+import { linesUnderQuotes, type Paragraph, paragraphsOf } from './prose.js';
 
 const MARKER_WORDS = [
   'DECISION',
@@ -26,12 +26,14 @@ const MENTION =
   /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
-/** A vote's line, with the next one if its sentence wraps onto that. */
-const VOTE_SENTENCE = /^\s*[^\n]*(?:(?<=[,;:(–—-])\n[^\n]+|(?<![.!])\n[\p{Ll}(][^\n]*)?/u;
+/** A vote's line, with the next one if its sentence wraps onto that. Thanks and links do not. */
+const VOTE_SENTENCE =
+  /^\s*[^\n]*(?:(?<=[,;:(–—-])\n[^\n]+|(?<![.!])\n(?!thank|thx|cheers|https?\uFFFC)[\p{Ll}(][^\n]*)?/u;
 const LABEL = /^([^:：]{1,60})[:：]/;
 const NEXT_WORDS = /^(?:\s(?:[\p{L}\p{M}\p{N}-]|['’](?=\p{Lu}))+){1,3}/u;
 const NAME_LENGTH = 100;
 const CONTEXT_LENGTH = 400;
+const AROUND_LENGTH = 60;
 
 export type MarkerWord = (typeof MARKER_WORDS)[number];
 
@@ -42,6 +44,10 @@ export interface Marker {
   mention: string | undefined;
   /** Up to three words after that mention, which may be the rest of the name. */
   nextWords?: string[];
+  /** With a VOTE: the text that leads up to it, the rest of its paragraph, and the next one. */
+  around?: { before: string; below: string; nextParagraph: string };
+  /** A VOTE on the line under a quote, which Markdown makes part of the quote. */
+  underQuote?: boolean;
   /** Bold or in capitals, so surely meant as a marker. */
   emphatic: boolean;
   /** Counted from 0 at the start of the comment. */
@@ -77,8 +83,12 @@ export function isMarkerWord(word: string): word is MarkerWord {
 
 export function readMarkup(body: string): Markup {
   const paragraphs = /[:?@：？]/.test(body) ? paragraphsOf(body) : [];
+  const markers = paragraphs.flatMap((each, index) => markersIn(each, paragraphs[index + 1]));
+  const runOn = (/vote/i.test(body) ? linesUnderQuotes(body) : [])
+    .flatMap((line) => markersIn(line))
+    .flatMap((marker) => (marker.word === 'VOTE' ? { ...marker, underQuote: true } : []));
   return {
-    markers: paragraphs.flatMap(markersIn),
+    markers: [...markers, ...runOn].sort((a, b) => a.line - b.line),
     mentions: paragraphs.flatMap(mentionsIn),
     labels: paragraphs.flatMap(labelsIn),
   };
@@ -112,7 +122,7 @@ function lineCounter({ text, line }: Paragraph): (position: number) => number {
   };
 }
 
-function markersIn(paragraph: Paragraph): Marker[] {
+function markersIn(paragraph: Paragraph, following?: Paragraph): Marker[] {
   const { text, searchable } = paragraph;
   const hits = findHits(paragraph);
   const lineAt = lineCounter(paragraph);
@@ -145,6 +155,13 @@ function markersIn(paragraph: Paragraph): Marker[] {
       emphatic,
       line: lineAt(start),
     };
+    if (word === 'VOTE') {
+      marker.around = {
+        before: text.slice(Math.max(0, start - AROUND_LENGTH), start),
+        below: span.slice(length, length + AROUND_LENGTH).trim(),
+        nextParagraph: next ? '' : (following?.searchable.slice(0, AROUND_LENGTH) ?? ''),
+      };
+    }
     return length < span.length ? [marker, ...questionsBefore(next, textStart + length)] : [marker];
   });
   return [...leading, ...marked];

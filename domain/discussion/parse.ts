@@ -2,18 +2,18 @@ import { BUILT_IN_TEMPLATES, DEFAULT_TEMPLATE } from './built-in-templates.js';
 import { awaitedMentions, readComments } from './comments.js';
 import { unlessHeld, type Verdict, votingRule } from './consensus.js';
 import type { Change, Discussion, Metadata } from './discussion.js';
-import { doubtfulVotes, unclearObjections } from './doubtful-votes.js';
+import { doubtfulNames } from './doubtful-names.js';
+import { doubtfulVotes, faultyVotes, unclearObjections } from './doubtful-votes.js';
 import type { Entry, Warning } from './format/entry.js';
 import { type Head, readHead } from './format/header.js';
 import { readThread, type Thread, trimPassage } from './format/thread.js';
 import { fullName } from './full-name.js';
 import { ItemLedger } from './items.js';
-import { readMarkup } from './markers.js';
 import { proposalOf } from './proposal.js';
 import { type Cast, type Roster, rosterOf } from './roster.js';
 import type { Template } from './template.js';
 import { currentPhaseTest, latestBallots, seatsOf, summarizeVotes } from './votes.js';
-import { writtenVotes } from './written-vote.js';
+import { rejectAmong, votesIn } from './written-vote.js';
 
 export const OPEN = 'OPEN';
 
@@ -88,6 +88,8 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     ...thread.warnings,
     ...strayText(thread),
     ...doubtfulVotes(read, names, roster),
+    ...faultyVotes(read),
+    ...doubtfulNames(read, roster),
     ...ledger.warnings,
     ...unclearObjections(read, seats, currentPhaseTest(history), roster),
   ].sort((a, b) => a.line - b.line);
@@ -175,18 +177,19 @@ function templateWarnings(
 function strayText({ head, prose }: Thread): Warning[] {
   const form = head.hasHeader ? 'a --- rule and a "Name:" line' : '"Name: " on the same line';
   return prose.map(trimPassage).flatMap(({ lines, line }, index) => {
-    const text = lines.join('\n');
-    const markers = /vote/i.test(text) ? readMarkup(text).markers : [];
-    const votes = writtenVotes(markers).filter(({ alone }) => alone);
+    const votes = votesIn(lines.join('\n'));
     // Below a record, it may be the end of a comment whose start a merge has given to that record.
-    const holds = index > 0 && votes.some(({ ballot }) => ballot === 'REJECT');
+    const reject = index > 0 ? rejectAmong(votes) : undefined;
     if (head.hasHeader && index > 0 && lines.length > 0) {
-      return { line, message: `this text belongs to no comment; start it with ${form}`, holds };
+      const message = `this text belongs to no comment; start it with ${form}, or delete it`;
+      return { line, message, holds: reject !== undefined };
     }
-    return votes.map((vote) => ({
-      line: line + vote.line,
-      message: `this vote has no author; start its comment with ${form}`,
-      holds,
-    }));
+    return votes
+      .filter((vote) => vote === reject || (vote.ballot && vote.alone))
+      .map((vote) => ({
+        line: line + vote.line,
+        message: `this vote has no author; start its comment below a blank line, with ${form}, or delete it`,
+        holds: vote === reject,
+      }));
   });
 }

@@ -29,6 +29,20 @@ export function paragraphsOf(source: string): Paragraph[] {
   });
 }
 
+/** A quote runs on to the next blank line, so these lines are in it though they have no `>`. */
+export function linesUnderQuotes(source: string): Paragraph[] {
+  if (!/^[\s\d.)*+-]{0,20}>/m.test(source)) return [];
+  const lines = source.split('\n');
+  return blocksOf(source)
+    .filter(({ kind, quoteDepth }) => kind === 'paragraph' && quoteDepth > 0)
+    .flatMap(({ line: first, end }) =>
+      lines.slice(first + 1, end).flatMap((text, offset) => {
+        const place = { heading: false, line: first + 1 + offset };
+        return /^\s*>/.test(text) ? [] : { ...flatten(inlineTokens(text.trim())), ...place };
+      }),
+    );
+}
+
 function runsOfText(block: MarkdownBlock): Token[][] {
   if (block.quoteDepth > 0 || block.kind === 'code') return [];
   if (block.kind === 'row') return block.cells.map(({ children }) => children ?? []);

@@ -1,5 +1,7 @@
 import {
+  agentKey,
   hasAgentPrefix,
+  isLooselyPrefixed,
   isSpelledAsGivenName,
   type People,
   personFinder,
@@ -18,6 +20,8 @@ export interface Roster {
   /** One key for all the spellings and aliases of a participant. */
   identify(name: string): string;
   isAgent(name: string): boolean;
+  /** Whether nothing but a prefix such as `ai-` makes this name an agent's. */
+  mayBePerson(name: string): boolean;
   /** Whether the configuration or the file has someone of this name. */
   knows(name: string): boolean;
 }
@@ -44,6 +48,10 @@ export function rosterOf(
   return {
     identify,
     isAgent: (name) => find(name).agent === true,
+    mayBePerson: (name) =>
+      isLooselyPrefixed(name) &&
+      find(name).agent === true &&
+      !agents.some((agent) => agentKey(agent) === agentKey(name)),
     knows: (name) => known.has(identify(name)),
   };
 }

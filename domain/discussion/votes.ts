@@ -26,20 +26,30 @@ export function heardTest(discussion: Discussion): (comment: Comment) => boolean
   return (comment) => isCurrent(comment) && !unheard.includes(comment.author);
 }
 
-/** The time by which a recorded vote is ordered. */
+/** The time by which a recorded comment is ordered. */
 export function castAt({ at, after }: CommentRecord): string {
   return after ?? at;
 }
 
-/** Each voter's latest vote. A merge can put an earlier one below it, so recorded times decide. */
-export function latestBallots(comments: ReadComment[], roster: Roster): Comment[] {
+/** A merge can put an earlier comment below a later one. Records without prints go by place. */
+function isEarlier({ record: one }: ReadComment, { record: other }: ReadComment): boolean {
+  return !!one?.lines && !!other?.lines && castAt(one) < castAt(other);
+}
+
+/** The latest of these comments by each author. */
+export function latestOfEach(comments: ReadComment[], roster: Roster): ReadComment[] {
   const latest = new Map<string, ReadComment>();
-  for (const read of comments.filter(({ comment }) => comment.vote)) {
+  for (const read of comments) {
     const key = roster.identify(read.comment.author);
-    const above = latest.get(key)?.record;
-    if (!above || !read.record || castAt(read.record) >= castAt(above)) latest.set(key, read);
+    const above = latest.get(key);
+    if (!above || !isEarlier(read, above)) latest.set(key, read);
   }
-  return [...latest.values()].map(({ comment }) => comment);
+  return [...latest.values()];
+}
+
+export function latestBallots(comments: ReadComment[], roster: Roster): Comment[] {
+  const ballots = comments.filter(({ comment }) => comment.vote);
+  return latestOfEach(ballots, roster).map(({ comment }) => comment);
 }
 
 /**

@@ -4,7 +4,7 @@ import { blockTokens } from '../../markdown/reading.js';
 export { blockTokens };
 
 export const RULE = /^ {0,3}-{3,}[ \t]*$/;
-const NAME_LINE = /^ {0,3}Name:\s*(\S.*)$/s;
+export const NAME_LINE = /^ {0,3}Name:\s*(\S.*)$/s;
 const BOLD = /^(\*\*|__)(\S.*)\1$/;
 
 /** The HTML blocks that a blank line does not end, each with what does. */

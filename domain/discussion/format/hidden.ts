@@ -5,25 +5,11 @@ import { isRecordStart } from './records.js';
 
 const SPOKEN_VOTE = /^[^:]{1,60}: .*\bVOTE:/;
 
-/** Comments and votes that a slip in hand-written Markdown has turned into code or a quote. */
+/** Comments that a slip in hand-written Markdown has turned into code or HTML. */
 export function hiddenByMarkdown(passage: Passage, precedesRecord: boolean): Warning[] {
-  if (!passage.lines.some((text) => /^ {0,3}(```|~~~|<|>)/.test(text))) return [];
+  if (!passage.lines.some((text) => /^ {0,3}(```|~~~|<)/.test(text))) return [];
   const blocks = blockTokens(passage.lines).filter(({ level, map }) => level === 0 && map);
-  return [
-    ...blocks.flatMap((block) => votesInQuote(block, passage)),
-    ...commentsInLastBlock(blocks.at(-1), passage, precedesRecord),
-  ];
-}
-
-/** A quote runs on to the next blank line, with or without a `>`. */
-function votesInQuote({ type, map }: Token, { lines, line }: Passage): Warning[] {
-  if (type !== 'blockquote_open' || !map) return [];
-  const message = 'this vote is part of the quote above it; put a blank line between them';
-  return lines
-    .slice(...map)
-    .flatMap((text, offset) =>
-      /^(?!\s*>).*\bVOTE:/.test(text) ? { line: line + map[0] + offset, message } : [],
-    );
+  return commentsInLastBlock(blocks.at(-1), passage, precedesRecord);
 }
 
 /** Plenum closes an open block before it appends, so one that ends at a record may have been open. */

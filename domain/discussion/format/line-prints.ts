@@ -29,6 +29,8 @@ export function linesWithPrints(lines: string[], prints: string): string[] | und
   return found.length === wanted.length ? found : undefined;
 }
 
-export function hasPrint(line: string, prints: string): boolean {
-  return prints.match(PRINT)?.some((print) => print === printOf(line)) ?? false;
+/** The lines, with those that have one of the prints made blank. */
+export function withoutPrinted(lines: string[], prints: string): string[] {
+  const own = new Set(prints.match(PRINT));
+  return lines.map((line) => (own.has(printOf(line)) ? '' : line));
 }

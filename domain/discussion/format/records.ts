@@ -24,7 +24,7 @@ const commentRecordSchema = z.object({
   kept: z.boolean().optional(),
   /** With a READY: the hash of the proposal that it is for. Without one, the vote always stands. */
   content_hash: z.string().optional(),
-  /** With a vote whose clock was behind: the latest time that the file held already. */
+  /** If its clock was behind: the latest time that the file held already. */
   after: z.string().optional(),
   /** The prints of its lines, by which they are found again after a merge. */
   lines: z.string().optional(),

@@ -1,8 +1,10 @@
 import { oneLine } from '../../markdown.js';
 import { agentKey } from '../../people.js';
+import { rejectAmong, votesIn } from '../written-vote.js';
 import {
   blockTokens,
   isBlank,
+  NAME_LINE,
   opaqueLines,
   openingAt,
   RULE,
@@ -13,13 +15,12 @@ import type { CommentEntry, Entry, Passage, Warning } from './entry.js';
 import { type Head, readHead } from './header.js';
 import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
-import { hasPrint } from './line-prints.js';
+import { withoutPrinted } from './line-prints.js';
 import { reveal } from './protect.js';
 import type { CallRecord, CommentRecord } from './records.js';
 import { splitSections } from './sections.js';
 
 const VOTE_LINE = /^VOTE: (\w+)\s*$/;
-const REJECT_LINE = /(?:^|: .*)VOTE: REJECT\s*$/i;
 
 export interface Call extends CallRecord {
   line: number;
@@ -112,6 +113,24 @@ function readBlockForm({ lines, line }: Passage): { lead: Passage; comments: Com
   return { lead: { lines: lines.slice(0, openings[0]?.index), line }, comments };
 }
 
+/** A merge with a comment that was written by hand can leave that comment's REJECT in a record. */
+function foreignReject(
+  { lines: prints, vote }: CommentRecord,
+  lines: string[],
+): number | undefined {
+  const voteLine = vote && `VOTE: ${vote}`;
+  const hasTwoNames = lines.filter((text) => NAME_LINE.test(text)).length > 1;
+  if (!hasTwoNames && !lines.some((text) => text !== voteLine && /vote/i.test(text)))
+    return undefined;
+  // Without prints, only a second name shows that something was folded in.
+  if (!prints && (!hasTwoNames || vote === 'REJECT')) return undefined;
+  const foreign = prints ? withoutPrinted(lines, prints) : lines;
+  const reject = rejectAmong(votesIn(foreign.join('\n')))?.line;
+  // Git keeps a line that both sides have only once, so two names may share one REJECT.
+  const sharer = vote === 'REJECT' ? foreign.findIndex((text) => NAME_LINE.test(text)) : -1;
+  return reject ?? (sharer === -1 ? undefined : sharer);
+}
+
 function recordedComment(
   record: CommentRecord,
   { lines, line }: Passage,
@@ -121,15 +140,11 @@ function recordedComment(
   const start = skipBlank(lines, nameIndex + 1);
   const last = lines.findLastIndex((text) => !isBlank(text));
   const shownVote = VOTE_LINE.exec(lines[last] ?? '')?.[1] ?? null;
-  // A merge with a comment that was written by hand can leave that comment's vote in here.
-  const { lines: prints, vote } = record;
-  const foreign = lines.findIndex(
-    (text) => prints && vote !== 'REJECT' && REJECT_LINE.test(text) && !hasPrint(text, prints),
-  );
-  if (foreign !== -1) {
+  const foreign = foreignReject(record, lines);
+  if (foreign !== undefined) {
     warnings.push({
       line: line + foreign,
-      message: `this REJECT is inside a record of ${record.author} and does not count; move it to a comment of its own`,
+      message: `this may be a REJECT, but inside a record of ${record.author} it does not count; move it to a comment of its own, or delete it`,
       holds: true,
     });
   } else if (shownVote !== record.vote && !record.kept) {

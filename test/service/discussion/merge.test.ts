@@ -116,6 +116,37 @@ describe.each<Resolution>(['deleted', 'union', 'left', 'left with the base'])(
   },
 );
 
+test.each([
+  'No.\n\n**VOTE: REJECT**',
+  'No.\n\nVOTE: REJECT.',
+  'No. Vote: reject',
+  'VOTE: REJECT as it is too dear',
+  'VOTE: REJECT',
+])('a typed %j is not lost in a merge, nor undone by the other side', (text) => {
+  const typed = (author: string, said: string) => `${BASE}\n---\n\nName: ${author}\n\n${said}\n`;
+  const recorded = append(BASE, 10, ['bo', 'A remark.']);
+  for (const other of [
+    append(recorded, 11, ['cy', 'Hm.']),
+    recorded.replace(/,"lines":"[^"]*"/, ''),
+    append(BASE, 10, ['bo', '', 'REJECT']),
+    typed('bo', 'A remark.'),
+  ]) {
+    const rejected = typed('cy', text);
+    for (const file of [merge(rejected, other, 'union'), merge(other, rejected, 'union')]) {
+      expect(afterReady(append(file, 12, ['bo', '', 'READY'])), file).toMatchObject({
+        metadata: { status: 'OPEN' },
+        consensus: { reason: expect.stringMatching(/because of line|REJECT from cy/) },
+      });
+    }
+  }
+});
+
+test('an unclear REJECT outlasts an earlier vote that a merge puts below it', () => {
+  const late = append(BASE, 11, ['cy', 'VOTE: REJECT after all']);
+  const file = merge(late, append(BASE, 10, ['cy', 'Fine.', 'READY']), 'union');
+  expect(afterReady(file).consensus.reason).toContain('cy may have meant to vote REJECT');
+});
+
 test('a merge of mere comments holds a vote only while its markers are left in', () => {
   const sides = [append(BASE, 10, ['cy', 'One.']), append(BASE, 11, ['cy', 'Two.'])] as const;
   expect(afterReady(merge(...sides, 'deleted')).metadata.status).toBe('READY_FOR_DESIGN');

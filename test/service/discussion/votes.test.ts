@@ -49,6 +49,10 @@ test('a REJECT outlasts a vote with words after it, and any text sent with KEEP'
   expect([body.metadata.status, body.notice]).toEqual(['READY_FOR_DESIGN', undefined]);
 });
 
+test('the writer is told when a full name goes to someone with its first name', async () => {
+  expect((await commentByCli('ACTION: @Bo Lee books it')).stdout).toContain('goes to Bo, since');
+});
+
 test('a READY on 20 euros is none on 2,000', async () => {
   const { content_hash } = (await service.get(url)).body;
   await comment('ann', { vote: 'READY', content_hash, phase: 'consensus_vote' });

@@ -46,9 +46,9 @@ const TYPED_IN = withReady(blockForm()).replace(
 test.each([
   ['a missing rule', byAnn('Hm.\n\nName: Cy\n\nVOTE: READY'), 'VOTE: READY', 'counts for Ann'],
   ['a bold label', byAnn('---\n\n**Name:** Cy\n\nVOTE: READY'), 'VOTE: READY', 'counts for Ann'],
-  ['the wrong form', byAnn('- Bo: VOTE: READY'), '- Bo: VOTE: READY', 'counts for Ann'],
-  ['an unread name', 'Bo: VOTE: REJECT\nDr. Li: VOTE: READY', 'Dr. Li: VOTE: READY', 'for Bo'],
-  ['a quote that runs on', byAnn('> Hourly\nVOTE: REJECT'), 'VOTE: REJECT', 'part of the quote'],
+  ['the wrong form', byAnn('- Bo: Fine. VOTE: READY'), '- Bo: Fine', 'counts for Ann'],
+  ['an unread name', 'Bo: Hm.\nDr. Li: VOTE: READY', 'Dr. Li', 'is no vote'],
+  ['a quote that runs on', byAnn('> Hourly\nVOTE: READY'), 'VOTE: READY', 'part of the quote'],
   ['an open fence', OPEN_FENCE, '```', 'hides a comment'],
   ['a fence that Plenum closed', withReady(OPEN_FENCE), '```', 'hides a comment'],
   ['an open HTML comment', '- Ann: Hm.\n\n<!--\n\n- Bo: VOTE: REJECT', '<!--', 'hides a comment'],

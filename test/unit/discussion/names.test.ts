@@ -33,6 +33,44 @@ test.each(['AI-Architect', 'Ai-Architect', 'AI-Linter', 'ai-linter', 'ai_linter'
   },
 );
 
+const rejectedBy = (author: string, ...later: [string, string][]) =>
+  blockForm(
+    { phase: 'consensus_vote', participants: 'ann' },
+    [author, 'VOTE: REJECT'],
+    ['ann', 'VOTE: READY'],
+    ...later,
+  );
+
+test.each(['ai-ling', 'Ai_Ling'])(
+  'a REJECT from %s holds until it is clear who that is',
+  (name) => {
+    const file = rejectedBy(name);
+    expect(parse(file).consensus).toMatchObject({
+      reached: false,
+      reason: expect.stringContaining('list a person under people'),
+    });
+    expect(parse(file, { [name]: { aliases: [] } }).consensus.reason).toMatch(/^Blocked by REJECT/);
+    expect(parseDiscussion('a.md', file, { agents: ['ling'] }).consensus.reached).toBe(true);
+    expect(parse(rejectedBy(name, [name, 'VOTE: WITHDRAW'])).consensus.reached).toBe(true);
+  },
+);
+
+test.each(['ai-security', 'AI-Linter'])('a REJECT from the agent %s holds nothing', (name) => {
+  expect(parse(rejectedBy(name))).toMatchObject({ consensus: { reached: true }, warnings: [] });
+});
+
+test.each([
+  ['ACTION: @Ann Lee books it', 'ann', 1],
+  ["@Ann O'Neil, is it so", 'ann', 1],
+  ['ACTION: @Ann Lee books it', 'ann, ann-lee', 0],
+  ['ACTION: @Ann Please book it', 'ann', 0],
+  ['@Ann I agree. @security Cards are fine. @all Kites are up', 'ann', 0],
+])('%j among %s has %i warnings about a surname', (text, participants, count) => {
+  expect(parse(blockForm({ participants }, ['Bo', text])).warnings).toEqual(
+    Array(count).fill(expect.stringContaining('goes to Ann, since nobody is known as Ann ')),
+  );
+});
+
 test('Ling is not Ai-Ling, and no agent', () => {
   const discussion = parse('- Ai-Ling: DECISION: Hourly.\n- Ling: DECISION: Cards only.');
   expect(discussion.comments).toMatchObject([{ agent: false }, { agent: false }]);
