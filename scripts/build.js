@@ -77,11 +77,7 @@ await buildPart('workflows', await workflowSources(workflowEntries), async () =>
   await writeFile('dist/workflow-bundle.js', code);
 });
 
-const webSources = await glob([
-  'web/**',
-  'client/**',
-  'domain/{errors,people,markdown/front-matter}.ts',
-]);
+const webSources = await glob(['web/**', 'client/**', 'domain/**']);
 if (webSources.length > 0) {
   await buildPart('dashboard', webSources, async () => {
     const vite = await import('vite');

@@ -65,7 +65,9 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     body: {
       decision: z.enum(DECISIONS),
       note: text.describe('Required for `block`, `reject` and `approve-note`.'),
-      content_hash: text.describe('Refuses an approval unless the document still has this hash.'),
+      content_hash: text.describe(
+        'Refuses an approval or a rejection unless the document still has this hash.',
+      ),
     },
     act: ({ content_hash, ...vote }) => ({ kind: 'vote', contentHash: content_hash, ...vote }),
   });

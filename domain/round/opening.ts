@@ -43,3 +43,10 @@ export function checkSecondOpening(round: RoundState, { request }: Opening): voi
   }
   if (round.closing || round.stage === 'opening') throw notReady();
 }
+
+/** A reuse takes a deadline and a roster. Whoever also sent terms must not think that they hold. */
+export function ignoredByReuse(request: OpenRoundRequest): string[] {
+  return (['signoff', 'final_comment_period'] as const)
+    .filter((key) => request[key] !== undefined)
+    .map((key) => `A reuse does not take \`${key}\`, so the round keeps its own.`);
+}

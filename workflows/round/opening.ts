@@ -12,7 +12,12 @@ import {
 import type { Act } from '../../domain/round/acts.js';
 import { briefOf } from '../../domain/round/brief.js';
 import { documentId } from '../../domain/round/ids.js';
-import { checkSecondOpening, notReady, type Opening } from '../../domain/round/opening.js';
+import {
+  checkSecondOpening,
+  ignoredByReuse,
+  notReady,
+  type Opening,
+} from '../../domain/round/opening.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import type { Receipt } from '../../domain/round/state.js';
 import { failureOf, isRunningAlready, problemOf } from '../contracts/failures.js';
@@ -106,7 +111,10 @@ async function openAgain(round: LiveRound, opening: Opening): Promise<number> {
     takeAct(round, { act, author: openedBy.login, requestId, keyed: true }),
   );
   if (failure) throw problemOf(failure)?.code === 'round_closed' ? notReady() : failure;
-  if (isReuse) return round.state.number;
+  if (isReuse) {
+    round.note({ kind: 'warned', warnings: ignoredByReuse(request) });
+    return round.state.number;
+  }
   const replaces = round.state.venue ?? undefined;
   round.saved.successor = { ...opening, request: { ...request, force: true }, replaces };
   throw notReady();

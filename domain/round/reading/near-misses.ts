@@ -14,8 +14,8 @@ export interface Attempt {
   meansBlock: boolean;
 }
 
-/** An attempt that does not count. `opensLine` if nothing but markup stands before it. */
-export type Miss = Attempt & { hint: string; opensLine: boolean };
+/** An attempt that does not count. */
+export type Miss = Attempt & { hint: string };
 
 /** Words that people try when they mean a decision. */
 const MEANT_AS_SIGNOFF =
@@ -59,7 +59,7 @@ export function missesAt(lines: readonly string[], slashes: Slash[], why?: 'doub
     const attempt = attemptIn(after.replace(/^([\w-]+)[.,;!?)"”']+(?=\s|$)/, '$1'));
     const opensLine = !/\p{L}/u.test(before.replace(/<\w+>|\[x\]/g, ''));
     if (!attempt || (attempt.isBare && !opensLine) || !isMeant(attempt, before)) return [];
-    return [{ ...attempt, opensLine, hint: HINTS[why ?? place] }];
+    return [{ ...attempt, hint: HINTS[why ?? place] }];
   });
 }
 

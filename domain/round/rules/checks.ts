@@ -98,7 +98,9 @@ function checkVote(round: RoundState, { decision, note }: ActOf<'vote'>, origin:
   // Whoever has decided can take it back, also once they are no delegate any more.
   if (!(decision === 'withdraw' && standing)) checkSeat(round, isBlock(decision), origin);
   const inSignoff = round.signoff && compareOrder(origin.order, round.signoff.order) >= 0;
-  const liftsOwnBlock = decision === 'withdraw' && isBlock(standing?.decision);
+  const liftsOwnBlock =
+    decision === 'withdraw' &&
+    (isBlock(standing?.decision) || blockedSeats(round).some(({ member }) => member === voter));
   const blockedInTime = isBlock(decision) && inEndedSignoff(round, origin);
   if (!inSignoff && !liftsOwnBlock && !blockedInTime) {
     throw conflict(

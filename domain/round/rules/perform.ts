@@ -64,7 +64,7 @@ export function perform(round: Draft, act: Act, origin: Origin): string | void {
 
 function vote(round: Draft, act: ActOf<'vote'>, origin: Origin): void {
   const isForThisText = isApproval(act.decision) || act.decision === 'reject';
-  if (isApproval(act.decision) && origin.comment === undefined) {
+  if (isForThisText && origin.comment === undefined) {
     requireDocument(round);
     if (act.contentHash !== undefined && act.contentHash !== round.content.hash) {
       throw conflict('content_changed', 'The document has changed. Read it again, then decide.');

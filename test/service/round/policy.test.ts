@@ -175,7 +175,14 @@ it('keeps the roster and its block when a round is reused for a new deadline', a
   await round.vote('dee', 'block', 'No.');
   await round.vote('ann', 'approve');
   await round.vote('bo', 'approve');
-  const reused = await round.open({ on_existing: 'reuse', deadline: '2099-01-01' });
+  const reused = await round.open({
+    on_existing: 'reuse',
+    deadline: '2099-01-01',
+    final_comment_period: 'P1D',
+  });
+  expect(reused.warnings).toEqual([
+    expect.stringContaining('does not take `final_comment_period`'),
+  ]);
   expect(reused.stakeholders.map(({ login }) => login)).toEqual(['ann', 'bo', 'dee']);
   expect(reused).toMatchObject({
     deadline: '2099-01-01T23:59:59.999Z',

@@ -294,12 +294,9 @@ describe('near misses', () => {
     expect([said.hint, said.meantBlock]).toEqual([undefined, undefined]);
   });
 
-  it('holds nothing for a block in mid-sentence beside a decision', () => {
-    expect(readBody('/signoff approve\n\nI thought of `/signoff block`.')).toEqual({
-      commands: [{ ...approve, note: '' }],
-      text: 'I thought of `/signoff block`.',
-      hint: expect.stringContaining('not counted'),
-    });
+  it('counts no approval beside a block in mid-sentence, and holds the verdict', () => {
+    const body = '/signoff approve\n\nNo, wait: /signoff block';
+    expect(readBody(body)).toMatchObject({ commands: [], text: body, meantBlock: true });
   });
 });
 

@@ -124,15 +124,18 @@ describe('a delegate', () => {
     expect(seatsOf(round)).toEqual([]);
   });
 
-  it("can take a block back in the document's next round", () => {
-    const first = roundInSignoff();
-    first.act('dee', { kind: 'vote', decision: 'block', note: 'No.' }, ['ann']);
-    first.act('mara', { kind: 'replace' });
-    const round = testRound({ after: first.record() });
-    expect(seatsOf(round)).toEqual(['ann: block by dee']);
-    round.say('dee', '/signoff withdraw');
-    expect(seatsOf(round)).toEqual([]);
-  });
+  it.each(['dee', 'ann'])(
+    "has a block that %s can take back in the document's next round",
+    (login) => {
+      const first = roundInSignoff();
+      first.act('dee', { kind: 'vote', decision: 'block', note: 'No.' }, ['ann']);
+      first.act('mara', { kind: 'replace' });
+      const round = testRound({ after: first.record() });
+      expect(seatsOf(round)).toEqual(['ann: block by dee']);
+      round.say(login, '/signoff withdraw');
+      expect(seatsOf(round)).toEqual([]);
+    },
+  );
 
   it('responds for the person, and an edit lapses their approval', () => {
     const round = testRound();

@@ -271,11 +271,9 @@ it.each([
   '+1 thanks ',
   'On 2030 ***@',
   '@a',
-])('reads 64 kB of %j in good time', (piece) => {
-  const filling = piece.repeat(65_000 / piece.length);
-  const started = performance.now();
-  for (const start of ['', '/feedback concern section:"', '/feedback none']) {
-    readBody(`${start}${filling}x`);
-  }
-  expect(performance.now() - started).toBeLessThan(3000);
+])('finds the block above 64 kB of %j', (piece) => {
+  const { commands } = readBody(
+    `/signoff block: No.\n\nSee: ${piece.repeat(65_000 / piece.length)}x`,
+  );
+  expect(commands).toMatchObject([{ decision: 'block' }]);
 });

@@ -58,6 +58,13 @@ describe('rejection', () => {
     expect(round.state.closing).toBeUndefined();
   });
 
+  it('is refused for a text that its sender has not seen', () => {
+    const round = roundInSignoff();
+    round.save('second', 5);
+    const rejection = { kind: 'vote', decision: 'reject', note: 'No.', contentHash: 'first' };
+    expect(round.act('ann', rejection)).toBe('content_changed');
+  });
+
   it('that an edit put into a comment only blocks', () => {
     const round = roundInSignoff({ rule: { type: 'count', minimum_approvals: 1 } });
     round.deliver({ id: 5, author: 'ann', body: '/signoff reject: No.', altered: true });
