@@ -135,7 +135,9 @@ export class Rounds {
   async act(id: string, request: ActRequest, firstSentAt?: Date): Promise<Round> {
     const name = roundNamed(id);
     checkLengths(request.act);
-    const running = (await this.memoOf(name))?.row;
+    const memo = await this.memoOf(name);
+    if (memo && 'section' in request.act && request.act.section) await this.noticeEdit(name, memo);
+    const running = memo?.row;
     const meant = name.number ?? (running && numberMeant(running, firstSentAt));
     const send = (): Promise<boolean> =>
       sendAct(this.context.temporal, name, { ...request, round: meant });

@@ -19,7 +19,7 @@ export interface RoundComment extends Origin {
   hint?: string;
   /** A mistake or a near miss in it was meant as a block or a rejection. */
   meantBlock?: boolean;
-  /** It says "LGTM", "+1" or the like, and has no command. */
+  /** It agrees, and has no command. `alone` is for shorthand such as "LGTM" or "+1", and no more. */
   assent?: 'alone' | 'with_text';
   /** An out-of-office reply or a bounce, which its sender never wrote. */
   automatic?: boolean;

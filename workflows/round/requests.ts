@@ -76,7 +76,7 @@ function eventOf({ state }: LiveRound, request: ActRequest, isBehind = false): R
   return { kind: 'requested', id, keyed, act, origin };
 }
 
-/** The rules seldom ask anything about these, so they wait for no other act. */
+/** The rules ask nothing about these, so they wait for no other act. */
 function isImmediate(act: Act): boolean {
   if (act.kind === 'vote') return !isApproval(act.decision) && act.decision !== 'reject';
   return act.kind === 'feedback' || act.kind === 'resolve';

@@ -11,6 +11,8 @@ const GOES_ON = `\\s*(?:[^\\s\\p{L}\\p{N}?%]|\\n|$|(?:but|with|overall|apart|exc
 
 const ANY = new RegExp(`(?<![\\p{L}\\p{N}])(?:${ASSENT}|${THANKS})|👍`, 'giu');
 const HAS_ASSENT = new RegExp(ASSENT, 'iu');
+/** Only these say nothing else. What someone puts in words of their own stays an item. */
+const SHORTHAND = new RegExp(`${PLAIN}|\\+1|✅|👌`, 'iu');
 const LEADS = new RegExp(
   `^(?:[\\s*_,.!]|${THANKS})*(?:(?:this|it|that) )?(?:(?:${PLAIN})(?!\\s*\\?|\\W*not\\W*$)|(?:${WORDS})(?=${GOES_ON}))`,
   'iu',
@@ -31,7 +33,8 @@ export function isCourtesy(text: string): boolean {
 
 /** `words` are the writer's own, without quotes and signature. */
 export function assentIn(words: string): RoundComment['assent'] {
-  if (isCourtesy(words)) return HAS_ASSENT.test(words) ? 'alone' : undefined;
+  if (isCourtesy(words) && SHORTHAND.test(words)) return 'alone';
+  if (isCourtesy(words)) return HAS_ASSENT.test(words) ? 'with_text' : undefined;
   const clauses = words.slice(-EDGE_LENGTH).split(/[.,;!\n]/);
   const last = clauses.findLast((clause) => HAS_ASSENT.test(clause) || !isCourtesy(clause)) ?? '';
   const isAtEnd = ENDS.test(last) && !DENIES.test(last);

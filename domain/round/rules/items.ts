@@ -89,11 +89,16 @@ export function keepComment(round: Draft, words: string, { by, at, comment }: Or
 }
 
 /** Undefined if the document's headings are not known. */
-function sectionsMeant(round: Draft, section: string, { by, at }: Origin): string[] | undefined {
+function sectionsMeant(
+  round: Draft,
+  section: string,
+  { comment, at }: Origin,
+): string[] | undefined {
   const meant = (): string[] | undefined =>
     round.content.headings && headingsMeant(round.content.headings, section);
-  // The section may be newer than the last look.
-  if (meant()?.length === 0 && !by.agent && round.content.checkedAt <= at) lookAtDocument(round);
+  // The section may be newer than the last look. Before a request, the API has looked for edits.
+  if (meant()?.length === 0 && comment !== undefined && round.content.checkedAt <= at)
+    lookAtDocument(round);
   return meant();
 }
 

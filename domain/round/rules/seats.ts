@@ -45,11 +45,11 @@ export function ownSeat(round: RoundState, { by, order }: Origin): Member | unde
 }
 
 /** The seats of those whose delegate the actor is. The owner is nobody's. */
-export function delegatedSeats(round: RoundState, { by, standsInFor = [] }: Origin): Member[] {
+export function delegatedSeats(round: RoundState, { by, standsInFor }: Origin): Member[] {
   if (by.agent || samePerson(by, round.owner)) return [];
   return round.members.filter((member) => {
     if (member.delegate) return samePerson(member.delegate, by);
-    return includesPerson(standsInFor, member) && !samePerson(member, by);
+    return standsInFor && includesPerson(standsInFor, member) && !samePerson(member, by);
   });
 }
 

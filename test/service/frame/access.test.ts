@@ -131,6 +131,9 @@ describe('with tokens', () => {
       feedback: { type: 'concern', text: 'No.' },
       votes: { decision: 'approve' },
       extend: { days: 2 },
+      postpone: { until: 'P1D' },
+      delegate: { delegate: 'dee' },
+      overrule: { login: 'cy' },
       stakeholders: { add: ['dee'] },
       resolve: { status: 'incorporated' },
     };
