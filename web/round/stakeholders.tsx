@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { answersTo, namedBy } from '../../domain/round/rule.js';
+import { answeringTo, namedBy } from '../../domain/round/rule.js';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { listed } from '../../domain/words.js';
@@ -57,10 +57,11 @@ function StakeholderRow({ stakeholder }: { stakeholder: Stakeholder }): ReactNod
 }
 
 /** A policy keeps its own people on the roster, and those who block. */
-function mustStay(seat: Stakeholder, { policy, rule, rule_source }: Round): boolean {
+function mustStay(seat: Stakeholder, { policy, rule, rule_source, verdict }: Round): boolean {
   if (!policy) return false;
   const bound = rule_source === 'policy' ? [...namedBy(rule), ...policy.stakeholders] : [];
-  return isBlock(seat.decision) || answersTo(seat, bound);
+  const mayBlock = verdict?.held_by?.includes(seat.login) ?? false;
+  return isBlock(seat.decision) || mayBlock || answeringTo(bound)(seat);
 }
 
 function ChangeRoster(): ReactNode {
