@@ -1,3 +1,5 @@
+import { unavailable } from '../errors.js';
+import { byteLength } from '../limits.js';
 import type { Effect } from './effects.js';
 import type { Channel } from './vocabulary.js';
 
@@ -10,6 +12,7 @@ export type Outbox = readonly Delivery[];
 export type Lane = Channel | Exclude<Delivery['kind'], 'notify'>;
 
 const MAX_WAITING = 100;
+const MAX_WAITING_TEXT_BYTES = 256 * 1024;
 
 function laneOf(effect: Delivery): Lane {
   return effect.kind === 'notify' ? effect.channel : effect.kind;
@@ -39,6 +42,15 @@ export function post(outbox: Outbox, effects: Effect[]): { outbox: Outbox; warni
     waiting = [...waiting, effect].filter((other) => other !== dropped);
   }
   return { outbox: waiting, warnings: [...warnings] };
+}
+
+/** Texts that wait for the store are never dropped, so a request that adds to too many must wait. */
+export function assertRoomForTexts(outbox: Outbox, effects: Effect[]): void {
+  const bytesIn = (list: readonly Effect[]): number =>
+    list.reduce((sum, one) => sum + (one.kind === 'keep_text' ? byteLength(one.text) : 0), 0);
+  if (bytesIn(effects) === 0 || bytesIn(outbox) <= MAX_WAITING_TEXT_BYTES) return;
+  const detail = 'Earlier long texts are not stored yet. Try again later, or send a short one.';
+  throw unavailable('texts_waiting', detail);
 }
 
 function isAside(effect: Delivery): boolean {

@@ -50,7 +50,11 @@ export function useRound(): RoundAndRole {
     round,
     isOpen,
     leads: isOpen && [round.owner, ...admins].some(isMe),
-    mayOverrule: isOpen && !!round.policy && admins.some(isMe) && !isMe(round.owner),
+    mayOverrule:
+      isOpen &&
+      !!round.policy &&
+      admins.some(isMe) &&
+      ![round.owner, ...(round.earlier_owners ?? [])].some(isMe),
     me: round.stakeholders.find((stakeholder) => isMe(stakeholder.login)),
     isMe,
     act,

@@ -6,7 +6,7 @@ import { decide } from '../../domain/round/decide.js';
 import type { RoundEvent } from '../../domain/round/events.js';
 import { permanentId } from '../../domain/round/ids.js';
 import { orderAfter } from '../../domain/round/order.js';
-import { nextIn } from '../../domain/round/outbox.js';
+import { assertRoomForTexts, nextIn } from '../../domain/round/outbox.js';
 import { roundClosed } from '../../domain/round/rules/checks.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import { dueStep } from '../../domain/round/rules/verdict.js';
@@ -35,8 +35,9 @@ export function answerRequests(round: LiveRound): void {
       if (hasReceipt(round.state, request.requestId)) return;
       const meant = request.round ?? number;
       if (meant !== number) throw roundClosed(permanentId(document, meant));
-      const { refusal } = decide(round.state, eventOf(round, request), now());
+      const { refusal, effects } = decide(round.state, eventOf(round, request), now());
       if (refusal) throw new PlenumError(refusal);
+      assertRoomForTexts(round.saved.outbox, effects);
     },
   });
   const lookAtDocument = (): Promise<void> => round.takeInTurn({ kind: 'document_touched' });
@@ -60,7 +61,8 @@ export async function takeAct(round: LiveRound, request: ActRequest): Promise<vo
     isImmediate(act) ? round.take(event) : round.takeInTurn(event),
   );
   if (failure) throw refusalFor(failure);
-  if (act.kind !== 'feedback') await round.waitBriefly(() => isSettled(round));
+  const isKept = (): boolean => !nextIn(round.saved.outbox, 'keep_text');
+  await round.waitBriefly(() => isKept() && (act.kind === 'feedback' || isSettled(round)));
 }
 
 /** An answer should show what its request led to: a new Status, a verdict, a record. */

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { conflict } from '../../../domain/errors.js';
 import { LIMITS } from '../../../domain/limits.js';
+import { assertRoomForTexts } from '../../../domain/round/outbox.js';
 import { decide } from '../../../domain/round/decide.js';
 import { checkSecondOpening } from '../../../domain/round/opening.js';
 import { wantedFields } from '../../../domain/round/rules/content.js';
@@ -195,6 +196,9 @@ describe('a request', () => {
     );
     expect(codes.indexOf('limit_exceeded')).toBe(16);
     for (let count = 0; count < 4; count += 1) round.act('bo', { ...block, note: text });
+    const backlog = Array(5).fill({ kind: 'keep_text', file: 'texts/a.txt', text });
+    expect(() => assertRoomForTexts(backlog, backlog.slice(0, 1))).toThrow('not stored yet');
+    expect(() => assertRoomForTexts(backlog, [{ kind: 'show' }])).not.toThrow();
     const [file] = round
       .drain()
       .filter((effect) => effect.kind === 'keep_text')
