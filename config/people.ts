@@ -1,7 +1,13 @@
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import { type PeopleAtWork, spanOf } from '../domain/calendar/absence.js';
-import { hasAgentPrefix, includesPerson, type People, personFinder, samePerson } from '../domain/people.js';
+import {
+  hasAgentPrefix,
+  includesPerson,
+  type People,
+  personFinder,
+  samePerson,
+} from '../domain/people.js';
 
 const name = z.string().trim().min(1);
 
