@@ -84,13 +84,17 @@ export async function planRound(
   const info = readDocument(files.text, { ...files.setting, loginOf: loginFinder(context.people) });
   if (!isOpen && !request.force) assertUndecided(path, info);
 
+  const branch = await checkedOut(store);
+  const content = { ...contentOf(files, { document, settings }, checkedAt), branch };
   const author = request.author && personNamed(request.author, context.people).login;
   const named = request.stakeholders ?? stakeholdersIn(info, access) ?? defaults.stakeholders;
   const chosen = await rosterFor(context, settings, named);
   const { owner, admins } = await leadersOf(context, { info, author, access }, chosen.people);
   const numbers = await context.records.numbers(document);
   const isBound = defaults.terms.policy !== undefined;
-  const last = isOpen ? undefined : await lastRecords(context, document, numbers, isBound);
+  const last = isOpen
+    ? undefined
+    : await lastRecords(context, { document, content }, numbers, isBound);
   const earlier = last?.records ?? [];
   const asked = {
     terms: defaults.terms,
@@ -126,10 +130,10 @@ export async function planRound(
     openedBy: { login: author ?? owner.login },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    content: {
-      ...contentOf(files, { document, settings }, checkedAt),
-      branch: await checkedOut(store),
-    },
+    wasApproved:
+      (info.state === 'approved' && info.stated.includes('status')) ||
+      earlier.some(({ outcome }) => outcome === 'approved'),
+    content,
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     ...terms,
     related: related.length > 0 ? related : undefined,

@@ -7,7 +7,6 @@ import {
   recordPath,
   RECORDS_BRANCH,
   recordsFolder,
-  type RoundDocument,
 } from '../../domain/round/ids.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { renderRecord } from '../../domain/round/record.js';
@@ -32,26 +31,32 @@ export async function recordOfIssue(
 }
 
 /**
- * The records whose blocks go on: the last on this path, and the last under this key if its file
- * has moved. Only the log knows of a round under another key, and only where a policy binds is
- * that worth waiting for a build.
+ * The records whose blocks go on: the last on this path, and any later one of a file that is gone
+ * and had this key, content or title. Only the log knows of rounds under other keys, and only
+ * where a policy binds is that worth waiting for a build.
  */
 export async function lastRecords(
   context: RoundContext,
-  document: RoundDocument,
+  { document, content }: Pick<RoundState, 'document' | 'content'>,
   [number]: number[],
   isBound: boolean,
 ): Promise<{ records: RoundRecord[]; warnings: string[] }> {
   const own = number === undefined ? undefined : await readIfValid(context, document, number);
-  const row = await context.decisions.lastRound(document.path, isBound);
-  const logged = row && (await readIfValid(context, row.document, row.number));
-  const onPath = [own, logged]
-    .flatMap((stored) => (stored?.record.document.path === document.path ? stored.record : []))
-    .sort((a, b) => a.closed_at.localeCompare(b.closed_at))
-    .slice(-1);
-  const was = own?.record.document.path ?? document.path;
-  const hasMoved = own && was !== document.path && !(await context.store.read(was));
-  const records = hasMoved ? [own.record, ...onPath] : onPath;
+  const like = { path: document.path, title: content.title, content_hash: content.hash };
+  const rounds = [
+    ...(await context.decisions.roundsLike(like, isBound)),
+    ...(own ? [own.record] : []),
+  ];
+  const closedAt = (round?: { closed_at?: string }): string => round?.closed_at ?? '';
+  rounds.sort((a, b) => closedAt(a).localeCompare(closedAt(b)));
+  const lastOn = new Map(rounds.map((round) => [round.document.path, round]));
+  const records: RoundRecord[] = [];
+  for (const [path, last] of lastOn) {
+    if (closedAt(last) < closedAt(lastOn.get(document.path))) continue;
+    if (path !== document.path && (await context.store.read(path))) continue;
+    const stored = await readIfValid(context, last.document, last.number);
+    if (stored) records.push(stored.record);
+  }
   if (number === undefined || own) return { records, warnings: [] };
   const path = recordPath(context.docsDir, document, number);
   return { records, warnings: [`${path} cannot be read, so any block in it is not carried over.`] };

@@ -1,10 +1,11 @@
 import { changesTo, Documents, type DocumentFiles } from '../../adapters/store/documents.js';
 import type { FileChange } from '../../adapters/store/store.js';
+import { kindOfPath } from '../../domain/document/kinds.js';
 import { readDocument } from '../../domain/document/read.js';
 import { resolveReference } from '../../domain/document/references.js';
 import { markSuperseded, type Successor } from '../../domain/document/supersede.js';
 import { PlenumError } from '../../domain/errors.js';
-import type { RoundContext } from './context.js';
+import type { RoundContext, RoundKind } from './context.js';
 
 const MAX_SUPERSEDED = 20;
 
@@ -24,12 +25,19 @@ export async function supersededBy(
     const path = resolveReference(reference, file.path, paths);
     const marked =
       index < MAX_SUPERSEDED
-        ? await mark(documents, path, successor, paths)
+        ? (boundBy(kinds, path, file.path) ?? (await mark(documents, path, successor, paths)))
         : `one approval marks ${MAX_SUPERSEDED} documents at most`;
     if (typeof marked !== 'string') marked.forEach((change) => changes.set(change.path, change));
     else warnings.push(`${path ?? reference} was not marked as superseded: ${marked}.`);
   }
   return { changes: [...changes.values()], warnings: warnings.slice(0, MAX_SUPERSEDED) };
+}
+
+/** A decision under a policy is undone only under that policy. */
+function boundBy(kinds: RoundKind[], path = '', successor: string): string | undefined {
+  const kind = kindOfPath(kinds, path);
+  if (!kind?.defaults.terms.policy || kind === kindOfPath(kinds, successor)) return undefined;
+  return `its policy is binding, so only another ${kind.name} document can supersede it`;
 }
 
 /** Gives the reason if it cannot be done. */

@@ -83,7 +83,11 @@ async function checkPolicy(workspace: Workspace, env: Environment): Promise<Chec
   const name = 'policy';
   try {
     const store = await openStore({ ...workspace, env, metrics: createMetrics() });
-    const warnings = await policyWarnings(workspace.config, store);
+    const warnings = await policyWarnings(
+      workspace.config,
+      store,
+      createForge(workspace.config, env),
+    );
     return warnings.map((detail) => ({ name, ok: true, warning: true, detail }));
   } catch (error) {
     return [{ name, ok: true, warning: true, detail: `not checked: ${messageOf(error)}` }];

@@ -2,7 +2,13 @@ import { Documents, readDocumentFiles } from '../../adapters/store/documents.js'
 import type { Store } from '../../adapters/store/store.js';
 import { kindsOf } from '../../config/kinds.js';
 import { configSchema } from '../../config/schema.js';
-import { type BuiltInKind, globBase, type Kind, kindOfPath } from '../../domain/document/kinds.js';
+import {
+  type BuiltInKind,
+  globBase,
+  type Kind,
+  kindOfPath,
+  numberOfPath,
+} from '../../domain/document/kinds.js';
 import type { DocumentInfo } from '../../domain/document/read.js';
 import {
   globsFor,
@@ -40,7 +46,11 @@ export async function findKinds(store: Store): Promise<FoundKind[]> {
   }
   // What lies among the documents of a kind, and is none, belongs to them.
   const homes = [...globs.values()].flat().map((glob) => `${globBase(glob)}/`);
-  const others = all.filter((path) => !homes.some((home) => path.startsWith(home)));
+  const others = all.filter(
+    (path) =>
+      !homes.some((home) => path.startsWith(home)) ||
+      (!kindOfPath(builtIn, path) && isInSideSeries(path)),
+  );
   for (const [glob, paths] of possibleSeries(others)) {
     const name = await kindOfMost(store, paths, all);
     if (name) globs.get(name)?.push(glob);
@@ -57,6 +67,11 @@ export async function findKinds(store: Store): Promise<FoundKind[]> {
   for (const kind of kinds.slice(0, used.length))
     found.push({ ...(await describe(documents, kind)), paths: globs.get(kind.name) ?? [] });
   return found.filter((kind) => kind.documents > 0);
+}
+
+/** Such as `text/go/0001-modules.md`, and unlike the attachment `text/0001-modules/2-notes.md`. */
+function isInSideSeries(path: string): boolean {
+  return numberOfPath(path) !== undefined && !/\d/.test(folderOf(path));
 }
 
 async function kindOfMost(

@@ -1,14 +1,21 @@
+import type { Forge } from '../../adapters/forge/forge.js';
 import { codeownersOf } from '../../adapters/store/codeowners.js';
+import { Documents } from '../../adapters/store/documents.js';
 import type { Store } from '../../adapters/store/store.js';
 import { type ConfiguredKind, kindsOf } from '../../config/kinds.js';
 import type { Config } from '../../config/schema.js';
-import { includesPerson } from '../../domain/people.js';
+import { placeOf } from '../../domain/document/kinds.js';
+import { includesPerson, personFinder } from '../../domain/people.js';
 import { handlesIn, termsOf } from '../../domain/round/policy.js';
 import { bareHandles, CODEOWNERS } from '../../domain/round/rule.js';
 import { listed } from '../../domain/words.js';
 
 /** Where the configured rules would count anyone's approval, or name people who cannot be found. */
-export async function policyWarnings(config: Config, store: Store): Promise<string[]> {
+export async function policyWarnings(
+  config: Config,
+  store: Store,
+  forge?: Forge,
+): Promise<string[]> {
   const kinds = kindsOf(config);
   const warnings = kinds
     .filter(countsAnyone)
@@ -28,13 +35,32 @@ export async function policyWarnings(config: Config, store: Store): Promise<stri
     ...handlesIn(termsOf(kind)),
     ...kind.rounds.stakeholders,
   ]);
-  const teams = bareHandles(handles).filter((handle) => handle.includes('/'));
-  if (teams.length > 0 && !config.github) {
-    warnings.push(
-      `A team needs a forge, so these stand for nobody: ${listed(teams)}. Configure github, or name their members.`,
-    );
+  for (const { away = [] } of Object.values(config.people))
+    handles.push(...away.flatMap(({ delegate }) => delegate ?? []));
+  for (const kind of kinds.filter((each) => termsOf(each).policy)) {
+    const paths = await new Documents(store, kinds).paths(kind);
+    if (paths.length === 0)
+      warnings.push(`kinds.${kind.name} has a policy, but its paths match no document yet.`);
+    for (const path of owned.includes(kind) ? onePerFolder(paths) : [])
+      handles.push(...(await codeownersOf(store, path)).owners.filter((one) => !one.includes('@')));
   }
-  return warnings;
+  const find = personFinder(config.people);
+  const named = bareHandles(handles.map((handle) => find(handle).login)).filter(
+    (handle) => !includesPerson([CODEOWNERS], handle),
+  );
+  const unknown = forge
+    ? (await forge.resolveRoster(named)).unknown
+    : named.filter((one) => one.includes('/'));
+  if (unknown.length === 0) return warnings;
+  return warnings.concat(
+    forge
+      ? `These are not found on ${forge.name}, so they stand for nobody: ${listed(unknown)}. Correct them, or let the token see the teams.`
+      : `A team needs a forge, so these stand for nobody: ${listed(unknown)}. Configure github, or name their members.`,
+  );
+}
+
+function onePerFolder(paths: string[]): string[] {
+  return [...new Map(paths.map((path) => [placeOf(path), path])).values()];
 }
 
 function countsAnyone(kind: ConfiguredKind): boolean {

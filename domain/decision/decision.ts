@@ -79,8 +79,14 @@ export function describeDecision(
       ...{ closed_at: closed_at ?? null, record: record ?? null },
     })),
     ...linksOf(heading.path, main, current),
-    warnings: main.warnings,
+    warnings: [...main.warnings, ...oddsWithRecord(heading, records)],
   };
+}
+
+function oddsWithRecord({ state }: DecisionHeading, records: Facts[]): string[] {
+  const last = records.findLast((record) => isDecided(record.state))?.state ?? state;
+  if (state !== 'approved' || last === 'approved') return [];
+  return [`Its Status says that it is approved, but its last round ${last} it.`];
 }
 
 /** Either of two documents may say that one supersedes the other. A mere proposal supersedes nothing yet. */

@@ -7,6 +7,7 @@ import { samePerson } from '../people.js';
 import { recordedRound } from '../round/record.js';
 import type { RoundRecord } from '../round/record-schema.js';
 import type { RoundRow } from '../round/schemas.js';
+import { votersOf } from '../round/tally.js';
 import { rowOf } from '../round/view.js';
 import { isApproval, isBlock, isDecided } from '../round/vocabulary.js';
 import { shorten } from '../words.js';
@@ -78,6 +79,7 @@ export function documentReading(
 export function recordReading(record: RoundRecord, path: string): Reading & { listed: RoundRow } {
   const { document, stakeholders, items, history, proposals } = record;
   const round = rowOf(recordedRound(record, path));
+  const counting = votersOf(record).map(({ login }) => login);
   const facts: Facts = {
     ...bareFacts(path, document.type),
     title: document.title,
@@ -96,6 +98,7 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
       .map(({ login, decided_by, decided_at: at = null, note }) => ({
         ...{ login: decided_by ?? login, at, note },
         delegate_of: decided_by && login,
+        counted: counting.includes(login) ? undefined : (false as const),
       })),
     objections: objectionsOf(record).map((each) => ({ ...each, round: round.permanent_id })),
     round,

@@ -53,6 +53,7 @@ const signatureSchema = z.object({
   at: text.nullable(),
   note: text.optional(),
   delegate_of: text.optional().describe('In whose seat.'),
+  counted: z.literal(false).optional().describe('Present if the rule did not count it.'),
 });
 
 const objectionSchema = z.object({

@@ -16,6 +16,7 @@ const CONDITION =
 const LOOSE_CONDITION = /^\W*(?:if|once|when|after|until|as soon as|but|except|pending)\b/i;
 const LIKE_REJECT =
   /^\W*?(?:(?:reject\w*|block\w*|veto\w*|against|nay|not ready|no(?! (?:objection|concern|opinion|preference))|-1)\b|👎|:thumbsdown:)/iu;
+const REPORTS = /\b(?:wrote|writes|said|says|voted):\s*$/i;
 const QUOTED_LENGTH = 40;
 
 type Objection = 'REJECT' | 'CHANGES';
@@ -92,6 +93,8 @@ function faultOf(
   if (!ENDS_SENTENCE.test(lead.replace(SHORTCODE, '.')) || AGAINST.test(lastWord(lead))) {
     return ', because it does not start a line or a sentence; write the vote alone on its line';
   }
+  if (REPORTS.test(lead))
+    return ", because it reads as someone else's; write yours alone in a comment";
   const isConditional = LOOSE_CONDITION.test(below) || CONDITION.test(below || nextParagraph);
   return isConditional
     ? `, because what follows ${ballot} reads as a condition; send the vote without it`

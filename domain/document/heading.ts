@@ -20,20 +20,23 @@ export function numberedKey(heading: string): string {
 }
 
 /**
- * The headings that a typed name can mean. It may leave out their number, their words or their
- * parent, but what it gives must agree.
+ * The headings that a typed name can mean. It may leave out their number, their words, their
+ * last words or their parent, but what it gives must agree.
  */
 export function headingsMeant(headings: readonly string[], typed: string): string[] {
   const wanted = partsOf(typed);
-  const fits = (heading: string): boolean => {
+  const fits = (heading: string, isStartEnough = false): boolean => {
     const { number, words } = partsOf(heading);
+    const agrees =
+      words === wanted.words || (isStartEnough && words.startsWith(`${wanted.words} `));
     if (wanted.words === '') return wanted.number !== '' && number === wanted.number;
-    return words === wanted.words && (!number || !wanted.number || number === wanted.number);
+    return agrees && (!number || !wanted.number || number === wanted.number);
   };
   const tests = [
     (heading: string) => heading === typed,
-    fits,
+    (heading: string) => fits(heading),
     (heading: string) => fits(heading.split(' > ').at(-1) ?? ''),
+    (heading: string) => fits(heading, true),
   ];
   return tests.map((test) => headings.filter(test)).find((found) => found.length > 0) ?? [];
 }
@@ -44,7 +47,9 @@ function plainHeading(heading: string): string {
 
 /** A label or an anchor spells a heading with dashes. */
 function partsOf(heading: string): { number: string; words: string } {
-  const plain = `${plainHeading(heading)} `;
+  const plain = `${plainHeading(heading)
+    .replace(/^#(\d+)-/, '$1 ')
+    .replace(/^[#§] ?/, '')} `;
   const number = NUMBERING.exec(plain)?.[0] ?? '';
   const words = plain.slice(number.length).replace(/[\s_-]+/g, ' ');
   return { number: number.replace(/[.)、\s]+$/, ''), words: words.replace(/[:. ]+$/, '') };

@@ -14,6 +14,9 @@ const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
 /** An escape, a code span or a link's target in angle brackets, whose spaces count; or a gap. */
 const LITERAL_OR_GAP =
   /\\\S|(?<!`)(`+)(?!`)[^]*?(?<!`)\1(?!`)|(?<=\]\(|\]: )<[^<>\n]*>|([ \t\n]+)/g;
+/** An escape, a code span or an address, whose underscores count; or emphasis by underscores. */
+const LITERAL_OR_EMPHASIS =
+  /\\\S|(?<!`)(`+)(?!`)[^]*?(?<!`)\1(?!`)|(?:\]\(|:\/\/)[^\s)]*|(?<![\p{L}\p{N}_])(__?)(?=[^\s_])([^_]*[^\s_])\2(?![\p{L}\p{N}_])/gu;
 const ALIGNMENTS: Record<string, string> = {
   'text-align:left': ':--',
   'text-align:center': ':-:',
@@ -142,11 +145,17 @@ function rowAt(tokens: Token[], index: number, source: string): string[] {
 
 function unwrapped(source: string, gapFor = proseGap): string {
   const text = source.trim();
-  return text.replace(LITERAL_OR_GAP, (found, _ticks, gap: string | undefined, at: number) => {
-    if (gap === undefined) return found.replace(/[ \t]*\n[ \t]*/g, ' ');
-    const end = at + gap.length;
-    return gapFor(text.slice(Math.max(at - 2, 0), at), gap, text.slice(end, end + 2));
-  });
+  const spaced = text.replace(
+    LITERAL_OR_GAP,
+    (found, _ticks, gap: string | undefined, at: number) => {
+      if (gap === undefined) return found.replace(/[ \t]*\n[ \t]*/g, ' ');
+      const end = at + gap.length;
+      return gapFor(text.slice(Math.max(at - 2, 0), at), gap, text.slice(end, end + 2));
+    },
+  );
+  return spaced.replace(LITERAL_OR_EMPHASIS, (found, _ticks, marks?: string, words?: string) =>
+    marks ? `${'*'.repeat(marks.length)}${words}${'*'.repeat(marks.length)}` : found,
+  );
 }
 
 /** Between two Chinese or Japanese characters a space was meant, and a line end was not. */

@@ -83,7 +83,7 @@ function said(text: string): string {
 /** The references that open a value. It goes on in the next line, or in the list below it. */
 function listedIn(value: string, path: string): Relations {
   const line = firstLine(value);
-  if (NOTHING.test(line.replace(/["“”]/g, '')) || HINT.test(line))
+  if (NOTHING.test(line.replace(/["“”]/g, '')) || (HINT.test(line) && !value.includes('[](')))
     return { references: [], unread: [] };
   const [paragraph = ''] = value.replace(/(?:^|\n)\s*[-*+] /g, ', ').split(/\n ?\n/);
   const text = paragraph.replaceAll('\n', ' ');

@@ -4,7 +4,7 @@ import { openConcerns } from './rules/items.js';
 import type { Digest, Item, Stakeholder } from './schemas.js';
 
 export interface SectionItems {
-  /** As its first item spells it; null for the items that name no section. */
+  /** As its first item names it; null for the items that name no section. */
   section: string | null;
   items: Item[];
 }
@@ -14,10 +14,15 @@ export function itemsBySection(items: readonly Item[]): SectionItems[] {
   const groups = new Map<string | null, SectionItems>();
   for (const item of items) {
     const key = item.section === undefined ? null : numberedKey(item.heading ?? item.section);
-    if (!groups.has(key)) groups.set(key, { section: item.section ?? null, items: [] });
+    if (!groups.has(key)) groups.set(key, { section: nameOf(item), items: [] });
     groups.get(key)?.items.push(item);
   }
   return [...groups.values()].sort((a, b) => +(a.section === null) - +(b.section === null));
+}
+
+/** A number alone tells a reader nothing. */
+function nameOf({ section, heading = section }: Item): string | null {
+  return (/\p{L}/u.test(section ?? '') ? section : heading) ?? null;
 }
 
 export function digestOf(

@@ -35,9 +35,12 @@ export function heldElsewhere(round: string, path: string): PlenumError {
 export function checkSecondOpening(round: RoundState, { request }: Opening): void {
   if (round.record === undefined && (request.on_existing ?? 'fail') === 'fail') {
     const { document, number } = round;
+    const isOtherFile = request.path !== undefined && request.path !== document.path;
     throw roundExists(
       documentId(document),
-      'Give `on_existing` as `reuse` or `replace`, or wait until it has closed.',
+      isOtherFile
+        ? `It is about ${document.path}. Wait until it has closed, or give this file a key of its own.`
+        : 'Give `on_existing` as `reuse` or `replace`, or wait until it has closed.',
       { permanent_id: permanentId(document, number), issue: outlineOf(round).issue },
     );
   }

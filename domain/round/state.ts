@@ -130,6 +130,8 @@ export interface RoundPlan extends Terms {
   openedAt: string;
   /** The document's status word as it was written before the round. */
   earlierStatus: string | null;
+  /** That word, or its last round, said that it was approved. */
+  wasApproved?: boolean;
   content: Readonly<CurrentContent>;
   period: Readonly<Period>;
   venue: VenueAddress | null;

@@ -5,6 +5,7 @@ import { beforeSuperseding } from '../document/supersede.js';
 import type { Texts } from '../document/write.js';
 import type { RoundRecord } from './record-schema.js';
 import { type Verification, verifyRecord } from './verify.js';
+import { isDecided, type Outcome } from './vocabulary.js';
 
 /** A record, with its document as it is now, unless that is gone. */
 export interface Signed {
@@ -55,7 +56,11 @@ export function compareWithSigned(
 export function verifySigned({ record, texts, successor }: Signed): Verification {
   if (!texts) return verifyRecord(record, undefined);
   const { hash, change } = compareWithSigned(record, texts);
-  if (change !== 'marked') return verifyRecord(record, hash);
+  if (change !== 'marked') {
+    const isAtOdds = isTurnedDown(record) && saysApproved({ record, texts });
+    const remark = `Its Status says that it is approved, and this round ${record.outcome} it.`;
+    return { ...verifyRecord(record, hash), ...(isAtOdds && { remark }) };
+  }
   if (successor === undefined) {
     const remark = 'It is marked as superseded, but by no document that stands and says so itself.';
     return { ...verifyRecord(record, hash), remark };
@@ -66,15 +71,26 @@ export function verifySigned({ record, texts, successor }: Signed): Verification
 
 /** Every verdict must follow, but a document need match only the approval that it stands on. */
 export function verifyTogether(all: Signed[]): (Verification & { record: string })[] {
-  const lastApprovals = new Map(
-    all
-      .map(({ record }) => record)
-      .filter(({ outcome }) => outcome === 'approved')
-      .sort((a, b) => a.closed_at.localeCompare(b.closed_at))
-      .map((record) => [record.document.path, record]),
-  );
+  const lastBy = (counts: (outcome: Outcome) => boolean): Map<string, RoundRecord> =>
+    new Map(
+      all
+        .map(({ record }) => record)
+        .filter(({ outcome }) => counts(outcome))
+        .sort((a, b) => a.closed_at.localeCompare(b.closed_at))
+        .map((record) => [record.document.path, record]),
+    );
+  const [lastApprovals, lastDecided] = [lastBy((is) => is === 'approved'), lastBy(isDecided)];
   return all.map((signed) => {
     const found = { record: signed.path, ...verifySigned(signed) };
+    const { record } = signed;
+    if (
+      lastDecided.get(found.document) === record &&
+      isTurnedDown(record) &&
+      saysApproved(signed)
+    ) {
+      const problem = `${found.document} says that it is approved, but its last round ${record.outcome} it.`;
+      return { ...found, ok: false, problems: [problem, ...found.problems] };
+    }
     if (found.document_matches && !lastApprovals.has(found.document) && saysApproved(signed))
       return { ...found, remark: 'Its Status says that it is approved, but no round approved it.' };
     const remark = found.document_matches ? undefined : whyNotHeld(signed, lastApprovals);
@@ -83,7 +99,11 @@ export function verifyTogether(all: Signed[]): (Verification & { record: string 
   });
 }
 
-function saysApproved({ record: { convention }, texts }: Signed): boolean {
+function isTurnedDown({ outcome }: RoundRecord): boolean {
+  return outcome === 'rejected' || outcome === 'postponed';
+}
+
+function saysApproved({ record: { convention }, texts }: Omit<Signed, 'path'>): boolean {
   const info = texts && readDocument(texts.text, { convention, details: texts.details });
   return info?.state === 'approved' && info.stated.includes('status');
 }

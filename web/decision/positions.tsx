@@ -40,12 +40,13 @@ export function Signed({ decision }: { decision: LoggedDecision }): ReactNode {
         <p className="muted">{whyNobodySigned(decision)}</p>
       ) : (
         <LongList items={signed} first={12} className="people">
-          {({ login, at, note, delegate_of }) => (
+          {({ login, at, note, delegate_of, counted }) => (
             <li key={login}>
               <div className="spread">
                 <Person name={login} />
                 <span className="muted">{at && <Day at={at} />}</span>
               </div>
+              {counted === false && <p className="muted indented">The rule did not count this.</p>}
               {delegate_of && <p className="muted indented">As the delegate of {delegate_of}</p>}
               {note && <p className="muted indented">“{note}”</p>}
             </li>

@@ -170,13 +170,16 @@ export class DecisionLog {
     return Promise.race([found, sleep(RELATED_MS, [], { ref: false })]);
   }
 
-  /** The last closed round on a document, under any key. Only with `waits` is it sure during a build. */
-  async lastRound(path: string, waits: boolean): Promise<RoundRow | undefined> {
-    const read = (): RoundRow | undefined => this.tables.decision(path)?.records.at(-1)?.round;
+  /** Closed rounds that may be on this document. Only with `waits` is it sure during a build. */
+  async roundsLike(
+    like: Parameters<LogTables['roundsLike']>[0],
+    waits: boolean,
+  ): Promise<RoundRow[]> {
+    const read = (): RoundRow[] => this.tables.roundsLike(like);
     if (waits) return this.whole(RECORDS, read);
-    if (this.reportedAt !== undefined) return undefined;
-    const found = this.promptly(read, RELATED_MS, RECORDS).catch(() => undefined);
-    return Promise.race([found, sleep(RELATED_MS, undefined, { ref: false })]);
+    if (this.reportedAt !== undefined) return [];
+    const found = this.promptly(read, RELATED_MS, RECORDS).catch(() => []);
+    return Promise.race([found, sleep(RELATED_MS, [], { ref: false })]);
   }
 
   /** By path. */

@@ -9,6 +9,7 @@ import type { DecisionHeading, DecisionState } from '../../../domain/decision/sc
 import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
 import { numberOfPath } from '../../../domain/document/kinds.js';
 import type { Duty } from '../../../domain/inbox/work.js';
+import type { RoundRow } from '../../../domain/round/schemas.js';
 import type { IndexDatabase } from './database.js';
 import type { Source } from './sources.js';
 
@@ -98,6 +99,16 @@ export class LogTables {
     return this.parsed(
       `SELECT listed AS json FROM files WHERE role = :role AND listed IS NOT NULL ${among} ORDER BY path`,
       { role, paths: JSON.stringify(paths ?? []) },
+    );
+  }
+
+  /** The closed rounds on a path, or on a document with this content or title. */
+  roundsLike(like: Pick<RoundRow['document'], 'path' | 'title' | 'content_hash'>): RoundRow[] {
+    return this.parsed(
+      `SELECT listed AS json FROM files WHERE role = 'record' AND (subject = :path
+         OR listed ->> '$.document.title' = :title
+         OR listed ->> '$.document.content_hash' = :content_hash)`,
+      like,
     );
   }
 

@@ -19,8 +19,9 @@ export type Miss = Attempt & { hint: string };
 
 /** Words that people try when they mean a decision. */
 const MEANT_AS_SIGNOFF =
-  /^(?:approved?|approve-note|block(?:ed|ing)?|rejected|veto|abstain|withdraw)[.,!]?$/;
-const AGAINST = /^(?:block|reject|veto|object|oppos|disapprov|declin|den[yi]|no$|nack$)/;
+  /^(?:approved?|approve-note|block(?:ed|ing)?|rejected|veto|object|nack|hold|concern|request-changes|abstain|withdraw)[.,!]?$/;
+const AGAINST =
+  /^(?:block|reject|veto|object|oppos|disapprov|declin|den[yi]|(?:no|nack|hold|concern|changes?)$)/;
 /** How prose speaks of a route or a folder. */
 const BEFORE_PATH =
   /(?:\b(?:GET|POST|PUT|PATCH|DELETE)|\b(?:[Tt]he|an?|at|in|on|under|from))\W{1,3}$/;

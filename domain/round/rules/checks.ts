@@ -5,6 +5,7 @@ import { listed } from '../../words.js';
 import type { Act, ActOf, Feedback } from '../acts.js';
 import { documentId, permanentId } from '../ids.js';
 import { compareOrder, type Origin } from '../order.js';
+import { policyBinding } from '../policy.js';
 import { loginsOf, memberOf, type RoundState, votersIn } from '../state.js';
 import { isBlock } from '../vocabulary.js';
 import { voterOf } from './ballots.js';
@@ -63,7 +64,7 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
     );
   }
   if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
-  if (act.kind === 'reject' || act.kind === 'postpone') checkReason(act);
+  if (act.kind === 'reject' || act.kind === 'postpone') checkTurningDown(round, act, origin);
   if (round.policy && samePerson(origin.by, round.owner) && mayLoseBlock(act))
     checkCaughtUp(origin);
   if ('ifUndecided' in act && act.ifUndecided) checkUndecided(round, origin);
@@ -85,6 +86,20 @@ export function checkLengths(act: Act): void {
 function checkReason({ kind, reason }: ActOf<'overrule' | 'reject' | 'postpone'>): void {
   if (reason.trim() !== '') return;
   throw unprocessable('reason_required', `${kind} needs a reason, so nothing was recorded.`);
+}
+
+/** An owner may give up a proposal, but not undo what a policy has approved. */
+function checkTurningDown(
+  round: RoundState,
+  act: ActOf<'reject' | 'postpone'>,
+  { by }: Origin,
+): void {
+  checkReason(act);
+  if (!round.policy || !round.wasApproved || !samePerson(by, round.owner)) return;
+  throw policyBinding(
+    round.policy,
+    `This one was approved before, so its owner alone cannot ${act.kind} it. Cancel the round, or ask an admin.`,
+  );
 }
 
 function checkFeedback({ type, text }: Feedback): void {

@@ -19,6 +19,8 @@ import { delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
 
 const MAX_REPLY_BYTES = 1000;
 const NO_APPROVAL = 'That is not counted as an approval. To approve, comment /signoff approve.';
+const STOPS_NOTHING =
+  'That is recorded, and does not stop the final comment period. To stop it, comment /feedback concern TEXT or /signoff block: REASON.';
 
 /** Takes a comment, or a repeat or an edit of one. All that its writer must hear is one reply. */
 export function takeComment(round: Draft, said: RoundComment): void {
@@ -28,7 +30,9 @@ export function takeComment(round: Draft, said: RoundComment): void {
   // It is kept, since it is known by its wording alone.
   if (said.automatic) return keepComment(round, said.text, said);
   followAccount(round, said);
-  if (!said.altered) releaseUnclearBlock(round, said);
+  const isClear =
+    !said.altered && !said.hint && said.commands.every(({ kind }) => kind !== 'mistake');
+  if (isClear) releaseUnclearBlock(round, said);
 
   const advice = new Set<string | void>([said.hint]);
   const commands = commandsOf(round, said);
@@ -37,12 +41,13 @@ export function takeComment(round: Draft, said: RoundComment): void {
   for (const command of commands) {
     const refusal = refusalOf(() => advice.add(carryOut(round, command, said)));
     advice.add(refusal?.message);
-    if (refusal && !round.closing && isMeantAsBlock(command)) meantBlock = true;
-    // What a refused command said is still what its writer wrote.
-    if (refusal && command.kind !== 'feedback') keepComment(round, wordsOf(command), said);
+    if (!refusal || round.closing) continue;
+    meantBlock ||= isMeantAsBlock(command);
+    advice.add(keepRefused(round, command, said));
   }
   if (meantBlock && !round.closing) advice.add(holdForUnclearBlock(round, said));
   else if (said.assent && !said.hint && isAwaited(round, said)) advice.add(NO_APPROVAL);
+  else if (round.finalPeriod && isPlainItem(commands, said)) advice.add(STOPS_NOTHING);
   const reply = [...advice].filter(Boolean).join(' ');
   // Two bots that answer each other never stop.
   if (reply === '' || said.by.agent) return;
@@ -70,8 +75,21 @@ function isMeantAsBlock(command: Command): boolean {
   return command.kind === 'reject' || (command.kind === 'vote' && isBlock(command.decision));
 }
 
-function wordsOf(command: Command): string {
-  return ('note' in command && command.note) || ('reason' in command && command.reason) || '';
+/** What a refused command said is still what its writer wrote. An early block is a concern. */
+function keepRefused(round: Draft, command: Command, said: RoundComment): string | void {
+  const text = ('note' in command && command.note) || ('reason' in command && command.reason) || '';
+  if (!text.trim() || !isMeantAsBlock(command) || round.signoff || !hasSeat(round, said))
+    return keepComment(round, text, said);
+  const refusal = refusalOf(() =>
+    perform(round, { kind: 'feedback', type: 'concern', text }, said),
+  );
+  return refusal?.message ?? `Its reason is recorded as the concern F${round.items.length}.`;
+}
+
+function isPlainItem([command]: Command[], { commands, assent }: RoundComment): boolean {
+  return (
+    commands.length === 0 && !assent && command?.kind === 'feedback' && command.type !== 'none'
+  );
 }
 
 function isAwaited(round: Draft, said: RoundComment): boolean {

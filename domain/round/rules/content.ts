@@ -41,11 +41,13 @@ export function lookAtDocument(round: Draft): void {
   const before = round.content;
   const earlier = [...round.earlierContents, before].map(identityOf);
   const reading = round.ask({ kind: 'document', compareWith: earlier, branch: before.branch });
-  if ('problem' in reading && !round.documentMissing && !closing)
-    notify(round, { kind: 'document_problem', why: reading.problem }, [round.owner.login]);
+  const known = round.warnings.document;
   round.documentMissing = 'problem' in reading;
   setWarning(round, 'document', 'problem' in reading ? reading.problem : undefined);
-  if ('problem' in reading) return;
+  if ('problem' in reading) {
+    if (round.warnings.document === known || closing) return;
+    return notify(round, { kind: 'document_problem', why: reading.problem }, [round.owner.login]);
+  }
 
   const { content, changed, diffs } = reading;
   const isSame = content.hash === before.hash;

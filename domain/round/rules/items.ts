@@ -69,9 +69,7 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): s
     notify(round, { kind: 'held', by: item.author, item: item.id }, [round.owner.login]);
   if (!meant || meant.length === 1 || item.agent) return undefined;
   const doubt =
-    meant.length > 1
-      ? `could be any of: ${listed(meant, 5)}`
-      : `the document does not have. Its sections are: ${listed(round.content.headings ?? [], 8) || 'none'}`;
+    meant.length > 1 ? `could be any of: ${listed(meant, 5)}` : 'the document does not have';
   const advice = `${item.id} is recorded, but it names a section that ${doubt}.`;
   addWarnings(round, [advice]);
   return advice;

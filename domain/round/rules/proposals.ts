@@ -32,7 +32,7 @@ export function planProposals(round: Draft): void {
 /** The section's open items, as many and as long as one prompt should carry. */
 export function itemsToAnswer(round: RoundState, section: string): WordingItem[] {
   const named = itemsBySection(round.items).find(({ items }) =>
-    items.some((item) => item.section === section),
+    items.some((item) => item.section === section || item.heading === section),
   );
   return (named?.items ?? [])
     .filter(({ status }) => status === 'open')

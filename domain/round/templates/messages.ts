@@ -129,7 +129,8 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'concern_resolved':
       return [
         'Concern resolved',
-        `${escape(notice.by)} has marked your concern ${notice.item} on ${name} as ${notice.status}, so it no longer holds the verdict. ${escape(notice.reason)}`,
+        `${escape(notice.by)} has marked your concern ${notice.item} on ${name} as ${notice.status}, so it no longer holds the verdict.`,
+        notice.reason && `Their reason: ${escape(notice.reason)}`,
       ];
     case 'delegated':
       return [
@@ -142,6 +143,9 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       return [
         'Final comment period',
         `${name} has the approvals that it needs. It will be approved at ${notice.endsAt}, unless a stakeholder blocks it or raises a concern before then, or its text changes.`,
+        round.issue
+          ? 'To stop it, comment `/feedback concern TEXT` or `/signoff block: REASON`. A plain comment does not stop it.'
+          : howTo,
       ];
     case 'final_period_stopped':
       return [

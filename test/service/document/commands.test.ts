@@ -94,6 +94,15 @@ it.each([
   expect((await json('init')).kinds).toMatchObject([{ name: 'adr', paths, documents }]);
 });
 
+it('plenum init finds the RFCs in folders beside the usual ones, and no attachment', async () => {
+  const files = ['text/0001-a.md', 'text/go/0001-b.md', 'text/0001-a/1-notes.md'];
+  const rfc = '# A\n\n## Summary\n\nKites.\n\n## Motivation\n\nWind.\n';
+  const { json } = repository(Object.fromEntries(files.map((path) => [path, rfc])));
+  expect((await json('init')).kinds).toMatchObject([
+    { name: 'rfc', paths: ['text/[0-9]*.md', 'text/go/*.md'], documents: 2 },
+  ]);
+});
+
 it('plenum init takes the word for a decision, and not for its being built', async () => {
   const words = ['implemented', 'implemented', 'implementable'];
   const { json } = repository(

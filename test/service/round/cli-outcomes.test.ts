@@ -136,7 +136,8 @@ describe('plenum round', () => {
 
 describe('plenum doctor', () => {
   async function warningsFor(kinds: object, files = {}) {
-    const folder = tempFolder({ 'plenum.yaml': JSON.stringify({ kinds }), ...files });
+    const documents = { 'rfcs/0001-a.md': '# A', 'adr/0001-b.md': '# B' };
+    const folder = tempFolder({ 'plenum.yaml': JSON.stringify({ kinds }), ...documents, ...files });
     onTestFinished(folder.remove);
     const { exitCode, stdout } = await runCli(['doctor'], { cwd: folder.root });
     expect(exitCode).toBe(0);

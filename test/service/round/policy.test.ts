@@ -1,4 +1,5 @@
 import { renameSync, symlinkSync } from 'node:fs';
+import { posix } from 'node:path';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { prds } from '../../fixtures/round/documents.js';
@@ -10,7 +11,17 @@ import { decisionsOf, headingsOf, mentionsIn, PATIENTLY, roundAt, roundNamed } f
 
 const adr = (title: string) =>
   `# 1. ${title}\n\nDeciders: @pal\n\n## Status\n\nProposed\n\n## Context\n\nKites get lost at sea, and\nnobody pays for them.\n`;
-const KEYS = ['friend', 'blocked', 'rejected', 'postponed', 'resumed', 'away', 'moved', 'changed'];
+const KEYS = [
+  'friend',
+  'blocked',
+  'rejected',
+  'postponed',
+  'resumed',
+  'away',
+  'moved',
+  'changed',
+  'unnumbered',
+];
 const FAR_AWAY = [{ from: '2000-01-01', until: '2099-12-31', delegate: 'dee' }];
 
 let github: TestGithub;
@@ -66,7 +77,11 @@ afterAll(async () => {
 });
 
 const open = (key: string, request: object = {}) =>
-  service.post('/v1/rounds', { path: `docs/adr/${key}.md`, author: 'mara', ...request });
+  service.post('/v1/rounds', {
+    path: posix.normalize(`docs/adr/${key}.md`),
+    author: 'mara',
+    ...request,
+  });
 async function inSignoff(key: string, request?: object) {
   const { status, body } = await open(key, request);
   expect(status, JSON.stringify(body)).toBe(201);
@@ -112,6 +127,47 @@ describe('a binding policy', () => {
     expect(await verify(record!)).toMatch(
       /^Verified[^]*approval by ann, and no block \(the binding policy\)/,
     );
+    const { signed } = (await service.get('/v1/decisions/docs%2Fadr%2Ffriend.md')).body;
+    expect(signed.map(({ login, counted }) => [login, counted])).toEqual([
+      ['pal', false],
+      ['ann', undefined],
+    ]);
+  });
+
+  it("lets neither a forced round's owner nor another kind of document undo what it has approved", async () => {
+    const path = 'docs/adr/settled.md';
+    const settled = adr('Settled').replace('Proposed', 'Accepted');
+    service.folder.write(path, settled);
+    const forced = await inSignoff('settled', { force: true });
+    expect((await forced.attempt('reject', 'mara', { reason: 'No.' })).status).toBe(403);
+    await forced.act('cancel', 'mara');
+
+    const usurper = adr('Usurper').replace(
+      'Proposed',
+      'Proposed\n\nSupersedes [Settled](../adr/settled.md)',
+    );
+    service.folder.write('docs/rfcs/usurper.md', usurper);
+    const round = await inSignoff('../rfcs/usurper', { stakeholders: ['pal'] });
+    expect(await round.vote('pal', 'approve')).toMatchObject({
+      outcome: 'approved',
+      warnings: [expect.stringContaining('its policy is binding')],
+    });
+    expect(service.folder.read(path)).toBe(settled);
+  });
+
+  it('keeps a block when the file is given its number', async () => {
+    const first = await inSignoff('unnumbered');
+    await first.vote('pal', 'block', 'Too dear.');
+    await first.act('cancel', 'mara');
+    renameSync(
+      service.folder.path('docs/adr/unnumbered.md'),
+      service.folder.path('docs/adr/0042-boats.md'),
+    );
+    const second = await inSignoff('0042-boats');
+    expect((await second.vote('ann', 'approve')).verdict!.blocked_by).toEqual(['pal']);
+    await second.vote('pal', 'withdraw');
+    const third = await inSignoff('0042-boats', { force: true });
+    expect((await third.read()).verdict!.blocked_by).toEqual([]);
   });
 
   it('takes a team and CODEOWNERS, counts each person once, and waits out its period', async () => {
@@ -168,6 +224,23 @@ describe('a binding policy', () => {
   });
 });
 
+it('has doctor name the people and paths of a policy that stand for nothing', async () => {
+  const signoff = { type: 'groups', groups: [{ from: ['acme/securty', 'ann', 'boo'] }] };
+  const config = { github: github.config, kinds: { rfc: { paths: ['txet/*.md'], signoff } } };
+  service.folder.write('slips.yaml', JSON.stringify(config));
+  const args = [
+    'doctor',
+    '--workspace',
+    service.folder.root,
+    '--config',
+    service.folder.path('slips.yaml'),
+  ];
+  const { stdout } = await runCli(args, { env: service.processEnv });
+  expect(stdout).toMatch(
+    /kinds\.rfc has a policy, but[^]*not found on GitHub.*: acme\/securty, boo\./,
+  );
+});
+
 it('keeps the roster and its block when a round is reused for a new deadline', async () => {
   const round = roundAt(service, 'reused');
   await round.open({ stakeholders: ['ann', 'bo', 'dee'] });
@@ -202,9 +275,20 @@ it('rejects by the rule, and says so in the document, on the issue and in the lo
       state_reason: 'not_planned',
       labels: expect.arrayContaining(['review-status:rejected']),
     });
-  expect((await service.get('/v1/decisions?q=boats')).body.items).toMatchObject([
+  expect((await service.get('/v1/decisions?q=boats&state=rejected')).body.items).toMatchObject([
     { state: 'rejected', record },
   ]);
+
+  service.folder.write('docs/adr/rejected.md', adr('rejected').replace('Proposed', 'Accepted'));
+  expect(await verify(record!)).toContain(
+    'Its Status says that it is approved, and this round rejected it.',
+  );
+  expect(await runCli(['verify', '--all', '--workspace', service.folder.root])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(
+      'rejected.md says that it is approved, but its last round rejected it.',
+    ),
+  });
 });
 
 it("reminds a postponed round's owner on its date, unless it has been taken up again", async () => {

@@ -12,6 +12,7 @@ describe('the content hash', () => {
   it.each([
     ['one two\nthree', 'one  \ntwo   three\t'],
     ['a\n\nb', 'a\n \n\n\nb'],
+    ['*a b* and **c**.', '_a\nb_ and __c__.'],
     ['- a b\n  - c d\n- e', '*   a\n    b\n\n    * c\nd\n\n*   e'],
     ['> a b\n>\n> 1. c d', '>a\n> b\n>\n>\n> 1.  c\n>     d'],
     ['|a|b|\n|-|-:|\n|c|d|', 'a   |   b\n--- | --:\nc   |   d'],
@@ -31,6 +32,10 @@ describe('the content hash', () => {
     ['a\n\nb', 'a\nb'],
     ['x < 2', 'x > 2'],
     ['~~a~~', 'a'],
+    ['_a_', 'a'],
+    ['`_a_`', '`*a*`'],
+    ['2_3_4', '2*3*4'],
+    ['[a](b/_c_/d)', '[a](b/*c*/d)'],
     ['[a](b)', '[a](c)'],
     ['[a](<b c>)', '[a](<b  c>)'],
     ['`a b`', '`a  b`'],

@@ -72,6 +72,15 @@ describe('rejection', () => {
     expect(round.decisions()).toEqual({ ann: 'block' });
   });
 
+  it('of what a policy has approved takes more than its owner', () => {
+    const round = testRound({ kind: { owner_counts: false }, plan: { wasApproved: true } });
+    expect(round.act('mara', { kind: 'reject', reason: 'No.' })).toBe('policy_binding');
+    expect(round.act('mara', { kind: 'postpone', until: 'P1D', reason: 'No.' })).toBe(
+      'policy_binding',
+    );
+    expect(round.act('root', { kind: 'reject', reason: 'No.' })).toBeUndefined();
+  });
+
   it.each(['mara', 'root'])('by %s needs only a reason, in any stage', (login) => {
     const round = testRound();
     expect(round.act(login, { kind: 'reject', reason: '' })).toBe('reason_required');
@@ -172,6 +181,13 @@ describe('the final comment period', () => {
     mend(round);
     round.catchUp(200);
     expect(round.view().verdict!.final_at).toBe(at(200 + FINAL_SECONDS));
+  });
+
+  it('is not stopped by a plain comment, whose writer is told how to stop it', () => {
+    const round = started();
+    round.say('cy', 'Wait, I object.', 20);
+    expect(round.view().verdict!.state).toBe('final_comment_period');
+    expect(round.replies()).toEqual([expect.stringContaining('/feedback concern TEXT')]);
   });
 
   it('approves no edit that nothing had announced', () => {

@@ -30,6 +30,21 @@ it("takes no approval from what Outlook quotes below Cy's own words", () => {
   expect(round.view().items).toMatchObject([{ author: 'cy', text: 'I do not agree' }]);
 });
 
+it('takes a block from before sign-off as a concern', () => {
+  const round = testRound();
+  round.say('ann', '/signoff block: The price is unlawful.');
+  expect(round.view().items).toMatchObject([{ type: 'concern', text: 'The price is unlawful.' }]);
+  expect(round.replies()).toEqual([expect.stringMatching(/does not count.*the concern F1/)]);
+  expect(round.act('mara', { kind: 'request-signoff', when: {} })).toBe('open_concerns');
+});
+
+it('takes no approval with a condition below it', () => {
+  const round = roundInSignoff();
+  round.say('ann', '/signoff approve\n\nBut only if the price is fixed first.');
+  expect(round.decisions()).toEqual({});
+  expect(round.replies()).toHaveLength(1);
+});
+
 describe('a concern in sign-off', () => {
   it('holds the verdict until it is resolved', () => {
     const round = approvedBut('/feedback concern The price is wrong.');
@@ -68,6 +83,9 @@ describe('a near miss of a block', () => {
     '> The price is 40 euros.\n/signoff block: the price',
     '/signoff block',
     '/block the price',
+    '/hold',
+    '/concern The price.',
+    '/signoff request-changes: the price',
     '/reject The price.',
   ])("%j gets one hint, and holds the verdict until its writer's next comment", (body) => {
     const round = approvedBut(body);
@@ -82,6 +100,16 @@ describe('a near miss of a block', () => {
     round.say('cy', 'Never mind.');
     round.catchUp();
     expect(round.state.closing?.outcome).toBe('approved');
+  });
+
+  it.each([
+    '/signof whatever',
+    'Thank you for your email. I am out of the office on Tuesday and Wednesday. Unfortunately, while I am away, I will not have access to email. Kites fly high. I will reply when I return.',
+    '您的来信我已经收到。 You got this because the recipient set up an auto-response.',
+  ])('is not ended by %j', (body) => {
+    const round = approvedBut('`/signoff block`');
+    round.say('cy', body);
+    expect(round.view().verdict!.held_by).toEqual(['cy']);
   });
 
   it('holds until the deadline, which the owner cannot bring forward', () => {
@@ -167,6 +195,9 @@ describe('feedback', () => {
     ['„Prices“', 'Prices', undefined],
     ['"goals"', 'goals', '2. Goals'],
     ['2.1', '2.1', '2.1 Requirements'],
+    ['§2', '§2', '2. Goals'],
+    ['#2-goals', '#2-goals', '2. Goals'],
+    ['Open', 'Open', 'Open questions (for now)'],
   ])('on the section %s is filed under it', (typed, section, heading) => {
     const round = testRound();
     round.say('ann', `/feedback concern section:${typed} Too vague.`);

@@ -34,7 +34,13 @@ const contentAt = (hash: string, seconds: number) => ({
   title: 'Kites',
   version: '1',
   summary: 'Kites for all.',
-  headings: ['2. Goals', 'Prices', '1.1 Requirements', '2.1 Requirements'],
+  headings: [
+    '2. Goals',
+    'Prices',
+    '1.1 Requirements',
+    '2.1 Requirements',
+    'Open questions (for now)',
+  ],
   since: at(seconds),
   checkedAt: at(seconds),
 });
