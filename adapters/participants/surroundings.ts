@@ -99,7 +99,8 @@ async function fileNamed(
   const file = ofKind.find((each) => numberOf(each) === Number(digits));
   if (file) return lookUp(store, file);
   // Files that are named by their date do not show which numbers there are.
-  const isNumbered = ofKind.some((each) => !DATED.test(posix.basename(each)));
+  const isNumbered =
+    ofKind.filter((each) => !DATED.test(posix.basename(each))).length * 2 > ofKind.length;
   // RFC 9110 is not one of this repository's, but RFC 0110 would be.
   const isOurs = isNumbered && (kind === 'ADR' || digits.startsWith('0'));
   return isOurs && ![0, numberOf(path)].includes(Number(digits))

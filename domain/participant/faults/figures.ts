@@ -10,9 +10,10 @@ const MOST_COMPARED = 3;
 const LEAST_LIKENESS = 0.17;
 /** Figures further apart than this are seldom of one thing. */
 const WIDEST_RATIO = 15;
+/** A clause with more words that tell something is an argument, in which a figure is incidental. */
+const MOST_WORDS = 9;
 const ENGLISH = /\b(?:the|and|of|to|is|are|for|with|after|in)\b/gi;
-const FOREIGN =
-  /\b(?:de|la|el|por|para|und|der|les|dan|yang|nie)\b|[^\P{L}\p{Script=Latin}]{2,}/giu;
+const FOREIGN = /\b(?:de|la|el|por|para|und|der|les|dan|yang|nie)\b|[^\P{L}a-z]+/giu;
 
 function differ(one: Figure, other: Figure): boolean {
   const ratio = Math.max(one.value / other.value, other.value / one.value);
@@ -21,7 +22,8 @@ function differ(one: Figure, other: Figure): boolean {
 
 /** The places stand side by side, as rows and like items do, so their figures differ on purpose. */
 function areSideBySide({ part: a, words }: Figure, { part: b, words: others }: Figure): boolean {
-  const areListed = a.kind === b.kind && a.kind !== 'paragraph';
+  const areListed = a.kind === 'item' && b.kind === 'item';
+  if (a.kind === 'row' && b.kind === 'row') return true;
   if (a.headings.join() === b.headings.join()) return a === b || areListed;
   const areWordedAlike =
     a.kind === b.kind && [...words.keys()].join() === [...others.keys()].join();
@@ -68,21 +70,22 @@ function weightsIn(parts: Part[]): (word: string) => number {
 
 /** One shared word may be chance, the more so among many like figures and in terse lists. */
 function likenessNeeded(one: Figure, other: Figure, peers: Figure[]): number {
-  const areCountedAlike = rootOf(one.noun ?? '') === rootOf(other.noun ?? '');
-  if (one.isLoose || other.isLoose || !areCountedAlike) return 0.55;
+  if (rootOf(one.noun ?? '') !== rootOf(other.noun ?? '')) return 0.55;
   const areListed = [one, other].every(({ part }) => part.kind === 'item' || part.kind === 'row');
   const chance = 0.01 * Math.min(peers.length, 40) + (areListed ? 0.25 : 0);
   return LEAST_LIKENESS + chance / sharedBy(one, other).length;
 }
 
-/** The words fit a third value too, or the earlier place gives both values itself. */
+/** The words fit a third value too, or one of the places gives both values itself. */
 function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean {
   const shared = sharedBy(earlier, figure);
-  return peers.some((peer) =>
-    differ(peer, figure)
-      ? differ(peer, earlier) && shared.every((word) => peer.words.has(word))
-      : peer.part === earlier.part && Math.abs(peer.value / figure.value - 1) < 0.05,
-  );
+  const givesToo = ({ part }: Figure, other: Figure): boolean =>
+    peers
+      .filter((peer) => peer.part === part && !differ(peer, other))
+      .some(({ value }) => Math.abs(value / other.value - 1) < 0.05);
+  const isThird = (peer: Figure): boolean =>
+    differ(peer, figure) && differ(peer, earlier) && shared.every((word) => peer.words.has(word));
+  return peers.some(isThird) || givesToo(earlier, figure) || givesToo(figure, earlier);
 }
 
 /** Two counts are of one thing only if one clause names what the other counts. */
@@ -100,6 +103,7 @@ export const conflictingFigures: Check = ({ parts, text }) => {
   const figures = parts
     .filter((part) => part.kind !== 'heading' && !part.isQuoted && !isUnder(part, OTHER_WORLD))
     .flatMap(figuresIn)
+    .filter(({ words }) => words.size <= MOST_WORDS)
     .slice(0, MOST_FIGURES);
   const weightOf = weightsIn(parts);
   const faults = new Map<string, Fault>();

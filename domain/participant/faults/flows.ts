@@ -11,7 +11,7 @@ import { quoteOf, type Page, type Quote } from './page.js';
 
 /** The step gives both ways, or hands over to something else, which is enough for a reader. */
 const SAYS_ENOUGH =
-  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|(?:flow|process)\.?$)/i;
+  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|terminat|do not|error before|(?:flow|process)\.?$)|:$/i;
 const INSTRUCTION = /^(?!(?:the|an?|it|they) )\S+ (?![a-z]+s\b)/i;
 const MOST_ASKED = 3;
 const CONDITION = /\b(?:if|when|unless|on|in case|should)\b|\?|^[^:]{1,40}:|^\d+[a-z]/i;

@@ -42,10 +42,11 @@ function unknownIds(parts: Part[], text: string): Fault[] {
     keys.has(key) || parents.has(key) || keys.has(parentOf(key));
   const counts = new Map<string, number>();
   for (const family of defined.map(familyOf)) counts.set(family, (counts.get(family) ?? 0) + 1);
+  // A document counts its own ids from 1. Others, such as those of tickets, start anywhere.
+  const ownFamilies = new Set(defined.filter((id) => /(?:\D|0)[01](?!\d)/.test(id)).map(familyOf));
   // In "TEP-12: Queues", the title names a series of documents.
-  counts.delete(
-    familyOf(labelOf(parts.find(({ kind }) => kind === 'heading')?.text ?? '')?.id ?? ''),
-  );
+  const title = parts.find(({ kind }) => kind === 'heading');
+  ownFamilies.delete(familyOf(labelOf(title?.text ?? '')?.id ?? ''));
   const faults = new Map<string, Fault>();
   for (const part of parts) {
     for (const id of part.prose.match(ANY_ID) ?? []) {
@@ -54,6 +55,7 @@ function unknownIds(parts: Part[], text: string): Fault[] {
       const isPlain = family.length > 1;
       const isOwn =
         !FOREIGN.test(family) &&
+        ownFamilies.has(family) &&
         (counts.get(family) ?? 0) > (isPlain ? 1 : 3) &&
         (isPlain || !/\d\W{0,3} $/.test(part.prose.split(id)[0]?.slice(-5) ?? ''));
       if (!isOwn || faults.has(id) || isKnown(keyOf(id))) continue;

@@ -8,7 +8,7 @@ const UNDEFINED_LINK =
 const FOOTNOTE = /(?<=[\p{L}.,)])\[\^\d{1,3}\]/gu;
 const LINK_DEFINITION = /^ {0,3}\[[^[\]\n]+\]: /m;
 const YET_TO_WRITE =
-  /\b(?:future|planned|forthcoming|upcoming|follow-up|separate|reserved|will)\b/i;
+  /\b(?:future|planned|forthcoming|upcoming|follow-up|separate|reserved|will|be added)\b/i;
 
 /** Sites make anchors from headings in different ways, so only letters and digits are compared. */
 function bare(anchor: string): string {

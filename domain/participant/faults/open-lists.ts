@@ -12,20 +12,22 @@ const LEADING = new RegExp(
   String.raw`(?:^|[;:,–—] ?(?:and |but )?|\band )(?:(?:${IF})|(${WHEN})) (.+?)(?:(?:[,:]| then| →| ->) (?:then )?(.+))?$`,
   'i',
 );
-const TRAILING = new RegExp(String.raw`^(.+?),? ${IF} (.+)`, 'i');
+/** "It can go if…" offers a choice, and is no branch. */
+const TRAILING = new RegExp(String.raw`^(?!.*\b(?:can|may)\b.* if )(.+?),? ${IF} (.+)`, 'i');
 const OTHER_WAY =
   /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b/i;
 const CHECKS =
   /\b(?:check|verif|validat|test|compar|inspect|scan|review|determin|evaluat|ask|tr(?:y|ies)\b|attempt|search|look\w* (?:\w+ ){0,3}(?:up|for)\b)|\?$/i;
 const ASKS_WHETHER =
   /\b(?:checks?|verif(?:y|ies)|tests?|determines?|asks?|sees?) (?:whether|if)\b/i;
+const ONLY_NO = /^(.{1,120}\?)\nno ?[:,→–—-](?!.*\b(?:yes|otherwise)\b)(.*)$/i;
 const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
 const ONLY_TELLS = /\b(?:warn\w*|errors?|logs?|logged|flags?|flagged|notif\w+|alert\w*)\b/i;
 const FAILS =
   /\b(?:fails?|invalid|cannot|can't|unavailable|unreachable|times? out|denied|declined)\b/i;
 const NEGATIVE = /\b(?:no|not|none|missing|empty|absent)\b|n['’]t\b/i;
 const LEAVES =
-  /\b(?:stop|ends?\b|exit|abort|skip|retr[yi]|again|step \d|fail|reject|refus|throw|block|halt|cancel|terminat|instead|fall|redirect)/i;
+  /\b(?:stop|ends?\b|exit|abort|skip|retr[yi]|again|step \d|fail|reject|refus|throw|block|halt|cancel|terminat|instead|do not|fall|redirect)/i;
 /** These make up for a lack, or answer early, so that the reader knows what comes next. */
 const MAKES_UP = /\b(?:creat|generat|initiali|use|default|prompt|ask|fetch|return)/i;
 const GOES_ON = /\b(?:continue|proceed|back|and|then|next|rais(?!\w+ an? (?:alert|warning)))/i;
@@ -93,7 +95,8 @@ function questionOn(branch: Case, before: string, isLast: boolean): string | und
   const takesUp =
     /^(?:it|they|so|there|that|this)\b/i.test(condition) ||
     likeness(keywordsOf(condition), keywordsOf(before)) > 0;
-  const signs = [CHECKS.test(before), takesUp, isGood, isGood, !mayBeTime, !isLast];
+  const isOutcome = !mayBeTime || ASKS_WHETHER.test(before);
+  const signs = [CHECKS.test(before), takesUp, isGood, isGood, isOutcome, !isLast];
   if (signs.filter(Boolean).length < 3) return undefined;
   return `The step covers the case ${named}. What happens otherwise?`;
 }
@@ -109,7 +112,11 @@ export function openInLists(page: Page): Fault[] {
       const isLast = index === steps.length - 1;
       const [own = [], next = []] = said.slice(index);
       const [branch, ...others] = cases.slice(index, index + 2).flat();
-      if (!first || OTHER_WAY.test([...own, ...next].join(' '))) return [];
+      if (!first) return [];
+      const [, asked, outcome = ''] = ONLY_NO.exec(own.join('\n')) ?? [];
+      if (asked && !LEAVES.test(outcome) && !MAKES_UP.test(outcome) && !ONLY_TELLS.test(outcome))
+        return openBranch(`“${asked}” has only a “No”. What happens on “Yes”?`, quoteOf(first));
+      if (OTHER_WAY.test([...own, ...next].join(' '))) return [];
       const trouble = !branch && !isLast && MAY_FAIL.exec(own.at(-1) ?? '')?.[1];
       if (trouble)
         return openBranch(`This step can ${trouble}. What happens then?`, quoteOf(first));
@@ -126,7 +133,7 @@ export function openInLists(page: Page): Fault[] {
 
 /** A case is begun, and then the words stop. */
 const BREAKS_OFF =
-  /(?:^|[,;] (?:but |and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|unless|in case)\b[^;]{0,120}?(?=,? ?(?:\.{3}|…)$)|(?:if|in case)\b[^,;]{0,120}?(?=(?:[:,]|,? then| ?→)$))/i;
+  /(?:^|[,;] (?:and )?)((?:otherwise|else|on (?:failure|error))(?=\W*$)|(?:otherwise|else|if|when|in case)\b[^;]{0,120}?(?=,? ?(?:\.{3}|…)$)|(?:if|in case)\b[^,;]{0,120}?(?=(?:[:,]|,? then| ?→)$))/i;
 
 const STOPS_SHORT = /(?:\.{3}|[…:,→]|\b(?:then|otherwise|else))$/i;
 const AND_SO_ON = /(?:,[^,]{1,25}){2}, ?(?:\.{3}|…)$|etc\W*$/;

@@ -150,11 +150,11 @@ export function readPage(text: string): Page {
 /** Longer than anyone writes one. The patterns that read a sentence are spared the rest. */
 const LONGEST_SENTENCE = 600;
 
+export const QUOTED = /"[^"]*"|“[^“”]*”/g;
+
 /** What a part says in its own voice: its sentences, without code and quoted words. */
 export function statementsOf({ prose }: Part): string[] {
-  return sentencesOf(prose.replace(/"[^"]*"|“[^“”]*”/g, '…')).filter(
-    ({ length }) => length <= LONGEST_SENTENCE,
-  );
+  return sentencesOf(prose.replace(QUOTED, '…')).filter(({ length }) => length <= LONGEST_SENTENCE);
 }
 
 export function isUnder({ belowTitle }: Part, kind: RegExp): boolean {

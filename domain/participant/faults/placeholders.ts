@@ -28,13 +28,13 @@ const PIECE = String.raw`(?:details?|more|section|numbers|figures?|diagram|text|
 /** The author says that something is not settled or not written. */
 const ADMISSIONS = [
   String.raw`${NOT} yet (?:been )?(?:${SETTLED}|written|sure|clear)|\b(?:we|I) do ?${NOT} yet know`,
-  String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known|(?<=\bdo not |don['’]t )know|sure|clear|have an answer)(?: \S+){0,6} yet\b`,
+  String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known|(?<=\bdo not |don['’]t )know|sure|clear|have an answer)(?: (?!because)\S+){0,6} yet\b`,
   String.raw`\b(?:we|I) (?:have ?${NOT}|(?:have )?never) ${SETTLED}|\b(?:is|are|has|have) ?${NOT} (?:been )?(?:${DELIBERATED}|(?<=been )(?:fixed|chosen))(?=\.?$|,| with)`,
-  String.raw`\b(?:still being|left to be|let['’]s) ${SETTLED}|\b(?:we|I)(?: will|['’]ll) come back to|${DELIBERATED}(?: \S+){0,4} later\W*$`,
-  String.raw`^(?:I['’]m |I am |we are |we['’]re )?(?:not sure|no idea) (?:wh|how|if|about)|\b(?:still needs?|awaiting|pending) (?:an? )?(?:decision|answer|input)\b|\b${PIECE} (?:are |is )?(?:still )?pending\b`,
-  String.raw`(?:\bstill (?:needs? |ha(?:s|ve) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen)|(?:^|[,(] ?)needs? to (?:ask|(?:double.)?check|verify|confirm|find out|think about)\b`,
-  String.raw`(?:^|[:(—–] ?|\b${PIECE} )to (?:be (?:${SETTLED}|added|completed|written)(?! in\b)|come\b|follow\b(?! (?:the|an?)\b))`,
-  String.raw`\b(?:to be|we will|we['’]ll) ${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|once|closer)\b)|\bto be (?:written up\b|${SETTLED} with\b)`,
+  String.raw`\b(?:still being|left to be|let['’]s(?! come back)) ${SETTLED}|\b(?:we|I)(?: will|['’]ll) come back to|(?!discuss)${DELIBERATED}(?: \S+){0,4} later\W*$`,
+  String.raw`^(?:I['’]m |I am |we are |we['’]re )?(?:not sure|no idea) (?:wh|how|about)|\b(?:still needs?|awaiting|pending) (?:an? )?(?:decision|answer|input)\b|\b${PIECE} (?:are |is )?(?:still )?pending\b`,
+  String.raw`(?:\bstill (?:(?:need|have|(?:needs|has)(?! to (?:choose|pick))) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen)|(?:^|[,(] ?)needs? to (?:ask|(?:double.)?check|verify|confirm|find out|think about)\b`,
+  String.raw`(?:^|[:([—–] ?|\b${PIECE} )to (?:be (?:${SETTLED}|added|completed|written)(?! (?:in|to)\b)|come\b|follow\b(?! (?:the|an?)\b))`,
+  String.raw`\b(?:to be|we will|we['’]ll) (?!discuss)${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|once|closer)\b)|\bto be (?:written up\b|${SETTLED} with\b)`,
   String.raw`\b(?:is|are|remains?|still) (?:still )?(?:undecided|up in the air|an open (?:question|point)|under discussion)|\b(?:still un(?:clear|known)|unclear (?:at this \w+|yet|for now))\b`,
   String.raw`(?:^|\b(?:I|we)(?:['’]ll| will)? |\bstill )(?:will |needs? to |have to )?(?:write|fill|flesh|add|finish|complete|expand) (?:(?:this|it|that)(?: section| part)? (?:up|in|out)\b|(?:this|it|details|(?:in|up|out)(?: \w+){1,3})(?: section| part)? (?:later|after|once)\b)`,
 ];
@@ -49,7 +49,7 @@ const NOTES = [
 /** A sign stands where a value should. */
 const BLANKS = [
   /\b(?:tbd|tbc|t\.b\.[dc])\b|(?<![\w?])\?\?(?!\w)|\p{Sc}(?:X+|N|_{2,}|\?+)(?!\w)|\b(?:until|in|from|by|since) (?:\w+ )?v?X\.Y\b/iu,
-  /\bTBA\b|\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:[a-z]+ )?(?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\b(?:most|least|to|of|than|about|within|after|is|are) )XX+(?= [a-z]|\.$)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|\b20XX\b/u,
+  /\bTBA\b|\b(?:XX+|NN+|(?<=(?:for|within|after|to|is) )X)(?: ?%| (?:[a-z]+ )?(?:ms|seconds|minutes|hours|days|weeks|months|users|[KMG]B)\b)|(?<=\b(?:most|least|to|of|than|about|within|after|is|are) )XX+(?= [a-z]|\.$)|(?<=\p{L} )_{3,}(?= ?[%\p{L}.])|\b20\d\d-(?:XX|xx|MM|\?\?)|(?<=\b(?:in|by|Q\d) )20XX\b/u,
   /[[<](?:(?:add|enter|your)\b[^[\]<>]{0,60} [^[\]<>=]{1,40}[\]>](?=\.?$| \|)|(?:link to|name of|number of) [^[\]<>=]{1,60}[\]>])|(?<=[\p{L}:$] |\$)[[<](?:X+|N|\?+|(?:[a-z]+[ -]){0,3}(?:number|amount|value|date|owner|team)|(?:[a-z]+ ){1,3}(?:name|here))[\]>]/iu,
   new RegExp(
     String.raw`^\{\{?[^{}:"]+ [^{}:"]+\}\}?$|(?<=^(?:\w+ )?${FIELD}(?::| \|) )(?:\{[^{}]|\{\{|<[a-z ]+>|YYYY-MM-DD$|\(fill)`,
@@ -62,6 +62,9 @@ const PROBABLE = [...BLANKS, new RegExp([...ADMISSIONS, ...NOTES].join('|'), 'i'
 
 /** What is put off on purpose, or told of another document, need not be settled here. */
 const LATER = /out of scope|non-? ?goals?|future|roadmap|^(?:links|references)$/i;
+
+/** Here an author tells of doubts about other plans, which need not be settled. */
+const OTHER_PLANS = /alternative|prior art|other options/i;
 
 /** Nobody can fill in the record of an event that is yet to happen. */
 const AWAITED =
@@ -77,7 +80,8 @@ function markIn(part: Part): (Quote & { isSure: boolean })[] {
   const find = (patterns: RegExp[]): string | undefined =>
     statements.flatMap((each) => patterns.flatMap((pattern) => pattern.exec(each)?.[0] ?? []))[0];
   const sure = find(SURE);
-  const mark = sure ?? (part.kind === 'heading' || part.isQuoted ? undefined : find(PROBABLE));
+  const isAside = part.kind === 'heading' || part.isQuoted;
+  const mark = sure ?? (isAside ? undefined : find(isUnder(part, OTHER_PLANS) ? BLANKS : PROBABLE));
   if (!mark || (isUnder(part, LATER) && part.prose.length > mark.length + 2)) return [];
   return [
     { ...quoteOf(part, mark), isSure: sure !== undefined && !isOpen && !PLANNED.test(part.prose) },

@@ -4,69 +4,49 @@ function anyOf(list: string): string {
 
 /** These pass a judgement, also as adverbs. */
 const JUDGES = anyOf(`
-  quick, swift, speedy, snappy, rapid, (?:prompt|instant)(?=ly), timely, performant, efficient, scalable, reliabl[ey],
-  robust, resilient, rock.solid, bulletproof, intuitive, friendly, ergonomic, seamless, smooth, painless,
+  quick, speedy, snappy, rapid, (?:prompt|instant|swift)(?=ly), timely, performant, efficient, scalable, reliabl[ey],
+  robust, resilient, rock.solid, bulletproof, intuitive, (?<!\\w-|reader )friendly, user-friendly, ergonomic, seamless, smooth, painless,
   effortless, frictionless, delightful, pleasant, enjoyable, beautiful, elegant, polished, sleek,
   attractive, appealing, engaging, convenient, straightforward, understandable, maintainable, extensible,
   flexible, lightweight, unobtrusive, helpful, useful, meaningful, actionable, concise, graceful(?=ly),
   easy, easily, good, great, nice, excellent, decent, optimal, reasonabl[ey], acceptabl[ey], adequate,
   sensibl[ey], negligible, noticeabl[ey], perceptibl[ey], significant, undue, unduly, excessive,
-  annoy(?:ing)?, sluggish, laggy, slow, \\w+-(?:grade|class), (?:production|enterprise)-ready, high.quality`);
+  annoy(?:ing)?, sluggish, laggy, slow, noisy, sturdy, \\w+-(?:grade|class), (?:production|enterprise)-ready, high.quality`);
 
 /** These have a plain sense too, as in "a secure cookie", unless they are what is demanded. */
 const JUDGES_AS_DEMAND = anyOf(`
-  fast, responsive(?! (?:on|to|across)), instant(?:aneous)?, accurate, secure, stable, simple, modern, clean,
+  fast, responsive(?!,? (?:on|to|across|supporting)), instant(?:aneous)?, accurate, secure, stable, simple, modern, clean,
   clear(?= and|,), low, small, minimal, modest, cheap, relevant, sufficient, appropriate, powerful, usable,
-  readable, natural, (?<=highly )\\w+, safe(?= and)`);
+  readable, natural, comprehensive, future-proof, (?<=highly )\\w+, safe(?= and)`);
 
 /** An amount of something that can be measured, given as an adjective. */
 const AMOUNT = anyOf(`
   high, low, large, big, huge, heavy, small, tiny, little, minimal, minimum, much, many, lots of, lot of,
-  fast, short, sudden, sufficient, unnecessary, future, growing, minimi[sz]e, maximi[sz]e`);
+  fast, short, sudden, sufficient, unnecessary, growing, minimi[sz]e, maximi[sz]e`);
 const MEASURED = anyOf(`
   performance, uptime, drain, experience, UX, (?:response|load|start-?up) times?, speed, availability, latency, overhead,
   downtime, delays?, lag, throughput, accuracy, security, reliability, quality, usability, capacity, impact,
   footprint, memory, resources, CPU, battery, bandwidth, effort, training, disruption, traffic, loads?,
   demand, volumes?, (?:number|amount)s? of, concurrent, scale`);
 
-/** Whatever else is demanded with "must be" is a matter of degree. These are so or not. */
-const YES_OR_NO = anyOf(`
-  \\w+(?:ed|en|wn|ing|[ai]ble|ant|[^su]s), \\w+-(?:only|safe|free|specific|agnostic|sensitive|\\w+(?:ed|ible|able)), non-?\\w+,
-  able, set, made, kept, done, left, built, sent, run, held, found, read, put, met, paid, lost, split, spread, part,
-  unique, valid, idempotent, atomic, deterministic, explicit, empty, present, absent, optional, mandatory, null, zero,
-  true, false, equal, identical, exact, complete, positive, negative, finite, pure, green, active, ready, public,
-  private, local, global, online, offline, a?synchronous, a?sync, automatic, manual, direct, immediate, independent,
-  separate, sequential, concurrent, lowercase, aware, careful, correct, consistent, different, similar, the, an?, too,
-  on, off, in, up, so, \\w+er, persistent, functional, successful, silent`);
-
 const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
-
-const MODAL = String.raw`\b(?:must|shall|should|needs? to|ha(?:s|ve) to)`;
-const ANY_QUALITY = new RegExp(
-  [
-    String.raw`${MODAL} (?:not )?(?:be|remain|stay) (?:\w+ly |very |blazing |super )?(?!${YES_OR_NO}(?![\w-]))[a-z-]{3,}(?=$|[.,]| (?:and|even|enough|under|for)\b)`,
-    String.raw`${MODAL} (?:have|provide|offer|deliver|give|ensure|return) (?:\w+ ){0,2}(?:\w+ ${MEASURED}\.?$|(?:${JUDGES}|${JUDGES_AS_DEMAND}) \w+\.?$)`,
-  ].join('|'),
-  'i',
-);
-const LONGEST_BARE_DEMAND = 14;
 
 /** Words that call something good, or large, or small, and give a tester no line to draw. */
 const JUDGEMENT = new RegExp(
   [
     // In "a lightweight review", the judgement is not what is demanded.
-    String.raw`^${JUDGES} |\b${JUDGES}(?:ly\b|(?<=ly)\b|${ENDS}| (?:\w+ )?(?:${MEASURED}|use|way|manner|fashion|interface|UI|design|time)\b)`,
-    String.raw`(?:^|\b(?:be|is|are|remains?|stays?|kept|(?:load|respond|run|start|open|return|render)s?) )(?:\w+ly |very |as )?${JUDGES_AS_DEMAND}${ENDS}`,
-    String.raw`\b${AMOUNT} (?:\w+ )?${MEASURED}\b`,
+    String.raw`\b${JUDGES}(?:ly\b|(?<=ly)\b|${ENDS}| (?:\w+ )?(?:${MEASURED}|use|way|manner|fashion|interface|UI|design|time)\b)`,
+    String.raw`(?:^|\b(?:be|is|are|remains?|stays?|kept|(?:load|respond|run|start|open|return|render)s?) )(?:\w+ly |very |as |blazing |super )?${JUDGES_AS_DEMAND}${ENDS}`,
+    String.raw`\b(?:have|provide|offer|deliver|give|ensure|return) (?:\w+ ){0,2}(?:${JUDGES}|${JUDGES_AS_DEMAND}) \w+\.?$`,
+    String.raw`\b(?:${AMOUNT}|future|strong|superb) (?:\w+ )?${MEASURED}\b`,
     String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} `,
-    String.raw`\b(?:feels? (?!free)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
-    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b|too (?!many)\w+|as (?!much|many)(?:\w+ ){1,2}as possible|take long|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|(?:appropriately|properly)${ENDS})`,
+    String.raw`\b(?:feels? (?!free|like)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
+    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b(?! \w+ to )|too (?!many)\w+|as (?!much|many)(?:\w+ ){1,2}as possible|take long|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|(?:appropriately|properly)${ENDS})`,
   ].join('|'),
   'i',
 );
 
 /** The words of a demand that ask for a quality without saying how much of it. */
 export function qualityIn(demand: string): string | undefined {
-  const isShort = demand.split(' ').length <= LONGEST_BARE_DEMAND;
-  return (JUDGEMENT.exec(demand) ?? (isShort ? ANY_QUALITY.exec(demand) : null))?.[0];
+  return JUDGEMENT.exec(demand)?.[0];
 }

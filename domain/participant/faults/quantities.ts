@@ -8,8 +8,6 @@ export interface Quantity {
   value: number;
   /** Of a count, the word for what is counted. */
   noun?: string;
-  /** "Two", "third" and the "daily" of "daily users" are used for much else than to state a figure. */
-  isLoose: boolean;
 }
 
 const DAY = 86_400;
@@ -42,7 +40,6 @@ export const NUMBER_WORDS = new Map([
   ...counting('one two three four five six seven eight nine ten eleven twelve thirteen', 1),
   ...counting('fourteen fifteen sixteen seventeen eighteen nineteen', 14),
   ...counting('twenty thirty forty fifty sixty seventy eighty ninety', 20, 10),
-  ...counting('third fourth fifth sixth seventh eighth ninth tenth', 3),
 ]);
 const FRACTIONS = new Map(counting('quarter half', 0.25, 0.25));
 const SCALES = { dozen: 12, hundred: 100, thousand: 1e3, k: 1e3, million: 1e6, m: 1e6 };
@@ -63,10 +60,10 @@ const QUANTITY = new RegExp(
 );
 /** From such a word on, the words no longer belong to the number. */
 const REST =
-  /\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|per|as|is|are|was|has|its|this|that|plus|across|always|unless|does|less|versus|if|when|which)\b.*/i;
+  /\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|per|as|is|are|was|has|its|this|that|plus|across|always|unless|does|less|versus|if|when|which|[ap]m)\b.*/i;
 const PLURAL = /^(?:\w{2,}[^su]s|\w*children|people|staff)$/;
-const ORDINAL = /^(?:third|\w+th)$/i;
-const NO_COUNT = /^(?:19|20)\d\d$|^one$|^0|\./i;
+/** Years, and the numbers that are used for much else than to state a figure. */
+const NO_COUNT = /^(?:19|20)\d\d$|^(?:one|two)$|^0|\./i;
 /** "A depth of 5" and "the depth is 5" count depth. */
 const NAMED_BEFORE =
   /\b([a-z]{3,30})(?: of| is| (?:is )?(?:set|capped|limited|defaults) (?:to|at)| ?[=:]|(?<=\bport|ed|en),?) $/i;
@@ -90,7 +87,7 @@ function unitOf(word = ''): (typeof UNITS)[number] | undefined {
 function headOf(number: string, tail: string, words: string[]): string | undefined {
   const head = words.find((word, at) => (at < 2 && unitOf(word)) || PLURAL.test(word));
   if (head || tail.startsWith('-')) return head ?? words[0];
-  return number === '1' || ORDINAL.test(number) ? words.at(-1) : undefined;
+  return number === '1' ? words.at(-1) : undefined;
 }
 
 export function quantitiesIn(clause: string): Quantity[] {
@@ -102,12 +99,14 @@ export function quantitiesIn(clause: string): Quantity[] {
     const [, unit = currency?.trim(), factor = 1] = unitOf(head) ?? [];
     const measure = `${unit ?? 'count'}${from ? ' range' : ''}`;
     const found = { written, index, measure, value: valueOf(number, scale) * factor };
-    if (head === 'twice') return [{ ...found, noun: 'times', isLoose: false }];
-    if (unit)
-      return ORDINAL.test(number) ? [] : [{ ...found, isLoose: !number && words.length > 1 }];
+    if (head === 'twice') return [{ ...found, noun: 'times' }];
+    // The "daily" of "daily users" is no figure.
+    if (unit) return !number && words.length > 1 ? [] : [found];
     const before = clause.slice(Math.max(0, index - 50), index);
     const noun = words.length > 0 ? head : NAMED_BEFORE.exec(before)?.[1];
     if (!noun || NUMBERS_A_THING.test(before) || NO_COUNT.test(number)) return [];
-    return [{ ...found, noun, isLoose: ORDINAL.test(number) || /^two$/i.test(number) }];
+    // A large number that is not round was counted on some day, and not chosen.
+    const isTally = found.value > 100 && found.value % 10 > 0 && Math.log2(found.value) % 1 > 0;
+    return isTally ? [] : [{ ...found, noun }];
   });
 }

@@ -1,7 +1,7 @@
 import { keywordsOf, likeness } from '../../workflow-docs/derive/words.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
 import { bySection, type Check } from './fault.js';
-import { isUnder, quoteOf, readPage, type Part } from './page.js';
+import { isUnder, QUOTED, quoteOf, readPage, type Part } from './page.js';
 
 const OPEN_SECTION =
   /\b(?:open|unresolved|outstanding|unanswered|remaining|pending)\b.{0,40}\b(?:questions?|issues|points|items|decisions|topics)\b|\b(?:to (?:be )?(?:decide|discuss|resolve|clarify|settle|confirm|determine)(?:d|ed)?|undecided|unknowns|unresolved|decisions needed|needs (?:a )?(?:decision|discussion|input))\W*$/i;
@@ -9,16 +9,22 @@ const OPEN_MARK =
   /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|question(?: for [^:]{1,30})?|Q\d*):/i;
 /** The author asks the team, where a rhetorical question would ask the reader. */
 const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*$/i;
-/** These open an argument, or speak to the reader. */
+const OPENS_QUESTION =
+  /^\W*(?:and |or )?(?:wh(?:o|at|ich|ere|en)|how|is|are|do|does|has|have|can|could|will|should|shall|must|maybe)\b|, or /i;
+/** These open an argument, speak to the reader, or try out an example. */
 const RHETORIC =
-  /^\W*(?:(?:so|but|and|then),? )?(?:why|what if|how come|\w+n['’]t)\b|\byour?\b(?! (?:confirm|check))|^\W*(?:\S+ )?\S+$|^…/i;
+  /^\W*(?:and )?(?:what if|how come)\b|\b(?:really|would|your?(?! (?:confirm|check)))\b|^\W*(?:\S+ )?\S+$/i;
+/** Here an author asks in order to answer, or asks of another plan than this one. */
 const ARGUES =
-  /motivation|alternative|rationale|drawback|prior art|future|questionnaire|checklist|teach/i;
+  /motivation|background|alternative|\boption\b|rationale|drawback|prior art|future|questionnaire|checklist|teach|\?$/i;
+/** Only a reader can answer these, so there is nothing for the author to do. */
+const INVITES_COMMENT =
+  /\b(?:I|we)(?:['’]ve| have)? (?:forgot|overlook|miss)|^\W*(?:anything|any (?:other )?(?:thoughts|suggestions|feedback))\b/i;
 const REPLIES =
   /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends)\b|\b(?:answer|question)\b/i;
 /** What follows the question hands it on. */
 const HANDS_ON =
-  /\?\)? \W?(?:not sure|unsure|unclear|no idea|nobody knows|someone|(?:I|we) (?:(?:don't|do not) know|never|haven't|have not)|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
+  /\?\)? \W?(?:not sure|unsure|unclear|no idea|no(?:body| one) (?:knows|has)|someone|(?:I|we) (?:(?:don't|do not) know|never|haven't|have not)|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
 const ANSWERED =
   /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |\(?(?:yes|no|currently|for now|probably|propos\w+|recommend\w*|lean\w*)\b)/i;
 /** A statement in brackets, which is more than an example, a pointer or whose question it is. */
@@ -44,19 +50,15 @@ function isFollowedUp(part: Part, next: Part | undefined): boolean {
     return false;
   if (/\?$|^(?:A|Answer) ?:$/i.test(next.prose)) return false;
   return part.kind === 'item'
-    ? next.level > part.level || /^(A|Answer)\b ?:/i.test(next.prose)
+    ? next.level > part.level || /^(?:(?:A|Answer)\b ?:|(?:Yes|No)[.,])/i.test(next.prose)
     : part.kind !== 'row';
 }
 
 /** In running text, what follows a question is its answer only if it takes up its words. */
 function isTakenUp(question: string, part: Part, next: Part | undefined): boolean {
   if (!next || !isFollowedUp(part, next)) return false;
-  if (
-    part.isBold ||
-    (next.kind === 'other' && !ASKS_TEAM.test(question)) ||
-    next.level > part.level + (part.kind === 'item' ? 0 : 1)
-  )
-    return true;
+  const isNested = next.level > part.level + (part.kind === 'item' ? 0 : 1);
+  if (part.isBold || isNested || (next.kind === 'other' && !ASKS_TEAM.test(question))) return true;
   return (
     REPLIES.test(next.prose) ||
     likeness(keywordsOf(question), keywordsOf(next.text)) >= (ASKS_TEAM.test(question) ? 0.6 : 0.3)
@@ -64,42 +66,34 @@ function isTakenUp(question: string, part: Part, next: Part | undefined): boolea
 }
 
 function isUnanswered(part: Part, previous: Part | undefined, next: Part | undefined): boolean {
-  const { prose, kind, isQuoted, section = '' } = part;
+  const { kind, isQuoted, section = '' } = part;
+  const prose = part.prose.replace(QUOTED, '…');
   const asks =
     /\?(?!\w)/.test(prose) || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
   if (HANDS_ON.test(prose)) return true;
-  if (ANSWERED.test(prose) || ANSWER_IN_BRACKETS.test(prose)) return false;
+  if ([ANSWERED, ANSWER_IN_BRACKETS, INVITES_COMMENT].some((way) => way.test(prose))) return false;
   if (!asks) return /^open(?: question| point)?: (?:whether|how|what|which|who)\b/i.test(prose);
   if (isInOpenSection(part)) return !isQuoted && !(prose.endsWith('?') && isFollowedUp(part, next));
   const sentences = sentencesOf(prose);
   if (sentences.some((each) => OPEN_MARK.test(each) && !/^\W*Q/i.test(each))) return true;
-  if (
-    isQuoted ||
-    kind === 'heading' ||
-    !/\?(?:\)\.?)?$/.test(prose) ||
-    /faq|asked|questions|problem|persona/i.test(section)
-  )
-    return false;
+  if (isQuoted || kind === 'heading' || !/\?(?:\)\.?)?$/.test(prose)) return false;
+  if (/faq|asked|questions|problem|persona/i.test(section)) return false;
   // A question in brackets, or after a statement, is an aside that nothing below it takes up.
   const aside = /\(([^()]*\?)\)\.?$/.exec(prose)?.[1];
   if (aside !== undefined) return ASKS_TEAM.test(aside);
   const last = sentences.at(-1) ?? '';
   if (OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section)))
     return !isFollowedUp(part, next);
-  const endsSection = kind === 'paragraph' && (next?.kind ?? 'heading') === 'heading';
-  // A link leads to the answer, and an argument asks in order to answer.
+  // A link leads to the answer.
   if (part.links.some(({ text }) => text === '' || text.includes('?'))) return false;
-  if (isUnder(part, ARGUES) && !endsSection && !/^\W*\w+ we\b/.test(last)) return false;
-  // Questions in a list under a lead-in, in a table, or alone under a heading are mostly what the product answers.
-  const isListed =
-    (endsSection && previous?.kind === 'heading') ||
-    kind === 'row' ||
-    part.level > 1 ||
-    part.leadIn?.endsWith(':') ||
-    next?.prose.endsWith('?') ||
-    /^[^:]{1,25}: /.test(last);
-  const asksTeam = ASKS_TEAM.test(last) || (!RHETORIC.test(last) && !isListed);
-  return asksTeam && !isTakenUp(last, part, next);
+  if (isUnder(part, ARGUES) || RHETORIC.test(last) || !OPENS_QUESTION.test(last)) return false;
+  // A run of questions, or one alone under a heading, is mostly what the product or the text answers.
+  const isInRun = [previous, next].some((each) => each?.prose.endsWith('?'));
+  const hasLeadIn = part.leadIn?.endsWith(':');
+  if (isInRun && hasLeadIn) return false;
+  const isAlone = previous?.kind === 'heading' && (next?.kind ?? 'heading') === 'heading';
+  const isListed = isInRun || isAlone || kind === 'row' || part.level > 1 || hasLeadIn;
+  return (ASKS_TEAM.test(last) || !isListed) && !isTakenUp(last, part, next);
 }
 
 export const unansweredQuestions: Check = ({ parts }, { template }) => {

@@ -7,7 +7,7 @@ const DEMAND =
   /\b(?:must|shall|should|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|expected) to)\b/i;
 /** "It should be easy to…" and "this should be fast, because…" foretell, and demand nothing. */
 const FORECAST =
-  /\b(?:it|this|that|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|if|so (?:\w+ ){1,4}should)\b|\?$/i;
+  /\b(?:it|this|that|there|which|we|you|they|I) (?:\w+ )?should\b|\b(?:because|since|would|could|might|if|so (?:\w+ ){1,4}should)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
   /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|without \w+ing|(?<!well |cope )with(?= (?:an?|the) ))\b/;
@@ -15,7 +15,10 @@ const STAGE = /\b(?:phase|batch|sprint|release|epic|milestone) \d+/gi;
 const REQUIREMENTS =
   /\b(?:requirements?|(?:acceptance|success) criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
 const ASIDE =
-  /motivation|background|alternative|prior art|drawback|question|future|vision|principle|persona|problem|rationale/i;
+  /motivation|background|drivers|alternative|prior art|drawback|question|future|vision|principle|persona|problem|rationale/i;
+/** With no "must", these only adorn a behaviour that can be tested, as in "Mail is sent reliably". */
+const ADORNMENT = / (?:reliab|seamless|graceful|smooth)ly\b/gi;
+const STATES_A_FACT = /\b(?:can|may|might) be\b/i;
 const LONGEST_VAGUE_WORDS = 28;
 /** Outside a list of requirements, a longer sentence is an argument. */
 const LONGEST_IN_PROSE = 18;
@@ -24,13 +27,8 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
   const { prose, kind, level, isQuoted } = part;
   const isExplained =
     next?.kind === 'item' && next.level > level && (kind === 'item' || prose.endsWith(':'));
-  if (
-    kind === 'heading' ||
-    isQuoted ||
-    isExplained ||
-    (kind === 'row' && /(?<![A-Z\d.-])\d/.test(prose.replace(STAGE, '')))
-  )
-    return [];
+  const isMeasuredRow = kind === 'row' && /(?<![A-Z\d.-])\d/.test(prose.replace(STAGE, ''));
+  if (kind === 'heading' || isQuoted || isExplained || isMeasuredRow) return [];
   const id = labelOf(prose.slice(0, 80).replace(' | ', ': '))?.id ?? '';
   const hasId = /^(N?FR|REQ|AC)/.test(id);
   // "The system must:" makes a demand of each item under it.
@@ -45,13 +43,15 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
       .replace(/^\[.\] /, '')
       .replace(/^[^:]{1,40}: /, '');
     const isDemand = DEMAND.test(statement);
-    // A short cell is a label or a rating, as "Low". An item in lower case only ends its lead-in.
+    // A short cell is a label or a rating, as "Low". An item in lower case only ends its lead-in,
+    // and one such as "Easy to read" is a motto.
     const isEntry =
-      (kind === 'item' && /^\P{Ll}/u.test(prose)) ||
+      (kind === 'item' && /^(?!\w+ to )\P{Ll}/u.test(prose)) ||
       hasId ||
       (isListedRow && statement.split(' ').length > 3);
     const isRequirement =
-      (isListed && (isDemand || isEntry)) || /\b(?:MUST|SHALL|SHOULD)\b/.test(statement);
+      (isListed && (isDemand || (isEntry && !STATES_A_FACT.test(statement)))) ||
+      /\b(?:MUST|SHALL|SHOULD)\b/.test(statement);
     if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
       return [];
     const isBare =
@@ -61,7 +61,7 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
       statement.split(' ').length <= (isRequirement ? LONGEST_VAGUE_WORDS : LONGEST_IN_PROSE);
     const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));
     const main = demanded.replace(/ (?:when|if|where|that|so)\b.*/, '');
-    const words = isBare && qualityIn(main);
+    const words = isBare && qualityIn(isDemand || isDemanded ? main : main.replace(ADORNMENT, ''));
     return words ? quoteOf(part, words) : [];
   });
 }

@@ -30,17 +30,20 @@ const BOUNDS = keywordsOf(
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
    via you your alway always never no finish give go stop once larger bigger smaller above below ms hour week month year mb gb kb length new run taken
-   without good bad neutral us older ${[...NUMBER_WORDS.keys()].join(' ')}`,
+   without good bad neutral us older already here ${[...NUMBER_WORDS.keys()].join(' ')}`,
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
   /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example|bit)s?$/i;
 /** The sentence is a formula, an example or a wish. */
 const SUPPOSES =
-  /\b(?:baseline|instead|e\.g|example|for instance|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:baseline|instead|e\.g|example|for instance|if (?:we|you)|results? in|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 /** Near a figure, these make it one of another time. */
 const THEN = /\b(?:currently|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
 const NEAR = 40;
+/** Right before a figure, these make it an estimate or something that was seen, and no rule. */
+const REPORTS =
+  /[~≈] ?$|(?<!\b(?:is|are|be|an?|the|its|and|or) (?:\w+ )?)(?<=\w )\w+[^e]ed (?:an? |the \w+ )?$/;
 const CODE_NAME =
   /\b[a-zP]\d+\b|\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}/;
 /** A figure in a message that the product shows is only a sample. */
@@ -89,20 +92,27 @@ function wordsAround(
     ...rootsOf(clause.slice(index + written.length)).slice(0, REACH),
   ];
   // An item such as "Short-lived (1 hour)" is about what its list is about.
-  if (kind === 'item' && roots.filter(Boolean).length <= 2)
+  if (kind === 'item' && roots.filter(Boolean).length <= 2 && !/\w \w+: /.test(clause))
     roots.push('', ...rootsOf(leadIn ?? section).slice(-REACH));
   return new Map(roots.flatMap((root, at) => (root ? [[root, roots[at - 1] ?? '']] : [])));
 }
 
+/** Three figures of one measure set out a scale, such as the price of each plan. */
+function isScale(sentence: string): boolean {
+  const measures = quantitiesIn(sentence).map(({ measure, noun }) => noun ?? measure);
+  return measures.some((one) => measures.filter((each) => each === one).length >= 3);
+}
+
 export function figuresIn(part: Part): Figure[] {
   const clauses = sentencesOf(spelledOut(part.current).replace(SAMPLE_TEXT, '…'))
-    .filter((sentence) => sentence.length < LONGEST_SENTENCE && !SUPPOSES.test(sentence))
+    .filter((each) => each.length < LONGEST_SENTENCE && !SUPPOSES.test(each) && !isScale(each))
     .flatMap((sentence) => sentence.replace(/^[A-Z]+[-\w.]*\d\S*/, '').split(CLAUSE_END));
   return clauses.flatMap((clause) => {
     const quantities = quantitiesIn(clause).filter(
       ({ noun = '', index, measure }) =>
         measure !== 'share range' &&
         !NO_UNIT.test(noun) &&
+        !REPORTS.test(clause.slice(Math.max(0, index - NEAR), index)) &&
         !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)),
     );
     const roleOf = ({ measure }: Quantity): string =>
@@ -113,21 +123,13 @@ export function figuresIn(part: Part): Figure[] {
     // With two of a measure in one clause, the words do not say which is of what.
     const isAlone = ({ measure, noun, value }: Quantity): boolean =>
       quantities.every(
-        (each) =>
-          each.isLoose || each.measure !== measure || each.noun !== noun || each.value === value,
+        (each) => each.measure !== measure || each.noun !== noun || each.value === value,
       );
-    return (
-      quantities
-        .filter(isAlone)
-        .map((each) => ({
-          ...each,
-          role: roleOf(each),
-          name,
-          part,
-          words: wordsAround(clause, each, part),
-        }))
-        // "It answers in 200 ms" does not say what does.
-        .filter(({ words }) => words.size > 1 || !/^it\b/i.test(clause))
-    );
+    return quantities.filter(isAlone).flatMap((each) => {
+      const words = wordsAround(clause, each, part);
+      // "It answers in 200 ms" does not say what does.
+      if (words.size <= 1 && /^it\b/i.test(clause)) return [];
+      return { ...each, role: roleOf(each), name, part, words };
+    });
   });
 }

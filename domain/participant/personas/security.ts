@@ -46,7 +46,8 @@ stops them. Leave out risks that this proposal does not create.`,
     {
       topic: 'Card data',
       question: 'Do card details ever touch your servers or logs, and if not, who holds them?',
-      applies_when: terms(`card number, card detail, cvv`),
+      applies_when: terms(`card number, cvv, credit card detail, enter* card detail,
+        their card detail, stor* card detail, and card detail`),
       isPlain: true,
       covered_by:
         terms(`pci, stripe, tokeniz*, tokenis*, hosted checkout, hosted field, hosted payment,

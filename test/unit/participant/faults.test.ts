@@ -59,6 +59,7 @@ const FAULTY = {
     'The lost-band fee is still being discussed.',
     'Not sure how many doors we need.',
     '_Add the floor plan here._',
+    '- Lock supplier: [to be chosen]',
   ],
   'Unanswered question': [
     '## Still to decide\n\n- Do we keep the coin lockers?',
@@ -71,6 +72,7 @@ const FAULTY = {
     'The doors lock at ten. Is that late enough for the clubs?',
     '**Q:** Who pays for a lost band?\n\n**A:**',
     'Where do the spare bands live?',
+    'Who dries the bands at night? No one has said.',
     'Can two bands open one door? Someone should try.',
     'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
     '## Open questions\n\n- Who pays for a lost band? (owner: the desk staff)',
@@ -128,6 +130,7 @@ const FAULTY = {
     'The 64-slot rack holds the bands.\n\nThe rack for bands has forty-eight slots.',
     'The weekly usage report prints in 4 seconds.\n\nPrinting the weekly usage report takes 9 seconds.',
     'The queue depth is 8.\n\nEach queue has a depth of 12.',
+    'The kiosk has 99.5% uptime.\n\nThe kiosk is available 99.9% of the time.',
     'A towel costs ₹40.\n\nTowels are ₹60.',
     '## Guest bands\n\n- Brief (2 hours)\n\n## Safety\n\n- Cancel guest bands after 30 minutes',
     'There are three sizes:\n\n- Small\n- Large',
@@ -156,6 +159,7 @@ const FAULTY = {
       'At the desk:',
       'The system charges it.\n   - If it is paid, the door opens.\n   - If it is refused:',
     ),
+    'At the desk:\n\n1. The clerk scans the band.\n2. The system checks whether the band is in use.\n3. When the band is spare, the clerk hands it out.',
     flow('At the desk:', 'The system calls the bank. The call may time out.'),
     'At the desk:\n\n1. The clerk scans the band.\n2. The system checks whether a locker is free.\n3. If it is free, the door opens.',
   ],
@@ -186,6 +190,35 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'Take a child with two bands. Which door would it open?',
+  'Do we really need a second reader?',
+  'The manager wants to see:\n\n- Do we have doors that stick?\n- Which row is the busiest?',
+  '### Reader\n\n- Scan a band\n- How are two bands handled?\n- What does the reader show?',
+  '### Future work\n\nShould we add lockers for bikes?',
+  '- Do the old bands still work?\n\nYes. They have the same chip.',
+  '## Open questions\n\n- Is there a kind of swimmer that we have overlooked?',
+  '## Open questions\n\n- The kiosk asks "Same locker?" on a second visit.',
+  'The hinges are discussed later.',
+  'A swimmer still has to choose a locker.',
+  '## Alternatives\n\nKeys would do, but we have not decided who would cut them.',
+  'The bracket must be galvanic.',
+  'The kiosk app MUST be written in Swift.',
+  'The kiosk must keep enough history to undo a charge.',
+  'The receipt page must be printer-friendly.',
+  '### Success criteria\n\n- Doors open reliably\n- Quick tour for new staff\n- Easy to clean',
+  '### Kiosk requirements\n\n- A large number of scans can be a sign of a stuck door.',
+  '### Decision drivers\n\nThe doors should be easy to clean.',
+  'The pilot counted 40 wet bands.\n\nThe dryer takes 60 wet bands.',
+  'The dryer takes ~40 wet bands.\n\nThe dryer takes 60 wet bands.',
+  'The main hall has 317 lockers.\n\nThe main hall has 342 lockers.',
+  'A towel deposit is $2 for a child, $4 for an adult, $9 for a club.\n\nThe towel deposit for an adult guest is $6.',
+  'The pool is full by 1 PM on Sundays.\n\nThe pool is full on 10 Sundays, not at 1 PM.',
+  flow('At the desk:', 'The clerk can skip the scan if the account is valid.'),
+  flow('### Checkout flow', 'If the account is overdrawn, do not open the door.'),
+  'Most swimmers bring a band, but if not...',
+  '- POOL-412: Towels\n- POOL-455: Doors\n\nKeys are in POOL-470.',
+  'Towels can be added in ADR-0009.',
+  'The board shows card details for each repair.',
   'Little changes, so the present tests should be sufficient.',
   'A busy pool is 60–79% full.\n\nA very busy pool is 80–100% full.',
   '### Persona: the coach\n\nShe has one worry. Is there room for her team?',
@@ -384,8 +417,16 @@ it("does not take other documents of the title's series for ids", async () => {
   expect(await topicsOn(text.replace('# Lockers', '# POOL-5: Lockers'))).toEqual([]);
 });
 
-it('misses no number among files that are named by their date', async () => {
-  const folder = tempFolder({ 'adr/2030-01-02-coins.md': '# ADR-3: Coins' });
+it('asks for the "Yes" of a question that has only a "No"', async () => {
+  const text = flow('At the desk:', 'Is the band blocked?\n   - No: the door opens.');
+  expect(await textOf(text)).toContain('What happens on “Yes”?');
+});
+
+it('misses no number among files that are mostly named by their date', async () => {
+  const folder = tempFolder({
+    'adr/0001-keys.md': '# Keys',
+    'adr/2030-01-02-coins.md': '# ADR-3: Coins',
+  });
   onTestFinished(folder.remove);
   const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
   const page = readPage('It follows ADR-3.');
