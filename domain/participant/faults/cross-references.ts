@@ -3,7 +3,7 @@ import type { Check, Fault } from './fault.js';
 import { quoteOf, type Part } from './page.js';
 
 const NUMBERED =
-  /(?:\b(?:see|in|under|per|to|from|by) (?:also )?|\(|^|(?<=\. ))(?:section |§ ?)(\d+(?:\.\d+)*)(?!\.?\d|:| (?:of|in)\b)/gi;
+  /(?:\b(?:see|in|under|per|to|from|by) (?:also )?|\(|^|(?<=\. ))(?:section |§ ?)(\d+(?:\.\d+)*)(?!\.\d|\w|:| (?:of|in)\b)/gi;
 const APPENDIX = /\b(?:[Ss]ee|in|to) Appendix ([A-Z]|\d)\b(?! (?:of|in)\b)/g;
 const TITLE = String.raw`(?:["“]([^"“”]{3,50})["”]|(\p{Lu}[\p{L}-]+(?: [\p{L}&-]+){0,3}?))`;
 const NAMED = new RegExp(

@@ -10,7 +10,7 @@ import {
   type Section,
 } from './sections.js';
 
-const STATEMENT = new RegExp(String.raw`[:：] ?\S|[.!\]]$|\b${ID}$|^(?:\S+ ){7}|^end of\b`, 'i');
+const STATEMENT = new RegExp(String.raw`[:：] ?\S|[.!\]]$|。|\b${ID}$|^(?:\S+ ){7}|^end of\b`, 'i');
 
 /** Under these, a heading alone can name an option. */
 const NAMES_OPTIONS = /(?:alternatives|options)\W*$/i;

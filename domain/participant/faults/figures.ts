@@ -88,13 +88,12 @@ function isExplained(earlier: Figure, figure: Figure, peers: Figure[]): boolean 
   return peers.some(isThird) || givesToo(earlier, figure) || givesToo(figure, earlier);
 }
 
-/** Two counts are of one thing only if one clause names what the other counts. */
+/** Two counts are of one thing only if they count the same, or one is of a setting that the other names. */
 function areComparable(one: Figure, other: Figure): boolean {
   const [ours, theirs] = [rootOf(one.noun ?? ''), rootOf(other.noun ?? '')];
-  return (
-    one.measure === other.measure &&
-    (ours === theirs || one.words.has(theirs) || other.words.has(ours))
-  );
+  const isSetting = [one, other].some(({ noun }) => !noun?.endsWith('s'));
+  const isNamed = isSetting && (one.words.has(theirs) || other.words.has(ours));
+  return one.measure === other.measure && (ours === theirs || isNamed);
 }
 
 export const conflictingFigures: Check = ({ parts, text }) => {

@@ -75,6 +75,9 @@ const PLANNED = /^\W*(?:\w+ )?(?:release|launch|ship|go-live|target)(?: date| ve
 
 function markIn(part: Part): (Quote & { isSure: boolean })[] {
   const isOpen = isInOpenSection(part);
+  // An entry in the table of contents only repeats its heading.
+  if (part.links.some(({ target, text }) => target.startsWith('#') && text === part.text))
+    return [];
   if ((isOpen && part.prose.includes('?')) || AWAITED.test(part.prose)) return [];
   const statements = /^\?+$/.test(part.prose) ? [part.prose] : statementsOf(part);
   const find = (patterns: RegExp[]): string | undefined =>

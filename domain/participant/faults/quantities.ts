@@ -60,10 +60,10 @@ const QUANTITY = new RegExp(
 );
 /** From such a word on, the words no longer belong to the number. */
 const REST =
-  /\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|per|as|is|are|was|has|its|this|that|plus|across|always|unless|does|less|versus|if|when|which|[ap]m)\b.*/i;
+  /\b(?:an?|the|and|or|of|to|in|on|at|by|for|from|with|per|as|is|are|was|has|its|this|that|plus|across|always|unless|does|less|versus|if|when|which)\b.*/i;
 const PLURAL = /^(?:\w{2,}[^su]s|\w*children|people|staff)$/;
 /** Years, and the numbers that are used for much else than to state a figure. */
-const NO_COUNT = /^(?:19|20)\d\d$|^(?:one|two)$|^0|\./i;
+const NO_COUNT = /^(?:19|20)\d\d$|^(?:1|one|two)$|^0|\./i;
 /** "A depth of 5" and "the depth is 5" count depth. */
 const NAMED_BEFORE =
   /\b([a-z]{3,30})(?: of| is| (?:is )?(?:set|capped|limited|defaults) (?:to|at)| ?[=:]|(?<=\bport|ed|en),?) $/i;
@@ -84,17 +84,16 @@ function unitOf(word = ''): (typeof UNITS)[number] | undefined {
 }
 
 /** Of the words after a number, its unit or the thing that it counts. */
-function headOf(number: string, tail: string, words: string[]): string | undefined {
-  const head = words.find((word, at) => (at < 2 && unitOf(word)) || PLURAL.test(word));
-  if (head || tail.startsWith('-')) return head ?? words[0];
-  return number === '1' ? words.at(-1) : undefined;
+function headOf(tail: string, words: string[]): string | undefined {
+  if (tail.startsWith('-')) return words[0];
+  return words.find((word, at) => (at < 2 && unitOf(word)) || PLURAL.test(word));
 }
 
 export function quantitiesIn(clause: string): Quantity[] {
   return [...clause.matchAll(QUANTITY)].flatMap(({ index, ...match }): Quantity[] => {
     const { 0: start, 1: currency, 2: from, 3: number = '', 4: scale, 5: tail = '' } = match;
     const words = currency ? [] : (tail.replace(REST, '').match(/%|[a-z]+/gi) ?? []);
-    const head = headOf(number, tail, words);
+    const head = headOf(tail, words);
     const written = start + (head ? tail.slice(0, tail.indexOf(head) + head.length) : '');
     const [, unit = currency?.trim(), factor = 1] = unitOf(head) ?? [];
     const measure = `${unit ?? 'count'}${from ? ' range' : ''}`;

@@ -37,7 +37,7 @@ const NO_UNIT =
   /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example|bit)s?$/i;
 /** The sentence is a formula, an example or a wish. */
 const SUPPOSES =
-  /\b(?:baseline|instead|e\.g|example|for instance|if (?:we|you)|results? in|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:baseline|instead|e\.g|example|for instance|if (?:we|you)|results? in|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|times \w+er|deferred|v[2-9]|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 /** Near a figure, these make it one of another time. */
 const THEN = /\b(?:currently|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
 const NEAR = 40;

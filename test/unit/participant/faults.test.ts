@@ -190,6 +190,12 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'The pool board has five members.\n\nMembers of the pool board have four duties.',
+  '## 1 Doors\n\nA.\n\n## 2 Bands\n\nB.\n\n## 3 Fees\n\nA club moves from Section 7B to the hall.',
+  '- [Fees (TBD)](#details)',
+  '## Implementation history',
+  'The kiosk serves 100 swimmers.\n\nIn V2 the kiosk serves 900 swimmers.',
+  'The reader is 3 times faster.\n\nWhen dry, the reader is 9 times faster.',
   'Take a child with two bands. Which door would it open?',
   'Do we really need a second reader?',
   'The manager wants to see:\n\n- Do we have doors that stick?\n- Which row is the busiest?',
