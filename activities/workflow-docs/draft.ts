@@ -3,13 +3,13 @@ import { tooLarge } from '../../domain/errors.js';
 import { estimateTokens } from '../../domain/participant/tokens.js';
 import { findingsOf, withKnownSubjects } from '../../domain/workflow-docs/check-process.js';
 import { deriveProcess } from '../../domain/workflow-docs/derive/derive-process.js';
-import { prdName } from '../../domain/workflow-docs/layout.js';
+import { nameInPath } from '../../domain/workflow-docs/layout.js';
 import { processSchema, type Process } from '../../domain/workflow-docs/process.js';
 import { systemPrompt, userPrompt, type Draft } from '../../domain/workflow-docs/prompt.js';
 import type { Inputs } from '../../adapters/store/workflow-docs/inputs.js';
 
 export function deriveByRules({ prd, brief }: Inputs): Process {
-  return deriveProcess({ prd: prd.text, brief, fallbackName: prdName(prd.path) });
+  return deriveProcess({ prd: prd.text, brief, fallbackName: nameInPath(prd.path) });
 }
 
 /** One answer of the model, with what the checks find wrong with it. */

@@ -52,8 +52,17 @@ export function slugOf(text: string, fallback: string): string {
   return words.join('-').slice(0, 60).replace(/-$/, '') || fallback;
 }
 
-export function prdName(path: string): string {
+function prdName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, '');
+}
+
+const GENERIC =
+  /^(?:\..*|prds?|(?:product[-_ ]?)?(?:docs?|requirements?|specs?)(?:[-_ ]document)?|readme|index)$/i;
+
+/** For a PRD that names no product: its file's name, or else the nearest folder's that says more. */
+export function nameInPath(path: string): string {
+  const names = [...path.split('/').slice(0, -1), prdName(path)];
+  return names.findLast((name) => !GENERIC.test(name)) ?? '';
 }
 
 /** Where a PRD's docs may go, best first. The later ones are for when another PRD's are there. */

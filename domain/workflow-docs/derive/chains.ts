@@ -1,4 +1,4 @@
-import { fieldOf } from '../prd/labels.js';
+import { fieldOf, labelOf } from '../prd/labels.js';
 import { contextOf, type Block } from '../prd/outline.js';
 import { ARROW, masked, sentencesOf, splitAll } from '../prd/sentences.js';
 import { detailsOf, type Found, type Written } from './found.js';
@@ -36,10 +36,10 @@ function piecesOf({ text, cells }: Block): { name: string | undefined; value: st
     : sentencesOf(text.replace(/^["“]([^"“”]+)["”]$/, '$1'));
   return texts.map((value, at) => {
     const field = OPENS_WITH_STEP.test(value) ? undefined : fieldOf(value);
-    const name = cells
-      ?.slice(0, at)
-      .find(([, cell]) => /\p{L}/u.test(cell) && !ARROW.test(cell))?.[1];
-    return field ?? { name, value };
+    const before = cells ? texts.slice(0, at).filter((cell) => labelOf(cell)?.rest !== '') : [];
+    return (
+      field ?? { name: before.find((cell) => /\p{L}/u.test(cell) && !ARROW.test(cell)), value }
+    );
   });
 }
 

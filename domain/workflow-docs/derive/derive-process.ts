@@ -44,9 +44,8 @@ function timesIn(lines: { text: string }[]): Timing[] {
 }
 
 function linesOf({ steps, given = [], drawing }: Found): number[] {
-  return [drawing ?? [], steps, given, steps.flatMap(({ details }) => details)]
-    .flat()
-    .map(({ line }) => line);
+  const details = steps.flatMap((step) => step.details);
+  return [drawing ?? [], steps, given, details].flat().map(({ line }) => line);
 }
 
 function lineOf(found: Found): number {
@@ -68,19 +67,15 @@ function orderedIn(root: Block, parties: Parties, ofStates: Set<number>): Found[
 function workflowsOf(found: Found[], parties: Parties, { featuresOf }: FeatureMap): Workflow[] {
   assertAtMost(MAX_WORKFLOWS, found.length, 'flows and scenarios');
   assertAtMost(MAX_LINES, found.flatMap(({ steps }) => steps).length, 'steps');
-  const owners = found
-    .filter((each) => !each.drawing && !each.isExcerpt && !each.given)
-    .map(ownerOf);
+  const flows = found.filter((each) => !each.drawing && !each.isExcerpt && !each.given);
+  const owners = flows.map(ownerOf);
   const workflows = found.map((each) => {
     assertAtMost(MAX_STEPS, each.steps.length, 'steps in one flow');
     const own = ownerOf(each);
     const rivals = owners.filter((owner) => owner === own).length;
     const workflow = workflowOf(each, rivals === (each.drawing ? 0 : 1), parties);
-    const timing = timesIn([
-      ...workflow.steps.filter(({ fork }) => !fork),
-      ...branchesOf(workflow),
-    ]);
-    return { ...workflow, timing, features: featuresOf(each.home) };
+    const actions = [...workflow.steps.filter(({ fork }) => !fork), ...branchesOf(workflow)];
+    return { ...workflow, timing: timesIn(actions), features: featuresOf(each.home) };
   });
   return workflows.map((workflow) => {
     const namesakes = workflows.filter(({ name }) => name === workflow.name);
@@ -93,19 +88,13 @@ function workflowsOf(found: Found[], parties: Parties, { featuresOf }: FeatureMa
 function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]): Gap[] {
   const covered = new Set(workflows.flatMap((workflow) => workflow.features));
   const tags = new Set(blocks.flatMap((block) => block.tags));
+  const undrawn = features.map(({ id }) => id).filter((id) => !covered.has(id));
+  const unknown = [...tags].filter((tag) => !features.some(({ id }) => id === tag));
+  const ask = (subjects: string[], text: string): Gap[] =>
+    subjects.map((subject) => ({ subject, text }));
   return [
-    ...features
-      .filter(({ id }) => !covered.has(id))
-      .map(({ id }) => ({
-        subject: id,
-        text: 'What are its steps? No flow has its tag or its name.',
-      })),
-    ...[...tags]
-      .filter((tag) => !features.some(({ id }) => id === tag))
-      .map((tag) => ({
-        subject: tag,
-        text: 'Which feature is this? The PRD uses the tag, but the brief does not have it.',
-      })),
+    ...ask(undrawn, 'What are its steps? No flow has its tag or its name.'),
+    ...ask(unknown, 'Which feature is this? The PRD uses the tag, but the brief does not have it.'),
   ];
 }
 
@@ -115,16 +104,15 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const blocks = inScope(root);
   assertAtMost(MAX_LINES, blocks.length, 'paragraphs, list items and table rows');
   // A PRD that was only scaffolded repeats the brief's goals and features under every heading.
-  const inBrief = new Set(
-    [...(brief?.goals ?? []), ...(brief?.features ?? []).map(({ name }) => name)].map(tidy),
-  );
+  const { goals = [], features = [], constraints = [], audience = [] } = brief ?? {};
+  const inBrief = new Set([...goals, ...features.map(({ name }) => name)].map(tidy));
   const own = blocks.filter(({ text }) => !inBrief.has(tidy(text)));
   const isOwn = (text: string): boolean => !inBrief.has(text);
 
   const product = brief?.product ?? productNameOf(root) ?? fallbackName;
-  const personas = personasOf(own, brief?.audience ?? []);
+  const personas = personasOf(own, audience);
   const integrations = integrationsOf(own).filter(({ name, purpose }) => isOwn(purpose ?? name));
-  const featureMap = mapFeatures(own, brief?.features.length ? brief.features : undefined);
+  const featureMap = mapFeatures(own, features.length > 0 ? features : undefined);
   const parties = new Parties(product, personas, integrations);
   const { machines, lines: ofStates } = stateMachinesOf(own);
   const found = orderedIn(root, parties, ofStates);
@@ -134,10 +122,8 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
     ...workflows.flatMap(branchesOf).map(({ line }) => line),
   ]);
   const requirements = featureMap.requirements(drawn);
-  const lines = new Set([
-    ...found.map(lineOf),
-    ...[...requirements, ...machines].map(({ line }) => line),
-  ]);
+  const cited = [...requirements, ...machines].map(({ line }) => line);
+  const lines = new Set([...drawn, ...ofStates, ...found.map(lineOf), ...cited]);
   // Some parts of the document have the line that they are from, and others only its words.
   const words = new Set([
     ...inBrief,
@@ -147,16 +133,14 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   ]);
   const isDrawn = ({ line }: Block): boolean => drawn.has(line);
   const isShown = ({ line, text, isTitle }: Block): boolean =>
-    drawn.has(line) ||
     lines.has(line) ||
     (!isTitle && [text, fieldOf(text)?.value ?? text].some((each) => words.has(tidy(each))));
   return {
     product,
     vision: visionOf(own) ?? brief?.problem ?? null,
-    goals: brief?.goals.length ? brief.goals : statementsOf(own, 'goals'),
-    constraints: brief?.constraints.length
-      ? brief.constraints
-      : statementsOf(own, 'constraints').filter(isOwn),
+    goals: goals.length > 0 ? goals : statementsOf(own, 'goals'),
+    constraints:
+      constraints.length > 0 ? constraints : statementsOf(own, 'constraints').filter(isOwn),
     features: featureMap.features,
     requirements,
     unread: unreadParts(root, isShown),

@@ -27,20 +27,25 @@ const VERBS = `abort accept acquire aggregate analyse analyze answer appear appe
   .split(/\s+/)
   .map((verb) => verb.replace(/[ey]$/, ''))
   .join('|');
-const ORDER = new RegExp(`^(?:re-?)?(?:${VERBS})[ey]?(?:,| [^&])`, 'i');
-const TOLD = new RegExp(
-  `^(?:[^\\s,]+ ){0,4}?(?:will (?:${VERBS})[ey]?|(?:${VERBS})i?e?s)(?:,| \\S)`,
-  'i',
-);
-const PASSIVE = new RegExp(
-  `^(?:[^\\s,]+ ){0,4}?(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid|bound|built|made|given)(?! (?:[a-z]+s|[a-z]+ion)$)\\b`,
-  'i',
-);
+const ORDER = `(?:re-?)?(?:${VERBS})[ey]?(?:,| [^&])`;
+const TOLD = `(?:will (?:${VERBS})[ey]?|(?:${VERBS})i?e?s)(?:,| \\S)`;
+const PASSIVE = `(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid|bound|built|made|given)(?! (?:[a-z]+s|[a-z]+ion)$)\\b`;
+const KNOWN_VERB = new RegExp(`^(?:${ORDER}|(?:[^\\s,]+ ){0,4}?(?:${TOLD}|${PASSIVE}))`, 'i');
 /** Any other verb shows itself by the article of its object, as in "Fold each event". */
 const WITH_OBJECT =
   /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
 const ACTOR =
-  /^(?:(?:the|an?|el|la|os?|le|der|die|das|il) |l['’])?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? [a-z]+[^isu\W]s\b|(?:i|we|you|they|users) |(?:usu[aá]ri[oa]|cliente|sistema|utilisateur|système|(?:be)?nutzer|utente|użytkownik|pengguna|sistem|kullanıcı|người dùng|hệ thống|пользователь|система|бот) )|^(?:用户|用戶|使用者|系统|系統|ユーザー[がは]|システム[がは]|사용자[가는]|시스템[이은])/iu;
+  /^(?:(?:the|an?) )?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? [a-z]+[^isu\W]s\b|(?:i|we|you|they|users) )/i;
+const ARTICLE = "^(?:(?:el|la|os?|le|der|die|das|il|de) |l['’])?";
+/** "The user" and "the system", in other languages. */
+export const PERSON = new RegExp(
+  `${ARTICLE}(?:usu[aá]ri[oa]|utilizador|cliente|utilisateur|(?:be)?nutzer|utente|gebruiker|användaren|użytkownik|uživatel|pengguna|kullanıcı|người dùng|пользователь|користувач) |^(?:用[户戶]|使用者|ユーザー[がは]|사용자[가는])`,
+  'iu',
+);
+export const PRODUCT = new RegExp(
+  `${ARTICLE}(?:sistema?|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
+  'iu',
+);
 /** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
 const OTHER_VERBS =
   /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|[检檢]查|[创創]建|[启啟][动動]|安[装裝]|初始化|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
@@ -63,7 +68,8 @@ export function saysOrder(text: string): boolean {
 }
 
 export function namesActor(text: string): boolean {
-  return ACTOR.test(text.replace(OPENER, '').replace(MOMENT, ''));
+  const clause = text.replace(OPENER, '').replace(MOMENT, '');
+  return [ACTOR, PERSON, PRODUCT].some((subject) => subject.test(clause));
 }
 
 function readClause(text: string): Reading {
@@ -74,7 +80,7 @@ function readClause(text: string): Reading {
     .replace(/ (?:if|unless|when|that|which) .*/, ' …')
     .replace(/^(?:optional|automatical|manual|immediate)ly /i, '');
   if (HOLDS.test(clause) || OTHER_HOLDS.test(clause)) return 'statement';
-  const forms = [ACTOR, ORDER, TOLD, PASSIVE, WITH_OBJECT, OTHER_VERBS];
+  const forms = [ACTOR, PERSON, PRODUCT, KNOWN_VERB, WITH_OBJECT, OTHER_VERBS];
   return forms.some((form) => form.test(clause)) ? 'event' : 'unknown';
 }
 

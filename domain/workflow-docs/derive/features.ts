@@ -1,4 +1,5 @@
 import { fieldOf, labelOf, tellerOf, withoutNumbering } from '../prd/labels.js';
+import { isBold } from '../prd/lines.js';
 import { contextOf, lineage, type Block } from '../prd/outline.js';
 import { isPlaceholder, tidy } from '../prd/sentences.js';
 import type { Feature, Requirement } from '../process.js';
@@ -33,14 +34,18 @@ function isMereGroup({ children }: Block): boolean {
 }
 
 /** "Behaviour:" says nothing without the items under it. */
-function isLabel({ text, children }: Block): boolean {
-  return /^[^:：]{1,30}[:：]$/.test(text) && children.length > 0;
+function isLabel(block: Block): boolean {
+  const { kind, text, children } = block;
+  const isName = /^[^:：]+[:：]$/.test(text) || (kind === 'item' && isBold(block));
+  return isName && text.length <= 40 && children.some((child) => child.kind !== 'code');
 }
 
-function withLabel({ text, parent }: Block): string {
+/** A feature's name has a column of its own. */
+function withLabel({ text, parent }: Block, features: Map<string, string>): string {
   const isListName = /criteria|requirements|features/.test(parent?.role ?? '');
-  const isNamed = parent && parent.kind !== 'heading' && isLabel(parent) && !isListName;
-  return isNamed ? `${parent.text} ${text}` : text;
+  if (!parent || parent.kind === 'heading' || !isLabel(parent) || isListName) return text;
+  if (features.has(tidy(parent.text).toLowerCase())) return text;
+  return `${withLabel(parent, features).replace(/(?<![:：])$/, ':')} ${text}`;
 }
 
 function isFeature(block: Block): boolean {
@@ -50,10 +55,8 @@ function isFeature(block: Block): boolean {
   const isRank = (each: Block): boolean => RANK.test(withoutNumbering(each.text));
   if (role || isRank(block)) return isTitle && block.tags.length > 0 && role !== 'flow';
   const list = parent.isTitle && !parent.role && isRank(parent) ? parent.parent : parent;
-  if (kind === 'heading')
-    return (
-      !isMereGroup(block) && isListed(block) && /features|requirements/.test(contextOf(block) ?? '')
-    );
+  const isAmongFeatures = /features|requirements/.test(contextOf(block) ?? '');
+  if (kind === 'heading') return isAmongFeatures && !isMereGroup(block) && isListed(block);
   return list?.role === 'features' && (kind !== 'text' || (isTitle && block.lead !== undefined));
 }
 
@@ -66,12 +69,20 @@ function featureOf({ text, tags, cells, isTitle }: Block): Feature {
   return { id: tags[0] ?? label?.id ?? name, name };
 }
 
+/** A requirement by its id, or a story, wherever it stands. */
+export function isDemanded({ text }: Block): boolean {
+  const isStory = tellerOf(text) ?? tellerOf(fieldOf(text)?.value ?? '');
+  return /^(N?FR|RN?F|REQ|US|AC)/.test(labelOf(text)?.id ?? '') || isStory !== undefined;
+}
+
 function isRequirement(block: Block): boolean {
   const { kind, text, isTitle, parent } = block;
   if (kind === 'code' || isTitle || parent?.kind === 'code' || isPlaceholder(text)) return false;
-  const label = labelOf(text);
-  if (isLabel(block) || label?.rest === '') return false;
-  if (/^(N?FR|REQ|US|AC)/.test(label?.id ?? '') || tellerOf(text)) return true;
+  // A story's "Title:" repeats its heading.
+  const isRepeated =
+    block.role === 'title' && parent?.kind === 'heading' && labelOf(parent.text)?.rest;
+  if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated) return false;
+  if (isDemanded(block)) return true;
   // A feature that is told in prose has its first paragraph.
   const isOpening = parent?.children[0] === block && parent.isTitle && isFeature(parent);
   const isDemand =
@@ -108,10 +119,10 @@ export function mapFeatures(blocks: Block[], given: Feature[] | undefined): Feat
     return blocks
       .filter((block) => isRequirement(block) && !drawn.has(block.line))
       .filter(({ text }) => !byName.has(tidy(text).toLowerCase()))
-      .map((block) => ({
-        feature: featuresOf(block)[0] ?? null,
-        text: withLabel(block),
-        line: block.line,
+      .map((each) => ({
+        feature: featuresOf(each)[0] ?? null,
+        text: withLabel(each, byName),
+        line: each.line,
       }));
   }
 

@@ -10,16 +10,13 @@ import {
   verticalChain,
 } from './chains.js';
 import type { Found, Written } from './found.js';
-import { doubtOf, isFlow, numberedRuns, stepsOf } from './numbered.js';
+import { doubtOf, isExchange, isFlow, numberedRuns, stepsOf } from './numbered.js';
 import { statesOrder } from './orders.js';
 import type { Parties } from './parties.js';
 import { isTeamWork } from './places.js';
-import { bulletRun, proseFlow } from './unnumbered.js';
+import { bulletFlow, proseFlow } from './unnumbered.js';
 
-/** A drawing may carry its own title. */
-const OWN_TITLE = /^\P{L}*[\p{L} -]+ (?:\w*flow|journey|loop)\P{L}*$/iu;
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
-
 const BOXES = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}/;
 const CODE = /[;{}]$|^[ \t]*(?:\/\/|\$ )/m;
 
@@ -68,7 +65,6 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const isPlain = mayHoldFlow(home) || (contextOf(home) !== 'states' && !BOXES.test(source));
   const isOrdered =
     contextOf(home) === 'flow' ||
-    children.slice(0, 2).some(({ text }) => OWN_TITLE.test(text)) ||
     runs.length > 0 ||
     (isPlain && isLong && !CODE.test(source) && !isTeamWork(home));
   if (!isOrdered || children.length === 0) return [];
@@ -83,13 +79,13 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
 
 /** The numbered flows, chains of arrows and drawings under a block. */
 export function flowsUnder(home: Block, parties: Parties): Found[] {
-  const runs = numberedRuns(home).filter((run) => isFlow(run, home, parties));
-  const found: Found[] = runs.map((run) => ({
-    home,
-    steps: stepsOf(run),
-    doubt: doubtOf(run, home),
-  }));
-  const taken = new Set(runs.flat());
+  const taken = new Set<Block>();
+  const found = numberedRuns(home).flatMap((run): Found[] => {
+    const isLiteral = !isFlow(run, home, parties);
+    if (isLiteral && !isExchange(run, home, parties)) return [];
+    for (const block of run) taken.add(block);
+    return [{ home, steps: stepsOf(run), doubt: doubtOf(run, home), isLiteral }];
+  });
   const chain = arrowedLines(
     home.children.filter((child) => child.kind === 'text' && !child.isTitle && !taken.has(child)),
   );
@@ -98,16 +94,16 @@ export function flowsUnder(home: Block, parties: Parties): Found[] {
     found.push({ home, steps });
     for (const block of chain) taken.add(block);
   }
-  const bullets = found.length === 0 ? bulletRun(home, parties) : [];
-  if (bullets.length > 0) found.push({ home, steps: stepsOf(bullets), doubt: 'unnumbered' });
-  for (const block of bullets) taken.add(block);
+  const bullets = found.length === 0 ? bulletFlow(home, parties) : undefined;
+  if (bullets) found.push(bullets);
+  const inBullets = new Set(bullets?.steps.map(({ line }) => line));
   const hasOwn = found.length > 0;
   for (const child of home.children) {
     // The edge cases of a flow are its branches, unless the heading holds several flows.
     const isPart =
       isBranching(child) &&
       (hasOwn || (found.some(({ isExcerpt }) => !isExcerpt) && !/: \S/.test(child.text)));
-    if (taken.has(child) || child.role === 'aside' || isPart) continue;
+    if (taken.has(child) || inBullets.has(child.line) || child.role === 'aside' || isPart) continue;
     if (child.kind !== 'code') found.push(...chainFlows(child), ...flowsUnder(child, parties));
     else if (child.text === 'mermaid') found.push(...flowsInMermaid(child, home));
     else found.push(...flowsInText(child, home, parties));

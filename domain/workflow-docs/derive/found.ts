@@ -22,15 +22,17 @@ export interface Found {
   isExcerpt?: boolean;
   /** Its line has other words too, so the line is still listed if it is a requirement. */
   saysMore?: boolean;
+  /** Its order is read from so little that its conditions are not drawn as branches. */
+  isLiteral?: boolean;
   /** For Given/When/Then. */
   given?: Cited[];
 }
 
-export function detailsOf(block: Block): Written['details'] {
-  const prose = (blocks: Block[]): Block[] => blocks.filter(({ kind }) => kind !== 'code');
-  return prose(block.children).map((child) => ({
-    text: child.text,
-    line: child.line,
-    under: prose(descendants(child)).map(({ text }) => text),
-  }));
+export function textsUnder(block: Block): string[] {
+  return descendants(block).flatMap(({ kind, text }) => (kind === 'code' ? [] : text));
+}
+
+export function detailsOf({ children }: Block): Written['details'] {
+  const prose = children.filter(({ kind }) => kind !== 'code');
+  return prose.map((child) => ({ text: child.text, line: child.line, under: textsUnder(child) }));
 }

@@ -11,7 +11,7 @@ import {
   turnsAway,
   type Conditional,
 } from './conditions.js';
-import type { Written } from './found.js';
+import type { Found, Written } from './found.js';
 import type { Parties } from './parties.js';
 import { keywordsOf } from './words.js';
 
@@ -41,6 +41,10 @@ function waysIn(text: string, line: number): Way[] {
     .map((way) => ({ ...way, line }));
 }
 
+function asWritten(written: Written): Parsed {
+  return { written, plain: written.text, ways: [], details: written.details };
+}
+
 function parse(written: Written): Parsed {
   const [first = written.text] = splitAll(written.text, NEW_CLAUSE);
   const field = conditionalOf(first) ? undefined : fieldOf(written.text);
@@ -59,14 +63,11 @@ function parse(written: Written): Parsed {
   }
   // In "If it fails:", what happens is in the list below.
   const [opening] = ways;
-  if (opening?.text === '')
-    opening.text = details
-      .splice(0)
-      .map(({ text }) => tidy(text))
-      .join('; ');
+  const below = opening?.text === '' ? details.splice(0) : [];
+  if (opening) opening.text ||= below.map(({ text }) => tidy(text)).join('; ');
   // "If it fails:" with nothing below is a branch with no handling, not a sentence without a comma.
   if (ways.some(({ text }) => text === '') && !written.text.endsWith(':'))
-    return { written, plain: written.text, ways: [], details };
+    return { ...asWritten(written), details };
   const plain = isTitled ? field.name : conditionalOf(first) ? '' : first;
   return { written, plain, ways, details };
 }
@@ -101,17 +102,14 @@ function forkOf(ways: Way[]): NonNullable<Step['fork']> {
   const isAside = (way: Way): boolean => statedNext(way.text) !== undefined || turnsAway(way);
   if (ways.some(({ condition }) => condition === OTHERWISE)) return 'complete';
   if (ways.length > 1) return ways.every(isAside) && !ways.some(isSuccess) ? 'passes' : 'complete';
-  return ways.every((way) => !isSuccess(way) && (isAside(way) || onlySupplies(way)))
-    ? 'passes'
-    : 'open';
+  const passes = ways.every((way) => !isSuccess(way) && (isAside(way) || onlySupplies(way)));
+  return passes ? 'passes' : 'open';
 }
 
 /** The steps in the PRD's order and with its numbers, and the branches that they state. */
-export function linkSteps(
-  list: Written[],
-  parties: Parties,
-): { steps: Step[]; branches: Branch[] } {
-  const parsed = list.map(parse);
+export function linkSteps(found: Found, parties: Parties): { steps: Step[]; branches: Branch[] } {
+  const { steps: list, isLiteral } = found;
+  const parsed = list.map(isLiteral ? asWritten : parse);
   const ids = new Set(list.map(({ number }) => idOf(number)));
   const idAt = (index: number): string => (list[index] ? idOf(list[index].number) : END);
   const joinsNext = parsed.map((step, index) => answerAlike(step, parsed[index + 1], parties));

@@ -1,15 +1,15 @@
 import { fieldOf, labelOf, tellerOf } from '../prd/labels.js';
-import { isBranching, type Block } from '../prd/outline.js';
+import { contextOf, isBranching, lineage, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
 import { isPlaceholder } from '../prd/sentences.js';
-import type { Doubt } from '../process.js';
+import { SYSTEM, type Doubt } from '../process.js';
 import { chainsIn } from './chains.js';
 import { conditionalOf } from './conditions.js';
 import { namesActor, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
 import { areOwnStages, namesStages } from './orders.js';
 import type { Parties } from './parties.js';
-import { leadsIn, placeOf } from './places.js';
+import { isTeamWork, leadsIn, placeOf } from './places.js';
 
 /** "Page 1:", "Paso 3 -", "第2步" or "4단계": a word of any language with a number. */
 const COUNTED =
@@ -86,12 +86,9 @@ export function stepsOf(run: Block[]): Written[] {
 }
 
 function holdsSteps(block: Block): boolean {
-  const isSection = block.kind === 'heading';
-  return (
-    (isSection && block.children.some((child) => child.kind === 'code' || holdsSteps(child))) ||
-    chainsIn(block).length > 0 ||
-    numberedRuns(block).length > 0
-  );
+  const inner = block.kind === 'heading' ? block.children : [];
+  if (inner.some((child) => child.kind === 'code' || holdsSteps(child))) return true;
+  return chainsIn(block).length > 0 || numberedRuns(block).length > 0;
 }
 
 export function namesSeveral({ text }: Block): boolean {
@@ -103,15 +100,24 @@ function isTitled({ kind, lead, text, children }: Block): boolean {
   return (isName || (lead ?? fieldOf(text)) !== undefined) && !conditionalOf(text);
 }
 
-/** Each item may be a flow or a use case of its own. */
+/** Each item may be a flow, a use case or a group of its own. */
 function listsSeveral(run: Block[], home: Block, parties: Parties): boolean {
   const areTitled = share(run, isTitled) > 0.5;
   if (areTitled && share(run, holdsSteps) > 0.7) return true;
-  if (home.role !== 'flow' || parties.takeTurns(run.map(({ text }) => text))) return false;
-  const isWishes = share(run, ({ text }) => readingOf(text) === 'statement') >= 0.5;
-  return (
-    SEVERAL_CASES.test(home.text) || (SEVERAL_FLOWS.test(home.text) && (areTitled || isWishes))
-  );
+  if (home.role !== 'flow') return run.every(isGroup);
+  // Use cases of several people stand side by side. The product's answer makes them steps.
+  const texts = run.map(({ text }) => text);
+  if (parties.takeTurns(texts) && texts.some((text) => parties.sideOf(text) === SYSTEM))
+    return false;
+  const isWishes = share(texts, (text) => readingOf(text) === 'statement') >= 0.5;
+  return SEVERAL_CASES.test(home.text) || (namesSeveral(home) && (areTitled || isWishes));
+}
+
+/** "Address:" over "Street" and "City" is a group of things, as the fields of a form are. */
+function isGroup({ text, children }: Block): boolean {
+  const texts = [text, ...children.map((child) => child.text)];
+  const isName = text.split(' ').length <= 3 && children.length > 1;
+  return isName && share(texts, (each) => readingOf(each) === 'event') < 0.25;
 }
 
 /** A numbered list is also how goals, features and separate use cases are written. */
@@ -142,9 +148,20 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   return isList && (run.length > 2 || texts.every(namesActor)) && tellsEvents(texts);
 }
 
+/** A story's criteria, or a list under a free title, in which one party answers another. */
+export function isExchange(run: Block[], home: Block, parties: Parties): boolean {
+  // The criteria of the whole product stand right under its title, and are about many things.
+  const { level = 0, kind } =
+    lineage(home).findLast(({ role }) => role === 'criteria')?.parent ?? {};
+  const isOwn = level > 1 || kind === 'item' || (home.kind === 'heading' && !home.role);
+  const isOpen =
+    contextOf(home) === 'criteria' ? isOwn && !isTeamWork(home) : placeOf(home) === 'free';
+  return isOpen && run.length > 2 && parties.takeTurns(run.map(({ text }) => text));
+}
+
 /** Names with a description, as in "Reports: by month", are also how a product's parts are listed. */
 export function doubtOf(run: Block[], home: Block): Doubt | undefined {
   if (namesStages(home) || run.some(wordOf)) return undefined;
-  if (placeOf(home) === 'free') return 'unnamed';
+  if (placeOf(home) === 'free' || contextOf(home) === 'criteria') return 'unnamed';
   return share(run, isTitled) > 0.5 ? 'topics' : undefined;
 }

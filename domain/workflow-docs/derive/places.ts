@@ -6,7 +6,7 @@ export type Place = 'named' | 'barred' | 'free';
 
 /** A list right under such words is one of things, even among flows. */
 const THINGS =
-  /\b(?:ways|options|types|kinds|methods|modes|models|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+| \(.*\))?\W*$/i;
+  /\b(?:ways|options|types|kinds|methods|modes|models|fields|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+| \(.*\))?\W*$/i;
 /** Steps under such words are the team's work, or what is wrong today. */
 const TEAM_WORK =
   /\b(?:plan(?:ning|o)?|sprint|week \d|roadmap|critical path|priority order|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?)\W*$|计划|规划|实现要点|测试|계획|計画/i;

@@ -10,28 +10,31 @@ const PRD_WORDS =
   /[(（]?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b[)）]?/gi;
 const RANK =
   /^(?:(?:primary|secondary|tertiary)(?: (?:persona|users?|audience))?|persona(?: \w)?)\s*(?:[:–—-] |:?$)/i;
-
 const TRAIT =
   /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i;
+const AROUND_NAME = /^[^\p{L}\p{N}]+(for )?|[\s:–—-]+$/gu;
+const NAME_FIELD = /^(?:(?:product|project|app)(?: name)?|(?:working )?title): (.+)/i;
 
-export function productNameOf({ children }: Block): string | undefined {
+/** The title, or else the subtitle or field that follows a title such as "PRD". */
+export function productNameOf(root: Block): string | undefined {
+  const opening = descendants(root).slice(0, 8);
+  const sections = root.children.filter(({ kind }) => kind === 'heading');
   const title =
-    children.find(
-      ({ kind, level }, index) =>
-        kind === 'heading' && (level === 1 || (index === 0 && children.length === 1)),
-    )?.text ?? '';
+    root.children.length === 1 ? sections[0] : sections.find(({ level }) => level === 1);
+  const next = title && opening[opening.indexOf(title) + 1];
+  const hasText = next?.children.some(({ kind, text }) => kind !== 'heading' && !fieldOf(text));
+  const subtitle = next?.kind === 'heading' && !next.role && !hasText ? next.text : '';
+  const fields = opening.map(({ text }) => NAME_FIELD.exec(text)?.[1] ?? '');
   // Some documents have no title, and open with their first section.
-  if (/^\d+\. /.test(title) || roleOf(title, true) === 'summary') return undefined;
-  return (
-    oneLine(title.replace(PRD_WORDS, '')).replace(/^[^\p{L}\p{N}]+(for )?|[\s:–—-]+$/gu, '') ||
-    undefined
-  );
+  return [title?.text ?? '', ...fields, subtitle]
+    .filter((text) => !/^\d+\. /.test(text) && roleOf(text, true) !== 'summary')
+    .map((text) => oneLine(text.replace(PRD_WORDS, '')).replace(AROUND_NAME, ''))
+    .find((name) => name !== '');
 }
 
 /** The sections of that role which are about the whole product, and not one flow or feature. */
 function sectionsOf(blocks: Block[], role: Role): Block[] {
-  const holdsOwn =
-    role === 'personas' ? /features|requirements|flow|design/ : /features|requirements|flow/;
+  const holdsOwn = new RegExp(`features|requirements|flow${role === 'personas' ? '|design' : ''}`);
   const isLocal = (block: Block): boolean =>
     lineage(block).some(
       (each) => holdsOwn.test(each.role ?? '') && (each.role !== 'flow' || each !== block.parent),
@@ -39,9 +42,8 @@ function sectionsOf(blocks: Block[], role: Role): Block[] {
   // "Add the OpenAI integration" and "Security and roles" list something else.
   const isNamed = ({ text }: Block): boolean =>
     /persona|audience/i.test(text) || roleOf(text.replace(/ (?:&|and) .*/, ''), true) === role;
-  return blocks.filter(
-    (block) => block.role === role && block.kind === 'heading' && isNamed(block) && !isLocal(block),
-  );
+  const sections = blocks.filter((block) => block.role === role && block.kind === 'heading');
+  return sections.filter((block) => isNamed(block) && !isLocal(block));
 }
 
 /** The items, rows and subsections of those sections. */
@@ -55,26 +57,22 @@ function entriesOf(blocks: Block[], role: Role): Block[] {
     // "Primary users" is a section of its own, and "Night-shift users" one entry.
     const isSection = block.kind === 'heading' && roleOf(block.text, true) === role;
     const isOther = block.role !== undefined && (block.role !== role || isSection);
-    return isOther || block.kind === 'code' || (block.kind === 'text' && !block.lead)
-      ? []
-      : [block];
+    const isProse = block.kind === 'text' && !block.lead;
+    return isOther || isProse || block.kind === 'code' ? [] : [block];
   };
   const all = sectionsOf(blocks, role).flatMap(({ children }) => children.flatMap(entries));
-  return all.filter(({ text }) => !isPlaceholder(text));
+  // A section within a section is reached twice.
+  return [...new Set(all)].filter(({ text }) => !isPlaceholder(text));
 }
 
 export function visionOf(blocks: Block[]): string | undefined {
   const texts = sectionsOf(blocks, 'summary').flatMap(descendants);
-  return texts.find(
-    ({ kind, isTitle, lead, parent }) =>
-      kind === 'text' && !isTitle && !lead && parent?.kind === 'heading',
-  )?.text;
+  const plain = texts.filter(({ kind, isTitle, lead }) => kind === 'text' && !isTitle && !lead);
+  return plain.find(({ parent }) => parent?.kind === 'heading')?.text;
 }
 
 export function statementsOf(blocks: Block[], role: Role): string[] {
-  return entriesOf(blocks, role)
-    .filter(({ isTitle }) => !isTitle)
-    .map(({ text }) => tidy(text));
+  return entriesOf(blocks, role).flatMap(({ isTitle, text }) => (isTitle ? [] : tidy(text)));
 }
 
 /** A name, and whatever else its line says. A line that is no mere name is kept whole. */
@@ -95,15 +93,14 @@ export function personasOf(blocks: Block[], audience: string[]): Persona[] {
   // A list with an id in it has the columns of a table of users.
   const table = entries.find(({ text }) => /^(?:\w+_)?id\b/i.test(text))?.parent;
   const listed = entries.filter(({ text, parent }) => !TRAIT.test(text) && parent !== table);
-  const tellers = blocks
-    .flatMap(({ text }) => tellerOf(text) ?? [])
-    .map((teller) => ({ name: shortName(teller), details: [] }));
-  const briefed = audience.map((text) => ({
-    name: shortName(text),
-    details: shortName(text) === tidy(text) ? [] : [tidy(text)],
-  }));
+  const tellers = blocks.flatMap(({ text }) => tellerOf(text) ?? []);
+  const told = tellers.map((teller) => ({ name: shortName(teller), details: [] }));
+  const briefed = audience.map((text) => {
+    const name = shortName(text);
+    return { name, details: name === tidy(text) ? [] : [tidy(text)] };
+  });
   const personas = new Map<string, Persona>();
-  for (const { name, details } of [...briefed, ...listed.map(described), ...tellers]) {
+  for (const { name, details } of [...briefed, ...listed.map(described), ...told]) {
     const key = partyKey(name);
     // The "visitor" of a story is the "beach visitor" of the brief.
     const isKnown = [...personas.keys()].some((known) => ` ${known}`.endsWith(` ${key}`));

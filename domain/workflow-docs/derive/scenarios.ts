@@ -44,21 +44,13 @@ export function scenariosIn(blocks: Block[]): Found[] {
     else if (clauses.length === 0) open = undefined;
     for (const [position, { keyword, text, line }] of clauses.entries()) {
       // A later When goes on with a scenario that has a Given, and starts a new one otherwise.
-      const goesOn =
-        keyword === 'given'
-          ? open?.steps.length === 0
-          : open?.given?.length || open?.hasThen === false;
+      const takesWhen = open?.given?.length || open?.hasThen === false;
+      const goesOn = keyword === 'given' ? open?.steps.length === 0 : takesWhen;
       if ((keyword === 'given' || (keyword === 'when' && position === 0)) && !goesOn) {
         const name = labelOf(block.text)?.id ?? TITLE.exec(blocks[index - 1]?.text ?? '')?.[1];
         const saysMore = !clauseOf(block.text) && block.text.search(FIRST_GIVEN) > LONGEST_LABEL;
-        open = {
-          home: block.parent ?? block,
-          name,
-          saysMore,
-          steps: [],
-          given: [],
-          hasThen: false,
-        };
+        const home = block.parent ?? block;
+        open = { home, name, saysMore, steps: [], given: [], hasThen: false };
         found.push(open);
         trigger = undefined;
       }
@@ -73,7 +65,5 @@ export function scenariosIn(blocks: Block[]): Found[] {
       else open.steps.push(step);
     }
   }
-  return found.filter(
-    ({ hasThen, steps, given = [] }) => hasThen && steps.length + given.length > 1,
-  );
+  return found.filter((each) => each.hasThen && each.steps.length + (each.given?.length ?? 0) > 1);
 }

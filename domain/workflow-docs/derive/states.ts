@@ -31,12 +31,9 @@ function transitionsIn({ cells }: Block, text: string): Transition[] {
   // A chain that goes on after a choice does not say from which of the states.
   if (!stages.flat().every(isName) || stages.slice(0, -1).some((stage) => stage.length > 1))
     return [];
-  return stages.slice(1).flatMap((stage, index) =>
-    stage.map((state) => ({
-      from: stages[index]?.[0] ?? '',
-      to: state,
-      trigger: stages.length === 2 && trigger ? tidy(trigger) : null,
-    })),
+  const cause = stages.length === 2 && trigger ? tidy(trigger) : null;
+  return stages.flatMap(([from = ''], at) =>
+    (stages[at + 1] ?? []).map((to) => ({ from, to, trigger: cause })),
   );
 }
 
@@ -67,14 +64,11 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
       entry.kind !== 'code' &&
       lineage(entry).find(({ role }) => role === 'states') === (block.role ? block : undefined),
   );
-  const changes = (isGlossary(entries) ? [] : [block, ...entries])
-    .filter(({ parent }) => !ART.test(parent?.source ?? ''))
-    .flatMap((entry) =>
-      transitionsIn(entry, entry === block ? (field?.value ?? '') : entry.text).map((change) => ({
-        ...change,
-        line: entry.line,
-      })),
-    );
+  const sources = isGlossary(entries) ? [] : [block, ...entries];
+  const inWords = sources.filter(({ parent }) => !ART.test(parent?.source ?? ''));
+  const changesIn = (entry: Block): Transition[] =>
+    transitionsIn(entry, entry === block ? (field?.value ?? '') : entry.text);
+  const changes = inWords.flatMap(changesIn);
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
   // Numbered stages are drawn as a flow.
@@ -94,12 +88,8 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   const section = block.isTitle ? block : block.parent;
   const isDrawn = section?.children.some((child) => drawnMachine(child).length > 0);
   if (all.length === 0 || (isDrawn && changes.length === 0)) return [];
-  for (const { line } of changes) shown.add(line);
-  const transitions = changes.map(({ from, to, trigger }) => ({
-    from: spelled(from),
-    to: spelled(to),
-    trigger,
-  }));
+  for (const entry of inWords) if (changesIn(entry).length > 0) shown.add(entry.line);
+  const transitions = changes.map((it) => ({ ...it, from: spelled(it.from), to: spelled(it.to) }));
   const subject = tidy(title.replace(/ (states|status(es)?|life ?cycle|state machine)\W*$/i, ''));
   return [{ subject, states: [...spellings.values()], transitions, line: block.line }];
 }
@@ -107,11 +97,8 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
 function drawnMachine({ kind, text, source = '', line, parent, children }: Block): StateMachine[] {
   const isPicture = text === 'text' && (ART.test(source) || isGlossary(children));
   const isOwnSection = parent?.role === 'states' && (text === 'mermaid' || isPicture);
-  if (
-    kind !== 'code' ||
-    !(isOwnSection || (text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source)))
-  )
-    return [];
+  const isChart = text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source);
+  if (kind !== 'code' || !(isOwnSection || isChart)) return [];
   // A sentence that leads in to the drawing is not its name.
   const title = (parent ? lineage(parent) : []).find(
     (each) => each.kind === 'heading' || each.text.split(' ').length <= 5,

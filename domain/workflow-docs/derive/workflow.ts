@@ -1,11 +1,11 @@
 import { shorten } from '../../words.js';
 import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
-import { descendants, lineage, type Block } from '../prd/outline.js';
-import type { Role } from '../prd/roles.js';
+import { lineage, type Block } from '../prd/outline.js';
+import { roleOf, type Role } from '../prd/roles.js';
 import { ARROW, isPlaceholder, splitAll, tidy } from '../prd/sentences.js';
 import { END, SYSTEM, type Branch, type Step, type Workflow } from '../process.js';
 import { conditionalOf, isFailure, statedNext } from './conditions.js';
-import type { Found } from './found.js';
+import { textsUnder, type Found } from './found.js';
 import { idOf, linkSteps } from './link-steps.js';
 import type { Parties } from './parties.js';
 
@@ -13,6 +13,7 @@ import type { Parties } from './parties.js';
 const BARE_TITLE =
   /^(?:(?:main|basic|normal|primary|success|user|happy) )*(?:flow(?: of events)?|steps|behaviou?r|process(?:ing)?|workflow|功能描述|progression|path|scenario|journey|diagram|(?:acceptance )?(?:criteria|scenarios)|(?:flujo|fluxo|flux)(?: principal)?|pass?os|étapes|ablauf|schritte|alur|流程|步骤|흐름|手順)$/i;
 const MAX_NAME_LENGTH = 120;
+const AT_STEP = /\b(?:at|in|during) step (\d+)/i;
 const EXTENSION = /^(\d+)[a-z][.):]? +/;
 
 /** The block that names a flow: its heading, and not a label such as "Main flow:" under that. */
@@ -21,6 +22,7 @@ export function ownerOf({ home }: Found): Block {
     kind === 'text' && !lead && text.split(' ').length > 5;
   const names = (block: Block): boolean =>
     block.kind !== 'code' &&
+    roleOf(block.text, true) !== 'criteria' &&
     !isLeadIn(block) &&
     !BARE_TITLE.test(tidy(withoutNumbering(block.text).replace(/ \(.*/, '')));
   const owner = lineage(home).find(names) ?? home;
@@ -36,12 +38,7 @@ function partsOf(owner: Block, role: Role): Block[] {
 
 function textsOf(owner: Block, role: Role): string[] {
   return partsOf(owner, role)
-    .flatMap((part) => [
-      fieldOf(part.text)?.value ?? '',
-      ...descendants(part)
-        .filter(({ kind }) => kind !== 'code')
-        .map(({ text }) => text),
-    ])
+    .flatMap((part) => [fieldOf(part.text)?.value ?? '', ...textsUnder(part)])
     .filter((text) => !isPlaceholder(text))
     .map(tidy);
 }
@@ -54,24 +51,15 @@ function listedBranch(entry: Block, steps: Step[], parties: Parties): Branch | u
     condition: tidy(head),
     text: tidy(own.slice(head.length).replace(/^[\s:：·→=>–—-]+/, '')),
   };
-  const text = [way.text, ...descendants(entry).map((block) => tidy(block.text))]
-    .filter(Boolean)
-    .join('; ');
-  if (
-    entry.kind === 'code' ||
-    isPlaceholder(own) ||
-    (text === '' && entry.kind === 'text' && !EXTENSION.test(entry.text))
-  )
-    return undefined;
+  const text = [way.text, ...textsUnder(entry).map(tidy)].filter(Boolean).join('; ');
+  const isRemark = text === '' && entry.kind === 'text' && !EXTENSION.test(entry.text);
+  if (entry.kind === 'code' || isPlaceholder(own) || isRemark) return undefined;
   const known = (number: string | undefined): string | null =>
     steps.find(({ id }) => id === idOf(number ?? ''))?.id ?? null;
   const stated = statedNext(text);
   return {
     ...parties.action({ text, line: entry.line }),
-    at: known(
-      EXTENSION.exec(entry.text)?.[1] ??
-        /\b(?:at|in|during) step (\d+)/i.exec(stated ? way.condition : own)?.[1],
-    ),
+    at: known(EXTENSION.exec(entry.text)?.[1] ?? AT_STEP.exec(stated ? way.condition : own)?.[1]),
     condition: way.condition,
     next: stated === END ? END : known(stated),
   };
@@ -90,7 +78,7 @@ export function workflowOf(
   parties: Parties,
 ): Omit<Workflow, 'features'> {
   const owner = ownerOf(found);
-  const { steps, branches } = linkSteps(found.steps, parties);
+  const { steps, branches } = linkSteps(found, parties);
   const isScenario = found.given !== undefined;
   const ownsParts = isAlone && !isScenario && !found.isExcerpt;
   const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
@@ -105,10 +93,8 @@ export function workflowOf(
   const others = [...inline, ...listed('alternatives')];
   const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
   const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
-  const name = shorten(
-    found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title,
-    MAX_NAME_LENGTH,
-  );
+  const own = found.name && !BARE_TITLE.test(found.name) ? tidy(found.name) : title;
+  const name = shorten(own, MAX_NAME_LENGTH);
   return {
     name: isScenario && found.name && labelOf(title) ? `${labelOf(title)?.id}: ${name}` : name,
     kind: steps.length > 0 && steps.every(({ actor }) => actor === SYSTEM) ? 'system' : 'user',
@@ -119,7 +105,7 @@ export function workflowOf(
     decisions: others.filter((branch) => !isFailure(branch)),
     exceptions: [...others.filter(isFailure), ...listed('exceptions')],
     postconditions: texts('postconditions'),
-    success_criteria: texts('criteria'),
+    success_criteria: found.home.role === 'criteria' ? [] : texts('criteria'),
     timing: [],
     notes: [],
     ...(found.drawing && { drawing: found.drawing }),

@@ -12,7 +12,7 @@ export interface Label {
 const SEPARATOR = String.raw`(?:\s*[:.)\]·–—-]+\s*|\s+|$)`;
 
 /** An id such as FR-3, FR-PAY-01 or US12. */
-export const ID = String.raw`(?:[A-Z]{1,5}(?:[-_][A-Z]{1,10})*[-_]|FR|NFR|REQ|US|UC|AC|[FRGC])\d+(?:[.-]\d+)*[a-z]?`;
+export const ID = String.raw`(?:[A-Z]{1,5}(?:[-_][A-Z]{1,10})*[-_]|FR|NFR|RN?F|REQ|US|UC|AC|[FRGC])\d+(?:[.-]\d+)*[a-z]?`;
 
 const CODE = new RegExp(String.raw`^\[?(${ID})${SEPARATOR}(.*)$`);
 const NAMED = new RegExp(
@@ -44,15 +44,13 @@ export function splitTags(text: string): { text: string; tags: string[] } {
 /** "Owner: approves the claim" has the name "Owner". */
 export function fieldOf(text: string): { name: string; value: string } | undefined {
   const [, name, value = ''] = /^([^:：→]{1,60}?)(?::(?: |$)|：| [–—-] )(.*)$/.exec(text) ?? [];
-  const isInBrackets = /\([^)]*$/.test(name ?? '');
-  return name === undefined || isInBrackets
-    ? undefined
-    : { name: name.trim(), value: value.trim() };
+  // A colon within brackets ends no name.
+  return name && !/\([^)]*$/.test(name) ? { name: name.trim(), value: value.trim() } : undefined;
 }
+
+const STORY = /^as (?:an?|the) (.{2,80}?),? (?:I|we) (?:want|need|would|can|should|must)\b/i;
 
 /** Who tells a story that starts "As a gardener, I want". */
 export function tellerOf(text: string): string | undefined {
-  return /^as (?:an?|the) (.{2,80}?),? (?:I|we) (?:want|need|would|can|should|must)\b/i.exec(
-    text,
-  )?.[1];
+  return STORY.exec(text)?.[1];
 }

@@ -155,19 +155,28 @@ function takeBareMermaid(text: string): { rest: string; drawings: Line[] } {
   return { rest, drawings };
 }
 
+/** Some editors save Markdown with a backslash before every mark, so that it has no structure. */
+function unescaped(text: string): string {
+  if (!/^\\#+ /m.test(text) || /^#+ /m.test(text)) return text;
+  return text.replace(/\\([#*_&[\]`>|+.-])/g, '$1').replaceAll('&nbsp;', ' ');
+}
+
 export function readLines(text: string): Line[] {
   let columns: string[] = [];
   const openLists: (number | undefined)[] = [];
   // Pasted text brings no-break spaces, after which Markdown sees no heading or list.
-  const { rest, drawings } = takeBareMermaid(text.normalize('NFC').replace(/\p{Zs}/gu, ' '));
+  const spaced = unescaped(text)
+    .normalize('NFC')
+    .replace(/\p{Zs}/gu, ' ');
+  const { rest, drawings } = takeBareMermaid(spaced);
   const { blocks } = readMarkdown(rest);
   const lines = blocks.flatMap((block): Line[] => {
     const place = { line: block.line + 1, level: block.listDepth };
     if (block.kind === 'paragraph') return paragraphLines(block);
-    if (block.kind === 'heading')
-      return [
-        { ...place, kind: 'heading', text: oneLine(plain(block.inline)), level: block.level },
-      ];
+    if (block.kind === 'heading') {
+      const { inline, level } = block;
+      return [{ ...place, kind: 'heading', text: oneLine(plain(inline)), level }];
+    }
     if (block.kind === 'row') {
       const texts = block.cells.map((cell) => oneLine(plain(cell)));
       if (block.isHeader) columns = texts.map((name) => name.toLowerCase());

@@ -11,8 +11,8 @@ export interface Block extends Line {
   /** A heading, a line in bold, or a line that ends in a colon. */
   isTitle: boolean;
   /** What the line's own words say that it, or what stands under it, is. */
-  role: Role | undefined;
-  parent: Block | undefined;
+  role?: Role | undefined;
+  parent?: Block;
   children: Block[];
 }
 
@@ -54,16 +54,16 @@ function isSubsection(line: Line, outer: Line): boolean {
 
 function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role | undefined {
   if (line.kind === 'code' || line.kind === 'row') return undefined;
-  const name = isTitle
-    ? line.text
-    : (fieldOf(line.text)?.name ?? (isBold(line) ? line.text : undefined));
+  const label = fieldOf(line.text)?.name ?? (isBold(line) ? line.text : undefined);
+  const name = isTitle ? line.text : label;
   const around = parent && contextOf(parent);
   const amongNames = around === 'flow' || around === 'features' || around === 'requirements';
   const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
   // Among features, these name one of them, or what it shows.
   const isShown = /^[\d. ]*(timeline|notes?|metrics|contents)\b/i.test(name ?? '');
   const isInFeature = line.kind !== 'heading' && amongNames && around !== 'flow';
-  return isShown && (parent?.role === 'features' || isInFeature) ? undefined : role;
+  const isInList = /features|requirements/.test(parent?.role ?? '');
+  return isShown && (isInList || isInFeature) ? undefined : role;
 }
 
 function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): void {
@@ -92,17 +92,8 @@ function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): voi
 
 /** The whole document as one block. */
 export function readOutline(text: string): Block {
-  const root: Block = {
-    kind: 'text',
-    text: '',
-    line: 0,
-    level: 0,
-    tags: [],
-    isTitle: false,
-    role: undefined,
-    parent: undefined,
-    children: [],
-  };
+  const line: Line = { kind: 'text', text: '', line: 0, level: 0 };
+  const root: Block = { ...line, tags: [], isTitle: false, children: [] };
   nest(withSubBullets(withBoldChapters(readLines(text))), root, depthOf);
   return root;
 }
@@ -127,7 +118,5 @@ export function contextOf(block: Block): Role | undefined {
 
 /** Everything under the block but its asides: background, questions, what is out of scope. */
 export function inScope(block: Block): Block[] {
-  return block.children
-    .filter(({ role }) => role !== 'aside')
-    .flatMap((child) => [child, ...inScope(child)]);
+  return block.children.flatMap((each) => (each.role === 'aside' ? [] : [each, ...inScope(each)]));
 }

@@ -63,7 +63,7 @@ const NAMES = {
   summary: 'summary|overview|vision|introduction|description|purpose|tl;dr',
   design:
     'architecture( \\w+)?|(system|component|context|deployment|er) diagram|data(base| model)|schema|stack|structure|site ?map|components|screens|pages|principles|benefits|notes?|(架构|架構)[图圖]?|아키텍처|arquite[ck]?tura( \\p{L}+){0,2}|архитектура',
-  title: 'title|name|^id',
+  title: 'title|name|^id|^(título|titre|titel|titolo|tytuł|judul|название|标题|제목)',
 };
 
 const QUALIFIERS =

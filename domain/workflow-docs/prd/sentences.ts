@@ -1,4 +1,6 @@
 const ABBREVIATION = /\b(e\.g|i\.e|etc|vs|approx|no|mr|mrs|ms|dr|st|\p{L})\.$/iu;
+const BLANK =
+  /^(?:(?:tbd|tbc|to be (?:refined|defined|decided|written|determined))\b.*|todo(?::.*)?|n\/a|none(?: yet)?|\{\{.*\}\}|\P{L}*)\.?$/iu;
 
 export const ARROW = /\s*(?:→|➔|➜|⇒|⟶|↓|(?<![<-])(?:-{1,2}|[–—])>|(?<!<)=>)\s*/;
 
@@ -40,10 +42,5 @@ export function tidy(text: string): string {
 
 /** Left over from a template, or put in to be filled later. */
 export function isPlaceholder(text: string): boolean {
-  return (
-    /^TODO (?!items?|lists?)/.test(text) ||
-    /^(?:(?:tbd|tbc|to be (?:refined|defined|decided|written|determined))\b.*|todo(?::.*)?|n\/a|none(?: yet)?|\{\{.*\}\}|\P{L}*)\.?$/iu.test(
-      text,
-    )
-  );
+  return /^TODO (?!items?|lists?)/.test(text) || BLANK.test(text);
 }

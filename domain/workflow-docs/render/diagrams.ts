@@ -39,7 +39,7 @@ function flowcharts(process: Process, template: FlowchartTemplate, warnings: str
     groups:
       process.workflows.length > 0
         ? []
-        : [noticeGroup('None', process.product, 'No flow was found in the PRD')],
+        : [noticeGroup('None', process.product || 'Workflows', 'No flow was found in the PRD')],
     subjects: [] as Workflow[],
   };
   const charts = [chart];

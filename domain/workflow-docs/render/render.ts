@@ -76,8 +76,8 @@ export function renderOutput(
   );
   const document = paragraphs(
     writeHeader({ ...header, diagrams: diagrams.map(({ name }) => name) }),
-    `# Workflows: ${escapeMarkdown(process.product)}`,
-    origin(header, charts.size),
+    process.product ? `# Workflows: ${escapeMarkdown(process.product)}` : '# Workflows',
+    `${origin(header, charts.size)}${process.workflows.length === 0 ? ' No flow was found in it.' : ''}`,
     documentBody(
       { process, diagrams, charts },
       readDocumentTemplate(withoutSeal(templates.document ?? ''), values),

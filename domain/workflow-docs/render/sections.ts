@@ -137,7 +137,7 @@ function coverage({ process }: Contents): string {
     table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
     bare.length > 0 && `${rows.length > 0 ? 'Other features' : 'Features'}: ${bare.join(AND)}`,
     unread.length > 0 &&
-      `These parts of the PRD are not covered here, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
+      `These parts of the PRD are not covered here, or only in part, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
   );
 }
 
@@ -185,9 +185,13 @@ export const SECTIONS = {
 
 /** Unless a template asks for it, a section is left out if it is empty or only repeats others. */
 export function isWorthAdding(part: keyof typeof SECTIONS, contents: Contents): boolean {
+  const { workflows, personas: people, error_handling } = contents.process;
+  const isBare =
+    (part === 'workflows' && workflows.length === 0) ||
+    (part === 'personas' && people.length === 1 && !personas(contents).includes('|'));
   const repeats =
     part === 'timeline' ||
     part === 'diagrams' ||
-    (part === 'error_handling' && contents.process.error_handling.length === 0);
-  return !repeats && SECTIONS[part].write(contents) !== '';
+    (part === 'error_handling' && error_handling.length === 0);
+  return !isBare && !repeats && SECTIONS[part].write(contents) !== '';
 }

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { nameInPath } from '../../../domain/workflow-docs/layout.js';
+import type { Process } from '../../../domain/workflow-docs/process.js';
+import { renderOutput } from '../../../domain/workflow-docs/render/render.js';
+import { derive, HEADER } from '../../fixtures/workflow-docs/project.js';
+
+const prd = (...paragraphs: string[]) => derive(['# Library', ...paragraphs].join('\n\n'));
+const texts = (cited: { text: string }[] = []) => cited.map(({ text }) => text);
+const documentOf = (process: Process) =>
+  renderOutput(process, { header: HEADER, author: undefined, templates: {} }).files[0].text;
+
+const STORY = 'As a reader, I want to renew a loan';
+
+test('"Metrics" among requirements is a feature', () => {
+  const { requirements } = prd('## Requirements', '### Metrics', '- RF3 Loans by the hour');
+  expect(requirements).toEqual([{ feature: 'Metrics', text: 'RF3 Loans by the hour', line: 7 }]);
+});
+
+test.each([
+  ['Metrics', '- FR-3 Loans by the hour', ['Metrics']],
+  ['Metrics', '- Loans by the hour', []],
+  ['Out of scope', '- FR-3 Loans by the hour', []],
+])('%s with %j is named as %j', (heading, line, named) => {
+  expect(texts(prd(`## ${heading}`, line).unread)).toEqual(named);
+});
+
+test('a list of which only some lines are shown is named', () => {
+  const { requirements, unread } = prd('## Desk', `- ${STORY}\n- Late fees double in May`);
+  expect([texts(requirements), texts(unread)]).toEqual([[STORY], ['Desk']]);
+});
+
+test('a list under no section is named by its first line', () => {
+  const { unread } = prd('- Owner: Mina\n- Late fees double in May\n- Cards last a year');
+  expect(unread).toEqual([{ text: 'Late fees double in May', line: 4 }]);
+});
+
+test('escaped Markdown is read, and so is a story after a label', () => {
+  const { product, requirements } = derive(
+    `\\# Library\n\n\\## Desk\n\n\\- \\*\\*Renewal:\\*\\* ${STORY}\n\n\\## Out of scope\n\n\\- ${STORY} twice`,
+  );
+  expect(product).toBe('Library');
+  expect(requirements).toEqual([{ feature: null, text: `Renewal: ${STORY}`, line: 5 }]);
+});
+
+test('goals in a section within the goals are given once', () => {
+  expect(prd('## Goals', '### Key objectives:', '- Shorter queues').goals).toEqual([
+    'Shorter queues',
+  ]);
+});
+
+test('a name over a list, and the title of a named story, get no row', () => {
+  const { requirements } = prd(
+    '## Requirements',
+    '- **Fines**\n  - Capped at ten euros',
+    '### US-1: Renew',
+    '- Title: Renewing a loan\n- Twice at most',
+  );
+  expect(texts(requirements)).toEqual(['Fines: Capped at ten euros', 'Twice at most']);
+});
+
+test('a document has no section for no flow, or for the bare name of one persona', () => {
+  const text = documentOf(prd('## Stories', `- ${STORY}`));
+  expect(text.match(/^## .*/gm)).toEqual(['## Coverage']);
+  expect(text).toContain('No flow was found in it.');
+});
+
+test.each([
+  ['# PRD\n\n## Shelfmate\n\nVersion: 2\n\n## Goals', 'Shelfmate'],
+  ['# PRD\n\n**Product name:** Shelfmate\n\n## Goals', 'Shelfmate'],
+  ['# PRD\n\n## Desk\n\n- Shows loans', 'Untitled'],
+  ['# PRD\n\n## Requirements\n\n### Desk', 'Untitled'],
+])('the product of %j is %s', (text, product) => {
+  expect(derive(text).product).toBe(product);
+});
+
+test.each([
+  ['docs/renewals.md', 'renewals'],
+  ['apps/shelfmate/docs/PRD.md', 'shelfmate'],
+  ['.ai/prd.md', ''],
+])('%s gives the name %j', (path, name) => {
+  expect(nameInPath(path)).toBe(name);
+});
+
+test('a product without a name leaves the title bare', () => {
+  expect(documentOf({ ...prd('## Desk'), product: '' })).toContain('\n# Workflows\n');
+});
