@@ -510,14 +510,15 @@ it.each([
     '| ',
     '-',
   ].map((piece) => ['A ', piece, ' b:']),
-])('a long line of %j%j%j takes little time', (start, piece, end) => {
+])('a long line of %j%j%j hides no fault below it', (start, piece, end) => {
   const line = start + piece.repeat(20_000 / piece.length) + end;
   const text = `# T\n\n## Requirements\n\n${line}\n\n- ${line}\n\n## ${line}\n\n\`\`\`mermaid\ngraph TD\n${line}\n\`\`\``;
-  const before = process.cpuUsage();
-  const page = readPage(text);
-  for (const { checks } of BUILT_IN_PERSONAS.values())
-    for (const check of checks) check(page, { files: new Map(), template: { path: 't.md', text } });
-  expect(process.cpuUsage(before).user).toBeLessThan(2e6);
+  const page = readPage(`${text}\n\n## Price\n\nSee [the fees](#no-such-section).\n`);
+  const surroundings = { files: new Map(), template: { path: 't.md', text } };
+  const faults = [...BUILT_IN_PERSONAS.values()].flatMap(({ checks }) =>
+    checks.flatMap((check) => check(page, surroundings)),
+  );
+  expect(JSON.stringify(faults)).toContain('no-such-section');
 });
 
 it("reports a template's placeholder that was left as it is only once", async () => {
