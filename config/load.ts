@@ -17,7 +17,8 @@ function invalidConfig(file: string, reason: string): PlenumError {
 /** A key with nothing under it, as when all its lines are commented out, is as good as absent. */
 function emptyAsAbsent(value: unknown): unknown {
   if (value === null) return undefined;
-  if (typeof value !== 'object' || Array.isArray(value)) return value;
+  if (Array.isArray(value)) return value.map(emptyAsAbsent);
+  if (typeof value !== 'object') return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key, emptyAsAbsent(inner)]),
   );

@@ -48,3 +48,11 @@ it.each([
 ])('refuses %s', (yaml, why) => {
   expect(() => parseConfig(yaml, 'plenum.yaml')).toThrow(why);
 });
+
+it('takes an absence whose delegate is left empty', () => {
+  const { people } = parseConfig(
+    'people: { ann: { away: [{ until: 2030-02-01, delegate: }] } }',
+    '',
+  );
+  expect(people.ann!.away).toEqual([{ until: '2030-02-01' }]);
+});
