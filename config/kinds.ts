@@ -64,6 +64,7 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
     const { like, paths, template, fields, statuses, owner_counts, ...rounds } =
       config.kinds[name] ?? {};
     const { signoff, final_comment_period } = rounds;
+    const binding = { signoff, owner_counts, final_comment_period };
     const start = like ?? builtInNamed(name);
     const base = start ? builtIn[start].convention : DECISION;
     const own = builtInNamed(name) && builtIn[name as BuiltInKind].paths;
@@ -80,7 +81,8 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
         statuses: merged(base.statuses, statuses),
       },
       rounds: withOverrides(config.rounds, rounds),
-      binding: { signoff, owner_counts, final_comment_period },
+      binding,
+      isBound: Object.values(binding).some((value) => value !== undefined),
     };
   });
 }

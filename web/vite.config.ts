@@ -8,6 +8,7 @@ export default defineConfig({
     outDir: '../dist/web',
     emptyOutDir: true,
     reportCompressedSize: false,
+    chunkSizeWarningLimit: 600,
     // The Content-Security-Policy allows no font as a data: URL.
     assetsInlineLimit: 0,
   },

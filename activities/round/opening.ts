@@ -28,8 +28,9 @@ import { newRound, type RoundSettings, type RoundState } from '../../domain/roun
 import { checkedOut } from './branch.js';
 import type { RoundContext, RoundKind } from './context.js';
 import { contentOf } from './document.js';
+import { earlierRounds } from './earlier-rounds.js';
 import { leadersOf, rosterFor } from './people.js';
-import { lastRecords, recordOfIssue } from './records.js';
+import { recordOfIssue } from './records.js';
 import { finalPeriodFor, seat } from './seating.js';
 import { ownRemindersFor, periodFor } from './times.js';
 
@@ -94,7 +95,7 @@ export async function planRound(
   const isBound = defaults.terms.policy !== undefined;
   const last = isOpen
     ? undefined
-    : await lastRecords(context, { document, content }, numbers, isBound);
+    : await earlierRounds(context, { document, content }, numbers, isBound);
   const earlier = last?.records ?? [];
   const asked = {
     terms: defaults.terms,
@@ -130,9 +131,7 @@ export async function planRound(
     openedBy: { login: author ?? owner.login },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    wasApproved:
-      (info.state === 'approved' && info.stated.includes('status')) ||
-      earlier.some(({ outcome }) => outcome === 'approved'),
+    wasApproved: (info.state === 'approved' && info.stated.includes('status')) || last?.wasApproved,
     content,
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     ...terms,

@@ -8,7 +8,6 @@ import {
   RECORDS_BRANCH,
   recordsFolder,
 } from '../../domain/round/ids.js';
-import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { renderRecord } from '../../domain/round/record.js';
 import type { RoundState } from '../../domain/round/state.js';
 import { encodeText } from '../../domain/text.js';
@@ -28,38 +27,6 @@ export async function recordOfIssue(
     if (stored?.record.issue?.number === issue) return stored;
   }
   return undefined;
-}
-
-/**
- * The records whose blocks go on: the last on this path, and any later one of a file that is gone
- * and had this key, content or title. Only the log knows of rounds under other keys, and only
- * where a policy binds is that worth waiting for a build.
- */
-export async function lastRecords(
-  context: RoundContext,
-  { document, content }: Pick<RoundState, 'document' | 'content'>,
-  [number]: number[],
-  isBound: boolean,
-): Promise<{ records: RoundRecord[]; warnings: string[] }> {
-  const own = number === undefined ? undefined : await readIfValid(context, document, number);
-  const like = { path: document.path, title: content.title, content_hash: content.hash };
-  const rounds = [
-    ...(await context.decisions.roundsLike(like, isBound)),
-    ...(own ? [own.record] : []),
-  ];
-  const closedAt = (round?: { closed_at?: string }): string => round?.closed_at ?? '';
-  rounds.sort((a, b) => closedAt(a).localeCompare(closedAt(b)));
-  const lastOn = new Map(rounds.map((round) => [round.document.path, round]));
-  const records: RoundRecord[] = [];
-  for (const [path, last] of lastOn) {
-    if (closedAt(last) < closedAt(lastOn.get(document.path))) continue;
-    if (path !== document.path && (await context.store.read(path))) continue;
-    const stored = await readIfValid(context, last.document, last.number);
-    if (stored) records.push(stored.record);
-  }
-  if (number === undefined || own) return { records, warnings: [] };
-  const path = recordPath(context.docsDir, document, number);
-  return { records, warnings: [`${path} cannot be read, so any block in it is not carried over.`] };
 }
 
 /** Whether the document has been taken up again since this round. */
@@ -131,7 +98,7 @@ async function writeRecord(store: Store, state: RoundState & { record: string })
   await store.write(files, `Record round ${id} as ${state.closing?.outcome}`);
 }
 
-async function readIfValid(
+export async function readIfValid(
   { records }: RoundContext,
   document: DocumentName,
   number: number,

@@ -36,7 +36,7 @@ export async function supersededBy(
 /** A decision under a policy is undone only under that policy. */
 function boundBy(kinds: RoundKind[], path = '', successor: string): string | undefined {
   const kind = kindOfPath(kinds, path);
-  if (!kind?.defaults.terms.policy || kind === kindOfPath(kinds, successor)) return undefined;
+  if (!kind?.isBound || kind === kindOfPath(kinds, successor)) return undefined;
   return `its policy is binding, so only another ${kind.name} document can supersede it`;
 }
 

@@ -45,7 +45,7 @@ function addResponses(round: Command): void {
     .alias('signoff')
     .addArgument(new Argument('<decision>', 'the latest stands').choices(DECISIONS))
     .argument('[note...]', 'needed for block, reject and approve-note; - reads standard input')
-    .option('--content-hash <hash>', 'approve only if the document still has this hash')
+    .option('--content-hash <hash>', 'approve or reject only if the document still has this hash')
     .action(async (id: string, decision: Decision, words: string[]) => {
       const content_hash = vote.opts<{ contentHash?: string }>().contentHash;
       await send(vote, id, 'votes', { decision, note: await textFrom(words), content_hash });

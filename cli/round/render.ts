@@ -9,7 +9,12 @@ import type {
   Stakeholder,
 } from '../../domain/round/schemas.js';
 import { loginsOf } from '../../domain/round/state.js';
-import { describeLifting, describeTerms, freezeRule } from '../../domain/round/tally.js';
+import {
+  describeLifting,
+  holdsVerdict,
+  describeTerms,
+  freezeRule,
+} from '../../domain/round/tally.js';
 import { sourceOfRule, standingOf, versionedTitle } from '../../domain/round/templates/text.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { table } from './table.js';
@@ -106,13 +111,15 @@ function finalPeriodOf({ final_comment_period: period, time_zone }: Round): stri
   return `${period.duration}, until ${showDeadline(period.ends_at, time_zone)}`;
 }
 
-function holdsOf({ verdict, unclear_blocks = [], time_zone }: Round): string | undefined {
-  const describe = (hold: string): string => {
-    const until = unclear_blocks.find(({ login }) => login === hold)?.until;
-    if (!until) return `the concern ${hold}, until it is resolved`;
-    return `${hold}, who may have meant to block, until their next comment or ${showDeadline(until, time_zone)}`;
-  };
-  return verdict?.held_by?.map(describe).join('; ');
+function holdsOf({ items, verdict, unclear_blocks = [], time_zone }: Round): string {
+  const concerns = verdict ? items.filter(holdsVerdict) : [];
+  return [
+    ...concerns.map(({ id }) => `the concern ${id}, until it is resolved`),
+    ...unclear_blocks.map(
+      ({ login, until }) =>
+        `${login}, who may have meant to block, until their next clear comment or ${showDeadline(until, time_zone)}`,
+    ),
+  ].join('; ');
 }
 
 function liftedBlocks({ lifted_blocks = [] }: Round): string {
@@ -167,7 +174,7 @@ function stakeholderRow(stakeholder: Stakeholder, { stage, stakeholders }: Round
   const { login, responded, decision, note, stale, changed_sections = [] } = stakeholder;
   const { delegate, decided_by } = stakeholder;
   const otherSeat = stakeholders.find((seat) => seat.decided_by === login);
-  const feedback = responded ? 'responded' : 'no response yet';
+  const feedback = responded ? 'responded' : `no response${stage === 'closed' ? '' : ' yet'}`;
   const undecided = stage === 'signoff' ? 'no decision yet' : feedback;
   const marks = [
     decision ?? (otherSeat ? `decided for ${otherSeat.login}` : undecided),

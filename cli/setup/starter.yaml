@@ -22,10 +22,8 @@ time_zone: UTC
 #   reminders: [PT48H, PT24H]
 #   signoff: { type: count, minimum_approvals: 2 }
 
-# The rule under `rounds` is a default, which a round's owner may replace. Under a kind, these
-# keys are a binding policy, which no request can weaken:
-#     signoff: { type: groups, groups: [{ from: [codeowners] }, { from: [ann, bo, cy], count: 2 }] }
-#     final_comment_period: P3D
+# The rule under `rounds` is a default, which a round's owner may replace. Under a kind, `signoff`
+# and `final_comment_period` are a binding policy, which no request can weaken.
 
 # people:
 #   ann: { email: ann@example.com, aliases: [Ann Lee] }

@@ -50,22 +50,26 @@ export function timeOf({ heading, main, records }: Decision): number {
 }
 
 /** A decision in the log, with the references that it makes. */
-export interface Linked extends Pick<DecisionHeading, 'path' | 'title' | 'state'> {
+export interface Linked extends Pick<DecisionHeading, 'path' | 'title' | 'kind' | 'state'> {
   supersedes: string[];
   supersededBy: string[];
 }
 
-/** `log` is every decision, and `openRounds` every open round. */
+/** `log` is every decision, and `openRounds` every open round. `isBound`: its kind has a policy. */
 export function describeDecision(
   { heading, main, deciding, records }: Decision,
   log: Linked[],
   openRounds: RoundRow[],
+  isBound = false,
 ): LoggedDecision {
   const open = openRounds.filter(({ document }) => document.path === heading.path);
   const underReview = new Set(openRounds.map(({ document }) => document.path));
-  const current = log.map((other) =>
-    underReview.has(other.path) ? { ...other, ...REOPENED } : other,
-  );
+  const current = log
+    .map((other) => (underReview.has(other.path) ? { ...other, ...REOPENED } : other))
+    // A decision under a policy is undone only under that policy.
+    .map((other) =>
+      isBound && other.kind !== heading.kind ? { ...other, supersedes: [] } : other,
+    );
   const rounds = [...records.flatMap(({ round }) => round ?? []), ...open];
   return {
     ...heading,

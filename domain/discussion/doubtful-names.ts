@@ -13,8 +13,11 @@ const NO_SURNAMES = new Set(
 
 /** `@Ann Lee` goes to Ann if nobody is known as Ann Lee, and that may be another Ann. */
 export function doubtfulNames(comments: ReadComment[], roster: Roster): Warning[] {
-  return comments.flatMap(({ mentions, bodyLine }) =>
+  return comments.flatMap(({ mentions, markers, bodyLine }) =>
     mentions.flatMap(({ to, nextWords, line }) => {
+      // A mere mention is too often followed by a sentence, as in "@bo Agreed".
+      if (!markers.some((one) => one.line === line && /^(?:ACTION|TODO)$/.test(one.word)))
+        return [];
       const [next = ''] = nextWords;
       const isSurname =
         CAPITALIZED.test(next) && !NO_SURNAMES.has(next.toLowerCase()) && !roster.knows(next);

@@ -1,3 +1,4 @@
+import { isCondition } from '../conditions.js';
 import { shorten } from '../words.js';
 import { type Ballot, ballotSchema } from './discussion.js';
 import { type Marker, readMarkup } from './markers.js';
@@ -10,12 +11,10 @@ const SAYS_MORE = /[\p{L}\p{N}?？]/u;
 const AGAINST = /[👎❌❎✖🚫⛔🛑🙅❓❔]|:(?:-1|thumbsdown|x|no_entry\w*|no_good|stop_sign):/u;
 const ENDS_SENTENCE =
   /(?:^|\n|(?<!\be\.g|\bi\.e)[.!?…。！？]["'”’)]*|\p{Extended_Pictographic}[\p{M}\p{EMod}]*)\s*(?:\[[ x]\]\s*)?$/iu;
-const CONDITION =
-  /^\W*(?:(?:but )?(?:only|not) (?:if|when|once|after|until|before)|unless|provid(?:ed|ing)|assuming|(?:as|so) long as|subject to|on (?:the )?condition)\b/i;
 /** These start a condition right under a vote, but a new thought after a blank line. */
 const LOOSE_CONDITION = /^\W*(?:if|once|when|after|until|as soon as|but|except|pending)\b/i;
 const LIKE_REJECT =
-  /^\W*?(?:(?:reject\w*|block\w*|veto\w*|against|nay|not ready|no(?! (?:objection|concern|opinion|preference))|-1)\b|👎|:thumbsdown:)/iu;
+  /^\W*?(?:(?:reject\w*|block\w*|veto\w*|against|nay|not ready|no(?! ?[\p{L}\p{N}])|-1)\b|👎|:thumbsdown:)/iu;
 const REPORTS = /\b(?:wrote|writes|said|says|voted):\s*$/i;
 const QUOTED_LENGTH = 40;
 
@@ -95,7 +94,7 @@ function faultOf(
   }
   if (REPORTS.test(lead))
     return ", because it reads as someone else's; write yours alone in a comment";
-  const isConditional = LOOSE_CONDITION.test(below) || CONDITION.test(below || nextParagraph);
+  const isConditional = LOOSE_CONDITION.test(below) || isCondition(below || nextParagraph);
   return isConditional
     ? `, because what follows ${ballot} reads as a condition; send the vote without it`
     : undefined;

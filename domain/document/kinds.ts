@@ -14,6 +14,8 @@ export interface Kind {
   paths: string[];
   template?: string;
   convention: Convention;
+  /** It has a binding policy. */
+  isBound?: boolean;
 }
 
 export const BUILT_IN_KINDS = ['prd', 'epic', 'kep', 'adr', 'rfc'] as const;

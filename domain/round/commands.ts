@@ -109,7 +109,7 @@ function adviceOn(misses: Miss[], taken: Taken[]): Pick<Said, 'hint' | 'meantBlo
   // Someone who has decided, and writes of another decision, has missed nothing.
   const miss = missedBlock ?? misses.find(({ name }) => !vote || name !== 'signoff');
   const hints = new Set([miss?.hint, ...taken.map(({ hint }) => hint)].filter(Boolean));
-  const meant = [...misses, ...taken];
+  const meant = [...misses.filter(({ isBare }) => !isBare || !vote), ...taken];
   const meantBlock = !hasBlock && meant.some(({ meansBlock }) => meansBlock);
   return {
     ...(hints.size > 0 && { hint: [...hints].join(' ') }),

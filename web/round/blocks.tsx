@@ -24,7 +24,7 @@ export function StandingBlocks(): ReactNode {
         ? 'Nothing is approved while a block stands.'
         : 'A block from an earlier sign-off still stands, and will stop the next one too.'}
       {isSignoff && leads && ' Revise the document, or reopen feedback.'}
-      {round.policy && ' An admin who is not the owner can overrule it.'}
+      {round.policy && ' An admin who has not owned its round can overrule it.'}
     </Callout>
   );
 }

@@ -66,14 +66,16 @@ function Block(): ReactNode {
   );
 }
 
-function Reject(): ReactNode {
+function Reject({ contentHash }: { contentHash: string }): ReactNode {
   const { act } = useRound();
   return (
     <FormDialog
       label="Reject"
       danger
       done="Your rejection is recorded."
-      onSubmit={(values) => act('votes', { decision: 'reject', note: values.text('note') })}
+      onSubmit={(values) =>
+        act('votes', { decision: 'reject', note: values.text('note'), content_hash: contentHash })
+      }
     >
       <TextArea
         label="Reason"
@@ -179,7 +181,7 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
           onClick={() => act('votes', { decision: 'abstain' })}
         />
       )}
-      {mine !== 'reject' && !isUnread && <Reject />}
+      {mine !== 'reject' && !isUnread && <Reject contentHash={readHash} />}
       {mine !== 'block' && <Block />}
       {!(mine && approves(seat)) && !isUnread && <Approve contentHash={readHash} />}
       {isUnread && (

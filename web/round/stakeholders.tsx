@@ -57,10 +57,13 @@ function StakeholderRow({ stakeholder }: { stakeholder: Stakeholder }): ReactNod
 }
 
 /** A policy keeps its own people on the roster, and those who block. */
-function mustStay(seat: Stakeholder, { policy, rule, rule_source, verdict }: Round): boolean {
+function mustStay(
+  seat: Stakeholder,
+  { policy, rule, rule_source, unclear_blocks = [] }: Round,
+): boolean {
   if (!policy) return false;
   const bound = rule_source === 'policy' ? [...namedBy(rule), ...policy.stakeholders] : [];
-  const mayBlock = verdict?.held_by?.includes(seat.login) ?? false;
+  const mayBlock = unclear_blocks.some(({ login }) => login === seat.login);
   return isBlock(seat.decision) || mayBlock || answeringTo(bound)(seat);
 }
 

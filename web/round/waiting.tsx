@@ -22,11 +22,12 @@ export function FinalPeriod(): ReactNode {
 export function Holds(): ReactNode {
   const { verdict, items, unclear_blocks = [] } = useRound().round;
   const [, showTab] = useTab();
-  if (!verdict?.held_by) return null;
-  const concerns = items.filter(holdsVerdict).map(({ id, author }) => `${id} by ${author}`);
+  const holding = verdict ? items.filter(holdsVerdict) : [];
+  if (holding.length + unclear_blocks.length === 0) return null;
+  const concerns = holding.map(({ id, author }) => `${id} by ${author}`);
   const sentences = unclear_blocks.map(
     ({ login, until }) =>
-      `${login} may have meant to block, so it waits for their next comment or decision, or until ${localTime(until)}.`,
+      `${login} may have meant to block, so it waits for their decision or next clear comment, or until ${localTime(until)}.`,
   );
   if (concerns.length > 0)
     sentences.unshift(`It waits until these concerns are resolved: ${listed(concerns)}.`);

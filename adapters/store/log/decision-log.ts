@@ -140,7 +140,10 @@ export class DecisionLog {
           `${path} is not in the decision log. Give the path of a document or a discussion, as a search shows it.`,
         );
       }
-      const described = describeDecision(decision, this.tables.entries(), openRounds);
+      const isBound = this.options.kinds.find(
+        ({ name }) => name === decision.heading.kind,
+      )?.isBound;
+      const described = describeDecision(decision, this.tables.entries(), openRounds, isBound);
       return { ...described, warnings: [...incomplete(indexing), ...described.warnings], indexing };
     });
     const isSigned = found.exists && found.signed.length > 0;

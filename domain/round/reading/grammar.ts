@@ -111,7 +111,12 @@ function readSignoff(line: string, below: string): Read | undefined {
   const decision = oneOf(DECISIONS, word.replace(/[.!]$/, ''));
   // "approve once the prices are fixed" is no approval.
   const isQualified = /[\p{L}\p{N}]/u.test(rest) || DISSENTS.test(rest) || goesOn(below);
-  if (!decision || (decision === 'approve' && isQualified)) return undefined;
+  if (!decision) return undefined;
+  if (decision === 'approve' && isQualified) {
+    const advice =
+      'More follows approve, which may be a condition, so nothing was counted. Write /signoff approve alone, or /signoff approve-note: TEXT.';
+    return { command: { kind: 'mistake', advice }, spare: joined(`/signoff ${line}`, below) };
+  }
   // An action counts only in a note.
   if (isBlock(decision) || decision === 'approve-note' || actionMarkers(below).length > 0) {
     return { command: { kind: 'vote', decision, note: joined(rest, below) } };

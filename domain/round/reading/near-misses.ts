@@ -44,7 +44,8 @@ const HINTS: Record<Slash['place'] | 'doubtful', string> = {
 export function attemptIn(afterSlash: string, below = ''): Attempt | undefined {
   const [typed, rest] = firstWord(afterSlash.trim().replace(/^sign off\b/i, 'sign-off'));
   const name = COMMANDS.has(typed) ? typed : meantCommand(typed);
-  if (!name) return undefined;
+  // Another tool's `/hold cancel` lifts a hold.
+  if (!name || (typed === 'hold' && /^cancel\b/i.test(rest))) return undefined;
   const isBare = name === 'reject' || MEANT_AS_SIGNOFF.test(typed);
   const words = `${isBare ? typed : ''} ${rest || below}`;
   const meansBlock = name === 'reject' || (name === 'signoff' && isAgainst(words));
@@ -59,7 +60,10 @@ export function missesAt(lines: readonly string[], slashes: Slash[], why?: 'doub
     const after = text.slice(column + 1, column + CONTEXT_LENGTH).replace(/[`*_]+|<\/\w+>/g, '');
     const attempt = attemptIn(after.replace(/^([\w-]+)[.,;!?)"”']+(?=\s|$)/, '$1'));
     const opensLine = !/\p{L}/u.test(before.replace(/<\w+>|\[x\]/g, ''));
-    if (!attempt || (attempt.isBare && !opensLine) || !isMeant(attempt, before)) return [];
+    // In mid-sentence, a bare word is a route if it is code or is joined to the word before.
+    const isOwnWord = attempt?.meansBlock && place !== 'code' && /\s[*_]*$/.test(before);
+    if (!attempt || (attempt.isBare && !opensLine && !isOwnWord)) return [];
+    if (!isMeant(attempt, before)) return [];
     return [{ ...attempt, hint: HINTS[why ?? place] }];
   });
 }

@@ -1,3 +1,4 @@
+import { isCondition } from '../../conditions.js';
 import { isCourtesy } from './assent.js';
 import { opensSignature } from './mail-lines.js';
 
@@ -5,8 +6,6 @@ const MAX_SIGNATURE_LINES = 15;
 const CLOSING =
   /^(?:[-—–]{1,2} ?\p{Lu}\p{L}+|(?:many )?thanks|thank you|best|br|sincerely|yours(?: \p{L}+)?|(?:mit )?(?:\p{L}+ )?gr(?:ü(?:ß|ss)en?|u(?:ß|ss))|danke|merci|(?:un )?saludos?|atentamente|atenciosamente|cumprimentos|(?:\p{L}+ )?saluti|(?:met vriendelijke )?groet(?:en)?|(?:med vänliga? )?hälsning(?:ar)?|pozdrawiam|с уважением)[,.!]?$/iu;
 const CONDITION = /\b(?:but|once|if|unless|provided|only|as (?:long|soon) as)\b/;
-const STARTS_CONDITION =
-  /^(?:(?:but )?(?:only|not) (?:if|when|once|after|until|before)|unless|provided|assuming|as long as|subject to)\b/i;
 
 /** The lines above a closing such as "Thanks," if only names, titles and addresses follow it. */
 export function aboveSignature(lines: readonly string[]): string[] {
@@ -30,10 +29,12 @@ export function isNameLike(text: string): boolean {
 /** Whether the lines below set a condition, or carry a sentence on in lower case and are no thanks or signature. */
 export function goesOn(below: string): boolean {
   const line = below.trim().split('\n', 1)[0]?.trim() ?? '';
-  if (STARTS_CONDITION.test(line)) return true;
+  const isRightBelow = !/^\s*\n/.test(below);
+  if (isCondition(line)) return true;
+  if (isRightBelow && (/^(?:but|except)\b/i.test(line) || /^[👎❌🚫⛔🛑]/u.test(line))) return true;
   if (!/^\p{Ll}/u.test(line)) return false;
   const condition = line.search(CONDITION);
-  if (/^\s*\n/.test(below)) return condition === 0;
+  if (!isRightBelow) return condition === 0;
   const isPolite = /^(?:thank|cheers|sent from|\S+$)/.test(line) || isCourtesy(line);
   return condition >= 0 || !(isPolite || isClosing(line));
 }

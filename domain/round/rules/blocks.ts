@@ -89,7 +89,8 @@ export function holdForUnclearBlock(round: Draft, origin: Origin): string | unde
   const voter = voterOf(round, origin);
   const standing = voter && standingBallot(voter);
   const hasSpokenSince = voter?.ballots.some(({ order }) => compareOrder(order, origin.order) > 0);
-  if (!round.signoff || !hasSeat(round, origin) || hasSpokenSince) return undefined;
+  const isOwner = samePerson(origin.by, round.owner);
+  if (!round.signoff || !hasSeat(round, origin) || hasSpokenSince || isOwner) return undefined;
   if (isBlock(standing?.decision)) return undefined;
   const { deadline } = round.period;
   const late = new Date(Date.parse(round.now) + LATE_HOLD_MS).toISOString();
@@ -102,7 +103,7 @@ export function holdForUnclearBlock(round: Draft, origin: Origin): string | unde
   round.unclearBlocks = [...(round.unclearBlocks ?? []), hold];
   addToHistory(round, origin, { kind: 'block_unclear' });
   const end = deadline > round.now ? round.period.shown : '24 hours from now';
-  return `In case you meant to block, the verdict waits for your next comment, or until ${end}.`;
+  return `In case you meant to block, the verdict waits for your decision or your next clear comment, or until ${end}.`;
 }
 
 /** Whatever its writer says next ends such a hold. */

@@ -78,7 +78,8 @@ function isMeantAsBlock(command: Command): boolean {
 /** What a refused command said is still what its writer wrote. An early block is a concern. */
 function keepRefused(round: Draft, command: Command, said: RoundComment): string | void {
   const text = ('note' in command && command.note) || ('reason' in command && command.reason) || '';
-  if (!text.trim() || !isMeantAsBlock(command) || round.signoff || !hasSeat(round, said))
+  const isObjector = hasSeat(round, said) && !samePerson(said.by, round.owner);
+  if (!text.trim() || !isMeantAsBlock(command) || round.signoff || !isObjector)
     return keepComment(round, text, said);
   const refusal = refusalOf(() =>
     perform(round, { kind: 'feedback', type: 'concern', text }, said),

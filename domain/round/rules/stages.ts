@@ -35,6 +35,8 @@ export function startFeedback(round: Draft, { venue, id }: EventOf<'opened'>): v
     const carried = { login: member.login, round: ballot?.from ?? '' };
     addToHistory(round, { at: round.openedAt }, { kind: 'block_carried', ...carried });
   }
+  for (const { by } of round.unclearBlocks ?? [])
+    addToHistory(round, { at: round.openedAt, by }, { kind: 'block_unclear' });
   notify(round, { kind: 'opened' }, logins);
   if (venue) round.effects.push({ kind: 'assign', logins });
   if (venue && round.replaces) round.effects.push({ kind: 'retire_venue', venue: round.replaces });

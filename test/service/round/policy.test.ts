@@ -21,6 +21,7 @@ const KEYS = [
   'moved',
   'changed',
   'unnumbered',
+  'copied',
 ];
 const FAR_AWAY = [{ from: '2000-01-01', until: '2099-12-31', delegate: 'dee' }];
 
@@ -153,21 +154,42 @@ describe('a binding policy', () => {
       warnings: [expect.stringContaining('its policy is binding')],
     });
     expect(service.folder.read(path)).toBe(settled);
+    const logged = await service.get(`/v1/decisions/${encodeURIComponent(path)}`);
+    expect(logged.body).toMatchObject({ state: 'approved', superseded_by: [] });
   });
 
-  it('keeps a block when the file is given its number', async () => {
+  it('keeps a block when the file is given its number, until it is lifted', async () => {
+    const rename = (from: string, to: string) =>
+      renameSync(
+        service.folder.path(`docs/adr/${from}.md`),
+        service.folder.path(`docs/adr/${to}.md`),
+      );
     const first = await inSignoff('unnumbered');
     await first.vote('pal', 'block', 'Too dear.');
     await first.act('cancel', 'mara');
-    renameSync(
-      service.folder.path('docs/adr/unnumbered.md'),
-      service.folder.path('docs/adr/0042-boats.md'),
-    );
+    rename('unnumbered', '0042-boats');
     const second = await inSignoff('0042-boats');
     expect((await second.vote('ann', 'approve')).verdict!.blocked_by).toEqual(['pal']);
-    await second.vote('pal', 'withdraw');
-    const third = await inSignoff('0042-boats', { force: true });
-    expect((await third.read()).verdict!.blocked_by).toEqual([]);
+    expect((await second.vote('pal', 'withdraw')).outcome).toBe('approved');
+
+    // Neither an open Status nor a cancelled round makes it the owner's to reject.
+    service.folder.write('docs/adr/0042-boats.md', adr('unnumbered'));
+    await (await inSignoff('0042-boats')).act('cancel', 'mara');
+    const again = await inSignoff('0042-boats');
+    expect((await again.attempt('reject', 'mara', { reason: 'No.' })).status).toBe(403);
+    await again.vote('ann', 'approve');
+    rename('0042-boats', '0043-boats');
+    const renumbered = await inSignoff('0043-boats', { force: true });
+    expect((await renumbered.read()).verdict!.blocked_by).toEqual([]);
+  });
+
+  it('keeps a block when the round is replaced by one on another file', async () => {
+    const first = await inSignoff('copied');
+    await first.vote('pal', 'block', 'Too dear.');
+    service.folder.write('docs/adr/copy.md', `${adr('A copy')}\nWith one more line.\n`);
+    const request = { document_type: 'adr', document_key: 'copied', on_existing: 'replace' };
+    const second = await inSignoff('copy', request);
+    expect((await second.read()).verdict!.blocked_by).toEqual(['pal']);
   });
 
   it('takes a team and CODEOWNERS, counts each person once, and waits out its period', async () => {

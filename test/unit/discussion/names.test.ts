@@ -61,7 +61,8 @@ test.each(['ai-security', 'AI-Linter'])('a REJECT from the agent %s holds nothin
 
 test.each([
   ['ACTION: @Ann Lee books it', 'ann', 1],
-  ["@Ann O'Neil, is it so", 'ann', 1],
+  ["TODO: @Ann O'Neil asks", 'ann', 1],
+  ['@Ann Agreed', 'ann', 0],
   ['ACTION: @Ann Lee books it', 'ann, ann-lee', 0],
   ['ACTION: @Ann Please book it', 'ann', 0],
   ['@Ann I agree. @security Cards are fine. @all Kites are up', 'ann', 0],

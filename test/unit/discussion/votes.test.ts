@@ -46,6 +46,7 @@ describe('a vote in the text', () => {
   test.each([
     ['Once the price is fixed I will write VOTE: READY', 'does not start'],
     ['I will not VOTE: READY', 'does not start'],
+    ['VOTE: READY\n\nIf the price is fixed.', 'condition'],
     ['Earlier Bo wrote:\nVOTE: READY\nI disagree.', "someone else's"],
     ['I will not **VOTE: WITHDRAW**', 'does not start'],
     ['Bo said VOTE: READY.', 'does not start'],

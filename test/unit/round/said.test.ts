@@ -38,12 +38,28 @@ it('takes a block from before sign-off as a concern', () => {
   expect(round.act('mara', { kind: 'request-signoff', when: {} })).toBe('open_concerns');
 });
 
-it('takes no approval with a condition below it', () => {
+it.each([
+  '\nBut only if the price is fixed.',
+  'Once the price is fixed.',
+  '\nIf legal agrees.',
+  'But not the price.',
+  '👎',
+])('takes no approval with %j below it', (below) => {
   const round = roundInSignoff();
-  round.say('ann', '/signoff approve\n\nBut only if the price is fixed first.');
+  round.say('ann', `/signoff approve\n${below}`);
   expect(round.decisions()).toEqual({});
-  expect(round.replies()).toHaveLength(1);
+  expect(round.replies()).toEqual([expect.stringContaining('may be a condition')]);
 });
+
+it.each(['If you need me, call.', '`/hold` should be idempotent.', '- /block', '/hold cancel'])(
+  'takes an approval with %j below it',
+  (below) => {
+    const round = roundInSignoff();
+    round.say('ann', `/signoff approve\n\n${below}`);
+    expect(round.decisions()).toEqual({ ann: 'approve' });
+    expect(round.view().verdict!.held_by).toBeUndefined();
+  },
+);
 
 describe('a concern in sign-off', () => {
   it('holds the verdict until it is resolved', () => {
@@ -84,6 +100,8 @@ describe('a near miss of a block', () => {
     '/signoff block',
     '/block the price',
     '/hold',
+    'On reflection I have to /block this.',
+    '@mara /block too dear',
     '/concern The price.',
     '/signoff request-changes: the price',
     '/reject The price.',
