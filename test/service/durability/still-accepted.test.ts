@@ -28,12 +28,14 @@ function narrowings(before, after, roots, path: string): string[] {
   if (choices(now))
     return choices(now).some((one) => inner(old, one).length === 0) ? [] : [`${path} lost a form`];
   const values = (schema) => schema.enum ?? ('const' in schema ? [schema.const] : undefined);
+  const lengths = values(old)?.map((one) => String(one).length);
+  const most = { maxLength: lengths && Math.max(...lengths), ...old };
   return [
     now.type && String(old.type) !== String(now.type) && `${path} has another type`,
     values(now) &&
       !values(old)?.every((one) => values(now).includes(one)) &&
       `${path} lost a value`,
-    ...UPPER.map((key) => now[key] < (old[key] ?? Infinity) && `${path} has a lower ${key}`),
+    ...UPPER.map((key) => now[key] < (most[key] ?? Infinity) && `${path} has a lower ${key}`),
     ...LOWER.map((key) => now[key] > (old[key] ?? -Infinity) && `${path} has a higher ${key}`),
     ...(now.required ?? []).map(
       (key) => !old.required?.includes(key) && `${path}.${key} is required`,
