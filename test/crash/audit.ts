@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { replayErrors } from '../support/replay.js';
 import type { Cluster } from '../support/cluster.js';
 import type { TestGithub } from '../support/github-emulator.js';
@@ -85,7 +86,14 @@ async function auditHistories({ cluster }: Evidence) {
   const query = `WorkflowType NOT IN ('pollRounds', 'githubWritePermit')`;
   const errors = await replayErrors(cluster.client.workflow.list({ query }).intoHistories());
   if (errors.length === 0) return ['no history was found to replay'];
-  return errors.filter(Boolean);
+  const failures = errors.filter(Boolean);
+  // The cluster is about to go, and the cause is only in the history.
+  for (const workflowId of new Set(failures.map((failure) => failure.split(': ')[0]))) {
+    const history = await cluster.client.workflow.getHandle(workflowId).fetchHistory();
+    mkdirSync('test-results', { recursive: true });
+    writeFileSync(`test-results/${encodeURIComponent(workflowId)}.json`, historyToJSON(history));
+  }
+  return failures;
 }
 
 /** Every way in which the outcome differs from what was acknowledged. */
