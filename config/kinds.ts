@@ -7,7 +7,7 @@ import {
   type Kind,
   literalGlob,
 } from '../domain/document/kinds.js';
-import { KIND_NAME, recordsFolder } from '../domain/round/ids.js';
+import { KIND_NAME, PULL_TYPE, recordsFolder } from '../domain/round/ids.js';
 import type { KindRules } from '../domain/round/policy.js';
 import { workspacePathSchema } from './paths.js';
 import { roundsOverridesSchema, type RoundsConfig, withOverrides } from './rounds.js';
@@ -32,6 +32,7 @@ const word = label.regex(
 const kindSchema = roundsOverridesSchema.extend({
   like: z.enum(BUILT_IN_KINDS).optional(),
   owner_counts: z.boolean().optional(),
+  pull_requests: z.boolean().optional(),
   paths: oneOrMore(glob).optional(),
   template: workspacePathSchema.optional(),
   fields: z.partialRecord(z.enum(FIELD_NAMES), oneOrMore(label)).optional(),
@@ -41,6 +42,7 @@ const kindSchema = roundsOverridesSchema.extend({
 export const kindsSchema = z.record(z.string(), kindSchema.prefault({})).default({});
 
 interface KindsConfig {
+  store?: string;
   docs_dir: string;
   rounds: RoundsConfig;
   kinds: z.infer<typeof kindsSchema>;
@@ -61,7 +63,7 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
   const builtIn = builtInKinds(config.docs_dir);
   const notRecords = `!${literalGlob(recordsFolder(config.docs_dir))}/**`;
   return [...new Set([...Object.keys(config.kinds), ...BUILT_IN_KINDS])].map((name) => {
-    const { like, paths, template, fields, statuses, owner_counts, ...rounds } =
+    const { like, paths, template, fields, statuses, owner_counts, pull_requests, ...rounds } =
       config.kinds[name] ?? {};
     const { signoff, final_comment_period } = rounds;
     const binding = { signoff, owner_counts, final_comment_period };
@@ -80,6 +82,7 @@ export function kindsOf(config: KindsConfig): ConfiguredKind[] {
         fields: merged(base.fields, fields),
         statuses: merged(base.statuses, statuses),
       },
+      onPullRequests: pull_requests || undefined,
       rounds: withOverrides(config.rounds, rounds),
       binding,
       isBound: Object.values(binding).some((value) => value !== undefined),
@@ -97,12 +100,16 @@ function merged(base: Lists, own: Lists = {}): Lists {
   );
 }
 
-export function kindIssues({ kinds }: KindsConfig): string[] {
-  return Object.entries(kinds).flatMap(([name, { paths, signoff, owner_counts }]) => {
-    if (new Set([owner_counts, signoff?.owner_counts, undefined]).size > 2)
-      return `kinds.${name}: owner_counts and signoff.owner_counts disagree`;
-    if (!new RegExp(`^${KIND_NAME}$`).test(name) || name === 'discussion')
-      return `kinds: "${name}" cannot name a kind: use up to 24 small letters, digits and dashes, and not "discussion"`;
-    return paths || builtInNamed(name) ? [] : `kinds.${name}: a new kind needs \`paths\``;
-  });
+export function kindIssues({ kinds, store }: KindsConfig): string[] {
+  return Object.entries(kinds).flatMap(
+    ([name, { paths, signoff, owner_counts, pull_requests }]) => {
+      if (pull_requests && store === 'folder')
+        return `kinds.${name}: pull_requests needs the repository as the store, so set store to github or gitea`;
+      if (new Set([owner_counts, signoff?.owner_counts, undefined]).size > 2)
+        return `kinds.${name}: owner_counts and signoff.owner_counts disagree`;
+      if (!new RegExp(`^${KIND_NAME}$`).test(name) || ['discussion', PULL_TYPE].includes(name))
+        return `kinds: "${name}" cannot name a kind: use up to 24 small letters, digits and dashes, and not "discussion" or "${PULL_TYPE}"`;
+      return paths || builtInNamed(name) ? [] : `kinds.${name}: a new kind needs \`paths\``;
+    },
+  );
 }

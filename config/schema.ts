@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentKey, personKey } from '../domain/people.js';
-import { githubSchema } from './github.js';
+import { giteaSchema, githubSchema } from './forge.js';
 import { kindIssues, kindsSchema } from './kinds.js';
 import {
   defaultModelSchema,
@@ -26,13 +26,14 @@ const weekday = z.preprocess(
 );
 
 export const configSchema = z.strictObject({
-  store: z.enum(['folder', 'github']).default('folder'),
+  store: z.enum(['folder', 'github', 'gitea']).default('folder'),
   docs_dir: workspacePathSchema.default('docs'),
   templates_dir: workspacePathSchema.default('templates'),
   time_zone: timeZoneSchema.default('UTC'),
   working_week: z.array(weekday).min(1).default(['mon', 'tue', 'wed', 'thu', 'fri']),
   holidays: z.array(z.iso.date('expected a date, such as 2030-12-25')).default([]),
   github: githubSchema.optional(),
+  gitea: giteaSchema.optional(),
   providers: providersSchema,
   default_model: defaultModelSchema,
   participants: participantsSchema,
@@ -77,9 +78,12 @@ function peopleIssues(config: Config): string[] {
 
 /** What the schema cannot see, because it spans several keys. */
 export function configIssues(config: Config): string[] {
-  const lacksRepository = config.store === 'github' && !config.github;
+  const lacksRepository = config.store !== 'folder' && !config[config.store];
   return [
-    ...(lacksRepository ? ['store: github needs github.repo'] : []),
+    ...(lacksRepository ? [`store: ${config.store} needs ${config.store}.repo`] : []),
+    ...(config.github && config.gitea
+      ? ['github and gitea: a service has one repository, so keep one of them']
+      : []),
     ...participantIssues(config),
     ...peopleIssues(config),
     ...absenceIssues(config),

@@ -35,6 +35,8 @@ export interface PollCursor {
 
 /** An issue that has changed. It holds no text, so that many fit in one payload. */
 export interface IssueChange extends Pick<Issue, 'number' | 'labels'> {
+  /** It is a pull request. */
+  isPull?: true;
   /** As in `RoundDocument`. */
   repository?: string;
 }
@@ -45,8 +47,8 @@ export interface Markup {
   text(text: string): string;
   /** Notifies a login. A name that cannot be one stays text. */
   mention(login: string): string;
-  /** Where a person reads a file of the repository. */
-  fileUrl(path: string): string;
+  /** Where a person reads a file of the repository, by default on the store's branch. */
+  fileUrl(path: string, commit?: string): string;
   /** Where a person reads one comment of an issue. */
   commentUrl(issueUrl: string, commentId: string | number): string;
   maxTitleLength: number;

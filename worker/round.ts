@@ -26,6 +26,7 @@ import {
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
 import { createForge, createNotifiers } from './outside.js';
 import { createModels, createParticipants } from './participants.js';
+import { forgeConfigOf } from '../config/forge.js';
 
 const DEFAULT_POLL_MS = 60_000;
 const SHORTEST_POLL_MS = 1000;
@@ -39,13 +40,13 @@ const ROUND_SLOTS = {
 const AGENT_SLOTS = 8;
 
 export const wireRounds: SubjectWiring = async (worker) => {
-  const { github } = worker.config;
+  const forge = forgeConfigOf(worker.config);
   const own = roundContext(worker);
   const contextOf = (repository?: string): RoundContext => {
     if (repository === undefined) return own;
     throw notFound('repository_not_found', `This service does not serve ${repository}.`);
   };
-  await schedulePoll(worker.temporal, durationMs(github?.poll_every ?? '') ?? DEFAULT_POLL_MS);
+  await schedulePoll(worker.temporal, durationMs(forge?.poll_every ?? '') ?? DEFAULT_POLL_MS);
   const plans: QueuePlan[] = [
     {
       taskQueue: ROUNDS_QUEUE,
@@ -60,12 +61,12 @@ export const wireRounds: SubjectWiring = async (worker) => {
       options: { maxConcurrentActivityTaskExecutions: AGENT_SLOTS },
     },
   ];
-  if (!github) return plans;
+  if (!forge) return plans;
   return plans.concat({
     taskQueue: FORGE_WRITES_QUEUE,
     activities: bind(ACTIVITIES.forgeWrites, contextOf),
     runsWorkflows: false,
-    options: { maxTaskQueueActivitiesPerSecond: github.writes_per_minute / 60 },
+    options: { maxTaskQueueActivitiesPerSecond: forge.writes_per_minute / 60 },
   });
 };
 
@@ -113,7 +114,7 @@ function roundContext(worker: WorkerContext): RoundContext {
       if (forge) return forge;
       throw unavailable(
         'github_not_configured',
-        'This round lives on GitHub, but the worker has no `github` setting. Put it back in plenum.yaml.',
+        'This round lives on a forge, but the worker has no `github` or `gitea` setting. Put it back in plenum.yaml.',
       );
     },
     notifiers,
@@ -145,7 +146,7 @@ function roundContext(worker: WorkerContext): RoundContext {
   };
 }
 
-/** Without GitHub the poll still watches the documents of open rounds. */
+/** Without a forge the poll still watches the documents of open rounds. */
 async function schedulePoll(client: Client, everyMs: number): Promise<void> {
   const spec = { intervals: [{ every: Math.max(everyMs, SHORTEST_POLL_MS) }] };
   try {

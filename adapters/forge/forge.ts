@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Issue, IssueChange, IssueComment, Markup, PollCursor } from '../../domain/forge.js';
 import type { Person } from '../../domain/people.js';
+import type { PullRequests, SetupFinding } from './pulls.js';
 
 export interface IssueContent {
   title: string;
@@ -48,6 +49,7 @@ export interface Forge {
   /** As people call it. */
   readonly name: string;
   readonly markup: Markup;
+  readonly pulls: PullRequests;
   /** How many people one comment can notify. */
   readonly mentionsPerComment: number;
   /** Whether the forge refused what was sent, so that sending it again can never help. */
@@ -55,6 +57,12 @@ export interface Forge {
 
   /** Refuses bad credentials, and a repository that is missing, archived or without issues. */
   check(): Promise<Access>;
+  /** What `plenum doctor` reports. `branch` is given if pull requests into it are to be checked. */
+  setup(wanted: {
+    isStore: boolean;
+    branch?: string;
+    webhookUrl?: string;
+  }): Promise<SetupFinding[]>;
   /** `handles` are logins and `org/team` names, without the `@`. */
   resolveRoster(handles: string[]): Promise<Roster>;
 
@@ -64,8 +72,10 @@ export interface Forge {
   findIssues(labels: string[], state: 'open' | 'all'): Promise<Issue[]>;
   /** All of them, oldest first. A listing that a deletion may have shifted is a passing fault. */
   comments(number: number): Promise<IssueComment[]>;
-  /** One request for the whole repository. An issue may be reported again without a change. */
+  /** One request for all issues and pull requests. One may be reported again without a change. */
   poll(cursor: PollCursor): Promise<{ changes: IssueChange[]; cursor: PollCursor }>;
+  /** The commits that wait in a merge queue, on a forge that has one. */
+  queuedCommits?(): Promise<string[]>;
 
   /** `notBefore` is an instant before the first attempt: it bounds the search for a lost reply. */
   createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written>;
@@ -73,7 +83,10 @@ export interface Forge {
   updateIssue(number: number, update: IssueUpdate): Promise<Written>;
   /** Assigns as many as the forge allows; the warnings name the rest. */
   assign(number: number, logins: string[]): Promise<Written>;
+  unassign(number: number, logins: string[]): Promise<void>;
   comment(number: number, key: string, body: string): Promise<IssueComment>;
+  /** As `comment`, but one that exists is edited to say this. */
+  keepComment(number: number, key: string, body: string): Promise<void>;
 }
 
 /** What a webhook delivery says. It is a hint to read the issue, and may be stale or repeated. */
@@ -89,4 +102,4 @@ export interface Delivery {
 }
 
 /** Refuses a bad signature. Gives nothing for a genuine delivery that no round would act on. */
-export type WebhookReader = (delivery: Delivery) => IssueEvent | undefined;
+export type WebhookReader = (delivery: Delivery) => IssueEvent | { queued: string } | undefined;

@@ -87,6 +87,26 @@ export interface Checkout {
   hasBranch(name: string): Promise<boolean>;
 }
 
+/** A file that differs between two commits, with its revisions. A renaming is two of these. */
+export interface ChangedFile {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** The commits of a store that is a repository on a forge. */
+export interface Commits {
+  /** The store's own branch, and the commit that it is at now. */
+  tip(): Promise<{ branch: string; commit: string }>;
+  /**
+   * All that `head` has changed since it left `base`, however many files that is, sorted by path.
+   * `head` may be a pull request's, from a fork. `commit_gone` if the forge has no such commit.
+   */
+  changes(base: string, head: string): Promise<ChangedFile[]>;
+  /** The files as they are at one commit. */
+  at(commit: string): Pick<Store, 'read' | 'list'>;
+}
+
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
 export interface Store {
   /** Sorted by path. Hidden folders and `node_modules` below `under` are passed over. */
@@ -111,6 +131,7 @@ export interface Store {
    * Returns the new revisions of the files that were not deleted.
    */
   write(changes: FileChange[], message: string): Promise<FileEntry[]>;
+  readonly commits?: Commits;
   /** The same repository on another branch, for stores that have branches. */
   onBranch?(branch: string): Store;
   /** The same repository on the branch that its forge calls the default. */

@@ -16,6 +16,8 @@ export interface Kind {
   convention: Convention;
   /** It has a binding policy. */
   isBound?: boolean;
+  /** A pull request that changes such a document gets a round. */
+  onPullRequests?: boolean;
 }
 
 export const BUILT_IN_KINDS = ['prd', 'epic', 'kep', 'adr', 'rfc'] as const;

@@ -35,6 +35,10 @@ export function describeFact(fact: Fact): string {
       return `The block by ${fact.login} from round ${fact.round} still stands`;
     case 'block_unclear':
       return 'Wrote what may be meant as a block, which holds the verdict';
+    case 'dismissed':
+      return `Dismissed the ${fact.decision === 'approve' ? 'approval' : 'block'} by ${fact.login}`;
+    case 'verdict_reached':
+      return `The rule ${fact.verdict} the pull request as it then was`;
     case 'renamed':
       return `Was known as ${fact.was}`;
     case 'final_period_started':

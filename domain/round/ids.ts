@@ -32,6 +32,8 @@ const KEY = '[a-z0-9][a-z0-9._-]{0,44}';
 /** A key that comes from a file's name may be longer than one that is typed. */
 const ROUND_ID = new RegExp(`^(${KIND_NAME}):([a-z0-9][a-z0-9._-]{0,149})(?::([1-9]\\d{0,8}))?$`);
 
+/** Stands where a kind's name would, in the id of a pull request's round. */
+export const PULL_TYPE = 'pr';
 /** Where records go when the usual branch refuses them. */
 export const RECORDS_BRANCH = 'plenum-records';
 
@@ -96,7 +98,7 @@ export function isNamedAsRecord(
   path: string,
 ): boolean {
   const folder = recordsFolder(docsDir);
-  return kinds.some(({ name }) => path.startsWith(`${folder}/${name}-`));
+  return [...kinds, { name: PULL_TYPE }].some(({ name }) => path.startsWith(`${folder}/${name}-`));
 }
 
 /** The number of the round whose record this is, if it is one of that document's. */

@@ -7,6 +7,8 @@ const [text, number, yesNo] = [z.string(), z.number(), z.boolean()];
 const [texts, reason, decision] = [z.array(text), text.optional(), z.enum(words.DECISIONS)];
 const instant = text.describe('An ISO 8601 instant in UTC.');
 
+const commentSchema = z.object({ author: text, at: instant, text, comment_id: text.optional() });
+
 export const itemSchema = z.object({
   id: text.describe('F1, F2, …'),
   author: text,
@@ -24,6 +26,12 @@ export const itemSchema = z.object({
     .describe("A stakeholder's concern from sign-off, which holds the verdict while it is open."),
   comment_id: text.optional(),
   linked_issue: number.optional(),
+  quote: text.optional().describe('The passage that it is about.'),
+  place: z
+    .object({ path: text, commit: text, line: number.optional() })
+    .optional()
+    .describe('Where that passage is, in a pull request.'),
+  replies: z.array(commentSchema).optional(),
   resolved_by: text.optional(),
   reason,
 });
@@ -74,13 +82,11 @@ const verdictSchema = z.object({
 const liftedBlockSchema = z.object({
   login: text,
   note: text.optional().describe("The block's own reason."),
-  how: z.enum(['overruled', 'removed']),
+  how: z.enum(['overruled', 'removed', 'dismissed']),
   by: text,
   at: instant,
   reason,
 });
-
-const commentSchema = z.object({ author: text, at: instant, text, comment_id: text.optional() });
 
 const factSchema = z.discriminatedUnion('kind', [
   z.object({
@@ -99,6 +105,8 @@ const factSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('overruled'), login: text, reason }),
   z.object({ kind: z.literal('block_carried'), login: text, round: text }),
   z.object({ kind: z.literal('block_unclear') }),
+  z.object({ kind: z.literal('dismissed'), login: text, decision }),
+  z.object({ kind: z.literal('verdict_reached'), verdict: z.enum(['approved', 'rejected']) }),
   z.object({ kind: z.literal('renamed'), was: text }),
   z.object({ kind: z.literal('lapsed'), login: text, decision }),
   z.object({ kind: z.literal('closed'), outcome: z.enum(words.OUTCOMES), reason }),
@@ -107,7 +115,7 @@ const factSchema = z.discriminatedUnion('kind', [
 ]);
 
 const owner_counts = yesNo.optional().describe("Whether the owner's own approval counts.");
-const handles = z.array(text.trim().min(1).max(100)).min(1).max(200);
+const handles = z.array(text.trim().min(1).max(2000)).min(1).max(200);
 const ruleSchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('count'),
@@ -144,6 +152,42 @@ const ruleSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
+/** What the content hash needs to find the Status again, whatever the configuration is by then. */
+const conventionSchema = z.object({
+  family: z.enum(['product', 'decision']),
+  fields: z.record(text, texts),
+  statuses: z.record(text, texts),
+  details: text.optional(),
+});
+
+const policySchema = z.object({
+  kind: text,
+  stakeholders: texts.describe("The policy's own people. If empty, everyone's approval counts."),
+  owner_counts,
+});
+
+const pullDocumentSchema = z.object({
+  type: text.describe('The name of its kind.'),
+  path: text,
+  details: text.optional(),
+  title: text,
+  change: z.enum(['added', 'changed', 'deleted']).describe('A renaming deletes one and adds one.'),
+  content_hash: text.optional().describe('Absent if it is deleted or cannot be read.'),
+  state: text.optional().describe('What its Status says, unless that is open or approved.'),
+});
+
+const pullRequestSchema = z.object({
+  number,
+  url: text,
+  state: z.enum(['open', 'closed', 'merged']),
+  head: text.describe('The commit that the round last read.'),
+  merge_commit: text.optional(),
+  merged_by: text.optional(),
+  documents: z
+    .array(pullDocumentSchema)
+    .describe("The round's own `document` has the first one's path, and one hash for all."),
+});
+
 /**
  * A record's front matter. The API shows its parts, and adds to them in its own schemas, so that no
  * change there can shut out a stored record. Keys may be added here, but never renamed or required.
@@ -168,15 +212,9 @@ export const recordSchema = z.object({
     content_hash: text,
     content_hash_version: number.optional().describe('1 if absent.'),
   }),
-  /** What the content hash needs to find the Status again, whatever the configuration is by then. */
-  convention: z
-    .object({
-      family: z.enum(['product', 'decision']),
-      fields: z.record(text, texts),
-      statuses: z.record(text, texts),
-      details: text.optional(),
-    })
-    .optional(),
+  convention: conventionSchema.optional(),
+  /** In place of that for a pull request, by the kinds of its documents. */
+  conventions: z.record(text, conventionSchema).optional(),
   owner: text,
   earlier_owners: texts.optional().describe('Of the rounds that its blocks come from.'),
   opened_at: instant,
@@ -187,6 +225,7 @@ export const recordSchema = z.object({
   deadline: instant,
   time_zone: text,
   issue: z.object({ number, url: text }).nullable(),
+  pull_request: pullRequestSchema.optional(),
   verdict: verdictSchema.optional(),
   summary: text,
   related: z
@@ -203,16 +242,11 @@ export const recordSchema = z.object({
   rule: ruleSchema,
   rule_source: z.enum(words.RULE_SOURCES).optional().describe('Absent if it is not known.'),
   added_rule: ruleSchema.optional().describe("A request's condition, beside a binding rule."),
-  policy: z
-    .object({
-      kind: text,
-      stakeholders: texts.describe(
-        "The policy's own people. If empty, everyone's approval counts.",
-      ),
-      owner_counts,
-    })
+  policy: policySchema.optional().describe("Present if the document's kind binds the round."),
+  further_policies: z
+    .array(z.object({ rule: ruleSchema, policy: policySchema }))
     .optional()
-    .describe("Present if the document's kind binds the round."),
+    .describe("Those of a pull request's other documents. Each must be met as well."),
   final_comment_period: z
     .object({ duration: text, started_at: instant.optional(), ends_at: instant.optional() })
     .optional(),

@@ -67,7 +67,7 @@ export function parseItemFile(text: string, path: string): Item[] {
 }
 
 export function recordedRound(record: RoundRecord, path: string): Round {
-  const { format, uid, last_comment, item_files, convention, ...round } = record;
+  const { format, uid, last_comment, item_files, convention, conventions, ...round } = record;
   return {
     id: documentId(round.document),
     permanent_id: permanentId(round.document, round.number),

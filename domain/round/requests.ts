@@ -39,6 +39,12 @@ export const openRoundSchema = z.strictObject({
     .optional()
     .describe("By default the file's name."),
   path: z.string().optional().describe('The document, from the root of the workspace.'),
+  pull_request: z
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('Its number, in place of a document.'),
   author: nameSchema.optional(),
   stakeholders: nameSchema.array().optional().describe('Logins, and teams as org/team.'),
   ...whenSchema.shape,

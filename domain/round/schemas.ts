@@ -3,8 +3,17 @@ import { itemSchema, recordSchema, stakeholderSchema } from './record-schema.js'
 import { ruleSchema } from './requests.js';
 import { STAGES } from './vocabulary.js';
 
-const { format, uid, last_comment, item_files, convention, outcome, closed_at, ...recorded } =
-  recordSchema.shape;
+const {
+  format,
+  uid,
+  last_comment,
+  item_files,
+  convention,
+  conventions,
+  outcome,
+  closed_at,
+  ...recorded
+} = recordSchema.shape;
 const { number, document, owner, opened_at, deadline, time_zone, issue, verdict } = recorded;
 const [logins, itemIds] = [z.array(z.string()), z.array(z.string())];
 
@@ -35,6 +44,11 @@ const actionSchema = z
   })
   .meta({ id: 'RoundAction' });
 
+const checkSchema = z.object({
+  state: z.enum(['pending', 'failure', 'success']),
+  description: z.string(),
+});
+
 const heading = {
   id: z.string().describe("`<kind>:<key>` while it is the document's latest round."),
   permanent_id: z.string().describe('`<kind>:<key>:<n>`, which names this round for ever.'),
@@ -59,6 +73,9 @@ export const roundSchema = z
       .optional()
       .describe('What has changed since each content that a stale approval is for.'),
     history: z.array(historyEntrySchema),
+    check: checkSchema
+      .optional()
+      .describe("What an open round says about its pull request's head commit."),
     actions: z.array(actionSchema).optional().describe('Once the round has closed.'),
     temporal_url: z.string().optional().describe('While the round is open.'),
   })
@@ -75,6 +92,7 @@ export const roundRowSchema = z
         ...{ delegate: true, decided_by: true },
       }),
     ),
+    pull_request: recorded.pull_request.unwrap().pick({ number: true, url: true }).optional(),
     item_count: z.number(),
     open_items: z.number(),
     owes_feedback: logins,
@@ -82,7 +100,15 @@ export const roundRowSchema = z
     stale_approvals: logins.describe('Those who approved an earlier content.'),
     waits_on_owner: z.array(
       z.object({
-        kind: z.enum(['close_feedback', 'synthesis', 'proposals', 'blocked', 'held', 'no_quorum']),
+        kind: z.enum([
+          'close_feedback',
+          'synthesis',
+          'proposals',
+          'blocked',
+          'held',
+          'no_quorum',
+          'merge',
+        ]),
         detail: z.string(),
       }),
     ),
@@ -97,6 +123,7 @@ export type Proposal = Round['proposals'][number];
 export type RoundAction = z.infer<typeof actionSchema>;
 export type Done = z.infer<typeof doneSchema>;
 export type Related = NonNullable<Round['related']>[number];
+export type PullDocument = NonNullable<Round['pull_request']>['documents'][number];
 export type Policy = NonNullable<Round['policy']>;
 export type LiftedBlock = NonNullable<Round['lifted_blocks']>[number];
 export type KeptComment = NonNullable<Round['comments']>[number];

@@ -1,5 +1,12 @@
 export const STAGES = ['opening', 'feedback', 'synthesis', 'signoff', 'closed'] as const;
-export const OUTCOMES = ['approved', 'rejected', 'postponed', 'cancelled', 'superseded'] as const;
+export const OUTCOMES = [
+  'approved',
+  'rejected',
+  'postponed',
+  'cancelled',
+  'superseded',
+  'bypassed',
+] as const;
 export const VERDICT_STATES = [
   'pending',
   'blocked',

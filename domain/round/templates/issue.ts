@@ -28,6 +28,7 @@ const STATUS: Record<Stage | Outcome, string> = {
   postponed: '⏸️ Postponed',
   cancelled: '⚪ Cancelled',
   superseded: '⚪ Superseded',
+  bypassed: '⚠️ Merged without approval',
 };
 
 const HOW_TO_GIVE_FEEDBACK = `## 📝 How to Provide Feedback

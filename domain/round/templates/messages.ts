@@ -18,6 +18,7 @@ const OUTCOME_HEADINGS = {
   postponed: 'Postponed',
   cancelled: 'Review cancelled',
   superseded: 'Review replaced',
+  bypassed: 'Merged without approval',
 };
 
 export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
