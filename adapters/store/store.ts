@@ -1,4 +1,4 @@
-import { conflict, notFound, type PlenumError } from '../../domain/errors.js';
+import { conflict, hasCode, notFound, type PlenumError } from '../../domain/errors.js';
 import { isPrivatePath } from '../../domain/paths.js';
 
 export interface FileEntry {
@@ -162,4 +162,14 @@ export async function readExisting(store: Pick<Store, 'read'>, path: string): Pr
   const file = await store.read(path);
   if (!file) throw fileNotFound(path);
   return file;
+}
+
+/** For many reads in a row: the files as they are now, so that a forge is asked for its head once. */
+export async function pinned(store: Store): Promise<Pick<Store, 'read' | 'list' | 'paths'>> {
+  try {
+    return store.commits?.at((await store.commits.tip()).commit) ?? store;
+  } catch (error) {
+    if (hasCode(error, 'commit_gone')) return store;
+    throw error;
+  }
 }

@@ -20,7 +20,7 @@ export interface GithubOptions {
   timeoutMs?: number;
 }
 
-type Query = Record<string, string | number>;
+export type Query = Record<string, string | number>;
 
 interface Listing<Item> {
   items: Item[];

@@ -1,60 +1,68 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { forbidden, type PlenumError } from '../../../domain/errors.js';
-import type { GithubClient } from './client.js';
-import { blobSha, type GitObjects, isFile } from './objects.js';
-import { type FileChange, revisionConflict } from '../../store/store.js';
-
-const FILE_MODE = '100644';
-const created = z.object({ sha: z.string() });
+import type { CommitResult, NewCommit } from '../git-host.js';
+import { encodePath, type GithubClient } from './client.js';
+import { refusedWith } from './failures.js';
 
 /** A tree, a commit and the branch. */
 const WRITES_PER_COMMIT = 3;
+/**
+ * GitHub gives the same statuses for a branch that has moved on and for a protected one. It says
+ * "Reference cannot be updated" now and then, when commits follow each other quickly.
+ */
+const BRANCH_MOVED =
+  /not a fast.forward|reference (already exists|cannot be updated)|cannot lock ref|is at \w+ but expected/i;
 
-export interface Remote {
-  client: GithubClient;
-  objects: GitObjects;
-  /** Awaited before each commit, with the number of its requests that write. */
-  beforeWrites?(count: number): Promise<void>;
-}
+const created = z.object({ sha: z.string() });
 
-export function writeRefused(paths: string[], reason: string): PlenumError {
-  return forbidden('write_refused', `Cannot commit ${paths.join(', ')}. ${reason}`);
-}
+/** Awaited before each commit, with the number of its requests that write. */
+export type BeforeWrites = (count: number) => Promise<void>;
 
-/** Makes one commit on top of `parent`, which no branch holds yet. Undefined if nothing is to do. */
-export async function prepareCommit(
-  { client, objects, beforeWrites }: Remote,
-  parent: string,
-  changes: FileChange[],
-  message: string,
-): Promise<string | undefined> {
-  const pending: (FileChange & { mode: string })[] = [];
-  for (const change of changes) {
-    const { entry, blocked } = await objects.lookUp(parent, change.path);
-    if (blocked || (entry && !isFile(entry))) {
-      throw writeRefused([change.path], 'A folder or another file stands in its place.');
-    }
-    const current = entry?.sha ?? null;
-    if (current === (change.bytes && blobSha(change.bytes))) continue;
-    if (current !== change.revision) throw revisionConflict(change.path);
-    pending.push({ ...change, mode: entry?.mode ?? FILE_MODE });
+export async function commitTo(
+  client: GithubClient,
+  commit: NewCommit,
+  beforeWrites?: BeforeWrites,
+): Promise<CommitResult> {
+  const { branch, startsFrom, parent, files } = commit;
+  const refs = `${client.repoPath}/git/refs`;
+  try {
+    const sha = files.length > 0 ? await prepareCommit(client, commit, beforeWrites) : parent;
+    // Never forced, so it fails if anyone has committed since the files were checked.
+    if (startsFrom) await client.post(refs, z.object({}), { ref: `refs/heads/${branch}`, sha });
+    else
+      await client.patch(`${refs}/heads/${encodePath(branch)}`, z.object({}), {
+        sha,
+        force: false,
+      });
+    return 'done';
+  } catch (error) {
+    if (!refusedWith(error, 403, 404, 409, 422)) throw error;
+    const said = String(error.problem.github_message);
+    if (BRANCH_MOVED.test(said)) return 'moved';
+    return {
+      refused: `GitHub refuses it on ${branch} (${said}). Let Plenum push there, or set github.branch.`,
+    };
   }
-  if (pending.length === 0) return undefined;
-  const blobs = pending.filter(({ bytes }) => bytes && !fitsInTree(bytes));
-  await beforeWrites?.(WRITES_PER_COMMIT + blobs.length);
+}
 
+/** Makes a commit that no branch holds yet. */
+async function prepareCommit(
+  client: GithubClient,
+  { parent, root, files, message }: NewCommit,
+  beforeWrites?: BeforeWrites,
+): Promise<string> {
+  const blobs = files.filter(({ bytes }) => bytes && !fitsInTree(bytes));
+  await beforeWrites?.(WRITES_PER_COMMIT + blobs.length);
   const entries: object[] = [];
-  for (const { path, mode, bytes } of pending) {
+  for (const { path, mode, bytes } of files) {
     entries.push({ path, mode, type: 'blob', ...(await contentOf(client, bytes)) });
-    if (bytes) objects.remember(bytes);
   }
   const tree = await client.post(`${client.repoPath}/git/trees`, created, {
-    base_tree: await objects.rootOf(parent),
+    base_tree: root,
     tree: entries,
   });
   const commit = await client.post(`${client.repoPath}/git/commits`, created, {
-    message: inert(message),
+    message,
     tree: tree.sha,
     parents: [parent],
   });
@@ -72,9 +80,4 @@ async function contentOf(client: GithubClient, bytes: Uint8Array | null): Promis
   if (fitsInTree(bytes)) return { content: buffer.toString() };
   const content = buffer.toString('base64');
   return client.post(`${client.repoPath}/git/blobs`, created, { content, encoding: 'base64' });
-}
-
-/** In a commit message, `@ann` notifies a person and `fixes #12` closes an issue. */
-function inert(message: string): string {
-  return message.replace(/@(?=\w)|#(?=\d)|\bgh-(?=\d)|\/issues\/(?=\d)/gi, '$&\u200B');
 }

@@ -2,7 +2,7 @@ import { createAppAuth } from '@octokit/auth-app';
 import { RequestError } from '@octokit/request-error';
 import type { Octokit } from '@octokit/rest';
 import { type PlenumError, upstreamRefused } from '../../../domain/errors.js';
-import { remembered } from './remembered.js';
+import { remembered } from '../remembered.js';
 
 export type GithubEnvironment = Record<string, string | undefined>;
 

@@ -22,7 +22,7 @@ import type { GithubEnvironment } from './credentials.js';
 import { editFinder, type FindEdited } from './edits.js';
 import { refusedWith } from './failures.js';
 import { readRepository } from './repository.js';
-import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from './limits.js';
+import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from '../limits.js';
 import { githubMarkup } from './markup.js';
 import { assignAsManyAsFit, resolveRoster, unassigned } from './people.js';
 import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '../forge.js';

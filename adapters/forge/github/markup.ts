@@ -1,7 +1,7 @@
 import type { Markup } from '../../../domain/forge.js';
 import { escapeMarkdown } from '../../../domain/markdown.js';
 import { encodePath, type GithubSettings } from './client.js';
-import { BODY_LENGTH, TITLE_LENGTH } from './limits.js';
+import { BODY_LENGTH, TITLE_LENGTH } from '../limits.js';
 
 const LOGIN = /^[a-z\d][\w-]*$/i;
 

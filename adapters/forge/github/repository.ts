@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { GithubClient } from './client.js';
+import type { GithubClient, Query } from './client.js';
+import { refusedWith } from './failures.js';
 
 const repositorySchema = z.object({
   full_name: z.string(),
@@ -14,4 +15,21 @@ export type Repository = z.infer<typeof repositorySchema>;
 
 export function readRepository(client: GithubClient): Promise<Repository> {
   return client.get(client.repoPath, repositorySchema);
+}
+
+/** Reads a path within the repository. Undefined if the repository has no such thing. */
+export async function findInRepository<Data>(
+  client: GithubClient,
+  path: string,
+  schema: z.ZodType<Data>,
+  query?: Query,
+): Promise<Data | undefined> {
+  try {
+    return await client.get(`${client.repoPath}/${path}`, schema, query);
+  } catch (error) {
+    if (!refusedWith(error, 404, 409, 410)) throw error;
+    // A repository that is out of reach answers 404 too, and must not read as empty.
+    await readRepository(client);
+    return undefined;
+  }
 }

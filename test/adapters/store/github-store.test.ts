@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { createGithubStore } from '../../../adapters/forge/github/store.js';
+import { pinned } from '../../../adapters/store/store.js';
 import { TransientError } from '../../../domain/errors.js';
 import { answer, faults } from '../../support/fault-proxy.js';
 import { startGithub, type TestGithub } from '../../support/github-emulator.js';
@@ -104,4 +106,40 @@ it('dates a change by its push, which can come long after its commit', async () 
     return { status: 200, body: { ...(reply.body as object), pushed_at } };
   });
   expect(await open({ branch: 'main' }).modifiedAt?.('docs/a.md')).toBe(Date.parse(pushed_at));
+});
+
+it('tries again when a reference "cannot be updated", which is no protection', async () => {
+  const fault = github.proxy.inject(/PATCH .*refs/, answer(422, 'Reference cannot be updated'), 2);
+  await open().write(create('quick.md'), 'Write');
+  expect(fault.hits()).toBe(2);
+  expect(await github.readFile('quick.md')).toBe('quick.md');
+  github.proxy.inject(/PATCH .*refs/, answer(422, 'Reference cannot be updated'), Infinity);
+  await expect(open().write(create('x.md'), 'Write')).rejects.toBeInstanceOf(TransientError);
+});
+
+it('asks once for the head, and for each object, when 50 reads come together', async () => {
+  const store = open({ branch: 'main' });
+  await Promise.all(Array.from({ length: 50 }, () => store.read('docs/a.md')));
+  const asked = github.proxy.requests.map(({ path }) => path.split('/')[5]);
+  expect(asked).toEqual(['ref', 'commits', 'trees', 'trees', 'blobs']);
+});
+
+it('asks once for the head for reads in a row that are pinned', async () => {
+  const files = await pinned(open());
+  for (const { path } of await files.list()) await files.read(path);
+  expect(github.proxy.seen(/git\/ref\//)).toHaveLength(1);
+});
+
+it('gives no read the answer to a question that was sent before it', async () => {
+  const store = open();
+  let later: ReturnType<typeof store.read> | undefined;
+  github.proxy.inject(/GET .*git\/ref\//, async (_, forward) => {
+    const stale = await forward();
+    await github.writeFile('fresh.md', 'fresh');
+    later = store.read('fresh.md');
+    await sleep(20);
+    return stale;
+  });
+  expect(await store.read('fresh.md')).toBeUndefined();
+  expect(await later).toBeDefined();
 });

@@ -1,4 +1,6 @@
-import { shorten } from '../../../domain/words.js';
+import { shorten } from '../../domain/words.js';
+
+// These are GitHub's limits. Every forge keeps to them, so that a round reads the same on each.
 
 /** GitHub notifies about this many people per comment. */
 export const MENTIONS_PER_COMMENT = 50;
@@ -7,7 +9,7 @@ const LABEL_LENGTH = 50;
 /** GitHub takes 65,536 characters; the rest is room for the marker. */
 export const BODY_LENGTH = 64_000;
 const KEPT_END = 8000;
-const OMISSION = "\n\n_… shortened to fit GitHub's limit …_\n\n";
+const OMISSION = "\n\n_… shortened to fit the forge's limit …_\n\n";
 
 export function fitTitle(title: string): string {
   return cut(title.replace(/\s+/g, ' ').trim(), TITLE_LENGTH);
