@@ -25,6 +25,7 @@ export default defineConfig({
       project('unit', 60_000, { isolate: false }),
       project('adapters', 60_000),
       project('service', 180_000, built),
+      project('forge', 180_000, { globalSetup: [...built.globalSetup, 'test/forge/setup.ts'] }),
       project('diagrams', 180_000, built),
       project('package', 900_000, built),
     ],
