@@ -26,8 +26,8 @@ export interface PullRequests {
   openNumbers(): Promise<number[]>;
   /** The open ones whose head is this commit, from forks too. */
   endingOn(commit: string): Promise<PullRequest[]>;
-  /** When it was last reopened, if ever. */
-  reopenedAt(number: number): Promise<string | undefined>;
+  /** When it was last reopened, and when it was last given another base branch, if ever. */
+  history(number: number): Promise<{ reopenedAt?: string; retargetedAt?: string }>;
   /** Both oldest first. */
   feedback(number: number): Promise<{ reviews: PullReview[]; lineComments: LineComment[] }>;
 
