@@ -14,7 +14,7 @@ export function addDecisionCommands(program: Command): void {
     .argument('[query...]', 'words that must all occur in the text, the feedback or the reasons')
     .option('--data <dir>', 'the folder for the index (default: .plenum in the workspace)')
     .option('--kind <kind>', 'only this kind of document, or `discussion`')
-    .addOption(new Option('--state <state>', 'only in this state').choices(STATES))
+    .addOption(new Option('--state <state>', 'only in this state').choices([...STATES, 'bypassed']))
     .option('--person <login>', 'only where this person took part')
     .option('--limit <count>', 'the size of a page (default: 25, or all with --csv)', pageSize)
     .option('--cursor <next>', 'continue from the page before')

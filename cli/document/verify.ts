@@ -9,12 +9,18 @@ import { kindsOf } from '../../config/kinds.js';
 import { detailsPath, type Kind, kindOfPath } from '../../domain/document/kinds.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
 import type { Texts } from '../../domain/document/write.js';
-import { hasCode, notFound, PlenumError } from '../../domain/errors.js';
+import { badRequest, hasCode, notFound, PlenumError } from '../../domain/errors.js';
 import { folderOf, workspacePath } from '../../domain/paths.js';
 import { isNamedAsRecord, recordsFolder } from '../../domain/round/ids.js';
+import {
+  documentsOf,
+  isUnmerged,
+  type RecordedDocument,
+} from '../../domain/round/record-documents.js';
 import type { RoundRecord } from '../../domain/round/record-schema.js';
 import { parseRecord } from '../../domain/round/record.js';
 import {
+  type Current,
   type Signed,
   verifyTogether,
   verifySigned,
@@ -80,30 +86,56 @@ async function readNamed(path: string, options: VerifyOptions): Promise<Signed> 
   if (text === undefined)
     throw notFound('file_not_found', `${path} is not a file. Check the path.`);
   const record = parseRecord(text, path);
-  for (const place of placesOf(record.document.path, path, options)) {
-    const texts = await textsAt(place, record);
+  if (options.document !== undefined && record.pull_request && onBranch(record).length !== 1) {
+    throw badRequest(
+      'invalid_request',
+      `--document stands for one document, and ${path} is of a pull request that merged ${onBranch(record).length}. Use --workspace.`,
+    );
+  }
+  const documents: Current[] = [];
+  for (const document of onBranch(record)) documents.push(await near(path, document, options));
+  return { path, record, documents };
+}
+
+function onBranch(record: RoundRecord): RecordedDocument[] {
+  return isUnmerged(record) ? [] : documentsOf(record);
+}
+
+async function near(
+  record: string,
+  document: RecordedDocument,
+  options: VerifyOptions,
+): Promise<Current> {
+  for (const place of placesOf(document.path, record, options)) {
+    const texts = await textsAt(place, document);
     if (!texts) continue;
-    const root = resolve(place, ...record.document.path.split('/').map(() => '..'));
-    return withSuccessor({ path, record, texts }, async (other) => {
+    const root = resolve(place, ...document.path.split('/').map(() => '..'));
+    return withSuccessor({ ...document, texts }, async (other) => {
       const workspace = await openWorkspace({ workspace: root, config: options.config });
-      return infoOf(createFolderStore(workspace), kindsOf(workspace.config), record, other);
+      return infoOf(createFolderStore(workspace), kindsOf(workspace.config), document, other);
     });
   }
-  return { path, record };
+  return document;
+}
+
+async function inStore(store: Store, kinds: Kind[], document: RecordedDocument): Promise<Current> {
+  const files = await readDocumentFiles(store, document.path, document.convention);
+  const texts = files && { text: files.text, details: files.setting.details };
+  return withSuccessor({ ...document, texts }, (other) => infoOf(store, kinds, document, other));
 }
 
 async function infoOf(
   store: Store,
   kinds: Kind[],
-  record: RoundRecord,
+  predecessor: RecordedDocument,
   path: string,
 ): Promise<DocumentInfo | undefined> {
-  const { convention } = kindOfPath(kinds, path) ?? record;
+  const { convention } = kindOfPath(kinds, path) ?? predecessor;
   const files = await readDocumentFiles(store, path, convention);
   return files && readDocument(files.text, files.setting);
 }
 
-async function textsAt(file: string, { convention }: RoundRecord): Promise<Texts | undefined> {
+async function textsAt(file: string, { convention }: RecordedDocument): Promise<Texts | undefined> {
   const text = await readIfPresent(file);
   const name = convention && detailsPath(convention, '');
   if (text === undefined) return undefined;
@@ -127,10 +159,8 @@ async function readAll({
       if (read.has(path) || folderOf(path) !== under || !/-\d+\.md$/.test(path)) continue;
       try {
         const record = parseRecord(readText((await readExisting(branch, path)).bytes, path), path);
-        const files = await readDocumentFiles(store, record.document.path, record.convention);
-        const texts = files && { text: files.text, details: files.setting.details };
-        const signed = { path, record, texts };
-        read.set(path, await withSuccessor(signed, (other) => infoOf(store, kinds, record, other)));
+        const documents = onBranch(record).map((document) => inStore(store, kinds, document));
+        read.set(path, { path, record, documents: await Promise.all(documents) });
       } catch (error) {
         // People keep other files among the records, but a damaged record must not pass for one.
         const isOther =
@@ -161,14 +191,20 @@ function describe(found: Verification): string {
     verdict && `The rule is ${found.rule}${sourceOfRule(found)}.`,
     verdict && `The decisions give ${verdict.state}. ${verdict.reason}`,
     !verdict_follows && 'The recorded verdict does not follow from them.',
-    aboutDocument(found),
+    ...aboutDocuments(found),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function aboutDocument({ document, document_matches, remark }: Verification): string {
-  return `${document} ${document_matches ? 'matches' : 'does not match'} the record. ${remark ?? ''}`.trim();
+function aboutDocuments({ document, document_matches, remark, documents }: Verification): string[] {
+  const about = (path: string, matches: boolean | null, more = ''): string =>
+    matches === null
+      ? `${path}: ${more}`
+      : `${path} ${matches ? 'matches' : 'does not match'} the record. ${more}`.trim();
+  if (!documents) return [about(document, document_matches, remark)];
+  const lines = documents.map((each) => about(each.path, each.matches, each.remark));
+  return remark ? [remark, ...lines] : lines;
 }
 
 function describeAll(results: (Verification | Unreadable)[]): string {
@@ -177,8 +213,13 @@ function describeAll(results: (Verification | Unreadable)[]): string {
     if (!('round' in result)) return `Not verified: ${result.record} cannot be read.`;
     const { ok, round, outcome, verdict_follows } = result;
     const verdict = verdict_follows ? '' : ' The verdict does not follow from its decisions.';
-    return `${ok ? 'Verified' : 'Not verified'}: ${round} is ${outcome}.${verdict} ${aboutDocument(result)}`;
+    return `${ok ? 'Verified' : 'Not verified'}: ${round} is ${outcome}.${verdict} ${aboutDocuments(result).join(' ')}`;
   });
   const verified = results.filter(({ ok }) => ok).length;
-  return [...lines, `${verified} of ${counted(results.length, 'record')} verified.`].join('\n');
+  const bypassed = results.filter(
+    (each) => 'outcome' in each && each.outcome === 'bypassed',
+  ).length;
+  const merges = bypassed > 0 ? ` They show ${counted(bypassed, 'merge')} without approval.` : '';
+  const sum = `${verified} of ${counted(results.length, 'record')} verified.${merges}`;
+  return [...lines, sum].join('\n');
 }

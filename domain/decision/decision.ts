@@ -4,7 +4,7 @@ import type { Facts } from './facts.js';
 import type { DecisionHeading, DecisionState, LoggedDecision } from './schemas.js';
 
 export function isDecided(state: DecisionState): boolean {
-  return state !== 'open' && state !== 'unknown';
+  return state !== 'open' && state !== 'unknown' && state !== 'bypassed';
 }
 
 /** A decision, as its document or discussion and its records give it together. */
@@ -13,6 +13,8 @@ export interface Decision {
   /** The document, or the latest record once the document is gone. */
   main: Facts;
   deciding: Facts | undefined;
+  /** The last record that decided, or of a merge without approval. */
+  latest: Facts | undefined;
   /** Oldest first. */
   records: Facts[];
 }
@@ -23,22 +25,40 @@ export function decisionOf(path: string, files: Facts[]): Decision | undefined {
   const records = files
     .filter(({ round }) => round)
     .sort((a, b) => Date.parse(a.date ?? '') - Date.parse(b.date ?? ''));
-  const main = own ?? records.at(-1);
+  // A pull request that was not merged speaks only for a document that never came to be.
+  const landed = records.filter(({ pull }) => pull?.isMerged !== false);
+  const counting = own || landed.length > 0 ? landed : records;
+  const main = own ?? counting.at(-1);
   if (!main) return undefined;
 
-  const latest = records.findLast((record) => isDecided(record.state));
-  const state =
-    own && (own.stated || records.length === 0) ? own.state : (latest?.state ?? 'unknown');
+  const latest = counting.findLast(({ state }) => isDecided(state) || state === 'bypassed');
+  const state = stateOf(own, latest, counting.length > 0);
   // A superseded document was once approved. Any other record that disagrees did not decide this.
-  const deciding =
-    latest?.state === (state === 'superseded' ? 'approved' : state) ? latest : undefined;
+  const agrees = latest?.state === (state === 'superseded' ? 'approved' : state);
+  const deciding = agrees ? latest : undefined;
   const dated = deciding ?? (own?.isStartDate ? undefined : own);
   const heading = {
     ...{ path, title: main.title, kind: main.kind, state },
     decided_at: isDecided(state) ? (dated?.date ?? null) : null,
     record: (deciding ?? records.at(-1))?.round?.record ?? null,
   };
-  return { heading, main, deciding, records };
+  return { heading, main, deciding, latest, records };
+}
+
+function stateOf(
+  own: Facts | undefined,
+  latest: Facts | undefined,
+  hasRounds: boolean,
+): DecisionState {
+  // Whoever merged without approval could write any Status.
+  if (latest?.state === 'bypassed' && own?.state !== 'superseded') return 'bypassed';
+  if (own?.state === 'open' && latest?.pull?.isStatusDue) return latest.state;
+  return own && (own.stated || !hasRounds) ? own.state : (latest?.state ?? 'unknown');
+}
+
+/** The paths of the documents that are open again. One that a pull request would change still stands. */
+export function reopenedBy(openRounds: RoundRow[]): string[] {
+  return openRounds.flatMap(({ document, pull_request }) => (pull_request ? [] : document.path));
 }
 
 /** What an open round makes of a decision, whatever its files say. */
@@ -57,40 +77,52 @@ export interface Linked extends Pick<DecisionHeading, 'path' | 'title' | 'kind' 
 
 /** `log` is every decision, and `openRounds` every open round. `isBound`: its kind has a policy. */
 export function describeDecision(
-  { heading, main, deciding, records }: Decision,
+  decision: Decision,
   log: Linked[],
   openRounds: RoundRow[],
   isBound = false,
 ): LoggedDecision {
+  const { heading, main, deciding, records } = decision;
   const open = openRounds.filter(({ document }) => document.path === heading.path);
-  const underReview = new Set(openRounds.map(({ document }) => document.path));
+  const underReview = new Set(reopenedBy(openRounds));
+  const isReopened = underReview.has(heading.path);
   const current = log
     .map((other) => (underReview.has(other.path) ? { ...other, ...REOPENED } : other))
     // A decision under a policy is undone only under that policy.
     .map((other) =>
       isBound && other.kind !== heading.kind ? { ...other, supersedes: [] } : other,
     );
-  const rounds = [...records.flatMap(({ round }) => round ?? []), ...open];
+  const closed = records.flatMap(({ round, pull }) => (round ? roundEntry(round, pull) : []));
+  const isUnsigned = isReopened || heading.state === 'bypassed';
   return {
     ...heading,
-    ...(open.length > 0 && REOPENED),
+    ...(isReopened && REOPENED),
     summary: main.summary,
     exists: !main.round,
-    signed: open.length > 0 ? [] : (deciding?.signed ?? (main.round ? [] : main.signed)),
+    signed: isUnsigned ? [] : (deciding?.signed ?? (main.round ? [] : main.signed)),
     objections: [...new Set([main, ...records])].flatMap(({ objections }) => objections),
-    rounds: rounds.map(({ permanent_id, outcome, opened_at, closed_at, record }) => ({
-      ...{ id: permanent_id, outcome: outcome ?? null, opened_at },
-      ...{ closed_at: closed_at ?? null, record: record ?? null },
-    })),
+    rounds: [...closed, ...open.map((round) => roundEntry(round))],
     ...linksOf(heading.path, main, current),
-    warnings: [...main.warnings, ...oddsWithRecord(heading, records)],
+    warnings: [...main.warnings, ...oddsWithRecord(decision), ...aboutPulls(decision)],
   };
 }
 
-function oddsWithRecord({ state }: DecisionHeading, records: Facts[]): string[] {
-  const last = records.findLast((record) => isDecided(record.state))?.state ?? state;
-  if (state !== 'approved' || last === 'approved') return [];
-  return [`Its Status says that it is approved, but its last round ${last} it.`];
+function roundEntry(round: RoundRow, pull?: Facts['pull']): LoggedDecision['rounds'][number] {
+  const { permanent_id: id, outcome = null, opened_at, closed_at = null, record = null } = round;
+  const { pull_request } = round;
+  return { id, outcome, opened_at, closed_at, record, pull_request, change: pull?.change };
+}
+
+function oddsWithRecord({ heading: { state }, latest }: Decision): string[] {
+  if (state !== 'approved' || !latest || latest.state === 'approved') return [];
+  return [`Its Status says that it is approved, but its last round ${latest.state} it.`];
+}
+
+function aboutPulls({ main, latest }: Decision): string[] {
+  const did = ({ round, pull }: Facts): string =>
+    `Pull request #${round?.document.key} ${pull?.change} it`;
+  if (latest?.state === 'bypassed') return [`${did(latest)}, and was merged without approval.`];
+  return main.pull?.isMerged && main.pull.change === 'deleted' ? [`${did(main)}.`] : [];
 }
 
 /** Either of two documents may say that one supersedes the other. A mere proposal supersedes nothing yet. */

@@ -5,8 +5,14 @@ import type { Duty, ListedDiscussion } from '../inbox/work.js';
 import { oneLine } from '../markdown.js';
 import { samePerson } from '../people.js';
 import { recordedRound } from '../round/record.js';
+import {
+  documentsOf,
+  isUnmerged,
+  outcomeFor,
+  type RecordedDocument,
+} from '../round/record-documents.js';
 import type { RoundRecord } from '../round/record-schema.js';
-import type { RoundRow } from '../round/schemas.js';
+import type { PullDocument, RoundRow } from '../round/schemas.js';
 import { votersOf } from '../round/tally.js';
 import { rowOf } from '../round/view.js';
 import { isApproval, isBlock, isDecided } from '../round/vocabulary.js';
@@ -32,14 +38,28 @@ export interface Facts {
   supersedes: string[];
   supersededBy: string[];
   warnings: string[];
-  /** For a record. */
+  /** For a record. Its `document` has the path, title and hash of this one. */
   round?: RoundRow;
+  /** For a pull request's record. */
+  pull?: {
+    change: PullDocument['change'];
+    isMerged: boolean;
+    /** The record has not reached the usual branch, and so neither has the Status that goes with it. */
+    isStatusDue: boolean;
+  };
+}
+
+/** A decision that a file is about, and the words that find it. */
+interface About {
+  path: string;
+  facts: Facts;
+  text: string;
 }
 
 /** What the index keeps of one file. */
 export interface Reading {
-  /** The decision that the file is about, and the words that find it. */
-  about?: { path: string; facts: Facts; text: string };
+  /** Only a pull request's record can be about several. */
+  about?: About[];
   /** The file's row in the list of rounds or of discussions. */
   listed?: RoundRow | ListedDiscussion;
   /** For a record: its actions that are not done. */
@@ -73,25 +93,49 @@ export function documentReading(
     supersededBy: info.superseded_by,
     warnings: info.warnings,
   };
-  return { about: { path, facts, text } };
+  return { about: [{ path, facts, text }] };
 }
 
-export function recordReading(record: RoundRecord, path: string): Reading & { listed: RoundRow } {
-  const { document, stakeholders, items, history, proposals } = record;
-  const round = rowOf(recordedRound(record, path));
+/** `isAside`: the record is only on the branch for records. */
+export function recordReading(
+  record: RoundRecord,
+  path: string,
+  isAside = false,
+): { about: About[]; listed: RoundRow } {
+  const listed = rowOf(recordedRound(record, path));
+  const documents = documentsOf(record);
+  const about = documents.map((document): About => {
+    const { path: own, title, content_hash = '', change } = document;
+    // An item on a line of one document says nothing about the others.
+    const items = record.items.filter(
+      ({ place }) => place?.path === own || !documents.some((other) => other.path === place?.path),
+    );
+    const summary = document === documents[0] ? record.summary : '';
+    const part = { ...record, items, summary };
+    const facts: Facts = {
+      ...recordFacts(part, document, listed.permanent_id),
+      round: { ...listed, document: { ...listed.document, path: own, title, content_hash } },
+      pull: change && { change, isMerged: !isUnmerged(record), isStatusDue: isAside },
+    };
+    return { path: own, facts, text: saidIn(part) };
+  });
+  return { about, listed };
+}
+
+function recordFacts(record: RoundRecord, document: RecordedDocument, round: string): Facts {
+  const { stakeholders, items, history } = record;
   const counting = votersOf(record).map(({ login }) => login);
-  const facts: Facts = {
-    ...bareFacts(path, document.type),
-    title: document.title,
+  return {
+    ...bareFacts(document.path, document.type),
+    title: document.title || document.path,
     summary: summaryOf(record.summary),
     people: [
       record.owner,
       ...stakeholders.map(({ login }) => login),
-      ...items.map(({ author }) => author),
+      ...items.flatMap((item) => [item, ...(item.replies ?? [])]).map(({ author }) => author),
       ...history.flatMap(({ by }) => by ?? []),
     ],
-    // A round that was cancelled or replaced has decided nothing about its document.
-    state: isDecided(record.outcome) ? record.outcome : 'unknown',
+    state: stateAfter(record, document),
     date: record.closed_at,
     signed: stakeholders
       .filter(({ decision, stale }) => isApproval(decision) && !stale)
@@ -100,14 +144,26 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
         delegate_of: decided_by && login,
         counted: counting.includes(login) ? undefined : (false as const),
       })),
-    objections: objectionsOf(record).map((each) => ({ ...each, round: round.permanent_id })),
-    round,
+    objections: objectionsOf(record).map((each) => ({ ...each, round })),
   };
+}
+
+/** A cancelled or replaced round decides nothing about a text, nor does a deletion or a refused change. */
+function stateAfter(record: RoundRecord, document: RecordedDocument): DecisionState {
+  const outcome = outcomeFor(record, document);
+  if (outcome === 'bypassed') return outcome;
+  const isOnText = isUnmerged(record) ? document.change === 'added' : document.change !== 'deleted';
+  return isOnText && isDecided(outcome) ? outcome : 'unknown';
+}
+
+function saidIn(record: RoundRecord): string {
+  const { stakeholders, items, history, proposals, comments = [] } = record;
+  const replies = items.flatMap((item) => item.replies ?? []);
   const said = [
     record.summary,
-    ...items.flatMap(({ text, reason }) => [text, reason]),
+    ...items.flatMap(({ text, reason, quote }) => [text, reason, quote]),
     ...stakeholders.map(({ note }) => note),
-    ...(record.comments ?? []).map(({ text }) => text),
+    ...[...replies, ...comments].map(({ text }) => text),
     ...proposals.map(({ rationale }) => rationale),
     record.signoff_reason,
     ...history.map((entry) => {
@@ -115,8 +171,7 @@ export function recordReading(record: RoundRecord, path: string): Reading & { li
       return 'reason' in entry ? entry.reason : undefined;
     }),
   ];
-  const text = [...new Set(said.filter(Boolean))].join('\n\n');
-  return { about: { path: document.path, facts, text }, listed: round };
+  return [...new Set(said.filter(Boolean))].join('\n\n');
 }
 
 function objectionsOf(record: RoundRecord): Objection[] {
@@ -190,7 +245,7 @@ export function discussionReading(discussion: Discussion): Reading {
     warnings: discussion.warnings,
   };
   return {
-    about: { path, facts, text: [body, ...comments.map((comment) => comment.body)].join('\n\n') },
+    about: [{ path, facts, text: [body, ...comments.map((comment) => comment.body)].join('\n\n') }],
     listed: { row, pending: { awaiting, actions, votes, phases } },
   };
 }

@@ -6,13 +6,14 @@ import { pageQuerySchema } from '../page.js';
 export const DISCUSSION_KIND = 'discussion';
 
 const text = z.string();
-const state = z.enum(STATES);
+/** `bypassed`: a pull request changed it, and was merged without approval. */
+const state = z.enum([...STATES, 'bypassed']);
 
 export const decisionFilterSchema = z.object({
   q: text.max(1000).optional().describe('Words that must all occur. It is text, never syntax.'),
   kind: text.max(100).optional().describe('A kind of document, or `discussion`.'),
   // A form sends an empty value for "any".
-  state: z.enum([...STATES, '']).optional(),
+  state: z.enum([...state.options, '']).optional(),
   person: text.max(100).optional().describe('A login or an alias of someone who took part.'),
 });
 
@@ -74,6 +75,13 @@ const roundSchema = z.object({
   opened_at: text,
   closed_at: text.nullable(),
   record: text.nullable(),
+  pull_request: z.object({ number: z.number(), url: text }).optional(),
+  change: z
+    .enum(['added', 'changed', 'deleted'])
+    .optional()
+    .describe(
+      "Once a pull request's round has closed: what it did to this document, or would have.",
+    ),
 });
 
 const linkSchema = z.object({

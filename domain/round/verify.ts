@@ -2,6 +2,8 @@ import { durationMs } from '../duration.js';
 import { includesPerson } from '../people.js';
 import { listed } from '../words.js';
 import { permanentId } from './ids.js';
+import { pullHash } from './pull-content.js';
+import { isUnmerged, type RecordedDocument } from './record-documents.js';
 import type { RoundRecord } from './record-schema.js';
 import type { Verdict } from './schemas.js';
 import { describeTerms, tally } from './tally.js';
@@ -18,41 +20,91 @@ export interface Verification {
   /** Recomputed from the recorded rule and decisions; null if the round closed outside sign-off. */
   verdict: Verdict | null;
   verdict_follows: boolean;
+  /** For a pull request, the first of `documents`. */
   document: string;
-  document_matches: boolean;
-  /** What else there is to know about the document's match. */
+  /** Whether all of them match. Null for a pull request that approved nothing: none is compared. */
+  document_matches: boolean | null;
+  /** What else there is to know about the document's match, or about a pull request's end. */
   remark?: string;
-  /** One about the document comes last. */
+  /** Those of a merged pull request. */
+  documents?: Omit<Finding, 'problems'>[];
+  /** Those about documents come last. */
+  problems: string[];
+}
+
+/** How one document stands to its record. One that was deleted matches while it is absent. */
+export interface Finding {
+  path: string;
+  matches: boolean | null;
+  remark?: string;
   problems: string[];
 }
 
 /** `contentHash` is the document's as it is now, or undefined if it is gone. */
 export function verifyRecord(record: RoundRecord, contentHash: string | undefined): Verification {
-  const { document, outcome } = record;
+  return verifyWith(record, [compared(record.document, contentHash)]);
+}
+
+export function compared(
+  { path, change, content_hash }: RecordedDocument,
+  hash: string | undefined,
+): Finding {
+  const failed = (why: string): Finding => ({
+    ...{ path, matches: false },
+    problems: [`The document ${path} ${why}.`],
+  });
+  if (change === 'deleted') {
+    if (hash !== undefined) return failed('was deleted, and is there again');
+    return { path, matches: true, remark: 'It was deleted.', problems: [] };
+  }
+  if (hash === undefined) return failed('is missing');
+  if (hash === content_hash) return { path, matches: true, problems: [] };
+  return failed(
+    `has changed since the round closed: its content hash is ${hash}, and the record has ${content_hash ?? 'none'}`,
+  );
+}
+
+/** Checks the record itself, and adds what was found about its documents. */
+export function verifyWith(record: RoundRecord, findings: Finding[]): Verification {
+  const { document, outcome, pull_request } = record;
   const verdict = record.verdict || isByRule(record) ? recompute(record) : null;
   const verdictProblems = [
     ...seatProblems(record),
     ...liftingProblems(record),
     ...closingProblems(record),
+    ...pullProblems(record),
     ...differences(record, verdict),
   ].flatMap((problem) => problem || []);
-  const matches = contentHash === document.content_hash;
-  const documentProblem =
-    contentHash === undefined
-      ? `The document ${document.path} is missing.`
-      : `The document ${document.path} has changed since the round closed: its content hash is ${contentHash}, and the record has ${document.content_hash}.`;
+  const problems = [...verdictProblems, ...findings.flatMap((each) => each.problems)];
+  const isCompared = findings.some(({ matches }) => matches !== null);
   return {
-    ok: verdictProblems.length === 0 && matches,
+    ok: problems.length === 0,
     round: permanentId(document, record.number),
     outcome,
     rule: describeTerms(record),
     rule_source: record.rule_source ?? null,
-    verdict,
+    verdict: verdict && outcome === 'bypassed' ? asBypassed(verdict) : verdict,
     verdict_follows: verdictProblems.length === 0,
     document: document.path,
-    document_matches: matches,
-    problems: [...verdictProblems, ...(matches ? [] : [documentProblem])],
+    document_matches: isCompared ? findings.every(({ matches }) => matches) : null,
+    remark: pull_request ? endOfPull(record) : findings[0]?.remark,
+    documents: pull_request && findings.map(({ problems, ...finding }) => finding),
+    problems,
   };
+}
+
+function asBypassed(verdict: Verdict): Verdict {
+  if (verdict.state !== 'approved') return verdict;
+  const reason = `${verdict.reason} The rule was met, but the merge came before the verdict.`;
+  return { ...verdict, state: 'pending', reason };
+}
+
+function endOfPull(record: RoundRecord): string | undefined {
+  const { outcome, document, closed_by } = record;
+  if (isUnmerged(record))
+    return `The round ended with no merge of pull request #${document.key}, so no document is compared.`;
+  if (outcome !== 'bypassed') return undefined;
+  return `Pull request #${document.key} was merged without approval${closed_by ? `, by ${closed_by}` : ''}.`;
 }
 
 type Problems = (string | false | undefined)[];
@@ -91,8 +143,9 @@ function seatProblems({ stakeholders, owner }: RoundRecord): Problems {
 function liftingProblems(record: RoundRecord): Problems {
   const { policy, lifted_blocks = [], owner, earlier_owners = [] } = record;
   return lifted_blocks.map(({ login, how, by, reason }) => {
+    const hasGrounds = how === 'dismissed' ? record.pull_request : how === 'overruled' && reason;
     const isAllowed = policy
-      ? how === 'overruled' && reason && !includesPerson([owner, ...earlier_owners], by)
+      ? hasGrounds && !includesPerson([owner, ...earlier_owners], by)
       : how === 'removed';
     return !isAllowed && `The block by ${login} was lifted by ${by} in a way that is not allowed.`;
   });
@@ -116,6 +169,18 @@ function closingProblems(record: RoundRecord): Problems {
   ];
 }
 
+function pullProblems(record: RoundRecord): Problems {
+  const { pull_request: pull, document, outcome } = record;
+  if (!pull) return [outcome === 'bypassed' && 'It is recorded as bypassed, with no pull request.'];
+  return [
+    pullHash(pull.documents) !== document.content_hash &&
+      "The round's content hash does not follow from the documents that the record lists.",
+    !isUnmerged(record) &&
+      pull.state !== 'merged' &&
+      `It is recorded as ${outcome}, but its pull request as ${pull.state}.`,
+  ];
+}
+
 function differences(record: RoundRecord, found: Verdict | null): Problems {
   const { outcome, verdict: recorded } = record;
   if (!found) return [];
@@ -126,7 +191,10 @@ function differences(record: RoundRecord, found: Verdict | null): Problems {
   // A round can be cancelled between meeting its rule and confirming that.
   const unconfirmed = { approved: 'pending', rejected: 'blocked' }[found.state as string];
   const expected = found.state === outcome ? outcome : (unconfirmed ?? found.state);
-  if (recorded?.state !== expected) return doesNotFollow(`verdict (${recorded?.state ?? 'none'})`);
+  // A pull request has its verdict while it is open, and may be closed or merged in spite of it.
+  const stood = record.pull_request && (outcome === 'bypassed' ? asBypassed(found) : found).state;
+  if (!recorded || (recorded.state !== expected && recorded.state !== stood))
+    return doesNotFollow(`verdict (${recorded?.state ?? 'none'})`);
   if (recorded.approvals === found.approvals && recorded.needed === found.needed) return [];
   return doesNotFollow(`count (${recorded.approvals} approvals, ${recorded.needed} needed)`);
 }

@@ -9,6 +9,7 @@ export const STATES: Record<DecisionState, Look> = {
   rejected: { label: 'Rejected', tone: 'bad' },
   postponed: { label: 'Postponed', tone: 'warn' },
   superseded: { label: 'Superseded', tone: 'neutral' },
+  bypassed: { label: 'Merged without approval', tone: 'bad' },
   unknown: { label: 'State unknown', tone: 'neutral' },
 };
 

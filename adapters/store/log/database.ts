@@ -19,11 +19,12 @@ const ABANDONED_MS = 24 * 3600 * 1000;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS files (
-    path TEXT PRIMARY KEY, stamp TEXT, role TEXT, subject TEXT, kind TEXT, problem TEXT,
-    listed TEXT, facts TEXT, text TEXT
+    path TEXT PRIMARY KEY, stamp TEXT, role TEXT, recorded TEXT, problem TEXT, listed TEXT
   );
-  CREATE INDEX IF NOT EXISTS files_by_role ON files (role, path, stamp, subject, kind);
-  CREATE INDEX IF NOT EXISTS files_by_subject ON files (subject);
+  CREATE INDEX IF NOT EXISTS files_by_role ON files (role, path, stamp, recorded);
+  CREATE TABLE IF NOT EXISTS about (path TEXT, role TEXT, subject TEXT, facts TEXT, text TEXT);
+  CREATE INDEX IF NOT EXISTS about_by_path ON about (path);
+  CREATE INDEX IF NOT EXISTS about_by_subject ON about (subject);
   CREATE INDEX IF NOT EXISTS files_with_problems ON files (path) WHERE problem IS NOT NULL;
   CREATE TABLE IF NOT EXISTS decisions (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, kind TEXT, state TEXT, time REAL, people TEXT,

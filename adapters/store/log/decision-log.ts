@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeDecision, REOPENED } from '../../../domain/decision/decision.js';
+import { describeDecision, REOPENED, reopenedBy } from '../../../domain/decision/decision.js';
 import {
   type DecisionFilter,
   type DecisionPage,
@@ -26,7 +26,7 @@ import { type LogSettings, LogSources } from './sources.js';
 import { LogTables, matching } from './tables.js';
 
 /** Raise it when the tables change, or what is kept of a file. */
-const INDEX_FORMAT = 3;
+const INDEX_FORMAT = 4;
 /** How long a search waits for a build before it answers with what there is. */
 const PATIENCE_MS = 1500;
 /** The most that an opening waits for its related decisions. */
@@ -97,7 +97,7 @@ export class DecisionLog {
     // The phrase finds nothing more, but ranks those higher in which the words stand together.
     const phrase = words.length > 1 ? ` OR ${matching([words.join(' ')], 'OR')}` : '';
     const match = matching(words, 'AND') + phrase;
-    const open = openRounds.map(({ document }) => document.path);
+    const open = reopenedBy(openRounds);
     const read = (indexing: Indexing | undefined): DecisionPage => {
       const selection = {
         match,
@@ -150,7 +150,7 @@ export class DecisionLog {
     if (
       !isSigned ||
       !found.record ||
-      !(await hasChanged(this.store, this.options.docsDir, found.record))
+      !(await hasChanged(this.store, this.options.docsDir, { path, record: found.record }))
     )
       return found;
     const warning =
@@ -173,7 +173,10 @@ export class DecisionLog {
     return Promise.race([found, sleep(RELATED_MS, [], { ref: false })]);
   }
 
-  /** Closed rounds that may be on this document. Only with `waits` is it sure during a build. */
+  /**
+   * Closed rounds that may be on this document. A pull request's row has the path, title and hash
+   * of the document that was found. Only with `waits` is it sure during a build.
+   */
   async roundsLike(
     like: Parameters<LogTables['roundsLike']>[0],
     waits: boolean,

@@ -110,13 +110,10 @@ export class Indexer {
     for (const path of this.sources.takeChanged()) this.doubtful.add(path);
     if (this.doubtful.size === 0) return;
 
-    const recorded = new Map<string | null, string | null>();
-    for (const { role, subject, kind } of this.known.values()) {
-      if (role === 'record') recorded.set(subject, kind);
-    }
+    const recorded = new Map([...this.known.values()].flatMap((file) => file.recorded));
     const gone: string[] = [];
     for (const path of this.doubtful) {
-      const source = this.sources.sourceAt(path, recorded.get(path) ?? undefined);
+      const source = this.sources.sourceAt(path, recorded.get(path));
       if (source && source.stamp === this.failed.get(path)?.stamp) continue;
       this.failed.delete(path);
       if (source && source.stamp !== this.known.get(path)?.stamp) this.pending.set(path, source);
@@ -129,10 +126,10 @@ export class Indexer {
     return this.plan();
   }
 
-  /** A record brings its document into the log, or lets it go, so that is looked at again. */
+  /** A record brings its documents into the log, or lets them go, so they are looked at again. */
   private remember(path: string, file: KnownFile | undefined): void {
     for (const each of [this.known.get(path), file]) {
-      if (each?.role === 'record' && each.subject) this.doubtful.add(each.subject);
+      for (const [document] of each?.recorded ?? []) this.doubtful.add(document);
     }
     if (file) this.known.set(path, file);
     else this.known.delete(path);
@@ -170,10 +167,8 @@ export class Indexer {
       return this.sources.unreadable(source, error);
     });
     const { path, role } = source;
-    const { about } = reading;
-    return [
-      { path, stamp, role, subject: about?.path ?? null, kind: about?.facts.kind ?? null },
-      reading,
-    ];
+    const about = role === 'record' ? (reading.about ?? []) : [];
+    const recorded = about.map((each): [string, string] => [each.path, each.facts.kind]);
+    return [{ path, stamp, role, recorded }, reading];
   }
 }

@@ -129,6 +129,7 @@ export class LogSources {
     if (purpose.role === 'document') stamps.push(this.detailsOf({ ...purpose, path })?.stamp);
     for (let part = 2; purpose.role === 'record' && stamps.at(-1); part += 1)
       stamps.push(this.surveyOf(path)?.files.get(partPath(path, part))?.stamp);
+    if (this.isAside(path)) stamps.push('aside');
     for (const mark of [...(this.marks.get(path) ?? [])].sort()) {
       const stamp = this.surveyOf(mark)?.files.get(mark)?.stamp;
       if (stamp) stamps.push(`${mark}:${stamp}`);
@@ -165,7 +166,7 @@ export class LogSources {
       problems.push(`Some items of ${path} are left out: ${error.message}`);
       return record;
     });
-    const { about, listed } = recordReading(whole, path);
+    const { about, listed } = recordReading(whole, path, this.isAside(path));
     const found = await readActions(
       { path, record: whole },
       this.settings.discussions.people ?? {},
@@ -173,8 +174,9 @@ export class LogSources {
     );
     const actions = closedRoundDuties(listed, found.actions);
     const problem = [...problems, ...found.problems.values()].join(' ') || undefined;
-    const isHidden = await this.isHidden(record.document.path);
-    return isHidden ? { listed, actions } : { about, listed, actions, problem };
+    const hidden = await Promise.all(about.map((each) => this.isHidden(each.path)));
+    const shown = about.filter((_, index) => !hidden[index]);
+    return { about: shown, listed, actions, problem: hidden.includes(true) ? undefined : problem };
   }
 
   /** A document or a discussion that cannot be read stays in the log, under its path. */
@@ -187,7 +189,7 @@ export class LogSources {
     }
     const kind = source.role === 'document' ? source.kind.name : DISCUSSION_KIND;
     return {
-      about: { path, facts: { ...bareFacts(path, kind), warnings: [problem] }, text: '' },
+      about: [{ path, facts: { ...bareFacts(path, kind), warnings: [problem] }, text: '' }],
       listed: source.role === 'discussion' ? { row: unreadableRow(path, error) } : undefined,
       problem,
     };
@@ -197,6 +199,11 @@ export class LogSources {
   private surveyOf(path: string): Survey | undefined {
     if (!path.startsWith(this.records)) return this.surveys[0];
     return this.surveys.find(({ files }) => files.has(path));
+  }
+
+  /** Only the branch for records has it. */
+  private isAside(path: string): boolean {
+    return this.surveyOf(path) !== this.surveys[0];
   }
 
   private async readFile(path: string): Promise<StoredFile | undefined> {

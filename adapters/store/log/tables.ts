@@ -9,6 +9,7 @@ import type { DecisionHeading, DecisionState } from '../../../domain/decision/sc
 import { indexed, MARKS, snippetOf, unindexed } from '../../../domain/decision/words.js';
 import { numberOfPath } from '../../../domain/document/kinds.js';
 import type { Duty } from '../../../domain/inbox/work.js';
+import { PULL_TYPE } from '../../../domain/round/ids.js';
 import type { RoundRow } from '../../../domain/round/schemas.js';
 import type { IndexDatabase } from './database.js';
 import type { Source } from './sources.js';
@@ -21,8 +22,8 @@ export interface KnownFile {
   path: string;
   stamp: string;
   role: Source['role'];
-  subject: string | null;
-  kind: string | null;
+  /** For a record: its documents, each with its kind. */
+  recorded: [path: string, kind: string][];
 }
 
 export type Entry = DecisionHeading & Linked & { summary: string };
@@ -46,7 +47,10 @@ export function matching(words: string[], operator: 'AND' | 'OR'): string {
   return words.map((word) => `"${indexed(word).replaceAll('"', '""')}"`).join(` ${operator} `);
 }
 
-/** The index's SQL. A row of `files` is one file, and one of `decisions` and `words` joins all about one path. */
+/**
+ * The index's SQL. A row of `files` is one file, and one of `about` is what it says of one
+ * decision. A row of `decisions` and `words` joins all about one path.
+ */
 export class LogTables {
   constructor(
     private readonly db: IndexDatabase,
@@ -54,27 +58,38 @@ export class LogTables {
   ) {}
 
   known(): KnownFile[] {
-    return this.db.all('SELECT path, stamp, role, subject, kind FROM files');
+    const sql = 'SELECT path, stamp, role, recorded FROM files';
+    return this.db
+      .all<Omit<KnownFile, 'recorded'> & { recorded: string }>(sql)
+      .map((file) => ({ ...file, recorded: JSON.parse(file.recorded) as KnownFile['recorded'] }));
   }
 
   /** In one transaction, so that no process sees a decision that disagrees with its files. */
   save(gone: string[], read: [KnownFile, Reading][]): void {
     this.db.write(() => {
-      const subjects = new Set(read.map(([{ subject }]) => subject));
+      const subjects = new Set<string>();
       for (const path of [...gone, ...read.map(([file]) => file.path)]) {
-        const sql = 'DELETE FROM files WHERE path = :path RETURNING subject';
-        for (const { subject } of this.db.all<KnownFile>(sql, { path })) subjects.add(subject);
+        const sql = 'DELETE FROM about WHERE path = :path RETURNING subject';
+        for (const row of this.db.all<{ subject: string }>(sql, { path }))
+          subjects.add(row.subject);
+        this.db.run('DELETE FROM files WHERE path = :path', { path });
         this.db.run('DELETE FROM actions WHERE path = :path', { path });
       }
-      for (const [file, { about, listed, actions = [], problem = null }] of read) {
+      for (const [file, { about = [], listed, actions = [], problem = null }] of read) {
         this.db.run(
-          'INSERT INTO files VALUES (:path, :stamp, :role, :subject, :kind, :problem, :listed, :facts, :text)',
+          'INSERT INTO files VALUES (:path, :stamp, :role, :recorded, :problem, :listed)',
           {
-            ...{ ...file, problem, text: indexed(about?.text ?? '') },
+            ...{ ...file, problem, recorded: JSON.stringify(file.recorded) },
             listed: listed ? JSON.stringify(listed) : null,
-            facts: JSON.stringify(about?.facts ?? null),
           },
         );
+        for (const { path: subject, facts, text } of about) {
+          subjects.add(subject);
+          this.db.run('INSERT INTO about VALUES (:path, :role, :subject, :facts, :text)', {
+            ...{ path: file.path, role: file.role, subject },
+            ...{ facts: JSON.stringify(facts), text: indexed(text) },
+          });
+        }
         for (const duty of actions) {
           const row = {
             path: file.path,
@@ -84,12 +99,12 @@ export class LogTables {
           this.db.run('INSERT INTO actions VALUES (:path, :person, :duty)', row);
         }
       }
-      for (const subject of subjects) if (subject !== null) this.join(subject);
+      for (const subject of subjects) this.join(subject);
     });
   }
 
   decision(path: string): Decision | undefined {
-    const sql = 'SELECT facts AS json FROM files WHERE subject = :path ORDER BY path';
+    const sql = 'SELECT facts AS json FROM about WHERE subject = :path ORDER BY path';
     return decisionOf(path, this.parsed<Facts>(sql, { path }));
   }
 
@@ -105,9 +120,12 @@ export class LogTables {
   /** The closed rounds on a path, or on a document with this content or title. */
   roundsLike(like: Pick<RoundRow['document'], 'path' | 'title' | 'content_hash'>): RoundRow[] {
     return this.parsed(
-      `SELECT listed AS json FROM files WHERE role = 'record' AND (subject = :path
-         OR listed ->> '$.document.title' = :title
-         OR listed ->> '$.document.content_hash' = :content_hash)`,
+      `WITH rounds AS (
+         SELECT iif(listed ->> '$.document.type' = '${PULL_TYPE}', facts -> 'round', listed) AS json
+         FROM files LEFT JOIN about USING (path) WHERE files.role = 'record')
+       SELECT json FROM rounds WHERE json ->> '$.document.path' = :path
+         OR json ->> '$.document.title' = :title
+         OR json ->> '$.document.content_hash' = :content_hash`,
       like,
     );
   }
@@ -116,9 +134,9 @@ export class LogTables {
   actions(name?: string): Duty[] {
     const whose = name === undefined ? '' : 'person = :person AND';
     const isTakenUp = `EXISTS (
-      SELECT 1 FROM files own JOIN files later USING (subject)
+      SELECT 1 FROM about own JOIN about later USING (subject)
       WHERE own.path = actions.path AND later.role = 'record'
-        AND later.listed ->> 'closed_at' > own.listed ->> 'closed_at')`;
+        AND later.facts ->> 'date' > own.facts ->> 'date')`;
     const sql = `SELECT duty AS json FROM actions
       WHERE ${whose} (duty ->> 'postponed' IS NULL OR NOT ${isTakenUp}) ORDER BY rowid`;
     return this.parsed(sql, { person: this.personKey(name ?? '') });
@@ -207,7 +225,7 @@ export class LogTables {
       },
     );
     const textOf = (role: string): string =>
-      `(SELECT ifnull(group_concat(text, char(10, 10)), '') FROM files INDEXED BY files_by_subject WHERE subject = :path AND role ${role})`;
+      `(SELECT ifnull(group_concat(text, char(10, 10)), '') FROM about INDEXED BY about_by_subject WHERE subject = :path AND role ${role})`;
     this.db.run(
       `INSERT INTO words (rowid, title, name, body, said)
        VALUES (${id}, :title, :name, ${textOf("!= 'record'")}, ${textOf("= 'record'")})`,
