@@ -38,6 +38,7 @@ const STAGES: Record<Stage | Outcome, Look> = {
   approved: { label: 'Approved', tone: 'good' },
   rejected: { label: 'Rejected', tone: 'bad' },
   postponed: { label: 'Postponed', tone: 'warn' },
+  bypassed: { label: 'Merged without approval', tone: 'bad' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },
   superseded: { label: 'Superseded', tone: 'neutral' },
 };
