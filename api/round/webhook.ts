@@ -29,7 +29,8 @@ export const webhookRoutes: Routes = async (app, { context }) => {
       { config: { access: 'signed' }, schema },
       async ({ headers, body }, reply) => {
         const event = read({ headers, body: Buffer.isBuffer(body) ? body : '' });
-        if (event) await promptly(context.temporal, () => passOn(context, event));
+        if (event && !('queued' in event))
+          await promptly(context.temporal, () => passOn(context, event));
         return reply.code(202).send({ accepted: true });
       },
     );

@@ -6,10 +6,21 @@ import { remembered } from '../remembered.js';
 
 export type GithubEnvironment = Record<string, string | undefined>;
 
+/** What an App was granted on the repository, and where its own webhook goes. */
+export interface App {
+  id: number;
+  permissions: Record<string, string | undefined>;
+  events: string[];
+  webhookUrl?: string;
+}
+
+type Installation = Pick<App, 'id' | 'permissions' | 'events'> & { app_id: number };
+
 export interface Credentials {
   authorization(): Promise<string>;
   /** Undefined for an installation token given as GITHUB_TOKEN, which may not ask who it is. */
   login(): Promise<string | undefined>;
+  app(): Promise<App | undefined>;
   /** Present if a token that GitHub has stopped taking can be replaced. */
   renew?(): void;
 }
@@ -42,7 +53,7 @@ export function credentialsFrom(
       throw error;
     }
   });
-  return { authorization, login };
+  return { authorization, login, app: async () => undefined };
 }
 
 function appCredentials(
@@ -53,7 +64,7 @@ function appCredentials(
   const auth = createAppAuth({ ...app, request: octokit.request });
   let refresh = false;
 
-  async function asApp(path: string): Promise<{ id: number; slug: string }> {
+  async function asApp<Data>(path: string): Promise<Data> {
     const { token } = await auth({ type: 'app' }).catch(() => {
       throw unusable(
         'GITHUB_APP_PRIVATE_KEY is not a private key. Give the content of the PEM file.',
@@ -63,7 +74,7 @@ function appCredentials(
       .data;
   }
 
-  const findInstallation = (): ReturnType<typeof asApp> => asApp(`/repos/${repo}/installation`);
+  const findInstallation = (): Promise<Installation> => asApp(`/repos/${repo}/installation`);
   let installation = remembered(findInstallation);
   return {
     async authorization(): Promise<string> {
@@ -72,7 +83,15 @@ function appCredentials(
       refresh = false;
       return `Bearer ${token}`;
     },
-    login: remembered(async () => `${(await asApp('/app')).slug}[bot]`),
+    login: remembered(async () => `${(await asApp<{ slug: string }>('/app')).slug}[bot]`),
+    async app(): Promise<App> {
+      const { app_id: id, permissions, events } = await findInstallation();
+      const hook = await asApp<{ url?: string }>('/app/hook/config').catch((error: unknown) => {
+        // An App whose webhook is turned off has no such settings.
+        if (!(error instanceof RequestError) || error.status !== 404) throw error;
+      });
+      return { id, permissions, events, webhookUrl: hook?.url };
+    },
     renew(): void {
       installation = remembered(findInstallation);
       refresh = true;

@@ -43,12 +43,16 @@ function adviceFor(status: number): [code: string, advice: string] {
     return ['github_unauthorized', 'Check GITHUB_TOKEN, or GITHUB_APP_ID and its private key.'];
   }
   if (status === 403) {
-    return ['github_forbidden', 'Give the token or App write access to issues and contents.'];
+    return ['github_forbidden', 'Run `plenum doctor` to see which permission is missing.'];
   }
   if (status === 404) {
     return ['github_not_found', 'Check github.repo, and that the token or App can see it.'];
   }
-  if (status < 400) return ['github_not_found', 'It has moved: check github.repo and base_url.'];
+  if (status < 400)
+    return [
+      'github_not_found',
+      'The repository was renamed or moved. Correct github.repo, or else base_url.',
+    ];
   return ['github_refused', ''];
 }
 

@@ -1,14 +1,15 @@
 import { hasCode, notFound, TransientError, upstreamRefused } from '../../../domain/errors.js';
 import {
+  changeOf,
   commentOf,
   type CommentPayload,
   commentPayload,
-  type IsPlenum,
   issueOf,
   type IssuePayload,
   issuePayload,
 } from './payloads.js';
 import type { Issue, IssueComment, Markup, PollCursor } from '../../../domain/forge.js';
+import { includesPerson } from '../../../domain/people.js';
 import { listed } from '../../../domain/words.js';
 import { withMarker } from '../marker.js';
 import {
@@ -16,7 +17,6 @@ import {
   type GithubClient,
   type GithubOptions,
   type GithubSettings,
-  PAGE_SIZE,
 } from './client.js';
 import type { GithubEnvironment } from './credentials.js';
 import { editFinder, type FindEdited } from './edits.js';
@@ -25,6 +25,9 @@ import { readRepository } from './repository.js';
 import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from '../limits.js';
 import { githubMarkup } from './markup.js';
 import { assignAsManyAsFit, resolveRoster, unassigned } from './people.js';
+import { GithubPulls, queuedCommits } from './pulls.js';
+import { setupFindings } from './setup.js';
+import type { PullRequests } from '../pulls.js';
 import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '../forge.js';
 
 /** Polls overlap, since GitHub stamps whole seconds and its lists can trail a write. */
@@ -37,14 +40,20 @@ export class GithubForge implements Forge {
   readonly name = 'GitHub';
   readonly mentionsPerComment = MENTIONS_PER_COMMENT;
   readonly markup: Markup;
+  readonly pulls: PullRequests;
   private readonly client: GithubClient;
   private readonly issuesPath: string;
   private readonly findEdited: FindEdited;
 
-  constructor(settings: GithubSettings, env: GithubEnvironment, options?: GithubOptions) {
+  constructor(
+    settings: GithubSettings,
+    private readonly env: GithubEnvironment,
+    options?: GithubOptions,
+  ) {
     this.markup = githubMarkup(settings);
     this.client = createGithubClient(settings, env, options);
     this.issuesPath = `${this.client.repoPath}/issues`;
+    this.pulls = new GithubPulls(this.client);
     this.findEdited = editFinder(this.client);
   }
 
@@ -61,6 +70,10 @@ export class GithubForge implements Forge {
     return { repo, login: await this.client.login(), warnings: isReadOnly ? [warning] : [] };
   }
 
+  setup(wanted: Parameters<Forge['setup']>[0]): ReturnType<Forge['setup']> {
+    return setupFindings(this.client, wanted, Boolean(this.env.GITHUB_WEBHOOK_SECRET));
+  }
+
   resolveRoster(handles: string[]): Promise<Roster> {
     return resolveRoster(this.client, handles);
   }
@@ -72,7 +85,7 @@ export class GithubForge implements Forge {
   async issue(number: number): Promise<Issue | undefined> {
     try {
       const payload = await this.client.get(`${this.issuesPath}/${number}`, issuePayload);
-      return issueOf(payload, await this.isPlenum());
+      return issueOf(payload, await this.client.isPlenum());
     } catch (error) {
       if (await this.meansGone(error)) return undefined;
       throw error;
@@ -85,7 +98,7 @@ export class GithubForge implements Forge {
   }
 
   async comments(number: number): Promise<IssueComment[]> {
-    const isPlenum = await this.isPlenum();
+    const isPlenum = await this.client.isPlenum();
     const comments = await this.listComments(number);
     const edited = await this.findEdited(
       comments.filter((one) => !commentOf(one, isPlenum).ownKey),
@@ -96,11 +109,14 @@ export class GithubForge implements Forge {
   async poll({ since }: PollCursor): ReturnType<Forge['poll']> {
     const query = { state: 'all', sort: 'updated', since };
     const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
-    const issues = items.filter(isIssue).reverse();
-    const changes = new Map(issues.map(({ number, labels }) => [number, { number, labels }]));
+    const changes = new Map(items.toReversed().map((item) => [item.number, changeOf(item)]));
     // An idle poll repeats its query, which GitHub answers free of charge.
     const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
     return { changes: [...changes.values()], cursor: { since: next } };
+  }
+
+  queuedCommits(): Promise<string[]> {
+    return queuedCommits(this.client);
   }
 
   async createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written> {
@@ -112,11 +128,11 @@ export class GithubForge implements Forge {
     const body = withMarker(key, fitBody(content.body));
     const request = { title: fitTitle(content.title), body, labels };
     const created = await this.client.post(this.issuesPath, issuePayload, request);
-    return written(issueOf(created, await this.isPlenum()), labels);
+    return written(issueOf(created, await this.client.isPlenum()), labels);
   }
 
   async updateIssue(number: number, update: IssueUpdate): Promise<Written> {
-    const isPlenum = await this.isPlenum();
+    const isPlenum = await this.client.isPlenum();
     const labels = update.labels?.map(fitLabel) ?? [];
     return this.onIssue(number, async () => {
       const path = `${this.issuesPath}/${number}`;
@@ -133,11 +149,22 @@ export class GithubForge implements Forge {
     );
     const after = await assignAsManyAsFit(this.client, before, logins);
     const warnings = assignWarnings(after, logins);
-    return { issue: issueOf(after, await this.isPlenum()), warnings };
+    return { issue: issueOf(after, await this.client.isPlenum()), warnings };
+  }
+
+  async unassign(number: number, logins: string[]): Promise<void> {
+    const path = `${this.issuesPath}/${number}`;
+    await this.onIssue(number, async () => {
+      const issue = await this.client.get(path, issuePayload);
+      const assignees = (issue.assignees ?? [])
+        .map(({ login }) => login)
+        .filter((login) => includesPerson(logins, login));
+      if (assignees.length > 0) await this.client.delete(`${path}/assignees`, { assignees });
+    });
   }
 
   async comment(number: number, key: string, body: string): Promise<IssueComment> {
-    const isPlenum = await this.isPlenum();
+    const isPlenum = await this.client.isPlenum();
     const earlier = (await this.listComments(number))
       .map((comment) => commentOf(comment, isPlenum))
       .find(({ ownKey }) => ownKey === key);
@@ -149,29 +176,27 @@ export class GithubForge implements Forge {
     return commentOf(posted, isPlenum);
   }
 
+  async keepComment(number: number, key: string, body: string): Promise<void> {
+    const [kept, wanted] = [await this.comment(number, key, body), fitBody(body)];
+    if (kept.body.trim() === wanted.trim()) return;
+    const request = { body: withMarker(key, wanted) };
+    await this.client
+      .patch(`${this.issuesPath}/comments/${kept.id}`, commentPayload, request)
+      .catch((error: unknown) => {
+        if (!refusedWith(error, 404)) throw error;
+        throw new TransientError(`Comment ${kept.id} was deleted while Plenum edited it.`);
+      });
+  }
+
   private listComments(number: number): Promise<CommentPayload[]> {
-    const read = async (): Promise<CommentPayload[]> =>
-      (await this.client.list(`${this.issuesPath}/${number}/comments`, commentPayload)).items;
-    return this.onIssue(number, async () => {
-      const comments = await read();
-      // A deletion between two pages shifts a comment out of both, and it might be a block.
-      const again = comments.length < PAGE_SIZE ? comments : await read();
-      if (comments.some(({ id }, index) => id !== again[index]?.id)) {
-        throw new TransientError(`The comments of #${number} changed while they were read.`);
-      }
-      return comments;
-    });
+    const path = `${this.issuesPath}/${number}/comments`;
+    return this.onIssue(number, () => this.client.listWhole(path, commentPayload));
   }
 
   private async listIssues(query: Record<string, string>): Promise<Issue[]> {
-    const isPlenum = await this.isPlenum();
+    const isPlenum = await this.client.isPlenum();
     const { items } = await this.client.list(this.issuesPath, issuePayload, query);
     return items.filter(isIssue).map((issue) => issueOf(issue, isPlenum));
-  }
-
-  private async isPlenum(): Promise<IsPlenum> {
-    const own = (await this.client.login())?.toLowerCase();
-    return ({ login, type }) => (own ? login.toLowerCase() === own : type === 'Bot');
   }
 
   private async onIssue<Result>(number: number, work: () => Promise<Result>): Promise<Result> {

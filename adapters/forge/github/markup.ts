@@ -5,16 +5,16 @@ import { BODY_LENGTH, TITLE_LENGTH } from '../limits.js';
 
 const LOGIN = /^[a-z\d][\w-]*$/i;
 
-function text(words: string): string {
+export function plainText(words: string): string {
   return escapeMarkdown(words).replace(/@|#(?=\d)|\bGH(?=-\d)/gi, '$&&#8203;');
 }
 
 export function githubMarkup({ base_url, repo, branch = 'HEAD' }: GithubSettings): Markup {
   const site = base_url.replace(/\/api\/v3$/, '').replace('://api.', '://');
   return {
-    text,
-    mention: (login) => (LOGIN.test(login) ? `@${login}` : text(login)),
-    fileUrl: (path) => `${site}/${repo}/blob/${encodePath(`${branch}/${path}`)}`,
+    text: plainText,
+    mention: (login) => (LOGIN.test(login) ? `@${login}` : plainText(login)),
+    fileUrl: (path, commit = branch) => `${site}/${repo}/blob/${encodePath(`${commit}/${path}`)}`,
     commentUrl: (issueUrl, commentId) => `${issueUrl}#issuecomment-${commentId}`,
     maxTitleLength: TITLE_LENGTH,
     maxBodyLength: BODY_LENGTH,

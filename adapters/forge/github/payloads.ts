@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import type { Issue, IssueComment } from '../../../domain/forge.js';
+import type { Issue, IssueChange, IssueComment } from '../../../domain/forge.js';
 import type { Person } from '../../../domain/people.js';
 import { splitMarker } from '../marker.js';
 
-const instant = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
-const text = z
+export const instant = z.iso
+  .datetime({ offset: true })
+  .transform((text) => new Date(text).toISOString());
+export const text = z
   .string()
   .nullish()
   .transform((value) => value ?? '');
@@ -17,7 +19,7 @@ export const accountSchema = z
 
 export type Account = z.infer<typeof accountSchema>;
 
-const labelNames = z
+export const labelNames = z
   .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))
   .default([]);
 
@@ -43,14 +45,6 @@ export const commentPayload = z.object({
   body: text,
   created_at: instant,
   updated_at: instant,
-});
-
-export const eventPayload = z.object({
-  action: z.string(),
-  repository: z.object({ full_name: z.string() }),
-  issue: z.object({ number: z.number(), labels: labelNames, pull_request: z.unknown().optional() }),
-  label: z.object({ name: z.string() }).nullish(),
-  comment: commentPayload.optional(),
 });
 
 export type IssuePayload = z.infer<typeof issuePayload>;
@@ -79,6 +73,14 @@ export function issueOf(payload: IssuePayload, isPlenum: IsPlenum): Issue {
   };
 }
 
+export function changeOf({
+  number,
+  labels,
+  pull_request,
+}: Pick<IssuePayload, 'number' | 'labels' | 'pull_request'>): IssueChange {
+  return { number, labels, ...(Boolean(pull_request) && { isPull: true }) };
+}
+
 /** The two times cannot tell whether it was edited, so the caller says. */
 export function commentOf(
   payload: CommentPayload,
@@ -94,7 +96,7 @@ export function commentOf(
   };
 }
 
-function ownText(
+export function ownText(
   { body, user }: { body: string; user: Account },
   isPlenum: IsPlenum,
 ): { body: string; ownKey?: string } {

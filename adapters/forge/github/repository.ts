@@ -6,10 +6,13 @@ const repositorySchema = z.object({
   full_name: z.string(),
   default_branch: z.string(),
   archived: z.boolean().default(false),
+  private: z.boolean().default(false),
   has_issues: z.boolean(),
   pushed_at: z.string().nullish(),
   permissions: z.object({ push: z.boolean(), pull: z.boolean() }).optional(),
 });
+
+const comparisonSchema = z.object({ merge_base_commit: z.object({ sha: z.string() }) });
 
 export type Repository = z.infer<typeof repositorySchema>;
 
@@ -32,4 +35,14 @@ export async function findInRepository<Data>(
     await readRepository(client);
     return undefined;
   }
+}
+
+export async function mergeBaseOf(
+  client: GithubClient,
+  base: string,
+  head: string,
+): Promise<string | undefined> {
+  const path = `compare/${base}...${head}`;
+  const comparison = await findInRepository(client, path, comparisonSchema, { per_page: 1 });
+  return comparison?.merge_base_commit.sha;
 }

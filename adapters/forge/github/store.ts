@@ -13,12 +13,11 @@ import {
 import { type BeforeWrites, commitTo } from './commit.js';
 import type { GithubEnvironment } from './credentials.js';
 import { refusedWith } from './failures.js';
-import { findInRepository, readRepository } from './repository.js';
+import { findInRepository, mergeBaseOf, readRepository } from './repository.js';
 
 const withSha = z.object({ sha: z.string() });
 const refSchema = z.object({ object: withSha });
 const commitSchema = z.object({ tree: withSha });
-const comparisonSchema = z.object({ merge_base_commit: withSha });
 const blobSchema = z.object({ content: z.string() });
 const treeSchema = z.object({
   tree: z.array(
@@ -72,11 +71,7 @@ export function githubHost(client: GithubClient, beforeWrites?: BeforeWrites): G
       const blob = await findInRepository(client, `git/blobs/${sha}`, blobSchema);
       return blob && Buffer.from(blob.content, 'base64');
     },
-    async mergeBase(base, head) {
-      const path = `compare/${base}...${head}`;
-      const comparison = await findInRepository(client, path, comparisonSchema, { per_page: 1 });
-      return comparison?.merge_base_commit.sha;
-    },
+    mergeBase: (base, head) => mergeBaseOf(client, base, head),
     async modifiedAt(branch, path) {
       const query = { path, sha: branch, per_page: 1 };
       const [last] = await client.get(`${repoPath}/commits`, commitsSchema, query);

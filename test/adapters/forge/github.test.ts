@@ -198,7 +198,7 @@ describe('issues', () => {
 });
 
 describe('the poll', () => {
-  it('reports an issue with a new comment, and no pull request', async () => {
+  it('reports an issue with a new comment, and a pull request as one', async () => {
     const [number, since] = [await newIssue(), now()];
     await github.as('bo').comment(number, 'Hi');
     github.proxy.inject(/GET .*issues$/, async (_, forward) => {
@@ -207,7 +207,10 @@ describe('the poll', () => {
       return { ...reply, body: [...issues, { ...issues[0], number: 999, pull_request: {} }] };
     });
     const { changes } = await open().poll({ since });
-    expect(changes).toMatchObject([{ number, labels: ['review-status:open'] }]);
+    expect(changes).toEqual([
+      { number: 999, labels: ['review-status:open'], isPull: true },
+      { number, labels: ['review-status:open'] },
+    ]);
   });
 
   it("moves on by GitHub's clock, also when only pull requests have changed", async () => {

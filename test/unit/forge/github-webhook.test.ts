@@ -50,11 +50,43 @@ it.each([
   await expect(read(json, changes)).rejects.toMatchObject({ problem: { status: 401 } });
 });
 
-it('passes over a ping, another repository and a pull request', async () => {
-  const onPull = { ...example, issue: { ...example.issue, pull_request: {} } };
+it('passes over a ping and another repository', async () => {
   expect(await read('{}', { event: 'ping' })).toBeUndefined();
   expect(await read(json, { repo: 'acme/docs' })).toBeUndefined();
-  expect(await read(JSON.stringify(onPull))).toBeUndefined();
+});
+
+it('reads a comment on a pull request as one', async () => {
+  const onPull = { ...example, issue: { ...example.issue, pull_request: {} } };
+  expect(await read(JSON.stringify(onPull))).toMatchObject({
+    isPull: true,
+    comment: { id: example.comment.id },
+  });
+  expect(await read(json)).not.toHaveProperty('isPull');
+});
+
+it.each(['pull_request', 'pull_request_review', 'pull_request_review_comment'])(
+  "reads each of GitHub's example %s events",
+  async (event) => {
+    expect(examplesOf(event).length).toBeGreaterThan(1);
+    for (const payload of examplesOf(event)) {
+      const found = await read(JSON.stringify(payload), {
+        event,
+        repo: payload.repository.full_name,
+      });
+      const { number, labels } = payload.pull_request;
+      const change = { number, labels: labels.map(({ name }) => name), isPull: true };
+      expect(found).toEqual(/assigned|review_request/.test(payload.action) ? undefined : change);
+    }
+  },
+);
+
+it('gives the commit of a merge queue that waits for checks', async () => {
+  const [payload] = examplesOf('merge_group');
+  const where = { event: 'merge_group', repo: payload.repository.full_name };
+  expect(await read(JSON.stringify(payload), where)).toEqual({
+    queued: payload.merge_group.head_sha,
+  });
+  expect(await read(JSON.stringify({ ...payload, action: 'destroyed' }), where)).toBeUndefined();
 });
 
 it.each(['not json', '{}'])('refuses the signed body %s', async (body) => {
