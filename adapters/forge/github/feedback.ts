@@ -3,6 +3,7 @@ import { TransientError } from '../../../domain/errors.js';
 import type { LineComment, PullReview } from '../../../domain/pull-request.js';
 import type { PullRequests } from '../pulls.js';
 import type { GithubClient } from './client.js';
+import type { FindSeen } from './forced-pushes.js';
 import { accountSchema, instant, type IsPlenum, ownText, personOf, text } from './payloads.js';
 import { readTimeline, type Timeline } from './timeline.js';
 
@@ -56,17 +57,22 @@ export async function listReviews(
 export async function readFeedback(
   client: GithubClient,
   number: number,
+  findSeen: FindSeen,
 ): ReturnType<PullRequests['feedback']> {
   const isPlenum = await client.isPlenum();
   // Comments come first, so that the review of each is in the list unless it is still unsent.
   const path = `${client.repoPath}/pulls/${number}/comments`;
   const comments = await client.listWhole(path, lineCommentPayload);
   const reviews = await listReviews(client, number);
-  const hasDismissal = reviews.some(({ state }) => state === 'DISMISSED');
-  const timeline = hasDismissal ? await readTimeline(client, number) : [];
+  const needsTimeline = reviews.some(({ state }) => state === 'DISMISSED' || state === 'APPROVED');
+  const timeline = needsTimeline ? await readTimeline(client, number) : [];
   const sentAt = new Map(reviews.map(({ id, submitted_at }) => [id, submitted_at]));
   return {
-    reviews: reviews.map((review) => reviewOf(review, timeline, isPlenum)),
+    reviews: await Promise.all(
+      reviews
+        .map((payload) => reviewOf(payload, timeline, isPlenum))
+        .map(async (review) => ({ ...review, commit: await findSeen(review, timeline) })),
+    ),
     lineComments: comments
       .flatMap((comment) => {
         const review = comment.pull_request_review_id;

@@ -9,6 +9,7 @@ import type { PullRequests, Remarks } from '../pulls.js';
 import type { GithubClient } from './client.js';
 import { noneIf } from './failures.js';
 import { listReviews, readFeedback } from './feedback.js';
+import { type FindSeen, seenFinder } from './forced-pushes.js';
 import { accountSchema, instant, personOf, text } from './payloads.js';
 import { postRemarks } from './remarks.js';
 import { findInRepository, mergeBaseOf } from './repository.js';
@@ -44,9 +45,11 @@ type PullPayload = z.infer<typeof pullPayload>;
 
 export class GithubPulls implements PullRequests {
   private readonly path: string;
+  private readonly findSeen: FindSeen;
 
   constructor(private readonly client: GithubClient) {
     this.path = `${client.repoPath}/pulls`;
+    this.findSeen = seenFinder(client);
   }
 
   async get(number: number): Promise<PullRequest | undefined> {
@@ -75,7 +78,7 @@ export class GithubPulls implements PullRequests {
   }
 
   feedback(number: number): ReturnType<PullRequests['feedback']> {
-    return readFeedback(this.client, number);
+    return readFeedback(this.client, number, this.findSeen);
   }
 
   async requestReviews(number: number, logins: string[]): Promise<string[]> {

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { GithubClient } from './client.js';
-import { accountSchema, instant } from './payloads.js';
+import { accountSchema, instant, text } from './payloads.js';
 
 /** Each kind of entry has fields of its own. These are all that Plenum reads of any. */
 const entrySchema = z.object({
   id: z.number().nullish(),
+  node_id: text,
   event: z.string().optional(),
   actor: accountSchema,
   created_at: instant.nullish().transform((at) => at ?? undefined),
