@@ -8,6 +8,7 @@ import { type Births, githubRules } from './github-rules.js';
 export const REPO = 'acme/docs';
 /** The account that Plenum's token belongs to. */
 export const BOT = 'plenum-bot';
+export const ADMIN = 'admin-of-acme';
 export const WEBHOOK_SECRET = 'a-secret-for-webhooks';
 
 export interface GithubOptions {
@@ -28,20 +29,26 @@ export const signatureOf = (body: string, secret = WEBHOOK_SECRET) =>
   `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
 
 const REQUESTS_PER_TOKEN = 4000;
-const SPARE_TOKENS = Array.from({ length: 100 }, (_, n) => `${tokenOf(BOT)}-${n}`);
+const spareTokens = (login: string) =>
+  Array.from({ length: 100 }, (_, n) => `${tokenOf(login)}-${n}`);
 
 /**
  * The emulator gives a token 5,000 requests an hour, and counts a 304 too. A long test that polls
- * every second would use them up, so Plenum's requests arrive under one token after another.
+ * every second would use them up, so requests arrive under one token after another.
  */
-function onSpareTokens(rules: Fault): Fault {
+function tokensInTurn(login: string) {
+  const tokens = spareTokens(login);
   let sent = 0;
+  return () => tokens[Math.floor(sent++ / REQUESTS_PER_TOKEN)];
+}
+
+function onSpareTokens(rules: Fault): Fault {
+  const spare = tokensInTurn(BOT);
   return (request, forward) =>
     rules(request, async () => {
       const { headers } = request;
       if (!headers.authorization?.endsWith(` ${tokenOf(BOT)}`)) return forward();
-      const spare = SPARE_TOKENS[Math.floor(sent++ / REQUESTS_PER_TOKEN)];
-      request.headers = { ...headers, authorization: `Bearer ${spare}` };
+      request.headers = { ...headers, authorization: `Bearer ${spare()}` };
       return forward().finally(() => (request.headers = headers));
     });
 }
@@ -52,13 +59,19 @@ function seedFor(logins: string[], appKey: string | undefined) {
     slug: 'plenum-app',
     name: 'Plenum',
     private_key: appKey,
-    permissions: { issues: 'write', contents: 'write', members: 'read' },
+    permissions: {
+      issues: 'write',
+      contents: 'write',
+      pull_requests: 'write',
+      statuses: 'write',
+      members: 'read',
+    },
     installations: [{ installation_id: 70, account: 'acme' }],
   };
   return {
     tokens: Object.fromEntries([
       ...logins.map((login) => [tokenOf(login), { login }]),
-      ...SPARE_TOKENS.map((token) => [token, { login: BOT }]),
+      ...[BOT, ADMIN].flatMap((login) => spareTokens(login).map((token) => [token, { login }])),
     ]),
     github: {
       users: logins.map((login) => ({ login })),
@@ -69,10 +82,16 @@ function seedFor(logins: string[], appKey: string | undefined) {
   };
 }
 
-/** The `emulate` server with one repository. Plenum reaches it through `proxy`, people directly. */
-export async function startGithub(options: GithubOptions = {}) {
+/**
+ * The `emulate` server with one repository. Plenum reaches it through `proxy`, people directly.
+ * `more` answers what the emulator cannot.
+ */
+export async function startGithub(
+  options: GithubOptions = {},
+  more: Fault = (_, forward) => forward(),
+) {
   const { users = ['ann', 'ann-lee', 'bo', 'cy', 'dee'], teams = {}, files = {} } = options;
-  const logins = [...new Set([BOT, 'admin-of-acme', ...users, ...Object.values(teams).flat()])];
+  const logins = [...new Set([BOT, ADMIN, ...users, ...Object.values(teams).flat()])];
   const port = await getPort({ host: '127.0.0.1' });
   const emulator = await createEmulator({
     service: 'github',
@@ -81,15 +100,22 @@ export async function startGithub(options: GithubOptions = {}) {
     baseUrl: `http://127.0.0.1:${port}`,
     seed: seedFor(logins, options.appKey),
   });
+  const adminToken = tokensInTurn(ADMIN);
   const births: Births = new Map();
   const rules = githubRules(logins.map(tokenOf), births);
-  const proxy = await startFaultProxy(emulator.url, onSpareTokens(rules));
+  const proxy = await startFaultProxy(
+    emulator.url,
+    onSpareTokens((request, forward) =>
+      rules(request, async () => (await more(request, forward))!),
+    ),
+  );
 
   /** A path without a leading slash is within the repository. A 404 on a GET gives undefined. */
   async function call(login: string, method: string, path: string, body?: object) {
     const url = emulator.url + (path.startsWith('/') ? path : `/repos/${REPO}/${path}`);
+    const token = login === ADMIN ? adminToken() : tokenOf(login);
     const headers = {
-      authorization: `Bearer ${tokenOf(login)}`,
+      authorization: `Bearer ${token}`,
       'content-type': 'application/json',
     };
     const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
@@ -98,8 +124,7 @@ export async function startGithub(options: GithubOptions = {}) {
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
     return text === '' ? undefined : JSON.parse(text);
   }
-  const admin = (method: string, path: string, body?: object) =>
-    call('admin-of-acme', method, path, body);
+  const admin = (method: string, path: string, body?: object) => call(ADMIN, method, path, body);
 
   async function all(path: string) {
     const items = [];
@@ -128,7 +153,9 @@ export async function startGithub(options: GithubOptions = {}) {
     /** The `github` key of plenum.yaml. */
     config: { repo: REPO, base_url: proxy.url, poll_every: 'PT1S', writes_per_minute: 6000 },
     env: { GITHUB_TOKEN: tokenOf(BOT), GITHUB_WEBHOOK_SECRET: WEBHOOK_SECRET },
+    call,
     admin,
+    all,
     as: (login: string) => ({
       async comment(issue: number, body: string) {
         const comment = await call(login, 'POST', `issues/${issue}/comments`, { body });
