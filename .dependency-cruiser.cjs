@@ -38,7 +38,7 @@ const rules = [
       'domain/words.ts',
       'domain/document/(heading|kind-noun|sections).ts',
       'domain/markdown/front-matter.ts',
-      'domain/round/(rule|tally|templates/text|vocabulary).ts',
+      'domain/round/(rule|shown|tally|templates/text|vocabulary).ts',
     ],
     ['domain'],
   ),

@@ -73,10 +73,10 @@ export const READ_TOOLS: Tool[] = [
     name: 'get_round',
     title: 'Read a feedback round',
     description:
-      'A round: its rule, who has responded or decided, its feedback items, comments, proposals and verdict. Only `outcome` says how it ended: approved, rejected, postponed, cancelled or superseded. A verdict in `final_comment_period` is no approval yet, and can be stopped until `final_at`.',
+      'A round: its rule, who has responded or decided, its feedback items, comments, proposals and verdict. Only `outcome` says how it ended: approved, rejected, postponed, cancelled, superseded, or bypassed, which is a merge without approval. A round on a pull request also has `pull_request` with its documents, and `check` while it is open; a push can undo its verdict until the merge, and read_file does not show its text before that. A verdict in `final_comment_period` is no approval yet, and can be stopped until `final_at`.',
     input: z.strictObject({
       id: pathPart.describe(
-        '<kind>:<key>, such as prd:kites or adr:0007-queues; add :<n> for its nth round.',
+        '<kind>:<key>, such as prd:kites, adr:0007-queues, or pr:12 for a pull request; add :<n> for its nth round.',
       ),
     }),
     effect: 'reads',

@@ -40,7 +40,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     name: 'open_round',
     title: 'Open feedback on a document',
     description:
-      'Opens a feedback round on an RFC, ADR, PRD or other document, and notifies its stakeholders. Its path is enough; for a PRD, so is its name as document_key. The rest has defaults. Where its kind has a binding rule, `signoff` can only add a condition.',
+      'Opens a feedback round on an RFC, ADR, PRD or other document, and notifies its stakeholders. Its path is enough; for a PRD, so is its name as document_key. For a pull request, give only its number as pull_request. The rest has defaults. Where its kind has a binding rule, `signoff` can only add a condition.',
     input: openRoundSchema.omit({ author: true, if_undecided: true, final_comment_period: true }),
     effect: 'replaces',
     call(request, { api, author }) {

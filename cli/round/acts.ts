@@ -110,7 +110,7 @@ function addClosings(round: Command): void {
       await send(postpone, id, 'postpone', { until, reason: await textFrom(words) });
     });
 
-  const cancel = actCommand(round, 'cancel', "close the round and restore the document's Status")
+  const cancel = actCommand(round, 'cancel', 'close the round, and restore any Status that it set')
     .argument('[reason...]', 'for the record')
     .action(async (id: string, words: string[]) => {
       await send(cancel, id, 'cancel', { reason: await textFrom(words) });

@@ -4,7 +4,7 @@ import type { ApiClient } from '../../client/client.js';
 import type { Body } from '../../client/routes.js';
 import type { Round } from '../../domain/round/schemas.js';
 import { apiOf } from '../api-client.js';
-import { commaList, withRequestOptions } from '../options.js';
+import { commaList, wholeNumber, withRequestOptions } from '../options.js';
 import { note, print } from '../output.js';
 import {
   authorOption,
@@ -23,6 +23,7 @@ const PATIENCE_MS = 60_000;
 
 interface OpenOptions extends PeriodOptions {
   author?: string;
+  pr?: number;
   kind?: string;
   path?: string;
   stakeholders?: string[];
@@ -40,7 +41,12 @@ export function addOpenCommand(round: Command): void {
   const open = round
     .command('open')
     .description('open a round and ask its stakeholders for feedback')
-    .argument('<document>', ROUND_ID_HELP)
+    .argument('[document]', ROUND_ID_HELP)
+    .addOption(
+      new Option('--pr <number>', 'a pull request, in place of a document')
+        .argParser(wholeNumber)
+        .conflicts(['kind', 'path']),
+    )
     .addOption(authorOption())
     .option('--kind <kind>', "for a file that is in no kind's paths")
     .option('--path <path>', 'with a key: the file that it stands for')
@@ -72,12 +78,24 @@ export function addOpenCommand(round: Command): void {
   withRequestOptions(withRuleOptions(open)).action(openRound);
 }
 
-async function openRound(document: string, options: OpenOptions, command: Command): Promise<void> {
+function documentNamed(document: string, options: OpenOptions): OpenRoundRequest {
   const [, type, key = document] = /^([a-z][\w-]*):(.*)$/i.exec(document) ?? [];
   const isByPath = options.path === undefined && type === undefined && isPath(document);
-  const body: OpenRoundRequest = {
+  return {
     document_type: type ?? options.kind,
     ...(isByPath ? { path: document } : { document_key: key, path: options.path }),
+  };
+}
+
+async function openRound(
+  document: string | undefined,
+  options: OpenOptions,
+  command: Command,
+): Promise<void> {
+  if ((document === undefined) === (options.pr === undefined))
+    command.error('error: give either a document or --pr <number>');
+  const body: OpenRoundRequest = {
+    ...(document === undefined ? { pull_request: options.pr } : documentNamed(document, options)),
     author: options.author,
     stakeholders: options.stakeholders,
     days: options.days,
@@ -99,7 +117,8 @@ async function openRound(document: string, options: OpenOptions, command: Comman
 }
 
 async function untilOpen(api: ApiClient, first: Round): Promise<Round> {
-  if (first.stage === 'opening') note('GitHub is slow. The round opens even if you stop waiting.');
+  if (first.stage === 'opening')
+    note('The forge is slow. The round opens even if you stop waiting.');
   const giveUpAt = Date.now() + PATIENCE_MS;
   let round = first;
   while (round.stage === 'opening' && Date.now() < giveUpAt) {

@@ -1,13 +1,14 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiClient } from '../../client/client.js';
-import { notFound } from '../../domain/errors.js';
+import { badRequest, notFound } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
+import { pathsOf } from '../../domain/round/record-documents.js';
 import type { Rule } from '../../domain/round/requests.js';
 import { commaList, wholeNumber } from '../options.js';
 
 export const ROUND_ID_HELP =
-  "<kind>:<key> such as adr:0007-queues, a document's path, or a key alone for a PRD";
+  "<kind>:<key> such as adr:0007-queues or pr:12, a document's path, or a key alone for a PRD";
 
 export interface PeriodOptions {
   days?: number;
@@ -29,15 +30,23 @@ export function isPath(name: string): boolean {
   return /[\\/]|\.(?:md|markdown)$/i.test(name);
 }
 
-/** A path stands for its document's latest round. */
+/** A path stands for its document's open round, or else its latest. */
 export async function roundId(api: ApiClient, name: string): Promise<string> {
   if (!isPath(name)) return name.includes(':') ? name : `prd:${name}`;
   const path = workspacePath(name);
-  const latest = (await api.getAll('/v1/rounds', {}))
-    .filter(({ document }) => document.path === path)
-    .sort((a, b) => a.opened_at.localeCompare(b.opened_at))
-    .at(-1);
-  if (latest) return latest.id;
+  const rounds = (await api.getAll('/v1/rounds', {}))
+    .filter((round) => pathsOf(round).includes(path))
+    .sort((a, b) => a.opened_at.localeCompare(b.opened_at));
+  const open = rounds.filter(({ stage }) => stage !== 'closed').map(({ id }) => id);
+  // Several pull requests can change one document, and a vote must not land on the wrong one.
+  if (open.length > 1) {
+    throw badRequest(
+      'invalid_request',
+      `${path} has several open rounds. Name one of them: ${open.join(', ')}.`,
+    );
+  }
+  const id = open[0] ?? rounds.at(-1)?.id;
+  if (id) return id;
   throw notFound(
     'round_not_found',
     `${path} has had no round. Give its path from the workspace's root.`,

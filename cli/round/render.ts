@@ -1,4 +1,5 @@
 import { showDeadline } from '../../domain/calendar/deadline.js';
+import { pathsOf } from '../../domain/round/record-documents.js';
 import { describeRule } from '../../domain/round/rule.js';
 import type {
   Item,
@@ -9,33 +10,39 @@ import type {
   Stakeholder,
 } from '../../domain/round/schemas.js';
 import { loginsOf } from '../../domain/round/state.js';
-import {
-  describeLifting,
-  holdsVerdict,
-  describeTerms,
-  freezeRule,
-} from '../../domain/round/tally.js';
-import { sourceOfRule, standingOf, versionedTitle } from '../../domain/round/templates/text.js';
+import { describeLifting, holdsVerdict } from '../../domain/round/tally.js';
+import { isSettled, placeInWords, pullInWords, rulesInWords } from '../../domain/round/shown.js';
+import { standingOf, versionedTitle } from '../../domain/round/templates/text.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { table } from './table.js';
 
 const BRIEF_TEXT_LENGTH = 70;
+const LISTED_PATHS = 3;
 
 export function renderRows(rows: RoundRow[]): string {
   if (rows.length === 0) return 'No rounds. Open one with `plenum round open <key>`.';
+  const last = rows.some(({ pull_request }) => pull_request) ? 'PULL REQUEST' : '';
   return table([
-    ['ROUND', 'STAGE', 'DEADLINE', 'RESPONDED', 'OPEN ITEMS', 'TITLE'],
+    ['ROUND', 'STAGE', 'DEADLINE', 'RESPONDED', 'OPEN ITEMS', 'TITLE', last],
     ...rows.map((row) => [
       row.id,
       stageOf(row),
-      row.stage === 'closed'
+      row.stage === 'closed' || isSettled(row.verdict)
         ? '-'
         : showDeadline(row.verdict?.final_at ?? row.deadline, row.time_zone),
       respondedOf(row),
       String(row.open_items),
       row.document.title,
+      pullInBrief(row),
     ]),
   ]);
+}
+
+function pullInBrief(row: RoundRow): string {
+  if (!row.pull_request) return '';
+  const paths = pathsOf(row);
+  const more = paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : '';
+  return `${row.pull_request.url} (${paths.slice(0, LISTED_PATHS).join(', ')}${more})`;
 }
 
 /** After an act: where the round stands, with one line for each person and open item. */
@@ -67,6 +74,7 @@ export function renderRound(round: Round): string {
 function standing(round: Round): string[] {
   return [
     overview(round),
+    documentsSection(round),
     relatedDecisions(round),
     section('Stakeholders', table(round.stakeholders.map((each) => stakeholderRow(each, round)))),
     liftedBlocks(round),
@@ -77,23 +85,24 @@ function standing(round: Round): string[] {
 
 function overview(round: Round): string {
   const { document, stage, issue, verdict, record, next_reminder, postponed_until } = round;
-  const { policy, added_rule } = round;
+  const { added_rule, pull_request: pull, check } = round;
   const shown = (at: string): string => showDeadline(at, round.time_zone);
   const isOpen = stage !== 'closed';
   // The final comment period has an end of its own, and no reminders.
-  const hasDeadline = isOpen && stage !== 'synthesis' && !verdict?.final_at;
+  const hasDeadline = isOpen && stage !== 'synthesis' && !verdict?.final_at && !isSettled(verdict);
   const blockers = loginsOf(round.stakeholders.filter(({ decision }) => isBlock(decision)));
   const facts = [
     ['Stage', stageOf(round)],
     ['Closed by', round.closed_by],
     ['Reason', round.reason],
     ['Postponed until', postponed_until && shown(postponed_until)],
-    ['Document', document.path],
+    pull ? ['Pull request', `${pull.url} (${pullInWords(round)})`] : ['Document', document.path],
+    ['Check', check && `${check.state}: ${check.description}`],
     ['Owner', round.owner],
     ['Deadline', hasDeadline && shown(round.deadline)],
     ['Next reminder', hasDeadline && next_reminder && shown(next_reminder)],
     ['Responded', stage === 'feedback' && respondedOf(round)],
-    ['Rule', describeTerms({ rule: freezeRule(round), policy }) + sourceOfRule(round)],
+    ...rulesInWords(round),
     ['Added rule', added_rule && describeRule(added_rule)],
     ['Final comment period', isOpen && finalPeriodOf(round)],
     ['Verdict', verdict && `${verdict.state}: ${verdict.reason}`],
@@ -104,6 +113,15 @@ function overview(round: Round): string {
   ];
   const known = facts.filter((fact): fact is string[] => Boolean(fact[1]));
   return section(`${round.id}: ${versionedTitle(document)}`, table(known));
+}
+
+function documentsSection({ pull_request }: Round): string {
+  const rows = pull_request?.documents.map(({ path, change, state, title }) => [
+    path,
+    state ? `${change}, marked as ${state}` : change,
+    title,
+  ]);
+  return section('Documents', table(rows ?? []));
 }
 
 function finalPeriodOf({ final_comment_period: period, time_zone }: Round): string | undefined {
@@ -163,7 +181,8 @@ function actionsSection({ actions = [], time_zone }: Round): string {
 
 function stageOf({ stage, outcome, verdict }: Round | RoundRow): string {
   if (verdict?.final_at) return `${stage} (final comment period)`;
-  return outcome ? `${stage} (${outcome})` : stage;
+  if (outcome) return `${stage} (${outcome})`;
+  return isSettled(verdict) ? `${stage} (verdict: ${verdict?.state})` : stage;
 }
 
 function respondedOf({ stakeholders }: Round | RoundRow): string {
@@ -195,7 +214,14 @@ function describeItem(item: Item): string {
   const marks = [item.status, item.priority, item.agent && 'advisory', item.late && 'late'];
   const where = item.section ? ` on "${item.section}"` : '';
   const lead = `${item.id} ${item.type} by ${item.author}${where} (${marks.filter(Boolean).join(', ')})`;
-  return section(lead, item.reason ? `${item.text}\nReason: ${item.reason}` : item.text) || lead;
+  const lines = [
+    item.place && `At ${placeInWords(item.place)}`,
+    item.quote?.replace(/^/gm, '> '),
+    item.text,
+    ...(item.replies ?? []).map(({ author, text }) => section(`Reply by ${author}:`, text)),
+    item.reason && `Reason: ${item.reason}`,
+  ];
+  return section(lead, lines.filter(Boolean).join('\n')) || lead;
 }
 
 function describeProposal(proposal: Proposal): string {

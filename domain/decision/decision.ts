@@ -1,4 +1,5 @@
 import { resolveReference } from '../document/references.js';
+import { pathsOf } from '../round/record-documents.js';
 import type { RoundRow } from '../round/schemas.js';
 import type { Facts } from './facts.js';
 import type { DecisionHeading, DecisionState, LoggedDecision } from './schemas.js';
@@ -83,7 +84,7 @@ export function describeDecision(
   isBound = false,
 ): LoggedDecision {
   const { heading, main, deciding, records } = decision;
-  const open = openRounds.filter(({ document }) => document.path === heading.path);
+  const open = openRounds.filter((round) => pathsOf(round).includes(heading.path));
   const underReview = new Set(reopenedBy(openRounds));
   const isReopened = underReview.has(heading.path);
   const current = log
@@ -109,7 +110,10 @@ export function describeDecision(
 
 function roundEntry(round: RoundRow, pull?: Facts['pull']): LoggedDecision['rounds'][number] {
   const { permanent_id: id, outcome = null, opened_at, closed_at = null, record = null } = round;
-  const { pull_request } = round;
+  const pull_request = round.pull_request && {
+    number: round.pull_request.number,
+    url: round.pull_request.url,
+  };
   return { id, outcome, opened_at, closed_at, record, pull_request, change: pull?.change };
 }
 

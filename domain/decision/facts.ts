@@ -104,6 +104,8 @@ export function recordReading(
 ): { about: About[]; listed: RoundRow } {
   const listed = rowOf(recordedRound(record, path));
   const documents = documentsOf(record);
+  // Without its paths, which each of many documents would repeat.
+  const pull_request = listed.pull_request && { ...listed.pull_request, paths: undefined };
   const about = documents.map((document): About => {
     const { path: own, title, content_hash = '', change } = document;
     // An item on a line of one document says nothing about the others.
@@ -114,7 +116,11 @@ export function recordReading(
     const part = { ...record, items, summary };
     const facts: Facts = {
       ...recordFacts(part, document, listed.permanent_id),
-      round: { ...listed, document: { ...listed.document, path: own, title, content_hash } },
+      round: {
+        ...listed,
+        pull_request,
+        document: { ...listed.document, path: own, title, content_hash },
+      },
       pull: change && { change, isMerged: !isUnmerged(record), isStatusDue: isAside },
     };
     return { path: own, facts, text: saidIn(part) };

@@ -16,6 +16,7 @@ export function roundDuties(round: RoundRow, away?: Away): Duty[] {
     id: round.id,
     title: document.title,
     issue_url: round.issue?.url,
+    pull_request_url: round.pull_request?.url,
   } as const;
   const owedBy = (names: string[], kind: InboxKind, detail: string): Duty[] =>
     names.flatMap((name) => {
@@ -24,17 +25,12 @@ export function roundDuties(round: RoundRow, away?: Away): Duty[] {
       if (!delegate || hasDecided(delegate, round)) return duty;
       return [duty, { ...duty, name: delegate, detail: `For ${name}: ${detail}` }];
     });
-  const kind = kindNoun(document.type);
-  const noun = document.version_assumed ? `this ${kind}` : `${kind} v${document.version}`;
+  const asked = whatIsAsked(round);
 
   const duties = [
-    ...owedBy(round.owes_feedback, 'feedback', `Give feedback on ${noun}, or say you have none.`),
-    ...owedBy(round.owes_signoff, 'signoff', `Approve ${noun}, block it or abstain.`),
-    ...owedBy(
-      round.stale_approvals,
-      'stale_approval',
-      'The document has changed since you approved it. Decide again.',
-    ),
+    ...owedBy(round.owes_feedback, 'feedback', asked.feedback),
+    ...owedBy(round.owes_signoff, 'signoff', asked.signoff),
+    ...owedBy(round.stale_approvals, 'stale_approval', asked.stale),
   ];
   if (round.waits_on_owner.length === 0) return duties;
 
@@ -44,10 +40,31 @@ export function roundDuties(round: RoundRow, away?: Away): Duty[] {
     ...about,
     detail: round.waits_on_owner.map(({ detail }) => detail).join(' '),
     from: null,
-    // Synthesis has no deadline: the round still shows that of its feedback.
-    deadline: round.stage === 'synthesis' ? null : deadline,
+    // Synthesis has no deadline, nor has a merge: the round still shows its last one.
+    deadline: round.stage === 'synthesis' || round.verdict?.state === 'approved' ? null : deadline,
   };
   return [...duties, decision];
+}
+
+function whatIsAsked({
+  document,
+  pull_request,
+}: RoundRow): Record<'feedback' | 'signoff' | 'stale', string> {
+  if (pull_request) {
+    const name = `pull request #${pull_request.number}`;
+    return {
+      feedback: `Review ${name}.`,
+      signoff: `Approve ${name}, request changes or abstain.`,
+      stale: `The documents of ${name} have changed since you approved it. Review it again.`,
+    };
+  }
+  const kind = kindNoun(document.type);
+  const noun = document.version_assumed ? `this ${kind}` : `${kind} v${document.version}`;
+  return {
+    feedback: `Give feedback on ${noun}, or say you have none.`,
+    signoff: `Approve ${noun}, block it or abstain.`,
+    stale: 'The document has changed since you approved it. Decide again.',
+  };
 }
 
 /** They go by the round's permanent id, since the document may have another round by now. */

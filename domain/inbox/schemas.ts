@@ -14,6 +14,7 @@ export const inboxItemSchema = z
     deadline: z.string().nullable().describe('An ISO 8601 instant in UTC.'),
     overdue: z.boolean(),
     issue_url: z.string().optional().describe("The round's review issue."),
+    pull_request_url: z.string().optional().describe("The round's pull request."),
     action_id: z
       .string()
       .optional()

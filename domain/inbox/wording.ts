@@ -27,7 +27,8 @@ export function describeItem(item: InboxItem, { timeZone, publicUrl }: DigestSet
     from && `from ${from}`,
     deadline && `${overdue ? 'OVERDUE since' : 'due'} ${showDeadline(deadline, timeZone)}`,
   ];
-  const link = item.issue_url ?? (publicUrl && dashboardLink(item, publicUrl));
+  const link =
+    item.issue_url ?? item.pull_request_url ?? (publicUrl && dashboardLink(item, publicUrl));
   const lines = [`${label}: ${title}`, item.detail, facts.filter(Boolean).join(', '), link];
   return lines.filter(Boolean).join('\n  ');
 }

@@ -1,4 +1,5 @@
 import type { Discussion, DiscussionRow } from '../discussion/discussion.js';
+import { pathsOf } from '../round/record-documents.js';
 import type { RoundRow } from '../round/schemas.js';
 import type { InboxItem } from './schemas.js';
 
@@ -39,7 +40,7 @@ export function openWork(
   { actions, warnings }: OpenActions,
 ): OpenWork {
   const open = rounds.filter(({ stage }) => stage !== 'closed');
-  const underReview = new Set(open.map(({ document }) => document.path));
+  const underReview = new Set(open.flatMap(pathsOf));
   return {
     actions: actions.filter(({ postponed }) => !postponed || !underReview.has(postponed)),
     rounds: open,

@@ -1,6 +1,6 @@
 import type { Convention } from '../document/convention.js';
 import type { RoundRecord } from './record-schema.js';
-import type { PullDocument } from './schemas.js';
+import type { PullDocument, RoundRow } from './schemas.js';
 
 /** One document of a record, under its own kind and with its own hash. */
 export interface RecordedDocument extends Omit<PullDocument, 'change'> {
@@ -19,6 +19,10 @@ export function documentsOf(record: RoundRecord): RecordedDocument[] {
     content_hash_version: document.content_hash_version,
     convention: conventions?.[each.type],
   }));
+}
+
+export function pathsOf({ document, pull_request }: RoundRow): string[] {
+  return pull_request?.paths ?? [document.path];
 }
 
 /** Such a round was about text that never reached the branch, and says nothing of what is there. */

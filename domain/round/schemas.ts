@@ -92,7 +92,11 @@ export const roundRowSchema = z
         ...{ delegate: true, decided_by: true },
       }),
     ),
-    pull_request: recorded.pull_request.unwrap().pick({ number: true, url: true }).optional(),
+    pull_request: recorded.pull_request
+      .unwrap()
+      .pick({ number: true, url: true })
+      .extend({ paths: z.array(z.string()).optional().describe('Of all its documents.') })
+      .optional(),
     item_count: z.number(),
     open_items: z.number(),
     owes_feedback: logins,

@@ -9,7 +9,7 @@ import { OpenRound } from '../round/open-round.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Notice } from '../ui/notice.js';
-import { LoadedPage, PageHeader } from '../ui/page.js';
+import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
 import { Day } from '../ui/time.js';
 import { Caveats } from './caveats.js';
 import { isUndecided, stateLook, STATES } from './looks.js';
@@ -70,7 +70,7 @@ function Rounds({ rounds }: Pick<LoggedDecision, 'rounds'>): ReactNode {
   return (
     <Card title="Rounds" count={rounds.length}>
       <ul className="stack tight">
-        {rounds.toReversed().map(({ id, outcome, opened_at, closed_at, record }) => (
+        {rounds.toReversed().map(({ id, outcome, opened_at, closed_at, record, pull_request }) => (
           <li key={id} className="spread">
             <div>
               <Link href={pageOf.round(id)}>{roundName(id)}</Link>
@@ -79,6 +79,7 @@ function Rounds({ rounds }: Pick<LoggedDecision, 'rounds'>): ReactNode {
                   {closed_at ? 'Closed' : 'Opened'} <Day at={closed_at ?? opened_at} />
                 </span>
                 {record && <Link href={pageOf.file(record)}>Record</Link>}
+                {pull_request && <ExternalLink href={pull_request.url}>On the forge</ExternalLink>}
               </div>
             </div>
             <Badge {...stateLook(outcome ?? 'open')} />
@@ -106,7 +107,7 @@ function DecisionView({ decision }: { decision: LoggedDecision }): ReactNode {
       <Caveats warnings={warnings} indexing={indexing} />
       {!exists && (
         <Notice tone="warn">
-          The document is no longer at this path. What follows is from its records.
+          There is no document at this path. What follows is from its records.
         </Notice>
       )}
       <div className="with-aside">

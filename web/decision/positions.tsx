@@ -18,14 +18,17 @@ const OBJECTIONS: Record<Objection['type'], Look> = {
 };
 
 export function roundName(id: string): string {
-  return `Round ${id.slice(id.lastIndexOf(':') + 1)}`;
+  const [type, key, number] = id.split(':');
+  if (type !== 'pr') return `Round ${number}`;
+  return `Pull request #${key}${number === '1' ? '' : `, round ${number}`}`;
 }
 
 /** Plenum knows only what its records and the votes in a discussion say. */
 function whyNobodySigned({ kind, state, rounds }: LoggedDecision): string {
   if (kind === 'discussion') return 'Nobody has a Ready vote that counts.';
+  if (state === 'bypassed') return 'It was merged without approval, so no signature is shown.';
   if (rounds.length === 0) return 'It has had no round, so Plenum does not know who agreed to it.';
-  if (rounds.some(({ outcome }) => !outcome))
+  if (rounds.some(({ outcome, pull_request }) => !outcome && !pull_request))
     return 'A round is open. Its page shows who has signed so far.';
   if (state !== 'superseded' && rounds.at(-1)?.outcome === state)
     return 'No approval stood when its round closed.';

@@ -20,7 +20,7 @@ export function StandingBlocks(): ReactNode {
   const isSignoff = round.stage === 'signoff';
   return (
     <Callout title={`Blocked by ${listed(names)}`} tone="bad">
-      {isSignoff
+      {isSignoff || round.pull_request
         ? 'Nothing is approved while a block stands.'
         : 'A block from an earlier sign-off still stands, and will stop the next one too.'}
       {isSignoff && leads && ' Revise the document, or reopen feedback.'}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { KeptComment } from '../../domain/round/schemas.js';
 import { Markdown } from '../content/markdown.js';
 import { Card } from '../ui/card.js';
 import { LongList } from '../ui/long-list.js';
@@ -6,20 +7,24 @@ import { Person } from '../ui/person.js';
 import { RelativeTime } from '../ui/time.js';
 import { useRound } from './use-round.js';
 
+export function Comment({ comment, path }: { comment: KeptComment; path: string }): ReactNode {
+  return (
+    <li className="comment">
+      <div className="comment-header">
+        <Person name={comment.author} />
+        <RelativeTime at={comment.at} />
+      </div>
+      <Markdown text={comment.text} path={path} />
+    </li>
+  );
+}
+
 export function Comments(): ReactNode {
   const { comments = [], document } = useRound().round;
   return (
     <Card title="Comments that are neither feedback nor a decision">
       <LongList items={comments} first={20} className="thread">
-        {({ author, at, text }, index) => (
-          <li key={index} className="comment">
-            <div className="comment-header">
-              <Person name={author} />
-              <RelativeTime at={at} />
-            </div>
-            <Markdown text={text} path={document.path} />
-          </li>
-        )}
+        {(comment, index) => <Comment key={index} comment={comment} path={document.path} />}
       </LongList>
     </Card>
   );

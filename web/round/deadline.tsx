@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isSettled } from '../../domain/round/shown.js';
 import { Card } from '../ui/card.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import { Due, LocalTime } from '../ui/time.js';
@@ -25,7 +26,8 @@ export function Deadline(): ReactNode {
   const { round, leads } = useRound();
   const { stage, deadline, next_reminder, reminders_sent, verdict } = round;
   // The final comment period has an end of its own, and no reminders.
-  if ((stage !== 'feedback' && stage !== 'signoff') || verdict?.final_at) return null;
+  if ((stage !== 'feedback' && stage !== 'signoff') || verdict?.final_at || isSettled(verdict))
+    return null;
   return (
     <Card title="Deadline" action={leads && <Extend />}>
       <p className="figure">

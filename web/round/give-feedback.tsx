@@ -65,14 +65,14 @@ export function GiveFeedback(): ReactNode {
         required
         hint={round.stage === 'feedback' ? 'Markdown works here.' : 'It will be marked as late.'}
       />
-      <SectionField />
+      {!round.pull_request && <SectionField />}
       <div className="field-row">
         <Select
           label="Type"
           name="type"
           options={Object.entries(ITEM_TYPES).map(([type, { label }]) => [type, label])}
           hint={
-            round.stage === 'signoff'
+            round.stage === 'signoff' || round.pull_request
               ? "A stakeholder's concern holds the verdict until it is resolved."
               : 'An open concern holds up sign-off.'
           }

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { numberedKey } from '../../domain/document/heading.js';
 import type { Item, Round } from '../../domain/round/schemas.js';
+import { placeInWords } from '../../domain/round/shown.js';
 import type { Resolution } from '../../domain/round/vocabulary.js';
 import { Markdown } from '../content/markdown.js';
 import { Badge, type Look } from '../ui/badge.js';
@@ -12,10 +13,9 @@ import { Empty, Notice } from '../ui/notice.js';
 import { Person } from '../ui/person.js';
 import { RelativeTime } from '../ui/time.js';
 import { humanize } from '../words.js';
+import { Comment } from './comments.js';
 import { ITEM_TYPES, RESOLUTIONS } from './looks.js';
 import { useRound } from './use-round.js';
-
-const GENERAL = 'The whole document';
 
 function Resolve({ item }: { item: Item }): ReactNode {
   const { act } = useRound();
@@ -46,6 +46,8 @@ function Resolve({ item }: { item: Item }): ReactNode {
 function ItemEntry({ item }: { item: Item }): ReactNode {
   const { round, leads, isOpen, isMe } = useRound();
   const { id, author, agent, type, text, status, priority, late, linked_issue, at } = item;
+  const { quote, place, replies } = item;
+  const path = place?.path ?? round.document.path;
   const isMineAndOpen = isOpen && status === 'open' && !agent && isMe(author);
   return (
     <li className="comment">
@@ -55,12 +57,20 @@ function ItemEntry({ item }: { item: Item }): ReactNode {
         {late && <span>Late</span>}
         <Badge {...ITEM_TYPES[type]} />
       </div>
-      <Markdown text={text} path={round.document.path} />
+      {quote && (
+        <div className="prose">
+          <blockquote className="quote" dir="auto">
+            {quote}
+          </blockquote>
+        </div>
+      )}
+      <Markdown text={text} path={path} />
       <div className="comment-footer">
         <span className="item-id">{id}</span>
         {isOpen && round.verdict?.held_by?.includes(id) && (
           <Badge label="Holds the verdict" tone="warn" />
         )}
+        {place && <span>{placeInWords(place)}</span>}
         {priority && <span>{humanize(priority)} priority</span>}
         {linked_issue !== undefined && <span>From issue #{linked_issue}</span>}
         {status !== 'open' && (
@@ -71,13 +81,26 @@ function ItemEntry({ item }: { item: Item }): ReactNode {
         )}
         {(leads || isMineAndOpen) && <Resolve item={item} />}
       </div>
+      {replies && (
+        <div className="replies">
+          <LongList items={replies} first={5} className="thread">
+            {(reply, index) => <Comment key={index} comment={reply} path={path} />}
+          </LongList>
+        </div>
+      )}
     </li>
   );
 }
 
 /** Two spellings of a heading are one section, and `1.1 Goals` and `2.1 Goals` are two. */
-function sectionKey({ section, heading = section }: Item): string {
-  return heading === undefined ? '' : numberedKey(heading);
+function sectionKey({ section, heading = section, place }: Item): string {
+  const key = heading === undefined ? '' : numberedKey(heading);
+  return place ? `${place.path}\n${key}` : key;
+}
+
+function sectionTitle({ section, heading = section, place }: Item, round: Round): string {
+  const whole = `The whole ${round.pull_request ? 'pull request' : 'document'}`;
+  return [place?.path, heading].filter(Boolean).join(': ') || whole;
 }
 
 /** Items that name no section come last. */
@@ -95,7 +118,7 @@ function Section({ items, round }: { items: Item[]; round: Round }): ReactNode {
   const ids = new Set(items.map(({ id }) => id));
   const conflict = round.digest?.conflicts.find((found) => found.items.some((id) => ids.has(id)));
   return (
-    <Card title={items[0]?.heading ?? items[0]?.section ?? GENERAL} count={items.length}>
+    <Card title={items[0] ? sectionTitle(items[0], round) : ''} count={items.length}>
       {conflict && (
         <Notice tone="warn">
           {conflict.authors.join(' and ')} may disagree here: see {conflict.items.join(', ')}.

@@ -1,4 +1,4 @@
-import type { Item, RoundRow, Stakeholder } from '../../domain/round/schemas.js';
+import type { Item, PullDocument, RoundRow, Stakeholder } from '../../domain/round/schemas.js';
 import type { ItemType, Outcome, Stage } from '../../domain/round/vocabulary.js';
 import type { Look } from '../ui/badge.js';
 
@@ -19,6 +19,12 @@ export const RESOLUTIONS: Record<Exclude<Item['status'], 'open'>, Look> = {
   incorporated: { label: 'Incorporated', tone: 'good' },
   deferred: { label: 'Deferred', tone: 'neutral' },
   declined: { label: 'Declined', tone: 'bad' },
+};
+
+export const CHANGES: Record<PullDocument['change'], Look> = {
+  added: { label: 'Added', tone: 'accent' },
+  changed: { label: 'Changed', tone: 'neutral' },
+  deleted: { label: 'Deleted', tone: 'warn' },
 };
 
 const DECISIONS: Record<NonNullable<Stakeholder['decision']>, Look> = {
@@ -46,6 +52,7 @@ const STAGES: Record<Stage | Outcome, Look> = {
 export function roundLook(round: Pick<RoundRow, 'stage' | 'outcome' | 'verdict'>): Look {
   const { stage, outcome, verdict } = round;
   if (outcome) return STAGES[outcome];
+  if (verdict?.state === 'approved' || verdict?.state === 'rejected') return STAGES[verdict.state];
   if (verdict?.state === 'blocked') return { label: 'Blocked', tone: 'bad' };
   if (verdict?.state === 'no_quorum') return { label: 'No quorum', tone: 'warn' };
   if (verdict?.held_by) return { label: 'Held', tone: 'warn' };

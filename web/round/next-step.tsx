@@ -10,10 +10,17 @@ import { StandingBlocks } from './blocks.js';
 import { Callout } from './callout.js';
 import { Changes } from './changes.js';
 import { roundLook } from './looks.js';
+import { Check } from './pull-request.js';
 import { SignoffCallout, WithdrawDecision } from './signoff.js';
 import { useRound } from './use-round.js';
 import { standInNote, useSeats } from './use-seats.js';
 import { FinalPeriod, Holds } from './waiting.js';
+
+function whatClosed({ outcome, closed_by }: Round): string {
+  if (outcome !== 'bypassed')
+    return closed_by ? `${closed_by} closed this round` : 'This round closed';
+  return closed_by ? `${closed_by} merged the pull request` : 'The pull request was merged';
+}
 
 function Closed({ round }: { round: Round }): ReactNode {
   const { label, tone } = roundLook(round);
@@ -25,15 +32,15 @@ function Closed({ round }: { round: Round }): ReactNode {
   );
   return (
     <Callout title={label} tone={tone} actions={record} quote={round.reason}>
-      {round.closed_by ? `${round.closed_by} closed this round` : 'This round closed'} on{' '}
-      <LocalTime at={round.closed_at ?? round.deadline} />
+      {whatClosed(round)} on <LocalTime at={round.closed_at ?? round.deadline} />
       {!version_assumed && `, at version ${version}`}.{' '}
       {round.postponed_until && (
         <>
           It is postponed until <LocalTime at={round.postponed_until} />.{' '}
         </>
       )}
-      The document below is as it stands today.
+      {round.outcome === 'bypassed' && 'The round had not approved its documents.'}
+      {!round.pull_request && 'The document below is as it stands today.'}
     </Callout>
   );
 }
@@ -43,7 +50,7 @@ function ForStakeholder(): ReactNode {
   const seats = useSeats();
   const { decided, standsInFor } = seats;
   const all = me ? [me, ...standsInFor] : standsInFor;
-  if (round.stage === 'signoff') {
+  if (round.stage === 'signoff' || round.pull_request) {
     const seat = decided ?? me ?? all.find(({ decision, stale }) => !decision || stale) ?? all[0];
     if (!seat) return null;
     return (
@@ -77,8 +84,8 @@ function ForStakeholder(): ReactNode {
 }
 
 function ForOwner({ round }: { round: Round }): ReactNode {
-  const { stage, stakeholders, items, verdict } = round;
-  if (stage === 'feedback' && stakeholders.every(({ responded }) => responded)) {
+  const { stage, stakeholders, items, verdict, pull_request } = round;
+  if (stage === 'feedback' && !pull_request && stakeholders.every(({ responded }) => responded)) {
     return (
       <Callout title="Everyone has responded" tone="good">
         You can close feedback now, without waiting for the deadline.
@@ -112,12 +119,13 @@ export function NextStep(): ReactNode {
   if (round.stage === 'opening') {
     return (
       <Callout title="The round is opening" tone="neutral">
-        Plenum is waiting for GitHub. This page follows along by itself.
+        Plenum is waiting for the forge. This page follows along by itself.
       </Callout>
     );
   }
   return (
     <>
+      <Check />
       <FinalPeriod />
       <ForStakeholder />
       <StandingBlocks />

@@ -98,7 +98,7 @@ function ReopenFeedback(): ReactNode {
 }
 
 function CancelRound(): ReactNode {
-  const { act } = useRound();
+  const { round, act } = useRound();
   return (
     <FormDialog
       label="Cancel round"
@@ -108,7 +108,10 @@ function CancelRound(): ReactNode {
       onSubmit={(values) => act('cancel', { reason: values.text('reason') })}
     >
       <p className="muted">
-        The round closes for good and leaves a record. The document gets its earlier status back.
+        The round closes for good and leaves a record.{' '}
+        {round.pull_request
+          ? 'The pull request stays open, and its check does not pass.'
+          : 'The document gets its earlier status back.'}
       </p>
       <TextArea label="Reason" name="reason" rows={2} />
     </FormDialog>

@@ -25,13 +25,13 @@ function Accept({ proposal: { number, section, items } }: { proposal: Proposal }
 }
 
 function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
-  const { leads } = useRound();
+  const { round, leads } = useRound();
   const { number, section, old_text, new_text, rationale, items, status } = proposal;
   const action =
     status === 'accepted' ? (
       <Badge label="Accepted" tone="good" />
     ) : (
-      leads && <Accept proposal={proposal} />
+      leads && !round.pull_request && <Accept proposal={proposal} />
     );
   return (
     <Card title={`Proposal ${number}: ${section}`} action={action}>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { RoundRow } from '../../domain/round/schemas.js';
+import { isSettled } from '../../domain/round/shown.js';
 import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
 import { LongList } from '../ui/long-list.js';
@@ -21,16 +22,25 @@ function dueOf({ verdict, deadline }: RoundRow): string {
   return verdict?.final_at ?? deadline;
 }
 
-/** A round in synthesis has no deadline running, so it follows those that have. */
+function isWithOwner({ stage, verdict, closed_at }: RoundRow): boolean {
+  return stage === 'synthesis' || (!closed_at && isSettled(verdict));
+}
+
+function subjectOf({ document, pull_request: pull }: RoundRow): string {
+  if (pull) return `Pull request #${pull.number}, ${counted(pull.paths?.length ?? 1, 'document')}`;
+  return kindNoun(document.type) + (document.version_assumed ? '' : ` v${document.version}`);
+}
+
+/** A round that is with its owner has no deadline running, so it follows those that have. */
 function compareRounds(a: RoundRow, b: RoundRow): number {
   if (a.closed_at && b.closed_at) return b.closed_at.localeCompare(a.closed_at);
-  const waiting = Number(a.stage === 'synthesis') - Number(b.stage === 'synthesis');
+  const waiting = Number(isWithOwner(a)) - Number(isWithOwner(b));
   return waiting || Date.parse(dueOf(a)) - Date.parse(dueOf(b));
 }
 
 function When({ round }: { round: RoundRow }): ReactNode {
-  const { stage, closed_at } = round;
-  if (stage === 'synthesis') return <span className="muted">With the owner</span>;
+  const { closed_at } = round;
+  if (isWithOwner(round)) return <span className="muted">With the owner</span>;
   return closed_at ? <RelativeTime at={closed_at} /> : <Due at={dueOf(round)} />;
 }
 
@@ -43,10 +53,7 @@ function Row({ round }: { round: RoundRow }): ReactNode {
           {document.title}
         </Link>
         <p className="facts-line">
-          <span>
-            {kindNoun(document.type)}
-            {!document.version_assumed && ` v${document.version}`}
-          </span>
+          <span>{subjectOf(round)} </span>
           <span>{owner}</span>
           <span>{progressOf(round)}</span>
         </p>

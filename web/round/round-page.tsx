@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { Round } from '../../domain/round/schemas.js';
+import { pullInWords } from '../../domain/round/shown.js';
 import { queries } from '../api/queries.js';
 import { WorkspaceFile } from '../content/markdown.js';
 import { pageOf } from '../links.js';
@@ -23,6 +24,7 @@ import { roundLook } from './looks.js';
 import { NextStep } from './next-step.js';
 import { OwnerActions } from './owner-actions.js';
 import { Proposals } from './proposals.js';
+import { PullDocuments } from './pull-request.js';
 import { RelatedDecisions } from './related-decisions.js';
 import { Stakeholders } from './stakeholders.js';
 import { RoundContext, useRound } from './use-round.js';
@@ -35,7 +37,11 @@ const STAGES = {
   closed: 'Verdict',
 };
 
-function tabsOf({ document, stage, items, comments, proposals }: Round): Tab[] {
+function documentTab({ document, stage, pull_request: pull }: Round): Tab {
+  if (pull) {
+    const panel = <PullDocuments pull={pull} />;
+    return { name: 'document', label: 'Documents', count: pull.documents.length, panel };
+  }
   // An approval also covers the file beside the document, such as a KEP's kep.yaml.
   const paths = document.details ? [document.path, document.details] : [document.path];
   const text = (
@@ -48,9 +54,14 @@ function tabsOf({ document, stage, items, comments, proposals }: Round): Tab[] {
       ))}
     </div>
   );
+  return { name: 'document', label: 'Document', panel: text };
+}
+
+function tabsOf(round: Round): Tab[] {
+  const { items, comments, proposals } = round;
   const open = proposals.filter(({ status }) => status === 'open');
   return [
-    { name: 'document', label: 'Document', panel: text },
+    documentTab(round),
     { name: 'feedback', label: 'Feedback', count: items.length, panel: <Items /> },
     ...(comments
       ? [{ name: 'comments', label: 'Comments', count: comments.length, panel: <Comments /> }]
@@ -64,7 +75,7 @@ function tabsOf({ document, stage, items, comments, proposals }: Round): Tab[] {
 
 function RoundHeader(): ReactNode {
   const { round, isOpen } = useRound();
-  const { document, number, owner, issue, record, temporal_url } = round;
+  const { document, number, owner, issue, pull_request: pull, record, temporal_url } = round;
   return (
     <PageHeader
       title={document.title}
@@ -75,7 +86,14 @@ function RoundHeader(): ReactNode {
       <Badge {...roundLook(round)} />
       {!document.version_assumed && <span>Version {document.version}</span>}
       <span>Owned by {owner}</span>
-      <Link href={pageOf.decision(document.path)}>In the decision log</Link>
+      {pull ? (
+        <span>
+          <ExternalLink href={pull.url}>{`Pull request #${pull.number}`}</ExternalLink>{' '}
+          {pullInWords(round)}
+        </span>
+      ) : (
+        <Link href={pageOf.decision(document.path)}>In the decision log</Link>
+      )}
       {record && <Link href={pageOf.file(record)}>Record</Link>}
       {issue && <ExternalLink href={issue.url}>{`Issue #${issue.number}`}</ExternalLink>}
       {temporal_url && <ExternalLink href={temporal_url}>View in Temporal</ExternalLink>}
@@ -84,8 +102,9 @@ function RoundHeader(): ReactNode {
 }
 
 function Stages(): ReactNode {
-  const { stage, outcome } = useRound().round;
-  if (outcome && outcome !== 'approved') return null;
+  const { stage, outcome, pull_request } = useRound().round;
+  // Reviews count in any stage, so a pull request need not pass through them.
+  if (pull_request || (outcome && outcome !== 'approved')) return null;
   const index = Object.keys(STAGES).indexOf(stage);
   return (
     <Stepper label="Stages" steps={Object.values(STAGES)} current={outcome ? index + 1 : index} />

@@ -16,8 +16,9 @@ function RoundsCard({ stage, title }: { stage: 'open' | 'closed'; title: string 
   const [search, setSearch] = useState('');
   const empty = search ? 'Nothing matches' : `No ${stage} rounds`;
 
-  function matches({ permanent_id, document, owner }: RoundRow): boolean {
-    return includesText([permanent_id, document.title, owner], search);
+  function matches({ permanent_id, document, owner, pull_request }: RoundRow): boolean {
+    const paths = pull_request?.paths ?? [document.path];
+    return includesText([permanent_id, document.title, owner, ...paths], search);
   }
 
   return (

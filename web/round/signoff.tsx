@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
+import { isSettled } from '../../domain/round/shown.js';
 import { approves, votersOf } from '../../domain/round/tally.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { ActionButton } from '../ui/action-button.js';
@@ -7,6 +8,7 @@ import type { Tone } from '../ui/badge.js';
 import { TextArea } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
+import { ExternalLink } from '../ui/page.js';
 import { useTab } from '../ui/tabs.js';
 import { localTime } from '../ui/time.js';
 import { Callout } from './callout.js';
@@ -107,7 +109,8 @@ interface Standing {
 
 /** For a seat in which the reader has decided, or nobody has. */
 function ownStanding(seat: Stakeholder, round: Round): Standing {
-  const { deadline, verdict, owner } = round;
+  const { deadline, verdict, owner, stage } = round;
+  const noun = round.pull_request ? 'pull request' : 'document';
   if (!votersOf(round).includes(seat) && (seat.stale || seat.decision === undefined)) {
     const whose = seat.login === owner ? "the owner's own approval" : 'an approval in this seat';
     const text = `Under this rule ${whose} does not count. You can still block.`;
@@ -121,15 +124,21 @@ function ownStanding(seat: Stakeholder, round: Round): Standing {
   }
   switch (seat.decision) {
     case undefined:
+      if (isSettled(verdict) || stage === 'synthesis')
+        return {
+          title: 'You have not decided',
+          tone: 'neutral',
+          text: 'Your review would still count.',
+        };
       return {
         title: verdict?.final_at ? 'You have not decided' : 'Your sign-off is needed',
         tone: 'accent',
         text: `Decide by ${localTime(verdict?.final_at ?? deadline)}.`,
       };
     case 'block':
-      return { title: 'You block this document', tone: 'bad', text: changeable };
+      return { title: `You block this ${noun}`, tone: 'bad', text: changeable };
     case 'reject':
-      return { title: 'You reject this document', tone: 'bad', text: changeable };
+      return { title: `You reject this ${noun}`, tone: 'bad', text: changeable };
     case 'abstain':
       return { title: 'You abstain', tone: 'neutral', text: changeable };
     default:
@@ -159,7 +168,8 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
   const currentHash = round.document.content_hash;
   const [readHash, setReadHash] = useState(currentHash);
   const [, showTab] = useTab();
-  const isUnread = readHash !== currentHash;
+  const pull = round.pull_request;
+  const isUnread = !pull && readHash !== currentHash;
   const mine = seats.decided?.decision;
   const isOthers = seat.decision !== undefined && !mine;
   const { title, tone, text } = isOthers
@@ -171,6 +181,16 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
     showTab('document');
   }
 
+  // Nobody should decide on a text that the page cannot show.
+  const deciding = pull ? (
+    <ExternalLink href={`${pull.url}/files`}>Review on the pull request</ExternalLink>
+  ) : (
+    <>
+      {mine !== 'reject' && !isUnread && <Reject contentHash={readHash} />}
+      {mine !== 'block' && <Block />}
+      {!(mine && approves(seat)) && !isUnread && <Approve contentHash={readHash} />}
+    </>
+  );
   const actions = (
     <>
       {mine && <WithdrawDecision />}
@@ -181,9 +201,7 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
           onClick={() => act('votes', { decision: 'abstain' })}
         />
       )}
-      {mine !== 'reject' && !isUnread && <Reject contentHash={readHash} />}
-      {mine !== 'block' && <Block />}
-      {!(mine && approves(seat)) && !isUnread && <Approve contentHash={readHash} />}
+      {deciding}
       {isUnread && (
         <button type="button" className="button primary" onClick={readAgain}>
           Read the new text

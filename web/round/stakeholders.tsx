@@ -59,10 +59,11 @@ function StakeholderRow({ stakeholder }: { stakeholder: Stakeholder }): ReactNod
 /** A policy keeps its own people on the roster, and those who block. */
 function mustStay(
   seat: Stakeholder,
-  { policy, rule, rule_source, unclear_blocks = [] }: Round,
+  { policy, rule, rule_source, further_policies = [], unclear_blocks = [] }: Round,
 ): boolean {
   if (!policy) return false;
-  const bound = rule_source === 'policy' ? [...namedBy(rule), ...policy.stakeholders] : [];
+  const binding = rule_source === 'policy' ? [{ rule, policy }, ...further_policies] : [];
+  const bound = binding.flatMap((each) => [...namedBy(each.rule), ...each.policy.stakeholders]);
   const mayBlock = unclear_blocks.some(({ login }) => login === seat.login);
   return isBlock(seat.decision) || mayBlock || answeringTo(bound)(seat);
 }

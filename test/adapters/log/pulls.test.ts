@@ -132,9 +132,12 @@ describe('a pull request that is not merged', () => {
 
   it('does not reopen the document while it is open', async () => {
     const { log } = logOf(MERGED);
-    const document = { ...roundRow('2').document, type: 'pr', path: RFC };
+    const document = { ...roundRow('2').document, type: 'pr', path: 'text/0003-new.md' };
     const open = [
-      roundRow('2', { document, pull_request: { number: 2, url: 'https://x.example' } }),
+      roundRow('2', {
+        document,
+        pull_request: { number: 2, url: 'https://x.example', paths: [document.path, RFC] },
+      }),
     ];
     expect((await log.search({ state: 'open' }, open)).items).toEqual([]);
     expect(await log.decision(RFC, open)).toMatchObject({

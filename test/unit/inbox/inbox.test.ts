@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Inboxes } from '../../../domain/inbox/inbox.js';
+import { closedRoundDuties } from '../../../domain/inbox/round-duties.js';
 import { inboxSchema } from '../../../domain/inbox/schemas.js';
-import type { OpenWork } from '../../../domain/inbox/work.js';
+import { describeItem } from '../../../domain/inbox/wording.js';
+import { openWork, type OpenWork } from '../../../domain/inbox/work.js';
 import { discussion, roundRow } from '../../fixtures/inbox/work.js';
 
 const NOW = Date.parse('2030-01-10T09:00:00Z');
@@ -21,6 +23,44 @@ function kindsIn(comments: [string, string][], header = {}, name = 'ann') {
   const discussions = [discussion(comments, header, people)];
   return itemsOf(name, { discussions }).map(({ kind }) => kind);
 }
+
+describe('a pull request', () => {
+  const [first, second] = ['text/0001-kites.md', 'text/0002-lines.md'];
+  const pull_request = { number: 12, url: 'https://x.example/pulls/12', paths: [first, second] };
+
+  it.each(['owes_feedback', 'owes_signoff', 'stale_approvals'])(
+    'is named and linked for %s',
+    (field) => {
+      const [item] = itemsOf('bo', { rounds: [roundRow('12', { [field]: ['bo'], pull_request })] });
+      expect(item?.detail).toContain('pull request #12');
+      expect(describeItem(item!, { timeZone: 'UTC' })).toContain(pull_request.url);
+    },
+  );
+
+  it('is never overdue for its merge', () => {
+    const row = roundRow('12', {
+      ...{ pull_request, stage: 'signoff', deadline: '2029-01-01T00:00:00.000Z' },
+      verdict: {
+        state: 'approved',
+        reason: '',
+        approvals: 2,
+        needed: 2,
+        missing: [],
+        blocked_by: [],
+      },
+      waits_on_owner: [{ kind: 'merge', detail: 'Merge it.' }],
+    });
+    expect(itemsOf('olga', { rounds: [row] })).toMatchObject([{ deadline: null, overdue: false }]);
+  });
+
+  it('takes up any of its documents that was postponed', () => {
+    const document = { ...roundRow('lines').document, path: second };
+    const postponed = roundRow('lines', { document, postponed_until: '2029-01-01T00:00:00.000Z' });
+    const left = { actions: closedRoundDuties(postponed, []), warnings: [] };
+    expect(openWork([], [], left).actions).toHaveLength(1);
+    expect(openWork([roundRow('12', { pull_request })], [], left).actions).toEqual([]);
+  });
+});
 
 describe('rounds', () => {
   it.each([
