@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { RoundRecords } from '../adapters/store/round-records.js';
 import { readExisting, type Store } from '../adapters/store/store.js';
 import { kindsOf } from '../config/kinds.js';
 import { detailsPath, type Kind, kindOfPath } from '../domain/document/kinds.js';
 import { notFound } from '../domain/errors.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../domain/page.js';
 import { isPrivatePath, workspacePath } from '../domain/paths.js';
+import { recordsFolder } from '../domain/round/ids.js';
 import { readText } from '../domain/text.js';
 import type { Routes } from './context.js';
 
@@ -33,6 +35,16 @@ async function mayRead(store: Store, kinds: Kind[], path: string): Promise<boole
 
 export const fileRoutes: Routes = async (app, { context }) => {
   const kinds = kindsOf(context.config);
+  const { stores, docsDir } = new RoundRecords(context.store, context.config.docs_dir);
+
+  /** A round links to its record, which a protected branch does not have yet. */
+  async function bytesAt(path: string): Promise<Uint8Array> {
+    for (const store of path.startsWith(`${recordsFolder(docsDir)}/`) ? stores : []) {
+      const file = await store.read(path);
+      if (file) return file.bytes;
+    }
+    return (await readExisting(context.store, path)).bytes;
+  }
 
   app.get(
     '/v1/files',
@@ -70,7 +82,7 @@ export const fileRoutes: Routes = async (app, { context }) => {
           'Only the documents of a kind, and .md, .mmd and .puml files outside hidden folders, are served. Check the path.',
         );
       }
-      const text = readText((await readExisting(context.store, path)).bytes, path);
+      const text = readText(await bytesAt(path), path);
       const type = /\.(md|markdown)$/i.test(path) ? 'text/markdown' : 'text/plain';
       return reply.type(`${type}; charset=utf-8`).send(text);
     },

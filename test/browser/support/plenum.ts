@@ -11,11 +11,11 @@ const example = readFileSync(packagePath('examples/workspace/docs/prd/kite-renta
 export type Plenum = Awaited<ReturnType<typeof startPlenum>>;
 
 /** The built `plenum serve`, with its own Temporal server, on a copy of the example workspace. */
-export async function startPlenum(config: object) {
+export async function startPlenum(config: object, env: Record<string, string> = {}) {
   const folder = tempFolder();
   cpSync(packagePath('examples/workspace'), folder.root, { recursive: true });
   folder.write('plenum.yaml', stringify({ time_zone: 'Europe/Berlin', ...config }));
-  const server = await spawnPlenum(['serve', '--workspace', folder.root, '--port', '0']);
+  const server = await spawnPlenum(['serve', '--workspace', folder.root, '--port', '0'], { env });
   const api = httpClient(server.url);
 
   async function post(path: string, body: object) {

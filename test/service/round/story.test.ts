@@ -165,6 +165,8 @@ it('keeps the records of a protected branch on plenum-records', async () => {
     const { record } = await round.until({ stage: 'closed', number });
     expect(await github.readFile(record!)).toBeUndefined();
     expect(await github.readFile(record!, 'plenum-records')).toContain('outcome: "cancelled"');
+    const served = await service.get(`/v1/files/${encodeURIComponent(record!)}`);
+    expect(served.body).toContain('outcome: "cancelled"');
   }
   expect((await service.get('/v1/rounds/prd:guarded:1')).body.outcome).toBe('cancelled');
   const listed = (await service.get('/v1/rounds?stage=closed')).body.items.map(({ id }) => id);
