@@ -9,6 +9,7 @@ export interface Metrics {
   reminders: Counter;
   githubRequests: Counter<'method' | 'status'>;
   githubBudget: Gauge;
+  giteaRequests: Counter<'method' | 'status'>;
 }
 
 export function createMetrics(): Metrics {
@@ -56,6 +57,12 @@ export function createMetrics(): Metrics {
     githubBudget: new Gauge({
       name: 'plenum_github_requests_remaining',
       help: "Requests left of GitHub's hourly budget, by its latest reply.",
+      registers,
+    }),
+    giteaRequests: new Counter({
+      name: 'plenum_gitea_requests_total',
+      help: 'Requests made to Gitea.',
+      labelNames: ['method', 'status'],
       registers,
     }),
   };

@@ -1,4 +1,5 @@
 import type { Forge } from '../adapters/forge/forge.js';
+import { GiteaForge } from '../adapters/forge/gitea/forge.js';
 import { GithubForge } from '../adapters/forge/github/forge.js';
 import type { Metrics } from '../adapters/metrics.js';
 import { createEmailNotifier } from '../adapters/notifiers/email.js';
@@ -14,6 +15,7 @@ export function createForge(
   env: Environment,
   metrics?: Metrics,
 ): Forge | undefined {
+  if (config.gitea) return new GiteaForge(config.gitea, env, { metrics });
   return config.github && new GithubForge(config.github, env, { metrics });
 }
 

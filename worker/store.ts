@@ -4,6 +4,7 @@ import { createFolderStore } from '../adapters/store/folder-store.js';
 import { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
 import { discussionSettings } from '../config/discussions.js';
+import { forgeConfigOf } from '../config/forge.js';
 import { kindsOf } from '../config/kinds.js';
 import { VERSION } from '../config/package.js';
 import { MAIN_QUEUE } from '../workflows/contracts/queues.js';
@@ -17,10 +18,13 @@ type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDi
 
 export async function openStore(context: StoreContext): Promise<Store> {
   const { config, env, metrics, temporal } = context;
-  if (config.store === 'folder' || !config.github) return createFolderStore(context);
-  const { createGithubStore } = await import('../adapters/forge/github/store.js');
+  const settings = forgeConfigOf(config);
+  if (config.store === 'folder' || !settings) return createFolderStore(context);
+  const create = config.gitea
+    ? (await import('../adapters/forge/gitea/store.js')).createGiteaStore
+    : (await import('../adapters/forge/github/store.js')).createGithubStore;
   const beforeWrites = temporal && ((count: number) => awaitWritePermit(temporal, count));
-  return createGithubStore(config.github, env, { metrics, beforeWrites });
+  return create(settings, env, { metrics, beforeWrites });
 }
 
 /** It touches no file until it is asked something. */

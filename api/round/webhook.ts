@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { IssueEvent } from '../../adapters/forge/forge.js';
+import { giteaWebhook } from '../../adapters/forge/gitea/webhook.js';
 import { githubWebhook } from '../../adapters/forge/github/webhook.js';
 import { readComment } from '../../domain/round/issue-venue.js';
 import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
@@ -17,7 +18,10 @@ export const webhookRoutes: Routes = async (app, { context }) => {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, async (_: unknown, bytes: Buffer) => bytes);
 
-  const readers = { github: githubWebhook(context.config.github?.repo, context.env) };
+  const readers = {
+    github: githubWebhook(context.config.github?.repo, context.env),
+    gitea: giteaWebhook(context.config.gitea?.repo, context.env),
+  };
   const schema = {
     tags: ['rounds'],
     summary: 'Take a signed delivery about an issue or its comments',

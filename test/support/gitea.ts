@@ -175,7 +175,9 @@ async function seed({ call, admin, commit }: Api, options: GiteaOptions) {
   for (const [name, members] of Object.entries({ 'all-writers': writers, ...teams })) {
     const team = { name, permission: 'write', units: UNITS, includes_all_repositories: true };
     const { id } = await admin('POST', '/orgs/acme/teams', team);
-    for (const login of members) await admin('PUT', `/teams/${id}/members/${login}`);
+    // Gitea shows a team's members only to each other.
+    for (const login of new Set([BOT, ...members]))
+      await admin('PUT', `/teams/${id}/members/${login}`);
   }
   if (Object.keys(files).length > 0) await commit(ADMIN, REPO, files, { branch: 'main' }, 'main');
 }
