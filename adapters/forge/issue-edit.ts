@@ -7,9 +7,8 @@ import { withMarker } from './marker.js';
 export function editFor(
   current: Issue,
   update: IssueUpdate & { labels: string[] },
-  titleLength?: number,
 ): Omit<IssueUpdate, 'replacePrefixes'> {
-  const title = fitTitle(update.title ?? current.title, titleLength);
+  const title = fitTitle(update.title ?? current.title);
   const body = fitBody(update.body ?? current.body);
   const state = update.state ?? current.state;
   const isReplaced = (label: string): boolean =>

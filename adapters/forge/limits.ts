@@ -11,8 +11,8 @@ export const BODY_LENGTH = 64_000;
 const KEPT_END = 8000;
 const OMISSION = "\n\n_… shortened to fit the forge's limit …_\n\n";
 
-export function fitTitle(title: string, length = TITLE_LENGTH): string {
-  return cut(title.replace(/\s+/g, ' ').trim(), length);
+export function fitTitle(title: string): string {
+  return cut(title.replace(/\s+/g, ' ').trim(), TITLE_LENGTH);
 }
 
 /** A comma would split the label in a list query. */

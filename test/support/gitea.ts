@@ -16,6 +16,8 @@ const SCOPES = ['write:repository', 'write:issue', 'read:organization', 'read:us
 
 export interface GiteaOptions extends Omit<GithubOptions, 'appKey'> {
   settings?: GiteaSettings;
+  /** Accounts that may read the repository and no more. */
+  outsiders?: string[];
 }
 
 export type TestGitea = Awaited<ReturnType<typeof startGitea>>;
@@ -162,7 +164,7 @@ function giteaApi({ url, token }: { url: string; token: string }) {
 async function seed({ call, admin, commit }: Api, options: GiteaOptions) {
   const { users = ['ann', 'ann-lee', 'bo', 'cy', 'dee'], teams = {}, files = {} } = options;
   const writers = [...new Set([BOT, ...users, ...Object.values(teams).flat()])];
-  for (const username of new Set([ADMIN, ...writers])) {
+  for (const username of new Set([ADMIN, ...writers, ...(options.outsiders ?? [])])) {
     await call('site-admin', 'POST', '/admin/users', {
       username,
       email: `${username}@example.com`,
@@ -268,7 +270,7 @@ function actor(api: Api, login: string) {
       await call('POST', `pulls/${number}/reviews/${id}/dismissals`, { message: 'Dismissed' });
       if (login !== ADMIN) await api.admin('PUT', rights, { permission: 'write' });
     },
-    merge: (number, { how = 'merge', force = false } = {}) =>
+    merge: (number, { how = 'merge', force = false }: { how?: string; force?: boolean } = {}) =>
       until(`whether #${number} can be merged`, async () => {
         const request = { Do: how, force_merge: force };
         const { status, text } = await api.send(login, 'POST', `pulls/${number}/merge`, request);

@@ -51,6 +51,10 @@ export class GiteaClient {
     private readonly options: GiteaOptions = {},
   ) {}
 
+  get owner(): string {
+    return this.settings.repo.replace(/\/.*/, '');
+  }
+
   async isPlenum(): Promise<IsPlenum> {
     const own = await this.account();
     return ({ id }) => id === own.id;

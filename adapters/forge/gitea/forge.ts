@@ -4,7 +4,7 @@ import { includesPerson } from '../../../domain/people.js';
 import { listed } from '../../../domain/words.js';
 import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '../forge.js';
 import { editFor, includesLabel, written } from '../issue-edit.js';
-import { fitBody, fitLabel, fitTitle, MENTIONS_PER_COMMENT } from '../limits.js';
+import { fitBody, fitLabel, MENTIONS_PER_COMMENT } from '../limits.js';
 import { withMarker } from '../marker.js';
 import type { PullRequests, SetupFinding } from '../pulls.js';
 import {
@@ -16,7 +16,7 @@ import {
 } from './client.js';
 import { InternalError, noneIf, refusedWith } from './failures.js';
 import { Labels } from './labels.js';
-import { giteaMarkup } from './markup.js';
+import { giteaMarkup, giteaTitle } from './markup.js';
 import {
   accountSchema,
   commentOf,
@@ -128,7 +128,7 @@ export class GiteaForge implements Forge {
     const earlier = recent.find(({ ownKey }) => ownKey === key);
     if (earlier) return written(this.name, earlier, labels);
     const request = {
-      title: fitTitle(content.title, this.markup.maxTitleLength),
+      title: giteaTitle(content.title),
       body: withMarker(key, fitBody(content.body)),
       labels: await this.labels.ensure(labels),
     };
@@ -144,10 +144,11 @@ export class GiteaForge implements Forge {
       const current = issueOf(payload, isPlenum);
       const asked = {
         ...update,
+        title: update.title && giteaTitle(update.title),
         labels: wanted,
         state: update.state === 'abandoned' ? 'completed' : update.state,
       } as const;
-      const { labels, state, ...words } = editFor(current, asked, this.markup.maxTitleLength);
+      const { labels, state, ...words } = editFor(current, asked);
       if (labels) payload = await this.relabel(payload, labels);
       if (state || Object.keys(words).length > 0) {
         const edit = { ...words, state: state && (state === 'open' ? 'open' : 'closed') };

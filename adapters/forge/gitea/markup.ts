@@ -1,11 +1,17 @@
 import type { Markup } from '../../../domain/forge.js';
 import { escapeMarkdown } from '../../../domain/markdown.js';
-import { BODY_LENGTH } from '../limits.js';
+import { fitBytes } from '../../../domain/words.js';
+import { BODY_LENGTH, fitTitle } from '../limits.js';
 import { encodePath, type GiteaSettings } from './client.js';
 
 const LOGIN = /^[a-z\d][\w.-]*$/i;
 
-export const TITLE_LENGTH = 255;
+const TITLE_BYTES = 255;
+
+/** Gitea would cut it by itself, and every update would then find it different. */
+export function giteaTitle(title: string): string {
+  return fitBytes(fitTitle(title), TITLE_BYTES);
+}
 
 /** On Gitea, `!12` refers to a pull request. */
 function text(words: string): string {
@@ -21,7 +27,7 @@ export function giteaMarkup({ base_url, repo, branch }: GiteaSettings): Markup {
     fileUrl: (path, commit) =>
       `${base_url}/${repo}/src/${encodePath((commit ? `commit/${commit}/` : onBranch) + path)}`,
     commentUrl: (issueUrl, commentId) => `${issueUrl}#issuecomment-${commentId}`,
-    maxTitleLength: TITLE_LENGTH,
+    maxTitleLength: TITLE_BYTES,
     maxBodyLength: BODY_LENGTH,
   };
 }

@@ -3,13 +3,13 @@ import { TransientError } from '../../../domain/errors.js';
 import { includesPerson, samePerson } from '../../../domain/people.js';
 import { type Check, CHECK_NAME, type PullRequest } from '../../../domain/pull-request.js';
 import { listed, shorten } from '../../../domain/words.js';
-import { fitBody, fitTitle } from '../limits.js';
+import { fitBody } from '../limits.js';
 import { withMarker } from '../marker.js';
 import type { PullRequests, Remarks } from '../pulls.js';
 import type { GiteaClient } from './client.js';
 import { noneIf, refusedWith, saidIn } from './failures.js';
 import { findCommit, mergeBase, refAt, refsUnder } from './git.js';
-import { TITLE_LENGTH } from './markup.js';
+import { giteaTitle } from './markup.js';
 import { authorSchema, instant, ownText, personOf } from './payloads.js';
 import { FeedbackReader, isSubmitted, listReviews } from './reviews.js';
 import { lastOf, timelineOf } from './timeline.js';
@@ -170,7 +170,7 @@ export class GiteaPulls implements PullRequests {
         isPlenum(user) && head.label === from && head.repo_id === base.repo_id,
     );
     if (earlier) return this.pullOf(earlier);
-    const content = { title: fitTitle(title, TITLE_LENGTH), body: fitBody(body) };
+    const content = { title: giteaTitle(title), body: fitBody(body) };
     const request = { ...content, head: from, base: into };
     return this.pullOf(await this.client.write('POST', 'pulls', request, pullPayload));
   }

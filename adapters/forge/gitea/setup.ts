@@ -56,7 +56,7 @@ async function permissions(client: GiteaClient, { isStore, branch }: Wanted): Pr
       ? { 'write:repository': () => client.write('PATCH', 'pulls/0', {}) }
       : { 'read:repository': () => client.repository() }),
     'read:user': () => client.account(),
-    'read:organization': () => client.get('/orgs', z.unknown(), { limit: 1 }),
+    'read:organization': () => client.get(`/orgs/${client.owner}`, z.unknown()),
   };
   const missing: string[] = [];
   for (const [scope, probe] of Object.entries(probes)) {

@@ -10,6 +10,8 @@ export interface ForgeUnderTest extends Pick<TestGithub, 'as' | 'proxy'> {
   open(): Forge;
   /** The login that Plenum writes as. */
   plenum: string;
+  /** How an abandoned issue reads, on a forge that keeps no reason for closing. */
+  abandonedAs?: 'completed';
   issuesLabelled(label: string): Promise<number[]>;
 }
 
@@ -36,7 +38,7 @@ export function forgeContract(name: string, underTest: () => ForgeUnderTest) {
         proxy.inject(/POST .*issues$/, fault);
         const create = () => open().createIssue(key, content(key), started);
         await expect(create()).rejects.toBeInstanceOf(TransientError);
-        expect(proxy.seen(/POST/)).toHaveLength(1);
+        expect(proxy.seen(/POST .*issues$/)).toHaveLength(1);
         const { issue } = await create();
         expect(await issuesLabelled(key)).toEqual([issue.number]);
       });
@@ -92,7 +94,8 @@ export function forgeContract(name: string, underTest: () => ForgeUnderTest) {
       };
       await open().updateIssue(number, update);
       const { issue } = await open().updateIssue(number, update);
-      expect(issue).toMatchObject({ body: 'New', state: 'abandoned', ownKey: expect.any(String) });
+      const state = underTest().abandonedAs ?? 'abandoned';
+      expect(issue).toMatchObject({ body: 'New', state, ownKey: expect.any(String) });
       expect(issue.labels.toSorted()).toEqual(['review-status:approved', 'urgent']);
       expect(underTest().proxy.seen(/PATCH/)).toHaveLength(1);
     });
