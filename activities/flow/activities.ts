@@ -1,4 +1,4 @@
-import type { Store } from '../../adapters/store/store.js';
+import { pinned, type Store } from '../../adapters/store/store.js';
 import { tooLarge } from '../../domain/errors.js';
 import type { EntriesRequest, FlowRequest } from '../../domain/flow/request.js';
 import type { FlowEntries, FlowResult } from '../../domain/flow/result.js';
@@ -23,9 +23,14 @@ export interface FlowDependencies {
 
 export function flowActivities({ store, workspace, signal }: FlowDependencies): FlowActivities {
   return {
-    listFlowEntries: (request) => listEntries(request, { store, workspace, signal: signal() }),
+    listFlowEntries: async (request) =>
+      listEntries(request, { store: await pinned(store), workspace, signal: signal() }),
     async drawFlow(request) {
-      const result = await drawFlow(request, { store, workspace, signal: signal() });
+      const result = await drawFlow(request, {
+        store: await pinned(store),
+        workspace,
+        signal: signal(),
+      });
       if (byteLength(JSON.stringify(result)) <= MAX_RESULT_BYTES) return result;
       throw tooLarge(
         'limit_exceeded',

@@ -5,7 +5,7 @@ import { doneFolder, donePath, parseDone } from '../../domain/round/done-file.js
 import type { RoundAction } from '../../domain/round/schemas.js';
 import { readText } from '../../domain/text.js';
 import type { StoredRecord } from './round-records.js';
-import { readExisting, type Store } from './store.js';
+import { pinned, readExisting, type Store } from './store.js';
 
 /** Gives what a file can be read from, or undefined if there is no such file. */
 type HolderOf = (path: string) => Pick<Store, 'read'> | undefined;
@@ -44,7 +44,8 @@ export async function listMarks(stores: Store[], record: string): Promise<Holder
   const listings = await Promise.all(
     stores.map(async (store) => {
       const files = await store.list({ under: doneFolder(record) });
-      return { store, paths: new Set(files.map(({ path }) => path)) };
+      const paths = new Set(files.map(({ path }) => path));
+      return { store: paths.size > 1 ? await pinned(store) : store, paths };
     }),
   );
   return (path) => listings.find(({ paths }) => paths.has(path))?.store;

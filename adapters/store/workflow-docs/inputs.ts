@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Store } from '../store.js';
+import { pinned, type Store } from '../store.js';
 import { badRequest, notFound, unprocessable } from '../../../domain/errors.js';
 import { sha256 } from '../../../domain/hash.js';
 import { workspacePath } from '../../../domain/paths.js';
@@ -49,7 +49,7 @@ class Project {
   readonly warnings: string[] = [];
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Pick<Store, 'read' | 'list'>,
     readonly root: string,
   ) {}
 
@@ -173,7 +173,7 @@ async function readSources(
 
 /** Checks the prerequisites in the order in which they are made, and reads them. */
 export async function readInputs(store: Store, request: WorkflowDocsRequest): Promise<Inputs> {
-  const project = new Project(store, workspacePath(request.project_root ?? ''));
+  const project = new Project(await pinned(store), workspacePath(request.project_root ?? ''));
   const { prd, brief } = await readSources(project, request.prd);
   if (prd.text.trim() === '')
     throw unprocessable('empty_input', `${prd.path} is empty. Write the PRD first.`);

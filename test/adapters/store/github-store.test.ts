@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { flowActivities } from '../../../activities/flow/activities.js';
 import { createGithubStore } from '../../../adapters/forge/github/store.js';
 import { pinned } from '../../../adapters/store/store.js';
 import { TransientError } from '../../../domain/errors.js';
@@ -127,6 +128,15 @@ it('asks once for the head, and for each object, when 50 reads come together', a
 it('asks once for the head for reads in a row that are pinned', async () => {
   const files = await pinned(open());
   for (const { path } of await files.list()) await files.read(path);
+  expect(github.proxy.seen(/git\/ref\//)).toHaveLength(1);
+});
+
+it('asks once for the head while it reads the sources of a flow', async () => {
+  for (const name of ['a', 'b', 'c']) await github.writeFile(`src/${name}.py`, 'import click\n');
+  const { signal } = new AbortController();
+  const flows = flowActivities({ store: open(), workspace: '/workspace', signal: () => signal });
+  await flows.listFlowEntries({ project_root: '.', src_root: 'src' });
+  expect(github.proxy.seen(/git\/blobs\//).length).toBeGreaterThan(0);
   expect(github.proxy.seen(/git\/ref\//)).toHaveLength(1);
 });
 
