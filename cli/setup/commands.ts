@@ -23,7 +23,7 @@ export function addSetupCommands(program: Command): void {
     });
 
   withWorkspaceOptions(program.command('doctor'))
-    .description('check the configuration, Temporal, GitHub and the models')
+    .description('check the configuration, Temporal, the forge and the models')
     .action(async (options: WorkspaceOptions, command: Command) => {
       const { diagnose, renderDiagnosis } = await import('./doctor.js');
       const diagnosis = await diagnose(options, process.env);

@@ -2,9 +2,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
+import type { Forge } from '../../adapters/forge/forge.js';
+import type { SetupFinding } from '../../adapters/forge/pulls.js';
 import { createMetrics } from '../../adapters/metrics.js';
 import { DiscussionReader } from '../../adapters/store/discussions.js';
 import { discussionSettings } from '../../config/discussions.js';
+import { kindsOf } from '../../config/kinds.js';
 import { configPath } from '../../config/load.js';
 import { secretRedactor, type Environment } from '../../config/secrets.js';
 import { outsideTemporal } from '../../config/temporal.js';
@@ -53,11 +56,51 @@ async function probeTemporal(env: Environment): Promise<string> {
   return `embedded: ${stdout}`;
 }
 
-async function probeGithub({ config }: Workspace, env: Environment): Promise<string> {
-  const access = await createForge(config, env)?.check();
-  if (!access) return 'not configured; rounds work through the API, the CLI and the dashboard';
-  const hearing = env.GITHUB_WEBHOOK_SECRET ? 'webhook and polling' : 'polling only';
-  return [`${access.repo} as ${access.login ?? 'an App'}`, hearing, ...access.warnings].join('; ');
+async function checkForge(workspace: Workspace, env: Environment): Promise<Check[]> {
+  const name = workspace.config.gitea ? 'gitea' : 'github';
+  const forge = createForge(workspace.config, env);
+  const hasWebhook = Boolean(env[`${name.toUpperCase()}_WEBHOOK_SECRET`]);
+  const reached = await check(name, async () => {
+    const access = await forge?.check();
+    if (!access) return 'not configured; rounds work through the API, the CLI and the dashboard';
+    const hearing = hasWebhook ? 'webhook and polling' : 'polling only';
+    return [`${access.repo} as ${access.login ?? 'an App'}`, hearing, ...access.warnings].join(
+      '; ',
+    );
+  });
+  if (!forge || !reached.ok) return [reached];
+  try {
+    const findings = await setupOf(forge, name, workspace, env);
+    return [reached, ...findings.map((finding) => checkOf(name, finding))];
+  } catch (error) {
+    return [reached, notChecked(`${name} setup`, error)];
+  }
+}
+
+async function setupOf(
+  forge: Forge,
+  key: string,
+  workspace: Workspace,
+  env: Environment,
+): Promise<SetupFinding[]> {
+  const { config } = workspace;
+  const store = await openStore({ ...workspace, env, metrics: createMetrics() });
+  const hasPulls = kindsOf(config).some(({ onPullRequests }) => onPullRequests);
+  return forge.setup({
+    isStore: config.store !== 'folder',
+    branch: hasPulls ? (await store.commits?.tip())?.branch : undefined,
+    webhookUrl: config.public_url && `${config.public_url}/v1/webhooks/${key}`,
+  });
+}
+
+/** Rounds work without a webhook and without a required check, but not without permissions. */
+function checkOf(key: string, { name, state, detail }: SetupFinding): Check {
+  const ok = name !== 'permissions' || state !== 'wrong';
+  return { name: `${key} ${name}`, ok, ...(ok && state !== 'ok' && { warning: true }), detail };
+}
+
+function notChecked(name: string, error: unknown): Check {
+  return { name, ok: true, warning: true, detail: `not checked: ${messageOf(error)}` };
 }
 
 function probeNotifications({ config }: Workspace, env: Environment): string {
@@ -67,7 +110,7 @@ function probeNotifications({ config }: Workspace, env: Environment): string {
   return channels.length > 0 ? `${channels.join(', ')} (nothing was sent)` : 'none configured';
 }
 
-/** With the GitHub store, this also shows that its branch can be read. */
+/** With a repository as the store, this also shows that its branch can be read. */
 async function probeTemplates(workspace: Workspace, env: Environment): Promise<string> {
   const store = await openStore({ ...workspace, env, metrics: createMetrics() });
   const reader = new DiscussionReader(store, discussionSettings(workspace.config));
@@ -90,7 +133,7 @@ async function checkPolicy(workspace: Workspace, env: Environment): Promise<Chec
     );
     return warnings.map((detail) => ({ name, ok: true, warning: true, detail }));
   } catch (error) {
-    return [{ name, ok: true, warning: true, detail: `not checked: ${messageOf(error)}` }];
+    return [notChecked(name, error)];
   }
 }
 
@@ -109,7 +152,7 @@ async function checkWorkspace(workspace: Workspace, env: Environment): Promise<C
   const [checks, policy, models] = await Promise.all([
     Promise.all([
       check('temporal', () => probeTemporal(env)),
-      check('github', () => probeGithub(workspace, env)),
+      checkForge(workspace, env),
       check('notifications', () => probeNotifications(workspace, env)),
       check('templates', () => probeTemplates(workspace, env)),
       ...commands.map(({ name, program }) =>
@@ -120,7 +163,7 @@ async function checkWorkspace(workspace: Workspace, env: Environment): Promise<C
     checkModels(config, env),
   ]);
   return [
-    ...checks,
+    ...checks.flat(),
     ...policy,
     ...models.map(({ model, ok, detail }) => ({ name: `model ${model}`, ok, detail })),
   ];

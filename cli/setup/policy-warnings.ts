@@ -7,7 +7,7 @@ import type { Config } from '../../config/schema.js';
 import { placeOf } from '../../domain/document/kinds.js';
 import { includesPerson, personFinder } from '../../domain/people.js';
 import { handlesIn, termsOf } from '../../domain/round/policy.js';
-import { bareHandles, CODEOWNERS } from '../../domain/round/rule.js';
+import { bareHandles, CODEOWNERS, hasOpenSeats, namedBy } from '../../domain/round/rule.js';
 import { listed } from '../../domain/words.js';
 
 /** Where the configured rules would count anyone's approval, or name people who cannot be found. */
@@ -23,6 +23,14 @@ export async function policyWarnings(
       ({ name }) =>
         `kinds.${name}.signoff does not say whose approvals count, so those of anyone whom the owner puts on the roster do. Name them in kinds.${name}.stakeholders.`,
     );
+
+  for (const kind of kinds.filter(({ onPullRequests }) => onPullRequests)) {
+    const path = await withoutApprovers(kind, store, await new Documents(store, kinds).paths(kind));
+    if (path === undefined) continue;
+    warnings.push(
+      `kinds.${kind.name} has pull_requests, but nobody could approve one that changes ${path}. Name people in kinds.${kind.name}.stakeholders or its signoff, or give that path an owner in CODEOWNERS.`,
+    );
+  }
 
   const owned = kinds.filter((kind) => includesPerson(handlesIn(termsOf(kind)), CODEOWNERS));
   if (owned.length > 0 && !(await codeownersOf(store, config.docs_dir)).file) {
@@ -55,15 +63,34 @@ export async function policyWarnings(
   return warnings.concat(
     forge
       ? `These are not found on ${forge.name}, so they stand for nobody: ${listed(unknown)}. Correct them, or let the token see the teams.`
-      : `A team needs a forge, so these stand for nobody: ${listed(unknown)}. Configure github, or name their members.`,
+      : `A team needs a forge, so these stand for nobody: ${listed(unknown)}. Configure github or gitea, or name their members.`,
   );
+}
+
+/** A path, real or likely, for which a pull request's rule would name nobody. */
+async function withoutApprovers(
+  { rounds, paths: globs }: ConfiguredKind,
+  store: Store,
+  documents: string[],
+): Promise<string | undefined> {
+  const people = hasOpenSeats(rounds.signoff)
+    ? bareHandles(rounds.stakeholders)
+    : namedBy(rounds.signoff);
+  if (people.some((handle) => !includesPerson([CODEOWNERS], handle))) return undefined;
+  const likely = globs.slice(0, 1).map((glob) => glob.replaceAll('**/', '').replace(/\*+/g, 'new'));
+  for (const path of documents.length > 0 ? onePerFolder(documents) : likely) {
+    if ((await codeownersOf(store, path)).owners.length === 0) return path;
+  }
+  return undefined;
 }
 
 function onePerFolder(paths: string[]): string[] {
   return [...new Map(paths.map((path) => [placeOf(path), path])).values()];
 }
 
+/** On a pull request, the code owners stand in for people whom a rule does not name. */
 function countsAnyone(kind: ConfiguredKind): boolean {
+  if (kind.onPullRequests) return false;
   const { ruleSource, policy } = termsOf(kind);
   return ruleSource === 'policy' && policy?.stakeholders.length === 0;
 }

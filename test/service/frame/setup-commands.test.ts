@@ -4,6 +4,7 @@ import { loadConfig } from '../../../config/load.js';
 import { tokenHash } from '../../../config/tokens.js';
 import { runCli } from '../../support/cli.js';
 import { tempFolder } from '../../support/folder.js';
+import { startGithubForge } from '../../support/github-forge.js';
 import { startGithub } from '../../support/github-emulator.js';
 
 function setUp(files = {}) {
@@ -66,6 +67,60 @@ describe('plenum doctor', () => {
       exitCode,
       exitCode === 1,
     ]);
+  });
+
+  describe('with pull requests', () => {
+    async function doctor(github, rfc = {}) {
+      const kinds = { rfc: { paths: ['text/*.md'], pull_requests: true, ...rfc } };
+      const config = {
+        store: 'github',
+        github: github.config,
+        public_url: 'http://127.0.0.1:1',
+        kinds,
+      };
+      return setUp({ 'plenum.yaml': JSON.stringify(config) }).plenum(['doctor'], github.env);
+    }
+
+    it('says how to mend the webhook, the check and a kind that nobody could approve', async () => {
+      const github = await startGithubForge();
+      onTestFinished(github.close);
+      const before = await doctor(github);
+      expect(before.exitCode).toBe(0);
+      expect(before.stdout).toMatch(
+        /^warn {2}github webhook: .*add a webhook to http:\/\/127.0.0.1:1\/v1\/webhooks\/github/m,
+      );
+      expect(before.stdout).toMatch(
+        /^warn {2}github required check: .*Require the status check plenum/m,
+      );
+      expect(before.stdout).toMatch(
+        /^warn {2}policy: .*nobody could approve one that changes text\/new.md/m,
+      );
+      expect((await doctor(github, { stakeholders: ['bo'] })).stdout).not.toContain('nobody could');
+
+      await github.requireCheck();
+      await github.writeFile('CODEOWNERS', '/text/ @bo');
+      const after = await doctor(github);
+      expect(after.stdout).toMatch(/^ok {4}github required check: main requires plenum/m);
+      expect(after.stdout).not.toContain('nobody could');
+      expect((await doctor(github, { pull_requests: false })).stdout).not.toContain(
+        'required check',
+      );
+    });
+
+    it('fails without the permissions', async () => {
+      const github = await startGithubForge();
+      onTestFinished(github.close);
+      const withoutScope = async (_, forward) => ({
+        ...(await forward()),
+        headers: { 'x-oauth-scopes': 'gist' },
+      });
+      github.proxy.inject(/GET \/repos\/acme\/docs$/, withoutScope, Infinity);
+      const { exitCode, stdout } = await doctor(github);
+      expect([exitCode, stdout]).toEqual([
+        1,
+        expect.stringMatching(/^FAIL {2}github permissions: .*scope repo/m),
+      ]);
+    });
   });
 
   it('names an unknown key', async () => {
