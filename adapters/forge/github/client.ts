@@ -27,6 +27,7 @@ interface Listing<Item> {
   items: Item[];
   /** GitHub's own clock when it gave the first page. */
   readAtMs: number;
+  pages: number;
 }
 
 /** It never retries: that is Temporal's job, and a repeated POST would be a second issue. */
@@ -99,7 +100,7 @@ export function createGithubClient(
     path: string,
     schema: z.ZodType<Data>,
     parameters: object,
-  ): Promise<{ data: Data; headers: { date?: string; 'x-oauth-scopes'?: string } }> {
+  ): Promise<{ data: Data; headers: { date?: string; link?: string; 'x-oauth-scopes'?: string } }> {
     const name = `${method} ${path}`;
     const authorization = await guarded('the sign-in', credentials.authorization);
     const { data, headers } = await guarded(name, () =>
@@ -128,7 +129,9 @@ export function createGithubClient(
       const { data, headers } = await send('GET', path, z.array(item), parameters);
       readAtMs ??= Date.parse(headers.date ?? '') || askedAtMs;
       items.push(...data);
-      if (data.length < PAGE_SIZE) return { items, readAtMs };
+      // A page is short of what the credentials may not see, and only its link says that more follow.
+      const hasMore = data.length >= PAGE_SIZE || headers.link?.includes('rel="next"');
+      if (!hasMore) return { items, readAtMs, pages: page };
     }
   }
 
@@ -137,8 +140,8 @@ export function createGithubClient(
     item: z.ZodType<Item>,
     query?: Query,
   ): Promise<Item[]> {
-    const { items } = await list(path, item, query);
-    if (items.length < PAGE_SIZE) return items;
+    const { items, pages } = await list(path, item, query);
+    if (pages === 1) return items;
     // A deletion between two pages shifts an item out of both, and it might be a block.
     const again = (await list(path, item, query)).items;
     if (items.every((one, index) => idOf(one) === idOf(again[index]))) return items;

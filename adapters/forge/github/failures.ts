@@ -15,7 +15,8 @@ export function classifyFailure(error: unknown, request: string): PlenumError | 
   const answer = `GitHub answered ${request} with ${status} (${said}).`;
   if (isRateLimit(error)) return new TransientError(answer, limitWaitMs(error));
   if (status >= 500 || status === 408) return new TransientError(answer);
-  return refusal(status, answer, said);
+  const needed = status === 403 && error.response.headers['x-accepted-github-permissions'];
+  return refusal(status, needed ? `${answer} It needs ${needed}.` : answer, said);
 }
 
 export function refusal(status: number, answer: string, said = ''): PlenumError {
@@ -43,7 +44,7 @@ function adviceFor(status: number): [code: string, advice: string] {
     return ['github_unauthorized', 'Check GITHUB_TOKEN, or GITHUB_APP_ID and its private key.'];
   }
   if (status === 403) {
-    return ['github_forbidden', 'Run `plenum doctor` to see which permission is missing.'];
+    return ['github_forbidden', 'Check the permissions of the token or App with `plenum doctor`.'];
   }
   if (status === 404) {
     return ['github_not_found', 'Check github.repo, and that the token or App can see it.'];

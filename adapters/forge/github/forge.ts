@@ -79,7 +79,7 @@ export class GithubForge implements Forge {
   }
 
   refusesContent(error: unknown): boolean {
-    return hasCode(error, 'github_refused');
+    return hasCode(error, 'github_refused', 'github_forbidden');
   }
 
   async issue(number: number): Promise<Issue | undefined> {

@@ -11,11 +11,12 @@ export const text = z
   .nullish()
   .transform((value) => value ?? '');
 
-/** A deleted account is null. */
-export const accountSchema = z
+export const maybeAccount = z
   .object({ login: z.string(), id: z.number().optional(), type: z.string().optional() })
-  .nullish()
-  .transform((account) => account ?? { login: 'ghost' });
+  .nullish();
+
+/** A deleted account is null. */
+export const accountSchema = maybeAccount.transform((account) => account ?? { login: 'ghost' });
 
 export type Account = z.infer<typeof accountSchema>;
 

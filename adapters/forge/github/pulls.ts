@@ -10,7 +10,7 @@ import type { GithubClient } from './client.js';
 import { noneIf } from './failures.js';
 import { listReviews, readFeedback } from './feedback.js';
 import { type FindSeen, seenFinder } from './forced-pushes.js';
-import { accountSchema, instant, personOf, text } from './payloads.js';
+import { accountSchema, instant, maybeAccount, personOf, text } from './payloads.js';
 import { postRemarks } from './remarks.js';
 import { findInRepository, mergeBaseOf } from './repository.js';
 import { setStatus } from './status.js';
@@ -38,6 +38,7 @@ const pullPayload = z.object({
   requested_reviewers: z.array(accountSchema).nullish(),
   closed_at: instant.nullable(),
   merged_at: instant.nullable(),
+  merged_by: maybeAccount,
   merge_commit_sha: z.string().nullish(),
 });
 
@@ -163,11 +164,13 @@ export class GithubPulls implements PullRequests {
     const state = payload.merged_at ? 'merged' : 'closed';
     const entry = lastOf(await readTimeline(this.client, payload.number), state);
     const at = payload.merged_at ?? payload.closed_at;
+    // Newer versions of the API name the merge's commit only in the timeline.
     const commit = payload.merge_commit_sha ?? entry?.commit_id;
-    if (!at || !entry || (state === 'merged' && !commit)) {
+    if (!at || (state === 'merged' && !commit)) {
       throw new TransientError(`GitHub does not show yet how #${payload.number} was ${state}.`);
     }
-    const ended = { at, by: personOf(entry.actor) };
+    const by = payload.merged_by ?? entry?.actor;
+    const ended = { at, by: by && personOf(by) };
     if (state === 'closed' || !commit) return { state, ended };
     return { state, ended, merge: { commit, from: await this.forkPoint(payload, commit) } };
   }

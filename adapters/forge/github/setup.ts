@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CHECK_NAME } from '../../../domain/pull-request.js';
 import type { Forge } from '../forge.js';
 import type { SetupFinding } from '../pulls.js';
-import { encodePath, type GithubClient } from './client.js';
+import type { GithubClient } from './client.js';
 import type { App } from './credentials.js';
 import { noneIf } from './failures.js';
 import { text } from './payloads.js';
@@ -22,7 +22,7 @@ const PERMISSION_NAMES = {
 const hookSchema = z.object({
   active: z.boolean(),
   events: z.array(z.string()),
-  config: z.object({ url: text, secret: text }),
+  config: z.object({ url: text }),
   last_response: z.object({ code: z.number().nullable() }).optional(),
 });
 const branchSchema = z.object({
@@ -71,7 +71,8 @@ export async function setupFindings(
   const events = [
     ...ISSUE_EVENTS,
     ...(branch ? PULL_EVENTS : []),
-    ...(rules.some(({ type }) => type === 'merge_queue') ? ['merge_group'] : []),
+    // GitHub sends it only to an App.
+    ...(app?.webhookUrl && rules.some(({ type }) => type === 'merge_queue') ? ['merge_group'] : []),
   ];
   const findings: SetupFinding[] = [
     { name: 'permissions', ...(await permissions(client, wanted, app)) },
@@ -89,7 +90,7 @@ export async function setupFindings(
 
 /** Rulesets are missing from some plans, and from older servers. */
 async function rulesOf(client: GithubClient, branch: string): Promise<Rule[]> {
-  const path = `${client.repoPath}/rules/branches/${encodePath(branch)}`;
+  const path = `${client.repoPath}/rules/branches/${encodeURIComponent(branch)}`;
   return (await client.list(path, ruleSchema).catch(noneIf(403, 404)))?.items ?? [];
 }
 
@@ -163,11 +164,6 @@ async function webhook(
     return wrong(
       `The webhook does not send ${missing.join(', ')}. Choose those events too in its settings.`,
     );
-  if (active.some(({ config }) => !config.secret)) {
-    return wrong(
-      'The webhook has no secret, so Plenum refuses it. Give it the one in GITHUB_WEBHOOK_SECRET.',
-    );
-  }
   const failed = active
     .map(({ last_response }) => last_response?.code ?? 0)
     .find((code) => code >= 300);
@@ -186,7 +182,7 @@ async function requiredCheck(
   app?: App,
 ): Promise<Finding> {
   const mend = `Require the status check ${CHECK_NAME} in a ruleset or a branch protection rule for ${branch}.`;
-  const path = `${client.repoPath}/branches/${encodePath(branch)}`;
+  const path = `${client.repoPath}/branches/${encodeURIComponent(branch)}`;
   const found = await client.get(path, branchSchema).catch(noneIf(403, 404));
   const classic = found?.protection?.required_status_checks;
   const required = [

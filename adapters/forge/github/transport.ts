@@ -10,7 +10,7 @@ export type GithubMetrics = Pick<Metrics, 'githubRequests' | 'githubBudget'>;
  * and it follows no redirect, which would turn a POST into a GET that looks like success.
  */
 export function githubFetch(timeoutMs: number, metrics?: GithubMetrics): typeof fetch {
-  const answers = new LRUCache<string, { etag: string; body: string }>({
+  const answers = new LRUCache<string, { etag: string; link: string; body: string }>({
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: ({ body }, url) => body.length + url.length,
   });
@@ -40,11 +40,15 @@ export function githubFetch(timeoutMs: number, metrics?: GithubMetrics): typeof 
     // Read here, because Octokit takes a body that breaks off for an empty one.
     const body = await response.text();
     if (known && response.status === 304) {
-      const fresh = { ...Object.fromEntries(response.headers), 'content-type': 'application/json' };
+      const fresh = {
+        link: known.link,
+        ...Object.fromEntries(response.headers),
+        'content-type': 'application/json',
+      };
       return new Response(known.body, { headers: fresh });
     }
-    const etag = response.headers.get('etag');
-    if (etag && response.ok && init.method === 'GET') answers.set(url, { etag, body });
+    const [etag, link] = [response.headers.get('etag'), response.headers.get('link') ?? ''];
+    if (etag && response.ok && init.method === 'GET') answers.set(url, { etag, link, body });
     return new Response(body || null, response);
   };
 }

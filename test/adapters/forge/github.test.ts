@@ -73,6 +73,26 @@ describe('failures', () => {
     await expect(open().check()).rejects.toMatchObject(expected);
   });
 
+  it('takes a missing permission for final, and names it', async () => {
+    const needs = { ...budget('9'), 'x-accepted-github-permissions': 'issues=write' };
+    const number = await newIssue();
+    github.proxy.inject(/POST/, answer(403, 'Resource not accessible by integration', needs));
+    const refused = await open()
+      .comment(number, 'key', 'Hi')
+      .catch((error) => error);
+    expect(refused.message).toContain('It needs issues=write.');
+    expect(open().refusesContent(refused)).toBe(true);
+  });
+
+  it('tells an App that its repository was renamed, and goes on once it is back', async () => {
+    const app = open({ GITHUB_APP_ID: '7', GITHUB_APP_PRIVATE_KEY: appKey });
+    github.proxy.inject(/installation$/, answer(301, 'Moved Permanently'), 2);
+    const renamed = { code: 'github_not_found', message: expect.stringContaining('was renamed') };
+    await expect(app.check()).rejects.toMatchObject(renamed);
+    await expect(app.poll({ since: now() })).rejects.toMatchObject(renamed);
+    expect(await app.check()).toMatchObject({ repo: 'acme/docs' });
+  });
+
   it('sends nothing while a rate limit lasts', async () => {
     const forge = open();
     github.proxy.inject(/GET/, faults.rateLimit(600));
@@ -153,7 +173,31 @@ describe('people', () => {
   });
 });
 
+it('unassigns those who are assigned, once', async () => {
+  const number = await newIssue();
+  await open().assign(number, ['ann', 'bo']);
+  for (let time = 0; time < 2; time += 1) await open().unassign(number, ['Bo', 'cy']);
+  expect((await github.issue(number)).assignees).toEqual(['ann']);
+  expect(github.proxy.seen(/DELETE/)).toHaveLength(1);
+});
+
 describe('issues', () => {
+  it('reads on past a short page that links to a next one, also from its cache', async () => {
+    const [number, forge] = [await newIssue(), open()];
+    const pages = [
+      await github.as('bo').comment(number, '1'),
+      await github.as('bo').comment(number, '2'),
+    ];
+    const onePerPage: Fault = ({ query, headers }) => {
+      if (headers['if-none-match']) return { status: 304 };
+      const page = Number(query.get('page'));
+      const link = page === 1 ? '<https://example.com/?page=2>; rel="next"' : '';
+      return { status: 200, body: [pages[page - 1]], headers: { link, etag: `"${page}"` } };
+    };
+    github.proxy.inject(/GET .*comments$/, onePerPage, Infinity);
+    for (let time = 0; time < 2; time += 1) expect(await forge.comments(number)).toHaveLength(2);
+  });
+
   it('shortens what is too long, and keeps the end of the body', async () => {
     const body = `Head\n${'A line of text.\n'.repeat(9000)}Verdict: approved`;
     const long = { title: '🪁'.repeat(200), body, labels: [`version:${'1'.repeat(60)}`] };

@@ -67,6 +67,18 @@ it('waits as long as a 403 with retry-after asks', async () => {
   expect(next!.at - refused!.at).toBeGreaterThanOrEqual(2000);
 });
 
+it('gives up a comment that it has no permission for, and says so', async () => {
+  const refusal = answer(403, 'Resource not accessible by integration');
+  const fault = github.proxy.inject(/POST .*comments$/, refusal);
+  const round = await open('forbidden');
+  await round.until({ warnings: [expect.stringContaining('Resource not accessible')] });
+  await round.act('close-feedback', 'mara');
+  await expect
+    .poll(() => github.botComments(round.issue))
+    .toEqual([expect.stringMatching(/feedback (is )?closed/i)]);
+  expect(fault.hits()).toBe(1);
+});
+
 it('assigns the others when one stakeholder cannot be assigned', async () => {
   github.proxy.inject(/POST/, faults.unassignable('bo'), Infinity);
   const round = await open('unassignable');
