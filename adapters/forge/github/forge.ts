@@ -11,6 +11,7 @@ import {
 import type { Issue, IssueComment, Markup, PollCursor } from '../../../domain/forge.js';
 import { includesPerson } from '../../../domain/people.js';
 import { listed } from '../../../domain/words.js';
+import { editFor, written } from '../issue-edit.js';
 import { withMarker } from '../marker.js';
 import {
   createGithubClient,
@@ -34,7 +35,11 @@ import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '
 const POLL_OVERLAP_MS = 5000;
 /** How far this machine's clock may be ahead of GitHub's. */
 const CLOCK_SKEW_MS = 15 * 60_000;
-const STATE_REASONS = { completed: 'completed', abandoned: 'not_planned' };
+const STATES = {
+  open: { state: 'open' },
+  completed: { state: 'closed', state_reason: 'completed' },
+  abandoned: { state: 'closed', state_reason: 'not_planned' },
+};
 
 export class GithubForge implements Forge {
   readonly name = 'GitHub';
@@ -124,11 +129,11 @@ export class GithubForge implements Forge {
     const since = new Date(Date.parse(notBefore) - CLOCK_SKEW_MS).toISOString();
     const recent = await this.listIssues({ state: 'all', since });
     const earlier = recent.findLast(({ ownKey }) => ownKey === key);
-    if (earlier) return written(earlier, labels);
+    if (earlier) return written(this.name, earlier, labels);
     const body = withMarker(key, fitBody(content.body));
     const request = { title: fitTitle(content.title), body, labels };
     const created = await this.client.post(this.issuesPath, issuePayload, request);
-    return written(issueOf(created, await this.client.isPlenum()), labels);
+    return written(this.name, issueOf(created, await this.client.isPlenum()), labels);
   }
 
   async updateIssue(number: number, update: IssueUpdate): Promise<Written> {
@@ -137,9 +142,14 @@ export class GithubForge implements Forge {
     return this.onIssue(number, async () => {
       const path = `${this.issuesPath}/${number}`;
       const current = issueOf(await this.client.get(path, issuePayload), isPlenum);
-      const edit = editFor(current, { ...update, labels });
-      if (Object.keys(edit).length === 0) return written(current, labels);
-      return written(issueOf(await this.client.patch(path, issuePayload, edit), isPlenum), labels);
+      const { state, ...rest } = editFor(current, { ...update, labels });
+      const edit = { ...rest, ...(state && STATES[state]) };
+      if (Object.keys(edit).length === 0) return written(this.name, current, labels);
+      return written(
+        this.name,
+        issueOf(await this.client.patch(path, issuePayload, edit), isPlenum),
+        labels,
+      );
     });
   }
 
@@ -219,37 +229,6 @@ export class GithubForge implements Forge {
 /** GitHub lists pull requests among the issues. */
 function isIssue(payload: IssuePayload): boolean {
   return !payload.pull_request;
-}
-
-/** Only what differs, so that an update made twice is one edit. */
-function editFor(current: Issue, update: IssueUpdate & { labels: string[] }): object {
-  const title = fitTitle(update.title ?? current.title);
-  const body = fitBody(update.body ?? current.body);
-  const state = update.state ?? current.state;
-  const isReplaced = (label: string): boolean =>
-    !includesLabel(update.labels, label) &&
-    (update.replacePrefixes ?? []).some((prefix) => label.toLowerCase().startsWith(prefix));
-  const kept = current.labels.filter((label) => !isReplaced(label));
-  const added = update.labels.filter((label) => !includesLabel(kept, label));
-  const isRelabelled = added.length > 0 || kept.length < current.labels.length;
-  const isRewritten = update.body !== undefined && body.trim() !== current.body.trim();
-  return {
-    ...(update.title !== undefined && title !== current.title && { title }),
-    ...(isRewritten && { body: current.ownKey ? withMarker(current.ownKey, body) : body }),
-    ...(isRelabelled && { labels: [...kept, ...added] }),
-    ...(state !== current.state &&
-      (state === 'open' ? { state } : { state: 'closed', state_reason: STATE_REASONS[state] })),
-  };
-}
-
-function includesLabel(labels: string[], label: string): boolean {
-  return labels.some((other) => other.toLowerCase() === label.toLowerCase());
-}
-
-function written(issue: Issue, labels: string[]): Written {
-  const dropped = labels.filter((label) => !includesLabel(issue.labels, label));
-  const warning = `GitHub dropped the labels ${dropped.join(', ')}. Give Plenum write access to the repository.`;
-  return { issue, warnings: dropped.length > 0 ? [warning] : [] };
 }
 
 function assignWarnings(issue: IssuePayload, logins: string[]): string[] {

@@ -1,12 +1,17 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
-import { badRequest, unauthorized } from '../../../domain/errors.js';
+import { badRequest } from '../../../domain/errors.js';
 import { describeIssues } from '../../../domain/schema-issues.js';
-import type { Delivery, WebhookReader } from '../forge.js';
+import { assertSigned, jsonOf } from '../delivery.js';
+import type { WebhookReader } from '../forge.js';
 import { splitMarker } from '../marker.js';
 import type { GithubEnvironment } from './credentials.js';
 import { changeOf, commentOf, commentPayload, labelNames } from './payloads.js';
 
+const SIGNING = {
+  header: 'X-Hub-Signature-256',
+  prefix: 'sha256=',
+  variable: 'GITHUB_WEBHOOK_SECRET',
+};
 /** What Plenum's own writes cause. An edit of a pull request may be a change of its base. */
 const IGNORED_ISSUE_ACTIONS = ['edited', 'assigned', 'unassigned'];
 const IGNORED_PULL_ACTIONS = [
@@ -62,7 +67,7 @@ const READERS = new Map<unknown, z.ZodType<Reading>>([
 
 export function githubWebhook(repo: string | undefined, env: GithubEnvironment): WebhookReader {
   return (delivery) => {
-    assertSigned(delivery, env.GITHUB_WEBHOOK_SECRET);
+    assertSigned(delivery, SIGNING, env);
     const event = delivery.headers['x-github-event'];
     const reader = READERS.get(event);
     if (!reader) return undefined;
@@ -74,25 +79,4 @@ export function githubWebhook(repo: string | undefined, env: GithubEnvironment):
     const { full_name } = anyEvent.parse(payload).repository;
     return full_name.toLowerCase() === repo?.toLowerCase() ? data : undefined;
   };
-}
-
-function assertSigned({ headers, body }: Delivery, secret: string | undefined): void {
-  const refuse = (why: string): Error => unauthorized('bad_signature', why);
-  if (!secret) throw refuse('Webhooks are off. Set GITHUB_WEBHOOK_SECRET to take them.');
-  const expected = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
-  const given = Buffer.from(String(headers['x-hub-signature-256'] ?? ''));
-  if (given.length === expected.length && timingSafeEqual(given, expected)) return;
-  throw refuse(
-    'X-Hub-Signature-256 does not match. Give the webhook the secret in GITHUB_WEBHOOK_SECRET.',
-  );
-}
-
-/** A webhook sends JSON, or by default a form with the JSON in its `payload` field. */
-function jsonOf(body: string): unknown {
-  try {
-    const form = body.startsWith('payload=') ? new URLSearchParams(body) : undefined;
-    return JSON.parse(form?.get('payload') ?? body);
-  } catch {
-    throw badRequest('invalid_webhook', 'The delivery is not JSON.');
-  }
 }
