@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, WorkflowFailedError } from '@temporalio/client';
+import { giteaCodeowners } from '../adapters/forge/gitea/codeowners.js';
 import { createFolderStore } from '../adapters/store/folder-store.js';
 import { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
@@ -19,7 +20,11 @@ type StoreContext = Pick<WorkerContext, 'config' | 'env' | 'workspace' | 'dataDi
 export async function openStore(context: StoreContext): Promise<Store> {
   const { config, env, metrics, temporal } = context;
   const settings = forgeConfigOf(config);
-  if (config.store === 'folder' || !settings) return createFolderStore(context);
+  if (config.store === 'folder' || !settings) {
+    // The folder is then a checkout of that repository.
+    const codeowners = config.gitea && giteaCodeowners;
+    return Object.assign(createFolderStore(context), { codeowners });
+  }
   const create = config.gitea
     ? (await import('../adapters/forge/gitea/store.js')).createGiteaStore
     : (await import('../adapters/forge/github/store.js')).createGithubStore;

@@ -1,4 +1,5 @@
 import type { PlenumError } from '../../domain/errors.js';
+import type { CodeownersRules } from '../store/store.js';
 
 export interface TreeEntry {
   path: string;
@@ -38,6 +39,7 @@ export type CommitResult = 'done' | 'moved' | { refused: string };
  * repository has no such thing: one that is out of reach is an error.
  */
 export interface GitHost {
+  readonly codeowners?: CodeownersRules;
   defaultBranch(): Promise<string>;
   head(branch: string): Promise<string | undefined>;
   /** Why the store's own branch has no head. Undefined if the repository is merely empty. */

@@ -58,6 +58,7 @@ class GitStore implements Store {
     at: (commit) => ({
       read: async (path) => this.readAt(workspacePath(path), commit),
       list: (options = {}) => this.listAt(options, commit),
+      codeowners: this.codeowners,
     }),
   };
 
@@ -68,6 +69,10 @@ class GitStore implements Store {
     private readonly branch: () => Promise<string>,
     private readonly origin?: GitStore,
   ) {}
+
+  get codeowners(): Store['codeowners'] {
+    return this.host.codeowners;
+  }
 
   async list(options: ListOptions = {}): Promise<FileEntry[]> {
     return this.listAt(options, await this.head());

@@ -1,19 +1,23 @@
 import { ownersOf } from '../../domain/codeowners.js';
 import { readText } from '../../domain/text.js';
-import type { Store } from './store.js';
+import type { CodeownersRules, Store } from './store.js';
 
-const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+const AS_ON_GITHUB: CodeownersRules = {
+  places: ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'],
+  ownersOf,
+};
 
-/** `file` is the CODEOWNERS that was read. Only the first that exists counts, as on GitHub. */
+/** `file` is the CODEOWNERS that was read. */
 export async function codeownersOf(
-  store: Store,
+  store: Pick<Store, 'read' | 'onDefaultBranch' | 'codeowners'>,
   path: string,
 ): Promise<{ owners: string[]; file?: string }> {
   // On any other branch, an author could name the owners of their own document.
   const source = store.onDefaultBranch?.() ?? store;
-  for (const file of PLACES) {
+  const rules = store.codeowners ?? AS_ON_GITHUB;
+  for (const file of rules.places) {
     const found = await source.read(file);
-    if (found) return { owners: ownersOf(readText(found.bytes, file), path), file };
+    if (found) return { owners: rules.ownersOf(readText(found.bytes, file), path), file };
   }
   return { owners: [] };
 }

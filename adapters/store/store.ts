@@ -94,6 +94,14 @@ export interface ChangedFile {
   after: string | null;
 }
 
+/** How a forge reads CODEOWNERS. */
+export interface CodeownersRules {
+  /** Only the first that exists counts. */
+  places: string[];
+  /** Logins and `org/team` without the `@`, and any e-mail addresses. */
+  ownersOf(text: string, path: string): string[];
+}
+
 /** The commits of a store that is a repository on a forge. */
 export interface Commits {
   /** The store's own branch, and the commit that it is at now. */
@@ -104,7 +112,7 @@ export interface Commits {
    */
   changes(base: string, head: string): Promise<ChangedFile[]>;
   /** The files as they are at one commit. */
-  at(commit: string): Pick<Store, 'read' | 'list'>;
+  at(commit: string): Pick<Store, 'read' | 'list' | 'codeowners'>;
 }
 
 /** Where the user's files live. Paths are relative to the workspace and cannot leave it. */
@@ -132,6 +140,8 @@ export interface Store {
    */
   write(changes: FileChange[], message: string): Promise<FileEntry[]>;
   readonly commits?: Commits;
+  /** GitHub's, if absent. */
+  readonly codeowners?: CodeownersRules;
   /** The same repository on another branch, for stores that have branches. */
   onBranch?(branch: string): Store;
   /** The same repository on the branch that its forge calls the default. */

@@ -35,7 +35,7 @@ export async function policyWarnings(
   const owned = kinds.filter((kind) => includesPerson(handlesIn(termsOf(kind)), CODEOWNERS));
   if (owned.length > 0 && !(await codeownersOf(store, config.docs_dir)).file) {
     warnings.push(
-      `The rule for ${listed(owned.map(({ name }) => name))} names codeowners, but there is no CODEOWNERS file. Add one at the root, in .github or in docs.`,
+      `The rule for ${listed(owned.map(({ name }) => name))} names codeowners, but there is no CODEOWNERS file. Add one at the root, in ${config.gitea ? '.gitea' : '.github'} or in docs.`,
     );
   }
 

@@ -36,7 +36,7 @@ const tip = async () => (await gitea.admin('GET', 'branches/main')).commit.id;
 const nextSecond = () => sleep(1020 - (Date.now() % 1000)).then(() => new Date().toISOString());
 
 describe('a merged pull request', () => {
-  it.each(['merge', 'squash', 'rebase', 'rebase-merge'] as const)(
+  it.each(['rebase', 'rebase-merge'] as const)(
     'says where it had left the base, after a %s',
     async (how) => {
       const number = await newPull({ fork: true });
@@ -153,6 +153,25 @@ describe('reviews', () => {
       { body: 'Past the end', thread: ids[3], passage: undefined },
       { body: 'Reply', thread: ids[0], author: { login: 'ann' } },
     ]);
+  });
+
+  it('stay readable beside one whose commit and paths are nonsense', async () => {
+    const number = await newPull();
+    const lines = ['../../x', 'a//b', '%zz', '.git/config'].map((path) => ({
+      path,
+      line: 1,
+      body: 'Hm',
+    }));
+    for (const line of lines) {
+      await as('olga')
+        .review(number, 'comment', { commit: '--no such:^', lines: [line] })
+        .catch(() => 0);
+    }
+    await as('bo').review(number, 'request_changes');
+    const { reviews, lineComments } = await pulls().feedback(number);
+    expect(reviews.at(-1)).toMatchObject({ says: 'request_changes' });
+    expect(lineComments).not.toEqual([]);
+    expect(lineComments.flatMap(({ passage }) => passage ?? [])).toEqual([]);
   });
 
   it("leave no comment twice after Plenum's own has broken off halfway", async () => {

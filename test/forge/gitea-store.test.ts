@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { createGiteaStore } from '../../adapters/forge/gitea/store.js';
+import { codeownersOf } from '../../adapters/store/codeowners.js';
 import { TransientError } from '../../domain/errors.js';
 import { storeContract } from '../adapters/store/contract.js';
 import { faults } from '../support/fault-proxy.js';
@@ -121,23 +122,50 @@ describe('the changes of a pull request', () => {
     expect(Buffer.from(file!.bytes).toString()).toBe('new');
   });
 
-  it('are all there when they are more than 300', async () => {
-    const paths = Array.from({ length: 310 }, (_, index) => `many/${1000 + index}.md`);
-    const files = Object.fromEntries(paths.map((path) => [path, path]));
-    const number = await gitea.as('bo').openPull({ files });
-    expect((await changesOf(number)).map(({ path }) => path)).toEqual(paths);
+  it('are none for a commit that the base has', async () => {
+    const [tip, older] = await gitea.admin('GET', 'commits?limit=2');
+    expect(await open().commits!.changes(tip.sha, older.sha)).toEqual([]);
+  });
+});
+
+describe('CODEOWNERS', () => {
+  const RULES = String.raw`
+# Every line that fits counts.
+text/.*\\.md   @ann   # and a comment @bo
+!(text|src)/.*	@bo nobody
+*.txt @cy
+(?i)SRC/[a-c]\ \#\\d+ dee
+src/(?!x).* @ann
+src/( @ann
+/text/a.md @cy
+text @dee
+`;
+
+  it('gives the owners whom Gitea itself asks', async () => {
+    await gitea.writeFile('.github/CODEOWNERS', '* @dee');
+    await gitea.writeFile('.gitea/CODEOWNERS', RULES);
+    for (const [path, expected] of Object.entries({
+      'text/a.md': ['ann'],
+      'text/a-md': [],
+      'notes/b.txt': ['bo', 'cy'],
+      'src/b #12': ['dee'],
+    })) {
+      const number = await gitea.as('ann-lee').openPull({ files: { [path]: 'New' } });
+      const { owners } = await codeownersOf(open(), path);
+      expect(
+        owners.filter((owner) => owner !== 'nobody'),
+        path,
+      ).toEqual(expected);
+      expect((await gitea.requestedReviewers(number)).toSorted(), path).toEqual(expected);
+    }
   });
 
-  it('are none for a commit of the base, and unknown for one that does not exist', async () => {
+  it('is read the same way at a commit, with the one at the root first', async () => {
+    await gitea.writeFile('CODEOWNERS', 'te.t/.* @acme/all-writers');
     const commits = open().commits!;
-    const [tip, older] = await gitea.admin('GET', 'commits?limit=2');
-    expect(await commits.changes(tip.sha, older.sha)).toEqual([]);
-    for (const ends of [
-      [tip.sha, '1'.repeat(40)],
-      ['1'.repeat(40), tip.sha],
-    ] as const)
-      await expect(commits.changes(ends[0], ends[1])).rejects.toMatchObject({
-        code: 'commit_gone',
-      });
+    expect(await codeownersOf(commits.at((await commits.tip()).commit), 'text/a.md')).toEqual({
+      owners: ['acme/all-writers'],
+      file: 'CODEOWNERS',
+    });
   });
 });

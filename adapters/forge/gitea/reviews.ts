@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { LineComment, PullReview } from '../../../domain/pull-request.js';
 import { Memory } from '../remembered.js';
 import { encodePath, type GiteaClient } from './client.js';
+import { InternalError, refusedWith } from './failures.js';
 import {
   authorSchema,
   instant,
@@ -124,7 +125,12 @@ export class FeedbackReader {
     if (path.split('/').some((name) => /^\.*$/.test(name))) return undefined;
     const text = await this.files.get(`${ref} ${path}`, async () => {
       const schema = z.object({ content: z.string() }).catch({ content: '' });
-      const file = await this.client.find(`contents/${encodePath(path)}`, schema, { ref });
+      // Gitea takes any text as a comment's path and commit, and may then fail to look for them.
+      const file = await this.client
+        .find(`contents/${encodePath(path)}`, schema, { ref })
+        .catch((error: unknown) => {
+          if (!(error instanceof InternalError) && !refusedWith(error, 400, 422)) throw error;
+        });
       return Buffer.from(file?.content ?? '', 'base64').toString();
     });
     return text.split(/\r?\n/)[position - 1];

@@ -9,6 +9,7 @@ import {
   type GiteaOptions,
   type GiteaSettings,
 } from './client.js';
+import { giteaCodeowners } from './codeowners.js';
 import { InternalError, refusedWith, saidIn } from './failures.js';
 import { findCommit, latestCommit, mergeBase, refAt } from './git.js';
 import { listOf } from './payloads.js';
@@ -41,6 +42,7 @@ export function createGiteaStore(
 
 function giteaHost(client: GiteaClient, beforeWrites?: BeforeWrites): GitHost {
   return {
+    codeowners: giteaCodeowners,
     defaultBranch: async () => (await client.repository()).default_branch,
     head: (branch) => refAt(client, `heads/${branch}`),
     async whyNoBranch(branch) {

@@ -24,7 +24,6 @@ const eventPayload = z.object({
   issue: subject.nullish(),
   pull_request: subject.nullish(),
   comment: commentPayload.nullish(),
-  changes: z.object({ removed_labels: listOf(labelPayload) }).nullish(),
 });
 
 export function giteaWebhook(repo: string | undefined, env: GiteaEnvironment): WebhookReader {
@@ -40,12 +39,10 @@ export function giteaWebhook(repo: string | undefined, env: GiteaEnvironment): W
         `This is no event of an issue or a pull request: ${why}.`,
       );
     }
-    const { action, repository, comment, changes } = data;
+    const { action, repository, comment } = data;
     const isOurs = repository.full_name.toLowerCase() === repo?.toLowerCase();
     if (!isOurs || IGNORED_ACTIONS.includes(action)) return undefined;
-    // A label that was just taken off still says which round the issue belonged to.
-    const labels = [...new Set(namesOf([...about.labels, ...(changes?.removed_labels ?? [])]))];
-    const change = { number: about.number, labels };
+    const change = { number: about.number, labels: namesOf(about.labels) };
     // Gitea sends a reply on a line as if it were a plain comment, so neither is carried.
     if (data.pull_request || about.pull_request) return { ...change, isPull: true };
     if (!comment) return action === 'edited' ? undefined : change;
