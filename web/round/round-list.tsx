@@ -53,7 +53,7 @@ function Row({ round }: { round: RoundRow }): ReactNode {
           {document.title}
         </Link>
         <p className="facts-line">
-          <span>{subjectOf(round)} </span>
+          <span>{subjectOf(round)}</span>
           <span>{owner}</span>
           <span>{progressOf(round)}</span>
         </p>
