@@ -3,7 +3,7 @@ import { builtInReviewer } from '../../domain/participant/built-in-reviewer.js';
 import { checklistReviewer } from '../../domain/participant/checklist.js';
 import { readPage } from '../../domain/participant/faults/page.js';
 import type { ChecklistPoint, Persona } from '../../domain/participant/personas/persona.js';
-import type { Store } from '../store/store.js';
+import { pinned, type Store } from '../store/store.js';
 import type { Participant } from './participant.js';
 import { readSurroundings } from './surroundings.js';
 
@@ -27,7 +27,12 @@ export function builtInParticipant(
       const page = readPage(review.proposal);
       const isPlaced = store && review.path !== undefined && persona.readsRepository;
       const surroundings = isPlaced
-        ? await readSurroundings(store, review.path ?? '', page, kinds)
+        ? await readSurroundings(
+            (review.commit && store.commits?.at(review.commit)) || (await pinned(store)),
+            review.path ?? '',
+            page,
+            kinds,
+          )
         : { files: new Map() };
       return reviewer(review, page, surroundings);
     },

@@ -14,6 +14,8 @@ import { isPrivatePath, workspacePath } from '../../domain/paths.js';
 import { readText } from '../../domain/text.js';
 import type { Store } from '../store/store.js';
 
+type Files = Pick<Store, 'read' | 'list' | 'paths'>;
+
 const VARIANT = '(?:short|long|full|minimal|bare|simple|light|lite)';
 const TEMPLATE_NAME = new RegExp(
   String.raw`^(?:[\dxn]+-|_)?(?:[a-z]+[-_])?(?:\d+-)?(?:${VARIANT}[-_])?template(?:[-_]${VARIANT})*\.md$`,
@@ -28,7 +30,7 @@ const MOST_TEMPLATES = 5;
 const DATED = /^(?:19|20)\d\d-?\d\d-?\d\d/;
 
 /** Undefined where the store will not say, as for a path outside the workspace. */
-async function lookUp(store: Store, written: string): Promise<LinkedFile | undefined> {
+async function lookUp(store: Files, written: string): Promise<LinkedFile | undefined> {
   try {
     const path = workspacePath(written);
     if (isPrivatePath(path)) return undefined;
@@ -45,7 +47,7 @@ async function lookUp(store: Store, written: string): Promise<LinkedFile | undef
   }
 }
 
-async function documentsBeside(store: Store, path: string): Promise<string[]> {
+async function documentsBeside(store: Files, path: string): Promise<string[]> {
   const folder = posix.dirname(path);
   const entries = await store.list({ under: folder, suffix: '.md' });
   return entries
@@ -59,7 +61,7 @@ function isAdr(path: string): boolean {
 
 /** The numbered documents of a series such as "adr", in the one folder near a document that has any. */
 async function seriesNear(
-  store: Store,
+  store: Files,
   series: string,
   path: string,
   kinds: readonly Kind[],
@@ -86,7 +88,7 @@ type Series = (name: string) => Promise<string[]>;
 
 /** "ADR-7" is the file numbered 7 in a folder of ADRs. */
 async function fileNamed(
-  store: Store,
+  store: Files,
   name: string,
   path: string,
   beside: string[],
@@ -109,7 +111,7 @@ async function fileNamed(
 }
 
 async function fileAt(
-  store: Store,
+  store: Files,
   { kind, key, words }: Reference,
   path: string,
   beside: string[],
@@ -125,7 +127,7 @@ async function fileAt(
 
 /** Of several, the one that the document is most like. */
 async function templateOf(
-  store: Store,
+  store: Files,
   path: string,
   page: Page,
   beside: string[],
@@ -149,7 +151,7 @@ async function templateOf(
   return best;
 }
 
-async function textsOf(store: Store, paths: string[]): Promise<string[]> {
+async function textsOf(store: Files, paths: string[]): Promise<string[]> {
   const texts: string[] = [];
   for (const each of paths) texts.push((await lookUp(store, each))?.text ?? '');
   return texts;
@@ -157,7 +159,7 @@ async function textsOf(store: Store, paths: string[]): Promise<string[]> {
 
 /** The template of the document's kind, and the files that it refers to. A discussion has no kind. */
 export async function readSurroundings(
-  store: Store,
+  store: Files,
   path: string,
   page: Page,
   kinds: readonly Kind[],

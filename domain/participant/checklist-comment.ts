@@ -43,11 +43,12 @@ export function findingOf({ point, evidence }: CheckedPoint): Finding {
     quotes.length > 0
       ? ` ${isOwn ? 'The document says' : 'See'}: ${[...quotes, ...more(evidence)].join(' ')}`
       : '';
-  const section = evidence[0]?.section;
+  const { section, line } = evidence[0] ?? {};
   return {
     type: point.blocking ? 'concern' : 'question',
     text: `${point.topic}: ${point.question}${source} (Rule-based check, no model.)`,
     ...(section && { section }),
+    ...(line && isOwn && { line }),
   };
 }
 

@@ -7,6 +7,8 @@ export interface Passage {
   kind: 'prose' | 'quote' | 'code';
   /** The headings that it stands under, outermost first. */
   headings: string[];
+  /** Counted from 1. */
+  line: number;
 }
 
 /** What a reader sees of some Markdown: no front matter, HTML comments or markup. */
@@ -14,11 +16,11 @@ export function readPassages(source: string): Passage[] {
   const passages: Passage[] = [];
   let outline: { level: number; text: string }[] = [];
   let headings: string[] = [];
-  const add = (text: string, kind: Passage['kind']): void => {
-    if (text) passages.push({ text, kind, headings });
-  };
 
   for (const block of readMarkdown(source).blocks) {
+    const add = (text: string, kind: Passage['kind']): void => {
+      if (text) passages.push({ text, kind, headings, line: block.line + 1 });
+    };
     const kind = block.quoteDepth > 0 ? 'quote' : 'prose';
     if (block.kind === 'code') add(block.token.content, 'code');
     else if (block.kind === 'row') add(block.cells.map(plainText).join(' | '), kind);

@@ -4,6 +4,7 @@ import { readPassages } from './passages.js';
 export interface QuoteCheck {
   verified: boolean;
   section?: string | undefined;
+  line?: number;
 }
 
 export interface QuoteSource {
@@ -17,10 +18,7 @@ const WORD_CHARACTER = /[\p{sc=Latin}\p{N}]/u;
 
 /** Finds quotes in Markdown, overlooking case, wrapping, emphasis and typographic punctuation. */
 export function quoteSource(source: string): QuoteSource {
-  const passages = readPassages(source).map(({ text, headings }) => ({
-    text: comparable(text),
-    headings,
-  }));
+  const passages = readPassages(source).map((one) => ({ ...one, text: comparable(one.text) }));
   const wholeTexts = [comparable(source), passages.map(({ text }) => text).join(' ')];
   const headings = [...new Set(passages.flatMap((passage) => passage.headings))];
   return {
@@ -28,7 +26,7 @@ export function quoteSource(source: string): QuoteSource {
       const parts = comparable(quote).split(ELLIPSIS).map(trimEnds).filter(Boolean);
       if (parts.length === 0) return { verified: false };
       const home = passages.find(({ text }) => holdsInOrder(text, parts));
-      if (home) return { verified: true, section: home.headings.at(-1) };
+      if (home) return { verified: true, section: home.headings.at(-1), line: home.line };
       // Pieces from different paragraphs could be joined to say anything.
       return { verified: parts.length === 1 && wholeTexts.some((all) => holdsInOrder(all, parts)) };
     },

@@ -82,7 +82,12 @@ function checkFinding(stated: AnswerFinding, source: QuoteSource): CheckedFindin
   const section = check?.section ?? (stated.section ? source.heading(stated.section) : undefined);
   const citation = check && (check.verified ? `“${quote}”` : `${UNVERIFIED}: “${quote}”`);
   return {
-    finding: { type, text: citation ? `${text} (${citation})` : text, ...(section && { section }) },
+    finding: {
+      type,
+      text: citation ? `${text} (${citation})` : text,
+      ...(section && { section }),
+      line: check?.line,
+    },
     paragraph: `${LABELS[type]} ${text}${citation ? `\n\n${quoteMarkdown(citation)}` : ''}`,
   };
 }

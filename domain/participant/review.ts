@@ -48,6 +48,8 @@ export interface Review {
   title: string;
   /** In the workspace. */
   path?: string | undefined;
+  /** Where it is a pull request's: the commit that has it, and the files around it. */
+  commit?: string;
   /** The Markdown under review, without header and comments. */
   proposal: string;
   comments: ReviewComment[];
@@ -64,6 +66,8 @@ export interface Finding {
   text: string;
   /** A heading of the proposal, when the finding is about one section. */
   section?: string;
+  /** Of the proposal, counted from 1, where the passage that it quotes starts. */
+  line?: number;
 }
 
 export type Reply =

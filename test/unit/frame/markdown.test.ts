@@ -44,10 +44,12 @@ describe.each(SAVED)('saved with %s', (_saved, save) => {
     expect(file.blocks.map(({ line }) => lineAt(file, line))).toEqual(lines);
     expect(outlineOf(text).blocks.map(({ line }) => lineAt(file, line))).toEqual(lines);
     expect(readLines(text).map((line) => line.text)).toEqual(words);
-    expect(readPassages(text)).toEqual([
-      { text: 'It blows.', kind: 'prose', headings: ['Kites', 'Wind'] },
-      { text: 'It sticks.', kind: 'prose', headings: ['Kites', 'Sand'] },
-    ]);
+    expect(readPassages(text).map((one) => ({ ...one, line: lineAt(file, one.line - 1) }))).toEqual(
+      [
+        { text: 'It blows.', kind: 'prose', headings: ['Kites', 'Wind'], line: 'It blows.' },
+        { text: 'It sticks.', kind: 'prose', headings: ['Kites', 'Sand'], line: 'It sticks.' },
+      ],
+    );
     expect(readDocumentTemplate(text, {})).toEqual([
       { heading: 'Wind', content: [expect.stringMatching(/^It blows\./)] },
       { heading: 'Sand', content: ['It sticks.'] },

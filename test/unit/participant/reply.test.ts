@@ -28,7 +28,11 @@ describe('quotes', () => {
     "It's cheap",
     'Files stay … 30 days',
   ])('verifies %j', (quote) => {
-    expect(quoteSource(PROPOSAL).check(quote)).toEqual({ verified: true, section: 'Storage' });
+    expect(quoteSource(PROPOSAL).check(quote)).toEqual({
+      verified: true,
+      section: 'Storage',
+      line: 3,
+    });
   });
 
   it.each(['for 90 days', 'encrypted for 30 days', '0 days', 'Files stay ... in May', '...'])(
@@ -48,7 +52,7 @@ describe('quotes', () => {
     expect(comment).toContain('\n\nCONCERN: Encrypt them.\n\n> “stay unencrypted”');
     expect(comment).toContain('> Unverified quote, not found in the proposal: “We ship in June”');
     expect(findings).toEqual([
-      { type: 'concern', text: 'Encrypt them. (“stay unencrypted”)', section: 'Storage' },
+      { type: 'concern', text: 'Encrypt them. (“stay unencrypted”)', section: 'Storage', line: 3 },
       { type: 'question', text: expect.stringContaining('Unverified'), section: 'Release' },
       { type: 'suggestion', text: 'Add a chart.' },
     ]);
