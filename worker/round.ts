@@ -11,17 +11,22 @@ import { durationMs } from '../domain/duration.js';
 import { notFound, unavailable } from '../domain/errors.js';
 import { personNamed } from '../domain/people.js';
 import { termsOf } from '../domain/round/policy.js';
+import { pullPolicyOf } from '../domain/round/pull-policy.js';
 import type { RoundSettings } from '../domain/round/state.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../workflows/contracts/queues.js';
 import {
+  followUpId,
   FORGE_WRITES_QUEUE,
   holderOf,
   nudgeRound,
   openRoundMemos,
   POLL_SCHEDULE,
   POLL_WORKFLOW,
+  releaseSignal,
   ROUND_AGENTS_QUEUE,
   ROUNDS_QUEUE,
+  runningRound,
+  unlessGone,
 } from '../workflows/contracts/round.js';
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
 import { createForge, createNotifiers } from './outside.js';
@@ -123,8 +128,13 @@ function roundContext(worker: WorkerContext): RoundContext {
     rounds: {
       holderOf: (name, asker) => holderOf(temporal, name, asker),
       list: () => openRoundMemos(temporal),
+      async find(name) {
+        const memo = await runningRound(temporal, name);
+        return memo?.row && memo.row.stage !== 'closed' ? memo : undefined;
+      },
       nudge: (document, news) => nudgeRound(temporal, document, news),
     },
+    followUps: followUpsIn(temporal),
     metrics,
     redact: secretRedactor(config, env),
     people: knownPeople(config),
@@ -141,8 +151,19 @@ function roundContext(worker: WorkerContext): RoundContext {
         stakeholders: kind.rounds.stakeholders,
         terms: termsOf(kind),
         bindsFinalPeriod: kind.binding.final_comment_period !== undefined,
+        pullPolicy: pullPolicyOf(kind),
       },
     })),
+  };
+}
+
+function followUpsIn({ workflow }: Client): RoundContext['followUps'] {
+  return {
+    async isAwaited(digest) {
+      const found = await unlessGone(workflow.getHandle(followUpId(digest)).describe());
+      return found?.status.name === 'RUNNING';
+    },
+    release: (digest) => unlessGone(workflow.getHandle(followUpId(digest)).signal(releaseSignal)),
   };
 }
 

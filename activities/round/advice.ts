@@ -11,6 +11,7 @@ import type { Feedback } from '../../domain/round/acts.js';
 import type { Contribution, Wording } from '../../domain/round/events.js';
 import type { DocumentPlace } from '../../domain/round/ids.js';
 import type { Related } from '../../domain/round/schemas.js';
+import type { PullContent } from '../../domain/round/state.js';
 import { standingOf } from '../../domain/round/templates/text.js';
 import { fitBytes } from '../../domain/words.js';
 import {
@@ -24,40 +25,49 @@ import type { RoundContext } from './context.js';
 
 /** Advice must leave the round's room to people. */
 const MAX_FINDINGS = 20;
+/** Of one pull request. */
+const MAX_DOCUMENTS = 5;
 const MAX_FINDING_BYTES = 2000;
 const MAX_SECTION_NAME_BYTES = 200;
 const MAX_RATIONALE_BYTES = 500;
 
 export async function askAgent(
   context: RoundContext,
-  { path }: DocumentPlace,
+  document: DocumentPlace,
   agent: string,
   related: Related[] = [],
+  pull?: Pick<PullContent, 'head' | 'documents'>,
 ): Promise<Contribution[]> {
-  const { text, title } = await read(context, path);
-  const review = documentReview({ title, text, path });
-  const participant = context.participants.get(agent);
   const earlier = await Promise.all(related.map((one) => earlierDecision(context, one)));
+  const documents = pull?.documents.filter(({ content_hash }) => content_hash) ?? [document];
+  const found: Feedback[] = [];
+  for (const { path } of documents.slice(0, MAX_DOCUMENTS))
+    found.push(...(await review(context, agent, { path, commit: pull?.head, earlier })));
+  const by = { login: `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`, agent: true };
+  const at = new Date().toISOString();
+  return found
+    .slice(0, MAX_FINDINGS)
+    .map((feedback, index) => ({ id: `${at} ${agent} ${index}`, by, at, feedback }));
+}
+
+async function review(
+  context: RoundContext,
+  agent: string,
+  { path, commit, earlier }: { path: string; commit?: string; earlier: string[] },
+): Promise<Feedback[]> {
+  const { text, title } = await read(context, path, commit);
+  const participant = context.participants.get(agent);
   const reply = await participant.review(
-    { ...review, earlier },
+    { ...documentReview({ title, text, path }), commit, earlier },
     Context.current().cancellationSignal,
   );
   if (reply.status !== 'replied') return [];
+  const placeOf = (line?: number): Feedback['place'] =>
+    commit ? { path, commit, line } : undefined;
   // Rules that found nothing have no remark worth an item.
-  if (participant.kind === 'checklist' && reply.findings.length === 0) return [];
-  const findings = reply.findings.slice(0, MAX_FINDINGS).map(feedbackOf);
-  const remark: Feedback = {
-    type: 'comment',
-    text: fitBytes(reply.comment, MAX_FINDING_BYTES),
-  };
-  const by = { login: `AI-${agent.charAt(0).toUpperCase()}${agent.slice(1)}`, agent: true };
-  const at = new Date().toISOString();
-  return (findings.length > 0 ? findings : [remark]).map((feedback, index) => ({
-    id: `${at} ${agent} ${index}`,
-    by,
-    at,
-    feedback,
-  }));
+  if (participant.kind === 'checklist' || reply.findings.length > 0)
+    return reply.findings.map((one) => ({ ...feedbackOf(one), place: placeOf(one.line) }));
+  return [{ type: 'comment', text: fitBytes(reply.comment, MAX_FINDING_BYTES), place: placeOf() }];
 }
 
 /** Gives nothing if the document has no such section, or the model would change nothing. */
@@ -92,8 +102,10 @@ export async function askForWording(
 async function read(
   { store, kinds }: RoundContext,
   path: string,
+  commit?: string,
 ): Promise<DocumentInfo & { text: string }> {
-  const files = await readDocumentFiles(store, path, kindOfPath(kinds, path)?.convention);
+  const source = (commit && store.commits?.at(commit)) || store;
+  const files = await readDocumentFiles(source, path, kindOfPath(kinds, path)?.convention);
   if (!files) throw fileNotFound(path);
   return { ...readDocument(files.text, files.setting), text: withLineEnds(files.text, '\n') };
 }

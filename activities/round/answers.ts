@@ -1,7 +1,9 @@
 import type { AnswerTo, Question } from '../../domain/round/events.js';
+import { PULL_TYPE } from '../../domain/round/ids.js';
 import type { RoundContext } from './context.js';
 import { applyProposal, readContent, type RoundHead } from './document.js';
 import { expandHandles, rosterFor } from './people.js';
+import { readPullContent } from './pull/content.js';
 import { endOfPostponement, finalPeriodFromNow, ownRemindersFor, periodFor } from './times.js';
 
 export async function answerQuestion(
@@ -23,7 +25,11 @@ export async function answerQuestion(
     case 'people':
       return expandHandles(context, round, question.handles);
     case 'document':
-      return readContent(context, round, question);
+      return (round.document.type === PULL_TYPE ? readPullContent : readContent)(
+        context,
+        round,
+        question,
+      );
     case 'revision':
       return applyProposal(context, round, question);
   }

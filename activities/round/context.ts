@@ -10,15 +10,31 @@ import type { Whereabouts } from '../../domain/calendar/absence.js';
 import type { Calendar } from '../../domain/calendar/calendar.js';
 import type { Kind } from '../../domain/document/kinds.js';
 import type { People } from '../../domain/people.js';
+import type { PullMemo } from '../../domain/round/check.js';
 import type { DocumentName, DocumentPlace } from '../../domain/round/ids.js';
-import type { RoundRow } from '../../domain/round/schemas.js';
+import type { FurtherPolicy, RoundRow } from '../../domain/round/schemas.js';
 import type { RoundSettings, Terms } from '../../domain/round/state.js';
+
+interface OpenRound {
+  row?: RoundRow;
+  revision?: string | null;
+  branch?: string;
+  pull?: PullMemo;
+}
+
+/** Plenum's own pull requests that are not merged yet, by the digest of what they change. */
+interface FollowUps {
+  isAwaited(digest: string): Promise<boolean>;
+  release(digest: string): Promise<void>;
+}
 
 /** The open rounds, as activities reach them. */
 interface OpenRounds {
   /** The id of another open round that has this document. It ends a hold that `asker` left behind. */
   holderOf(name: DocumentName | DocumentPlace, asker?: DocumentName): Promise<string | undefined>;
-  list(): Promise<{ row?: RoundRow; revision?: string | null; branch?: string }[]>;
+  list(): Promise<OpenRound[]>;
+  /** Unlike `list`, it is up to date. */
+  find(name: DocumentName): Promise<OpenRound | undefined>;
   /** False if no open round took the news. */
   nudge(document: DocumentName, news: { issue?: number; document?: boolean }): Promise<boolean>;
 }
@@ -30,6 +46,7 @@ export interface RoundKind extends Kind {
     stakeholders: string[];
     terms: Terms;
     bindsFinalPeriod: boolean;
+    pullPolicy: FurtherPolicy;
   };
 }
 
@@ -45,6 +62,7 @@ export interface RoundContext {
   participants: Participants;
   models: Models;
   rounds: OpenRounds;
+  followUps: FollowUps;
   metrics: Metrics;
   /** Takes the configured secrets out of a text. */
   redact(text: string): string;

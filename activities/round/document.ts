@@ -69,7 +69,7 @@ export function contentOf(
 ): CurrentContent {
   assertMerged(files);
   const { title, version, summary, stated } = readDocument(files.text, files.setting);
-  const headings = readSections(files.text).map(({ heading }) => heading);
+
   return {
     hash: fingerprintOf(files, settings).hash,
     revision: revisionOf(files),
@@ -77,10 +77,16 @@ export function contentOf(
     version,
     versionAssumed: stated.includes('version') ? undefined : true,
     summary,
-    headings: byteLength(headings.join('')) > MAX_ALL_HEADINGS_BYTES ? undefined : headings,
+    headings: headingsOf([files.text]),
     since: checkedAt,
     checkedAt,
   };
+}
+
+/** Undefined if there are too many for a round to keep. */
+export function headingsOf(texts: string[]): string[] | undefined {
+  const headings = texts.flatMap((text) => readSections(text).map(({ heading }) => heading));
+  return byteLength(headings.join('')) > MAX_ALL_HEADINGS_BYTES ? undefined : headings;
 }
 
 export async function applyProposal(
@@ -178,7 +184,7 @@ async function compare(
   return { changed, diffs };
 }
 
-function headingsChanged(before: SectionHash[], after: SectionHash[]): string[] {
+export function headingsChanged(before: SectionHash[], after: SectionHash[]): string[] {
   const headings = changedSections(before, after);
   const shown = headings.slice(0, MAX_CHANGED_SECTIONS);
   const rest = headings.length - shown.length;
@@ -199,22 +205,7 @@ export async function writeDocumentFields(
   try {
     await assertOwnBranch(store, round.branch);
     const files = await readRoundDocument(store, round);
-    const { hash } = fingerprintOf(files, settings);
-    if (approvedHash !== undefined && hash !== approvedHash)
-      throw conflict('content_changed', 'It changed just after the verdict.');
-    const written = writeFields(files.text, fields, files.setting);
-    const setting = { ...files.setting, details: written.details };
-    // A round keeps its version of the hash, which may not know every place of a Status.
-    if (fingerprint(written.text, settings.hashVersion, setting).hash !== hash)
-      throw conflict('content_changed', 'Writing it there would count as an edit.');
-
-    const older = approvedHash === undefined ? undefined : await supersededBy(context, files);
-    const warnings = [
-      ...(written.missing.includes('status') ? noStatus(files, fields) : []),
-      ...(older?.warnings ?? []),
-    ];
-    const warning = warnings.join(' ') || undefined;
-    const changes = [...changesTo(files, written), ...(older?.changes ?? [])];
+    const { changes, warning } = await fieldChanges(context, files, settings, fields, approvedHash);
     if (changes.length === 0) return { warning };
     const entries = await replace(
       store,
@@ -232,6 +223,36 @@ export async function writeDocumentFields(
     if (!(error instanceof PlenumError)) throw error;
     return { warning: `The document's Status was not set to ${fields.status}. ${error.message}` };
   }
+}
+
+export interface FieldChanges {
+  changes: FileChange[];
+  warning?: string;
+}
+
+export async function fieldChanges(
+  context: RoundContext,
+  files: DocumentFiles,
+  settings: RoundHead['settings'],
+  fields: DocumentFields,
+  approvedHash?: string,
+): Promise<FieldChanges> {
+  const { hash } = fingerprintOf(files, settings);
+  if (approvedHash !== undefined && hash !== approvedHash)
+    throw conflict('content_changed', 'It changed just after the verdict.');
+  const written = writeFields(files.text, fields, files.setting);
+  const setting = { ...files.setting, details: written.details };
+  // A round keeps its version of the hash, which may not know every place of a Status.
+  if (fingerprint(written.text, settings.hashVersion, setting).hash !== hash)
+    throw conflict('content_changed', 'Writing it there would count as an edit.');
+
+  const older = approvedHash === undefined ? undefined : await supersededBy(context, files);
+  const warnings = [
+    ...(written.missing.includes('status') ? noStatus(files, fields) : []),
+    ...(older?.warnings ?? []),
+  ];
+  const changes = [...changesTo(files, written), ...(older?.changes ?? [])];
+  return { changes, warning: warnings.join(' ') || undefined };
 }
 
 function noStatus({ file, text, setting }: DocumentFiles, { status }: DocumentFields): string[] {

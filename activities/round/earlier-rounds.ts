@@ -31,7 +31,10 @@ export async function earlierRounds(
   const own = number === undefined ? undefined : await readIfValid(context, document, number);
   const like = { path: document.path, title: content.title, content_hash: content.hash };
   const logged = await context.decisions.roundsLike(like, isBound);
-  const rounds = [...logged, ...(own ? [own.record] : [])].sort(byClosing);
+  // A pull request that was not approved is about a text of its own.
+  const rounds = [...logged, ...(own ? [own.record] : [])]
+    .filter(({ pull_request, outcome }) => !pull_request || outcome === 'approved')
+    .sort(byClosing);
   const onPath = rounds.filter((round) => round.document.path === document.path);
   const lastOnEach = new Map(rounds.map((round) => [round.document.path, round]));
 
@@ -54,7 +57,7 @@ export async function earlierRounds(
   };
 }
 
-function byClosing(a: Closed, b: Closed): number {
+export function byClosing(a: Closed, b: Closed): number {
   return (a.closed_at ?? '').localeCompare(b.closed_at ?? '');
 }
 

@@ -1,15 +1,29 @@
+import { PULL_TYPE } from '../../domain/round/ids.js';
 import { writeActionDone } from './actions.js';
 import { askAgent, askForWording } from './advice.js';
 import { answerQuestion } from './answers.js';
 import type { RoundContext } from './context.js';
 import { releaseSnapshotsOfRound, writeDocumentFields } from './document.js';
-import { openVenue, readVenue } from './issue-venue.js';
+import { openVenue } from './issue-venue.js';
 import { deliver, grantWrite, postReply } from './messages.js';
-import { planRound } from './opening.js';
+import { planDocumentRound } from './opening.js';
 import { pollDocuments, pollIssues, routeIssue } from './poll.js';
-import { hasLaterRound, keepText, writeRoundRecord } from './records.js';
+import { writeCheck } from './pull/check.js';
+import { routePull } from './pull/following.js';
+import { planPullRound } from './pull/opening.js';
+import { recordMerge } from './pull/record.js';
+import { hasLaterRound, keepText, storeRecord } from './records.js';
+import { readVenue } from './venues.js';
 
-const forPolls = { pollDocuments, pollIssues, routeIssue };
+const planRound: typeof planDocumentRound = (context, opening, openPath) =>
+  opening.document.type === PULL_TYPE
+    ? planPullRound(context, opening)
+    : planDocumentRound(context, opening, openPath);
+
+const writeRoundRecord: typeof recordMerge = (context, state) =>
+  (state.content.pull?.state === 'merged' ? recordMerge : storeRecord)(context, state);
+
+const forPolls = { pollDocuments, pollIssues, routeIssue, routePull };
 const forDocuments = {
   writeDocumentFields,
   writeRoundRecord,
@@ -23,7 +37,7 @@ const forDocuments = {
 export const ACTIVITIES = {
   rounds: { planRound, answerQuestion, readVenue, deliver, ...forPolls, ...forDocuments },
   advice: { askAgent, askForWording },
-  forgeWrites: { openVenue, deliver, postReply, grantWrite },
+  forgeWrites: { openVenue, deliver, postReply, grantWrite, writeCheck },
 };
 
 type Activity = (context: RoundContext, ...sent: never[]) => Promise<unknown>;

@@ -1,7 +1,7 @@
 import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-import type { DocumentName } from '../../domain/round/ids.js';
-import { type Reading, type ReadingRequest, readIssue } from '../../domain/round/issue-venue.js';
+
+import { readIssue } from '../../domain/round/issue-venue.js';
 import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
 import type { VenueAddress } from '../../domain/round/state.js';
 import { issueBody, issueTitle } from '../../domain/round/templates/issue.js';
@@ -17,19 +17,6 @@ export async function openVenue(
   const content = contentOf(forge, round);
   const { issue, warnings } = await forge.createIssue(round.uid, content, round.opened_at);
   return { venue: { kind: 'issue', number: issue.number, url: issue.url }, warnings };
-}
-
-export async function readVenue(
-  context: RoundContext,
-  { venue }: { document: DocumentName; venue: VenueAddress },
-  request: ReadingRequest,
-): Promise<Reading> {
-  const reading = await issueVenue(context.requireForge(), venue).read(request);
-  const events = reading.events.map((event) => {
-    if (event.kind !== 'commented') return event;
-    return { ...event, standsInFor: context.whereabouts.absentFor(event.by.login, event.at) };
-  });
-  return { ...reading, events };
 }
 
 export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
@@ -61,7 +48,10 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
         case 'reopen_venue':
           return round.outcome ? [] : (await forge.updateIssue(number, { state: 'open' })).warnings;
         case 'assign':
-          return (await forge.assign(number, effect.logins)).warnings;
+          if (effect.removed?.length) await forge.unassign(number, effect.removed);
+          return effect.logins.length > 0
+            ? (await forge.assign(number, effect.logins)).warnings
+            : [];
         case 'retire_venue': {
           await forge.comment(
             effect.venue.number,
@@ -73,6 +63,8 @@ export function issueVenue(forge: Forge, { number }: VenueAddress): Venue {
           await forge.updateIssue(effect.venue.number, ending);
           return [];
         }
+        default:
+          return [];
       }
     },
   };

@@ -4,8 +4,9 @@ import type { Brief } from '../../domain/round/brief.js';
 import { withStandIns } from '../../domain/round/stand-ins.js';
 import { plainMessageFor } from '../../domain/round/templates/messages.js';
 import type { RoundContext } from './context.js';
-import { issueVenue } from './issue-venue.js';
+
 import type { VenueWrite } from './venue.js';
+import { venueAt } from './venues.js';
 
 /** How a delivery ended. One that is worth another try throws instead. */
 export type Delivered = { warnings: string[] } | { refusal: string } | { isVenueGone: true };
@@ -57,7 +58,7 @@ function addressed({ whereabouts }: RoundContext, round: Brief, effect: VenueWri
 
 async function send(context: RoundContext, round: Brief, effect: VenueWrite): Promise<string[]> {
   if (effect.kind !== 'notify' || effect.channel === 'venue') {
-    return round.venue ? issueVenue(context.requireForge(), round.venue).write(round, effect) : [];
+    return round.venue ? venueAt(context, round.venue).write(round, effect) : [];
   }
   const { channel, notice } = effect;
   const notifier = context.notifiers.find((candidate) => candidate.channel === channel);
@@ -66,7 +67,12 @@ async function send(context: RoundContext, round: Brief, effect: VenueWrite): Pr
   return (await notifier?.send(words))?.warnings ?? [];
 }
 
-function linkTo({ issue, dashboard }: Brief): { label: string; url: string } | undefined {
+function linkTo({
+  issue,
+  pull_request: pull,
+  dashboard,
+}: Brief): { label: string; url: string } | undefined {
+  if (pull) return { label: `Pull request #${pull.number}`, url: pull.url };
   if (issue) return { label: `Review issue #${issue.number}`, url: issue.url };
   return dashboard ? { label: 'Open the round', url: dashboard } : undefined;
 }

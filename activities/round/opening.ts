@@ -45,7 +45,7 @@ export interface Planned {
  * Checks everything that can refuse an opening, and changes no file or issue. `openPath` is the
  * document of an open round that the request would reuse or replace.
  */
-export async function planRound(
+export async function planDocumentRound(
   context: RoundContext,
   opening: Opening,
   openPath?: string,
@@ -143,7 +143,7 @@ export async function planRound(
 }
 
 /** A file may read as decided while its round is still open, as an RFC with no Status does. */
-async function relatedTo(
+export async function relatedTo(
   { decisions, rounds, docsDir }: RoundContext,
   { repository, path }: RoundDocument,
   title: string,
@@ -177,7 +177,7 @@ function assertUndecided(path: string, { status, state, stated }: DocumentInfo):
 }
 
 /** A team that is named without its organisation is the repository's, and never a person's login. */
-function stakeholdersIn(
+export function stakeholdersIn(
   { stakeholders, teams }: DocumentInfo,
   access?: Access,
 ): string[] | undefined {
@@ -209,7 +209,7 @@ function documentPath(docsDir: string, { document, request }: Opening): string {
   throw unprocessable('not_a_document', `${path} is not a Markdown document. Give a .md file.`);
 }
 
-function settingsFor(
+export function settingsFor(
   context: RoundContext,
   defaults: RoundKind['defaults'],
   request: OpenRoundRequest,

@@ -70,10 +70,8 @@ export async function expandHandles(
 ): Promise<AnswerTo['people']> {
   const found = await pLimit(LOOKUPS_AT_ONCE).map(handles, async (handle) => {
     if (!samePerson(handle, CODEOWNERS)) return rosterFor(context, settings, [handle]);
-    const { owners, file } = await codeownersOf(context.store, document.path);
-    if (owners.length > 0) return rosterFor(context, settings, owners.map(loginByEmail(context)));
-    const why = file ? `${file} gives ${document.path} no owner.` : 'There is no CODEOWNERS file.';
-    return { people: [], warnings: [why] };
+    const owners = await codeownersOf(context.store, document.path);
+    return ownersRoster(context, settings, document.path, owners);
   });
   return {
     named: Object.fromEntries(handles.map((handle, at) => [handle, found[at]?.people ?? []])),
@@ -81,12 +79,24 @@ export async function expandHandles(
   };
 }
 
+export async function ownersRoster(
+  context: RoundContext,
+  settings: RoundSettings,
+  path: string,
+  { owners, file }: { owners: string[]; file?: string },
+): Promise<AnswerTo['roster']> {
+  if (owners.length > 0) return rosterFor(context, settings, owners.map(loginByEmail(context)));
+  const why = file ? `${file} gives ${path} no owner.` : 'There is no CODEOWNERS file.';
+  return { people: [], warnings: [why] };
+}
+
 /** A new round's owner and admins, with the accounts that keep their powers through a new login. */
 export async function leadersOf(
-  { forge, people, admins }: RoundContext,
+  context: RoundContext,
   { info, author, access }: { info: DocumentInfo; author?: string; access?: Access },
   known: Person[],
 ): Promise<{ owner: Person; admins: Person[] }> {
+  const { people, admins } = context;
   const written = info.owner && personNamed(info.owner, people).login;
   // On a forge, a made-up name could be a stranger's login.
   const owner = written || (author ?? admins[0] ?? (access ? access.login : NAMELESS_OWNER));
@@ -96,15 +106,23 @@ export async function leadersOf(
       'The round needs an owner. Give `author`, or name an owner by @handle in the document.',
     );
   }
-  const asked = distinctPeople([owner, ...admins]).filter(
+  const [found, ...others] = await withAccounts(context, [owner, ...admins], known);
+  return { owner: found ?? { login: owner }, admins: others };
+}
+
+export async function withAccounts(
+  { forge }: RoundContext,
+  logins: string[],
+  known: Person[] = [],
+): Promise<Person[]> {
+  const asked = distinctPeople(logins).filter(
     (login) => !includesPerson(known, login) && HANDLE.test(login),
   );
   const accounts = [...known, ...((await forge?.resolveRoster(asked))?.people ?? [])];
-  const withAccount = (login: string): Person => ({
+  return logins.map((login) => ({
     login,
     id: accounts.find((account) => samePerson(account, login))?.id,
-  });
-  return { owner: withAccount(owner), admins: admins.map(withAccount) };
+  }));
 }
 
 function loginByEmail({ people }: RoundContext): (owner: string) => string {

@@ -1,16 +1,17 @@
-import { posix } from 'node:path';
 import { Documents, isDocumentFault, jointRevision } from '../../adapters/store/documents.js';
-import type { Store } from '../../adapters/store/store.js';
+import { pinned, type Store } from '../../adapters/store/store.js';
 import { assertNoConflictMarkers } from '../../domain/document/conflict-markers.js';
 import { keyOfPath } from '../../domain/document/kinds.js';
 import { parseCommands } from '../../domain/round/commands.js';
-import type { DocumentName } from '../../domain/round/ids.js';
+import { type DocumentName, pullName } from '../../domain/round/ids.js';
 import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import { readText } from '../../domain/text.js';
 import { branchIn } from './branch.js';
 import type { RoundContext } from './context.js';
+import { digestAt, revisionsOf } from './pull/changes.js';
+import { type Watch, watchPulls } from './pull/following.js';
 import { recordOfIssue } from './records.js';
 
 type Reply = { key: string; body: string };
@@ -19,31 +20,54 @@ type Reply = { key: string; body: string };
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
 
-/** Nudges the rounds whose issues changed, and gives the issues that need more than that. */
+interface Polled {
+  cursor?: PollCursor;
+  watch?: Watch;
+  unrouted: IssueChange[];
+  /** The commits in a merge queue. */
+  queued?: string[];
+}
+
+/** Nudges the rounds whose issues or pull requests changed, and gives those that need more. */
 export async function pollIssues(
   context: RoundContext,
   cursor?: PollCursor,
-): Promise<{ cursor?: PollCursor; unrouted: IssueChange[] }> {
+  lastWatch?: Watch,
+): Promise<Polled> {
   const since = new Date(Date.now() - FIRST_LOOK_BACK_MS).toISOString();
   const polled = await context.forge?.poll(cursor ?? { since });
-  const unrouted: IssueChange[] = [];
+  const { watch, numbers } = await watchPulls(context, lastWatch);
+  const unrouted = numbers.map((number): IssueChange => ({ number, labels: [], isPull: true }));
   for (const issue of polled?.changes ?? []) {
+    if (issue.isPull) {
+      await context.rounds.nudge(pullName(issue.number, issue.repository), {});
+      if (watch) unrouted.push({ ...issue, labels: [] });
+      continue;
+    }
     const hasNoRound =
       labelledDocuments(issue).length + cutIds(issue).length > 0 &&
       !(await nudgeOwnRound(context, issue));
     if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
   }
-  return { cursor: polled?.cursor, unrouted };
+  const queued = watch && (await context.forge?.queuedCommits?.());
+  return { cursor: polled?.cursor, watch, unrouted, queued };
 }
 
 /** Nudges the rounds whose documents or branches changed, which no event may announce. */
 export async function pollDocuments({ rounds, store }: RoundContext): Promise<void> {
-  const watching = (await rounds.list()).flatMap(({ row, revision, branch }) =>
+  const open = await rounds.list();
+  const watching = open.flatMap(({ row, revision, branch }) =>
     row && revision !== undefined ? [{ document: row.document, revision, branch }] : [],
   );
-  const revisions = new Map<string, string>();
-  for (const under of new Set(watching.map(({ document }) => posix.dirname(document.path)))) {
-    for (const file of await store.list({ under })) revisions.set(file.path, file.revision);
+  const paths = [
+    ...watching.map(({ document }) => document.path),
+    ...open.flatMap(({ pull }) => pull?.paths ?? []),
+  ];
+  if (paths.length === 0) return;
+  const revisions = await revisionsOf(await pinned(store), paths);
+  for (const { row, pull } of open) {
+    if (row && pull && digestAt(revisions, pull.paths) !== pull.onBranch)
+      await rounds.nudge(row.document, { document: true });
   }
   const checkout = await store.checkout?.();
   for (const { document, revision, branch } of watching) {

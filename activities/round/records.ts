@@ -1,5 +1,5 @@
 import type { StoredRecord } from '../../adapters/store/round-records.js';
-import type { Store } from '../../adapters/store/store.js';
+import type { FileChange, Store } from '../../adapters/store/store.js';
 import { hasCode } from '../../domain/errors.js';
 import {
   type DocumentName,
@@ -53,10 +53,14 @@ export async function keepText(
   });
 }
 
-/** It never writes over a file: if the round's number is taken, the round gets the next one. */
-export async function writeRoundRecord(
+/**
+ * It never writes over a file: if the round's number is taken, the round gets the next one.
+ * `beside` goes into the same commit, if the usual branch takes that.
+ */
+export async function storeRecord(
   context: RoundContext,
   state: RoundState,
+  beside: FileChange[] = [],
 ): Promise<{ path: string; number: number }> {
   const taken = await context.records.numbers(state.document);
   let { number } = state;
@@ -68,9 +72,11 @@ export async function writeRoundRecord(
   const closed = { ...state, number, record: path };
   const branch = `The branch refused the record, so it is on ${RECORDS_BRANCH}.`;
   const diverted = { ...closed, warnings: { ...closed.warnings, branch } };
-  await amongRecords(context, (store) =>
-    writeRecord(store, store === context.store ? closed : diverted),
-  );
+  await amongRecords(context, async (store) => {
+    const isUsual = store === context.store;
+    const files = isUsual ? [...beside, ...recordChanges(closed)] : recordChanges(diverted);
+    await store.write(files, recordMessage(closed));
+  });
   return { path, number };
 }
 
@@ -88,14 +94,16 @@ async function amongRecords(
   }
 }
 
-async function writeRecord(store: Store, state: RoundState & { record: string }): Promise<void> {
-  const id = permanentId(state.document, state.number);
-  const files = renderRecord(state).map(({ path, text }) => ({
+export function recordChanges(state: RoundState & { record: string }): FileChange[] {
+  return renderRecord(state).map(({ path, text }) => ({
     path,
     revision: null,
     bytes: encodeText(text),
   }));
-  await store.write(files, `Record round ${id} as ${state.closing?.outcome}`);
+}
+
+export function recordMessage({ document, number, closing }: RoundState): string {
+  return `Record round ${permanentId(document, number)} as ${closing?.outcome}`;
 }
 
 export async function readIfValid(

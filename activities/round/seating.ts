@@ -60,7 +60,11 @@ export async function seat(
 
 /** A request may lengthen a binding period, and neither its zone nor its days shorten it. */
 export function finalPeriodFor(
-  { settings, terms: { policy }, bindsFinalPeriod }: RoundKind['defaults'],
+  {
+    settings,
+    terms: { policy },
+    bindsFinalPeriod,
+  }: Pick<RoundKind['defaults'], 'settings' | 'terms' | 'bindsFinalPeriod'>,
   request: OpenRoundRequest,
 ): RoundSettings['finalPeriod'] {
   const usual = settings.finalPeriod;

@@ -2,7 +2,7 @@ import type { Brief } from '../../domain/round/brief.js';
 import type { Reading, ReadingRequest } from '../../domain/round/issue-venue.js';
 import type { Delivery } from '../../domain/round/outbox.js';
 
-export type VenueWrite = Exclude<Delivery, { kind: 'write_fields' | 'keep_text' }>;
+export type VenueWrite = Exclude<Delivery, { kind: 'write_fields' | 'keep_text' | 'check' }>;
 
 /** Where people talk about one round. Both methods are safe to call twice. */
 export interface Venue {

@@ -205,7 +205,8 @@ export class Rounds {
   /** An edit announces itself to nobody, and the answer must not show an old text as current. */
   private async noticeEdit(name: RoundName, { row, revision }: RoundMemo): Promise<void> {
     const { store, temporal } = this.context;
-    if (!row) return;
+    // A pull request's documents are not in the store, and a push does announce itself.
+    if (!row || row.pull_request) return;
     try {
       const { path, details } = row.document;
       const [file, beside] = await Promise.all([

@@ -2,11 +2,21 @@ import { z } from 'zod';
 import type { IssueEvent } from '../../adapters/forge/forge.js';
 import { giteaWebhook } from '../../adapters/forge/gitea/webhook.js';
 import { githubWebhook } from '../../adapters/forge/github/webhook.js';
+import { kindsOf } from '../../config/kinds.js';
+import { watchesPulls } from '../../domain/document/kinds.js';
+import type { IssueChange } from '../../domain/forge.js';
+import type { RoundComment } from '../../domain/round/events.js';
+import { pullName } from '../../domain/round/ids.js';
 import { readComment } from '../../domain/round/issue-venue.js';
 import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import {
+  CHECK_WORKFLOW,
+  checkId,
   FOLLOW_ISSUE_WORKFLOW,
+  FOLLOW_PULL_WORKFLOW,
   followIssueId,
+  followPullId,
+  newsSignal,
   nudgeRound,
   ROUNDS_QUEUE,
 } from '../../workflows/contracts/round.js';
@@ -24,7 +34,7 @@ export const webhookRoutes: Routes = async (app, { context }) => {
   };
   const schema = {
     tags: ['rounds'],
-    summary: 'Take a signed delivery about an issue or its comments',
+    summary: 'Take a signed delivery about an issue or a pull request',
     response: { 202: z.object({ accepted: z.literal(true) }) },
   };
   for (const [forge, read] of Object.entries(readers)) {
@@ -33,16 +43,51 @@ export const webhookRoutes: Routes = async (app, { context }) => {
       { config: { access: 'signed' }, schema },
       async ({ headers, body }, reply) => {
         const event = read({ headers, body: Buffer.isBuffer(body) ? body : '' });
-        if (event && !('queued' in event))
-          await promptly(context.temporal, () => passOn(context, event));
+        if (event) await promptly(context.temporal, () => passOn(context, event));
         return reply.code(202).send({ accepted: true });
       },
     );
   }
 };
 
-async function passOn({ temporal }: ApiContext, { comment, ...issue }: IssueEvent): Promise<void> {
+async function passOn(context: ApiContext, event: IssueEvent | { queued: string }): Promise<void> {
+  if ('queued' in event) return passQueued(context, event.queued);
+  const { comment, ...issue } = event;
   const carried = comment && readComment(comment, comment.altered);
+  return issue.isPull ? passToPull(context, issue, carried) : passToIssue(context, issue, carried);
+}
+
+async function passQueued({ temporal, config }: ApiContext, commit: string): Promise<void> {
+  if (!watchesPulls(kindsOf(config))) return;
+  await temporal.workflow.start(CHECK_WORKFLOW, {
+    workflowId: checkId(commit),
+    workflowIdConflictPolicy: 'USE_EXISTING',
+    taskQueue: ROUNDS_QUEUE,
+    args: [{ commit, otherwise: 'pass' }, true],
+  });
+}
+
+async function passToPull(
+  { temporal, config }: ApiContext,
+  { number, repository }: IssueChange,
+  comment?: RoundComment,
+): Promise<void> {
+  if (await nudgeRound(temporal, pullName(number, repository), { comment })) return;
+  if (!watchesPulls(kindsOf(config))) return;
+  await temporal.workflow.signalWithStart(FOLLOW_PULL_WORKFLOW, {
+    workflowId: followPullId({ number, repository }),
+    taskQueue: ROUNDS_QUEUE,
+    args: [{ number, repository }],
+    signal: newsSignal,
+    signalArgs: [{}],
+  });
+}
+
+async function passToIssue(
+  { temporal }: ApiContext,
+  issue: IssueChange,
+  carried?: RoundComment,
+): Promise<void> {
   const documents = labelledDocuments(issue);
   for (const document of documents) {
     if (await nudgeRound(temporal, document, { issue: issue.number, comment: carried })) return;

@@ -7,7 +7,8 @@ import type { Config } from '../../config/schema.js';
 import { placeOf } from '../../domain/document/kinds.js';
 import { includesPerson, personFinder } from '../../domain/people.js';
 import { handlesIn, termsOf } from '../../domain/round/policy.js';
-import { bareHandles, CODEOWNERS, hasOpenSeats, namedBy } from '../../domain/round/rule.js';
+import { pullPolicyOf } from '../../domain/round/pull-policy.js';
+import { bareHandles, CODEOWNERS } from '../../domain/round/rule.js';
 import { listed } from '../../domain/words.js';
 
 /** Where the configured rules would count anyone's approval, or name people who cannot be found. */
@@ -69,15 +70,15 @@ export async function policyWarnings(
 
 /** A path, real or likely, for which a pull request's rule would name nobody. */
 async function withoutApprovers(
-  { rounds, paths: globs }: ConfiguredKind,
+  kind: ConfiguredKind,
   store: Store,
   documents: string[],
 ): Promise<string | undefined> {
-  const people = hasOpenSeats(rounds.signoff)
-    ? bareHandles(rounds.stakeholders)
-    : namedBy(rounds.signoff);
+  const people = pullPolicyOf(kind).policy.stakeholders;
   if (people.some((handle) => !includesPerson([CODEOWNERS], handle))) return undefined;
-  const likely = globs.slice(0, 1).map((glob) => glob.replaceAll('**/', '').replace(/\*+/g, 'new'));
+  const likely = kind.paths
+    .slice(0, 1)
+    .map((glob) => glob.replaceAll('**/', '').replace(/\*+/g, 'new'));
   for (const path of documents.length > 0 ? onePerFolder(documents) : likely) {
     if ((await codeownersOf(store, path)).owners.length === 0) return path;
   }

@@ -75,6 +75,11 @@ export function builtInKinds(docsDir: string): Record<BuiltInKind, Kind> {
   };
 }
 
+/** Until one kind asks for it, Plenum leaves every pull request alone. */
+export function watchesPulls(kinds: readonly Kind[]): boolean {
+  return kinds.some(({ onPullRequests }) => onPullRequests);
+}
+
 export function literalGlob(path: string): string {
   return path.replace(/[*?[\]{}()!+@|]/g, '\\$&');
 }

@@ -14,8 +14,13 @@ export function orDays({ days, deadline }: When, usual: number): When {
   return days === undefined && deadline === undefined ? { days: usual } : { days, deadline };
 }
 
-export type Feedback = Pick<Item, 'text' | 'section' | 'priority' | 'linked_issue'> & {
+export type Feedback = Pick<
+  Item,
+  'text' | 'section' | 'priority' | 'linked_issue' | 'quote' | 'place'
+> & {
   type: ItemType | 'none';
+  /** The item that it answers, by its id or its comment's. If the round has none such, it is an item itself. */
+  answers?: string;
 };
 
 /** Everything that a person can do in a round, whether by comment, API or command line. */

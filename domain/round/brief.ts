@@ -1,10 +1,10 @@
-import { digestOf, itemsBySection } from './digest.js';
-import type { Effect, Notice } from './effects.js';
-import type { Digest, Item } from './schemas.js';
 import { byteLength } from '../limits.js';
 import { samePerson } from '../people.js';
 import { fitBytes } from '../words.js';
+import { digestOf, itemsBySection } from './digest.js';
+import type { Effect, Notice } from './effects.js';
 import { EXCERPT_BYTES, QUOTED_REASON_BYTES } from './rules/notices.js';
+import type { Digest, Item } from './schemas.js';
 import type { RoundState } from './state.js';
 import { outlineOf, type RoundOutline } from './view.js';
 
@@ -29,6 +29,10 @@ export interface Brief extends Omit<RoundOutline, 'items' | 'comments' | 'warnin
   /** Excerpts, the open items first when there is no room for all. */
   sections: { section: string | null; items: Excerpt[] }[];
   conflicts: Digest['conflicts'];
+  /** Why a pull request's policies have fewer people than they name. */
+  policyWarning?: string;
+  /** The agents' items, whole. */
+  findings?: Item[];
 }
 
 /** Items and proposals are left out unless the effect shows them. */
@@ -39,11 +43,13 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
   const open = items.filter(({ status }) => status === 'open');
   const showsItems = effect.kind === 'show' || notice?.kind === 'feedback_closed';
   const ranked = items.length > SHOWN_ITEMS ? open : items;
-  const excerpts = ranked.slice(0, showsItems ? SHOWN_ITEMS : 0).map(({ reason, ...item }) => ({
-    ...item,
-    text: fitBytes(item.text, EXCERPT_BYTES),
-    isCut: byteLength(item.text) > EXCERPT_BYTES,
-  }));
+  const excerpts = ranked
+    .slice(0, showsItems ? SHOWN_ITEMS : 0)
+    .map(({ reason, quote, replies, ...item }) => ({
+      ...item,
+      text: fitBytes(item.text, EXCERPT_BYTES),
+      isCut: byteLength(item.text) > EXCERPT_BYTES,
+    }));
   const signed = notice?.kind === 'stale' ? notice.signers.map(({ hash }) => hash) : [];
   return {
     ...round,
@@ -61,6 +67,11 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
       ...stakeholder,
       note: note && fitBytes(note, EXCERPT_BYTES),
     })),
+    findings:
+      effect.kind === 'show_findings'
+        ? items.filter(({ agent, comment_id }) => agent && !comment_id).slice(0, SHOWN_ITEMS)
+        : undefined,
+    policyWarning: state.warnings.policies,
     itemCount: items.length,
     openItemCount: open.length,
     sections: itemsBySection(excerpts),

@@ -1,4 +1,5 @@
 import { PlenumError, type Problem } from '../errors.js';
+import { checksDue } from './check.js';
 import type { Effect } from './effects.js';
 import type { Answer, Question, RoundEvent } from './events.js';
 import { lapseBallots } from './rules/ballots.js';
@@ -14,14 +15,16 @@ import {
 } from './rules/draft.js';
 import { takeContribution } from './rules/items.js';
 import { notify } from './rules/notices.js';
+import { announceOutcome, close } from './rules/outcome.js';
 import { perform } from './rules/perform.js';
 import { takeWording } from './rules/proposals.js';
+import { endWithPull, takeDismissal } from './rules/pull.js';
 import { hasReceipt, keepReceipt } from './rules/receipts.js';
 import { standingBallot } from './rules/seats.js';
-import * as stages from './rules/stages.js';
+import { startFeedback } from './rules/stages.js';
 import { remindIfDue } from './rules/timing.js';
-import { advance, dueStep, stopFinalPeriodIfBroken } from './rules/verdict.js';
-import { type RoundState, votersIn } from './state.js';
+import { advance, dropVerdictIfBroken, dueStep, stopFinalPeriodIfBroken } from './rules/verdict.js';
+import { isOnPull, type RoundState, votersIn } from './state.js';
 import { holdsVerdict } from './tally.js';
 
 export interface Decided {
@@ -65,7 +68,7 @@ function applyRules(round: Draft, event: RoundEvent): void {
     case 'fields_written':
       return noteFieldsWritten(round, event);
     case 'recorded':
-      return stages.announceOutcome(round, event);
+      return announceOutcome(round, event);
     case 'postponement_ended':
       return notify(round, event, [round.owner.login]);
     case 'warned':
@@ -77,7 +80,7 @@ function applyRules(round: Draft, event: RoundEvent): void {
   if (round.closing) return;
   switch (event.kind) {
     case 'opened':
-      return stages.startFeedback(round, event);
+      return startFeedback(round, event);
     case 'commented':
       return takeComment(round, event);
     case 'comment_deleted':
@@ -86,14 +89,21 @@ function applyRules(round: Draft, event: RoundEvent): void {
       return takeContribution(round, event);
     case 'reviewed':
       round.awaitedAgents = round.awaitedAgents.filter((agent) => agent !== event.agent);
-      return event.findings.forEach((finding) => takeContribution(round, finding));
+      event.findings.forEach((finding) => takeContribution(round, finding));
+      if (isOnPull(round) && round.awaitedAgents.length === 0)
+        round.effects.push({ kind: 'show_findings' });
+      return;
+    case 'dismissed':
+      return takeDismissal(round, event);
+    case 'pull_ended':
+      return endWithPull(round, event);
     case 'worded':
       return takeWording(round, event);
     case 'venue_closed':
       round.effects.push({ kind: 'reopen_venue' });
       return notify(round, { kind: 'issue_reopened' }, []);
     case 'abandoned':
-      return stages.close(round, 'cancelled', { at: round.now, by: event.by }, event.why);
+      return close(round, 'cancelled', { at: round.now, by: event.by }, event.why);
     case 'news':
       return askForReading(round);
     case 'caught_up':
@@ -108,6 +118,8 @@ function applyRules(round: Draft, event: RoundEvent): void {
 /** What follows from a change, whichever rule made it. */
 function followChanges(before: RoundState, round: Draft): void {
   stopFinalPeriodIfBroken(round);
+  dropVerdictIfBroken(round);
+  round.effects.push(...checksDue(before, round));
   const differs = (part: (state: RoundState) => unknown): boolean =>
     JSON.stringify(part(before)) !== JSON.stringify(part(round));
   if (differs(wantedFields) && wantedFields(round).status !== undefined) {
@@ -126,8 +138,24 @@ function standings(round: RoundState): unknown {
   // A withdrawal leaves no decision standing, but may lift a delegate's.
   const decisions = votersIn(round).map(({ login, ballots }) => [login, ballots.at(-1)?.order]);
   const standing = votersIn(round).map((voter) => standingBallot(voter)?.order);
+  const pull = content.pull && [
+    content.pull.documents,
+    round.decided,
+    round.rule,
+    round.furtherPolicies,
+    round.named,
+  ];
   const holds = [items.filter(holdsVerdict).length, unclearBlocks?.length ?? 0];
-  return [decisions, standing, content.hash, documentMissing, holds, finalPeriod, signoff?.order];
+  return [
+    decisions,
+    standing,
+    content.hash,
+    documentMissing,
+    holds,
+    finalPeriod,
+    signoff?.order,
+    pull,
+  ];
 }
 
 function progress({ members, items, record }: RoundState): unknown {

@@ -3,9 +3,17 @@ import type { Channel } from './vocabulary.js';
 
 export type WorkflowDocsOutcome = { paths: string[] } | { failure: string };
 
+/** A branch with a record that the store's own refused. `digest` stands for all that it changes. */
+export interface FollowUp {
+  branch: string;
+  digest: string;
+}
+
 export type NoticeFacts =
   | { kind: 'opened' | 'reopened' | 'extended' | 'reminder' | 'invited' | 'signoff_requested' }
-  | { kind: 'feedback_closed' | 'closed' | 'issue_reopened' | 'more_mentions' }
+  | { kind: 'feedback_closed' | 'issue_reopened' | 'more_mentions' }
+  | { kind: 'closed'; isFollowedUp?: true }
+  | { kind: 'verdict'; verdict: 'approved' | 'rejected'; reason: string }
   | { kind: 'proposals'; numbers: number[] }
   | { kind: 'revised'; version: string; section: string }
   | { kind: 'blocked'; by: string; reason: string; rejects?: boolean }
@@ -35,6 +43,14 @@ export type Notice = NoticeFacts & {
   deadlineShown: string;
 };
 
+export interface CheckRequest {
+  commit: string;
+  /** What to do if no open pull request ends on the commit. By default it is left as it is. */
+  otherwise?: 'pass' | 'revoke';
+  /** Why a pull request that ends on it has no round yet. */
+  refusal?: string;
+}
+
 /** What a round wants done in the world. */
 export type Effect =
   | { kind: 'notify'; channel: Channel; notice: Notice }
@@ -43,7 +59,11 @@ export type Effect =
   /** Makes the venue show the round as it is at the time of delivery. */
   | { kind: 'show' }
   | { kind: 'reopen_venue' }
-  | { kind: 'assign'; logins: string[] }
+  | { kind: 'assign'; logins: string[]; removed?: string[] }
+  /** Makes a commit's check say what holds at the time of delivery. */
+  | ({ kind: 'check' } & CheckRequest)
+  | { kind: 'show_findings' }
+  | ({ kind: 'propose_record' } & FollowUp)
   | { kind: 'retire_venue'; venue: VenueAddress }
   | { kind: 'link_workflow_docs'; outcome: WorkflowDocsOutcome }
   /** Makes the document's Status and deadline show the round as it is at the time of delivery. */

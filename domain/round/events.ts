@@ -1,9 +1,18 @@
 import type { Problem } from '../errors.js';
 import type { Person } from '../people.js';
 import type { Act, Command, Feedback, When } from './acts.js';
+import type { FollowUp } from './effects.js';
 import type { Origin } from './order.js';
 import type { Proposal } from './schemas.js';
-import type { Content, CurrentContent, Moment, Period, VenueAddress } from './state.js';
+import type {
+  Content,
+  CurrentContent,
+  Moment,
+  Period,
+  RoundSettings,
+  Terms,
+  VenueAddress,
+} from './state.js';
 
 /** A comment on any venue, with its Markdown already read. */
 export interface RoundComment extends Origin {
@@ -47,7 +56,11 @@ export type VenueEvent =
   | ({ kind: 'contributed' } & Contribution)
   /** Someone closed the venue as if the review were done. */
   | { kind: 'venue_closed' }
-  | { kind: 'abandoned'; why: string; by?: Person };
+  | { kind: 'abandoned'; why: string; by?: Person }
+  | { kind: 'document_touched' }
+  /** Without `by`, the forge did it by itself or does not say who did. */
+  | { kind: 'dismissed'; comment: string; by?: Person }
+  | { kind: 'pull_ended'; isMerged: boolean; at: string; by?: Person };
 
 /** All that can happen to a round. */
 export type RoundEvent =
@@ -62,16 +75,28 @@ export type RoundEvent =
   | { kind: 'caught_up'; startedAt: string; asked: number }
   | { kind: 'time_passed' }
   | { kind: 'postponement_ended' }
-  | { kind: 'document_touched' }
   | { kind: 'reviewed'; agent: string; findings: Contribution[] }
   | { kind: 'worded'; section: string; wording?: Wording }
   | ({ kind: 'fields_written' } & FieldsWritten)
-  | { kind: 'recorded'; path: string; number: number }
+  | { kind: 'recorded'; path: string; number: number; followUp?: FollowUp }
   | { kind: 'warned'; warnings: string[] }
   /** A fault that lasts. Without `warning`, it is over. */
   | { kind: 'troubled'; topic: string; warning?: string };
 
 export type EventOf<Kind extends RoundEvent['kind']> = Extract<RoundEvent, { kind: Kind }>;
+
+/** What it takes to approve a pull request, by the documents that it has now. */
+export interface PullPolicies extends Pick<RoundSettings, 'finalPeriod' | 'conventions'> {
+  terms: Terms;
+  warnings: string[];
+  /** Why they cannot be met. */
+  problem?: string;
+}
+
+/** The documents that a round's policies are for, and the accounts that it has found. */
+export interface KnownPolicies extends Pick<Terms, 'named'> {
+  paths: string[];
+}
 
 /** What a rule may need to know from outside the round. */
 export type Question =
@@ -85,7 +110,7 @@ export type Question =
   /** Whom each of a rule's logins and teams stands for. */
   | { kind: 'people'; handles: string[] }
   /** The last of `compareWith` is the content as the round last saw it. */
-  | { kind: 'document'; compareWith: Content[]; branch?: string }
+  | { kind: 'document'; compareWith: Content[]; branch?: string; known?: KnownPolicies }
   /** The answer comes once the proposal's wording stands in the document. */
   | { kind: 'revision'; proposal: Proposal; author: string; at: string };
 
@@ -99,8 +124,15 @@ export interface AnswerTo {
   roster: { people: Person[]; warnings: string[] };
   /** By each earlier content's hash: the sections that differ now, and the lines that do. */
   document:
-    | { content: CurrentContent; changed: Record<string, string[]>; diffs?: Record<string, string> }
-    | { problem: string };
+    | {
+        content: CurrentContent;
+        changed: Record<string, string[]>;
+        diffs?: Record<string, string>;
+        problem?: string;
+        policies?: PullPolicies;
+      }
+    /** `isFinal` means that there is nothing left to decide on. */
+    | { problem: string; isFinal?: true };
   revision: { version: string; warnings: string[] };
 }
 

@@ -46,6 +46,10 @@ export function documentName(type: string, typedKey: string): DocumentName {
   );
 }
 
+export function pullName(number: number, repository?: string): DocumentName {
+  return { repository, type: PULL_TYPE, key: String(number) };
+}
+
 export function documentId({ type, key }: DocumentName): string {
   return `${type}:${key}`;
 }

@@ -6,6 +6,7 @@ import type { Command } from './acts.js';
 import { readBody } from './commands.js';
 import type { RoundComment, VenueEvent } from './events.js';
 import { compareOrder, secondOf } from './order.js';
+import type { PullRequestSeen } from './pull-state.js';
 import { isBlock, ITEM_TYPES } from './vocabulary.js';
 
 const NEW_PER_READING = 250;
@@ -22,9 +23,12 @@ export interface Cursor {
   linked: number[];
   /** By a comment's id: the version of it whose decision was last reported again. */
   versions?: Record<string, string>;
+  /** A pull request's reviews, comments on lines and dismissals that have been reported. */
+  reviewed?: string[];
 }
 
 export interface ReadingRequest {
+  pull?: PullRequestSeen;
   cursor?: Cursor;
   /** Comments whose edit or deletion would change a decision. */
   watched: string[];
@@ -50,6 +54,17 @@ export interface IssueThread {
 
 /** Turns all that an issue holds into the events that its round has not had yet. */
 export function readIssue({ issue, ...thread }: IssueThread, request: ReadingRequest): Reading {
+  const reading = readComments(issue?.number, thread, request);
+  const ending = reading.isWhole ? endingOf(issue, request) : [];
+  return { ...reading, events: [...reading.events, ...ending] };
+}
+
+/** `number` is that of the issue or pull request, and undefined once it is gone. */
+export function readComments(
+  number: number | undefined,
+  thread: Omit<IssueThread, 'issue'>,
+  request: ReadingRequest,
+): Reading {
   const { cursor = { floor: 0, ids: [], linked: [] }, watched, carried } = request;
   const others = thread.comments.filter(({ ownKey }) => ownKey === undefined);
   const reported = new Set(cursor.ids);
@@ -65,7 +80,7 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
   const fitting = roomOfOneReading();
   const again = fitting(changed, ({ said }) => said);
   const batch = fitting(unreported, (comment) => readComment(comment));
-  const contributions = fitting(linked, (other) => contributionOf(other, issue?.number));
+  const contributions = fitting(linked, (other) => contributionOf(other, number));
   const isWhole =
     again.length + batch.length + contributions.length ===
     changed.length + unreported.length + linked.length;
@@ -81,7 +96,7 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
 
   // A decision that was edited to look like one of Plenum's own comments is gone too.
   const listed = new Set(others.map(({ id }) => String(id)));
-  const deleted = issue ? watched.filter((id) => !listed.has(id)) : [];
+  const deleted = number ? watched.filter((id) => !listed.has(id)) : [];
   const ids = [...reported].sort((a, b) => a - b);
   const lastListed = isWhole ? (thread.comments.at(-1)?.id ?? 0) : 0;
   const floor = ids.filter((id) => id <= lastListed).at(-RECENT_IDS) ?? cursor.floor;
@@ -90,7 +105,6 @@ export function readIssue({ issue, ...thread }: IssueThread, request: ReadingReq
       ...comments,
       ...contributions,
       ...deleted.map((comment): VenueEvent => ({ kind: 'comment_deleted', comment })),
-      ...(isWhole ? endingOf(issue, request) : []),
     ],
     cursor: {
       floor,
@@ -133,7 +147,7 @@ function markBlock(command: Command): Command {
 }
 
 /** Gives a function that reads the first of a list, for as long as the reading has room. */
-function roomOfOneReading(): <From, To>(list: From[], read: (one: From) => To) => To[] {
+export function roomOfOneReading(): <From, To>(list: From[], read: (one: From) => To) => To[] {
   let [count, bytes] = [0, 0];
   return <From, To>(list: From[], read: (one: From) => To): To[] => {
     const taken: To[] = [];

@@ -1,8 +1,15 @@
-import { type Kind, keyOfPath, kindNamed, kindOfPath, numberOfPath } from '../document/kinds.js';
+import { keyOfPath, type Kind, kindNamed, kindOfPath, numberOfPath } from '../document/kinds.js';
 import { badRequest, notFound, unprocessable } from '../errors.js';
 import { workspacePath } from '../paths.js';
 import { listed } from '../words.js';
-import { documentAt, documentName, type DocumentName, usualPath } from './ids.js';
+import {
+  documentAt,
+  type DocumentName,
+  documentName,
+  PULL_TYPE,
+  pullName,
+  usualPath,
+} from './ids.js';
 import type { OpenRoundRequest } from './requests.js';
 
 export interface Workspace {
@@ -15,9 +22,16 @@ type Named = { document: DocumentName; path?: string };
 
 /** The document that a request means by a path, by a kind and a key, or by all three. */
 export async function documentMeant(
-  { document_type, document_key, path }: OpenRoundRequest,
+  { document_type, document_key, path, pull_request }: OpenRoundRequest,
   workspace: Workspace,
 ): Promise<Named> {
+  if (pull_request !== undefined) {
+    if ((document_type ?? document_key ?? path) === undefined)
+      return { document: pullName(pull_request) };
+    throw badRequest('invalid_request', 'Name either a pull request or a document, and not both.');
+  }
+  if (document_type === PULL_TYPE && /^[1-9]\d{0,8}$/.test(String(document_key)))
+    return { document: pullName(Number(document_key)) };
   const named = document_type === undefined ? undefined : kindNamed(workspace.kinds, document_type);
   if (document_key === undefined) return { document: nameOfPath(path, named, workspace), path };
   const kind = named ?? kindNamed(workspace.kinds, 'prd');

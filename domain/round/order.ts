@@ -6,6 +6,9 @@ import type { Person } from '../people.js';
  */
 export type Order = [number, number, number];
 
+/** Before everything that anyone does. */
+export const FIRST: Order = [0, 0, 0];
+
 /** Who did something, and when. */
 export interface Origin {
   by: Person;
@@ -13,6 +16,8 @@ export interface Origin {
   order: Order;
   /** The id of the comment that carried the act. */
   comment?: string;
+  /** For a review: the content at the commit that it was given on. */
+  hash?: string;
   /** The logins of those who are away at this time, with the actor as their delegate. */
   standsInFor?: string[];
   /** The venue could not be read first, so the round may not know all that was said before. */

@@ -1,6 +1,6 @@
 import { unavailable } from '../errors.js';
 import { byteLength } from '../limits.js';
-import type { Effect } from './effects.js';
+import type { CheckRequest, Effect } from './effects.js';
 import type { Channel } from './vocabulary.js';
 
 export type Delivery = Exclude<Effect, { kind: 'drop_reminders' }>;
@@ -35,6 +35,7 @@ export function post(outbox: Outbox, effects: Effect[]): { outbox: Outbox; warni
     let dropped: Delivery | undefined;
     // Both write the latest state, so the newer one stands for the older.
     if (lane === 'show' || lane === 'write_fields') [dropped] = ahead;
+    else if (effect.kind === 'check') dropped = ahead.find((other) => isCoveredBy(other, effect));
     else if (effect.kind === 'notify' && ahead.length >= MAX_WAITING) {
       dropped = [...ahead, effect].findLast(isAside) ?? ahead[0];
       warnings.add(`Over ${MAX_WAITING} messages waited (${lane}), so some were dropped.`);
@@ -51,6 +52,14 @@ export function assertRoomForTexts(outbox: Outbox, effects: Effect[]): void {
   if (bytesIn(effects) === 0 || bytesIn(outbox) <= MAX_WAITING_TEXT_BYTES) return;
   const detail = 'Earlier long texts are not stored yet. Try again later, or send a short one.';
   throw unavailable('texts_waiting', detail);
+}
+
+function isCoveredBy(older: Delivery, { commit, otherwise }: CheckRequest): boolean {
+  return (
+    older.kind === 'check' &&
+    older.commit === commit &&
+    (older.otherwise ?? otherwise) === otherwise
+  );
 }
 
 function isAside(effect: Delivery): boolean {

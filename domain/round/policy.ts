@@ -1,8 +1,8 @@
 import { forbidden, type PlenumError } from '../errors.js';
 import { distinctPeople, includesPerson, type Person, personKey, samePerson } from '../people.js';
 import type { Rule } from './requests.js';
-import { bareHandles, describeRule, hasOpenSeats, isLogin, namedBy } from './rule.js';
-import type { Policy } from './schemas.js';
+import { bareHandles, hasOpenSeats, isLogin, isSameRule, namedBy } from './rule.js';
+import type { FurtherPolicy, Policy } from './schemas.js';
 import type { Terms } from './state.js';
 import { describeTerms, type Standings, tally } from './tally.js';
 
@@ -34,9 +34,9 @@ export function termsOf({ name: kind, binding, rounds }: KindRules): Terms {
 }
 
 /** Every login and team that the terms name. */
-export function handlesIn({ rule, addedRule, policy }: Terms): string[] {
+export function handlesIn({ rule, addedRule, policy, furtherPolicies }: Terms): string[] {
   const named = [rule, addedRule].flatMap((each) => (each ? namedBy(each) : []));
-  return bareHandles([...named, ...(policy?.stakeholders ?? [])]);
+  return bareHandles([...named, ...(policy?.stakeholders ?? []), ...handlesOf(furtherPolicies)]);
 }
 
 /** Those to look up. A team may have changed, but a person stays the account that was found. */
@@ -89,6 +89,7 @@ export function blankStandings(terms: Terms, owner: Person, roster: readonly Per
   const namesOf = namesIn(terms);
   return {
     ...{ rule: terms.rule, added_rule: terms.addedRule, policy: terms.policy, owner: owner.login },
+    further_policies: terms.furtherPolicies,
     stakeholders: roster.map((person) => ({ login: person.login, named_as: namesOf(person) })),
   };
 }
@@ -115,8 +116,8 @@ export function withRequestedRule(
       `It takes ${describeTerms({ rule, policy })}. A request's rule may ask for more than that, and never for less or for other people.`,
     );
   }
-  const addsNothing = describeRule(own) === describeRule(rule) && own.owner_counts !== false;
-  return { rule, ruleSource, policy, named, addedRule: addsNothing ? undefined : own };
+  const addsNothing = isSameRule(own, rule) && own.owner_counts !== false;
+  return { ...terms, addedRule: addsNothing ? undefined : own };
 }
 
 /** The policy must be met in any case. This only refuses a rule that would seem to replace it. */
@@ -130,12 +131,25 @@ function asksForLess(asked: Rule, binding: Standings): boolean {
 }
 
 /** A plain rule's required approvers must be on the roster already, as its owner chose that. */
-function enrolledHandles({ rule, ruleSource, addedRule, policy }: Terms): string[] {
+function enrolledHandles({
+  rule,
+  ruleSource,
+  addedRule,
+  policy,
+  furtherPolicies,
+}: Terms): string[] {
   return bareHandles([
     ...(ruleSource === 'policy' || rule.type === 'groups' ? namedBy(rule) : []),
     ...(policy?.stakeholders ?? []),
+    ...handlesOf(furtherPolicies),
     ...(addedRule?.type === 'groups' ? namedBy(addedRule) : []),
   ]);
+}
+
+export function handlesOf(policies: FurtherPolicy[] = []): string[] {
+  return bareHandles(
+    policies.flatMap(({ rule, policy }) => [...namedBy(rule), ...policy.stakeholders]),
+  );
 }
 
 function peopleNamed({ named = {} }: Terms, handle: string): Person[] | undefined {

@@ -115,7 +115,7 @@ const factSchema = z.discriminatedUnion('kind', [
 ]);
 
 const owner_counts = yesNo.optional().describe("Whether the owner's own approval counts.");
-const handles = z.array(text.trim().min(1).max(2000)).min(1).max(200);
+const handles = z.array(text.trim().min(1).max(100)).min(1).max(200);
 const ruleSchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('count'),

@@ -42,7 +42,8 @@ export function renderRecord(state: RoundState & { record: string }): RecordFile
     format: RECORD_FORMAT,
     uid: state.uid,
     convention: state.settings.convention,
-    last_comment: state.venue ? state.latest[1] : undefined,
+    conventions: state.settings.conventions,
+    last_comment: round.issue ? state.latest[1] : undefined,
     items,
     item_files,
     history: state.history.map((entry) => ({

@@ -36,7 +36,7 @@ export function bareHandles(names: readonly string[]): string[] {
 }
 
 export function isLogin(handle: string): boolean {
-  return !handle.includes('/') && !samePerson(handle, CODEOWNERS);
+  return !/[/(]/.test(handle) && !samePerson(handle, CODEOWNERS);
 }
 
 /** The logins and teams that a rule names. */
@@ -130,6 +130,24 @@ export function describeRule(rule: Rule): string {
         .map(({ from, count }) => `${counted(count, 'approval')} from ${either(from)}`)
         .join(' and ');
   }
+}
+
+export function isSameRule(a: Rule, b: Rule): boolean {
+  // The wording alone would leave out the end of a long list of names.
+  const [first, second] = [a, b].map((rule) =>
+    JSON.stringify([describeRule(rule), groupsOf(rule)]),
+  );
+  return first === second;
+}
+
+export function withHandles(rule: Rule, replace: (handle: string) => string): Rule {
+  if (rule.type === 'required_approvers')
+    return { ...rule, required_approvers: rule.required_approvers.map(replace) };
+  if (rule.type !== 'groups') return rule;
+  return {
+    ...rule,
+    groups: rule.groups.map((group) => ({ ...group, from: group.from.map(replace) })),
+  };
 }
 
 function groupsOf(rule: Rule): Group[] {

@@ -128,6 +128,7 @@ export type RoundAction = z.infer<typeof actionSchema>;
 export type Done = z.infer<typeof doneSchema>;
 export type Related = NonNullable<Round['related']>[number];
 export type PullDocument = NonNullable<Round['pull_request']>['documents'][number];
+export type FurtherPolicy = NonNullable<Round['further_policies']>[number];
 export type Policy = NonNullable<Round['policy']>;
 export type LiftedBlock = NonNullable<Round['lifted_blocks']>[number];
 export type KeptComment = NonNullable<Round['comments']>[number];

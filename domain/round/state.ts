@@ -1,11 +1,21 @@
 import type { Convention } from '../document/convention.js';
 import type { HashVersion } from '../document/hash-version.js';
 import { type Person, samePerson } from '../people.js';
+import type { PullRequest } from '../pull-request.js';
 import type { RoundDocument } from './ids.js';
-import type { Order } from './order.js';
+import { FIRST, type Order } from './order.js';
 import type { HistoryEntry } from './record-schema.js';
 import type { Rule } from './requests.js';
-import type { Item, KeptComment, LiftedBlock, Policy, Proposal, Related } from './schemas.js';
+import type {
+  FurtherPolicy,
+  Item,
+  KeptComment,
+  LiftedBlock,
+  Policy,
+  Proposal,
+  PullDocument,
+  Related,
+} from './schemas.js';
 import type { Channel, Decision, Outcome, RuleSource, Stage } from './vocabulary.js';
 
 /** When a stage ends. */
@@ -44,7 +54,22 @@ export interface CurrentContent extends Content {
   headings?: string[];
   /** What is checked out, where the store is a git work tree. */
   branch?: string;
+  pull?: PullContent;
   checkedAt: string;
+}
+
+/** A pull request as its round last read it. */
+export interface PullContent {
+  state: PullRequest['state'];
+  head: string;
+  base: string;
+  documents: PullDocument[];
+  /** Stands for what the store's branch has at the documents' paths. */
+  onBranch: string;
+  /** It writes a record, which only Plenum may do. */
+  isForged?: true;
+  mergeCommit?: string;
+  mergedBy?: string;
 }
 
 export interface Ballot {
@@ -80,7 +105,7 @@ export interface Member extends Voter {
 
 /** Where people talk. A round without one takes requests through the API alone. */
 export interface VenueAddress {
-  kind: 'issue';
+  kind: 'issue' | 'pull_request';
   number: number;
   url: string;
 }
@@ -103,6 +128,8 @@ export interface RoundSettings {
   hashVersion: HashVersion;
   /** How the document is read and written; as a PRD if absent. */
   convention?: Convention;
+  /** In its place on a pull request, by the kinds of its documents. */
+  conventions?: Record<string, Convention>;
   proposeWording: boolean;
   generateWorkflowDocs: boolean;
 }
@@ -115,6 +142,8 @@ export interface Terms {
   /** A request's own rule, which must be met as well as a binding one. */
   addedRule?: Rule;
   policy?: Policy;
+  /** Those of a pull request's other documents. */
+  furtherPolicies?: FurtherPolicy[];
   /** Whom each login and team in those stands for, where that has been looked up. */
   named?: Record<string, Person[]>;
 }
@@ -138,6 +167,8 @@ export interface RoundPlan extends Terms {
   /** The venue of the review that this round replaces. */
   replaces?: VenueAddress;
   related?: Related[];
+  /** When the pull request's last round closed. What was said until then belongs to that one. */
+  lastClosedAt?: string;
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */
@@ -158,6 +189,8 @@ export interface RoundState extends RoundPlan {
   endedSignoff?: { from: Order; until: Order };
   /** The final comment period, from its start until something stops it. */
   finalPeriod?: Readonly<{ since: string; end: Moment; hash: string; isOver?: boolean }>;
+  /** A pull request's verdict. It stands while the decisions and the content do, and closes nothing. */
+  decided?: 'approved' | 'rejected';
   members: readonly Member[];
   /** The delegates who have decided, and are not on the roster. */
   standIns?: readonly Voter[];
@@ -219,6 +252,15 @@ export function newRound(plan: RoundPlan, roster: Person[]): RoundState {
 
 export function memberOf({ members }: RoundState, person: Person): Member | undefined {
   return members.find((member) => samePerson(member, person));
+}
+
+export function isOnPull({ venue }: Pick<RoundState, 'venue'>): boolean {
+  return venue?.kind === 'pull_request';
+}
+
+/** From where on decisions count, if they do. On a pull request they need no sign-off. */
+export function decidingSince(round: RoundState): Order | undefined {
+  return isOnPull(round) ? (round.reopened ?? FIRST) : round.signoff?.order;
 }
 
 export function votersIn({ members, standIns = [] }: RoundState): Voter[] {

@@ -4,8 +4,8 @@ import { listed } from '../words.js';
 import type { Rule } from './requests.js';
 import {
   answeringTo,
-  type Arithmetic,
   arithmetic,
+  type Arithmetic,
   describeRule,
   hasOpenSeats,
   isLogin,
@@ -19,7 +19,7 @@ import { isApproval, isBlock } from './vocabulary.js';
 /** All that a verdict follows from, under the names that a round and its record give it. */
 export interface Standings extends Pick<
   Round,
-  'rule' | 'added_rule' | 'policy' | 'owner' | 'unclear_blocks'
+  'rule' | 'added_rule' | 'policy' | 'further_policies' | 'owner' | 'unclear_blocks'
 > {
   stakeholders: readonly Seat[];
   items?: readonly Item[];
@@ -32,7 +32,7 @@ export interface Standings extends Pick<
 export function tally(standings: Standings): Verdict {
   const { stakeholders, items = [], unclear_blocks = [], lifted_blocks = [] } = standings;
   const voters = votersOf(standings);
-  const [main, added] = countsOf(standings, approves);
+  const { binding, added } = countsOf(standings, approves);
   const who = (seats: readonly Seat[], is: (seat: Seat) => unknown): string[] =>
     seats.filter(is).map(({ login }) => login);
   const blockers = who(stakeholders, ({ decision }) => isBlock(decision));
@@ -46,8 +46,10 @@ export function tally(standings: Standings): Verdict {
   const outsiders = uncounted.filter((login) => !samePerson(login, standings.owner));
   const held = [...concerns, ...unclear];
 
-  const isRejected = rejecting.length > 0 && countsOf(standings, rejects)[0].lacking === 0;
-  const isMet = main.lacking === 0 && !added?.lacking;
+  const isRejected =
+    rejecting.length > 0 &&
+    countsOf(standings, rejects).binding.some(({ lacking }) => lacking === 0);
+  const isMet = binding.every(({ lacking }) => lacking === 0) && !added?.lacking;
   const unmet = standings.expired && !isMet ? 'no_quorum' : 'pending';
   const unblocked = isMet && held.length === 0 ? 'approved' : unmet;
   const blocked = isRejected ? 'rejected' : 'blocked';
@@ -57,7 +59,7 @@ export function tally(standings: Standings): Verdict {
       : blockers.length > 0 && `Blocked by ${listed(blockers)}.`,
     concerns.length > 0 && `Held until these concerns are resolved: ${listed(concerns)}.`,
     unclear.length > 0 && `Held because ${listed(unclear)} may have meant to block.`,
-    main.sum,
+    ...binding.map(({ sum }) => sum),
     added && `For the added rule: ${added.sum}`,
     ...stakeholders.map(({ login, decided_by: by }) => by && `${by} decided for ${login}.`),
     ...lifted_blocks.map(describeLifting),
@@ -71,8 +73,7 @@ export function tally(standings: Standings): Verdict {
   return {
     state: blockers.length > 0 ? blocked : unblocked,
     reason: [...new Set(reason.filter(Boolean))].join(' '),
-    approvals: main.given,
-    needed: main.needed,
+    ...progressOf(binding),
     missing: [...stale, ...silent],
     blocked_by: blockers,
     ...(held.length > 0 && { held_by: held }),
@@ -81,8 +82,8 @@ export function tally(standings: Standings): Verdict {
 
 /** How many more approvals it would take. */
 export function shortfall(standings: Standings): number {
-  const [main, added] = countsOf(standings, approves);
-  return main.lacking + (added?.lacking ?? 0);
+  const { binding, added } = countsOf(standings, approves);
+  return binding.reduce((sum, { lacking }) => sum + lacking, added?.lacking ?? 0);
 }
 
 export function freezeRule(standings: Standings): Rule {
@@ -97,7 +98,8 @@ export function assertRuleCanBeMet(standings: Standings, why: readonly string[] 
     decision: 'approve',
   }));
   const willing = { ...standings, stakeholders };
-  const unmet = countsOf(willing, approves).find((count) => count?.lacking);
+  const { binding, added } = countsOf(willing, approves);
+  const unmet = [...binding, added].find((count) => count?.lacking);
   if (!unmet) return;
   const { owner } = standings;
   const isOwnerLeftOut =
@@ -113,20 +115,25 @@ export function assertRuleCanBeMet(standings: Standings, why: readonly string[] 
   throw unprocessable('rule_cannot_be_met', detail.filter(Boolean).join(' '));
 }
 
-export function describeTerms(round: Pick<Standings, 'rule' | 'added_rule' | 'policy'>): string {
-  const { rule, added_rule, policy } = round;
-  const among = hasOpenSeats(rule) && policy?.stakeholders.length;
-  const from = among ? ` (only ${listed(policy.stakeholders)} can count)` : '';
-  const added = added_rule ? `, as well as ${describeRule(added_rule)}` : '';
+export function describeTerms(
+  round: Pick<Standings, 'rule' | 'added_rule' | 'policy' | 'further_policies'>,
+): string {
+  const { rule, added_rule, further_policies = [] } = round;
+  const describe = ({ rule, policy }: Pick<Standings, 'rule' | 'policy'>): string => {
+    const among = hasOpenSeats(rule) && policy?.stakeholders.length;
+    return describeRule(rule) + (among ? ` (only ${listed(policy.stakeholders)} can count)` : '');
+  };
+  const others = [...further_policies, ...(added_rule ? [{ rule: added_rule }] : [])];
+  const added = others.map((other) => `, as well as ${describe(other)}`).join('');
   const comma = rule.type === 'count' && !added ? '' : ',';
-  return `${describeRule(rule)}${from}${added}${comma} and no block`;
+  return `${describe(round)}${added}${comma} and no block`;
 }
 
 /** Those whose approval counts for the rule, or for the one added to it. */
 export function votersOf(standings: Standings): Seat[] {
   const { added_rule, owner, stakeholders } = standings;
   const added = added_rule ? votersFor({ rule: added_rule, owner, stakeholders }) : [];
-  const voters = new Set([...votersFor(standings), ...added]);
+  const voters = new Set([...policiesOf(standings).flatMap(votersFor), ...added]);
   return stakeholders.filter((seat) => voters.has(seat));
 }
 
@@ -144,7 +151,7 @@ export function holdsVerdict({ in_signoff, status }: Item): boolean {
 }
 
 export function describeLifting({ login, how, by }: LiftedBlock): string {
-  if (how === 'overruled') return `${by} overruled the block by ${login}.`;
+  if (how !== 'removed') return `${by} ${how} the block by ${login}.`;
   return `${by} removed ${login} from the roster, which lifted their block.`;
 }
 
@@ -155,13 +162,32 @@ function rejects({ decision }: Seat): boolean {
 function countsOf(
   standings: Standings,
   supports: (seat: Seat) => boolean,
-): [main: Arithmetic, added?: Arithmetic] {
+): { binding: Arithmetic[]; added?: Arithmetic } {
   const count = (terms: Standings): Arithmetic => {
     const voters = votersFor(terms);
     return arithmetic(terms.rule, voters, voters.filter(supports));
   };
   const { added_rule: rule, owner, stakeholders } = standings;
-  return [count(standings), rule && count({ rule, owner, stakeholders })];
+  const binding = policiesOf(standings).map((terms, _, all) => {
+    const counted = count(terms);
+    return all.length > 1
+      ? { ...counted, sum: `For ${terms.policy?.kind}: ${counted.sum}` }
+      : counted;
+  });
+  return { binding, added: rule && count({ rule, owner, stakeholders }) };
+}
+
+function policiesOf(standings: Standings): Standings[] {
+  const { further_policies = [] } = standings;
+  return [standings, ...further_policies.map((further) => ({ ...standings, ...further }))];
+}
+
+/** Of several policies, that of the one which is furthest from being met. */
+function progressOf(counts: Arithmetic[]): Pick<Verdict, 'approvals' | 'needed'> {
+  const { given, needed } = counts.reduce((worst, one) =>
+    one.lacking > worst.lacking ? one : worst,
+  );
+  return { approvals: given, needed };
 }
 
 /** Those whose approval counts for `rule`. One that requires the owner by name counts the owner. */

@@ -1,3 +1,5 @@
+import { counted, listed } from '../words.js';
+import { checkOf } from './check.js';
 import { digestOf } from './digest.js';
 import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
@@ -5,8 +7,7 @@ import type { HistoryEntry } from './record-schema.js';
 import { standingsOf } from './rules/seats.js';
 import { nextReminder } from './rules/timing.js';
 import type { Round, RoundRow, Stakeholder, Verdict } from './schemas.js';
-import { counted, listed } from '../words.js';
-import { loginsOf, type RoundState } from './state.js';
+import { decidingSince, isOnPull, loginsOf, type RoundState } from './state.js';
 import { holdsVerdict, isSilent, type Standings, tally, votersOf } from './tally.js';
 import { isBlock } from './vocabulary.js';
 
@@ -37,6 +38,7 @@ export function outlineOf(state: RoundState): RoundOutline {
     outcome: closed?.outcome,
     document: {
       ...document,
+      path: content.pull?.documents[0]?.path ?? document.path,
       title: content.title,
       version: content.version,
       version_assumed: content.versionAssumed,
@@ -55,11 +57,14 @@ export function outlineOf(state: RoundState): RoundOutline {
     postponed_until: closed?.until?.at,
     deadline: state.period.deadline,
     time_zone: state.settings.timeZone,
-    issue: venue && { number: venue.number, url: venue.url },
+    issue: venue?.kind === 'issue' ? { number: venue.number, url: venue.url } : null,
+    pull_request: pullRequestOf(state),
+    check: record === undefined ? checkOf(state) : undefined,
     rule: state.rule,
     rule_source: state.ruleSource,
     added_rule: state.addedRule,
     policy: state.policy,
+    further_policies: state.furtherPolicies,
     final_comment_period: settings.finalPeriod && {
       duration: settings.finalPeriod.duration,
       started_at: finalPeriod?.since,
@@ -86,7 +91,9 @@ export function rowOf(round: RoundOutline): RoundRow {
   const { id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at } = round;
   const { deadline, time_zone, issue, verdict, record, stakeholders, items } = round;
   const silent = loginsOf(stakeholders.filter(({ responded }) => !responded));
-  const voters = stage === 'signoff' ? votersOf(round) : [];
+  const isDecided = verdict?.state === 'approved' || verdict?.state === 'rejected';
+  const voters = stage === 'signoff' && !isDecided ? votersOf(round) : [];
+  const pull = round.pull_request;
   return {
     ...{ id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at },
     ...{ deadline, time_zone, issue, verdict, record, postponed_until: round.postponed_until },
@@ -96,6 +103,7 @@ export function rowOf(round: RoundOutline): RoundRow {
         ...{ delegate, decided_by },
       }),
     ),
+    pull_request: pull && { number: pull.number, url: pull.url },
     item_count: items.length,
     open_items: items.filter(({ status }) => status === 'open').length,
     owes_feedback: stage === 'feedback' ? silent : [],
@@ -105,21 +113,29 @@ export function rowOf(round: RoundOutline): RoundRow {
   };
 }
 
-/** "Approved" and "rejected" are said only of a round that has closed so. */
+function pullRequestOf({ venue, content: { pull } }: RoundState): Round['pull_request'] {
+  if (!venue || !pull) return undefined;
+  const { state, head, documents, mergeCommit: merge_commit, mergedBy: merged_by } = pull;
+  return { number: venue.number, url: venue.url, state, head, merge_commit, merged_by, documents };
+}
+
+/** "Approved" and "rejected" are said only once they are confirmed. */
 function verdictOf(state: RoundState, standings: Standings): Verdict | undefined {
-  const { signoff, closing, record, finalPeriod } = state;
-  if (!signoff) return undefined;
+  const { closing, record, finalPeriod, decided } = state;
+  if (!decidingSince(state)) return undefined;
   const verdict = tally(standings);
-  if (verdict.state === closing?.outcome && record !== undefined) return verdict;
+  if (verdict.state === closing?.outcome && (record !== undefined || decided)) return verdict;
+  if (decided && !closing) return verdict;
   if (verdict.state === 'rejected') return { ...verdict, state: 'blocked' };
   if (finalPeriod && !finalPeriod.isOver && !closing) {
     const reason = `The final comment period ends ${finalPeriod.end.shown}. ${verdict.reason}`;
     return { ...verdict, state: 'final_comment_period', reason, final_at: finalPeriod.end.at };
   }
   if (verdict.state !== 'approved') return verdict;
-  const why = state.documentMissing
-    ? 'the document cannot be read as it was'
-    : 'the approval is not confirmed and recorded';
+  const unread = isOnPull(state)
+    ? 'the pull request cannot be approved as it is'
+    : 'the document cannot be read as it was';
+  const why = state.documentMissing ? unread : 'the approval is not confirmed and recorded';
   return { ...verdict, state: 'pending', reason: `${verdict.reason} The rule is met, but ${why}.` };
 }
 
@@ -140,7 +156,11 @@ function ownerTasks(round: RoundOutline): RoundRow['waits_on_owner'] {
   const openItems = items.filter(({ status }) => status === 'open').length;
   const openProposals = proposals.filter(({ status }) => status === 'open').length;
   const tasks: RoundRow['waits_on_owner'] = [];
-  if (stage === 'feedback' && stakeholders.every(({ responded }) => responded)) {
+  if (
+    stage === 'feedback' &&
+    !round.pull_request &&
+    stakeholders.every(({ responded }) => responded)
+  ) {
     tasks.push({ kind: 'close_feedback', detail: 'Everyone has responded. Close feedback.' });
   }
   if (stage === 'synthesis') {
@@ -161,6 +181,8 @@ function ownerTasks(round: RoundOutline): RoundRow['waits_on_owner'] {
       detail: `Resolve ${listed(concerns)}: the verdict waits for that.`,
     });
   }
+  if (verdict?.state === 'approved')
+    tasks.push({ kind: 'merge', detail: 'It is approved. Merge the pull request.' });
   if (verdict?.state === 'no_quorum') {
     tasks.push({ kind: 'no_quorum', detail: 'Sign-off has no quorum. Extend it, or cancel.' });
   }

@@ -3,6 +3,7 @@ import { WorkflowNotFoundError } from '@temporalio/common';
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
 import type { IssueChange } from '../../domain/forge.js';
 import type { Act } from '../../domain/round/acts.js';
+import type { PullMemo } from '../../domain/round/check.js';
 import type { RoundComment } from '../../domain/round/events.js';
 import {
   documentId,
@@ -27,6 +28,8 @@ export const WRITE_PERMIT_WORKFLOW = 'githubWritePermit';
 export const ROUND_WORKFLOW = 'decisionRound';
 export const ACTION_DONE_WORKFLOW = 'markActionDone';
 export const FOLLOW_ISSUE_WORKFLOW = 'followIssue';
+export const FOLLOW_PULL_WORKFLOW = 'followPull';
+export const CHECK_WORKFLOW = 'checkCommit';
 export const POLL_WORKFLOW = 'pollRounds';
 export const POLL_SCHEDULE = 'plenum-round-poll';
 
@@ -54,6 +57,8 @@ export interface RoundMemo {
   revision?: string | null;
   /** What was checked out then. */
   branch?: string;
+  /** In place of those two, for a pull request. */
+  pull?: PullMemo;
   /** In place of `row`, when a round under another key holds this document's file. */
   heldBy?: string;
 }
@@ -85,6 +90,18 @@ export function roundWorkflowId(name: DocumentName | DocumentPlace): string {
 
 export function followIssueId({ repository, number }: IssueChange): string {
   return workflowIdFor('round-issue', inRepository(repository, String(number)));
+}
+
+export function followPullId({ repository, number }: Omit<IssueChange, 'labels'>): string {
+  return workflowIdFor('round-pull', inRepository(repository, String(number)));
+}
+
+export function checkId(commit: string): string {
+  return workflowIdFor('check', commit);
+}
+
+export function followUpId(digest: string): string {
+  return workflowIdFor('follow-up', digest);
 }
 
 export async function unlessGone<Result>(call: Promise<Result>): Promise<Result | undefined> {

@@ -2,7 +2,7 @@ import { type ActivityOptions, proxyActivities } from '@temporalio/workflow';
 import type { Activities } from '../../activities/round/index.js';
 import { FORGE_WRITES_QUEUE, ROUND_AGENTS_QUEUE } from '../contracts/round.js';
 
-function tries(maximumAttempts: number, taskQueue?: string): ActivityOptions {
+export function tries(maximumAttempts: number, taskQueue?: string): ActivityOptions {
   return {
     taskQueue,
     startToCloseTimeout: '10m',

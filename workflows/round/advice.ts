@@ -12,7 +12,8 @@ export function askAgents(round: LiveRound): Job[] {
       trouble,
       isDue: () => round.state.awaitedAgents.includes(agent) && !round.state.closing,
       async step() {
-        const review = advisers.askAgent(round.state.document, agent, round.state.related);
+        const { document, related, content } = round.state;
+        const review = advisers.askAgent(document, agent, related, content.pull);
         const findings = (await review.catch(goOnWithout(round, trouble))) ?? [];
         round.note({ kind: 'reviewed', agent, findings });
       },

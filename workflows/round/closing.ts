@@ -1,4 +1,11 @@
-import { CancellationScope, condition, executeChild, log, startChild } from '@temporalio/workflow';
+import {
+  CancellationScope,
+  condition,
+  executeChild,
+  log,
+  sleep,
+  startChild,
+} from '@temporalio/workflow';
 import type { WorkflowDocsOutcome } from '../../domain/round/effects.js';
 import { nextIn } from '../../domain/round/outbox.js';
 import { failureOf, problemOf, reasonOf } from '../contracts/failures.js';
@@ -15,6 +22,7 @@ import { type Job, runJobs } from './jobs.js';
 import { continueWith, LiveRound, type Saved } from './live-round.js';
 import { releaseHold } from './opening.js';
 import { remindLater } from './postponement.js';
+import { startFollowing } from './pulls.js';
 
 /** What the record tells of must be in its files first. */
 const FILE_LANES = ['write_fields', 'keep_text'] as const;
@@ -56,15 +64,23 @@ export function leave(round: LiveRound): Promise<void> {
 
 /** What follows a stored record: the venue closes, people are told, workflow docs are made. */
 export async function finishRound(saved: Saved): Promise<void> {
-  const outbox = saved.outbox.filter(({ kind }) => kind !== 'assign');
+  const outbox = saved.outbox.filter(({ kind }) => kind !== 'assign' && kind !== 'show_findings');
   const round = new LiveRound({ ...saved, outbox, round: { ...saved.round, warnings: {} } });
   if (round.state.venue) round.post([{ kind: 'show' }]);
   await remindLater(saved);
   await deliverRest(round, async () => {
+    await followAgain(round);
     const outcome = await documentWorkflows(round);
     if (outcome) round.post([{ kind: 'link_workflow_docs', outcome }]);
   });
   await triedEightTimes.releaseSnapshotsOfRound(round.head);
+}
+
+/** What happened on the pull request while its round was closing may call for the next round. */
+async function followAgain({ state }: LiveRound): Promise<void> {
+  if (state.venue?.kind !== 'pull_request' || state.content.pull?.state === 'merged') return;
+  const pull = { number: state.venue.number, repository: state.document.repository };
+  while (!(await startFollowing(pull))) await sleep('1m');
 }
 
 async function documentWorkflows({ state }: LiveRound): Promise<WorkflowDocsOutcome | undefined> {

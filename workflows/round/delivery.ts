@@ -1,15 +1,19 @@
-import { condition, log } from '@temporalio/workflow';
+import { condition, log, startChild } from '@temporalio/workflow';
 import type { Delivered } from '../../activities/round/messages.js';
 import type { VenueWrite } from '../../activities/round/venue.js';
 import { includesPerson } from '../../domain/people.js';
 import { briefOf } from '../../domain/round/brief.js';
+import type { FollowUp } from '../../domain/round/effects.js';
 import { type Lane, nextIn } from '../../domain/round/outbox.js';
 import { wantedFields } from '../../domain/round/rules/content.js';
 import type { RoundState } from '../../domain/round/state.js';
-import { reasonOf } from '../contracts/failures.js';
+import { isRunningAlready, reasonOf } from '../contracts/failures.js';
+import { followUpId } from '../contracts/round.js';
 import { pacedWrites, triedThreeTimes } from './activities.js';
+import { updateCheck } from './check.js';
 import { type Job, runJobs } from './jobs.js';
 import type { LiveRound } from './live-round.js';
+import { holdDocument } from './opening.js';
 
 /** Changes that come within this time share one edit of the venue. */
 const EDIT_PAUSE = '4s';
@@ -21,13 +25,16 @@ const TROUBLE: Record<Lane, string> = {
   venue: 'A comment could not be posted',
   slack: 'A Slack message could not be sent',
   email: 'An e-mail could not be sent',
-  show: 'The issue could not be updated',
+  show: 'The issue or status comment could not be updated',
   reopen_venue: 'The issue could not be reopened',
   assign: 'The stakeholders could not be assigned',
   retire_venue: 'The replaced issue could not be closed',
   link_workflow_docs: 'The workflow docs could not be linked',
   write_fields: "The document's Status could not be written",
   keep_text: 'A long remark could not be stored',
+  check: 'The check could not be set',
+  show_findings: "The agents' findings could not be posted",
+  propose_record: 'The pull request with the record could not be opened',
 };
 
 /** One job for each lane of the outbox. An effect stays there until it is delivered or given up. */
@@ -39,6 +46,7 @@ export function deliverOutbox(round: LiveRound): Job[] {
       const [effect, { stage }] = [nextIn(round.saved.outbox, lane), round.state];
       if (effect?.kind === 'write_fields') await writeFields(round);
       else if (effect?.kind === 'keep_text') await triedThreeTimes.keepText(round.head, effect);
+      else if (effect?.kind === 'check') await updateCheck(effect, true);
       else if (effect) report(round, lane, await send(round.state, effect, failures));
       round.saved.outbox = round.saved.outbox.filter((waiting) => waiting !== effect);
       if (lane !== 'show' || round.state.record !== undefined) return;
@@ -77,9 +85,17 @@ async function send(state: RoundState, effect: VenueWrite, failures: number): Pr
     });
   }
   if (!state.venue) return { warnings: [] };
+  if (effect.kind === 'propose_record') await vouchFor(effect);
   if (effect.kind !== 'assign') return pacedWrites.deliver(brief, effect);
   const logins = effect.logins.filter((login) => includesPerson(state.members, login));
-  return pacedWrites.deliver(brief, { ...effect, logins });
+  const removed = effect.removed?.filter((login) => !includesPerson(state.members, login));
+  return pacedWrites.deliver(brief, { ...effect, logins, removed });
+}
+
+/** Any writer can change a branch or a description, so what Plenum wrote is remembered in Temporal. */
+async function vouchFor({ digest }: FollowUp): Promise<void> {
+  const options = { workflowId: followUpId(digest), parentClosePolicy: 'ABANDON' } as const;
+  await isRunningAlready(startChild(holdDocument, options));
 }
 
 function report(round: LiveRound, lane: Lane, delivered: Delivered): void {

@@ -1,6 +1,5 @@
 import { msToNumber } from '@temporalio/common';
 import {
-  ActivityFailure,
   ApplicationFailure,
   CancellationScope,
   condition,
@@ -58,18 +57,26 @@ async function keepDoing(round: LiveRound, job: Job): Promise<void> {
     failures = failure ? failures + 1 : 0;
     if (!failure) continue;
     log.warn(topic, { reason: reasonOf(failure) });
-    const demanded = demandedDelayMs(failure);
-    if (demanded > 0) await sleep(demanded);
-    const pause = Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS);
-    await condition(() => job.urgency?.() !== urgency, pause);
+    await pauseAfter(failure, failures, () => job.urgency?.() !== urgency);
   }
+}
+
+/** The pause grows with the failures in a row. A wait that a rate limit demands is never cut short. */
+export async function pauseAfter(
+  failure: Error,
+  failures: number,
+  isUrgent: () => boolean,
+): Promise<void> {
+  const demanded = demandedDelayMs(failure);
+  if (demanded > 0) await sleep(demanded);
+  await condition(isUrgent, Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS));
 }
 
 function unlessCancelled(error: unknown): void {
   if (!isCancellation(error)) throw error;
 }
 
-function demandedDelayMs(failure: Error): number {
-  const cause = failure instanceof ActivityFailure ? failure.cause : undefined;
-  return cause instanceof ApplicationFailure ? msToNumber(cause.nextRetryDelay ?? 0) : 0;
+function demandedDelayMs({ cause }: Error): number {
+  if (cause instanceof ApplicationFailure) return msToNumber(cause.nextRetryDelay ?? 0);
+  return cause instanceof Error ? demandedDelayMs(cause) : 0;
 }

@@ -1,5 +1,7 @@
 import { condition } from '@temporalio/workflow';
+import { UNREAD } from '../../domain/round/check.js';
 import { nextIn } from '../../domain/round/outbox.js';
+import { seenBy } from '../../domain/round/pull-state.js';
 import { watchedComments } from '../../domain/round/rules/ballots.js';
 import { nextAlarm } from '../../domain/round/rules/timing.js';
 import { triedOnce } from './activities.js';
@@ -25,7 +27,7 @@ export function keepTime(round: LiveRound): Job {
 /** Reads what has been said, and only then lets a reminder, a deadline or a verdict take effect. */
 export function listenToVenue(round: LiveRound): Job {
   return {
-    trouble: 'The round cannot read its issue or document, so no deadline or verdict takes effect',
+    trouble: UNREAD,
     isDue: () => round.state.readings.asked > round.state.readings.answered && !round.state.closing,
     urgency: () => round.state.readings.asked,
     async step() {
@@ -50,7 +52,13 @@ async function readOn(round: LiveRound): Promise<boolean> {
   const { saved, state } = round;
   const isReopening = nextIn(saved.outbox, 'reopen_venue') !== undefined;
   const { cursor, carried } = saved;
-  const request = { cursor, carried, watched: watchedComments(state), isReopening };
+  const request = {
+    cursor,
+    carried,
+    watched: watchedComments(state),
+    isReopening,
+    pull: seenBy(state),
+  };
   const reading = await triedOnce.readVenue({ document, venue }, request);
   await round.inTurn(async () => {
     for (const event of reading.events) await round.take(event);

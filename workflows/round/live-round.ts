@@ -2,12 +2,14 @@ import {
   allHandlersFinished,
   CancellationScope,
   condition,
+  type ContinueAsNewOptions,
   makeContinueAsNewFunc,
   TemporalFailure,
   upsertMemo,
 } from '@temporalio/workflow';
 import type { RoundHead } from '../../activities/round/document.js';
 import { PlenumError, unavailable } from '../../domain/errors.js';
+import { pullMemoOf } from '../../domain/round/check.js';
 import { decide, type Decided } from '../../domain/round/decide.js';
 import type { Effect } from '../../domain/round/effects.js';
 import type { Answer, Question, RoundComment, RoundEvent } from '../../domain/round/events.js';
@@ -45,17 +47,24 @@ export function now(): string {
 }
 
 function memoOf(round: RoundState): RoundMemo {
+  const [row, pull] = [rowOf(outlineOf(round)), pullMemoOf(round)];
+  if (pull) return { row, pull };
   const revision = round.documentMissing ? null : round.content.revision;
-  return { row: rowOf(outlineOf(round)), revision, branch: round.content.branch };
+  return { row, revision, branch: round.content.branch };
 }
 
 /** Temporal would give the next run the memo that this one started with, so it is named here. */
-export function continueWith(start: Start): Promise<never> {
-  return makeContinueAsNewFunc({
-    workflowType: ROUND_WORKFLOW,
+export function runOptions(
+  start: Start,
+): Pick<ContinueAsNewOptions, 'workflowTaskTimeout' | 'memo'> {
+  return {
     workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
     memo: { round: 'saved' in start ? memoOf(start.saved.round) : {} },
-  })(start);
+  };
+}
+
+export function continueWith(start: Start): Promise<never> {
+  return makeContinueAsNewFunc({ workflowType: ROUND_WORKFLOW, ...runOptions(start) })(start);
 }
 
 /** A round during one run of its workflow. It feeds events to `decide`, and keeps what comes out. */

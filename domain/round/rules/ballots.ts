@@ -29,7 +29,7 @@ export function castBallot(
   origin: Origin & { lapsed?: boolean; altered?: boolean },
 ): void {
   const { at, order, comment } = origin;
-  const hash = comment === undefined ? round.content.hash : hashAt(round, at);
+  const hash = origin.hash ?? (comment === undefined ? round.content.hash : hashAt(round, at));
   const ballot: Ballot = { decision, at, order, comment, hash };
   // Anyone with write access can edit, so altered words block at most.
   if (origin.altered && decision === 'reject') ballot.hash = 'unknown';

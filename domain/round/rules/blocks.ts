@@ -1,10 +1,17 @@
 import { conflict, forbidden } from '../../errors.js';
-import { includesPerson, samePerson } from '../../people.js';
+import { includesPerson, type Person, samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { ActOf } from '../acts.js';
 import { compareOrder, type Origin } from '../order.js';
 import type { LiftedBlock } from '../schemas.js';
-import { type Ballot, identityOf, loginsOf, type RoundState, type Voter } from '../state.js';
+import {
+  type Ballot,
+  decidingSince,
+  identityOf,
+  loginsOf,
+  type RoundState,
+  type Voter,
+} from '../state.js';
 import { isBlock } from '../vocabulary.js';
 import { addBallot, voterOf } from './ballots.js';
 import { addToHistory, type Draft, keepRemark } from './draft.js';
@@ -30,6 +37,17 @@ export function noteLifted(
   round.liftedBlocks = [...others, lifted];
 }
 
+export function mayOverrule(
+  { owner, earlierOwners = [], settings }: RoundState,
+  by: Person,
+): boolean {
+  return (
+    !by.agent &&
+    includesPerson(settings.admins, by) &&
+    !includesPerson([owner, ...earlierOwners], by)
+  );
+}
+
 export function overrule(round: Draft, { login, reason }: ActOf<'overrule'>, origin: Origin): void {
   const { by, at, order } = origin;
   if (!round.policy) {
@@ -38,8 +56,7 @@ export function overrule(round: Draft, { login, reason }: ActOf<'overrule'>, ori
       'No binding policy covers this round, so there is nothing to overrule by. The owner can remove the stakeholder.',
     );
   }
-  const owners = [round.owner, ...(round.earlierOwners ?? [])];
-  if (by.agent || !includesPerson(round.settings.admins, by) || includesPerson(owners, by)) {
+  if (!mayOverrule(round, by)) {
     throw forbidden(
       'not_admin',
       'Only an admin can overrule a block, and not one who owns the round or owned the one that a block comes from.',
@@ -90,7 +107,8 @@ export function holdForUnclearBlock(round: Draft, origin: Origin): string | unde
   const standing = voter && standingBallot(voter);
   const hasSpokenSince = voter?.ballots.some(({ order }) => compareOrder(order, origin.order) > 0);
   const isOwner = samePerson(origin.by, round.owner);
-  if (!round.signoff || !hasSeat(round, origin) || hasSpokenSince || isOwner) return undefined;
+  if (!decidingSince(round) || !hasSeat(round, origin) || hasSpokenSince || isOwner)
+    return undefined;
   if (isBlock(standing?.decision)) return undefined;
   const { deadline } = round.period;
   const late = new Date(Date.parse(round.now) + LATE_HOLD_MS).toISOString();

@@ -6,13 +6,13 @@ import type { Act, ActOf, Feedback } from '../acts.js';
 import { documentId, permanentId } from '../ids.js';
 import { compareOrder, type Origin } from '../order.js';
 import { policyBinding } from '../policy.js';
-import { loginsOf, memberOf, type RoundState, votersIn } from '../state.js';
+import { isOnPull, loginsOf, memberOf, type RoundState, votersIn } from '../state.js';
 import { isBlock } from '../vocabulary.js';
 import { voterOf } from './ballots.js';
 import { blockedSeats } from './blocks.js';
 import { itemNamed, openConcerns } from './items.js';
 import { assertRosterSize } from './roster.js';
-import { delegatedSeats, ownSeat, standingBallot } from './seats.js';
+import { countsAt, delegatedSeats, ownSeat, standingBallot } from './seats.js';
 import { termsAskedBy } from './stages.js';
 
 const STAGES_FOR: Partial<Record<Act['kind'], RoundState['stage'][]>> = {
@@ -112,15 +112,17 @@ function checkVote(round: RoundState, { decision, note }: ActOf<'vote'>, origin:
   const standing = voter && standingBallot(voter);
   // Whoever has decided can take it back, also once they are no delegate any more.
   if (!(decision === 'withdraw' && standing)) checkSeat(round, isBlock(decision), origin);
-  const inSignoff = round.signoff && compareOrder(origin.order, round.signoff.order) >= 0;
+  const inSignoff = countsAt(round, origin.order);
   const liftsOwnBlock =
     decision === 'withdraw' &&
     (isBlock(standing?.decision) || blockedSeats(round).some(({ member }) => member === voter));
-  const blockedInTime = isBlock(decision) && inEndedSignoff(round, origin);
+  const blockedInTime = isBlock(decision) && (isOnPull(round) || inEndedSignoff(round, origin));
   if (!inSignoff && !liftsOwnBlock && !blockedInTime) {
     throw conflict(
       'wrong_stage',
-      'Sign-off had not started, so this decision does not count. Give it once the owner has requested sign-off.',
+      isOnPull(round)
+        ? 'Feedback has been reopened since, so this decision does not count. Give it again.'
+        : 'Sign-off had not started, so this decision does not count. Give it once the owner has requested sign-off.',
     );
   }
   if ((isBlock(decision) || decision === 'approve-note') && !note?.trim()) {
@@ -189,7 +191,8 @@ function checkUndecided(round: RoundState, origin: Origin): void {
 
 function checkCaughtUp({ isBehind }: Origin): void {
   if (!isBehind) return;
-  const detail = "The round's issue could not be read, and may hold a block. Try again later.";
+  const detail =
+    "The round's issue or pull request could not be read, and may hold a block. Try again later.";
   throw unavailable('issue_unread', detail);
 }
 

@@ -3,7 +3,7 @@ import { samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { Act, ActOf, Command } from '../acts.js';
 import type { RoundComment } from '../events.js';
-import { compareOrder } from '../order.js';
+import { decidingSince, isOnPull } from '../state.js';
 import { tally } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
 import { castBallot, lapseBallots } from './ballots.js';
@@ -15,10 +15,10 @@ import { replyTo } from './notices.js';
 import { perform } from './perform.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
 import { followAccount } from './roster.js';
-import { delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
+import { countsAt, delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
 
 const MAX_REPLY_BYTES = 1000;
-const NO_APPROVAL = 'That is not counted as an approval. To approve, comment /signoff approve.';
+const NO_APPROVAL = 'That is not counted as an approval. To approve,';
 const STOPS_NOTHING =
   'That is recorded, and does not stop the final comment period. To stop it, comment /feedback concern TEXT or /signoff block: REASON.';
 
@@ -46,8 +46,12 @@ export function takeComment(round: Draft, said: RoundComment): void {
     advice.add(keepRefused(round, command, said));
   }
   if (meantBlock && !round.closing) advice.add(holdForUnclearBlock(round, said));
-  else if (said.assent && !said.hint && isAwaited(round, said)) advice.add(NO_APPROVAL);
-  else if (round.finalPeriod && isPlainItem(commands, said)) advice.add(STOPS_NOTHING);
+  else if (said.assent && !said.hint && isAwaited(round, said))
+    advice.add(
+      `${NO_APPROVAL} ${isOnPull(round) ? 'submit an approving review' : 'comment /signoff approve'}.`,
+    );
+  else if (round.finalPeriod && !round.decided && isPlainItem(commands, said))
+    advice.add(STOPS_NOTHING);
   const reply = [...advice].filter(Boolean).join(' ');
   // Two bots that answer each other never stop.
   if (reply === '' || said.by.agent) return;
@@ -79,7 +83,7 @@ function isMeantAsBlock(command: Command): boolean {
 function keepRefused(round: Draft, command: Command, said: RoundComment): string | void {
   const text = ('note' in command && command.note) || ('reason' in command && command.reason) || '';
   const isObjector = hasSeat(round, said) && !samePerson(said.by, round.owner);
-  if (!text.trim() || !isMeantAsBlock(command) || round.signoff || !isObjector)
+  if (!text.trim() || !isMeantAsBlock(command) || decidingSince(round) || !isObjector)
     return keepComment(round, text, said);
   const refusal = refusalOf(() =>
     perform(round, { kind: 'feedback', type: 'concern', text }, said),
@@ -94,7 +98,7 @@ function isPlainItem([command]: Command[], { commands, assent }: RoundComment): 
 }
 
 function isAwaited(round: Draft, said: RoundComment): boolean {
-  if (round.stage !== 'signoff') return false;
+  if (!decidingSince(round) || round.decided) return false;
   const { missing } = tally(standingsOf(round));
   const seats = [ownSeat(round, said), ...delegatedSeats(round, said)];
   return seats.some((seat) => seat && missing.includes(seat.login));
@@ -119,7 +123,7 @@ function reconsider(round: Draft, said: RoundComment): void {
 
 /** Held as lapsed, so that the tally is the same whichever version of the comment came first. */
 function castAltered(round: Draft, vote: ActOf<'vote'>, said: RoundComment): void {
-  if (!round.signoff || compareOrder(said.order, round.signoff.order) < 0) return;
+  if (!countsAt(round, said.order)) return;
   if (refusalOf(() => checkAct(round, vote, said))) return;
   castBallot(round, vote, { ...said, lapsed: true });
 }

@@ -1,11 +1,23 @@
 import { PRODUCT } from '../../document/convention.js';
-import type { FieldsWritten } from '../events.js';
+import type { FieldsWritten, PullPolicies } from '../events.js';
+import { FIRST } from '../order.js';
+import { enrolledPeople } from '../policy.js';
 import type { Stakeholder } from '../schemas.js';
-import { type Content, loginsOf, type RoundState, votersIn } from '../state.js';
+import {
+  type Content,
+  decidingSince,
+  isOnPull,
+  loginsOf,
+  type RoundState,
+  votersIn,
+} from '../state.js';
 import { isDecided } from '../vocabulary.js';
 import { addToHistory, type Draft, setWarning } from './draft.js';
 import { notify } from './notices.js';
+import { close } from './outcome.js';
+import { addMembers } from './roster.js';
 import { stakeholdersOf, standingBallot } from './seats.js';
+import { planOwnReminders, setPeriod } from './timing.js';
 
 /** Beside those that a standing approval is for. */
 const RECENT_CONTENTS = 5;
@@ -18,6 +30,8 @@ export interface DocumentFields {
 
 export function wantedFields(round: RoundState): DocumentFields {
   const { stage, closing, period, earlierStatus } = round;
+  // Its documents get their Status with the record, after the merge.
+  if (isOnPull(round)) return {};
   const { statuses } = round.settings.convention ?? PRODUCT;
   const word = isDecided(closing?.outcome) ? statuses[closing.outcome]?.[0] : undefined;
   if (word) return { status: word };
@@ -37,19 +51,28 @@ export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWr
 /** Brings the content up to date, in any stage. A verdict and a record are for theirs for ever. */
 export function lookAtDocument(round: Draft): void {
   const { closing, record } = round;
-  if ((isDecided(closing?.outcome) && closing.by === undefined) || record !== undefined) return;
+  const isByRule = isDecided(closing?.outcome) && closing.by === undefined;
+  if (isByRule || record !== undefined || (closing && isOnPull(round))) return;
   const before = round.content;
   const earlier = [...round.earlierContents, before].map(identityOf);
-  const reading = round.ask({ kind: 'document', compareWith: earlier, branch: before.branch });
-  const known = round.warnings.document;
-  round.documentMissing = 'problem' in reading;
-  setWarning(round, 'document', 'problem' in reading ? reading.problem : undefined);
-  if ('problem' in reading) {
-    if (round.warnings.document === known || closing) return;
-    return notify(round, { kind: 'document_problem', why: reading.problem }, [round.owner.login]);
-  }
+  const known = before.pull && {
+    paths: before.pull.documents.map(({ path }) => path),
+    named: round.named,
+  };
+  const reading = round.ask({
+    kind: 'document',
+    compareWith: earlier,
+    branch: before.branch,
+    known,
+  });
+  if ('isFinal' in reading) close(round, 'cancelled', { at: round.now }, reading.problem);
+  const hasEnded = 'content' in reading && (reading.content.pull?.state ?? 'open') !== 'open';
+  const isOver = hasEnded || round.closing !== undefined;
+  noteProblem(round, reading.problem, isOver);
+  if (!('content' in reading)) return;
 
-  const { content, changed, diffs } = reading;
+  const { content, changed, diffs, policies } = reading;
+  if (policies) takePolicies(round, policies);
   const isSame = content.hash === before.hash;
   // A file's own time can be anything, but the change came after the last look.
   const since = content.since > before.checkedAt ? content.since : before.checkedAt;
@@ -57,7 +80,8 @@ export function lookAtDocument(round: Draft): void {
   if (isSame) return;
   const version = content.versionAssumed ? undefined : content.version;
   addToHistory(round, { at: since }, { kind: 'document_changed', version });
-  if (round.stage !== 'signoff') return;
+  if (!decidingSince(round)) return;
+  if (round.decided) signOffAfresh(round);
 
   const signed = votersIn(round).map((voter) => standingBallot(voter)?.hash);
   const isStillNeeded = ({ hash }: Content, index: number): boolean =>
@@ -66,7 +90,44 @@ export function lookAtDocument(round: Draft): void {
   round.earlierContents = earlier
     .filter(isStillNeeded)
     .map((kept) => ({ ...kept, changed: changed[kept.hash] ?? [], diff: diffs?.[kept.hash] }));
-  if (!closing) tellStaleSigners(round, ({ content_hash }) => content_hash === before.hash);
+  if (!isOver) tellStaleSigners(round, ({ content_hash }) => content_hash === before.hash);
+}
+
+function noteProblem(round: Draft, why: string | undefined, isOver = false): void {
+  const known = round.warnings.document;
+  round.documentMissing = why !== undefined;
+  setWarning(round, 'document', why);
+  if (why !== undefined && round.warnings.document !== known && !isOver)
+    notify(round, { kind: 'document_problem', why }, [round.owner.login]);
+}
+
+/** Whoever a new policy brings may have reviewed already, so they count as there from the start. */
+function takePolicies(
+  round: Draft,
+  { terms, finalPeriod, conventions, warnings }: PullPolicies,
+): void {
+  const { settings, named } = round;
+  Object.assign(round, terms, {
+    furtherPolicies: terms.furtherPolicies,
+    named: { ...named, ...terms.named },
+  });
+  round.signoff &&= { ...round.signoff, askedRule: terms.rule };
+
+  round.settings = { ...settings, conventions, finalPeriod };
+  if (finalPeriod?.duration !== settings.finalPeriod?.duration)
+    round.decided = round.finalPeriod = undefined;
+  setWarning(round, 'policies', warnings.join(' ') || undefined);
+  planOwnReminders(
+    round,
+    addMembers(round, enrolledPeople(round), { at: round.now, order: FIRST }),
+  );
+}
+
+/** A change after the verdict may come long after the deadline, so its signers get a new one. */
+function signOffAfresh(round: Draft): void {
+  round.decided = undefined;
+  setPeriod(round, round.ask({ kind: 'period', when: { days: round.settings.signoffDays } }));
+  round.signoff &&= { ...round.signoff, expired: false };
 }
 
 /** Tells those whose approval is stale, and whom `isNews` picks, what changed since they signed. */

@@ -7,7 +7,7 @@ import type { ActOf, Feedback } from '../acts.js';
 import type { Contribution } from '../events.js';
 import { compareOrder, type Origin, secondOf } from '../order.js';
 import type { Item } from '../schemas.js';
-import { memberOf, type RoundState } from '../state.js';
+import { decidingSince, memberOf, type RoundState } from '../state.js';
 import { holdsVerdict } from '../tally.js';
 import { lookAtDocument } from './content.js';
 import { addToHistory, addWarnings, type Draft, keepRemark } from './draft.js';
@@ -42,9 +42,12 @@ export function markResponded(round: Draft, origin: Origin): void {
 export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): string | undefined {
   assertRoomFor(round, feedback);
   markResponded(round, origin);
-  const { type, text, priority, linked_issue } = feedback;
+  const { type, text, priority, linked_issue, quote, place, answers } = feedback;
   if (type === 'none') return void keepComment(round, text, origin);
   round.itemBytes += bytesOf(feedback);
+  const answered =
+    answers && round.items.find(({ id, comment_id }) => answers === id || answers === comment_id);
+  if (answered) return void addReply(round, answered, text, origin);
   const section = feedback.section?.trim() || undefined;
   const meant = section === undefined ? undefined : sectionsMeant(round, section, origin);
   const item: Item = {
@@ -59,9 +62,11 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): s
     priority,
     at: origin.at,
     late: Date.parse(origin.at) > Date.parse(round.feedbackClosedAt ?? round.period.deadline),
-    in_signoff: (type === 'concern' && round.signoff && hasSeat(round, origin)) || undefined,
+    in_signoff: (type === 'concern' && decidingSince(round) && hasSeat(round, origin)) || undefined,
     comment_id: origin.comment,
     linked_issue,
+    quote,
+    place,
   };
   round.items = [...round.items, item];
   if (linked_issue === undefined) showInFull(round, text, origin, item.id);
@@ -73,6 +78,12 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): s
   const advice = `${item.id} is recorded, but it names a section that ${doubt}.`;
   addWarnings(round, [advice]);
   return advice;
+}
+
+function addReply(round: Draft, item: Item, text: string, { by, at, comment }: Origin): void {
+  const reply = { author: by.login, at, text, comment_id: comment };
+  const replies = [...(item.replies ?? []), reply];
+  round.items = round.items.with(round.items.indexOf(item), { ...item, replies });
 }
 
 /** Keeps what someone wrote that is neither an item nor a decision, such as the owner's answer. */
@@ -136,6 +147,6 @@ export function openConcerns(items: readonly Item[]): Item[] {
   );
 }
 
-function bytesOf({ text, section = '' }: Feedback): number {
-  return byteLength(text) + byteLength(section);
+function bytesOf({ text, section = '', quote = '', place }: Feedback): number {
+  return byteLength(text + section + quote + (place ? JSON.stringify(place) : ''));
 }

@@ -1,16 +1,18 @@
 import { conflict } from '../../errors.js';
 import { type Act, type ActOf, orDays } from '../acts.js';
 import type { Origin } from '../order.js';
+import { isOnPull } from '../state.js';
 import { isApproval } from '../vocabulary.js';
 import { castBallot, voterOf } from './ballots.js';
 import { overrule, releaseUnclearBlock } from './blocks.js';
 import { checkAct } from './checks.js';
 import { lookAtDocument, tellStaleSigners } from './content.js';
 import type { Draft } from './draft.js';
-import { addFeedback, resolveItem } from './items.js';
+import { addFeedback, markResponded, resolveItem } from './items.js';
+import { close } from './outcome.js';
 import { acceptProposal } from './proposals.js';
 import { amendRoster, delegate, reuseRoster } from './roster.js';
-import { close, closeFeedback, extend, reopenFeedback, startSignoff } from './stages.js';
+import { closeFeedback, extend, reopenFeedback, startSignoff } from './stages.js';
 
 /** Carries out an act, or refuses it with a `PlenumError`. It may give a caution for the actor. */
 export function perform(round: Draft, act: Act, origin: Origin): string | void {
@@ -69,11 +71,12 @@ function vote(round: Draft, act: ActOf<'vote'>, origin: Origin): void {
     if (act.contentHash !== undefined && act.contentHash !== round.content.hash) {
       throw conflict('content_changed', 'The document has changed. Read it again, then decide.');
     }
-  } else if (isForThisText && round.content.checkedAt <= origin.at) {
+  } else if (isForThisText && !origin.hash && round.content.checkedAt <= origin.at) {
     // A comment is about the content of its own time, which the last look may not have seen.
     lookAtDocument(round);
   }
   castBallot(round, act, origin);
+  if (isOnPull(round)) markResponded(round, origin);
   if (origin.comment === undefined) releaseUnclearBlock(round, origin);
   const voter = voterOf(round, origin)?.login;
   tellStaleSigners(round, ({ login, decided_by = login }) => decided_by === voter);

@@ -145,13 +145,16 @@ function setRoster(round: Draft, roster: Person[], origin: Origin): void {
   assertRoster(roster);
   if (round.stage === 'signoff') assertRuleCanBeMet(blankStandings(round, round.owner, roster));
   const blocked = blockedSeats(round);
-  for (const member of round.members.filter((member) => !includesPerson(roster, member))) {
+  const leaving = round.members.filter((member) => !includesPerson(roster, member));
+  for (const member of leaving) {
     const seat = blocked.find((one) => one.member === member);
     if (seat) noteLifted(round, seat, { how: 'removed' }, origin);
     const reason = seat?.ballot?.note;
     addToHistory(round, origin, { kind: 'removed', login: member.login, reason });
   }
-  round.members = round.members.filter((member) => includesPerson(roster, member));
+  if (round.venue && leaving.length > 0)
+    round.effects.push({ kind: 'assign', logins: [], removed: loginsOf(leaving) });
+  round.members = round.members.filter((member) => !leaving.includes(member));
   const added = addMembers(round, roster, origin);
   if (added.length === 0) return;
   planOwnReminders(round, added);

@@ -1,9 +1,10 @@
 import { includesPerson, samePerson } from '../../people.js';
-import { compareOrder, type Origin } from '../order.js';
+import { compareOrder, type Order, type Origin } from '../order.js';
 import { namesIn } from '../policy.js';
 import type { Stakeholder } from '../schemas.js';
 import {
   type Ballot,
+  decidingSince,
   type Member,
   memberOf,
   type RoundState,
@@ -36,6 +37,12 @@ export function standingBallot({ ballots }: Voter): Ballot | undefined {
   if (!latest?.lapsed) return latest?.decision === 'withdraw' ? undefined : latest;
   if (previous && !previous.lapsed && !isBlock(previous.decision)) return undefined;
   return ballots.findLast(({ decision }) => isBlock(decision));
+}
+
+/** Whether a decision that was made then belongs to the present vote. */
+export function countsAt(round: RoundState, order: Order): boolean {
+  const since = decidingSince(round);
+  return since !== undefined && compareOrder(order, since) >= 0;
 }
 
 /** The actor's own seat, if they had one at the time. */
@@ -139,6 +146,7 @@ function standingsWith(round: RoundState, seats: FilledSeat[]): ReturnType<typeo
     rule: round.rule,
     added_rule: round.addedRule,
     policy: round.policy,
+    further_policies: round.furtherPolicies,
     owner: round.owner.login,
     stakeholders: seats.map(({ member, voter, ballot }) => ({
       login: member.login,
@@ -160,7 +168,7 @@ function decisionIn(round: RoundState, ballot: Ballot): Partial<Stakeholder> {
   const { decision, note, at: decided_at, hash } = ballot;
   if (decision === 'withdraw') return {};
   // What rejected another text, or in another sign-off, only blocks this one.
-  const isOfThisSignoff = round.signoff && compareOrder(ballot.order, round.signoff.order) >= 0;
+  const isOfThisSignoff = countsAt(round, ballot.order);
   if (decision === 'reject' && (hash !== round.content.hash || !isOfThisSignoff))
     return { decision: 'block', note, decided_at };
   if (!isApproval(decision)) return { decision, note, decided_at };

@@ -1,10 +1,9 @@
 import type { ActOf } from '../acts.js';
 import type { EventOf } from '../events.js';
-import type { Origin } from '../order.js';
+import type { Order, Origin } from '../order.js';
 import { blankStandings, enrolledPeople, handlesToExpand, withRequestedRule } from '../policy.js';
-import { loginsOf, type Moment, type Period, type RoundState, type Terms } from '../state.js';
+import { isOnPull, loginsOf, type Period, type RoundState, type Terms } from '../state.js';
 import { assertRuleCanBeMet, freezeRule, tally } from '../tally.js';
-import type { Outcome } from '../vocabulary.js';
 import { blockedSeats, keepOnlyBlocks } from './blocks.js';
 import {
   addToHistory,
@@ -14,7 +13,7 @@ import {
   type Draft,
   keepRemark,
 } from './draft.js';
-import { everyone, notify } from './notices.js';
+import { notify } from './notices.js';
 import { planProposals } from './proposals.js';
 import { keepReceipt } from './receipts.js';
 import { addMembers, assertRoster, rosterWith } from './roster.js';
@@ -37,6 +36,8 @@ export function startFeedback(round: Draft, { venue, id }: EventOf<'opened'>): v
   }
   for (const { by } of round.unclearBlocks ?? [])
     addToHistory(round, { at: round.openedAt, by }, { kind: 'block_unclear' });
+  // A pull request may have been merged before anything was known of it.
+  if (round.content.pull?.state === 'merged') return;
   notify(round, { kind: 'opened' }, logins);
   if (venue) round.effects.push({ kind: 'assign', logins });
   if (venue && round.replaces) round.effects.push({ kind: 'retire_venue', venue: round.replaces });
@@ -52,8 +53,17 @@ export function closeFeedback(round: Draft, cause: Cause): void {
 
 /** The terms that a request for sign-off asks for, before their teams are expanded. */
 export function termsAskedBy(round: RoundState, { rule: asked }: ActOf<'request-signoff'>): Terms {
-  const { rule, ruleSource, addedRule, policy, named, owner, members: roster } = round;
-  const terms = { rule, ruleSource, addedRule, policy, named };
+  const {
+    rule,
+    ruleSource,
+    addedRule,
+    policy,
+    furtherPolicies,
+    named,
+    owner,
+    members: roster,
+  } = round;
+  const terms = { rule, ruleSource, addedRule, policy, furtherPolicies, named };
   return asked
     ? { addedRule: undefined, ...withRequestedRule(terms, asked, { owner, roster }) }
     : terms;
@@ -65,7 +75,10 @@ export function startSignoff(
   origin: Origin,
 ): void {
   const asked = termsAskedBy(round, request);
-  const handles = handlesToExpand(asked);
+  // A pull request's policies have just been looked up with its documents.
+  const handles = handlesToExpand(asked).filter(
+    (handle) => !(isOnPull(round) && asked.named?.[handle]),
+  );
   const found = handles.length > 0 ? round.ask({ kind: 'people', handles }) : undefined;
   const terms = found ? { ...asked, named: { ...asked.named, ...found.named } } : asked;
   const roster = rosterWith(round, enrolledPeople(terms));
@@ -74,16 +87,26 @@ export function startSignoff(
   assertRuleCanBeMet(standings, found?.warnings);
 
   addWarnings(round, found?.warnings ?? []);
-  if (round.stage === 'feedback') endFeedback(round, origin);
-  round.stage = 'signoff';
-  Object.assign(round, terms, { rule: freezeRule(standings) });
+  Object.assign(round, terms);
   addMembers(round, roster, { at: origin.at, order: origin.order });
-  setPeriod(round, request.period);
   const reason = keepRemark(round, request.reason);
-  round.signoff = { order: origin.order, reason, expired: false, askedRule: terms.rule };
-  round.awaitedSections = [];
+  enterSignoff(round, request.period, origin, reason);
   addToHistory(round, origin, { kind: 'signoff_requested', reason });
   notify(round, { kind: 'signoff_requested' }, loginsOf(round.members));
+}
+
+export function enterSignoff(
+  round: Draft,
+  period: Period,
+  cause: Cause & { order: Order },
+  reason?: string,
+): void {
+  if (round.stage === 'feedback') endFeedback(round, cause);
+  round.stage = 'signoff';
+  round.signoff = { order: cause.order, reason, expired: false, askedRule: round.rule };
+  round.rule = freezeRule(blankStandings(round, round.owner, round.members));
+  round.awaitedSections = [];
+  setPeriod(round, period);
 }
 
 /** Everyone is asked again. Blocks stay, and all other decisions go. */
@@ -126,26 +149,6 @@ export function passDeadline(round: Draft): void {
   if (state !== 'no_quorum' && state !== 'blocked') return;
   addToHistory(round, cause, { kind: 'signoff_expired' });
   notify(round, { kind: 'no_quorum', reason }, [round.owner.login]);
-}
-
-export function close(
-  round: Draft,
-  outcome: Outcome,
-  cause: Cause,
-  why?: string,
-  until?: Moment,
-): void {
-  const reason = keepRemark(round, why);
-  addToHistory(round, cause, { kind: 'closed', outcome, reason });
-  round.closing = { outcome, at: cause.at, by: cause.by?.login, reason, until };
-  stopReminding(round);
-}
-
-export function announceOutcome(round: Draft, { path, number }: EventOf<'recorded'>): void {
-  if (!round.closing || round.record !== undefined) return;
-  round.record = path;
-  round.number = number;
-  notify(round, { kind: 'closed' }, everyone(round));
 }
 
 function endFeedback(round: Draft, { at }: Cause): void {

@@ -6,8 +6,8 @@ import { notify } from './notices.js';
 import { standingsOf } from './seats.js';
 
 /** Whether the stage's deadline is still to come. */
-export function isRunning({ stage, signoff, closing }: RoundState): boolean {
-  return !closing && (stage === 'feedback' || signoff?.expired === false);
+export function isRunning({ stage, signoff, closing, decided }: RoundState): boolean {
+  return !closing && !decided && (stage === 'feedback' || signoff?.expired === false);
 }
 
 export function nextReminder({ members, period }: RoundState): string | undefined {
@@ -66,7 +66,7 @@ export function stopReminding(round: Draft): void {
 /** Moves these people's reminders into their own working hours, or their delegates'. */
 export function planOwnReminders(round: Draft, members: readonly Member[]): void {
   const { settings, period } = round;
-  if (!settings.hasOwnHours || period.reminders.length === 0) return;
+  if (!settings.hasOwnHours || period.reminders.length === 0 || members.length === 0) return;
   const seats = members.map(({ login, delegate }) => ({ login, delegate: delegate?.login }));
   const planned = round.ask({ kind: 'reminders', deadline: period.deadline, seats });
   const others = Object.entries(period.ownReminders ?? {}).filter(

@@ -1,16 +1,18 @@
 import type { EventOf } from '../events.js';
-import type { RoundState } from '../state.js';
+import { decidingSince, isOnPull, type RoundState } from '../state.js';
 import { tally } from '../tally.js';
 import { lookAtDocument } from './content.js';
 import { addToHistory, type Draft } from './draft.js';
 import { everyone, notify } from './notices.js';
+import { close } from './outcome.js';
 import { standingsOf } from './seats.js';
-import { close, passDeadline } from './stages.js';
-import { isRunning } from './timing.js';
+import { enterSignoff, passDeadline } from './stages.js';
+import { isRunning, stopReminding } from './timing.js';
 
 /** What the decisions held lead to, once the venue and the document have been read again. */
 export function dueStep(round: RoundState): 'approved' | 'rejected' | 'final_period' | undefined {
-  if (round.stage !== 'signoff' || round.closing || round.documentMissing) return undefined;
+  if (!decidingSince(round) || round.closing || round.decided || round.documentMissing)
+    return undefined;
   const { state } = tally(standingsOf(round));
   if (state !== 'approved') return state === 'rejected' ? state : undefined;
   if (!round.settings.finalPeriod || round.finalPeriod?.isOver) return state;
@@ -28,10 +30,33 @@ export function advance(round: Draft, { startedAt, asked }: EventOf<'caught_up'>
     const { hash } = round.content;
     lookAtDocument(round);
     const step = round.content.hash === hash ? dueStep(round) : undefined;
+    if (step) signOffByItself(round, round.now);
     if (step === 'final_period') startFinalPeriod(round);
+    else if (step && isOnPull(round)) announceVerdict(round, step);
     else if (step) return close(round, step, { at: round.now });
   }
   if (isRunning(round) && startedAt >= round.period.deadline) passDeadline(round);
+}
+
+/** On a pull request, decisions that meet the rule need nobody to ask for them. */
+export function signOffByItself(round: Draft, at: string): void {
+  if (round.signoff) return;
+  const period = round.ask({ kind: 'period', when: { days: round.settings.signoffDays } });
+  enterSignoff(round, period, { at, order: round.latest });
+}
+
+function announceVerdict(round: Draft, verdict: 'approved' | 'rejected'): void {
+  round.decided = verdict;
+  stopReminding(round);
+  addToHistory(round, { at: round.now }, { kind: 'verdict_reached', verdict });
+  const { reason } = tally(standingsOf(round));
+  notify(round, { kind: 'verdict', verdict, reason }, [round.owner.login]);
+}
+
+export function dropVerdictIfBroken(round: Draft): void {
+  if (!round.decided) return;
+  if (round.documentMissing || tally(standingsOf(round)).state !== round.decided)
+    round.decided = undefined;
 }
 
 function startFinalPeriod(round: Draft): void {
@@ -53,7 +78,8 @@ export function stopFinalPeriodIfBroken(round: Draft): void {
 
 function whyBroken(round: RoundState): string | undefined {
   if (round.stage !== 'signoff') return 'Feedback was reopened.';
-  if (round.documentMissing) return 'The document cannot be read.';
+  if (round.documentMissing)
+    return isOnPull(round) ? round.warnings.document : 'The document cannot be read.';
   if (round.content.hash !== round.finalPeriod?.hash) return 'The document has changed.';
   // A comment that only may be a block delays the end, and undoes nothing.
   const { state, reason } = tally({ ...standingsOf(round), unclear_blocks: [] });

@@ -1,6 +1,6 @@
 import type { Markup } from '../../forge.js';
-import type { Brief, Excerpt } from '../brief.js';
 import { counted, fitBytes, shorten } from '../../words.js';
+import type { Brief, Excerpt } from '../brief.js';
 import { approves, describeTerms } from '../tally.js';
 import { isBlock, type Outcome, type Stage } from '../vocabulary.js';
 import {
@@ -17,7 +17,7 @@ import {
 
 const MAX_VERSION_BYTES = 40;
 
-const STATUS: Record<Stage | Outcome, string> = {
+export const STATUS: Record<Stage | Outcome, string> = {
   opening: '🟡 Open for Feedback',
   feedback: '🟡 Open for Feedback',
   synthesis: '🔵 Synthesis',
@@ -133,7 +133,7 @@ function signoffStatus(round: Brief, text: Escape): string | false {
   );
 }
 
-function feedbackSoFar(round: Brief, markup: Markup): string {
+export function feedbackSoFar(round: Brief, markup: Markup): string {
   const [{ sections, itemCount, openItemCount }, { text }] = [round, markup];
   const shown = sections.reduce((sum, { items }) => sum + items.length, 0);
   return paragraphs(
@@ -149,10 +149,11 @@ function feedbackSoFar(round: Brief, markup: Markup): string {
 
 function wayToWhole(
   item: Excerpt,
-  { issue, record, dashboard, id }: Brief,
+  { issue, pull_request, record, dashboard, id }: Brief,
   markup: Markup,
 ): string {
   if (!item.isCut) return '';
+  if (pull_request && (item.comment_id || item.agent)) return ' (in full on this page)';
   const written = issue && item.comment_id && markup.commentUrl(issue.url, item.comment_id);
   const url = written || dashboard || (record && markup.fileUrl(record));
   if (url) return ` (${link('in full', url)})`;
@@ -171,6 +172,6 @@ function progress({ stakeholders, verdict, outcome }: Brief): string {
   ]);
 }
 
-function checked(done: boolean, label: string): string {
+export function checked(done: boolean, label: string): string {
   return `[${done ? 'x' : ' '}] ${label}`;
 }

@@ -1,8 +1,8 @@
 import type { Markup } from '../../forge.js';
 import { fenceMarkdown, oneLine } from '../../markdown.js';
+import { counted, fitBytes, listed } from '../../words.js';
 import type { Brief } from '../brief.js';
 import type { Notice, WorkflowDocsOutcome } from '../effects.js';
-import { counted, listed, fitBytes } from '../../words.js';
 import { describeTerms } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
 import { bullets, type Escape, itemLine, link, paragraphs, versionedTitle } from './text.js';
@@ -62,7 +62,8 @@ export function workflowDocsComment(outcome: WorkflowDocsOutcome, markup: Markup
 
 function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinity): Message {
   const { document } = round;
-  const name = `${escape(versionedTitle(document))} (${escape(document.path)})`;
+  const where = round.pull_request ? `pull request ${document.key}` : escape(document.path);
+  const name = `${escape(versionedTitle(document))} (${where})`;
   const due = notice.deadlineShown;
   const wanted = notice.stage === 'signoff' ? 'sign-off' : 'feedback';
   const howTo = howToRespond(round, notice);
@@ -144,9 +145,11 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       return [
         'Final comment period',
         `${name} has the approvals that it needs. It will be approved at ${notice.endsAt}, unless a stakeholder blocks it or raises a concern before then, or its text changes.`,
-        round.issue
-          ? 'To stop it, comment `/feedback concern TEXT` or `/signoff block: REASON`. A plain comment does not stop it.'
-          : howTo,
+        round.pull_request
+          ? 'To stop it, request changes in a review, or comment `/feedback concern TEXT`. A plain comment does not stop it.'
+          : round.issue
+            ? 'To stop it, comment `/feedback concern TEXT` or `/signoff block: REASON`. A plain comment does not stop it.'
+            : howTo,
       ];
     case 'final_period_stopped':
       return [
@@ -156,7 +159,7 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       ];
     case 'document_problem':
       return [
-        'The document cannot be read',
+        round.pull_request ? 'This cannot be approved as it is' : 'The document cannot be read',
         escape(notice.why),
         'Feedback and decisions are kept, and no verdict is reached until then.',
       ];
@@ -170,14 +173,22 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       return [
         '',
         notice.item
-          ? `${escape(notice.author)} wrote ${notice.item} outside this issue:`
+          ? `${escape(notice.author)} wrote ${notice.item} outside this ${round.pull_request ? 'pull request' : 'issue'}:`
           : `The standing decision of ${escape(notice.author)} has this note:`,
       ];
     case 'stale':
       return [
         'The document has changed',
-        `These approvals are for an earlier content of ${name}. Please read the changes and sign off again.`,
+        `These approvals are for an earlier content of ${name}. Please read the changes and ${round.pull_request ? 'approve' : 'sign off'} again.`,
         bullets(notice.signers.map((signer) => changesSince(signer, escape))),
+      ];
+    case 'verdict':
+      return [
+        OUTCOME_HEADINGS[notice.verdict],
+        `${name} is ${notice.verdict} as it is now. ${escape(notice.reason)}`,
+        notice.verdict === 'approved'
+          ? 'It can be merged. A change to its words would need new approvals.'
+          : 'Closing the pull request records that. A change to its words would put it up for decision again.',
       ];
     case 'no_quorum':
       return [
@@ -194,7 +205,14 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
           ? `${escape(round.closed_by)} says: ${escape(round.reason)}`
           : '',
         round.postponedUntilShown ? `The owner is reminded on ${round.postponedUntilShown}.` : '',
+        round.outcome === 'bypassed' && round.closed_by
+          ? `${escape(round.closed_by)} merged it.`
+          : '',
+        round.pull_request && !round.closed_by ? escape(round.reason ?? '') : '',
         `Its record is ${escape(round.record ?? '')}.`,
+        notice.isFollowedUp
+          ? 'The branch takes no commits from Plenum, so a pull request of its own brings the record there.'
+          : '',
       ];
     case 'issue_reopened':
       return [
@@ -220,7 +238,9 @@ function standIns(notice: Notice, escape: Escape): string | undefined {
     .join(' ');
 }
 
-function howToRespond({ issue, id }: Brief, { stage }: Notice): string {
+function howToRespond({ issue, pull_request, id }: Brief, { stage }: Notice): string {
+  if (pull_request)
+    return 'Review the pull request: approve it, request changes, or comment on its lines.';
   if (!issue) return `Respond to round ${id} in Plenum's dashboard, or with \`plenum round\`.`;
   if (stage === 'signoff') {
     return 'Comment on the review issue with `/signoff approve`, `/signoff block: REASON` or `/signoff abstain`.';
@@ -252,7 +272,9 @@ function digest(round: Brief, escape: Escape): string {
         `${section === null ? 'General' : `On "${escape(section)}"`}:\n${bullets(items.map((item) => itemLine(item, escape)))}`,
     ),
     shown < itemCount && `The dashboard has the other ${itemCount - shown}.`,
-    'Next, the owner resolves the items and requests sign-off.',
+    round.pull_request
+      ? 'Reviews still count, and it is approved once they meet the rule. To give them a deadline with reminders, the owner can comment `/request-signoff`.'
+      : 'Next, the owner resolves the items and requests sign-off.',
   );
 }
 

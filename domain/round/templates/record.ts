@@ -1,12 +1,13 @@
 import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
 import { samePerson } from '../../people.js';
-import type { Item, Round, Stakeholder } from '../schemas.js';
 import { counted, fitBytes } from '../../words.js';
+import type { Item, Round, Stakeholder } from '../schemas.js';
 import { describeLifting, describeTerms } from '../tally.js';
 import { bullets, decisionText, link, paragraphs, reviewTitle, sourceOfRule } from './text.js';
 
 /** The front matter holds everything, so the readable part may stop short. */
 const SHOWN_ITEMS = 100;
+const SHOWN_REPLIES = 5;
 const SHOWN_EVENTS = 100;
 const SHOWN_TEXT_BYTES = 600;
 
@@ -15,7 +16,7 @@ const quoted = (text: string): string => quoteMarkdown(fitBytes(text, SHOWN_TEXT
 
 /** The part of a record that is for people. */
 export function recordBody(round: Round): string {
-  const { document, issue, verdict, items, history, comments = [] } = round;
+  const { document, issue, pull_request: pull, verdict, items, history, comments = [] } = round;
   const { final_comment_period: period, lifted_blocks: lifted = [] } = round;
   const gaveFeedback = ({ login, responded }: Stakeholder): string => {
     if (responded) return 'yes';
@@ -35,10 +36,15 @@ export function recordBody(round: Round): string {
       round.reason && `**Reason:** ${excerpt(round.reason)}`,
       round.postponed_until && `**Postponed until:** ${round.postponed_until}`,
       `**Round:** \`${round.permanent_id}\`, from ${round.opened_at} to ${round.closed_at}`,
-      `**Document:** ${escapeMarkdown(document.path)}`,
+      ...(pull?.documents.map(
+        ({ path, change }) => `**Document:** ${escapeMarkdown(path)} (${change})`,
+      ) ?? [`**Document:** ${escapeMarkdown(document.path)}`]),
       `**Content hash:** \`${document.content_hash}\``,
       `**Owner:** ${excerpt(round.owner)}`,
       issue && `**Issue:** ${link(`#${issue.number}`, issue.url)}`,
+      pull && `**Pull request:** ${link(`#${pull.number}`, pull.url)}`,
+      pull?.merge_commit &&
+        `**Merged:** as \`${pull.merge_commit}\`${pull.merged_by ? `, by ${excerpt(pull.merged_by)}` : ''}`,
     ]),
     '## Sign-off',
     verdict
@@ -76,13 +82,20 @@ function itemEntry(item: Item): string {
   const facts = [
     `${item.type} from ${excerpt(item.author)}${item.agent ? ' (an agent)' : ''}`,
     item.section && `on "${excerpt(item.section)}"`,
+    item.place &&
+      `in ${excerpt(item.place.path)}${item.place.line ? `, line ${item.place.line}` : ''}`,
     item.priority && `${item.priority} priority`,
     item.late && 'late',
   ];
   const reason = item.reason ? `: ${excerpt(item.reason)}` : '.';
   return paragraphs(
     `### ${item.id}: ${facts.filter(Boolean).join(', ')}`,
+    item.quote && `On the passage “${excerpt(item.quote)}”:`,
     quoted(item.text),
+    ...(item.replies ?? [])
+      .slice(0, SHOWN_REPLIES)
+      .map(({ author, text }) => paragraphs(`${excerpt(author)} replied:`, quoted(text))),
+    (item.replies?.length ?? 0) > SHOWN_REPLIES && 'The other replies are in the front matter.',
     item.resolved_by
       ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
       : 'Left open.',

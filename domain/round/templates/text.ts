@@ -1,6 +1,7 @@
 import { kindNoun } from '../../document/kind-noun.js';
-import type { RuleSource } from '../vocabulary.js';
+import { PULL_TYPE } from '../ids.js';
 import type { Item, Related, Round, Stakeholder } from '../schemas.js';
+import type { RuleSource } from '../vocabulary.js';
 
 /** Makes users' text safe for the place where a template's result goes. */
 export type Escape = (text: string) => string;
@@ -30,6 +31,8 @@ export function versionedTitle({ title, version, version_assumed }: Round['docum
 }
 
 export function reviewTitle({ document }: Pick<Round, 'document'>): string {
+  if (document.type === PULL_TYPE)
+    return `Review of pull request ${document.key}: ${document.title}`;
   // Programs match the issue titles of these two kinds, which have always ended in a version.
   const version_assumed = document.version_assumed && !['prd', 'epic'].includes(document.type);
   return `${kindNoun(document.type)} Review: ${versionedTitle({ ...document, version_assumed })}`;

@@ -28,7 +28,7 @@ export const period = (end: number, reminders: number[] = []) => ({
   reminders: reminders.map(at),
 });
 
-const contentAt = (hash: string, seconds: number) => ({
+export const contentAt = (hash: string, seconds: number) => ({
   hash,
   revision: hash,
   title: 'Kites',
@@ -212,7 +212,8 @@ export function testRound(options: RoundOptions = {}) {
   const deliver = (delivery: Delivery) => take(commented(delivery), delivery.second ?? delivery.id);
   const notices = (channel = 'venue') =>
     outbox.flatMap((one) => (one.kind === 'notify' && one.channel === channel ? one.notice : []));
-  take({ kind: 'opened', venue: state.settings.channels.includes('venue') ? VENUE : null });
+  const made = state.settings.channels.includes('venue') ? VENUE : null;
+  take({ kind: 'opened', venue: state.venue ?? made });
 
   return {
     get state() {

@@ -1,0 +1,125 @@
+import { TransientError } from '../../../domain/errors.js';
+import { samePerson } from '../../../domain/people.js';
+import type { VenueEvent } from '../../../domain/round/events.js';
+import type { Reading, ReadingRequest } from '../../../domain/round/issue-venue.js';
+import { findingKey, type PullEvent, readPull } from '../../../domain/round/pull-venue.js';
+import type { VenueAddress } from '../../../domain/round/state.js';
+import { commentFor } from '../../../domain/round/templates/messages.js';
+import {
+  findingComment,
+  findingsSummary,
+  followUpText,
+  statusComment,
+} from '../../../domain/round/templates/pull.js';
+import type { RoundContext } from '../context.js';
+import type { Venue } from '../venue.js';
+import { commitsOf } from './changes.js';
+import { lookAtPull, type PullLook, unlessCommitGone } from './content.js';
+import { type Reader, readProposed } from './documents.js';
+
+export function pullVenue(context: RoundContext, { number }: VenueAddress): Venue {
+  const forge = context.requireForge();
+  const { pulls, markup } = forge;
+  return {
+    read: (request) => read(context, number, request),
+
+    async write(round, effect) {
+      switch (effect.kind) {
+        case 'notify': {
+          const { notice } = effect;
+          // The status comment calls everyone, and only does not say who stands in for whom.
+          if (notice.kind === 'opened' && !notice.standIns?.length) return [];
+          await forge.comment(number, notice.key, commentFor(round, notice, markup));
+          return [];
+        }
+        case 'show':
+          await forge.keepComment(number, `${round.uid}-status`, statusComment(round, markup));
+          return [];
+        case 'assign': {
+          if (effect.removed?.length) await pulls.withdrawRequests(number, effect.removed);
+          const logins = effect.logins.filter((login) => !samePerson(login, round.owner));
+          return logins.length > 0 ? pulls.requestReviews(number, logins) : [];
+        }
+        case 'show_findings': {
+          const { findings = [], uid } = round;
+          const commit = findings[0]?.place?.commit;
+          if (!commit) return [];
+          const lines = findings.flatMap((item) => {
+            const { path = '', line } = item.place ?? {};
+            const body = findingComment(item, markup);
+            return line ? { key: findingKey(uid, item.id), path, line, body } : [];
+          });
+          const unplaced = findings.filter(({ place }) => !place?.line);
+          const body = findingsSummary(unplaced, markup);
+          await pulls.review(number, `${uid}-findings`, { commit, body, lines });
+          return [];
+        }
+        case 'propose_record': {
+          const { branch } = await commitsOf(context).tip();
+          await pulls.propose(effect.branch, branch, followUpText(round));
+          return [];
+        }
+        default:
+          return [];
+      }
+    },
+  };
+}
+
+async function read(
+  context: RoundContext,
+  number: number,
+  request: ReadingRequest,
+): Promise<Reading> {
+  const forge = context.requireForge();
+  const { pull: seen } = request;
+  if (!seen) throw new Error('The round did not say what it knows of its pull request.');
+  // The pull request first, so that all that was said before its end is read after it.
+  const look = await lookAtPull(context, number);
+  if (!look)
+    return readPull(
+      { pull: undefined, comments: [], reviews: [], lineComments: [] },
+      request,
+      seen,
+    );
+  const [feedback, comments] = await Promise.all([
+    forge.pulls.feedback(number),
+    forge.comments(number),
+  ]);
+  const reading = readPull({ pull: look.pull, comments, ...feedback }, request, seen);
+  if (!reading.events.some(isDecidingReview)) return reading;
+
+  const [{ retargetedAt = '' }, now] = await Promise.all([
+    forge.pulls.history(number),
+    lookAtPull(context, number),
+  ]);
+  // A review that came after the merge must be seen as such.
+  if (now?.pull.state !== look.pull.state)
+    throw new TransientError('The pull request was merged or closed while it was read.');
+  const events: VenueEvent[] = [];
+  for (const event of reading.events) {
+    if (!isDecidingReview(event)) events.push(event);
+    // Against another base, its author may not have been shown the documents at all.
+    else if (event.at <= retargetedAt || look.pull.base !== look.branch)
+      events.push({ ...event, hash: 'unknown' });
+    else events.push({ ...event, hash: await hashAt(context, seen, look, event.commit) });
+  }
+  return { ...reading, events };
+}
+
+function isDecidingReview(
+  event: PullEvent,
+): event is Extract<VenueEvent, { kind: 'commented' }> & { commit: string } {
+  if (event.kind !== 'commented' || event.commit === undefined) return false;
+  return event.commands.some(({ kind }) => kind === 'vote');
+}
+
+async function hashAt(
+  context: RoundContext,
+  reader: Reader,
+  { span }: PullLook,
+  commit: string,
+): Promise<string> {
+  const reviewed = readProposed(context, reader, { base: span.base, head: commit });
+  return (await reviewed.catch(unlessCommitGone))?.hash ?? 'unknown';
+}

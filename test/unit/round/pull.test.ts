@@ -1,0 +1,254 @@
+import { describe, expect, it } from 'vitest';
+import type { LineComment, PullRequest, PullReview } from '../../../domain/pull-request.js';
+import { checkOf, strictest, UNREAD } from '../../../domain/round/check.js';
+import type { Cursor } from '../../../domain/round/issue-venue.js';
+import { pullPolicyOf } from '../../../domain/round/pull-policy.js';
+import { seenBy } from '../../../domain/round/pull-state.js';
+import { readPull } from '../../../domain/round/pull-venue.js';
+import { watchedComments } from '../../../domain/round/rules/ballots.js';
+import { at, contentAt, FINAL_SECONDS, type RoundOptions, testRound } from './support.js';
+
+const PATH = 'text/0001-kites.md';
+const TWO = { type: 'count', minimum_approvals: 2 } as const;
+
+/** Mara's pull request, which two of ann, bo and cy must approve. A commit's name is its hash. */
+function pullRound(kind: RoundOptions['kind'] = {}, plan: object = {}) {
+  const pull: PullRequest = {
+    ...{ number: 7, url: 'https://forge.example/7', title: 'Kites', author: { login: 'mara' } },
+    ...{ isOwn: false, isDraft: false, state: 'open', head: 'first', base: 'main' },
+  };
+  const content = (second: number) => {
+    const { head, base, state } = pull;
+    const documents = [{ type: 'rfc', path: PATH, title: 'Kites', change: 'added' as const }];
+    return { ...contentAt(head, second), pull: { head, base, state, documents, onBranch: '' } };
+  };
+  const round = testRound({
+    kind: { signoff: TWO, stakeholders: ['ann', 'bo', 'cy'], ...kind },
+    plan: {
+      document: { type: 'pr', key: '7', path: PATH },
+      venue: { kind: 'pull_request', number: 7, url: pull.url },
+      content: content(0),
+      ...plan,
+    },
+  });
+  const [reviews, lineComments]: [PullReview[], LineComment[]] = [[], []];
+  let [cursor, second]: [Cursor | undefined, number] = [undefined, 0];
+
+  function read(now = second) {
+    second = now;
+    round.world.content = content(second);
+    const request = {
+      cursor,
+      carried: [],
+      watched: watchedComments(round.state),
+      isReopening: false,
+    };
+    const thread = { pull, comments: [], reviews, lineComments };
+    const reading = readPull(thread, request, seenBy(round.state)!);
+    for (const event of reading.events)
+      round.take('commit' in event ? { ...event, hash: event.commit } : event, second);
+    cursor = reading.cursor;
+    round.catchUp(second);
+  }
+  return Object.assign(round, {
+    read,
+    check: () => checkOf(round.state)!,
+    review(login: string, says: PullReview['says'], more: Partial<PullReview> = {}) {
+      const made = { id: reviews.length + 1, author: { login }, commit: pull.head, body: '' };
+      reviews.push({ ...made, says, at: at((second += 1)), ...more });
+      return reviews.at(-1)!;
+    },
+    onLine(login: string, body: string, thread = lineComments.length + 1) {
+      const place = { path: PATH, commit: pull.head, line: 3, passage: 'By the hour.' };
+      const id = lineComments.length + 1;
+      lineComments.push({ id, thread, author: { login }, body, at: at((second += 1)), ...place });
+    },
+    push: (head: string) => void (pull.head = head),
+    end(state: 'merged' | 'closed', when = (second += 1)) {
+      Object.assign(pull, { state, ended: { at: at(when), by: { login: 'mara' } } });
+    },
+  });
+}
+
+function approved(kind?: RoundOptions['kind']) {
+  const round = pullRound(kind);
+  round.review('ann', 'approve');
+  round.review('bo', 'approve');
+  round.read();
+  return round;
+}
+
+describe('a round on a pull request', () => {
+  it('reaches its verdict without closing, and stops reminding', () => {
+    const round = approved();
+    expect(round.check()).toEqual({ state: 'success', description: 'Approved by ann, bo.' });
+    expect(round.view()).toMatchObject({ stage: 'signoff', next_reminder: null });
+    expect(round.state.closing).toBeUndefined();
+  });
+
+  it('does not pass before one more reading has confirmed the approvals', () => {
+    const round = pullRound();
+    for (const login of ['ann', 'bo']) round.say(login, '/signoff approve');
+    expect(round.check().state).toBe('pending');
+    round.catchUp();
+    expect(round.check().state).toBe('success');
+  });
+
+  it('asks for the check of both commits after a push, and takes the pass off the old one', () => {
+    const round = approved();
+    round.drain();
+    round.push('second');
+    round.read();
+    expect(round.drain().filter(({ kind }) => kind === 'check')).toEqual([
+      { kind: 'check', commit: 'second' },
+      { kind: 'check', commit: 'first', otherwise: 'revoke' },
+    ]);
+    expect(round.decisions()).toEqual({ ann: 'stale', bo: 'stale', cy: undefined });
+  });
+
+  it('counts approvals again when a push brings their text back', () => {
+    const round = approved();
+    for (const head of ['second', 'first']) {
+      round.push(head);
+      round.read();
+    }
+    expect(round.check().state).toBe('success');
+  });
+
+  it('takes the verdict back for a block, a concern or a venue that cannot be read', () => {
+    const [blocked, concerned, unread] = [approved(), approved(), approved()];
+    blocked.review('cy', 'request_changes');
+    concerned.onLine('cy', '/feedback concern Too dear.');
+    for (const round of [blocked, concerned]) round.read();
+    unread.take({ kind: 'troubled', topic: UNREAD, warning: 'No answer.' });
+    const states = [blocked, concerned, unread].map((round) => round.check().state);
+    expect(states).toEqual(['failure', 'pending', 'pending']);
+  });
+
+  it.each([
+    ['the author', { login: 'mara' }, 'failure'],
+    ['nobody that the forge names', undefined, 'failure'],
+    ['the one who blocked', { login: 'cy' }, 'success'],
+    ['an admin', { login: 'root' }, 'success'],
+  ])('after a dismissal of a block by %s', (_, by, state) => {
+    const round = approved();
+    round.review('cy', 'request_changes').dismissed = { by };
+    round.read();
+    expect(round.check().state).toBe(state);
+  });
+
+  it('does not bring a block back when the approval after it is dismissed', () => {
+    const round = approved();
+    round.review('cy', 'request_changes');
+    const approval = round.review('cy', 'approve');
+    round.read();
+    approval.dismissed = { by: { login: 'mara' } };
+    round.read();
+    expect(round.decisions().cy).not.toBe('approve');
+  });
+
+  it('takes no approval and no command of the owner from a text that others can edit', () => {
+    const round = pullRound();
+    round.review('ann', 'comment', { body: '/signoff approve' });
+    round.onLine('bo', '/signoff approve');
+    round.onLine('mara', '/cancel');
+    round.read();
+    expect(round.view().verdict?.approvals).toBe(0);
+    expect(round.state.closing).toBeUndefined();
+    expect(round.replies()).toHaveLength(3);
+  });
+
+  it('takes each review and reply once, however often it is read', () => {
+    const round = pullRound();
+    round.onLine('ann', 'Why?');
+    round.onLine('mara', 'Because.', 1);
+    round.review('bo', 'approve');
+    round.read();
+    const first = round.view();
+    round.read();
+    expect(round.view()).toEqual(first);
+    expect(first.items).toMatchObject([{ quote: 'By the hour.', replies: [{ text: 'Because.' }] }]);
+  });
+
+  it('leaves what was said before the last closing to the last round', () => {
+    const round = pullRound({}, { lastClosedAt: at(5) });
+    round.review('ann', 'approve', { at: at(2) });
+    round.review('bo', 'approve', { at: at(6) });
+    round.read(7);
+    expect(round.decisions()).toEqual({ ann: undefined, bo: 'approve', cy: undefined });
+  });
+});
+
+describe('the end of a pull request', () => {
+  it('is an approval, even if all is read only after the merge', () => {
+    const round = pullRound();
+    round.review('ann', 'approve');
+    round.review('bo', 'approve');
+    round.end('merged');
+    round.read();
+    const record = round.record();
+    expect(record.outcome).toBe('approved');
+    expect(record.verdict).toMatchObject({ state: 'approved', approvals: 2 });
+  });
+
+  it('is a bypass if the last approval came after the merge, or the text changed before it', () => {
+    const [late, changed] = [pullRound(), approved()];
+    late.review('ann', 'approve');
+    late.end('merged');
+    late.review('bo', 'approve');
+    changed.push('second');
+    changed.end('merged');
+    for (const round of [late, changed]) {
+      round.read();
+      expect(round.record()).toMatchObject({ outcome: 'bypassed', closed_by: 'mara' });
+    }
+  });
+
+  it.each([
+    [FINAL_SECONDS - 10, 'bypassed'],
+    [FINAL_SECONDS + 10, 'approved'],
+  ])('at second %i of a final comment period is %s', (second, outcome) => {
+    const round = approved({ final_comment_period: 'PT100S' });
+    expect(round.check().description).toContain('final comment period ends');
+    round.end('merged', second);
+    round.read(500);
+    expect(round.record().outcome).toBe(outcome);
+  });
+
+  it('is a cancellation if an approved one is closed', () => {
+    const round = approved();
+    round.end('closed');
+    round.read();
+    expect(round.record().outcome).toBe('cancelled');
+    expect(round.check().state).toBe('pending');
+  });
+});
+
+describe("a pull request's policy", () => {
+  const policyOf = (rounds) =>
+    pullPolicyOf({ name: 'rfc', binding: {}, rounds }).policy.stakeholders;
+
+  it('names its people, by the rule, the kind or the code owners', () => {
+    const named = { type: 'required_approvers', required_approvers: ['dee'] };
+    expect(policyOf({ signoff: named, stakeholders: ['ann'] })).toContain('dee');
+    expect(policyOf({ signoff: TWO, stakeholders: ['@ann'] })).toEqual(['ann']);
+    expect(policyOf({ signoff: TWO, stakeholders: [] })).toEqual(['codeowners']);
+  });
+
+  it('is met only with those of its other documents', () => {
+    const other = { rule: { type: 'count' }, policy: { kind: 'adr', stakeholders: ['cy'] } };
+    const round = pullRound({}, { furtherPolicies: [other] });
+    round.review('ann', 'approve');
+    round.review('bo', 'approve');
+    round.read();
+    expect(round.check().description).toBe('It needs 1 more approval. Waiting for cy.');
+  });
+
+  it('gives a shared commit the strictest of its checks', () => {
+    const checks = (['success', 'pending', 'failure'] as const).map((state) => ({
+      state,
+      description: '',
+    }));
+    expect([1, 2, 3].map((count) => strictest(checks.slice(0, count)))).toEqual(checks);
+  });
+});
