@@ -4,16 +4,13 @@ import pLimit from 'p-limit';
 import { prd, prds } from '../test/fixtures/round/documents.js';
 import { startGithub } from '../test/support/github-emulator.js';
 import { startService } from '../test/support/service.js';
-import { POLL_SCHEDULE } from '../workflows/contracts/round.js';
+import { countRequests } from './support/polls.js';
 import { figure, heading, target } from './support/report.js';
 
 /** An argument gives another number, for a quick run. */
 const ROUNDS = Number(process.argv[2] ?? 200);
 const RESPONSES = 30;
 const RESPONSE_WINDOW_MS = 10_000;
-const IDLE_POLLS = 5;
-/** Longer than a poll's overlap, and than the pause between two edits. */
-const QUIET_MS = 7000;
 
 const reviewers = Array.from({ length: RESPONSES }, (_, index) => `user${index}`);
 const keys = Array.from({ length: ROUNDS - 1 }, (_, index) => `quiet-${index}`);
@@ -26,49 +23,11 @@ const service = await startService({
   env: github.env,
 });
 const { proxy } = github;
-const schedule = service.temporal.schedule.getHandle(POLL_SCHEDULE);
+const { measureIdlePolls, settle } = countRequests(service, proxy);
 
 async function open(key: string): Promise<void> {
   const { status, body } = await service.post('/v1/rounds', { document_key: key });
   if (status >= 300) throw new Error(`${key} did not open: ${body.detail}`);
-}
-
-async function isAnyRoundBusy(): Promise<boolean> {
-  const query = 'ExecutionStatus = "Running"';
-  for await (const { workflowId } of service.temporal.workflow.list({ query })) {
-    const { raw } = await service.temporal.workflow.getHandle(workflowId).describe();
-    if (raw.pendingWorkflowTask || raw.pendingActivities?.length) return true;
-  }
-  return false;
-}
-
-/** Waits until the rounds have nothing left to do, and gives what they asked of GitHub. */
-async function settle(): Promise<typeof proxy.requests> {
-  let seen;
-  do {
-    seen = proxy.requests.length;
-    await sleep(QUIET_MS);
-  } while (seen < proxy.requests.length || (await isAnyRoundBusy()));
-  return proxy.requests.splice(0);
-}
-
-async function poll(): Promise<void> {
-  const seen = proxy.requests.length;
-  await schedule.trigger('BUFFER_ALL');
-  while (proxy.requests.length === seen) await sleep(100);
-  // The Schedule takes one action a second.
-  await sleep(1500);
-}
-
-async function measureIdlePolls(rounds: string): Promise<void> {
-  // This poll still reports what has just happened.
-  await poll();
-  await settle();
-  for (let count = 0; count < IDLE_POLLS; count += 1) await poll();
-  const asked = await settle();
-  const charged = asked.filter(({ status }) => status !== 304);
-  target(`an idle poll with ${rounds} open`, asked.length / IDLE_POLLS, 'requests', { atMost: 2 });
-  figure(`requests of those ${IDLE_POLLS} polls that count against the budget`, charged.length);
 }
 
 async function measureResponses(): Promise<void> {

@@ -82,7 +82,7 @@ async function auditRound({ cluster, github }: Evidence, { key, items }: Ledger[
 }
 
 /** A history that does not replay stops its workflow on the next worker that has to read it. */
-async function auditHistories({ cluster }: Evidence) {
+export async function auditHistories(cluster: Cluster) {
   const query = `WorkflowType NOT IN ('pollRounds', 'githubWritePermit')`;
   const errors = await replayErrors(cluster.client.workflow.list({ query }).intoHistories());
   if (errors.length === 0) return ['no history was found to replay'];
@@ -96,20 +96,24 @@ async function auditHistories({ cluster }: Evidence) {
   return failures;
 }
 
-/** Every way in which the outcome differs from what was acknowledged. */
-export async function audit(evidence: Evidence): Promise<string[]> {
-  const { ledger, cluster } = evidence;
-  // A closed round's last messages go out after it, from a workflow of their own.
+/** A closed round's last messages go out after it, from a workflow of their own. */
+export async function lastMessages(cluster: Cluster) {
   const query = `WorkflowType = 'finishRound' AND ExecutionStatus = 'Running'`;
   for (let tries = 0; tries < 120; tries++) {
     await sleep(1000);
     if ((await cluster.client.workflow.count(query)).count === 0) break;
   }
+}
+
+/** Every way in which the outcome differs from what was acknowledged. */
+export async function audit(evidence: Evidence): Promise<string[]> {
+  const { ledger, cluster } = evidence;
+  await lastMessages(cluster);
   const findings: string[] = [];
   for (const path of DISCUSSIONS) findings.push(...(await auditDiscussion(evidence, path)));
   for (const turn of ledger.turns) findings.push(...(await auditTurn(evidence, turn)));
   for (const round of ledger.rounds) findings.push(...(await auditRound(evidence, round)));
-  return [...findings, ...(await auditHistories(evidence))];
+  return [...findings, ...(await auditHistories(cluster))];
 }
 
 /** Reads the files all the while: a discussion may only grow, and a summary is always whole. */

@@ -1,11 +1,10 @@
 import { rmSync, watch, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '../support/cluster.js';
-import { faults } from '../support/fault-proxy.js';
-import type { TestGithub } from '../support/github-emulator.js';
+import { type FaultProxy, faults } from '../support/fault-proxy.js';
 
-const GITHUB_WRITE = /^(POST|PATCH|PUT) /;
-const GITHUB_CREATE = /^POST .*(issues|comments)$/;
+const FORGE_WRITE = /^(POST|PATCH|PUT) /;
+const FORGE_CREATE = /^POST .*(issues|comments|reviews|pulls)$/;
 /** How long a kill waits for the side effect that it is aimed at. */
 const AIM_MS = 8000;
 
@@ -17,9 +16,10 @@ function seededRandom(seed: number) {
 
 export interface ChaosPlan {
   cluster: Cluster;
-  github: TestGithub;
-  store: 'folder' | 'github';
-  trap: string;
+  forge: { proxy: FaultProxy };
+  store: 'folder' | 'github' | 'gitea';
+  /** For the folder store: the file that makes a worker die after its next write. */
+  trap?: string;
   seed: number;
   kills: number;
   log: (line: string) => void;
@@ -28,7 +28,7 @@ export interface ChaosPlan {
 
 /** Kills and restarts processes. Gives how many were killed in each way. */
 export async function wreakHavoc(plan: ChaosPlan) {
-  const { cluster, github, store, trap, seed, kills, log, isOver } = plan;
+  const { cluster, forge, store, trap, seed, kills, log, isOver } = plan;
   const random = seededRandom(seed);
   const { api, temporal, workers } = cluster;
   const anyWorker = () => workers[Math.floor(random() * workers.length)];
@@ -63,12 +63,12 @@ export async function wreakHavoc(plan: ChaosPlan) {
     }
   }
 
-  /** GitHub has acted, and every worker dies before its reply arrives. */
-  async function afterGithubWrite(route) {
+  /** The forge has acted, and every worker dies before its reply arrives. */
+  async function afterForgeWrite(route) {
     let killing;
     let rule;
     const hit = new Promise((resolve) => {
-      rule = github.proxy.inject(route, async (_request, forward) => {
+      rule = forge.proxy.inject(route, async (_request, forward) => {
         await forward();
         killing = Promise.all(workers.map((worker) => worker.kill()));
         resolve(true);
@@ -83,17 +83,21 @@ export async function wreakHavoc(plan: ChaosPlan) {
     return workers;
   }
 
-  const aimedAtWrites =
-    store === 'folder'
-      ? {
-          'worker, right after a file write': afterFileWrite,
-          'API, on a file write': () => onFileChange(api),
-          'Temporal, on a file write': () => onFileChange(temporal),
-        }
-      : { 'workers, right after a commit': () => afterGithubWrite(/^PATCH .*git\/refs/) };
+  const aimedAtWrites = {
+    folder: {
+      'worker, right after a file write': afterFileWrite,
+      'API, on a file write': () => onFileChange(api),
+      'Temporal, on a file write': () => onFileChange(temporal),
+    },
+    github: { 'workers, right after a commit': () => afterForgeWrite(/^PATCH .*git\/refs/) },
+    gitea: {
+      'workers, right after a commit': () => afterForgeWrite(/^POST .*contents$/),
+      'workers, right after a status': () => afterForgeWrite(/^POST .*statuses/),
+    },
+  }[store];
   const kinds = Object.entries({
     ...aimedAtWrites,
-    'workers, right after GitHub created something': () => afterGithubWrite(GITHUB_CREATE),
+    'workers, right after the forge created something': () => afterForgeWrite(FORGE_CREATE),
     'worker, at random': () => atRandom(anyWorker()),
     'API, at random': () => atRandom(api),
     'Temporal, at random': () => atRandom(temporal),
@@ -104,9 +108,7 @@ export async function wreakHavoc(plan: ChaosPlan) {
   for (let done = 0, turn = 0; done < kills && !isOver(); turn++) {
     // Each kind has its turn first, so that a short run meets them all.
     const [kind, kill] = kinds[turn < kinds.length ? turn : Math.floor(random() * kinds.length)];
-    drops.push(
-      github.proxy.inject(random() < 0.5 ? GITHUB_CREATE : GITHUB_WRITE, faults.lostReply),
-    );
+    drops.push(forge.proxy.inject(random() < 0.5 ? FORGE_CREATE : FORGE_WRITE, faults.lostReply));
     await sleep(300 + random() * 1500);
     drops.at(-1).remove();
     const victims = await kill();

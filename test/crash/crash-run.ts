@@ -48,7 +48,7 @@ export async function crashRun({ seed, kills, store, log = () => {} }: CrashPlan
   let isOver = false;
   const havoc = wreakHavoc({
     cluster,
-    github,
+    forge: github,
     store,
     trap,
     seed,

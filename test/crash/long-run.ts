@@ -1,6 +1,7 @@
-// `npm run test:crash [-- --kills N --seed N --store folder|github]`
+// `npm run test:crash [-- --kills N --seed N --store folder|github|gitea]`
 import { parseArgs } from 'node:util';
 import { crashRun } from './crash-run.js';
+import { pullCrashRun } from './pull-run.js';
 
 const { values } = parseArgs({
   options: {
@@ -10,11 +11,10 @@ const { values } = parseArgs({
   },
 });
 
-const report = await crashRun({
-  kills: Number(values.kills),
-  seed: Number(values.seed),
-  store: values.store === 'github' ? 'github' : 'folder',
-  log: (line) => console.error(line),
-});
+const plan = { kills: Number(values.kills), seed: Number(values.seed), log: console.error };
+const report =
+  values.store === 'gitea'
+    ? await pullCrashRun(plan)
+    : await crashRun({ ...plan, store: values.store === 'github' ? 'github' : 'folder' });
 console.log(JSON.stringify(report, null, 2));
 process.exit(report.findings.length === 0 ? 0 : 1);

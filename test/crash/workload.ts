@@ -17,7 +17,7 @@ export interface Ledger {
 }
 
 /** Asks until the answer is one that `accept` takes, through dead processes and 503s. */
-async function insist(isOver: () => boolean, what: string, ask, accept = (_body) => true) {
+export async function insist(isOver: () => boolean, what: string, ask, accept = (_body) => true) {
   let giveUp = Date.now() + PATIENCE_MS;
   let lastSeen;
   for (;;) {
