@@ -7,6 +7,7 @@ import type { HistoryEntry } from './record-schema.js';
 import { standingsOf } from './rules/seats.js';
 import { nextReminder } from './rules/timing.js';
 import type { Round, RoundRow, Stakeholder, Verdict } from './schemas.js';
+import { isSettled } from './shown.js';
 import { decidingSince, isOnPull, loginsOf, type RoundState } from './state.js';
 import { holdsVerdict, isSilent, type Standings, tally, votersOf } from './tally.js';
 import { isBlock } from './vocabulary.js';
@@ -91,8 +92,9 @@ export function rowOf(round: RoundOutline): RoundRow {
   const { id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at } = round;
   const { deadline, time_zone, issue, verdict, record, stakeholders, items } = round;
   const silent = loginsOf(stakeholders.filter(({ responded }) => !responded));
-  const isDecided = verdict?.state === 'approved' || verdict?.state === 'rejected';
-  const voters = stage === 'signoff' && !isDecided ? votersOf(round) : [];
+  // On a pull request an approval can go stale before sign-off.
+  const voters = stage !== 'closed' && verdict && !isSettled(verdict) ? votersOf(round) : [];
+  const signers = stage === 'signoff' ? voters : [];
   const pull = round.pull_request;
   return {
     ...{ id, permanent_id, number, stage, outcome, document, owner, opened_at, closed_at },
@@ -103,11 +105,15 @@ export function rowOf(round: RoundOutline): RoundRow {
         ...{ delegate, decided_by },
       }),
     ),
-    pull_request: pull && { number: pull.number, url: pull.url },
+    pull_request: pull && {
+      number: pull.number,
+      url: pull.url,
+      paths: pull.documents.map(({ path }) => path),
+    },
     item_count: items.length,
     open_items: items.filter(({ status }) => status === 'open').length,
     owes_feedback: stage === 'feedback' ? silent : [],
-    owes_signoff: loginsOf(voters.filter((seat) => isSilent(seat, stakeholders))),
+    owes_signoff: loginsOf(signers.filter((seat) => isSilent(seat, stakeholders))),
     stale_approvals: loginsOf(voters.filter(({ stale }) => stale)),
     waits_on_owner: stage === 'closed' ? [] : ownerTasks(round),
   };

@@ -36,3 +36,21 @@ it('lets a block be dismissed without a reason, but not by the owner', () => {
   expect(problemsOf(dismissedBy('root'))).toBe('');
   expect(problemsOf(dismissedBy('mara'))).toContain('not allowed');
 });
+
+it('wants each further policy to be met', () => {
+  const alsoNeeding = (login: string): RoundRecord => ({
+    ...approved,
+    stakeholders: ['ann', 'bo', 'cy'].map((name, index) => ({
+      ...(approved.stakeholders[index] ?? { responded: false }),
+      login: name,
+    })),
+    further_policies: [
+      {
+        rule: { type: 'count', minimum_approvals: 1 },
+        policy: { kind: 'adr', stakeholders: [login] },
+      },
+    ],
+  });
+  expect(problemsOf(alsoNeeding('bo'))).toBe('');
+  expect(problemsOf(alsoNeeding('cy'))).toContain('verdict (approved) does not follow');
+});
