@@ -46,6 +46,7 @@ test('a pull request is reviewed, approved, changed and merged without approval'
   const page = await visit('ann', '/rounds');
   await page.getByLabel('Find a round').fill(LINES);
   await expect(page.getByText(`Pull request #${number}, 3 documents`)).toBeVisible();
+  await expect(page.getByText('0 of 3 approve')).toBeVisible();
   await page.locator('.row-link').click();
   await expect(card(page, 'The check is pending')).toContainText('Waiting for');
   await expect(
@@ -78,6 +79,7 @@ test('a pull request is reviewed, approved, changed and merged without approval'
 
   for (const login of ['ann', 'bo', 'cy']) await forge.as(login).review(number, 'approve');
   await expect(card(page, 'The check passes')).toContainText('Approved by');
+  await expect(card(page, 'Sign-off')).not.toContainText('1 of 1 approval');
   await expect(card(page, 'Deadline')).toHaveCount(0);
 
   await mara.push(number, { [KITES]: PROPOSAL.files[KITES]!.replace('hour', 'week') });

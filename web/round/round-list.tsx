@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { RoundRow } from '../../domain/round/schemas.js';
 import { isSettled } from '../../domain/round/shown.js';
+import { approves } from '../../domain/round/tally.js';
 import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
 import { LongList } from '../ui/long-list.js';
@@ -11,7 +12,10 @@ import { Due, RelativeTime } from '../ui/time.js';
 import { counted } from '../words.js';
 import { roundLook } from './looks.js';
 
-function progressOf({ stage, verdict, stakeholders, open_items }: RoundRow): string {
+function progressOf({ stage, verdict, stakeholders, open_items, pull_request }: RoundRow): string {
+  // Several documents can have several policies, and the verdict's numbers are those of one.
+  if ((pull_request?.paths?.length ?? 0) > 1)
+    return `${stakeholders.filter(approves).length} of ${stakeholders.length} approve`;
   if (verdict) return `${verdict.approvals} of ${counted(verdict.needed, 'approval')}`;
   if (stage === 'synthesis') return counted(open_items, 'open item');
   const responded = stakeholders.filter((stakeholder) => stakeholder.responded);

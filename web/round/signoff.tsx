@@ -119,7 +119,7 @@ function ownStanding(seat: Stakeholder, round: Round): Standing {
   const changeable = 'You can change your decision until the round closes.';
   if (seat.stale) {
     const sections = seat.changed_sections?.length ? ` in ${seat.changed_sections.join(', ')}` : '';
-    const text = `The document has changed${sections} since you approved it.`;
+    const text = `The ${noun} has changed${sections} since you approved it.`;
     return { title: 'Your approval no longer counts', tone: 'warn', text };
   }
   switch (seat.decision) {

@@ -108,3 +108,22 @@ it('opens and reads them over MCP, and never guesses which of two a path means',
   }
   expect(await plenum(`round cancel ${path}`)).toContain(`Name one of them: ${ids.join(', ')}.`);
 });
+
+it('verifies the records of a merge without approval and of a closed pull request', async () => {
+  const [mara, numbers] = [forge.as('mara'), [] as number[]];
+  for (const name of ['0005-tails', '0006-spars']) {
+    const number = await mara.openPull({ files: { [`text/${name}.md`]: rfcText(name, 'Long.') } });
+    await forge.as('ann').review(number, 'approve');
+    await until(number, { verdict: { approvals: 1 } });
+    numbers.push(number);
+  }
+  const [merged, closed] = numbers as [number, number];
+  await forge.as('admin-of-acme').merge(merged, { force: true });
+  await mara.close(closed);
+  await until(merged, { outcome: 'bypassed' });
+  await until(closed, { outcome: 'cancelled' });
+  const verified = await plenum('verify --all');
+  expect(verified).toContain(`Verified: pr:${merged}:1 is bypassed.`);
+  expect(verified).toContain(`Verified: pr:${closed}:1 is cancelled.`);
+  expect(verified).toContain('They show 1 merge without approval.');
+});
