@@ -16,8 +16,8 @@ time_zone: UTC
 
 # Each feedback round gets an issue in this repository. It needs GITHUB_TOKEN, or an App.
 # github: { repo: acme/docs }
-# Or in this one, with GITEA_TOKEN.
-# gitea: { repo: acme/docs, base_url: https://git.example.com }
+# On Gitea, set GITEA_TOKEN and write this in its place:
+# `gitea: { repo: acme/docs, base_url: https://git.example.com }`
 
 # rounds:
 #   stakeholders: [ann, bo]

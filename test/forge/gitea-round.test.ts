@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { pathOf, prd, prds } from '../fixtures/round/documents.js';
 import { decisionsOf, headingsOf, roundAt } from '../service/round/support.js';
@@ -50,6 +51,8 @@ it('takes a PRD from its issue to a committed record, by comments and polling al
 
   await gitea.writeFile(path, (await gitea.readFile(path)).replace('20 minutes', '45 minutes'));
   await expect.poll(async () => (await gitea.botComments(number)).at(-1)).toMatch(/since bo signed/);
+  // An approval in the second of a change may be about the old text.
+  await sleep(1000);
   await say('cy', '/signoff approve');
   const waiting = await round.until({ verdict: { state: 'pending', approvals: 1 } });
   expect(decisionsOf(waiting)).toEqual({ ann: 'stale', bo: 'stale', cy: 'approve' });
