@@ -50,7 +50,9 @@ it('takes a PRD from its issue to a committed record, by comments and polling al
   await round.until({ verdict: { state: 'blocked', approvals: 2 } });
 
   await gitea.writeFile(path, (await gitea.readFile(path)).replace('20 minutes', '45 minutes'));
-  await expect.poll(async () => (await gitea.botComments(number)).at(-1)).toMatch(/since bo signed/);
+  await expect
+    .poll(async () => (await gitea.botComments(number)).at(-1))
+    .toMatch(/since bo signed/);
   // An approval in the second of a change may be about the old text.
   await sleep(1000);
   await say('cy', '/signoff approve');

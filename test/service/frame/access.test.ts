@@ -109,7 +109,12 @@ describe('with tokens', () => {
       }
     }
     expect(operations.length).toBeGreaterThan(30);
-    expect([...new Set(open)].sort()).toEqual(['/healthz', '/readyz', '/v1/webhooks/github']);
+    expect([...new Set(open)].sort()).toEqual([
+      '/healthz',
+      '/readyz',
+      '/v1/webhooks/gitea',
+      '/v1/webhooks/github',
+    ]);
     expect((await service.post('/v1/webhooks/github', {})).status).toBe(401);
   });
 
