@@ -20,7 +20,7 @@ export const FORGED: Check = {
 export const CHECKS = {
   noProposal: { state: 'success', description: 'It changes no proposal, so it needs no round.' },
   draft: pending('It is a draft. Its round opens once it is ready for review.'),
-  reading: pending('Plenum is reading its documents.'),
+  reading: pending('Plenum is reading its documents and reviews.'),
   followUp: { state: 'success', description: 'It holds exactly what Plenum wrote.' },
   alteredFollowUp: {
     state: 'failure',
@@ -65,6 +65,7 @@ export function checkOf(round: RoundState): Check | undefined {
   }
   if (!closing && warnings[UNREAD]) return pending('Plenum cannot read the reviews at the moment.');
   if (round.documentMissing) return pending(warnings.document ?? 'A document cannot be read.');
+  if (!closing && round.readings.answered === 0) return CHECKS.reading;
   if (decided === 'approved' || closing) {
     const signers = votersOf(standings)
       .filter(approves)
