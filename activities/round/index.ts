@@ -1,4 +1,5 @@
 import { PULL_TYPE } from '../../domain/round/ids.js';
+import { recordsMerge } from '../../domain/round/pull-state.js';
 import { writeActionDone } from './actions.js';
 import { askAgent, askForWording } from './advice.js';
 import { answerQuestion } from './answers.js';
@@ -9,7 +10,7 @@ import { deliver, grantWrite, postReply } from './messages.js';
 import { planDocumentRound } from './opening.js';
 import { pollDocuments, pollIssues, routeIssue } from './poll.js';
 import { writeCheck } from './pull/check.js';
-import { routePull } from './pull/following.js';
+import { pollPulls, routePull } from './pull/following.js';
 import { planPullRound } from './pull/opening.js';
 import { recordMerge } from './pull/record.js';
 import { hasLaterRound, keepText, storeRecord } from './records.js';
@@ -21,9 +22,12 @@ const planRound: typeof planDocumentRound = (context, opening, openPath) =>
     : planDocumentRound(context, opening, openPath);
 
 const writeRoundRecord: typeof recordMerge = (context, state) =>
-  (state.content.pull?.state === 'merged' ? recordMerge : storeRecord)(context, state);
+  (state.content.pull && recordsMerge(state.closing?.outcome) ? recordMerge : storeRecord)(
+    context,
+    state,
+  );
 
-const forPolls = { pollDocuments, pollIssues, routeIssue, routePull };
+const forPolls = { pollDocuments, pollIssues, pollPulls, routeIssue, routePull };
 const forDocuments = {
   writeDocumentFields,
   writeRoundRecord,

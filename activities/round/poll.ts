@@ -1,17 +1,16 @@
 import { Documents, isDocumentFault, jointRevision } from '../../adapters/store/documents.js';
 import { pinned, type Store } from '../../adapters/store/store.js';
 import { assertNoConflictMarkers } from '../../domain/document/conflict-markers.js';
-import { keyOfPath } from '../../domain/document/kinds.js';
+import { keyOfPath, watchesPulls } from '../../domain/document/kinds.js';
+import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import { parseCommands } from '../../domain/round/commands.js';
 import { type DocumentName, pullName } from '../../domain/round/ids.js';
 import { cutIds, labelledDocuments, linkedReviews } from '../../domain/round/labels.js';
 import { lateDecisionComment } from '../../domain/round/templates/messages.js';
-import type { IssueChange, PollCursor } from '../../domain/forge.js';
 import { readText } from '../../domain/text.js';
 import { branchIn } from './branch.js';
 import type { RoundContext } from './context.js';
 import { digestAt, revisionsOf } from './pull/changes.js';
-import { type Watch, watchPulls } from './pull/following.js';
 import { recordOfIssue } from './records.js';
 
 type Reply = { key: string; body: string };
@@ -20,28 +19,19 @@ type Reply = { key: string; body: string };
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
 
-interface Polled {
-  cursor?: PollCursor;
-  watch?: Watch;
-  unrouted: IssueChange[];
-  /** The commits in a merge queue. */
-  queued?: string[];
-}
-
 /** Nudges the rounds whose issues or pull requests changed, and gives those that need more. */
 export async function pollIssues(
   context: RoundContext,
   cursor?: PollCursor,
-  lastWatch?: Watch,
-): Promise<Polled> {
+): Promise<{ cursor?: PollCursor; unrouted: IssueChange[]; hasPulls?: boolean }> {
   const since = new Date(Date.now() - FIRST_LOOK_BACK_MS).toISOString();
   const polled = await context.forge?.poll(cursor ?? { since });
-  const { watch, numbers } = await watchPulls(context, lastWatch);
-  const unrouted = numbers.map((number): IssueChange => ({ number, labels: [], isPull: true }));
+  const hasPulls = watchesPulls(context.kinds);
+  const unrouted: IssueChange[] = [];
   for (const issue of polled?.changes ?? []) {
     if (issue.isPull) {
       await context.rounds.nudge(pullName(issue.number, issue.repository), {});
-      if (watch) unrouted.push({ ...issue, labels: [] });
+      if (hasPulls) unrouted.push({ ...issue, labels: [] });
       continue;
     }
     const hasNoRound =
@@ -49,8 +39,7 @@ export async function pollIssues(
       !(await nudgeOwnRound(context, issue));
     if (hasNoRound || linkedReviews(issue.labels).length > 0) unrouted.push(issue);
   }
-  const queued = watch && (await context.forge?.queuedCommits?.());
-  return { cursor: polled?.cursor, watch, unrouted, queued };
+  return { cursor: polled?.cursor, unrouted, hasPulls };
 }
 
 /** Nudges the rounds whose documents or branches changed, which no event may announce. */

@@ -16,7 +16,7 @@ import {
   FOLLOW_PULL_WORKFLOW,
   followIssueId,
   followPullId,
-  newsSignal,
+  lookAgainSignal,
   nudgeRound,
   ROUNDS_QUEUE,
 } from '../../workflows/contracts/round.js';
@@ -78,8 +78,8 @@ async function passToPull(
     workflowId: followPullId({ number, repository }),
     taskQueue: ROUNDS_QUEUE,
     args: [{ number, repository }],
-    signal: newsSignal,
-    signalArgs: [{}],
+    signal: lookAgainSignal,
+    signalArgs: [undefined],
   });
 }
 

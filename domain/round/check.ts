@@ -101,13 +101,11 @@ export function strictest(checks: readonly Check[]): Check | undefined {
 
 /** The commits whose check a change of the round has made out of date. */
 export function checksDue(before: RoundState, after: RoundState): Effect[] {
-  const [was, is] = [before.content.pull, after.content.pull];
-  if (!was || !is) return [];
-  const [earlier, later] = [checkOf(before), checkOf(after)];
-  if (was.head === is.head && JSON.stringify(earlier) === JSON.stringify(later)) return [];
+  const [was, is] = [pullMemoOf(before), pullMemoOf(after)];
+  if (!was || !is || JSON.stringify(was) === JSON.stringify(is)) return [];
 
   // A success that stayed on a commit would let the next pull request with that commit through.
-  const isOwed = earlier?.state === 'success' && is.state !== 'merged';
+  const isOwed = was.check?.state === 'success' && after.content.pull?.state !== 'merged';
   const left: Effect = { kind: 'check', commit: was.head, ...(isOwed && { otherwise: 'revoke' }) };
   return was.head === is.head ? [left] : [{ kind: 'check', commit: is.head }, left];
 }

@@ -10,6 +10,7 @@ import type {
   Moment,
   Period,
   RoundSettings,
+  RoundState,
   Terms,
   VenueAddress,
 } from './state.js';
@@ -85,16 +86,28 @@ export type RoundEvent =
 
 export type EventOf<Kind extends RoundEvent['kind']> = Extract<RoundEvent, { kind: Kind }>;
 
+/** A block that the same proposal has in the round `from`. */
+export interface CarriedBlock {
+  login: string;
+  from: string;
+}
+
 /** What it takes to approve a pull request, by the documents that it has now. */
 export interface PullPolicies extends Pick<RoundSettings, 'finalPeriod' | 'conventions'> {
   terms: Terms;
+  /** Every handle that its kinds and documents have listed so far, and those who are new. */
+  invited: string[];
+  reviewers: Person[];
+  blocks: CarriedBlock[];
+  /** These hold until the next answer, and `notes` stay. */
   warnings: string[];
+  notes: string[];
   /** Why they cannot be met. */
   problem?: string;
 }
 
 /** The documents that a round's policies are for, and the accounts that it has found. */
-export interface KnownPolicies extends Pick<Terms, 'named'> {
+export interface KnownPolicies extends Pick<RoundState, 'named' | 'invited' | 'lastClosedAt'> {
   paths: string[];
 }
 
@@ -130,6 +143,8 @@ export interface AnswerTo {
         diffs?: Record<string, string>;
         problem?: string;
         policies?: PullPolicies;
+        /** The earlier contents whose approvals hold for this one, under whatever hash. */
+        sameAs?: string[];
       }
     /** `isFinal` means that there is nothing left to decide on. */
     | { problem: string; isFinal?: true };

@@ -4,7 +4,7 @@ import type { Rule } from './requests.js';
 import { bareHandles, hasOpenSeats, isLogin, isSameRule, namedBy } from './rule.js';
 import type { FurtherPolicy, Policy } from './schemas.js';
 import type { Terms } from './state.js';
-import { describeTerms, type Standings, tally } from './tally.js';
+import { describeTerms, freezeRule, type Standings, tally } from './tally.js';
 
 export function policyBinding({ kind }: Policy, what: string): PlenumError {
   return forbidden('policy_binding', `The policy for ${kind} documents is binding. ${what}`, {
@@ -144,6 +144,22 @@ function enrolledHandles({
     ...handlesOf(furtherPolicies),
     ...(addedRule?.type === 'groups' ? namedBy(addedRule) : []),
   ]);
+}
+
+/** With its defaults filled in for this roster, so that a rule reads as it is counted. */
+export function withFrozenRules(
+  terms: Terms,
+  owner: Person,
+  roster: readonly Person[],
+): Pick<Terms, 'rule' | 'furtherPolicies'> {
+  const standings = blankStandings(terms, owner, roster);
+  return {
+    rule: freezeRule(standings),
+    furtherPolicies: terms.furtherPolicies?.map((further) => ({
+      ...further,
+      rule: freezeRule({ ...standings, ...further }),
+    })),
+  };
 }
 
 export function handlesOf(policies: FurtherPolicy[] = []): string[] {

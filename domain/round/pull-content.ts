@@ -1,5 +1,4 @@
 import { sha256 } from '../hash.js';
-import type { RoundRecord } from './record-schema.js';
 import type { PullDocument } from './schemas.js';
 
 /**
@@ -11,8 +10,4 @@ export function pullHash(documents: readonly PullDocument[]): string {
     JSON.stringify([change, change === 'added' ? '' : path, content_hash, state]),
   );
   return sha256(lines.sort().join('\n'));
-}
-
-export function isMergeRecord(record: RoundRecord | undefined): boolean {
-  return record?.outcome === 'bypassed' || record?.pull_request?.state === 'merged';
 }

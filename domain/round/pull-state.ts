@@ -1,5 +1,6 @@
 import type { PullDocument } from './schemas.js';
 import type { PullContent, RoundSettings, RoundState } from './state.js';
+import type { Outcome } from './vocabulary.js';
 
 /** What a reading of a pull request needs to know of its round. */
 export type PullRequestSeen = Pick<PullContent, 'head' | 'base' | 'state'> &
@@ -20,4 +21,9 @@ export function seenBy({
 /** The documents' own paths, and those of their details files. */
 export function filesOf(documents: readonly PullDocument[]): string[] {
   return documents.flatMap(({ path, details }) => (details ? [path, details] : [path]));
+}
+
+/** A round that someone ends by hand just before the merge leaves the merge to the next one. */
+export function recordsMerge(outcome: Outcome | undefined): boolean {
+  return outcome === 'approved' || outcome === 'bypassed';
 }

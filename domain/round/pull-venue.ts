@@ -1,5 +1,6 @@
 import type { IssueComment } from '../forge.js';
 import { LIMITS } from '../limits.js';
+import { samePerson } from '../people.js';
 import type { LineComment, PullRequest, PullReview } from '../pull-request.js';
 import { fitBytes } from '../words.js';
 import type { Command } from './acts.js';
@@ -62,11 +63,9 @@ export function readPull(
     };
 
   const reported = new Set(request.cursor?.reviewed);
-  // A review in the very second of the last closing may be a block that no round has had.
-  const reviews = thread.reviews.filter(
-    ({ at, ownKey }) =>
-      !ownKey && (isOfThisRound(at) || secondOf(at) === secondOf(seen.lastClosedAt ?? '')),
-  );
+  const isBeforeEnd = (at = ''): boolean => at <= (pull.ended?.at ?? at);
+  const given = thread.reviews.filter(({ at, ownKey }) => !ownKey && isBeforeEnd(at));
+  const reviews = given.filter((review) => isOfThisRound(review.at) || isLastBlock(review, given));
   const ownKeys = new Map(thread.lineComments.map(({ id, ownKey }) => [id, ownKey]));
   const unread = [
     ...reviews.map((review) => ({ id: `review-${review.id}`, read: () => readReview(review) })),
@@ -77,7 +76,7 @@ export function readPull(
         read: () => readLineComment(one, ownKeys.get(one.thread), seen.uid),
       })),
     ...reviews
-      .filter(({ dismissed }) => dismissed && (!dismissed.at || isOfThisRound(dismissed.at)))
+      .filter(({ dismissed }) => dismissed && isBeforeEnd(dismissed.at))
       .map(({ id, dismissed }) => ({
         id: `dismissed-${id}-${dismissed?.by?.login ?? ''}`,
         read: (): PullEvent => ({ kind: 'dismissed', comment: `review-${id}`, by: dismissed?.by }),
@@ -89,7 +88,9 @@ export function readPull(
 
   const listed = new Set(thread.reviews.map(({ id }) => `review-${id}`));
   const deleted = request.watched.filter((id) => isReview(id) && !listed.has(id));
-  const hasMoved = (['head', 'base', 'state'] as const).some((part) => pull[part] !== seen[part]);
+  const hasMoved =
+    !request.cursor ||
+    (['head', 'base', 'state'] as const).some((part) => pull[part] !== seen[part]);
   const events: PullEvent[] = [
     ...(hasMoved ? [{ kind: 'document_touched' } as const] : []),
     ...[...plain.events, ...taken].sort((a, b) => compareOrder(orderOf(a), orderOf(b))),
@@ -102,6 +103,14 @@ export function readPull(
   return { events, cursor: { ...plain.cursor, reviewed }, isWhole };
 }
 
+/** It outlives its round, which may even have closed without reading it. */
+function isLastBlock(review: PullReview, all: PullReview[]): boolean {
+  const last = all.findLast(
+    ({ author, says }) => says !== 'comment' && samePerson(author, review.author),
+  );
+  return review === last && review.says === 'request_changes';
+}
+
 /** What has no place in time, such as a dismissal, comes after all that was said. */
 function orderOf(event: PullEvent): Order {
   return 'order' in event ? event.order : [Number.MAX_SAFE_INTEGER, 0, 0];
@@ -109,9 +118,9 @@ function orderOf(event: PullEvent): Order {
 
 function readReview({ id, author, says, commit, body, at }: PullReview): PullEvent {
   const typed = readBody(body);
-  // Beside a review's own verdict, a typed decision counts only if it blocks.
+  // Beside a review's own verdict, a typed decision counts only if it blocks, with a reason.
   const isSpare = (one: Command): boolean =>
-    says !== 'comment' && one.kind === 'vote' && !isBlock(one.decision);
+    says !== 'comment' && one.kind === 'vote' && !(isBlock(one.decision) && one.note?.trim());
   const said = withoutAuthority({
     ...typed,
     commands: typed.commands.filter((one) => !isSpare(one)),

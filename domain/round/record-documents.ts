@@ -1,4 +1,5 @@
 import type { Convention } from '../document/convention.js';
+import { recordsMerge } from './pull-state.js';
 import type { RoundRecord } from './record-schema.js';
 import type { PullDocument, RoundRow } from './schemas.js';
 
@@ -27,7 +28,7 @@ export function pathsOf({ document, pull_request }: RoundRow): string[] {
 
 /** Such a round was about text that never reached the branch, and says nothing of what is there. */
 export function isUnmerged({ pull_request, outcome }: RoundRecord): boolean {
-  return pull_request !== undefined && outcome !== 'approved' && outcome !== 'bypassed';
+  return pull_request !== undefined && !recordsMerge(outcome);
 }
 
 /** What a round made of a document. To approve a pull request is to approve the Status it sets. */

@@ -3,7 +3,7 @@ import type { HashVersion } from '../document/hash-version.js';
 import { type Person, samePerson } from '../people.js';
 import type { PullRequest } from '../pull-request.js';
 import type { RoundDocument } from './ids.js';
-import { FIRST, type Order } from './order.js';
+import { FIRST, type Order, type Origin } from './order.js';
 import type { HistoryEntry } from './record-schema.js';
 import type { Rule } from './requests.js';
 import type {
@@ -169,6 +169,8 @@ export interface RoundPlan extends Terms {
   related?: Related[];
   /** When the pull request's last round closed. What was said until then belongs to that one. */
   lastClosedAt?: string;
+  /** The handles that a pull request's kinds and documents have listed. Each is asked once. */
+  invited?: string[];
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */
@@ -194,6 +196,8 @@ export interface RoundState extends RoundPlan {
   members: readonly Member[];
   /** The delegates who have decided, and are not on the roster. */
   standIns?: readonly Voter[];
+  /** Requests for changes by people who are not on a pull request's roster. */
+  outsideBlocks?: readonly (Origin & { note: string })[];
   /** Those who owned the rounds that its blocks come from. */
   earlierOwners?: string[];
   liftedBlocks?: readonly LiftedBlock[];

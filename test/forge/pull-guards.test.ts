@@ -1,17 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { rfc, RFC_KIND } from '../fixtures/round/pulls.js';
+import { adr, codeowners, rfc, TWO_KINDS } from '../fixtures/round/pulls.js';
 import { faults } from '../support/fault-proxy.js';
 import { ADMIN, FORGES, withPulls } from './pull-support.js';
 
-const adr = (title: string) => `# ${title}\n\n## Status\n\nProposed\n\n## Decision\n\nA queue.\n`;
-
 describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
-  // Gitea reads its CODEOWNERS as regular expressions.
-  const owners = (login: string) => `${name === 'Gitea' ? 'adr/.*' : 'adr/'} @${login}\n`;
+  const owners = (login: string) => codeowners(name, login);
   const on = withPulls(start, {
     webhooks: true,
     forge: { files: { CODEOWNERS: owners('dee'), 'text/0001-old.md': rfc('Old') } },
-    config: { kinds: { rfc: RFC_KIND, adr: { paths: ['adr/*.md'], pull_requests: true } } },
+    config: { kinds: TWO_KINDS },
   });
 
   async function expectStill(number: number, state: string, words: string) {
@@ -46,7 +43,10 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
   it('for a friend whom the pull request makes a code owner, even once it is forced in', async () => {
     const files = { 'adr/0001-queue.md': adr('Use a queue'), CODEOWNERS: owners('eve') };
     const number = await on.as('ann').openPull({ files });
-    await on.untilRound(number, { stakeholders: [{ login: 'dee' }] });
+    await on.untilRound(number, {
+      stakeholders: [{ login: 'dee' }],
+      rule: { minimum_approvals: 1 },
+    });
     await on.approve(number, 'eve');
     await expectStill(number, 'pending', 'Waiting for dee.');
 
@@ -88,6 +88,27 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     await on.untilRound(number, { number: 2 });
     await on.approve(number, 'bo', 'cy');
     await expectStill(number, 'failure', 'Blocked by dee.');
+  });
+
+  it('past a block that its proposal has in another pull request', async () => {
+    const { number, path, title } = await on.propose();
+    const next = await on.as('ann').openPull({ files: { [path]: rfc(title, 'day') } });
+    await on.untilRound(next, { stage: 'feedback' });
+    await on.as('dee').review(number, 'request_changes', { body: 'Too dear.' });
+    await on.untilCheck(number, 'failure');
+    await on.approve(next, 'bo', 'cy');
+    await expectStill(next, 'failure', 'Blocked by dee.');
+    await on.approve(next, 'dee');
+    await on.untilCheck(next, 'success');
+  });
+
+  it('past a request for changes by someone whom a later push makes a reviewer', async () => {
+    const { number, path, title } = await on.propose();
+    await on.as('eve').review(number, 'request_changes', { body: 'Too dear.' });
+    await on.caughtUp(number);
+    await on.as('ann').push(number, { [path]: rfc(title, 'hour', '- Reviewers: @eve\n') });
+    await on.approve(number, 'bo', 'cy');
+    await expectStill(number, 'failure', 'Blocked by eve.');
   });
 
   it('past a block, until an admin dismisses it', async () => {
@@ -133,7 +154,7 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     await on.approve(number, 'bo', 'cy');
     await on.untilRound(number, { verdict: { state: 'approved' } });
     await expectStill(number, 'pending', 'into main, not release');
-    await on.as('ann').close(twin);
+    await on.as('ann').push(twin, { 'more.txt': 'More.' });
     await on.untilCheck(number, 'success');
   });
 

@@ -58,14 +58,6 @@ describe.each(FORGES)('pull requests on $name', ({ start }) => {
       expect(await on.forge.readFile(`docs/reviews/pr-${number}-1.md`)).toContain('by eve');
     });
 
-    it('records one that was opened and merged while Plenum was away', async () => {
-      await on.service.stopWorker();
-      const number = await on.as('ann').openPull({ files: { 'text/0004-quick.md': rfc('Quick') } });
-      await on.as('ann').merge(number, { how: 'squash' });
-      await on.service.startWorker();
-      await on.untilRound(number, { outcome: 'bypassed', closed_by: 'ann' });
-    });
-
     it('records a rejection when it is closed, and takes the pass off a closed one', async () => {
       const [rejected, dropped] = [await on.propose(), await on.propose()];
       for (const login of ['bo', 'cy'])

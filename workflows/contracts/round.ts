@@ -68,6 +68,8 @@ export const openUpdate = defineUpdate<number, [Opening]>('open');
 export const actUpdate = defineUpdate<void, [ActRequest]>('act');
 export const readDocumentUpdate = defineUpdate<void>('readDocument');
 export const newsSignal = defineSignal<[News]>('news');
+/** For `followPull`. A poll sends since when it has watched each kind. */
+export const lookAgainSignal = defineSignal<[Record<string, string> | undefined]>('lookAgain');
 export const releaseSignal = defineSignal('release');
 export const roundQuery = defineQuery<Round | undefined>('round');
 /** The number of the round that took a request. */

@@ -1,13 +1,7 @@
-import {
-  CancellationScope,
-  condition,
-  executeChild,
-  log,
-  sleep,
-  startChild,
-} from '@temporalio/workflow';
+import { CancellationScope, condition, executeChild, log, startChild } from '@temporalio/workflow';
 import type { WorkflowDocsOutcome } from '../../domain/round/effects.js';
 import { nextIn } from '../../domain/round/outbox.js';
+import { recordsMerge } from '../../domain/round/pull-state.js';
 import { failureOf, problemOf, reasonOf } from '../contracts/failures.js';
 import { workflowIdFor } from '../contracts/ids.js';
 import { scopedId } from '../contracts/round.js';
@@ -78,9 +72,8 @@ export async function finishRound(saved: Saved): Promise<void> {
 
 /** What happened on the pull request while its round was closing may call for the next round. */
 async function followAgain({ state }: LiveRound): Promise<void> {
-  if (state.venue?.kind !== 'pull_request' || state.content.pull?.state === 'merged') return;
-  const pull = { number: state.venue.number, repository: state.document.repository };
-  while (!(await startFollowing(pull))) await sleep('1m');
+  if (state.venue?.kind !== 'pull_request' || recordsMerge(state.closing?.outcome)) return;
+  await startFollowing({ number: state.venue.number, repository: state.document.repository });
 }
 
 async function documentWorkflows({ state }: LiveRound): Promise<WorkflowDocsOutcome | undefined> {

@@ -1,7 +1,7 @@
-import { startChild, workflowInfo } from '@temporalio/workflow';
+import { log, startChild, TemporalFailure, workflowInfo } from '@temporalio/workflow';
 import type { Watch } from '../../activities/round/pull/following.js';
 import type { IssueChange, PollCursor } from '../../domain/forge.js';
-import { failureOf, isRunningAlready } from '../contracts/failures.js';
+import { failureOf, isRunningAlready, reasonOf } from '../contracts/failures.js';
 import { followIssueId } from '../contracts/round.js';
 import { pacedWritesUntilDone, triedEightTimes, triedThreeTimes } from './activities.js';
 import { updateCheck } from './check.js';
@@ -23,37 +23,44 @@ const FOLLOWED_PER_POLL = 200;
 export async function pollRounds(): Promise<PollResult> {
   const last = workflowInfo().lastResult as PollResult | undefined;
   const documents = failureOf(() => triedThreeTimes.pollDocuments());
-  const {
-    cursor,
-    watch,
-    unrouted,
-    queued = [],
-  } = await triedThreeTimes.pollIssues(last?.cursor, last?.watch).finally(() => documents);
-  const issues = new Map(
-    [...(last?.again ?? []), ...unrouted].map((one) => [followIssueId(one), one]),
-  );
-  const due = [...issues.values()];
+  const { cursor, unrouted, hasPulls } = await triedThreeTimes
+    .pollIssues(last?.cursor)
+    .finally(() => documents);
+  const { watch, passed, swept = [] } = hasPulls ? await watchPulls(last) : {};
+  const changed = [...unrouted, ...(last?.again ?? []), ...swept];
+  const due = [...new Map(changed.map((one) => [followIssueId(one), one])).values()];
   const again = due.splice(FOLLOWED_PER_POLL);
-  for (const issue of due) if (!(await follow(issue, watch))) again.push(issue);
-
-  const passed = queued.filter((commit) => last?.passed?.includes(commit));
-  for (const commit of queued.filter((one) => !passed.includes(one))) {
-    if (!(await failureOf(() => updateCheck({ commit, otherwise: 'pass' }, true))))
-      passed.push(commit);
+  for (const issue of due) {
+    const { number, repository } = issue;
+    if (issue.isPull) await startFollowing({ number, repository, watch });
+    else if (await isRunningAlready(startFollowingIssue(issue))) again.push(issue);
   }
   return { cursor, watch, again, passed };
 }
 
-/** False if it is being followed already. */
-async function follow(issue: IssueChange, watch: Watch | undefined): Promise<boolean> {
-  const { number, repository } = issue;
-  if (issue.isPull) return startFollowing({ number, repository, watchedSince: watch?.since });
-  const start = startChild(followIssue, {
-    workflowId: followIssueId(issue),
-    args: [issue],
-    parentClosePolicy: 'ABANDON',
-  });
-  return !(await isRunningAlready(start));
+/** If this fails, the next poll makes up for it, and the rest of this one goes on. */
+async function watchPulls(
+  last: PollResult | undefined,
+): Promise<Pick<PollResult, 'watch' | 'passed'> & { swept?: IssueChange[] }> {
+  try {
+    const { watch, numbers, queued } = await triedThreeTimes.pollPulls(last?.watch);
+    for (const commit of queued.filter((one) => !last?.passed?.includes(one)))
+      await updateCheck({ commit, otherwise: 'pass' }, true);
+    return {
+      watch,
+      passed: queued,
+      swept: numbers.map((number) => ({ number, labels: [], isPull: true })),
+    };
+  } catch (error) {
+    if (!(error instanceof TemporalFailure)) throw error;
+    log.warn('The pull requests could not be polled', { reason: reasonOf(error) });
+    return { watch: last?.watch, passed: last?.passed };
+  }
+}
+
+function startFollowingIssue(issue: IssueChange): Promise<unknown> {
+  const workflowId = followIssueId(issue);
+  return startChild(followIssue, { workflowId, args: [issue], parentClosePolicy: 'ABANDON' });
 }
 
 /**

@@ -98,3 +98,7 @@ async function writesRecord(
   }
   return false;
 }
+
+export function unlessCommitGone(error: unknown): undefined {
+  if (!hasCode(error, 'commit_gone')) throw error;
+}

@@ -1,10 +1,17 @@
 import type { Check, PullRequest } from '../../../domain/pull-request.js';
-import { CHECKS, checkAfter, FORGED, pending, strictest } from '../../../domain/round/check.js';
+import { checkAfter, CHECKS, FORGED, pending, strictest } from '../../../domain/round/check.js';
 import type { CheckRequest } from '../../../domain/round/effects.js';
 import { pullName } from '../../../domain/round/ids.js';
 import type { RoundContext } from '../context.js';
-import { changesOf, commitsOf, digestAt, digestOf, revisionsOf } from './changes.js';
-import { otherBase, unlessCommitGone } from './content.js';
+import {
+  changesOf,
+  commitsOf,
+  digestAt,
+  digestOf,
+  revisionsOf,
+  unlessCommitGone,
+} from './changes.js';
+import { otherBase } from './content.js';
 import { standingRecordOf } from './following.js';
 
 /**
@@ -48,7 +55,9 @@ async function checkFor(
     const { head, check, paths, onBranch } = round.pull;
     const revisions = await revisionsOf(commitsOf(context).at(tip), paths);
     const isCurrent =
-      head === pull.head && (mayBeMerged || digestAt(revisions, paths) === onBranch);
+      head === pull.head &&
+      (mayBeMerged || digestAt(revisions, paths) === onBranch) &&
+      (check?.state !== 'success' || changes.documents.every(({ path }) => paths.includes(path)));
     const url = context.publicUrl
       ? `${context.publicUrl}/rounds/${round.row?.permanent_id}`
       : pull.url;

@@ -1,30 +1,22 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { diffsTo } from '../../../domain/document/diffs.js';
-import type { HashedSection } from '../../../domain/document/fingerprint.js';
-import { hasCode } from '../../../domain/errors.js';
 import type { PullRequest } from '../../../domain/pull-request.js';
 import { FORGED } from '../../../domain/round/check.js';
 import type { AnswerTo, Question } from '../../../domain/round/events.js';
 import { filesOf } from '../../../domain/round/pull-state.js';
-import type { Content, CurrentContent } from '../../../domain/round/state.js';
+import type { CurrentContent } from '../../../domain/round/state.js';
 import { counted, listed } from '../../../domain/words.js';
 import type { RoundContext } from '../context.js';
-import { headingsChanged, headingsOf, type RoundHead } from '../document.js';
-import { commitsOf, digestAt, revisionsOf } from './changes.js';
+import { headingsOf, type RoundHead } from '../document.js';
+import { commitsOf, digestAt, revisionsOf, unlessCommitGone } from './changes.js';
+import { compare } from './comparison.js';
 import {
-  documentAt,
   MAX_DOCUMENTS,
   type Proposed,
-  type ProposedDocument,
-  type Reader,
   readProposed,
+  revisionOf,
   type Span,
+  spanOf,
 } from './documents.js';
 import { policiesFor } from './policies.js';
-
-/** A forge moves the branch a moment before it calls the pull request merged. */
-const MERGE_LAG_SECONDS = 5;
-const SPAN_MARK = '...';
 
 /** A pull request beside the store's branch. */
 export interface PullLook {
@@ -53,36 +45,42 @@ export async function readPullContent(
   context: RoundContext,
   round: RoundHead,
   question: Extract<Question, { kind: 'document' }>,
-  waited = 0,
 ): Promise<AnswerTo['document']> {
   const { document, settings } = round;
   const look = await lookAtPull(context, Number(document.key));
   if (!look) return { problem: 'its pull request was deleted', isFinal: true };
-  const { pull, branch, span } = look;
+  const { pull, branch } = look;
   if (pull.state === 'merged' && pull.base !== branch)
     return { problem: `It was merged into ${pull.base}, and not into ${branch}.`, isFinal: true };
 
-  const proposed = await readProposed(context, settings, span).catch(unlessCommitGone);
-  if (!proposed) return { problem: `The commit ${pull.head} cannot be compared with ${branch}.` };
-  const isEmpty = proposed.changes.files.length === 0;
-  if (isEmpty && pull.state === 'open' && waited < MERGE_LAG_SECONDS) {
-    await sleep(1000);
-    return readPullContent(context, round, question, waited + 1);
+  const last = question.compareWith.at(-1);
+  const read = (): Promise<Proposed | undefined> =>
+    readProposed(context, settings, look.span).catch(unlessCommitGone);
+  let proposed = await read();
+  // The branch has its commits before the forge calls it merged, at times by minutes.
+  const known = spanOf(last?.revision ?? '');
+  const hasLanded =
+    proposed?.changes.files.length === 0 && known.head === pull.head && pull.state !== 'closed';
+  if (hasLanded) {
+    look.span = { ...look.span, base: known.base };
+    proposed = await read();
   }
+  if (!proposed) return { problem: `The commit ${pull.head} cannot be compared with ${branch}.` };
   if (proposed.documents.length === 0)
     return { problem: `It changes no proposal on ${branch} any more.`, isFinal: true };
 
   const { content, problem } = await pullContentOf(context, look, proposed);
   const paths = proposed.documents.map(({ entry }) => entry.path);
   // It ended under the policies that the round knew.
-  const isSettled = pull.state !== 'open' && paths.join() === question.known?.paths.join();
+  const isSettled =
+    (hasLanded || pull.state !== 'open') && paths.join() === question.known?.paths.join();
   const policies = isSettled
     ? undefined
-    : await policiesFor(context, settings, look, proposed, question.known?.named);
-  const isSame = content.hash === question.compareWith.at(-1)?.hash;
-  const compared = isSame
-    ? { changed: {} }
-    : await compare(context, settings, question.compareWith, span, proposed);
+    : await policiesFor(context, settings, pull, proposed, question.known);
+  const compared =
+    content.hash === last?.hash
+      ? { changed: {} }
+      : await compare(context, settings, question.compareWith, proposed);
   return { content, ...compared, policies, problem: problem ?? policies?.problem };
 }
 
@@ -99,7 +97,7 @@ export async function pullContentOf(
   const more = others.length > 0 ? ` (and ${counted(others.length, 'more document')})` : '';
   const content: CurrentContent = {
     hash: proposed.hash,
-    revision: [span.base, span.head].join(SPAN_MARK),
+    revision: revisionOf(span),
     title: `${first?.entry.title}${more}`,
     version: first?.info?.version ?? '1',
     versionAssumed: first?.info?.stated.includes('version') && !more ? undefined : true,
@@ -117,10 +115,6 @@ export async function pullContentOf(
   };
   const problem = problemIn(look, proposed) ?? (await overtaken(context, look, proposed, onBranch));
   return { content, problem };
-}
-
-export function unlessCommitGone(error: unknown): undefined {
-  if (!hasCode(error, 'commit_gone')) throw error;
 }
 
 function problemIn({ pull, branch }: PullLook, proposed: Proposed): string | undefined {
@@ -153,46 +147,4 @@ async function overtaken(
   });
   if (edited.length === 0) return undefined;
   return `${listed(edited)} changed on ${branch} meanwhile. Bring the pull request up to date with it.`;
-}
-
-async function compare(
-  context: RoundContext,
-  reader: Reader,
-  earlier: Content[],
-  span: Span,
-  now: Proposed,
-): Promise<{ changed: Record<string, string[]>; diffs: Record<string, string> }> {
-  const changed: Record<string, string[]> = {};
-  const diffs: Record<string, string> = {};
-  for (const { hash, revision } of earlier) {
-    const [base = '', head = ''] = revision.split(SPAN_MARK);
-    const then = await readProposed(context, reader, { base, head }).catch(unlessCommitGone);
-    if (!then) continue;
-    const all = new Map([...then.documents, ...now.documents].map((one) => [one.entry.path, one]));
-    const sectionsAt = (proposed: Proposed, commit: string): Promise<HashedSection[]> =>
-      // One document is compared with the other whatever its name, since it may have been renamed.
-      [then, now].every(({ documents }) => documents.length === 1)
-        ? Promise.resolve(proposed.documents[0]?.sections ?? [])
-        : sectionsOfAll(context, reader, [...all.values()], commit);
-    const before = await sectionsAt(then, head);
-    const after = await sectionsAt(now, span.merged ?? span.head);
-    changed[hash] = headingsChanged(before, after);
-    const diff = diffsTo(after, earlier.length)(before);
-    if (diff) diffs[hash] = diff;
-  }
-  return { changed, diffs };
-}
-
-async function sectionsOfAll(
-  context: RoundContext,
-  reader: Reader,
-  documents: ProposedDocument[],
-  commit: string,
-): Promise<HashedSection[]> {
-  const all: HashedSection[] = [];
-  for (const { kind, entry } of documents) {
-    const { sections } = await documentAt(context, reader, { path: entry.path, kind }, commit);
-    all.push(...sections.map((one) => ({ ...one, heading: `${entry.path}: ${one.heading}` })));
-  }
-  return all;
 }

@@ -50,6 +50,24 @@ export interface Proposed {
   changes: PullChanges;
   documents: ProposedDocument[];
   hash: string;
+  /** Where they were read. */
+  commit: string;
+}
+
+/** A round knows a content by this, as it knows a file's by its revision. */
+export function revisionOf({ base, head }: Span): string {
+  return `${base}...${head}`;
+}
+
+export function spanOf(revision: string): Span {
+  const [base = '', head = ''] = revision.split('...');
+  return { base, head };
+}
+
+/** Plenum changes a Status from open to approved by itself. Any other is part of the proposal. */
+export function stateOf(info: DocumentInfo | undefined): string | undefined {
+  if (!info || info.state === 'open' || info.state === 'approved') return undefined;
+  return info.stated.includes('status') || info.state === 'superseded' ? info.state : undefined;
 }
 
 export function conventionOf({ conventions }: Reader, kind: RoundKind): Convention {
@@ -69,21 +87,24 @@ export async function readProposed(
     const isDeleted = change === 'deleted';
     const found = await documentAt(context, reader, { path, kind }, isDeleted ? base : merged);
     const { info, hash, files } = found;
-    const state = info?.stated.includes('status') || info?.state === 'superseded' ? info.state : '';
+
     const entry: PullDocument = {
       ...{ type: kind.name, path, details: detailsPath(conventionOf(reader, kind), path), change },
       title: fitBytes(info?.title || path, MAX_TITLE_BYTES),
     };
     if (isDeleted) return { kind, entry, sections: [] };
-    entry.content_hash = hash;
-    // Plenum changes a Status between these two by itself. Any other is part of the proposal.
-    if (state && state !== 'open' && state !== 'approved') entry.state = state;
+
     const fault = found.fault ?? (files ? undefined : `${path} is a link, and not a document.`);
-    return { ...found, kind, entry, fault };
+    return { ...found, kind, entry: { ...entry, content_hash: hash, state: stateOf(info) }, fault };
   });
   const isDeleted = ({ entry }: ProposedDocument): number => Number(entry.change === 'deleted');
   const documents = read.sort((a, b) => isDeleted(a) - isDeleted(b));
-  return { changes, documents, hash: pullHash(documents.map(({ entry }) => entry)) };
+  return {
+    changes,
+    documents,
+    commit: merged,
+    hash: pullHash(documents.map(({ entry }) => entry)),
+  };
 }
 
 export async function documentAt(

@@ -1,87 +1,98 @@
 import { randomUUID } from 'node:crypto';
 import { CURRENT_HASH_VERSION } from '../../../domain/document/hash-version.js';
-import { watchesPulls } from '../../../domain/document/kinds.js';
+import { type Kind, watchesPulls } from '../../../domain/document/kinds.js';
 import { PlenumError } from '../../../domain/errors.js';
-import { sha256 } from '../../../domain/hash.js';
 import type { PullRequest } from '../../../domain/pull-request.js';
 import { pullName } from '../../../domain/round/ids.js';
-import { isMergeRecord } from '../../../domain/round/pull-content.js';
+import { secondOf } from '../../../domain/round/order.js';
+import { recordsMerge } from '../../../domain/round/pull-state.js';
 import type { RoundRecord } from '../../../domain/round/record-schema.js';
 import type { RoundContext } from '../context.js';
 import type { Planned } from '../opening.js';
-import { changesOf, digestOf } from './changes.js';
-import { lookAtPull, type PullLook, unlessCommitGone } from './content.js';
+import { changesOf, digestOf, type PullChanges, unlessCommitGone } from './changes.js';
+import { lookAtPull, type PullLook } from './content.js';
 import { readProposed } from './documents.js';
 import { lastRecordOf, planPullRound } from './opening.js';
 
-/** Since when the poll has watched pull requests, and for which documents. */
-export interface Watch {
-  since: string;
-  scope: string;
-}
+/** Since when the poll has watched each kind's documents. */
+export type Watch = Record<string, string>;
 
 export interface FollowedPull {
   number: number;
   repository?: string;
-  /** One that was merged before this is none of Plenum's business. */
-  watchedSince?: string;
+  /** What was merged before that is none of Plenum's business. */
+  watch?: Watch;
 }
 
 export interface PullRoute {
   /** The commit whose check may be out of date. */
   head?: string;
+  /** It has no round, and keeps that commit from passing. */
+  isHolding?: boolean;
   planned?: Planned;
   /** Why the round that it needs cannot open. */
   refusal?: string;
 }
 
-/** With a new scope, every open pull request needs a look, though none has changed. */
-export async function watchPulls(
+/**
+ * What no list of changed pull requests shows: the commits in a merge queue, and the `numbers` of
+ * all open pull requests once the kinds have changed.
+ */
+export async function pollPulls(
   context: RoundContext,
-  last: Watch | undefined,
-): Promise<{ watch?: Watch; numbers: number[] }> {
-  if (!watchesPulls(context.kinds)) return { numbers: [] };
-  const kinds = context.kinds.map(({ paths, onPullRequests }) => [paths, onPullRequests]);
-  const scope = sha256(JSON.stringify(kinds));
-  if (scope === last?.scope) return { watch: last, numbers: [] };
-  const watch = { since: new Date().toISOString(), scope };
-  return { watch, numbers: await context.requireForge().pulls.openNumbers() };
+  last: Watch = {},
+): Promise<{ watch: Watch; numbers: number[]; queued: string[] }> {
+  const forge = context.requireForge();
+  const keys = context.kinds.filter(({ onPullRequests }) => onPullRequests).map(watchKey);
+  const now = new Date().toISOString();
+  const watch = Object.fromEntries(keys.map((key) => [key, last[key] ?? now]));
+  const numbers = keys.join() === Object.keys(last).join() ? [] : await forge.pulls.openNumbers();
+  for (const number of numbers) await context.rounds.nudge(pullName(number), { document: true });
+  return { watch, numbers, queued: (await forge.queuedCommits?.()) ?? [] };
+}
+
+function watchKey({ name, paths }: Kind): string {
+  return `${name} ${paths.join(' ')}`;
 }
 
 /** Finds out what a pull request needs: a check, and perhaps a round. */
 export async function routePull(context: RoundContext, followed: FollowedPull): Promise<PullRoute> {
   const look = watchesPulls(context.kinds) ? await lookAtPull(context, followed.number) : undefined;
   if (!look) return {};
-  const { pull } = look;
-  const head = pull.state === 'merged' ? undefined : pull.head;
+  const { pull, span } = look;
+  const { head } = pull;
   const document = pullName(pull.number, followed.repository);
   if (pull.state === 'closed' || (await context.rounds.find(document))) return { head };
-  if (!(await needsRound(context, look, followed))) return { head };
-  const opening = { id: randomUUID(), document, request: { force: true } };
+
+  const changes = await changesOf(context, span.base, head).catch(unlessCommitGone);
+  const isFollowUp = pull.isOwn && changes?.writesRecord;
+  if (isFollowUp && pull.merge) await context.followUps.release(digestOf(changes.files));
+  const isHolding = !pull.merge && (changes?.documents.length !== 0 || changes.writesRecord);
+  if (!changes || isFollowUp || !(await needsRound(context, look, changes, followed.watch)))
+    return { head, isHolding };
   try {
-    return { head, planned: await planPullRound(context, opening) };
+    const opening = { id: randomUUID(), document, request: { force: true } };
+    return { planned: await planPullRound(context, opening) };
   } catch (error) {
     if (!(error instanceof PlenumError)) throw error;
-    return { head, refusal: context.redact(error.message) };
+    return { head, isHolding, refusal: context.redact(error.message) };
   }
 }
 
 async function needsRound(
   context: RoundContext,
-  { pull, branch, tip, span }: PullLook,
-  { watchedSince }: FollowedPull,
+  { pull, branch, tip }: PullLook,
+  { documents }: PullChanges,
+  watch: Watch = {},
 ): Promise<boolean> {
-  if (pull.base !== branch || (pull.isDraft && !pull.merge)) return false;
-  const changes = await changesOf(context, span.base, span.head).catch(unlessCommitGone);
-  if (pull.isOwn && changes?.writesRecord) {
-    if (pull.merge) await context.followUps.release(digestOf(changes.files));
-    return false;
-  }
-  if (!changes?.documents.length) return false;
-  if (!pull.ended) return !(await standingRecordOf(context, pull, tip));
+  if (pull.base !== branch || documents.length === 0) return false;
+  if (!pull.ended) return !pull.isDraft && !(await standingRecordOf(context, pull, tip));
   const { number, record } = await lastRecordOf(context, pullName(pull.number));
-  if (number > 0) return record !== undefined && !isMergeRecord(record);
-  return watchedSince !== undefined && pull.ended.at >= watchedSince;
+  if (number > 0) return record !== undefined && !recordsMerge(record.outcome);
+  const { at } = pull.ended;
+  return documents
+    .flatMap(({ kind }) => watch[watchKey(kind)] ?? [])
+    .some((since) => secondOf(at) >= secondOf(since));
 }
 
 /** The record of a round that someone ended by hand, while nothing has happened to undo that. */

@@ -1,28 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { CURRENT_HASH_VERSION } from '../../../domain/document/hash-version.js';
 import { conflict, notFound } from '../../../domain/errors.js';
-import { personNamed, samePerson } from '../../../domain/people.js';
+import { personNamed } from '../../../domain/people.js';
 import { orDays } from '../../../domain/round/acts.js';
 import { carriedOver, objectorsIn } from '../../../domain/round/carry-over.js';
-import { documentId, type DocumentName } from '../../../domain/round/ids.js';
+import type { DocumentName } from '../../../domain/round/ids.js';
 import type { Opening } from '../../../domain/round/opening.js';
-import { enrolledPeople } from '../../../domain/round/policy.js';
-import { isMergeRecord } from '../../../domain/round/pull-content.js';
+import { enrolledPeople, withFrozenRules } from '../../../domain/round/policy.js';
+import { recordsMerge } from '../../../domain/round/pull-state.js';
 import type { RoundRecord } from '../../../domain/round/record-schema.js';
 import { newRound, type RoundPlan } from '../../../domain/round/state.js';
 import type { RoundContext } from '../context.js';
-import { byClosing } from '../earlier-rounds.js';
-import { type Planned, relatedTo, settingsFor, stakeholdersIn } from '../opening.js';
+import { type Planned, relatedTo, settingsFor } from '../opening.js';
 import { rosterFor, withAccounts } from '../people.js';
 import { readIfValid } from '../records.js';
 import { finalPeriodFor, seat } from '../seating.js';
 import { ownRemindersFor, periodFor } from '../times.js';
 import { lookAtPull, otherBase, pullContentOf, type PullLook } from './content.js';
-import { firstOf, type Proposed, readProposed } from './documents.js';
+import { firstOf, readProposed } from './documents.js';
 import { policiesFor } from './policies.js';
-
-/** A document's own list of reviewers can bring people, but can never keep a round from opening. */
-const MAX_NAMED_BY_DOCUMENTS = 30;
 
 export async function lastRecordOf(
   context: RoundContext,
@@ -42,6 +38,7 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
   const { pull, checkedAt } = look;
   const last = await lastRecordOf(context, opening.document);
   assertUndecided(look, opening, last.record);
+  const lastClosedAt = last.record?.closed_at;
   const proposed = await readProposed(context, { hashVersion: CURRENT_HASH_VERSION }, look.span);
   const first = firstOf(proposed, number);
   const kinds = proposed.documents.map(({ kind }) => kind.defaults);
@@ -49,7 +46,13 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
 
   const agents = pull.merge ? [] : (request.agents ?? kinds.flatMap((one) => one.settings.agents));
   const usual = settingsFor(context, first.kind.defaults, { ...request, agents });
-  const policies = await policiesFor(context, { ...usual, finalPeriod: undefined }, look, proposed);
+  const policies = await policiesFor(
+    context,
+    { ...usual, finalPeriod: undefined },
+    pull,
+    proposed,
+    { lastClosedAt },
+  );
   const binding = {
     settings: { ...usual, finalPeriod: policies.finalPeriod },
     terms: policies.terms,
@@ -64,20 +67,13 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
     proposeWording: false,
   };
 
-  const access = await context.requireForge().check();
-  const listed = proposed.documents.flatMap(
-    ({ info }) => (info && stakeholdersIn(info, access)) ?? [],
-  );
-  const chosen = await rosterFor(context, settings, [
-    ...(request.stakeholders ?? []),
-    ...kinds.flatMap(({ stakeholders }) => stakeholders),
-    ...[...new Set(listed)].slice(0, MAX_NAMED_BY_DOCUMENTS),
-  ]);
   const document = { ...opening.document, path: first.entry.path };
   const owner = pull.author;
-  const earlier = await recordsWithBlocks(context, look, proposed, last.record);
+  const chosen = await rosterFor(context, settings, request.stakeholders ?? []);
+  const earlier = last.record ? [last.record] : [];
   const asked = [
     ...enrolledPeople(policies.terms),
+    ...policies.reviewers,
     ...chosen.people,
     ...earlier.flatMap(objectorsIn),
   ];
@@ -94,13 +90,15 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
   const seats = roster.map(({ login }) => ({ login }));
   const plan: RoundPlan = {
     ...{ uid: randomUUID(), number: last.number + 1, document, settings, owner, content, ...terms },
+    ...withFrozenRules(terms, owner, roster),
     openedBy: request.author ? personNamed(request.author, context.people) : owner,
     openedAt: [checkedAt, pull.ended?.at ?? checkedAt].sort()[0] ?? checkedAt,
     earlierStatus: null,
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     related: related.length > 0 ? related : undefined,
     venue: { kind: 'pull_request', number, url: pull.url },
-    lastClosedAt: last.record?.closed_at,
+    lastClosedAt,
+    invited: policies.invited,
   };
   const round = earlier.reduce(carriedOver, newRound(plan, roster));
   const why = problem ?? policies.problem;
@@ -111,7 +109,7 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
       documentMissing: why !== undefined,
       warnings: Object.fromEntries(lasting.filter((one): one is [string, string] => !!one[1])),
     },
-    warnings: [...chosen.warnings, ...warnings].filter((one) => !policies.warnings.includes(one)),
+    warnings: [...policies.notes, ...chosen.warnings, ...warnings],
   };
 }
 
@@ -125,34 +123,8 @@ function assertUndecided(
   };
   if (pull.base !== branch) refuse(`has another base. ${otherBase(pull, branch)}`);
   if (pull.state === 'closed') refuse('is closed. Reopening it starts a round.');
-  if (pull.merge && isMergeRecord(last)) refuse('is merged, and its round has recorded that.');
+  if (pull.merge && recordsMerge(last?.outcome))
+    refuse('is merged, and its round has recorded that.');
   if (pull.merge && !request.force)
     refuse('is merged. Give `force` to record how that was decided.');
-}
-
-/**
- * Blocks go on from the pull request's last round, and from one in which its author, or its very
- * text, was blocked before. Someone else's proposal on the same path starts afresh.
- */
-async function recordsWithBlocks(
-  context: RoundContext,
-  { pull }: PullLook,
-  { documents, hash }: Proposed,
-  own: RoundRecord | undefined,
-): Promise<RoundRecord[]> {
-  const records = new Map(own && [[documentId(own.document), own]]);
-  for (const { path, title, content_hash = hash } of documents.map(({ entry }) => entry)) {
-    const last = (await context.decisions.roundsLike({ path, title, content_hash }, true))
-      .filter(
-        ({ owner, document }) =>
-          samePerson(owner, pull.author) || [hash, content_hash].includes(document.content_hash),
-      )
-      .sort(byClosing)
-      .at(-1);
-    if (!last || records.has(documentId(last.document)) || (own && byClosing(last, own) < 0))
-      continue;
-    const stored = await readIfValid(context, last.document, last.number);
-    if (stored) records.set(documentId(last.document), stored.record);
-  }
-  return [...records.values()];
 }

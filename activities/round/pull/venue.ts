@@ -13,9 +13,10 @@ import {
 } from '../../../domain/round/templates/pull.js';
 import type { RoundContext } from '../context.js';
 import type { Venue } from '../venue.js';
-import { commitsOf } from './changes.js';
-import { lookAtPull, type PullLook, unlessCommitGone } from './content.js';
-import { type Reader, readProposed } from './documents.js';
+import { commitsOf, unlessCommitGone } from './changes.js';
+import { covers } from './comparison.js';
+import { lookAtPull, type PullLook } from './content.js';
+import { type Proposed, type Reader, readProposed, type Span } from './documents.js';
 
 export function pullVenue(context: RoundContext, { number }: VenueAddress): Venue {
   const forge = context.requireForge();
@@ -114,12 +115,17 @@ function isDecidingReview(
   return event.commands.some(({ kind }) => kind === 'vote');
 }
 
+/** The hash of what was proposed at a commit, or today's if an approval of that holds for it. */
 async function hashAt(
   context: RoundContext,
   reader: Reader,
   { span }: PullLook,
   commit: string,
 ): Promise<string> {
-  const reviewed = readProposed(context, reader, { base: span.base, head: commit });
-  return (await reviewed.catch(unlessCommitGone))?.hash ?? 'unknown';
+  const read = (at: Span): Promise<Proposed | undefined> =>
+    readProposed(context, reader, at).catch(unlessCommitGone);
+  const then = await read({ base: span.base, head: commit });
+  const now = commit === span.head ? undefined : await read(span);
+  if (!then) return 'unknown';
+  return now && (await covers(context, reader, then, now)) ? now.hash : then.hash;
 }

@@ -13,6 +13,7 @@ import type { Draft } from './draft.js';
 import { keepComment, markResponded } from './items.js';
 import { replyTo } from './notices.js';
 import { perform } from './perform.js';
+import { noteOutsideReview } from './pull-roster.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
 import { followAccount } from './roster.js';
 import { countsAt, delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
@@ -30,6 +31,7 @@ export function takeComment(round: Draft, said: RoundComment): void {
   // It is kept, since it is known by its wording alone.
   if (said.automatic) return keepComment(round, said.text, said);
   followAccount(round, said);
+  noteOutsideReview(round, said);
   const isClear =
     !said.altered && !said.hint && said.commands.every(({ kind }) => kind !== 'mistake');
   if (isClear) releaseUnclearBlock(round, said);

@@ -1,7 +1,5 @@
 import { PRODUCT } from '../../document/convention.js';
-import type { FieldsWritten, PullPolicies } from '../events.js';
-import { FIRST } from '../order.js';
-import { enrolledPeople } from '../policy.js';
+import type { FieldsWritten } from '../events.js';
 import type { Stakeholder } from '../schemas.js';
 import {
   type Content,
@@ -15,9 +13,9 @@ import { isDecided } from '../vocabulary.js';
 import { addToHistory, type Draft, setWarning } from './draft.js';
 import { notify } from './notices.js';
 import { close } from './outcome.js';
-import { addMembers } from './roster.js';
+import { takePolicies } from './pull-roster.js';
 import { stakeholdersOf, standingBallot } from './seats.js';
-import { planOwnReminders, setPeriod } from './timing.js';
+import { setPeriod } from './timing.js';
 
 /** Beside those that a standing approval is for. */
 const RECENT_CONTENTS = 5;
@@ -53,26 +51,22 @@ export function lookAtDocument(round: Draft): void {
   const { closing, record } = round;
   const isByRule = isDecided(closing?.outcome) && closing.by === undefined;
   if (isByRule || record !== undefined || (closing && isOnPull(round))) return;
-  const before = round.content;
-  const earlier = [...round.earlierContents, before].map(identityOf);
-  const known = before.pull && {
-    paths: before.pull.documents.map(({ path }) => path),
-    named: round.named,
-  };
-  const reading = round.ask({
-    kind: 'document',
-    compareWith: earlier,
-    branch: before.branch,
-    known,
-  });
+  const { named, invited, lastClosedAt } = round;
+  const { pull, branch } = round.content;
+  const earlier = [...round.earlierContents, round.content].map(identityOf);
+  const paths = pull?.documents.map(({ path }) => path);
+  const known = paths && { paths, named, invited, lastClosedAt };
+  const reading = round.ask({ kind: 'document', compareWith: earlier, branch, known });
   if ('isFinal' in reading) close(round, 'cancelled', { at: round.now }, reading.problem);
   const hasEnded = 'content' in reading && (reading.content.pull?.state ?? 'open') !== 'open';
   const isOver = hasEnded || round.closing !== undefined;
   noteProblem(round, reading.problem, isOver);
   if (!('content' in reading)) return;
 
-  const { content, changed, diffs, policies } = reading;
+  const { content, changed, diffs, policies, sameAs } = reading;
   if (policies) takePolicies(round, policies);
+  if (sameAs?.length) rehash(round, sameAs, content.hash);
+  const before = round.content;
   const isSame = content.hash === before.hash;
   // A file's own time can be anything, but the change came after the last look.
   const since = content.since > before.checkedAt ? content.since : before.checkedAt;
@@ -93,34 +87,21 @@ export function lookAtDocument(round: Draft): void {
   if (!isOver) tellStaleSigners(round, ({ content_hash }) => content_hash === before.hash);
 }
 
+/** Whatever was said of these contents is said of the one with this hash. */
+function rehash(round: Draft, hashes: string[], hash: string): void {
+  const renamed = <One extends { hash: string }>(one: One): One =>
+    hashes.includes(one.hash) ? { ...one, hash } : one;
+  for (const voter of votersIn(round)) voter.ballots = voter.ballots.map(renamed);
+  round.content = renamed(round.content);
+  round.finalPeriod &&= renamed(round.finalPeriod);
+}
+
 function noteProblem(round: Draft, why: string | undefined, isOver = false): void {
   const known = round.warnings.document;
   round.documentMissing = why !== undefined;
   setWarning(round, 'document', why);
   if (why !== undefined && round.warnings.document !== known && !isOver)
     notify(round, { kind: 'document_problem', why }, [round.owner.login]);
-}
-
-/** Whoever a new policy brings may have reviewed already, so they count as there from the start. */
-function takePolicies(
-  round: Draft,
-  { terms, finalPeriod, conventions, warnings }: PullPolicies,
-): void {
-  const { settings, named } = round;
-  Object.assign(round, terms, {
-    furtherPolicies: terms.furtherPolicies,
-    named: { ...named, ...terms.named },
-  });
-  round.signoff &&= { ...round.signoff, askedRule: terms.rule };
-
-  round.settings = { ...settings, conventions, finalPeriod };
-  if (finalPeriod?.duration !== settings.finalPeriod?.duration)
-    round.decided = round.finalPeriod = undefined;
-  setWarning(round, 'policies', warnings.join(' ') || undefined);
-  planOwnReminders(
-    round,
-    addMembers(round, enrolledPeople(round), { at: round.now, order: FIRST }),
-  );
 }
 
 /** A change after the verdict may come long after the deadline, so its signers get a new one. */

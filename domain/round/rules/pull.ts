@@ -1,5 +1,6 @@
 import { type Person, samePerson } from '../../people.js';
 import type { EventOf } from '../events.js';
+import type { Order } from '../order.js';
 import { type Ballot, type Voter, votersIn } from '../state.js';
 import { tally } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
@@ -9,7 +10,7 @@ import { addToHistory, type Draft } from './draft.js';
 import { notify, replyTo } from './notices.js';
 import { close } from './outcome.js';
 import { standingBallot, standingsOf } from './seats.js';
-import { signOffByItself } from './verdict.js';
+import { signOffByItself } from './stages.js';
 
 /** Any writer can dismiss a review, so that takes an approval away, and seldom a block. */
 export function takeDismissal(round: Draft, { comment, by }: EventOf<'dismissed'>): void {
@@ -23,6 +24,8 @@ export function takeDismissal(round: Draft, { comment, by }: EventOf<'dismissed'
     if (!stands || !liftBlock(round, voter, ballot, by)) return;
   } else {
     voter.ballots = voter.ballots.map((one) => (one === ballot ? { ...one, lapsed: true } : one));
+    // Or else a block that this approval had lifted would stand again.
+    if (stands) withdraw(round, voter, ballot);
   }
   if (stands)
     addToHistory(
@@ -41,9 +44,7 @@ function liftBlock(round: Draft, voter: Voter, ballot: Ballot, by: Person | unde
   }
 
   const seat = blockedSeats(round).find((one) => one.ballot === ballot);
-  // Right after the block, so that whatever its author has said since still stands.
-  const order: Ballot['order'] = [ballot.order[0], ballot.order[1], ballot.order[2] + 1];
-  addBallot(voter, { decision: 'withdraw', at: round.now, order, hash: round.content.hash });
+  const order = withdraw(round, voter, ballot);
   if (isOwn || !seat) return true;
   noteLifted(round, seat, { how: 'dismissed' }, { by, at: round.now, order });
   const facts = { login: voter.login, by: by.login, reason: 'They dismissed the review.' };
@@ -51,12 +52,22 @@ function liftBlock(round: Draft, voter: Voter, ballot: Ballot, by: Person | unde
   return true;
 }
 
+/** It goes right after the ballot, so that whatever its author has said since still stands. */
+function withdraw(round: Draft, voter: Voter, { order: [second, id, act] }: Ballot): Order {
+  const order: Order = [second, id, act + 1];
+  addBallot(voter, { decision: 'withdraw', at: round.now, order, hash: round.content.hash });
+  return order;
+}
+
 /** All that was said until the merge or the closing has been taken in, and so has the content. */
 export function endWithPull(round: Draft, { isMerged, at, by }: EventOf<'pull_ended'>): void {
   const { state } = tally(standingsOf(round));
   const { settings, finalPeriod, documentMissing } = round;
+  // A merge that waited for the check may still bear an earlier second, on the forge's clock.
   const hasWaited =
-    !settings.finalPeriod || (finalPeriod !== undefined && finalPeriod.end.at <= at);
+    !settings.finalPeriod ||
+    round.decided === 'approved' ||
+    (finalPeriod !== undefined && finalPeriod.end.at <= at);
   const isApproved = state === 'approved' && hasWaited && !documentMissing;
   if (isMerged ? !isApproved : state !== 'rejected')
     return close(round, isMerged ? 'bypassed' : 'cancelled', { at, by });

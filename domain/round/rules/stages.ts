@@ -1,9 +1,15 @@
 import type { ActOf } from '../acts.js';
 import type { EventOf } from '../events.js';
 import type { Order, Origin } from '../order.js';
-import { blankStandings, enrolledPeople, handlesToExpand, withRequestedRule } from '../policy.js';
+import {
+  blankStandings,
+  enrolledPeople,
+  handlesToExpand,
+  withFrozenRules,
+  withRequestedRule,
+} from '../policy.js';
 import { isOnPull, loginsOf, type Period, type RoundState, type Terms } from '../state.js';
-import { assertRuleCanBeMet, freezeRule, tally } from '../tally.js';
+import { assertRuleCanBeMet, tally } from '../tally.js';
 import { blockedSeats, keepOnlyBlocks } from './blocks.js';
 import {
   addToHistory,
@@ -95,7 +101,7 @@ export function startSignoff(
   notify(round, { kind: 'signoff_requested' }, loginsOf(round.members));
 }
 
-export function enterSignoff(
+function enterSignoff(
   round: Draft,
   period: Period,
   cause: Cause & { order: Order },
@@ -104,7 +110,7 @@ export function enterSignoff(
   if (round.stage === 'feedback') endFeedback(round, cause);
   round.stage = 'signoff';
   round.signoff = { order: cause.order, reason, expired: false, askedRule: round.rule };
-  round.rule = freezeRule(blankStandings(round, round.owner, round.members));
+  Object.assign(round, withFrozenRules(round, round.owner, round.members));
   round.awaitedSections = [];
   setPeriod(round, period);
 }
@@ -142,13 +148,28 @@ export function extend(round: Draft, period: Period, origin: Origin): void {
 
 export function passDeadline(round: Draft): void {
   const cause = { at: round.period.deadline };
-  if (!round.signoff) return closeFeedback(round, cause);
+  if (!round.signoff)
+    return isOnPull(round) ? askForDecisions(round, cause) : closeFeedback(round, cause);
   round.signoff = { ...round.signoff, expired: true };
   stopReminding(round);
   const { state, reason } = tally(standingsOf(round));
   if (state !== 'no_quorum' && state !== 'blocked') return;
   addToHistory(round, cause, { kind: 'signoff_expired' });
   notify(round, { kind: 'no_quorum', reason }, [round.owner.login]);
+}
+
+/** On a pull request, nobody has to ask for sign-off. */
+export function signOffByItself(round: Draft, at: string): void {
+  if (round.signoff) return;
+  const period = round.ask({ kind: 'period', when: { days: round.settings.signoffDays } });
+  enterSignoff(round, period, { at, order: round.latest });
+}
+
+function askForDecisions(round: Draft, cause: Cause): void {
+  signOffByItself(round, cause.at);
+  addToHistory(round, cause, { kind: 'feedback_closed' });
+  const undecided = awaited(round);
+  if (undecided.length > 0) notify(round, { kind: 'signoff_requested' }, undecided);
 }
 
 function endFeedback(round: Draft, { at }: Cause): void {

@@ -6,7 +6,7 @@ import { addToHistory, type Draft } from './draft.js';
 import { everyone, notify } from './notices.js';
 import { close } from './outcome.js';
 import { standingsOf } from './seats.js';
-import { enterSignoff, passDeadline } from './stages.js';
+import { passDeadline, signOffByItself } from './stages.js';
 import { isRunning, stopReminding } from './timing.js';
 
 /** What the decisions held lead to, once the venue and the document have been read again. */
@@ -36,13 +36,6 @@ export function advance(round: Draft, { startedAt, asked }: EventOf<'caught_up'>
     else if (step) return close(round, step, { at: round.now });
   }
   if (isRunning(round) && startedAt >= round.period.deadline) passDeadline(round);
-}
-
-/** On a pull request, decisions that meet the rule need nobody to ask for them. */
-export function signOffByItself(round: Draft, at: string): void {
-  if (round.signoff) return;
-  const period = round.ask({ kind: 'period', when: { days: round.settings.signoffDays } });
-  enterSignoff(round, period, { at, order: round.latest });
 }
 
 function announceVerdict(round: Draft, verdict: 'approved' | 'rejected'): void {

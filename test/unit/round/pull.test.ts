@@ -144,7 +144,8 @@ describe('a round on a pull request', () => {
     round.read();
     approval.dismissed = { by: { login: 'mara' } };
     round.read();
-    expect(round.decisions().cy).not.toBe('approve');
+    expect(round.decisions().cy).toBeUndefined();
+    expect(round.check().state).toBe('success');
   });
 
   it('takes no approval and no command of the owner from a text that others can edit', () => {
@@ -170,7 +171,41 @@ describe('a round on a pull request', () => {
     expect(first.items).toMatchObject([{ quote: 'By the hour.', replies: [{ text: 'Because.' }] }]);
   });
 
-  it('leaves what was said before the last closing to the last round', () => {
+  it.each(['/signoff block', '/signoff reject', '/signoff approve'])(
+    'takes a request for changes that says %s for a block',
+    (body) => {
+      const round = approved();
+      round.review('cy', 'request_changes', { body });
+      round.read();
+      expect(round.check().description).toBe('Blocked by cy.');
+    },
+  );
+
+  it('asks those who have not decided for sign-off when the feedback deadline passes', () => {
+    const round = pullRound();
+    round.review('ann', 'approve');
+    round.onLine('bo', 'Why?');
+    round.read(1001);
+    expect(round.view()).toMatchObject({
+      stage: 'signoff',
+      deadline: at(2000),
+      next_reminder: at(1800),
+    });
+    expect(round.notices().at(-1)).toMatchObject({ kind: 'signoff_requested', to: ['bo', 'cy'] });
+    expect(round.decisions().ann).toBe('approve');
+  });
+
+  it('takes a request for changes from before the last closing, which an admin can still dismiss', () => {
+    const round = pullRound({}, { lastClosedAt: at(5) });
+    const block = round.review('ann', 'request_changes', { at: at(2) });
+    round.read(7);
+    expect(round.check().state).toBe('failure');
+    block.dismissed = { by: { login: 'root' }, at: at(8) };
+    round.read(9);
+    expect(round.check().state).toBe('pending');
+  });
+
+  it('leaves an approval from before the last closing to the last round', () => {
     const round = pullRound({}, { lastClosedAt: at(5) });
     round.review('ann', 'approve', { at: at(2) });
     round.review('bo', 'approve', { at: at(6) });
@@ -213,6 +248,14 @@ describe('the end of a pull request', () => {
     round.end('merged', second);
     round.read(500);
     expect(round.record().outcome).toBe(outcome);
+  });
+
+  it('is an approval once the check has passed, whatever the clock of the forge says', () => {
+    const round = approved({ final_comment_period: 'PT100S' });
+    round.read(FINAL_SECONDS + 5);
+    round.end('merged', FINAL_SECONDS);
+    round.read();
+    expect(round.record().outcome).toBe('approved');
   });
 
   it('is a cancellation if an approved one is closed', () => {
