@@ -1,6 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
 import { badRequest, unauthorized } from '../../domain/errors.js';
 import type { Delivery } from './forge.js';
+import { splitMarker } from './marker.js';
 
 /** How a forge signs: the header, what stands before the digest, and the variable with the secret. */
 export interface Signing {
@@ -31,4 +33,19 @@ export function jsonOf(body: string): unknown {
   } catch {
     throw badRequest('invalid_webhook', 'The delivery is not JSON.');
   }
+}
+
+/** Who caused an event. */
+export const senderSchema = z.object({ id: z.number() }).nullish();
+
+/**
+ * Whether a delivery only tells of what Plenum wrote. A pull request's round would read everything
+ * again for it, just when its verdict waits for quiet. Anyone's copy of a marker waits for the poll.
+ */
+export function isEcho(
+  comment: { body?: string | null; user?: { id?: number } | null } | null | undefined,
+  sender: z.infer<typeof senderSchema>,
+): boolean {
+  const isOwnDoing = sender?.id !== undefined && sender.id === comment?.user?.id;
+  return isOwnDoing && splitMarker(comment?.body ?? '').key !== undefined;
 }

@@ -21,6 +21,7 @@ export const CHECKS = {
   noProposal: { state: 'success', description: 'It changes no proposal, so it needs no round.' },
   draft: pending('It is a draft. Its round opens once it is ready for review.'),
   reading: pending('Plenum is reading its documents and reviews.'),
+  confirming: pending('The rule is met, and Plenum is confirming that.'),
   followUp: { state: 'success', description: 'It holds exactly what Plenum wrote.' },
   alteredFollowUp: {
     state: 'failure',
@@ -77,7 +78,7 @@ export function checkOf(round: RoundState): Check | undefined {
     return pending(`The final comment period ends ${finalPeriod.end.shown}.`);
 
   const lacking = shortfall(standings);
-  if (lacking === 0) return pending('The rule is met, and Plenum is confirming that.');
+  if (lacking === 0) return CHECKS.confirming;
   const who =
     missing.length > 0
       ? `Waiting for ${listed(missing)}.`
@@ -103,6 +104,10 @@ export function strictest(checks: readonly Check[]): Check | undefined {
 export function checksDue(before: RoundState, after: RoundState): Effect[] {
   const [was, is] = [pullMemoOf(before), pullMemoOf(after)];
   if (!was || !is || JSON.stringify(was) === JSON.stringify(is)) return [];
+
+  // That takes a moment, and a write would only keep the verdict's own waiting.
+  if (is.check === CHECKS.confirming && was.head === is.head && was.check?.state !== 'success')
+    return [];
 
   // A success that stayed on a commit would let the next pull request with that commit through.
   const isOwed = was.check?.state === 'success' && after.content.pull?.state !== 'merged';

@@ -162,7 +162,7 @@ describe.each(FORGES)('pull requests on $name', ({ start }) => {
       await on.approve(number, 'bo', 'cy');
       await on.untilCheck(number, 'success');
       const said = await on.forge.statuses(await on.forge.headOf(number));
-      expect(said.at(-2)?.description).toMatch(/final comment period ends|confirming/);
+      expect(said.at(-2)?.description).toContain('final comment period ends');
       expect(await on.as('ann').merge(number)).toBe(true);
 
       const record = `docs/reviews/pr-${number}-1.md`;

@@ -76,26 +76,21 @@ async function read(
   const { pull: seen } = request;
   if (!seen) throw new Error('The round did not say what it knows of its pull request.');
   // The pull request first, so that all that was said before its end is read after it.
-  const look = await lookAtPull(context, number);
-  if (!look)
-    return readPull(
-      { pull: undefined, comments: [], reviews: [], lineComments: [] },
-      request,
-      seen,
-    );
+  const pull = await forge.pulls.get(number);
+  if (!pull) return readPull({ pull, comments: [], reviews: [], lineComments: [] }, request, seen);
   const [feedback, comments] = await Promise.all([
     forge.pulls.feedback(number),
     forge.comments(number),
   ]);
-  const reading = readPull({ pull: look.pull, comments, ...feedback }, request, seen);
+  const reading = readPull({ pull, comments, ...feedback }, request, seen);
   if (!reading.events.some(isDecidingReview)) return reading;
 
-  const [{ retargetedAt = '' }, now] = await Promise.all([
+  const [{ retargetedAt = '' }, look] = await Promise.all([
     forge.pulls.history(number),
     lookAtPull(context, number),
   ]);
   // A review that came after the merge must be seen as such.
-  if (now?.pull.state !== look.pull.state)
+  if (look?.pull.state !== pull.state)
     throw new TransientError('The pull request was merged or closed while it was read.');
   const events: VenueEvent[] = [];
   for (const event of reading.events) {

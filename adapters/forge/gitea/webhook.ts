@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { describeIssues } from '../../../domain/schema-issues.js';
-import { assertSigned, jsonOf } from '../delivery.js';
+import { assertSigned, isEcho, jsonOf, senderSchema } from '../delivery.js';
 import type { WebhookReader } from '../forge.js';
 import { splitMarker } from '../marker.js';
 import type { GiteaEnvironment } from './client.js';
@@ -24,6 +24,7 @@ const eventPayload = z.object({
   issue: subject.nullish(),
   pull_request: subject.nullish(),
   comment: commentPayload.nullish(),
+  sender: senderSchema,
 });
 
 export function giteaWebhook(repo: string | undefined, env: GiteaEnvironment): WebhookReader {
@@ -44,7 +45,8 @@ export function giteaWebhook(repo: string | undefined, env: GiteaEnvironment): W
     if (!isOurs || IGNORED_ACTIONS.includes(action)) return undefined;
     const change = { number: about.number, labels: namesOf(about.labels) };
     // Gitea sends a reply on a line as if it were a plain comment, so neither is carried.
-    if (data.pull_request || about.pull_request) return { ...change, isPull: true };
+    if (data.pull_request || about.pull_request)
+      return isEcho(comment, data.sender) ? undefined : { ...change, isPull: true };
     if (!comment) return action === 'edited' ? undefined : change;
     // Whether a marked comment is Plenum's own shows only when the round reads it from Gitea.
     if (splitMarker(comment.body).key) return change;

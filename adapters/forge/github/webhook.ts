@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { describeIssues } from '../../../domain/schema-issues.js';
-import { assertSigned, jsonOf } from '../delivery.js';
+import { assertSigned, isEcho, jsonOf, senderSchema } from '../delivery.js';
 import type { WebhookReader } from '../forge.js';
 import { splitMarker } from '../marker.js';
 import type { GithubEnvironment } from './credentials.js';
@@ -31,8 +31,10 @@ const issueEvent = anyEvent
     issue: numbered.extend({ pull_request: z.unknown().optional() }),
     label: z.object({ name: z.string() }).nullish(),
     comment: commentPayload.optional(),
+    sender: senderSchema,
   })
-  .transform(({ action, issue, label, comment }): Reading => {
+  .transform(({ action, issue, label, comment, sender }): Reading => {
+    if (issue.pull_request && isEcho(comment, sender)) return undefined;
     if (!comment && IGNORED_ISSUE_ACTIONS.includes(action)) return undefined;
     // A label that was just taken off still says which round the issue belonged to.
     const labels = [...new Set([...issue.labels, ...(label ? [label.name] : [])])];
