@@ -1,13 +1,16 @@
 // `npm run record`: keeps what this version writes, for every later version to be tested against.
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { VERSION } from '../../config/package.js';
+import { RFC_KIND } from '../fixtures/round/pulls.js';
 import { startGithub } from '../support/github-emulator.js';
+import { startGithubForge } from '../support/github-forge.js';
 import { startModelServer } from '../support/model-server.js';
 import { startService, type TestService } from '../support/service.js';
 import { startSmtpServer } from '../support/smtp-server.js';
+import { playPulls, PULL_DOCUMENT, PULL_RECORD } from './pull-scenario.js';
 import { RELEASES } from './releases.js';
 import { modelAnswer, playScenario, STORED_ANSWERS, STORED_FILES } from './scenario.js';
 
@@ -30,13 +33,17 @@ function withoutMachine(key: string, value: unknown) {
     : value;
 }
 
-async function saveHistories({ temporal }: TestService, counts: Record<string, number>) {
+async function saveHistories(
+  { temporal }: TestService,
+  counts: Record<string, number>,
+  prefix = '',
+) {
   for await (const { type, workflowId, runId } of temporal.workflow.list()) {
     counts[type] = (counts[type] ?? 0) + 1;
     if (counts[type] > MOST_OF_A_TYPE) continue;
     const history = await temporal.workflow.getHandle(workflowId, runId).fetchHistory();
     const saved = { workflowId, history: JSON.parse(historyToJSON(history)) };
-    const file = join(target, 'histories', `${type}-${counts[type]}.json.gz`);
+    const file = join(target, 'histories', `${prefix}${type}-${counts[type]}.json.gz`);
     writeFileSync(file, gzipSync(JSON.stringify(saved, withoutMachine)));
   }
 }
@@ -93,4 +100,23 @@ try {
   await Promise.all([onGithub.stop(), models.close(), smtp.close()]);
   await github.close();
 }
-console.log(counts);
+
+const forge = await startGithubForge();
+const onPulls = await startService({
+  config: { store: 'github', github: forge.config, kinds: { rfc: RFC_KIND } },
+  env: forge.env,
+});
+const pullCounts: Record<string, number> = {};
+try {
+  await playPulls(forge);
+  await saveHistories(onPulls, pullCounts, 'pulls-');
+  for (const path of [PULL_RECORD, PULL_DOCUMENT]) {
+    const file = join(target, 'pulls', path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, (await forge.readFile(path))!);
+  }
+} finally {
+  await onPulls.stop();
+  await forge.close();
+}
+console.log(counts, pullCounts);

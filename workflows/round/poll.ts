@@ -27,7 +27,7 @@ export async function pollRounds(): Promise<PollResult> {
     .pollIssues(last?.cursor)
     .finally(() => documents);
   const { watch, passed, swept = [] } = hasPulls ? await watchPulls(last) : {};
-  const changed = [...unrouted, ...(last?.again ?? []), ...swept];
+  const changed = [...(last?.again ?? []), ...unrouted, ...swept];
   const due = [...new Map(changed.map((one) => [followIssueId(one), one])).values()];
   const again = due.splice(FOLLOWED_PER_POLL);
   for (const issue of due) {

@@ -1,6 +1,7 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { PULL_RECORD } from '../../release/pull-scenario.js';
 import { recordedReleases } from '../../release/releases.js';
 import { BLOCK_FORM, LINE_FORM } from '../../release/scenario.js';
 import { runCli } from '../../support/cli.js';
@@ -50,5 +51,13 @@ describe.each(recordedReleases().map((release) => [basename(release), release]))
       expect(service.folder.read(summary)).toMatch(/^Our own note\.[^]*Upgrade\./);
       expect(service.folder.read(summary).match(/SUMMARY:VOTES START/g)).toHaveLength(1);
     });
+  },
+);
+
+it.each(recordedReleases().filter((release) => existsSync(join(release, 'pulls'))))(
+  'the record of a pull request in %s still verifies',
+  async (release) => {
+    const verified = await runCli(['verify', PULL_RECORD], { cwd: join(release, 'pulls') });
+    expect(verified.exitCode, String(verified.stdout)).toBe(0);
   },
 );

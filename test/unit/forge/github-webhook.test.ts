@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { expect, it } from 'vitest';
 import { githubWebhook } from '../../../adapters/forge/github/webhook.js';
+import { withMarker } from '../../../adapters/forge/marker.js';
 import { signatureOf, WEBHOOK_SECRET } from '../../support/github-emulator.js';
 
 const recorded = createRequire(import.meta.url)('@octokit/webhooks-examples');
@@ -62,6 +63,15 @@ it('reads a comment on a pull request as one', async () => {
     comment: { id: example.comment.id },
   });
   expect(await read(json)).not.toHaveProperty('isPull');
+});
+
+it("passes over Plenum's own comment on a pull request, but not someone's edit of it", async () => {
+  const issue = { ...example.issue, pull_request: {} };
+  const comment = { ...example.comment, body: withMarker('status', 'Approved.') };
+  const sentBy = (id: number) =>
+    read(JSON.stringify({ ...example, issue, comment, sender: { id } }));
+  expect(await sentBy(comment.user.id)).toBeUndefined();
+  expect(await sentBy(comment.user.id + 1)).toMatchObject({ isPull: true });
 });
 
 it.each(['pull_request', 'pull_request_review', 'pull_request_review_comment'])(
