@@ -57,7 +57,7 @@ export class GiteaForge implements Forge {
   }
 
   refusesContent(error: unknown): boolean {
-    return hasCode(error, 'gitea_refused');
+    return hasCode(error, 'gitea_refused', 'gitea_forbidden');
   }
 
   async check(): Promise<Access> {

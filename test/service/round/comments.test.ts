@@ -371,6 +371,14 @@ describe('the review issue', () => {
     await roundAt(service, 'slow').until({ stage: 'feedback', issue: expect.any(Object) });
   });
 
+  it('loses an assignee who is removed from the roster', async () => {
+    const round = await review('smaller');
+    const assignees = async () => [...(await github.issue(round.number)).assignees].sort();
+    await expect.poll(assignees).toEqual(['ann', 'bo', 'cy']);
+    await round.act('stakeholders', 'mara', { remove: ['cy'] });
+    await expect.poll(assignees).toEqual(['ann', 'bo']);
+  });
+
   it('takes no delivery with a wrong signature', async () => {
     const headers = {
       'x-github-event': 'issues',

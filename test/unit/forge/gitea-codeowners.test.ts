@@ -7,11 +7,15 @@ it('reads lines that end in CRLF, and names each owner once', () => {
   expect(ownersOf('.* @ann @bo\r\n\r\na.md bo a@example.com\r\n', 'a.md')).toEqual(['ann', 'bo']);
 });
 
-it('gives up on a path that is made to stall a pattern', () => {
-  expect(() => ownersOf('(a+)+b @ann', 'a'.repeat(100))).toThrow('takes too long');
+it('is not stalled by a path that is made for a careless pattern', () => {
+  expect(ownersOf('(a+)+b @ann', 'a'.repeat(100))).toEqual([]);
 });
 
-it.each(['[[:alpha:]]+', String.raw`\\pL+`, '(?s).*', '(?P<name>a)'])(
-  'refuses %s rather than read it otherwise than Gitea',
-  (pattern) => expect(() => ownersOf(`${pattern} @ann`, 'a')).toThrow('Plenum cannot read'),
+it.each(['[[:alpha:]]+.md', String.raw`\\pL+.md`, '(?i)A.MD', '(?P<name>a).md', '*.md', '!b.md'])(
+  'reads %s as Go does',
+  (pattern) => expect(ownersOf(`${pattern} @ann`, 'a.md')).toEqual(['ann']),
 );
+
+it.each(['(?=a).*', '(a.md', '!(a.md'])('skips %s, which Go cannot read', (pattern) => {
+  expect(ownersOf(`${pattern} @ann\n.* @bo`, 'a.md')).toEqual(['bo']);
+});
