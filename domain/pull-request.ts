@@ -30,7 +30,7 @@ export interface PullReview {
   body: string;
   at: string;
   /** Without `by`, the forge did it by itself, or does not say who did. */
-  dismissed?: { by?: Person; at?: string };
+  dismissed?: { by?: Person; at?: string; reason?: string };
   ownKey?: string;
 }
 

@@ -20,6 +20,7 @@ interface OpenRound {
   revision?: string | null;
   branch?: string;
   pull?: PullMemo;
+  lackingSince?: string;
 }
 
 /** Plenum's own pull requests that are not merged yet, by the digest of what they change. */

@@ -18,6 +18,8 @@ type Reply = { key: string; body: string };
 /** A poll with no cursor, as after the Schedule was deleted, looks back this far. */
 const FIRST_LOOK_BACK_MS = 24 * 60 * 60 * 1000;
 const MAX_LATE_REPLIES = 20;
+/** Nothing announces that CODEOWNERS or a team has been mended. */
+const LOOK_FOR_PEOPLE_MS = 5 * 60 * 1000;
 
 /** Nudges the rounds whose issues or pull requests changed, and gives those that need more. */
 export async function pollIssues(
@@ -54,8 +56,9 @@ export async function pollDocuments({ rounds, store }: RoundContext): Promise<vo
   ];
   if (paths.length === 0) return;
   const revisions = await revisionsOf(await pinned(store), paths);
-  for (const { row, pull } of open) {
-    if (row && pull && digestAt(revisions, pull.paths) !== pull.onBranch)
+  for (const { row, pull, lackingSince = '' } of open) {
+    const isDue = Date.now() - Date.parse(lackingSince) > LOOK_FOR_PEOPLE_MS;
+    if (row && pull && (isDue || digestAt(revisions, pull.paths) !== pull.onBranch))
       await rounds.nudge(row.document, { document: true });
   }
   const checkout = await store.checkout?.();

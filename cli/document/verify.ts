@@ -57,7 +57,12 @@ export async function verify(
   if (only !== undefined && files.length === 1) {
     const verification = verifySigned(await readNamed(only, options));
     print(command, verification, describe);
-    return report([verification]);
+    report([verification]);
+    if (verification.document_matches === false)
+      note(
+        'A later round may have approved the change. `plenum verify --all` takes that into account.',
+      );
+    return;
   }
   const read: (Signed | Unreadable)[] = options.all ? await readAll(options) : [];
   for (const file of files) read.push(await readNamed(file, options).catch(unreadable(file)));

@@ -6,7 +6,7 @@ import { type ConfiguredKind, kindsOf } from '../../config/kinds.js';
 import type { Config } from '../../config/schema.js';
 import { placeOf } from '../../domain/document/kinds.js';
 import { includesPerson, personFinder } from '../../domain/people.js';
-import { handlesIn, termsOf } from '../../domain/round/policy.js';
+import { handlesIn, handlesOf, termsOf } from '../../domain/round/policy.js';
 import { pullPolicyOf } from '../../domain/round/pull-policy.js';
 import { bareHandles, CODEOWNERS } from '../../domain/round/rule.js';
 import { listed } from '../../domain/words.js';
@@ -46,11 +46,14 @@ export async function policyWarnings(
   ]);
   for (const { away = [] } of Object.values(config.people))
     handles.push(...away.flatMap(({ delegate }) => delegate ?? []));
-  for (const kind of kinds.filter((each) => termsOf(each).policy)) {
+  for (const kind of kinds.filter((each) => termsOf(each).policy || each.onPullRequests)) {
     const paths = await new Documents(store, kinds).paths(kind);
-    if (paths.length === 0)
+    if (paths.length === 0 && termsOf(kind).policy)
       warnings.push(`kinds.${kind.name} has a policy, but its paths match no document yet.`);
-    for (const path of owned.includes(kind) ? onePerFolder(paths) : [])
+    const isOwned =
+      owned.includes(kind) ||
+      (kind.onPullRequests && includesPerson(handlesOf([pullPolicyOf(kind)]), CODEOWNERS));
+    for (const path of isOwned ? onePerFolder(paths) : [])
       handles.push(...(await codeownersOf(store, path)).owners.filter((one) => !one.includes('@')));
   }
   const find = personFinder(config.people);

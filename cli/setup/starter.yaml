@@ -19,6 +19,9 @@ time_zone: UTC
 # On Gitea, set GITEA_TOKEN and write this in its place:
 # `gitea: { repo: acme/docs, base_url: https://git.example.com }`
 
+# To decide on pull requests, add `store: github` or `store: gitea`, and give a kind of document
+# `pull_requests: true` under `kinds`.
+
 # rounds:
 #   stakeholders: [ann, bo]
 #   reminders: [PT48H, PT24H]

@@ -6,6 +6,7 @@ import type { Effect, Notice } from './effects.js';
 import { EXCERPT_BYTES, QUOTED_REASON_BYTES } from './rules/notices.js';
 import type { Digest, Item } from './schemas.js';
 import type { RoundState } from './state.js';
+import { holdsVerdict } from './tally.js';
 import { outlineOf, type RoundOutline } from './view.js';
 
 const SHOWN_ITEMS = 100;
@@ -38,8 +39,17 @@ export interface Brief extends Omit<RoundOutline, 'items' | 'comments' | 'warnin
 /** Items and proposals are left out unless the effect shows them. */
 export function briefOf(state: RoundState, effect: Effect): Brief {
   const notice = effect.kind === 'notify' ? effect.notice : undefined;
-  const { items, comments, warnings, proposals, stakeholders, changes, ...round } =
-    outlineOf(state);
+  const {
+    items: all,
+    comments,
+    warnings,
+    proposals,
+    stakeholders,
+    changes,
+    ...round
+  } = outlineOf(state);
+  // What is on a line can be read there, and may have been resolved there.
+  const items = all.filter((item) => !item.place || holdsVerdict(item));
   const open = items.filter(({ status }) => status === 'open');
   const showsItems = effect.kind === 'show' || notice?.kind === 'feedback_closed';
   const ranked = items.length > SHOWN_ITEMS ? open : items;
@@ -69,7 +79,7 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
     })),
     findings:
       effect.kind === 'show_findings'
-        ? items.filter(({ agent, comment_id }) => agent && !comment_id).slice(0, SHOWN_ITEMS)
+        ? all.filter(({ agent, comment_id }) => agent && !comment_id).slice(0, SHOWN_ITEMS)
         : undefined,
     policyWarning: state.warnings.policies,
     itemCount: items.length,

@@ -1,5 +1,5 @@
 import { PlenumError, type Problem } from '../errors.js';
-import { checksDue } from './check.js';
+import { checkOf, checksDue } from './check.js';
 import type { Effect } from './effects.js';
 import type { Answer, Question, RoundEvent } from './events.js';
 import { lapseBallots } from './rules/ballots.js';
@@ -158,6 +158,13 @@ function standings(round: RoundState): unknown {
   ];
 }
 
-function progress({ members, items, record }: RoundState): unknown {
-  return [members.map(({ responded }) => responded), items.length, record];
+function progress(round: RoundState): unknown {
+  const { members, items, record, warnings } = round;
+  return [
+    members.map(({ responded }) => responded),
+    items.length,
+    record,
+    checkOf(round),
+    warnings.policies,
+  ];
 }

@@ -11,8 +11,7 @@ export interface FollowUp {
 
 export type NoticeFacts =
   | { kind: 'opened' | 'reopened' | 'extended' | 'reminder' | 'invited' | 'signoff_requested' }
-  | { kind: 'feedback_closed' | 'issue_reopened' | 'more_mentions' }
-  | { kind: 'closed'; isFollowedUp?: true }
+  | { kind: 'feedback_closed' | 'closed' | 'issue_reopened' | 'more_mentions' }
   | { kind: 'verdict'; verdict: 'approved' | 'rejected'; reason: string }
   | { kind: 'proposals'; numbers: number[] }
   | { kind: 'revised'; version: string; section: string }

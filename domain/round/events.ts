@@ -60,7 +60,7 @@ export type VenueEvent =
   | { kind: 'abandoned'; why: string; by?: Person }
   | { kind: 'document_touched' }
   /** Without `by`, the forge did it by itself or does not say who did. */
-  | { kind: 'dismissed'; comment: string; by?: Person }
+  | { kind: 'dismissed'; comment: string; by?: Person; reason?: string }
   | { kind: 'pull_ended'; isMerged: boolean; at: string; by?: Person };
 
 /** All that can happen to a round. */

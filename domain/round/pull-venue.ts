@@ -79,7 +79,12 @@ export function readPull(
       .filter(({ dismissed }) => dismissed && isBeforeEnd(dismissed.at))
       .map(({ id, dismissed }) => ({
         id: `dismissed-${id}-${dismissed?.by?.login ?? ''}`,
-        read: (): PullEvent => ({ kind: 'dismissed', comment: `review-${id}`, by: dismissed?.by }),
+        read: (): PullEvent => ({
+          kind: 'dismissed',
+          comment: `review-${id}`,
+          by: dismissed?.by,
+          reason: fitBytes(dismissed?.reason?.trim() ?? '', QUOTE_BYTES),
+        }),
       })),
   ].filter(({ id }) => !reported.has(id));
   // A review may depend on a command before it, such as one that names a delegate.

@@ -196,8 +196,8 @@ export interface RoundState extends RoundPlan {
   members: readonly Member[];
   /** The delegates who have decided, and are not on the roster. */
   standIns?: readonly Voter[];
-  /** Requests for changes by people who are not on a pull request's roster. */
-  outsideBlocks?: readonly (Origin & { note: string })[];
+  /** The last deciding review of each person who is not on a pull request's roster. */
+  outsideReviews?: readonly (Origin & Pick<Ballot, 'decision' | 'note'>)[];
   /** Those who owned the rounds that its blocks come from. */
   earlierOwners?: string[];
   liftedBlocks?: readonly LiftedBlock[];

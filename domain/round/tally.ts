@@ -68,7 +68,7 @@ export function tally(standings: Standings): Verdict {
     outsiders.length > 0 && `The rule does not count the approval of ${listed(outsiders)}.`,
     stale.length > 0 && `Approved an earlier content: ${listed(stale)}.`,
     silent.length > 0 && `No decision from ${listed(silent)}.`,
-    silent.length + stale.length === 0 && 'Nobody is missing.',
+    voters.length > 0 && silent.length + stale.length === 0 && 'Nobody is missing.',
   ];
   return {
     state: blockers.length > 0 ? blocked : unblocked,

@@ -148,7 +148,7 @@ function whyNotHeld({ record, document }: Say, approval: Say | undefined): strin
 }
 
 function laterApproval({ document }: Say, what: string): string {
-  return `A later round approved ${document.change === 'deleted' ? 'its deletion' : what}.`;
+  return `A later round approved ${document.change === 'deleted' ? 'its deletion or renaming' : what}.`;
 }
 
 function saysApproved(document: Current): boolean {

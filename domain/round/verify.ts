@@ -55,7 +55,7 @@ export function compared(
   });
   if (change === 'deleted') {
     if (hash !== undefined) return failed('was deleted, and is there again');
-    return { path, matches: true, remark: 'It was deleted.', problems: [] };
+    return { path, matches: true, remark: 'It was deleted or renamed.', problems: [] };
   }
   if (hash === undefined) return failed('is missing');
   if (hash === content_hash) return { path, matches: true, problems: [] };

@@ -40,7 +40,7 @@ export async function runPulls({ api, gitea, isOver }: PullPlan) {
     const number = await ann.openPull({ files: text('hour'), fork: name.startsWith('a') });
     const story: PullStory = {
       ...{ number, path, outcome, reviews: [], unapproved: [], passedEarly: [] },
-      comments: { 'keeps this comment': 1, 'Its record is': 1, 'The block stands': 1 },
+      comments: { 'keeps this comment': 1, 'Its record is': 1 },
     };
     const statuses = async () => gitea.statuses(await gitea.headOf(number));
     const untilCheck = (words: string) =>

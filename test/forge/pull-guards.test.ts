@@ -21,6 +21,7 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     const { number } = await on.propose();
     await on.approve(number, 'bo', 'eve');
     await expectStill(number, 'pending', 'It needs 1 more approval.');
+    expect((await on.forge.botComments(number)).join()).not.toContain('Only a stakeholder');
   });
 
   it("for the author's own", async () => {
@@ -65,6 +66,16 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     await on.as('ann').comment(number, '/request-signoff count 1');
     await on.as('ann').comment(number, '/stakeholders remove cy dee');
     await expectStill(number, 'pending', 'It needs 1 more approval.');
+  });
+
+  it('until those whom the branch has made code owners since have approved', async () => {
+    const number = await on.as('ann').openPull({ files: { 'adr/0003-log.md': adr('Keep a log') } });
+    await on.approve(number, 'bo');
+    await expectStill(number, 'pending', 'Waiting for dee.');
+    await on.forge.writeFile('CODEOWNERS', owners('bo @cy'));
+    await on.approve(number, 'cy');
+    await on.untilCheck(number, 'success', 'Approved by bo, cy.');
+    await on.forge.writeFile('CODEOWNERS', owners('dee'));
   });
 
   it('until the policy of every document is met', async () => {
@@ -120,6 +131,9 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     // Gitea sends no webhook for a dismissal.
     await on.caughtUp(number);
     await on.untilCheck(number, 'success');
+    await on.untilRound(number, {
+      lifted_blocks: [{ login: 'dee', by: ADMIN, reason: 'Dismissed' }],
+    });
     await on.as('ann').dismiss(number, first!);
     await on.caughtUp(number);
     await on.untilCheck(number, 'pending', 'It needs 1 more approval.');

@@ -171,6 +171,9 @@ describe.each(FORGES)('pull requests on $name', ({ start }) => {
       const followUp = (await ownPulls())[0]!.number;
       await on.untilCheck(followUp, 'success', 'exactly what Plenum wrote');
       expect(await on.forge.readFile(record)).toBeUndefined();
+      await expect
+        .poll(() => on.forge.botComments(number))
+        .toContainEqual(expect.stringContaining(`#${followUp} brings the record`));
 
       await on.as('ann').push(followUp, { 'extra.txt': 'More.' });
       await on.untilCheck(followUp, 'failure');

@@ -21,6 +21,11 @@ describe.each(FORGES)('a proposal on $name', ({ start }) => {
       await expect
         .poll(async () => (await forge.requestedReviewers(number)).sort())
         .toEqual(['bo', 'cy', 'dee']);
+      const statusComments = async () =>
+        (await forge.botComments(number)).filter((text) => text.includes('keeps this comment'));
+      await expect
+        .poll(statusComments)
+        .toEqual([expect.stringContaining('Waiting for bo, cy, dee.')]);
       expect(await ann.merge(number)).toBe(false);
 
       await on.as('bo').review(number, 'request_changes', { body: 'Say who pays.' });
@@ -60,8 +65,6 @@ describe.each(FORGES)('a proposal on $name', ({ start }) => {
       expect(await forge.readFile(path)).toBe(rfc(title, 'day').replace('Proposed', 'Accepted'));
       expect(await on.verify(record, path)).toMatchObject({ exitCode: 0 });
 
-      const statusComments = async () =>
-        (await forge.botComments(number)).filter((text) => text.includes('keeps this comment'));
       await expect.poll(statusComments).toEqual([expect.stringContaining('**Record:**')]);
     });
   });

@@ -223,7 +223,11 @@ function actor(github: TestGithub, git: Git, state: PullState, login: string) {
     },
     async dismiss(number, review_id) {
       const path = `pulls/${number}/reviews/${review_id}`;
-      const dismissed_review = { review_id, state: (await call('GET', path)).state.toLowerCase() };
+      const dismissed_review = {
+        review_id,
+        state: (await call('GET', path)).state.toLowerCase(),
+        dismissal_message: 'Dismissed',
+      };
       state.note(pullOf(number), 'review_dismissed', await account(), { dismissed_review });
       // With a message, the emulator would overwrite the review's text.
       await call('PUT', `${path}/dismissals`, {});

@@ -59,6 +59,8 @@ export interface RoundMemo {
   branch?: string;
   /** In place of those two, for a pull request. */
   pull?: PullMemo;
+  /** When it last looked, if its policies name people who could not be found then. */
+  lackingSince?: string;
   /** In place of `row`, when a round under another key holds this document's file. */
   heldBy?: string;
 }

@@ -48,7 +48,7 @@ export function now(): string {
 
 function memoOf(round: RoundState): RoundMemo {
   const [row, pull] = [rowOf(outlineOf(round)), pullMemoOf(round)];
-  if (pull) return { row, pull };
+  if (pull) return { row, pull, lackingSince: round.warnings.policies && round.content.checkedAt };
   const revision = round.documentMissing ? null : round.content.revision;
   return { row, revision, branch: round.content.branch };
 }

@@ -10,6 +10,7 @@ import { assertRoomForTexts, nextIn } from '../../domain/round/outbox.js';
 import { roundClosed } from '../../domain/round/rules/checks.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import { dueStep } from '../../domain/round/rules/verdict.js';
+import { isOnPull } from '../../domain/round/state.js';
 import { viewOf } from '../../domain/round/view.js';
 import { isApproval } from '../../domain/round/vocabulary.js';
 import { failureOf } from '../contracts/failures.js';
@@ -68,6 +69,7 @@ export async function takeAct(round: LiveRound, request: ActRequest): Promise<vo
 /** An answer should show what its request led to: a new Status, a verdict, a record. */
 export function isSettled({ state, saved }: LiveRound): boolean {
   if (state.closing) return state.record !== undefined;
+  if (isOnPull(state) && state.readings.answered === 0) return false;
   return state.stage !== 'opening' && !nextIn(saved.outbox, 'write_fields') && !dueStep(state);
 }
 

@@ -92,9 +92,11 @@ export async function pullContentOf(
 ): Promise<{ content: CurrentContent; problem?: string }> {
   const { pull, tip, span, checkedAt } = look;
   const documents = proposed.documents.map(({ entry }) => entry);
-  const [first, ...others] = proposed.documents;
+  const [first] = proposed.documents;
+  // One that is renamed has two entries.
+  const others = new Set(documents.map(({ title }) => title)).size - 1;
   const onBranch = await revisionsOf(commitsOf(context).at(tip), filesOf(documents));
-  const more = others.length > 0 ? ` (and ${counted(others.length, 'more document')})` : '';
+  const more = others > 0 ? ` (and ${counted(others, 'more document')})` : '';
   const content: CurrentContent = {
     hash: proposed.hash,
     revision: revisionOf(span),

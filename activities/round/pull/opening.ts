@@ -85,7 +85,9 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
   );
 
   const text = first.files?.text ?? '';
-  const related = await relatedTo(context, document, first.entry.title, text);
+  const related = (await relatedTo(context, document, first.entry.title, text)).filter(
+    ({ path }) => !proposed.documents.some(({ entry }) => entry.path === path),
+  );
   const period = periodFor(context, settings, { when: orDays(request, settings.days) });
   const seats = roster.map(({ login }) => ({ login }));
   const plan: RoundPlan = {

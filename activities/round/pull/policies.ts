@@ -21,6 +21,8 @@ const MAX_LISTED = 30;
 const OWNERS_UNKNOWN =
   'It changed CODEOWNERS, and was merged before Plenum had read its documents, so their owners until then are not known.';
 
+const HIDDEN_TEAM = "A team is also not found if Plenum's account may not see its members.";
+
 type Known = Partial<KnownPolicies>;
 
 /** Whose approval counts comes from the paths of the documents, and from nothing else in them. */
@@ -102,9 +104,13 @@ async function termsFor(
     policies.values();
   const named = Object.fromEntries([...found].map(([handle, { people }]) => [handle, people]));
   const furtherPolicies = further.length > 0 ? further : undefined;
+  const warnings = [...new Set([...found.values()].flatMap((roster) => roster.warnings))];
+  const lacksTeam = [...found].some(
+    ([handle, { people }]) => handle.includes('/') && people.length === 0,
+  );
   return {
     terms: { ...main, ruleSource: 'policy', furtherPolicies, named },
-    warnings: [...new Set([...found.values()].flatMap(({ warnings }) => warnings))],
+    warnings: lacksTeam ? [...warnings, HIDDEN_TEAM] : warnings,
   };
 }
 

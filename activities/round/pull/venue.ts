@@ -8,6 +8,7 @@ import { commentFor } from '../../../domain/round/templates/messages.js';
 import {
   findingComment,
   findingsSummary,
+  followUpComment,
   followUpText,
   statusComment,
 } from '../../../domain/round/templates/pull.js';
@@ -30,6 +31,8 @@ export function pullVenue(context: RoundContext, { number }: VenueAddress): Venu
           const { notice } = effect;
           // The status comment calls everyone, and only does not say who stands in for whom.
           if (notice.kind === 'opened' && !notice.standIns?.length) return [];
+          // A block is on the page already, and the forge has told the author.
+          if (notice.kind === 'blocked') return [];
           await forge.comment(number, notice.key, commentFor(round, notice, markup));
           return [];
         }
@@ -57,7 +60,12 @@ export function pullVenue(context: RoundContext, { number }: VenueAddress): Venu
         }
         case 'propose_record': {
           const { branch } = await commitsOf(context).tip();
-          await pulls.propose(effect.branch, branch, followUpText(round));
+          const made = await pulls.propose(effect.branch, branch, followUpText(round));
+          await forge.comment(
+            number,
+            `${round.uid}-follow-up`,
+            followUpComment(round, made.number, markup),
+          );
           return [];
         }
         default:

@@ -42,7 +42,10 @@ export function noneIf(...statuses: number[]): (error: unknown) => undefined {
 function adviceFor(status: number): [code: string, advice: string] {
   if (status === 401) return ['gitea_unauthorized', 'Check GITEA_TOKEN.'];
   if (status === 403) {
-    return ['gitea_forbidden', "Run plenum doctor to check the token's scopes and access."];
+    return [
+      'gitea_forbidden',
+      'The account needs write access, and its token the scopes write:issue, write:repository, read:organization and read:user.',
+    ];
   }
   if (status === 404) {
     return ['gitea_not_found', 'Check gitea.repo and base_url, and that the token can see it.'];

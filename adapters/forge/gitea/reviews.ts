@@ -144,7 +144,7 @@ function reviewOf(review: ReviewPayload, events: TimelineEvent[], isPlenum: IsPl
   const isStale = says === 'approve' && DISMISSED_AS_STALE.test(dismissal?.body ?? '');
   const dismissed = {
     ...(dismissal && { at: dismissal.created_at }),
-    ...(dismissal && !isStale && { by: personOf(dismissal.user) }),
+    ...(dismissal && !isStale && { by: personOf(dismissal.user), reason: dismissal.body }),
   };
   return {
     id: review.id,

@@ -99,11 +99,18 @@ function reviewOf(payload: SubmittedReview, timeline: Timeline, isPlenum: IsPlen
   if (!entry?.dismissed_review) {
     throw new TransientError(`GitHub does not show yet who dismissed review ${id}.`);
   }
-  const { state: before, dismissal_commit_id: push } = entry.dismissed_review;
+  const {
+    state: before,
+    dismissal_commit_id: push,
+    dismissal_message: message,
+  } = entry.dismissed_review;
   return {
     ...review,
     says: SAYS[before.toUpperCase()] ?? 'comment',
-    dismissed: { at: entry.created_at, ...(!push && { by: personOf(entry.actor) }) },
+    dismissed: {
+      at: entry.created_at,
+      ...(!push && { by: personOf(entry.actor), reason: message ?? undefined }),
+    },
   };
 }
 

@@ -14,6 +14,7 @@ const entrySchema = z.object({
     .object({
       review_id: z.coerce.number(),
       state: z.string(),
+      dismissal_message: z.string().nullish(),
       /** The push for which GitHub dismissed it as stale. */
       dismissal_commit_id: z.string().nullish(),
     })

@@ -3,17 +3,19 @@ import { samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { Act, ActOf, Command } from '../acts.js';
 import type { RoundComment } from '../events.js';
+import { secondOf } from '../order.js';
 import { decidingSince, isOnPull } from '../state.js';
 import { tally } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
 import { castBallot, lapseBallots } from './ballots.js';
 import { holdForUnclearBlock, releaseUnclearBlock } from './blocks.js';
 import { checkAct } from './checks.js';
+import { lookAtDocument } from './content.js';
 import type { Draft } from './draft.js';
 import { keepComment, markResponded } from './items.js';
 import { replyTo } from './notices.js';
 import { perform } from './perform.js';
-import { noteOutsideReview } from './pull-roster.js';
+import { keepOutsideReview } from './pull-roster.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
 import { followAccount } from './roster.js';
 import { countsAt, delegatedSeats, hasSeat, ownSeat, standingsOf } from './seats.js';
@@ -31,7 +33,7 @@ export function takeComment(round: Draft, said: RoundComment): void {
   // It is kept, since it is known by its wording alone.
   if (said.automatic) return keepComment(round, said.text, said);
   followAccount(round, said);
-  noteOutsideReview(round, said);
+  if (isOnPull(round) && takeFromOutsider(round, said)) return;
   const isClear =
     !said.altered && !said.hint && said.commands.every(({ kind }) => kind !== 'mistake');
   if (isClear) releaseUnclearBlock(round, said);
@@ -58,6 +60,18 @@ export function takeComment(round: Draft, said: RoundComment): void {
   // Two bots that answer each other never stop.
   if (reply === '' || said.by.agent) return;
   replyTo(round, said.comment, said.by.login, fitBytes(reply, MAX_REPLY_BYTES));
+}
+
+/** True if nothing is left to do. Anyone may review a pull request, so that needs no reply. */
+function takeFromOutsider(round: Draft, said: RoundComment): boolean {
+  const vote = said.commands.find((command) => command.kind === 'vote');
+  if (!vote || hasSeat(round, said)) return false;
+  // They may have become a code owner, or joined a team, since the last look.
+  if (secondOf(round.content.checkedAt) <= secondOf(said.at)) lookAtDocument(round);
+  if (hasSeat(round, said) || said.hash === undefined || said.commands.length > 1) return false;
+  keepOutsideReview(round, said, vote);
+  keepComment(round, vote.note ?? '', said);
+  return true;
 }
 
 /** A stakeholder's comment without a command is a response, and an item if it has more than assent. */

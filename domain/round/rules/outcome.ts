@@ -26,5 +26,5 @@ export function announceOutcome(
   round.record = path;
   round.number = number;
   if (followUp) round.effects.push({ kind: 'propose_record', ...followUp });
-  notify(round, { kind: 'closed', isFollowedUp: followUp && true }, everyone(round));
+  notify(round, { kind: 'closed' }, everyone(round));
 }

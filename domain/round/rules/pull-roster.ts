@@ -1,17 +1,18 @@
 import { includesPerson, samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
+import type { ActOf } from '../acts.js';
 import type { CarriedBlock, PullPolicies, RoundComment } from '../events.js';
 import { FIRST } from '../order.js';
 import { enrolledPeople, withFrozenRules } from '../policy.js';
 import { type Ballot, loginsOf, memberOf } from '../state.js';
-import { isBlock } from '../vocabulary.js';
+
 import { addBallot, castBallot } from './ballots.js';
 import { addToHistory, addWarnings, type Draft, setWarning } from './draft.js';
 import { EXCERPT_BYTES, notify } from './notices.js';
 import { addMembers } from './roster.js';
 import { planOwnReminders } from './timing.js';
 
-const MAX_OUTSIDE_BLOCKS = 50;
+const MAX_OUTSIDE_REVIEWS = 100;
 
 /** A push can bring other documents, and with them other rules, people and blocks. */
 export function takePolicies(round: Draft, policies: PullPolicies): void {
@@ -36,24 +37,22 @@ export function takePolicies(round: Draft, policies: PullPolicies): void {
   blocks.forEach((block) => carryBlock(round, block));
   if (added.length === 0) return;
   planOwnReminders(round, added);
-  notify(round, { kind: 'invited' }, loginsOf(added));
-  for (const { note, ...origin } of round.outsideBlocks ?? []) {
+  for (const { decision, note, ...origin } of round.outsideReviews ?? []) {
     if (includesPerson(added, origin.by))
-      castBallot(round, { kind: 'vote', decision: 'block', note }, origin);
+      castBallot(round, { kind: 'vote', decision, note }, origin);
   }
+  round.outsideReviews &&= round.outsideReviews.filter(({ by }) => !includesPerson(added, by));
+  const undecided = added.filter(({ ballots }) => ballots.length === 0);
+  if (undecided.length > 0) notify(round, { kind: 'invited' }, loginsOf(undecided));
 }
 
-/** Remembers an outsider's request for changes, which blocks if a later push makes them a reviewer. */
-export function noteOutsideReview(round: Draft, said: RoundComment): void {
-  const { by, at, order, comment, hash, commands } = said;
-  const vote = commands.find((command) => command.kind === 'vote');
-  if (!vote || hash === undefined || memberOf(round, by)) return;
-  const others = (round.outsideBlocks ?? []).filter((one) => !samePerson(one.by, by));
-  const block = { by, at, order, comment, hash, note: fitBytes(vote.note ?? '', EXCERPT_BYTES) };
-  round.outsideBlocks = (isBlock(vote.decision) ? [...others, block] : others).slice(
-    0,
-    MAX_OUTSIDE_BLOCKS,
-  );
+/** An outsider's review decides nothing, unless a later push or a new code owner makes them a reviewer. */
+export function keepOutsideReview(round: Draft, said: RoundComment, vote: ActOf<'vote'>): void {
+  const { by, at, order, comment, hash } = said;
+  const others = (round.outsideReviews ?? []).filter((one) => !samePerson(one.by, by));
+  const note = vote.note && fitBytes(vote.note, EXCERPT_BYTES);
+  const review = { by, at, order, comment, hash, decision: vote.decision, note };
+  round.outsideReviews = [...others, review].slice(0, MAX_OUTSIDE_REVIEWS);
 }
 
 /** It comes before all else, so whatever its author says on this pull request replaces it. */

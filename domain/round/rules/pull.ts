@@ -13,7 +13,10 @@ import { standingBallot, standingsOf } from './seats.js';
 import { signOffByItself } from './stages.js';
 
 /** Any writer can dismiss a review, so that takes an approval away, and seldom a block. */
-export function takeDismissal(round: Draft, { comment, by }: EventOf<'dismissed'>): void {
+export function takeDismissal(round: Draft, { comment, by, reason }: EventOf<'dismissed'>): void {
+  round.outsideReviews &&= round.outsideReviews.filter(
+    (one) => one.comment !== comment || isBlock(one.decision),
+  );
   const voter = votersIn(round).find(({ ballots }) =>
     ballots.some((one) => one.comment === comment),
   );
@@ -21,7 +24,7 @@ export function takeDismissal(round: Draft, { comment, by }: EventOf<'dismissed'
   if (!voter || !ballot || ballot.lapsed) return;
   const stands = standingBallot(voter) === ballot;
   if (isBlock(ballot.decision)) {
-    if (!stands || !liftBlock(round, voter, ballot, by)) return;
+    if (!stands || !liftBlock(round, voter, ballot, by, reason)) return;
   } else {
     voter.ballots = voter.ballots.map((one) => (one === ballot ? { ...one, lapsed: true } : one));
     // Or else a block that this approval had lifted would stand again.
@@ -35,7 +38,13 @@ export function takeDismissal(round: Draft, { comment, by }: EventOf<'dismissed'
     );
 }
 
-function liftBlock(round: Draft, voter: Voter, ballot: Ballot, by: Person | undefined): boolean {
+function liftBlock(
+  round: Draft,
+  voter: Voter,
+  ballot: Ballot,
+  by: Person | undefined,
+  reason = '',
+): boolean {
   const isOwn = by !== undefined && samePerson(by, voter);
   if (!by || !(isOwn || mayOverrule(round, by))) {
     const advice = `The review by ${voter.login} was dismissed, but its block stands. ${voter.login} can lift it with a new review, and one of Plenum's admins can overrule it.`;
@@ -46,8 +55,17 @@ function liftBlock(round: Draft, voter: Voter, ballot: Ballot, by: Person | unde
   const seat = blockedSeats(round).find((one) => one.ballot === ballot);
   const order = withdraw(round, voter, ballot);
   if (isOwn || !seat) return true;
-  noteLifted(round, seat, { how: 'dismissed' }, { by, at: round.now, order });
-  const facts = { login: voter.login, by: by.login, reason: 'They dismissed the review.' };
+  noteLifted(
+    round,
+    seat,
+    { how: 'dismissed', reason: reason || undefined },
+    { by, at: round.now, order },
+  );
+  const facts = {
+    login: voter.login,
+    by: by.login,
+    reason: reason || 'They dismissed the review.',
+  };
   notify(round, { kind: 'overruled', ...facts }, [voter.login]);
   return true;
 }

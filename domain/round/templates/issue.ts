@@ -172,6 +172,6 @@ function progress({ stakeholders, verdict, outcome }: Brief): string {
   ]);
 }
 
-export function checked(done: boolean, label: string): string {
+function checked(done: boolean, label: string): string {
   return `[${done ? 'x' : ' '}] ${label}`;
 }

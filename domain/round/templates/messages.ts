@@ -62,8 +62,10 @@ export function workflowDocsComment(outcome: WorkflowDocsOutcome, markup: Markup
 
 function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinity): Message {
   const { document } = round;
-  const where = round.pull_request ? `pull request ${document.key}` : escape(document.path);
-  const name = `${escape(versionedTitle(document))} (${where})`;
+  const title = escape(versionedTitle(document));
+  const name = round.pull_request
+    ? `“${title}” (pull request ${document.key})`
+    : `${title} (${escape(document.path)})`;
   const due = notice.deadlineShown;
   const wanted = notice.stage === 'signoff' ? 'sign-off' : 'feedback';
   const howTo = howToRespond(round, notice);
@@ -198,7 +200,9 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
       ];
     case 'closed':
       return [
-        OUTCOME_HEADINGS[round.outcome ?? 'cancelled'],
+        round.pull_request
+          ? `Recorded as ${round.outcome}`
+          : OUTCOME_HEADINGS[round.outcome ?? 'cancelled'],
         `The review of ${name} has closed as ${round.outcome}.`,
         round.verdict?.state === round.outcome ? escape(round.verdict?.reason ?? '') : '',
         round.reason && round.closed_by
@@ -210,9 +214,6 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
           : '',
         round.pull_request && !round.closed_by ? escape(round.reason ?? '') : '',
         `Its record is ${escape(round.record ?? '')}.`,
-        notice.isFollowedUp
-          ? 'The branch takes no commits from Plenum, so a pull request of its own brings the record there.'
-          : '',
       ];
     case 'issue_reopened':
       return [
@@ -273,7 +274,7 @@ function digest(round: Brief, escape: Escape): string {
     ),
     shown < itemCount && `The dashboard has the other ${itemCount - shown}.`,
     round.pull_request
-      ? 'Reviews still count, and it is approved once they meet the rule. To give them a deadline with reminders, the owner can comment `/request-signoff`.'
+      ? 'Comments on lines are not repeated here. Reviews still count, and it is approved once they meet the rule. To give them a deadline with reminders, the owner can comment `/request-signoff`.'
       : 'Next, the owner resolves the items and requests sign-off.',
   );
 }

@@ -1,8 +1,10 @@
 import type { Markup } from '../../forge.js';
+import { samePerson } from '../../people.js';
 import type { Brief } from '../brief.js';
 import type { Item } from '../schemas.js';
 import { approves, describeTerms, votersOf } from '../tally.js';
-import { checked, feedbackSoFar, STATUS } from './issue.js';
+import { isBlock } from '../vocabulary.js';
+import { feedbackSoFar, STATUS } from './issue.js';
 import { bullets, decisionText, link, paragraphs, standingOf } from './text.js';
 
 const CHECK_MARKS = { pending: '🟡', failure: '🔴', success: '🟢' };
@@ -25,10 +27,16 @@ export function statusComment(round: Brief, markup: Markup): string {
       : `${link(text(path), fileUrl(path, pull?.head))} (${change})`,
   );
   const voters = votersOf(round);
-  const seats = round.stakeholders.map((seat) => {
-    const aside = voters.includes(seat) ? '' : ' (their approval does not count toward the rule)';
-    return checked(approves(seat), `${mention(seat.login)} - ${decisionText(seat, text)}${aside}`);
-  });
+  const seats = round.stakeholders
+    .filter(
+      (seat) => voters.includes(seat) || seat.decision || !samePerson(seat.login, round.owner),
+    )
+    .map((seat) => {
+      const aside = voters.includes(seat) ? '' : ' (their approval does not count toward the rule)';
+      // No task list: anyone with write access could tick a box in Plenum's name.
+      const mark = approves(seat) ? '✅' : isBlock(seat.decision) ? '❌' : '⬜';
+      return `${mark} ${mention(seat.login)} - ${decisionText(seat, text)}${aside}`;
+    });
   const related = round.related?.map(
     (one) => `${link(text(one.title), fileUrl(one.path))} (${text(standingOf(one))})`,
   );
@@ -56,7 +64,11 @@ export function statusComment(round: Brief, markup: Markup): string {
       round.record && `**Record:** ${text(round.record)}`,
     ]),
     seats.length > 0 && paragraphs('### Reviewers', bullets(seats)),
-    round.itemCount > 0 && feedbackSoFar(round, markup),
+    round.itemCount > 0 &&
+      paragraphs(
+        feedbackSoFar(round, markup),
+        'Comments on lines are not repeated here, unless they hold the verdict.',
+      ),
     stage !== 'closed' && HOW_TO,
     `_Plenum keeps this comment up to date for the round \`${round.permanent_id}\`._`,
   );
@@ -86,4 +98,8 @@ export function followUpText({ permanent_id, outcome, pull_request }: Brief): {
     title: `Record round ${permanent_id} as ${outcome}`,
     body: `This brings the record of #${pull_request?.number} to the branch, with any Status that follows from it. Its check passes for as long as it holds exactly what Plenum wrote.`,
   };
+}
+
+export function followUpComment(round: Brief, followUp: number, { mention }: Markup): string {
+  return `${mention(round.owner)} The branch takes no commits from Plenum, so #${followUp} brings the record there. Please merge it.`;
 }

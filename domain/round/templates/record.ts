@@ -98,6 +98,8 @@ function itemEntry(item: Item): string {
     (item.replies?.length ?? 0) > SHOWN_REPLIES && 'The other replies are in the front matter.',
     item.resolved_by
       ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
-      : 'Left open.',
+      : item.place
+        ? 'Not marked in Plenum. It may have been resolved on the pull request.'
+        : 'Left open.',
   );
 }

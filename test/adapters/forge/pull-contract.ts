@@ -171,7 +171,11 @@ export function pullContract(name: string, underTest: () => PullsUnderTest) {
         await as('ann').dismiss(number, block);
         await as('admin-of-acme').dismiss(number, approval);
         expect((await pulls().feedback(number)).reviews).toMatchObject([
-          { says: 'request_changes', body: 'No', dismissed: { by: person('ann'), at: INSTANT } },
+          {
+            says: 'request_changes',
+            body: 'No',
+            dismissed: { by: person('ann'), at: INSTANT, reason: 'Dismissed' },
+          },
           { says: 'approve', dismissed: { by: person('admin-of-acme') } },
         ]);
       });

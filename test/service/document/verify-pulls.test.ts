@@ -30,7 +30,7 @@ describe('plenum verify, on the records of pull requests', () => {
     const whole = await verify(RECORD);
     expect(whole.exitCode).toBe(0);
     expect(whole.stdout).toContain(
-      `${ADR} matches the record.\n${OLD} matches the record. It was deleted.`,
+      `${ADR} matches the record.\n${OLD} matches the record. It was deleted or renamed.`,
     );
 
     write(ADR, queue('Accepted').replace('cheap', 'dear'));
@@ -57,7 +57,7 @@ describe('plenum verify, on the records of pull requests', () => {
     const { exitCode, stdout } = await repository(files).verify('--all');
     expect(stdout).toContain(`${RFC} does not match the record. A later round approved it again.`);
     expect(stdout).toContain(
-      `${prd} does not match the record. A later round approved its deletion.`,
+      `${prd} does not match the record. A later round approved its deletion or renaming.`,
     );
     expect(stdout).toContain('3 of 3 records verified.');
     expect(exitCode).toBe(0);

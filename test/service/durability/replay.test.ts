@@ -12,7 +12,11 @@ const files = recordedReleases().flatMap((release) =>
 const load = (file) => JSON.parse(gunzipSync(readFileSync(file)).toString());
 
 it('has a recorded history of every workflow type', () => {
-  const recorded = files.map((file) => basename(file).replace(/-\d+\.json\.gz$/, ''));
+  const recorded = files.map((file) =>
+    basename(file)
+      .replace(/^pulls-/, '')
+      .replace(/-\d+\.json\.gz$/, ''),
+  );
   expect(Object.keys(workflows).filter((type) => !recorded.includes(type))).toEqual([]);
 });
 

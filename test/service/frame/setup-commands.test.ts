@@ -102,6 +102,12 @@ describe('plenum doctor', () => {
       const after = await doctor(github);
       expect(after.stdout).toMatch(/^ok {4}github required check: main requires plenum/m);
       expect(after.stdout).not.toContain('nobody could');
+
+      await github.writeFile('CODEOWNERS', '/text/ @acme/hidden');
+      await github.writeFile('text/0001-kites.md', '# Kites');
+      expect((await doctor(github)).stdout).toMatch(
+        /^warn {2}policy: .*stand for nobody: acme\/hidden/m,
+      );
       expect((await doctor(github, { pull_requests: false })).stdout).not.toContain(
         'required check',
       );

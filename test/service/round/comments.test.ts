@@ -34,6 +34,7 @@ beforeAll(async () => {
         'disguised',
         'reused',
         'underway',
+        'smaller',
       ],
     ),
   });
