@@ -5,6 +5,7 @@ import type { FollowUp } from './effects.js';
 import type { Origin } from './order.js';
 import type { Proposal } from './schemas.js';
 import type {
+  CarriedBlock,
   Content,
   CurrentContent,
   Moment,
@@ -86,12 +87,6 @@ export type RoundEvent =
 
 export type EventOf<Kind extends RoundEvent['kind']> = Extract<RoundEvent, { kind: Kind }>;
 
-/** A block that the same proposal has in the round `from`. */
-export interface CarriedBlock {
-  login: string;
-  from: string;
-}
-
 /** What it takes to approve a pull request, by the documents that it has now. */
 export interface PullPolicies extends Pick<RoundSettings, 'finalPeriod' | 'conventions'> {
   terms: Terms;
@@ -107,7 +102,7 @@ export interface PullPolicies extends Pick<RoundSettings, 'finalPeriod' | 'conve
 }
 
 /** The documents that a round's policies are for, and the accounts that it has found. */
-export interface KnownPolicies extends Pick<RoundState, 'named' | 'invited' | 'lastClosedAt'> {
+export interface KnownPolicies extends Pick<RoundState, 'named' | 'invited'> {
   paths: string[];
 }
 

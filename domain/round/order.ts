@@ -33,6 +33,10 @@ export function latestOf(a: Order, b: Order): Order {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.max(a[2], b[2])];
 }
 
+export function justAfter([second, comment, act]: Order): Order {
+  return [second, comment, act + 1];
+}
+
 /** Forges stamp whole seconds, so finer times would put the API's acts out of line. */
 export function secondOf(instant: string): number {
   return Math.floor(Date.parse(instant) / 1000);

@@ -95,7 +95,13 @@ export const roundRowSchema = z
     pull_request: recorded.pull_request
       .unwrap()
       .pick({ number: true, url: true })
-      .extend({ paths: z.array(z.string()).optional().describe('Of all its documents.') })
+      .extend({
+        paths: z.array(z.string()).optional().describe('Of all its documents.'),
+        content_hashes: z
+          .array(z.string())
+          .optional()
+          .describe('Of those that it does not delete.'),
+      })
       .optional(),
     item_count: z.number(),
     open_items: z.number(),

@@ -72,6 +72,12 @@ export interface PullContent {
   mergedBy?: string;
 }
 
+/** A block that the same proposal has in the round `from`. */
+export interface CarriedBlock {
+  login: string;
+  from: string;
+}
+
 export interface Ballot {
   decision: Decision;
   note?: string;
@@ -171,6 +177,8 @@ export interface RoundPlan extends Terms {
   lastClosedAt?: string;
   /** The handles that a pull request's kinds and documents have listed. Each is asked once. */
   invited?: string[];
+  /** The blocks from other rounds that a pull request has had already. */
+  carriedBlocks?: readonly CarriedBlock[];
 }
 
 /** Says that a request or a comment was taken: its id, the second it expires, and by which round. */

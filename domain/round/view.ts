@@ -109,6 +109,7 @@ export function rowOf(round: RoundOutline): RoundRow {
       number: pull.number,
       url: pull.url,
       paths: pull.documents.map(({ path }) => path),
+      content_hashes: pull.documents.flatMap(({ content_hash }) => content_hash ?? []),
     },
     item_count: items.length,
     open_items: items.filter(({ status }) => status === 'open').length,

@@ -7,6 +7,8 @@ const FORGE_WRITE = /^(POST|PATCH|PUT) /;
 const FORGE_CREATE = /^POST .*(issues|comments|reviews|pulls)$/;
 /** How long a kill waits for the side effect that it is aimed at. */
 const AIM_MS = 8000;
+/** A pull request is merged only now and then. */
+const AIM_AT_RECORD_MS = 30_000;
 
 /** A seeded linear congruential generator, in [0, 1). */
 function seededRandom(seed: number) {
@@ -32,8 +34,8 @@ export async function wreakHavoc(plan: ChaosPlan) {
   const random = seededRandom(seed);
   const { api, temporal, workers } = cluster;
   const anyWorker = () => workers[Math.floor(random() * workers.length)];
-  const within = <Value>(event: Promise<Value>) =>
-    Promise.race([event, sleep(AIM_MS, undefined, { ref: false })]);
+  const within = <Value>(event: Promise<Value>, aimMs = AIM_MS) =>
+    Promise.race([event, sleep(aimMs, undefined, { ref: false })]);
 
   async function atRandom(victim) {
     await victim.kill();
@@ -64,7 +66,7 @@ export async function wreakHavoc(plan: ChaosPlan) {
   }
 
   /** The forge has acted, and every worker dies before its reply arrives. */
-  async function afterForgeWrite(route) {
+  async function afterForgeWrite(route, aimMs?: number) {
     let killing;
     let rule;
     const hit = new Promise((resolve) => {
@@ -75,7 +77,7 @@ export async function wreakHavoc(plan: ChaosPlan) {
         await killing;
       });
     });
-    await within(hit);
+    await within(hit, aimMs);
     rule.remove();
     if (rule.hits() === 0) return [];
     await hit;
@@ -91,7 +93,7 @@ export async function wreakHavoc(plan: ChaosPlan) {
     },
     github: { 'workers, right after a commit': () => afterForgeWrite(/^PATCH .*git\/refs/) },
     gitea: {
-      'workers, right after a commit': () => afterForgeWrite(/^POST .*contents$/),
+      'workers, right after a commit': () => afterForgeWrite(/^POST .*contents$/, AIM_AT_RECORD_MS),
       'workers, right after a status': () => afterForgeWrite(/^POST .*statuses/),
     },
   }[store];

@@ -113,6 +113,21 @@ describe.each(FORGES)('the check on $name never passes', ({ start, name }) => {
     await on.untilCheck(next, 'success');
   });
 
+  it('past a block of the same edit, in a closed pull request or beside another document', async () => {
+    const edit = { 'text/0001-old.md': rfc('Old', 'year') };
+    const number = await on
+      .as('ann')
+      .openPull({ files: { 'text/0000-a.md': rfc('First'), ...edit } });
+    await on.as('dee').review(number, 'request_changes', { body: 'Too long.' });
+    await on.untilCheck(number, 'failure');
+    await on.as('ann').close(number);
+    await on.untilRound(number, { outcome: 'cancelled' });
+    const next = await on
+      .as('bo')
+      .openPull({ files: { 'text/0000-b.md': rfc('Second'), ...edit } });
+    await on.untilCheck(next, 'failure', 'Blocked by dee.');
+  });
+
   it('past a request for changes by someone whom a later push makes a reviewer', async () => {
     const { number, path, title } = await on.propose();
     await on.as('eve').review(number, 'request_changes', { body: 'Too dear.' });

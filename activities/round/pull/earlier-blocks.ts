@@ -1,7 +1,7 @@
 import { samePerson } from '../../../domain/people.js';
 import type { PullRequest } from '../../../domain/pull-request.js';
-import type { CarriedBlock } from '../../../domain/round/events.js';
 import type { PullDocument, RoundRow } from '../../../domain/round/schemas.js';
+import type { CarriedBlock } from '../../../domain/round/state.js';
 import { isBlock } from '../../../domain/round/vocabulary.js';
 import type { RoundContext } from '../context.js';
 import { byClosing } from '../earlier-rounds.js';
@@ -9,13 +9,12 @@ import type { Proposed } from './documents.js';
 
 /**
  * The blocks that the same proposal has in other rounds, open or closed, so that a new pull request
- * sheds none. `since` is when this one's last round closed, which has had its say on older ones.
+ * sheds none.
  */
 export async function blocksElsewhere(
   { rounds, decisions }: RoundContext,
   pull: PullRequest,
   { documents, hash }: Proposed,
-  since = '',
 ): Promise<CarriedBlock[]> {
   // The open ones first, since one may close between the two looks.
   const open = (await rounds.list()).flatMap(({ row }) => row ?? []);
@@ -24,10 +23,12 @@ export async function blocksElsewhere(
     const { path, title, content_hash = hash } = entry;
     const isOther = (row: RoundRow): boolean =>
       row.pull_request?.number !== pull.number &&
-      ([hash, content_hash].includes(row.document.content_hash) || isRetry(row, pull, entry));
+      ((row.pull_request?.content_hashes ?? []).includes(content_hash) ||
+        [hash, content_hash].includes(row.document.content_hash) ||
+        isRetry(row, pull, entry));
     const closed = await decisions.roundsLike({ path, title, content_hash }, true);
     const last = closed.filter(isOther).sort(byClosing).at(-1);
-    if (last && (last.closed_at ?? '') > since) found.add(last);
+    if (last) found.add(last);
     for (const row of open.filter(isOther)) found.add(row);
   }
   return [...found].flatMap(({ stakeholders, permanent_id: from }) =>

@@ -38,7 +38,7 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
   const { pull, checkedAt } = look;
   const last = await lastRecordOf(context, opening.document);
   assertUndecided(look, opening, last.record);
-  const lastClosedAt = last.record?.closed_at;
+
   const proposed = await readProposed(context, { hashVersion: CURRENT_HASH_VERSION }, look.span);
   const first = firstOf(proposed, number);
   const kinds = proposed.documents.map(({ kind }) => kind.defaults);
@@ -46,13 +46,7 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
 
   const agents = pull.merge ? [] : (request.agents ?? kinds.flatMap((one) => one.settings.agents));
   const usual = settingsFor(context, first.kind.defaults, { ...request, agents });
-  const policies = await policiesFor(
-    context,
-    { ...usual, finalPeriod: undefined },
-    pull,
-    proposed,
-    { lastClosedAt },
-  );
+  const policies = await policiesFor(context, { ...usual, finalPeriod: undefined }, pull, proposed);
   const binding = {
     settings: { ...usual, finalPeriod: policies.finalPeriod },
     terms: policies.terms,
@@ -99,7 +93,10 @@ export async function planPullRound(context: RoundContext, opening: Opening): Pr
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     related: related.length > 0 ? related : undefined,
     venue: { kind: 'pull_request', number, url: pull.url },
-    lastClosedAt,
+    lastClosedAt: last.record?.closed_at,
+    carriedBlocks: last.record?.history.flatMap((one) =>
+      one.kind === 'block_carried' ? { login: one.login, from: one.round } : [],
+    ),
     invited: policies.invited,
   };
   const round = earlier.reduce(carriedOver, newRound(plan, roster));

@@ -35,7 +35,7 @@ export async function policiesFor(
 ): Promise<PullPolicies> {
   const [{ terms, warnings }, blocks] = await Promise.all([
     termsFor(context, settings, pull, proposed, known),
-    blocksElsewhere(context, pull, proposed, known.lastClosedAt),
+    blocksElsewhere(context, pull, proposed),
   ]);
   const kinds = proposed.documents.map(({ kind }) => kind);
   const wanted = [

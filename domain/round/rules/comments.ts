@@ -62,14 +62,16 @@ export function takeComment(round: Draft, said: RoundComment): void {
   replyTo(round, said.comment, said.by.login, fitBytes(reply, MAX_REPLY_BYTES));
 }
 
-/** True if nothing is left to do. Anyone may review a pull request, so that needs no reply. */
+/** True if it was an outsider's review. Anyone may review a pull request, so that needs no reply. */
 function takeFromOutsider(round: Draft, said: RoundComment): boolean {
   const vote = said.commands.find((command) => command.kind === 'vote');
   if (!vote || hasSeat(round, said)) return false;
   // They may have become a code owner, or joined a team, since the last look.
   if (secondOf(round.content.checkedAt) <= secondOf(said.at)) lookAtDocument(round);
-  if (hasSeat(round, said) || said.hash === undefined || said.commands.length > 1) return false;
+  if (hasSeat(round, said) || said.hash === undefined) return false;
   keepOutsideReview(round, said, vote);
+  for (const other of said.commands.filter((one) => one !== vote))
+    refusalOf(() => carryOut(round, other, said));
   keepComment(round, vote.note ?? '', said);
   return true;
 }

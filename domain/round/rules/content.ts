@@ -51,11 +51,12 @@ export function lookAtDocument(round: Draft): void {
   const { closing, record } = round;
   const isByRule = isDecided(closing?.outcome) && closing.by === undefined;
   if (isByRule || record !== undefined || (closing && isOnPull(round))) return;
-  const { named, invited, lastClosedAt } = round;
+  const { named, invited, readings } = round;
   const { pull, branch } = round.content;
   const earlier = [...round.earlierContents, round.content].map(identityOf);
   const paths = pull?.documents.map(({ path }) => path);
-  const known = paths && { paths, named, invited, lastClosedAt };
+  // The first look brings blocks from other rounds, even if the pull request has ended by then.
+  const known = paths && { paths: readings.answered > 0 ? paths : [], named, invited };
   const reading = round.ask({ kind: 'document', compareWith: earlier, branch, known });
   if ('isFinal' in reading) close(round, 'cancelled', { at: round.now }, reading.problem);
   const hasEnded = 'content' in reading && (reading.content.pull?.state ?? 'open') !== 'open';
@@ -64,8 +65,8 @@ export function lookAtDocument(round: Draft): void {
   if (!('content' in reading)) return;
 
   const { content, changed, diffs, policies, sameAs } = reading;
-  if (policies) takePolicies(round, policies);
   if (sameAs?.length) rehash(round, sameAs, content.hash);
+  if (policies) takePolicies(round, policies, content.hash);
   const before = round.content;
   const isSame = content.hash === before.hash;
   // A file's own time can be anything, but the change came after the last look.

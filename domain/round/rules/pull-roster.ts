@@ -1,21 +1,23 @@
-import { includesPerson, samePerson } from '../../people.js';
+import { includesPerson, type Person, samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
 import type { ActOf } from '../acts.js';
-import type { CarriedBlock, PullPolicies, RoundComment } from '../events.js';
-import { FIRST } from '../order.js';
+import type { PullPolicies, RoundComment } from '../events.js';
+import { FIRST, justAfter } from '../order.js';
 import { enrolledPeople, withFrozenRules } from '../policy.js';
-import { type Ballot, loginsOf, memberOf } from '../state.js';
+import { type CarriedBlock, loginsOf, memberOf } from '../state.js';
 
+import { isBlock } from '../vocabulary.js';
 import { addBallot, castBallot } from './ballots.js';
 import { addToHistory, addWarnings, type Draft, setWarning } from './draft.js';
 import { EXCERPT_BYTES, notify } from './notices.js';
 import { addMembers } from './roster.js';
+import { countsAt } from './seats.js';
 import { planOwnReminders } from './timing.js';
 
 const MAX_OUTSIDE_REVIEWS = 100;
 
-/** A push can bring other documents, and with them other rules, people and blocks. */
-export function takePolicies(round: Draft, policies: PullPolicies): void {
+/** A push can bring other documents, and with them other rules, people and blocks. `hash` is theirs. */
+export function takePolicies(round: Draft, policies: PullPolicies, hash: string): void {
   const { terms, finalPeriod, conventions, warnings, invited, reviewers, blocks } = policies;
   const { settings, named } = round;
   Object.assign(round, terms, {
@@ -34,14 +36,9 @@ export function takePolicies(round: Draft, policies: PullPolicies): void {
   const roster = [...enrolledPeople(round), ...reviewers];
   const added = addMembers(round, roster, { at: round.now, order: FIRST });
   Object.assign(round, withFrozenRules(round, round.owner, round.members));
-  blocks.forEach((block) => carryBlock(round, block));
-  if (added.length === 0) return;
+  takeOutsideReviews(round, roster);
+  blocks.forEach((block) => carryBlock(round, block, hash));
   planOwnReminders(round, added);
-  for (const { decision, note, ...origin } of round.outsideReviews ?? []) {
-    if (includesPerson(added, origin.by))
-      castBallot(round, { kind: 'vote', decision, note }, origin);
-  }
-  round.outsideReviews &&= round.outsideReviews.filter(({ by }) => !includesPerson(added, by));
   const undecided = added.filter(({ ballots }) => ballots.length === 0);
   if (undecided.length > 0) notify(round, { kind: 'invited' }, loginsOf(undecided));
 }
@@ -55,20 +52,28 @@ export function keepOutsideReview(round: Draft, said: RoundComment, vote: ActOf<
   round.outsideReviews = [...others, review].slice(0, MAX_OUTSIDE_REVIEWS);
 }
 
-/** It comes before all else, so whatever its author says on this pull request replaces it. */
-function carryBlock(round: Draft, { login, from }: CarriedBlock): void {
+function takeOutsideReviews(round: Draft, roster: Person[]): void {
+  for (const { decision, note, ...origin } of round.outsideReviews ?? []) {
+    const counts = isBlock(decision) || countsAt(round, origin.order);
+    if (counts && includesPerson(roster, origin.by))
+      castBallot(round, { kind: 'vote', decision, note }, origin);
+  }
+  round.outsideReviews &&= round.outsideReviews.filter(({ by }) => !includesPerson(roster, by));
+}
+
+/** Each comes once. Only a decision on this very text, or a later one, answers it. */
+function carryBlock(round: Draft, block: CarriedBlock, hash: string): void {
+  const { login, from } = block;
+  const { carriedBlocks = [] } = round;
   const member = memberOf(round, { login });
-  if (!member || member.ballots.length > 0) return;
+  if (!member || carriedBlocks.some((one) => one.from === from && one.login === login)) return;
+  round.carriedBlocks = [...carriedBlocks, block];
+  const last = member.ballots.at(-1);
+  if (last && (last.hash === hash || isBlock(last.decision))) return;
+
   const note = `They blocked this proposal in round ${from}.`;
-  const ballot: Ballot = {
-    decision: 'block',
-    note,
-    at: round.now,
-    order: FIRST,
-    hash: 'unknown',
-    from,
-  };
-  addBallot(member, ballot);
+  const order = last ? justAfter(last.order) : FIRST;
+  addBallot(member, { decision: 'block', note, at: round.now, order, hash: 'unknown', from });
   addToHistory(
     round,
     { at: round.now },

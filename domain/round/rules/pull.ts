@@ -1,6 +1,6 @@
 import { type Person, samePerson } from '../../people.js';
 import type { EventOf } from '../events.js';
-import type { Order } from '../order.js';
+import { justAfter, type Order } from '../order.js';
 import { type Ballot, type Voter, votersIn } from '../state.js';
 import { tally } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
@@ -15,7 +15,7 @@ import { signOffByItself } from './stages.js';
 /** Any writer can dismiss a review, so that takes an approval away, and seldom a block. */
 export function takeDismissal(round: Draft, { comment, by, reason }: EventOf<'dismissed'>): void {
   round.outsideReviews &&= round.outsideReviews.filter(
-    (one) => one.comment !== comment || isBlock(one.decision),
+    (one) => one.comment !== comment || (isBlock(one.decision) && !mayLift(round, one.by, by)),
   );
   const voter = votersIn(round).find(({ ballots }) =>
     ballots.some((one) => one.comment === comment),
@@ -38,6 +38,10 @@ export function takeDismissal(round: Draft, { comment, by, reason }: EventOf<'di
     );
 }
 
+function mayLift(round: Draft, blocker: Person, by: Person | undefined): boolean {
+  return by !== undefined && (samePerson(by, blocker) || mayOverrule(round, by));
+}
+
 function liftBlock(
   round: Draft,
   voter: Voter,
@@ -45,8 +49,7 @@ function liftBlock(
   by: Person | undefined,
   reason = '',
 ): boolean {
-  const isOwn = by !== undefined && samePerson(by, voter);
-  if (!by || !(isOwn || mayOverrule(round, by))) {
+  if (!by || !mayLift(round, voter, by)) {
     const advice = `The review by ${voter.login} was dismissed, but its block stands. ${voter.login} can lift it with a new review, and one of Plenum's admins can overrule it.`;
     replyTo(round, `${ballot.comment}-dismissed`, (by ?? round.owner).login, advice);
     return false;
@@ -54,7 +57,7 @@ function liftBlock(
 
   const seat = blockedSeats(round).find((one) => one.ballot === ballot);
   const order = withdraw(round, voter, ballot);
-  if (isOwn || !seat) return true;
+  if (samePerson(by, voter) || !seat) return true;
   noteLifted(
     round,
     seat,
@@ -71,8 +74,8 @@ function liftBlock(
 }
 
 /** It goes right after the ballot, so that whatever its author has said since still stands. */
-function withdraw(round: Draft, voter: Voter, { order: [second, id, act] }: Ballot): Order {
-  const order: Order = [second, id, act + 1];
+function withdraw(round: Draft, voter: Voter, ballot: Ballot): Order {
+  const order = justAfter(ballot.order);
   addBallot(voter, { decision: 'withdraw', at: round.now, order, hash: round.content.hash });
   return order;
 }

@@ -63,6 +63,18 @@ function pullRound(kind: RoundOptions['kind'] = {}, plan: object = {}) {
       const id = lineComments.length + 1;
       lineComments.push({ id, thread, author: { login }, body, at: at((second += 1)), ...place });
     },
+    /** The policy names these people from now on, and other rounds have these blocks. */
+    seat(stakeholders: string[], blockers: string[] = []) {
+      const named = Object.fromEntries(stakeholders.map((login) => [login, [{ login }]]));
+      round.world.policies = {
+        terms: { rule: TWO, ruleSource: 'policy', policy: { kind: 'rfc', stakeholders }, named },
+        blocks: blockers.map((login) => ({ login, from: 'pr:3:1' })),
+        ...{ warnings: [], notes: [], invited: [], reviewers: [] },
+      };
+      round.world.content = content(second);
+      round.take({ kind: 'document_touched' });
+      read();
+    },
     push: (head: string) => void (pull.head = head),
     end(state: 'merged' | 'closed', when = (second += 1)) {
       Object.assign(pull, { state, ended: { at: at(when), by: { login: 'mara' } } });
@@ -211,6 +223,61 @@ describe('a round on a pull request', () => {
     round.review('bo', 'approve', { at: at(6) });
     round.read(7);
     expect(round.decisions()).toEqual({ ann: undefined, bo: 'approve', cy: undefined });
+  });
+});
+
+describe('someone who becomes a reviewer later', () => {
+  const WITH_DEE = ['ann', 'bo', 'cy', 'dee'];
+  const reopen = (round) => {
+    round.act('mara', { kind: 'close-feedback' });
+    round.act('mara', { kind: 'reopen-feedback', when: {} });
+  };
+
+  it.each([
+    ['an approval', () => {}, 'approve'],
+    [
+      'a later request for changes',
+      (round) => round.review('dee', 'request_changes', { body: '/feedback concern Too dear.' }),
+      'block',
+    ],
+    [
+      'a request for changes that they dismissed',
+      (round) => (round.review('dee', 'request_changes').dismissed = { by: { login: 'dee' } }),
+      undefined,
+    ],
+    ['an approval from before feedback was reopened', reopen, undefined],
+  ])('has their last review counted: %s', (_, then, decision) => {
+    const round = pullRound();
+    round.review('dee', 'approve');
+    round.read(5);
+    then(round);
+    round.read(9);
+    round.seat(WITH_DEE);
+    expect(round.decisions()).toHaveProperty('dee', decision);
+    expect(round.replies()).toEqual([]);
+  });
+
+  it('keeps their block if the owner had added them first', () => {
+    const round = pullRound();
+    round.review('dee', 'request_changes');
+    round.read(5);
+    round.act('mara', { kind: 'stakeholders', add: ['dee'], remove: [] });
+    round.seat(WITH_DEE);
+    expect(round.check().description).toBe('Blocked by dee.');
+  });
+
+  it('brings a block from another round past their approval of other words, once', () => {
+    const round = pullRound();
+    round.review('dee', 'approve');
+    round.read();
+    round.push('second');
+    round.seat(WITH_DEE, ['dee']);
+    expect(round.check().description).toBe('Blocked by dee.');
+    round.review('dee', 'approve');
+    round.read();
+    reopen(round);
+    round.seat(WITH_DEE, ['dee']);
+    expect(round.check().state).toBe('pending');
   });
 });
 

@@ -3,7 +3,7 @@ import { distinctPeople, personNamed } from '../../../domain/people.js';
 import type { Act } from '../../../domain/round/acts.js';
 import { carriedOver, objectorsIn } from '../../../domain/round/carry-over.js';
 import { decide } from '../../../domain/round/decide.js';
-import type { Answer, Question, RoundEvent } from '../../../domain/round/events.js';
+import type { Answer, PullPolicies, Question, RoundEvent } from '../../../domain/round/events.js';
 import { readComment } from '../../../domain/round/issue-venue.js';
 import { orderAfter } from '../../../domain/round/order.js';
 import { type Outbox, post } from '../../../domain/round/outbox.js';
@@ -154,6 +154,7 @@ export function testRound(options: RoundOptions = {}) {
     asked: [] as Question[],
     teams: { ...options.teams },
     ownReminders: {} as Record<string, string[]>,
+    policies: undefined as PullPolicies | undefined,
   };
 
   function answer(question: Question): Answer {
@@ -180,7 +181,8 @@ export function testRound(options: RoundOptions = {}) {
     }
     if (!world.content) return { value: { problem: 'The document is gone.' } };
     const changed = Object.fromEntries(question.compareWith.map(({ hash }) => [hash, ['Goals']]));
-    return { value: { content: { ...world.content, checkedAt: at(clock) }, changed } };
+    const content = { ...world.content, checkedAt: at(clock) };
+    return { value: { content, changed, policies: world.policies } };
   }
 
   /** Gives the refusal's code, if any. */
