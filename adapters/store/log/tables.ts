@@ -125,9 +125,7 @@ export class LogTables {
          FROM files LEFT JOIN about USING (path) WHERE files.role = 'record')
        SELECT json FROM rounds WHERE json ->> '$.document.path' = :path
          OR json ->> '$.document.title' = :title
-         OR json ->> '$.document.content_hash' = :content_hash
-         OR :path IN (SELECT value FROM json_each(rounds.json, '$.pull_request.paths'))
-         OR :content_hash IN (SELECT value FROM json_each(rounds.json, '$.pull_request.content_hashes'))`,
+         OR json ->> '$.document.content_hash' = :content_hash`,
       like,
     );
   }
