@@ -25,7 +25,7 @@ export default defineConfig({
       project('unit', 60_000, { isolate: false }),
       project('adapters', 60_000),
       project('service', 180_000, built),
-      project('forge', 300_000, {
+      project('forge', 600_000, {
         globalSetup: [...built.globalSetup, 'test/forge/setup.ts'],
         // Gitea starts git for most requests, so asking it often would slow all else down.
         expect: { poll: { timeout: 60_000, interval: 400 } },

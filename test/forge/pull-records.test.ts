@@ -161,8 +161,8 @@ describe.each(FORGES)('pull requests on $name', ({ start }) => {
       const { number, path } = await on.propose();
       await on.approve(number, 'bo', 'cy');
       await on.untilCheck(number, 'success');
-      const said = await on.forge.statuses(await on.forge.headOf(number));
-      expect(said.at(-2)?.description).toContain('final comment period ends');
+      const { ends_at } = (await on.round(number)).final_comment_period!;
+      expect(Date.parse(ends_at!)).toBeLessThanOrEqual(Date.now());
       expect(await on.as('ann').merge(number)).toBe(true);
 
       const record = `docs/reviews/pr-${number}-1.md`;

@@ -35,7 +35,7 @@ export function withPulls(start: StartForge, setup: Setup = {}) {
   beforeAll(async () => {
     forge = await start({ users: ['ann', 'bo', 'cy', 'dee', 'eve'], ...setup.forge });
     await setup.prepare?.(forge);
-    const poll_every = setup.webhooks ? 'PT1H' : 'PT1S';
+    const poll_every = setup.webhooks ? 'PT1H' : 'PT3S';
     const config = {
       store: forge.key,
       [forge.key]: { ...forge.config, poll_every },
