@@ -19,13 +19,13 @@ import {
   FORGE_WRITES_QUEUE,
   holderOf,
   nudgeRound,
+  openRound,
   openRoundMemos,
   POLL_SCHEDULE,
   POLL_WORKFLOW,
   releaseSignal,
   ROUND_AGENTS_QUEUE,
   ROUNDS_QUEUE,
-  runningRound,
   unlessGone,
 } from '../workflows/contracts/round.js';
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
@@ -128,10 +128,7 @@ function roundContext(worker: WorkerContext): RoundContext {
     rounds: {
       holderOf: (name, asker) => holderOf(temporal, name, asker),
       list: () => openRoundMemos(temporal),
-      async find(name) {
-        const memo = await runningRound(temporal, name);
-        return memo?.row && memo.row.stage !== 'closed' ? memo : undefined;
-      },
+      find: (name) => openRound(temporal, name),
       nudge: (document, news) => nudgeRound(temporal, document, news),
     },
     followUps: followUpsIn(temporal),

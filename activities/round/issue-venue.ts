@@ -1,6 +1,5 @@
 import type { Forge, IssueContent } from '../../adapters/forge/forge.js';
 import type { Brief } from '../../domain/round/brief.js';
-
 import { readIssue } from '../../domain/round/issue-venue.js';
 import { issueLabels, linkLabel, REPLACED_LABELS } from '../../domain/round/labels.js';
 import type { VenueAddress } from '../../domain/round/state.js';

@@ -4,7 +4,6 @@ import type { Brief } from '../../domain/round/brief.js';
 import { withStandIns } from '../../domain/round/stand-ins.js';
 import { plainMessageFor } from '../../domain/round/templates/messages.js';
 import type { RoundContext } from './context.js';
-
 import type { VenueWrite } from './venue.js';
 import { venueAt } from './venues.js';
 

@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Issue, IssueChange, IssueComment, Markup, PollCursor } from '../../domain/forge.js';
 import type { Person } from '../../domain/people.js';
-import type { PullRequests, SetupFinding } from './pulls.js';
+import type { PullRequests } from './pulls.js';
+import type { SetupFinding, SetupWanted } from './setup.js';
 
 export interface IssueContent {
   title: string;
@@ -57,12 +58,8 @@ export interface Forge {
 
   /** Refuses bad credentials, and a repository that is missing, archived or without issues. */
   check(): Promise<Access>;
-  /** What `plenum doctor` reports. `branch` is given if pull requests into it are to be checked. */
-  setup(wanted: {
-    isStore: boolean;
-    branch?: string;
-    webhookUrl?: string;
-  }): Promise<SetupFinding[]>;
+  /** What `plenum doctor` reports. */
+  setup(wanted: SetupWanted): Promise<SetupFinding[]>;
   /** `handles` are logins and `org/team` names, without the `@`. */
   resolveRoster(handles: string[]): Promise<Roster>;
 

@@ -14,3 +14,12 @@ export function splitMarker(text: string): { key: string | undefined; body: stri
     return { key: undefined, body: text };
   }
 }
+
+/** A marker counts only in what Plenum's own account wrote. In anyone else's, it stays text. */
+export function ownText<Account>(
+  { body, user }: { body: string; user: Account },
+  isPlenum: (author: Account) => boolean,
+): { body: string; ownKey?: string } {
+  const marked = splitMarker(body);
+  return marked.key && isPlenum(user) ? { body: marked.body, ownKey: marked.key } : { body };
+}

@@ -8,14 +8,6 @@ export interface Remarks {
   lines: { key: string; path: string; line: number; body: string }[];
 }
 
-/** One finding of `plenum doctor`. A `detail` that is not `ok` says how to mend it. */
-export interface SetupFinding {
-  name: 'permissions' | 'webhook' | 'required check';
-  /** `unknown` where the credentials may not look. */
-  state: 'ok' | 'wrong' | 'unknown';
-  detail: string;
-}
-
 /**
  * The pull requests of one repository, under the same terms as `Forge`. Their plain comments are an
  * issue's, and their files are the store's. A list is whole, or else a passing fault.

@@ -23,11 +23,14 @@ import {
 import type { ApiContext, Routes } from '../context.js';
 import { promptly } from '../deadlines.js';
 
+type Target = Pick<ApiContext, 'temporal'> & { hasPulls: boolean };
+
 export const webhookRoutes: Routes = async (app, { context }) => {
   // The signature is over the bytes as they were sent.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, async (_: unknown, bytes: Buffer) => bytes);
 
+  const target = { temporal: context.temporal, hasPulls: watchesPulls(kindsOf(context.config)) };
   const readers = {
     github: githubWebhook(context.config.github?.repo, context.env),
     gitea: giteaWebhook(context.config.gitea?.repo, context.env),
@@ -43,22 +46,22 @@ export const webhookRoutes: Routes = async (app, { context }) => {
       { config: { access: 'signed' }, schema },
       async ({ headers, body }, reply) => {
         const event = read({ headers, body: Buffer.isBuffer(body) ? body : '' });
-        if (event) await promptly(context.temporal, () => passOn(context, event));
+        if (event) await promptly(context.temporal, () => passOn(target, event));
         return reply.code(202).send({ accepted: true });
       },
     );
   }
 };
 
-async function passOn(context: ApiContext, event: IssueEvent | { queued: string }): Promise<void> {
-  if ('queued' in event) return passQueued(context, event.queued);
+async function passOn(target: Target, event: IssueEvent | { queued: string }): Promise<void> {
+  if ('queued' in event) return passQueued(target, event.queued);
   const { comment, ...issue } = event;
   const carried = comment && readComment(comment, comment.altered);
-  return issue.isPull ? passToPull(context, issue, carried) : passToIssue(context, issue, carried);
+  return issue.isPull ? passToPull(target, issue, carried) : passToIssue(target, issue, carried);
 }
 
-async function passQueued({ temporal, config }: ApiContext, commit: string): Promise<void> {
-  if (!watchesPulls(kindsOf(config))) return;
+async function passQueued({ temporal, hasPulls }: Target, commit: string): Promise<void> {
+  if (!hasPulls) return;
   await temporal.workflow.start(CHECK_WORKFLOW, {
     workflowId: checkId(commit),
     workflowIdConflictPolicy: 'USE_EXISTING',
@@ -68,12 +71,12 @@ async function passQueued({ temporal, config }: ApiContext, commit: string): Pro
 }
 
 async function passToPull(
-  { temporal, config }: ApiContext,
+  { temporal, hasPulls }: Target,
   { number, repository }: IssueChange,
   comment?: RoundComment,
 ): Promise<void> {
   if (await nudgeRound(temporal, pullName(number, repository), { comment })) return;
-  if (!watchesPulls(kindsOf(config))) return;
+  if (!hasPulls) return;
   await temporal.workflow.signalWithStart(FOLLOW_PULL_WORKFLOW, {
     workflowId: followPullId({ number, repository }),
     taskQueue: ROUNDS_QUEUE,
@@ -84,7 +87,7 @@ async function passToPull(
 }
 
 async function passToIssue(
-  { temporal }: ApiContext,
+  { temporal }: Target,
   issue: IssueChange,
   carried?: RoundComment,
 ): Promise<void> {

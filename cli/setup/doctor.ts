@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
 import type { Forge } from '../../adapters/forge/forge.js';
-import type { SetupFinding } from '../../adapters/forge/pulls.js';
+import type { SetupFinding } from '../../adapters/forge/setup.js';
 import { createMetrics } from '../../adapters/metrics.js';
 import { DiscussionReader } from '../../adapters/store/discussions.js';
 import { discussionSettings } from '../../config/discussions.js';

@@ -126,6 +126,19 @@ export async function runningRound(
   return found?.status.name === 'RUNNING' ? { ...memoOf(found), runId: found.runId } : undefined;
 }
 
+/** As `runningRound`, but not for one that is still being planned, or has closed. */
+export async function openRound(
+  client: Client,
+  name: DocumentName,
+): Promise<RoundMemo | undefined> {
+  const memo = await runningRound(client, name);
+  return memo && isOpen(memo) ? memo : undefined;
+}
+
+function isOpen({ row }: RoundMemo): boolean {
+  return row !== undefined && row.stage !== 'closed';
+}
+
 /**
  * The id of the open round that has a document. A hold that has outlived its round is ended, and so
  * is one in the name of `asker`, who is only about to open a round.
@@ -156,7 +169,7 @@ export async function openRoundMemos(client: Client): Promise<RoundMemo[]> {
     // Newest first, and a round that has just continued as new may be listed twice.
     if (!memos.has(found.workflowId)) memos.set(found.workflowId, memoOf(found));
   }
-  return [...memos.values()].filter(({ row }) => row && row.stage !== 'closed');
+  return [...memos.values()].filter(isOpen);
 }
 
 export async function openRoundRows(client: Client): Promise<RoundRow[]> {
@@ -179,8 +192,8 @@ export async function nudgeRound(
   document: DocumentName,
   { issue, ...news }: News & { issue?: number },
 ): Promise<boolean> {
-  const row = (await runningRound(client, document))?.row;
-  if (!row || row.stage === 'closed') return false;
+  const row = (await openRound(client, document))?.row;
+  if (!row) return false;
   if (issue !== undefined && row.issue?.number !== issue) return false;
   return arrives(client.workflow.getHandle(roundWorkflowId(document)).signal(newsSignal, news));
 }

@@ -128,7 +128,7 @@ async function hashAt(
   const read = (at: Span): Promise<Proposed | undefined> =>
     readProposed(context, reader, at).catch(unlessCommitGone);
   const then = await read({ base: span.base, head: commit });
-  const now = commit === span.head ? undefined : await read(span);
   if (!then) return 'unknown';
+  const now = commit === span.head ? undefined : await read(span);
   return now && (await covers(context, reader, then, now)) ? now.hash : then.hash;
 }

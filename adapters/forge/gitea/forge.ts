@@ -6,7 +6,9 @@ import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '
 import { editFor, includesLabel, written } from '../issue-edit.js';
 import { fitBody, fitLabel, MENTIONS_PER_COMMENT } from '../limits.js';
 import { withMarker } from '../marker.js';
-import type { PullRequests, SetupFinding } from '../pulls.js';
+import type { PullRequests } from '../pulls.js';
+import type { SetupFinding, SetupWanted } from '../setup.js';
+import { cursorAfter, earliestStampOf } from '../stamps.js';
 import {
   GiteaClient,
   type GiteaEnvironment,
@@ -31,11 +33,6 @@ import { resolveRoster } from './people.js';
 import { GiteaPulls } from './pulls.js';
 import { setupFindings } from './setup.js';
 import { lastOf, timelineOf } from './timeline.js';
-
-/** Polls overlap, since Gitea stamps whole seconds, and does so before it commits a change. */
-const POLL_OVERLAP_MS = 5000;
-/** How far this machine's clock may be ahead of Gitea's. */
-const CLOCK_SKEW_MS = 15 * 60_000;
 
 export class GiteaForge implements Forge {
   readonly name = 'Gitea';
@@ -72,7 +69,7 @@ export class GiteaForge implements Forge {
     return { repo, login, warnings: permissions.push ? [] : [warning] };
   }
 
-  setup(wanted: Parameters<Forge['setup']>[0]): Promise<SetupFinding[]> {
+  setup(wanted: SetupWanted): Promise<SetupFinding[]> {
     return setupFindings(this.client, wanted, Boolean(this.env.GITEA_WEBHOOK_SECRET));
   }
 
@@ -116,13 +113,13 @@ export class GiteaForge implements Forge {
       labels: namesOf(labels),
       ...(Boolean(pull_request) && { isPull: true as const }),
     }));
-    const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
-    return { changes, cursor: { since: next } };
+
+    return { changes, cursor: cursorAfter({ since }, { items, readAtMs }) };
   }
 
   async createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written> {
     const labels = content.labels.map(fitLabel);
-    const since = new Date(Date.parse(notBefore) - CLOCK_SKEW_MS).toISOString();
+    const since = earliestStampOf(notBefore);
     const { login } = await this.client.account();
     const recent = await this.listIssues({ state: 'all', since, created_by: login });
     const earlier = recent.find(({ ownKey }) => ownKey === key);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { instant } from '../stamps.js';
 import { encodePath, type GiteaClient } from './client.js';
-import { instant } from './payloads.js';
 
 const WITHOUT_DETAILS = { stat: false, files: false, verification: false };
 

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import type { Issue, IssueComment } from '../../../domain/forge.js';
 import type { Person } from '../../../domain/people.js';
-import { splitMarker } from '../marker.js';
+import { ownText } from '../marker.js';
+import { instant } from '../stamps.js';
 
 /** The account under which Gitea Actions writes. */
 const ACTIONS_ID = -2;
-
-export const instant = z.iso
-  .datetime({ offset: true })
-  .transform((text) => new Date(text).toISOString());
 
 export const accountSchema = z.object({ login: z.string(), id: z.number() });
 export type Account = z.infer<typeof accountSchema>;
@@ -108,12 +105,4 @@ export function commentOf(
     createdAt: payload.created_at,
     updatedAt: payload.updated_at,
   };
-}
-
-export function ownText(
-  { body, user }: { body: string; user: Account },
-  isPlenum: IsPlenum,
-): { body: string; ownKey?: string } {
-  const marked = splitMarker(body);
-  return marked.key && isPlenum(user) ? { body: marked.body, ownKey: marked.key } : { body };
 }

@@ -4,13 +4,14 @@ import { includesPerson, samePerson } from '../../../domain/people.js';
 import { type Check, CHECK_NAME, type PullRequest } from '../../../domain/pull-request.js';
 import { listed, shorten } from '../../../domain/words.js';
 import { fitBody } from '../limits.js';
-import { withMarker } from '../marker.js';
+import { ownText, withMarker } from '../marker.js';
 import type { PullRequests, Remarks } from '../pulls.js';
+import { instant } from '../stamps.js';
 import type { GiteaClient } from './client.js';
 import { noneIf, refusedWith, saidIn } from './failures.js';
 import { findCommit, mergeBase, refAt, refsUnder } from './git.js';
 import { giteaTitle } from './markup.js';
-import { authorSchema, instant, ownText, personOf } from './payloads.js';
+import { authorSchema, personOf } from './payloads.js';
 import { FeedbackReader, isSubmitted, listReviews } from './reviews.js';
 import { lastOf, timelineOf } from './timeline.js';
 

@@ -1,18 +1,12 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { LineComment, PullReview } from '../../../domain/pull-request.js';
+import { ownText } from '../marker.js';
 import { Memory } from '../remembered.js';
+import { instant } from '../stamps.js';
 import { encodePath, type GiteaClient } from './client.js';
 import { InternalError, refusedWith } from './failures.js';
-import {
-  authorSchema,
-  instant,
-  type IsPlenum,
-  listOf,
-  ownText,
-  personOf,
-  type TimelineEvent,
-} from './payloads.js';
+import { authorSchema, type IsPlenum, listOf, personOf, type TimelineEvent } from './payloads.js';
 import { lastOf, timelineOf } from './timeline.js';
 
 const CONCURRENT_REQUESTS = 4;

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { CHECK_NAME } from '../../../domain/pull-request.js';
 import { listed } from '../../../domain/words.js';
-import type { Forge } from '../forge.js';
-import type { SetupFinding } from '../pulls.js';
+
+import { type Finding, ok, type SetupFinding, type SetupWanted, unknown, wrong } from '../setup.js';
 import { encodePath, type GiteaClient } from './client.js';
 import { noneIf, refusedWith, saidIn } from './failures.js';
 import { listOf } from './payloads.js';
-
-type Wanted = Parameters<Forge['setup']>[0];
-type Finding = Omit<SetupFinding, 'name'>;
 
 const WEBHOOK_PATH = '/v1/webhooks/gitea';
 /** By Gitea's names, with those that its settings page shows. */
@@ -37,7 +34,7 @@ const branchPayload = z.object({
 
 export async function setupFindings(
   client: GiteaClient,
-  wanted: Wanted,
+  wanted: SetupWanted,
   hasSecret: boolean,
 ): Promise<SetupFinding[]> {
   const findings: SetupFinding[] = [
@@ -48,7 +45,10 @@ export async function setupFindings(
   return [...findings, { name: 'required check', ...(await requiredCheck(client, wanted.branch)) }];
 }
 
-async function permissions(client: GiteaClient, { isStore, branch }: Wanted): Promise<Finding> {
+async function permissions(
+  client: GiteaClient,
+  { isStore, branch }: SetupWanted,
+): Promise<Finding> {
   // A token cannot read its own scopes. Number 0 never exists, so an edit of it changes nothing.
   const probes = {
     'write:issue': () => client.write('PATCH', 'issues/0', {}),
@@ -80,12 +80,12 @@ async function permissions(client: GiteaClient, { isStore, branch }: Wanted): Pr
   if (branch && !repository.has_pull_requests) {
     return wrong(`${repo} has pull requests turned off. Turn them on in its settings.`);
   }
-  return { state: 'ok', detail: `${login} can write to ${repo}, and the token has its scopes.` };
+  return ok(`${login} can write to ${repo}, and the token has its scopes.`);
 }
 
 async function webhook(
   client: GiteaClient,
-  { webhookUrl, branch }: Wanted,
+  { webhookUrl, branch }: SetupWanted,
   hasSecret: boolean,
 ): Promise<Finding> {
   const events = Object.entries({ ...ISSUE_EVENTS, ...(branch && PULL_EVENTS) });
@@ -97,8 +97,9 @@ async function webhook(
     );
   const hooks = await client.list('hooks', hookPayload).catch(noneIf(403, 404));
   if (!hooks) {
-    const detail = `Only an admin of the repository sees its webhooks. Under Settings, Webhooks, check that there is ${recipe}.`;
-    return { state: 'unknown', detail };
+    return unknown(
+      `Only an admin of the repository sees its webhooks. Under Settings, Webhooks, check that there is ${recipe}.`,
+    );
   }
   const ours = hooks.items.filter(({ config: { url } }) =>
     webhookUrl ? url === webhookUrl : url.endsWith(WEBHOOK_PATH),
@@ -114,7 +115,7 @@ async function webhook(
   const missing = events.filter(
     ([name]) => !sent.includes(name) && !sent.includes(`${name}_approved`),
   );
-  if (missing.length === 0) return { state: 'ok', detail: `It goes to ${active[0].config.url}.` };
+  if (missing.length === 0) return ok(`It goes to ${active[0].config.url}.`);
   return wrong(`The webhook leaves events out. Under Settings, Webhooks, tick ${titles(missing)}.`);
 }
 
@@ -123,8 +124,7 @@ async function requiredCheck(client: GiteaClient, name: string): Promise<Finding
     .get(`branches/${encodePath(name)}`, branchPayload)
     .catch(noneIf(403, 404));
   if (!branch) {
-    const detail = `Plenum sees no branch ${name}. Check gitea.branch, and the token's access.`;
-    return { state: 'unknown', detail };
+    return unknown(`Plenum sees no branch ${name}. Check gitea.branch, and the token's access.`);
   }
   // A pattern is not enough: any other status that fits it would do in place of Plenum's.
   if (!branch.enable_status_check || !branch.status_check_contexts.includes(CHECK_NAME)) {
@@ -135,9 +135,5 @@ async function requiredCheck(client: GiteaClient, name: string): Promise<Finding
   const records = branch.user_can_push
     ? ''
     : ' Plenum cannot push there, so records come as pull requests.';
-  return { state: 'ok', detail: `${CHECK_NAME} is required on ${name}.${records}` };
-}
-
-function wrong(detail: string): Finding {
-  return { state: 'wrong', detail };
+  return ok(`${CHECK_NAME} is required on ${name}.${records}`);
 }

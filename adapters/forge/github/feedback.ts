@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { TransientError } from '../../../domain/errors.js';
 import type { LineComment, PullReview } from '../../../domain/pull-request.js';
+import { ownText } from '../marker.js';
 import type { PullRequests } from '../pulls.js';
+import { instant } from '../stamps.js';
 import type { GithubClient } from './client.js';
 import type { FindSeen } from './forced-pushes.js';
-import { accountSchema, instant, type IsPlenum, ownText, personOf, text } from './payloads.js';
+import { accountSchema, type IsPlenum, personOf, text } from './payloads.js';
 import { readTimeline, type Timeline } from './timeline.js';
 
 const SAYS: Record<string, PullReview['says']> = {

@@ -1,4 +1,6 @@
 import { hasCode, notFound, TransientError, upstreamRefused } from '../../../domain/errors.js';
+import type { SetupWanted } from '../setup.js';
+import { cursorAfter, earliestStampOf } from '../stamps.js';
 import {
   changeOf,
   commentOf,
@@ -31,10 +33,6 @@ import { setupFindings } from './setup.js';
 import type { PullRequests } from '../pulls.js';
 import type { Access, Forge, IssueContent, IssueUpdate, Roster, Written } from '../forge.js';
 
-/** Polls overlap, since GitHub stamps whole seconds and its lists can trail a write. */
-const POLL_OVERLAP_MS = 5000;
-/** How far this machine's clock may be ahead of GitHub's. */
-const CLOCK_SKEW_MS = 15 * 60_000;
 const STATES = {
   open: { state: 'open' },
   completed: { state: 'closed', state_reason: 'completed' },
@@ -75,7 +73,7 @@ export class GithubForge implements Forge {
     return { repo, login: await this.client.login(), warnings: isReadOnly ? [warning] : [] };
   }
 
-  setup(wanted: Parameters<Forge['setup']>[0]): ReturnType<Forge['setup']> {
+  setup(wanted: SetupWanted): ReturnType<Forge['setup']> {
     return setupFindings(this.client, wanted, Boolean(this.env.GITHUB_WEBHOOK_SECRET));
   }
 
@@ -115,9 +113,8 @@ export class GithubForge implements Forge {
     const query = { state: 'all', sort: 'updated', since };
     const { items, readAtMs } = await this.client.list(this.issuesPath, issuePayload, query);
     const changes = new Map(items.toReversed().map((item) => [item.number, changeOf(item)]));
-    // An idle poll repeats its query, which GitHub answers free of charge.
-    const next = items.length > 0 ? new Date(readAtMs - POLL_OVERLAP_MS).toISOString() : since;
-    return { changes: [...changes.values()], cursor: { since: next } };
+
+    return { changes: [...changes.values()], cursor: cursorAfter({ since }, { items, readAtMs }) };
   }
 
   queuedCommits(): Promise<string[]> {
@@ -126,7 +123,7 @@ export class GithubForge implements Forge {
 
   async createIssue(key: string, content: IssueContent, notBefore: string): Promise<Written> {
     const labels = content.labels.map(fitLabel);
-    const since = new Date(Date.parse(notBefore) - CLOCK_SKEW_MS).toISOString();
+    const since = earliestStampOf(notBefore);
     const recent = await this.listIssues({ state: 'all', since });
     const earlier = recent.findLast(({ ownKey }) => ownKey === key);
     if (earlier) return written(this.name, earlier, labels);

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Issue, IssueChange, IssueComment } from '../../../domain/forge.js';
 import type { Person } from '../../../domain/people.js';
-import { splitMarker } from '../marker.js';
+import { ownText } from '../marker.js';
+import { instant } from '../stamps.js';
 
-export const instant = z.iso
-  .datetime({ offset: true })
-  .transform((text) => new Date(text).toISOString());
 export const text = z
   .string()
   .nullish()
@@ -95,12 +93,4 @@ export function commentOf(
     createdAt: payload.created_at,
     updatedAt: edited ? payload.updated_at : payload.created_at,
   };
-}
-
-export function ownText(
-  { body, user }: { body: string; user: Account },
-  isPlenum: IsPlenum,
-): { body: string; ownKey?: string } {
-  const marked = splitMarker(body);
-  return marked.key && isPlenum(user) ? { body: marked.body, ownKey: marked.key } : { body };
 }

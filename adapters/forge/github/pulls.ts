@@ -6,11 +6,12 @@ import { listed } from '../../../domain/words.js';
 import { fitBody, fitTitle } from '../limits.js';
 import { splitMarker, withMarker } from '../marker.js';
 import type { PullRequests, Remarks } from '../pulls.js';
+import { instant } from '../stamps.js';
 import type { GithubClient } from './client.js';
 import { noneIf } from './failures.js';
 import { listReviews, readFeedback } from './feedback.js';
 import { type FindSeen, seenFinder } from './forced-pushes.js';
-import { accountSchema, instant, maybeAccount, personOf, text } from './payloads.js';
+import { accountSchema, issuePayload, maybeAccount, personOf } from './payloads.js';
 import { postRemarks } from './remarks.js';
 import { findInRepository, mergeBaseOf } from './repository.js';
 import { setStatus } from './status.js';
@@ -24,23 +25,19 @@ const QUEUE_REF = new RegExp(`^refs/${QUEUE_BRANCHES}/.+/pr-\\d+-[0-9a-f]+$`);
 const withSha = z.object({ sha: z.string() });
 const refsSchema = z.array(z.object({ ref: z.string(), object: withSha }));
 const parentsSchema = z.object({ parents: z.array(withSha) });
-const pullPayload = z.object({
-  id: z.number(),
-  number: z.number(),
-  html_url: z.string(),
-  title: z.string(),
-  body: text,
-  user: accountSchema,
-  state: z.enum(['open', 'closed']),
-  draft: z.boolean().default(false),
-  head: withSha,
-  base: withSha.extend({ ref: z.string() }),
-  requested_reviewers: z.array(accountSchema).nullish(),
-  closed_at: instant.nullable(),
-  merged_at: instant.nullable(),
-  merged_by: maybeAccount,
-  merge_commit_sha: z.string().nullish(),
-});
+const pullPayload = issuePayload
+  .pick({ number: true, html_url: true, title: true, body: true, user: true, state: true })
+  .extend({
+    id: z.number(),
+    draft: z.boolean().default(false),
+    head: withSha,
+    base: withSha.extend({ ref: z.string() }),
+    requested_reviewers: z.array(accountSchema).nullish(),
+    closed_at: instant.nullable(),
+    merged_at: instant.nullable(),
+    merged_by: maybeAccount,
+    merge_commit_sha: z.string().nullish(),
+  });
 
 type PullPayload = z.infer<typeof pullPayload>;
 

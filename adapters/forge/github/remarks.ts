@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { fitBody } from '../limits.js';
-import { withMarker } from '../marker.js';
+import { ownText, withMarker } from '../marker.js';
 import type { Remarks } from '../pulls.js';
 import type { GithubClient } from './client.js';
 import { noneIf } from './failures.js';
 import { listReviews } from './feedback.js';
 import { plainText } from './markup.js';
-import { ownText, text } from './payloads.js';
+import { text } from './payloads.js';
 
 const HUNK_HEADER = /^@@ -\S+ \+(\d+)(?:,(\d+))? @@/gm;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CHECK_NAME } from '../../../domain/pull-request.js';
-import type { Forge } from '../forge.js';
-import type { SetupFinding } from '../pulls.js';
+
+import { type Finding, ok, type SetupFinding, type SetupWanted, unknown, wrong } from '../setup.js';
 import type { GithubClient } from './client.js';
 import type { App } from './credentials.js';
 import { noneIf } from './failures.js';
@@ -51,18 +51,12 @@ const ruleSchema = z.object({
     .optional(),
 });
 
-type Wanted = Parameters<Forge['setup']>[0];
-type Finding = Omit<SetupFinding, 'name'>;
 type Rule = z.infer<typeof ruleSchema>;
-
-const ok = (detail: string): Finding => ({ state: 'ok', detail });
-const wrong = (detail: string): Finding => ({ state: 'wrong', detail });
-const unknown = (detail: string): Finding => ({ state: 'unknown', detail });
 
 /** It only reads. */
 export async function setupFindings(
   client: GithubClient,
-  wanted: Wanted,
+  wanted: SetupWanted,
   hasSecret: boolean,
 ): Promise<SetupFinding[]> {
   const { branch } = wanted;
@@ -96,7 +90,7 @@ async function rulesOf(client: GithubClient, branch: string): Promise<Rule[]> {
 
 async function permissions(
   client: GithubClient,
-  { isStore, branch }: Wanted,
+  { isStore, branch }: SetupWanted,
   app?: App,
 ): Promise<Finding> {
   const needed: (keyof typeof PERMISSION_NAMES)[] = ['issues'];

@@ -43,7 +43,7 @@ export function createGithubStore(
   return createGitStore(githubHost(client, beforeWrites), settings.branch);
 }
 
-export function githubHost(client: GithubClient, beforeWrites?: BeforeWrites): GitHost {
+function githubHost(client: GithubClient, beforeWrites?: BeforeWrites): GitHost {
   const { repoPath } = client;
   const refOf = (branch: string): string => `git/ref/heads/${encodePath(branch)}`;
   return {

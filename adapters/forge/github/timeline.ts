@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { instant } from '../stamps.js';
 import type { GithubClient } from './client.js';
-import { accountSchema, instant, text } from './payloads.js';
+import { accountSchema, text } from './payloads.js';
 
 /** Each kind of entry has fields of its own. These are all that Plenum reads of any. */
 const entrySchema = z.object({

@@ -5,7 +5,6 @@ import type { PullPolicies, RoundComment } from '../events.js';
 import { FIRST, justAfter } from '../order.js';
 import { enrolledPeople, withFrozenRules } from '../policy.js';
 import { type CarriedBlock, loginsOf, memberOf } from '../state.js';
-
 import { isBlock } from '../vocabulary.js';
 import { addBallot, castBallot } from './ballots.js';
 import { addToHistory, addWarnings, type Draft, setWarning } from './draft.js';

@@ -2,6 +2,7 @@ import type { Markup } from '../../forge.js';
 import { samePerson } from '../../people.js';
 import type { Brief } from '../brief.js';
 import type { Item } from '../schemas.js';
+import { isSettled } from '../shown.js';
 import { approves, describeTerms, votersOf } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
 import { feedbackSoFar, STATUS } from './issue.js';
@@ -40,9 +41,7 @@ export function statusComment(round: Brief, markup: Markup): string {
   const related = round.related?.map(
     (one) => `${link(text(one.title), fileUrl(one.path))} (${text(standingOf(one))})`,
   );
-  const isDue =
-    (stage === 'feedback' || stage === 'signoff') &&
-    !['approved', 'rejected'].includes(verdict?.state ?? '');
+  const isDue = (stage === 'feedback' || stage === 'signoff') && !isSettled(verdict);
   const headline =
     check && !outcome
       ? `${CHECK_MARKS[check.state]} ${text(check.description)}`
