@@ -63,7 +63,7 @@ function acceptJson(app: FastifyInstance): void {
     },
   );
   app.addHook('preValidation', async (request) => {
-    if (request.method === 'POST') request.body ??= {};
+    if (request.method === 'POST' || request.method === 'PUT') request.body ??= {};
   });
 }
 

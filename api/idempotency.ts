@@ -47,7 +47,7 @@ export function assignRequestIds(app: FastifyInstance, temporal: Client): void {
   app.decorateRequest('requestId', '');
   app.decorateRequest('firstSentAt', undefined);
   app.addHook('preHandler', async (request) => {
-    if (request.method !== 'POST') return;
+    if (request.method !== 'POST' && request.method !== 'PUT') return;
     const key = idempotencyKeyOf(request);
     const { url, config } = request.routeOptions;
     if (key === undefined || url === undefined || config.access === 'signed') {

@@ -20,7 +20,9 @@ function withCommonParts(route: RouteOptions): RouteOptions['schema'] {
   const { access } = route.config ?? {};
   const own = route.schema?.response ?? { 200: z.string() };
   return {
-    ...(route.method === 'POST' && !access ? { headers: postHeaders } : {}),
+    ...((route.method === 'POST' || route.method === 'PUT') && !access
+      ? { headers: postHeaders }
+      : {}),
     ...route.schema,
     ...(access ? { security: [] } : {}),
     response: { ...own, default: problemResponse },

@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser';
 import { PlenumError, type Problem, unavailable } from '../domain/errors.js';
 import type { Page } from '../domain/page.js';
 import type { Progress, Run } from '../domain/run.js';
-import type { Answer, Argument, Params, PostRequest, Route } from './routes.js';
+import type { Answer, Argument, Params, PostRequest, PutRequest, Route } from './routes.js';
 
 const PAGE_SIZE = 500;
 
@@ -18,6 +18,8 @@ export interface Connection {
 }
 
 type Sending = RequestInit & { headers?: Record<string, string> };
+
+type Writing = { body?: object; waitSeconds?: number };
 
 interface RunListener {
   /** How many steps an earlier stream has given. */
@@ -86,18 +88,20 @@ export class ApiClient {
 
   /** Each call has an Idempotency-Key, so trying again after a lost reply adds nothing. */
   post<R extends Route<'post'>>(route: R, request: PostRequest<R>): Promise<Answer<'post', R>>;
-  post(route: string, request: { body?: object; waitSeconds?: number }): Promise<unknown> {
-    const { body = {}, waitSeconds = 0, ...params } = request;
-    const path = pathOf(route, params);
-    const send = (key: string): Promise<unknown> => {
-      const headers = {
-        'content-type': 'application/json',
-        'idempotency-key': key,
-        ...(waitSeconds > 0 && { prefer: `wait=${waitSeconds}` }),
-      };
-      return this.json(path, { method: 'POST', headers, body: JSON.stringify(body) });
-    };
-    return this.connection.withKey(send, path, body);
+  post(route: string, request: Writing): Promise<unknown> {
+    return this.write('POST', route, request);
+  }
+
+  put<R extends Route<'put'>>(route: R, request: PutRequest<R>): Promise<Answer<'put', R>>;
+  put(route: string, request: Writing): Promise<unknown> {
+    return this.write('PUT', route, request);
+  }
+
+  delete<R extends Route<'delete'>>(
+    route: R,
+    params: Params<'delete', R>,
+  ): Promise<Answer<'delete', R>> {
+    return this.json(pathOf(route, params as object), { method: 'DELETE' });
   }
 
   /** Reads a run's events until the stream ends. EventSource would not send the token. */
@@ -118,6 +122,20 @@ export class ApiClient {
       listener.onTraffic?.();
       parser.feed(next.value);
     }
+  }
+
+  private write(method: string, route: string, request: Writing): Promise<unknown> {
+    const { body = {}, waitSeconds = 0, ...params } = request;
+    const path = pathOf(route, params);
+    const send = (key: string): Promise<unknown> => {
+      const headers = {
+        'content-type': 'application/json',
+        'idempotency-key': key,
+        ...(waitSeconds > 0 && { prefer: `wait=${waitSeconds}` }),
+      };
+      return this.json(path, { method, headers, body: JSON.stringify(body) });
+    };
+    return this.connection.withKey(send, path, body);
   }
 
   private async json<Result>(path: string, init?: Sending): Promise<Result> {

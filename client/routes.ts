@@ -1,7 +1,7 @@
 // `npm run check:types` writes these types from the service's OpenAPI document. No build needs them.
 import type { paths } from '../.plenum/tsc/openapi.js';
 
-type Method = 'get' | 'post';
+type Method = 'get' | 'post' | 'put' | 'delete';
 type Field<Of, Key> = Key extends keyof Of ? NonNullable<Of[Key]> : never;
 type Json<Message> = Message extends { content: { 'application/json': infer Body } } ? Body : never;
 type Or<Found, Otherwise> = [Found] extends [never] ? Otherwise : Found;
@@ -17,7 +17,7 @@ export type Route<M extends Method, Shape = unknown> = {
 }[keyof paths];
 
 export type Answer<M extends Method, R> = Json<Field<Part<M, R, 'responses'>, 200 | 201 | 202>>;
-export type Body<R> = NonNullable<Json<Part<'post', R, 'requestBody'>>>;
+export type Body<R, M extends Method = 'post'> = NonNullable<Json<Part<M, R, 'requestBody'>>>;
 
 type ParamsIn<M, R, Place> = Or<Field<Part<M, R, 'parameters'>, Place>, unknown>;
 
@@ -35,3 +35,5 @@ type WithBody<Fields> = object extends Or<Fields, object> ? { body?: Fields } : 
 
 /** `waitSeconds` is how long the service may wait for a run to end before it answers. */
 export type PostRequest<R> = Params<'post', R> & WithBody<Body<R>> & { waitSeconds?: number };
+
+export type PutRequest<R> = Params<'put', R> & { body: Body<R, 'put'> };

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
-import type { KeyboardEvent, ReactNode, SubmitEvent } from 'react';
+import { useRef, type KeyboardEvent, type ReactNode, type SubmitEvent } from 'react';
 import { Spinner } from './icon.js';
 import { Notice } from './notice.js';
+import { problemText } from './problem-text.js';
 
 /** A form's fields, in the shapes that requests take. An empty field is undefined. */
 export class FormValues {
@@ -62,6 +63,7 @@ function submitByShortcut(event: KeyboardEvent<HTMLFormElement>): void {
 
 /** Sends once at a time. A refusal is shown above the button, and all that was typed stays. */
 export function Form({ submit, danger, onSubmit, onCancel, children }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
   const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit });
 
   function send(event: SubmitEvent<HTMLFormElement>): void {
@@ -70,9 +72,9 @@ export function Form({ submit, danger, onSubmit, onCancel, children }: FormProps
   }
 
   return (
-    <form className="stack" onSubmit={send} onKeyDown={submitByShortcut}>
+    <form ref={form} className="stack" onSubmit={send} onKeyDown={submitByShortcut}>
       {children}
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      {error && <Notice tone="bad">{problemText(error, form.current)}</Notice>}
       <div className="buttons end">
         {onCancel && (
           <button type="button" className="button" onClick={onCancel}>

@@ -1,0 +1,155 @@
+import search from 'approx-string-match';
+
+/** What stood around a quote when it was made. It tells twins apart, and outlives a rewording. */
+export interface Around {
+  before: string;
+  after: string;
+  /** The quote stood elsewhere too, so finding it elsewhere does not mean that it has moved. */
+  repeated?: boolean;
+}
+
+export interface Passage {
+  quote: string;
+  around?: Around;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface FoundPassage extends Span {
+  /** It no longer reads as it was quoted. */
+  edited: boolean;
+}
+
+const AROUND_LETTERS = 40;
+/** The shares of letters that may differ in a quote's surroundings, and in the quote itself. */
+const [AROUND_SLACK, QUOTE_SLACK] = [0.2, 0.35];
+/** A shorter quote could stand anywhere by chance. */
+const DISTINCT_LETTERS = 24;
+/** How many letters an edit may add to a passage, beyond doubling it. */
+const GROWTH = 200;
+/** White space and Markdown's marks differ between a file, its rendering and a selection. */
+const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]/gu;
+
+function folded(letter: string): string {
+  return letter
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[‘’‚]/, "'")
+    .replace(/[“”„]/, '"')
+    .replace(/[‐–—]/, '-');
+}
+
+function lettersOf(text: string): string {
+  return (text.match(LETTER) ?? []).map(folded).join('');
+}
+
+/** Finds quotes in one text, which may be Markdown or what a reader sees of it. */
+export class Passages {
+  private readonly letters: string;
+  /** For each of the letters, where it stands in the text. */
+  private readonly offsets: number[] = [];
+
+  constructor(private readonly text: string) {
+    const letters: string[] = [];
+    for (const { 0: letter, index } of text.matchAll(LETTER)) {
+      const same = folded(letter);
+      letters.push(same);
+      for (let count = 0; count < same.length; count += 1) this.offsets.push(index);
+    }
+    this.letters = letters.join('');
+  }
+
+  /** Nothing if the passage is gone, and several places if it could be any of them. */
+  find({ quote, around }: Passage): FoundPassage[] {
+    const wanted = lettersOf(quote);
+    const exact = this.occurrences(wanted);
+    const spans = around && wanted ? this.follow(wanted, around, exact) : exact;
+    return spans.map((span) => ({
+      ...this.inText(span),
+      edited: this.letters.slice(span.start, span.end) !== wanted,
+    }));
+  }
+
+  /** The passage that this part of the text is, with what it takes to find it again. */
+  at({ start, end }: Span): Required<Passage> {
+    const { text, offsets } = this;
+    const letterAt = (offset: number): number => offsets.findLastIndex((at) => at < offset) + 1;
+    const from = offsets[letterAt(start) - AROUND_LETTERS] ?? 0;
+    const to = offsets[letterAt(end) + AROUND_LETTERS];
+    const spaced = (part: string): string => part.replace(/\s+/g, ' ');
+    const quote = text.slice(start, end).trim();
+    const repeated = this.occurrences(lettersOf(quote)).length > 1 || undefined;
+    const [before, after] = [spaced(text.slice(from, start)), spaced(text.slice(end, to))];
+    return { quote, around: { before, after, repeated } };
+  }
+
+  private occurrences(wanted: string): Span[] {
+    const spans: Span[] = [];
+    let start = wanted ? this.letters.indexOf(wanted) : -1;
+    for (; start >= 0; start = this.letters.indexOf(wanted, start + 1))
+      spans.push({ start, end: start + wanted.length });
+    return spans;
+  }
+
+  private follow(wanted: string, around: Around, exact: Span[]): Span[] {
+    const [before, after] = [lettersOf(around.before), lettersOf(around.after)];
+    const { length } = this.letters;
+    const unmoved = this.occurrences(before + wanted + after);
+    if (unmoved.length > 0)
+      return unmoved.map(({ start, end }) => ({
+        start: start + before.length,
+        end: end - after.length,
+      }));
+
+    const starts = before ? near(this.letters, before, AROUND_SLACK).map(({ end }) => end) : [0];
+    const ends = after
+      ? near(this.letters, after, AROUND_SLACK).map(({ start }) => start)
+      : [length];
+    const sidesKept = ({ start, end }: Span): number =>
+      Number(starts.includes(start)) + Number(ends.includes(end));
+    const inPlace = [2, 1]
+      .map((sides) => exact.filter((span) => sidesKept(span) === sides))
+      .find((spans) => spans.length > 0);
+    if (inPlace) return inPlace;
+    const isDistinct = !around.repeated && wanted.length >= DISTINCT_LETTERS;
+    if (isDistinct && exact.length === 1) return exact;
+
+    const room = 2 * wanted.length + GROWTH;
+    const [gap] = starts
+      .flatMap((start) => ends.map((end) => ({ start, end })))
+      .filter(({ start, end }) => end > start - before.length / 2 && end - start <= room)
+      .sort((a, b) => a.end - a.start - (b.end - b.start));
+    if (gap) return this.within(gap, exact);
+
+    const reach = Math.ceil(wanted.length * (1 + QUOTE_SLACK));
+    return [...starts, ...ends.map((end) => Math.max(end - reach, 0))]
+      .flatMap((from) =>
+        near(this.letters.slice(from, from + reach), wanted, QUOTE_SLACK).map(({ start, end }) => ({
+          start: from + start,
+          end: from + end,
+        })),
+      )
+      .slice(0, 1);
+  }
+
+  /** What now stands between a passage's surroundings. If nothing does, it was deleted. */
+  private within(gap: Span, exact: Span[]): Span[] {
+    const kept = exact.filter(({ start, end }) => start >= gap.start && end <= gap.end);
+    if (kept.length > 0) return kept;
+    return /[\p{L}\p{N}]/u.test(this.letters.slice(gap.start, gap.end)) ? [gap] : [];
+  }
+
+  private inText({ start, end }: Span): Span {
+    const last = this.offsets[end - 1] ?? 0;
+    const [letter = ''] = this.text.slice(last, last + 2);
+    return { start: this.offsets[start] ?? 0, end: last + letter.length };
+  }
+}
+
+/** The best matches alone. */
+function near(letters: string, wanted: string, slack: number): Span[] {
+  return search(letters, wanted, Math.floor(wanted.length * slack));
+}
