@@ -36,6 +36,7 @@ const rules = [
       'client',
       'domain/people.ts',
       'domain/words.ts',
+      'domain/discussion/edit-wording.ts',
       'domain/document/(heading|kind-noun|passage|sections).ts',
       'domain/markdown/front-matter.ts',
       'domain/round/(rule|shown|tally|templates/text|vocabulary).ts',

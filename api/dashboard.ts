@@ -16,6 +16,9 @@ const PAGES = [
   '/diagrams',
   '/runs/*',
   '/files/*',
+  '/new',
+  '/edit/*',
+  '/account',
 ];
 
 export const dashboardRoutes: Routes = async (app) => {

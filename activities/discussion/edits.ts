@@ -10,6 +10,7 @@ import type {
   Count,
   CreateCommand,
   PhaseCommand,
+  ProposalCommand,
 } from '../../domain/discussion/requests.js';
 import { conflict } from '../../domain/errors.js';
 import { encodeText } from '../../domain/text.js';
@@ -25,6 +26,7 @@ export interface EditActivities {
   writeNewDiscussion(command: CreateCommand): Promise<void>;
   appendComment(command: CommentCommand): Promise<void>;
   appendPhaseChange(command: PhaseCommand): Promise<void>;
+  writeProposal(command: ProposalCommand): Promise<void>;
   /** A deliberation's step. It yields to anyone who has moved the discussion meanwhile. */
   advancePhase(step: { id: string; path: string; from: string; to: string }): Promise<Count>;
 }
@@ -66,6 +68,11 @@ export function createEditActivities({ store, reader, writer }: EditDependencies
     appendPhaseChange: ({ path, id, author, phase }) =>
       writer.edit(path, `Change the phase of ${path}`, (editor) =>
         editor.changePhase({ id, author, at: timestamp() }, phase),
+      ),
+
+    writeProposal: ({ path, ...edit }) =>
+      writer.edit(path, `Save ${edit.author}'s edit of ${path}`, (editor, revision) =>
+        editor.editProposal({ ...edit, at: timestamp() }, revision),
       ),
 
     advancePhase: ({ id, path, from, to }) =>

@@ -6,7 +6,7 @@ import type { Discussion } from '../../domain/discussion/discussion.js';
 import { DiscussionEditor } from '../../domain/discussion/editor.js';
 import { summaryPath } from '../../domain/discussion/paths.js';
 import { summaryBytes } from '../../domain/discussion/summary.js';
-import { hasCode, messageOf, TransientError } from '../../domain/errors.js';
+import { hasCode, messageOf, PlenumError, TransientError } from '../../domain/errors.js';
 import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
 import { encodeText } from '../../domain/text.js';
 
@@ -25,13 +25,13 @@ export class DiscussionWriter {
   edit<Result>(
     path: string,
     message: string,
-    edit: (editor: DiscussionEditor) => Result,
+    edit: (editor: DiscussionEditor, revision: string) => Result,
   ): Promise<Result> {
     return this.inTurn(path, async () => {
       const file = await readExisting(this.store, path);
       const { text, format, context } = await this.reader.open(file);
       const editor = new DiscussionEditor(path, text, context, format.eol);
-      const result = edit(editor);
+      const result = edit(editor, file.revision);
       const bytes = encodeText(editor.text, format);
       await this.save({ path, revision: file.revision, bytes }, editor.discussion, message);
       return result;
@@ -86,7 +86,9 @@ async function retryOnConflict<Result>(
     try {
       return await write();
     } catch (error) {
-      if (!hasCode(error, 'revision_conflict')) throw error;
+      // A request that was made from an older proposal stays so, however often it is tried.
+      const isStale = error instanceof PlenumError && 'proposal_revision' in error.problem;
+      if (isStale || !hasCode(error, 'revision_conflict')) throw error;
     }
   }
   throw new TransientError(`${path} keeps changing while Plenum writes to it.`);

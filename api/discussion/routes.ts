@@ -11,11 +11,18 @@ import {
   commentRequestSchema,
   newDiscussionSchema,
   phaseRequestSchema,
+  proposalRequestSchema,
 } from '../../domain/discussion/requests.js';
 import { rosterOf } from '../../domain/discussion/roster.js';
 import { assertKnownAgents } from '../../domain/discussion/routing.js';
+import { assertWithinBytes, byteLength, LIMITS } from '../../domain/limits.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../../domain/page.js';
-import { commentPlan, createPlan, phasePlan } from '../../workflows/contracts/discussion.js';
+import {
+  commentPlan,
+  createPlan,
+  phasePlan,
+  proposalPlan,
+} from '../../workflows/contracts/discussion.js';
 import type { Routes } from '../context.js';
 import { executeOnce } from '../idempotency.js';
 import { discussionRunRoutes } from './run-routes.js';
@@ -24,6 +31,13 @@ import { params, readerOf, tags, usablePath } from './shared.js';
 export const discussionRoutes: Routes = async (app, { context }) => {
   const { temporal } = context;
   const reader = readerOf(context);
+
+  /** An agent that the file lists already may stay, even if it is not configured. */
+  function assertAgentsExist(participants: string[] = [], listed: string[] = []): void {
+    const { isAgent } = rosterOf(reader.settings, participants);
+    const added = participants.filter((name) => isAgent(name) && !listed.includes(name));
+    assertKnownAgents(added, reader.settings.agents);
+  }
 
   app.post(
     '/v1/discussions',
@@ -37,9 +51,7 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     },
     async (request, reply) => {
       const path = discussionPath(request.body.path);
-      const { participants = [] } = request.body;
-      const roster = rosterOf(reader.settings, participants);
-      assertKnownAgents(participants.filter(roster.isAgent), reader.settings.agents);
+      assertAgentsExist(request.body.participants);
       await executeOnce(
         temporal,
         request,
@@ -70,6 +82,32 @@ export const discussionRoutes: Routes = async (app, { context }) => {
     '/v1/discussions/:path',
     { schema: { tags, summary: 'Read a discussion', params, response: { 200: discussionSchema } } },
     async (request) => reader.read(discussionPath(request.params.path)),
+  );
+
+  app.put(
+    '/v1/discussions/:path/proposal',
+    {
+      schema: {
+        tags,
+        summary: 'Edit the proposal, title or participants',
+        params,
+        body: proposalRequestSchema,
+        response: { 200: discussionSchema },
+      },
+    },
+    async (request) => {
+      const author = request.actor(request.body.author);
+      assertWithinBytes('The proposal', byteLength(request.body.body), LIMITS.documentBytes);
+      const path = discussionPath(request.params.path);
+      const { metadata } = await reader.read(path);
+      assertAgentsExist(request.body.participants, metadata.participants);
+      await executeOnce(
+        temporal,
+        request,
+        proposalPlan({ ...request.body, author, path, id: request.requestId }),
+      );
+      return reader.read(path);
+    },
   );
 
   app.post(

@@ -34,6 +34,33 @@ export async function create(path: string, command: Command): Promise<void> {
   print(command, discussion, () => `Opened ${discussion.path}.\n${renderStanding(discussion)}`);
 }
 
+export async function edit(path: string, command: Command): Promise<void> {
+  const { author, title, body, bodyFile, participants, revision } = command.opts<{
+    author?: string;
+    title?: string;
+    body?: string;
+    bodyFile?: string;
+    participants?: string[];
+    revision?: string;
+  }>();
+  const proposal = bodyFile === undefined ? body : await readInput(bodyFile);
+  if ((proposal ?? title ?? participants) === undefined)
+    command.error('error: give --body, --body-file, --title or --participants');
+  const api = apiOf(command);
+  const before = await api.get('/v1/discussions/{path}', { path });
+  const discussion = await api.put('/v1/discussions/{path}/proposal', {
+    path,
+    body: {
+      ...{ author, title, participants },
+      body: proposal ?? before.body,
+      revision: revision ?? before.proposal_revision,
+    },
+  });
+  const isChanged = discussion.proposal_revision !== before.proposal_revision;
+  const outcome = isChanged ? 'Saved your edit.' : 'Nothing has changed.';
+  print(command, discussion, () => `${outcome}\n${renderCommented(discussion)}`);
+}
+
 export async function comment(
   path: string,
   argument: string | undefined,

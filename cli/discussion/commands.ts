@@ -41,6 +41,15 @@ export function addDiscussionCommands(program: Command): void {
     )
     .action(async (path: string, _, command: Command) => (await client()).create(path, command));
 
+  clientCommand(program, 'edit', "change a discussion's proposal, title or participants")
+    .option('--title <text>', 'its new title')
+    .addOption(new Option('--body <markdown>', 'the whole new proposal').conflicts('bodyFile'))
+    .option('--body-file <file>', 'read the proposal from a file, or from stdin with -')
+    .option('--participants <names>', 'the whole new list', commaList)
+    .option('--revision <revision>', 'save only if the proposal still has this revision')
+    .addOption(authorOption())
+    .action(async (path: string, _, command: Command) => (await client()).edit(path, command));
+
   clientCommand(program, 'comment', 'comment or vote in a discussion')
     .argument('[text]', 'Markdown, or - to read it from stdin')
     .option('--text <markdown>', 'the same as the argument')

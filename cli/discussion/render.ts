@@ -77,7 +77,7 @@ export function renderCommented(discussion: Discussion): string {
 export function renderDiscussion(discussion: Discussion): string {
   const { metadata, comments, decisions, questions, concerns, actions, awaiting } = discussion;
   return [
-    `${metadata.title}\n${renderStanding(discussion)}\nContent hash: ${discussion.content_hash}`,
+    `${metadata.title}\n${renderStanding(discussion)}\nContent hash: ${discussion.content_hash}\nRevision: ${discussion.proposal_revision}`,
     ...list(
       'Comments',
       comments.map(

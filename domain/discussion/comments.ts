@@ -1,6 +1,7 @@
 import type { Comment, Mention } from './discussion.js';
-import type { CommentEntry, Entry } from './format/entry.js';
+import type { CommentEntry } from './format/entry.js';
 import type { CommentRecord } from './format/records.js';
+import type { Thread } from './format/thread.js';
 import { fullName } from './full-name.js';
 import { type FoundMention, type Markup, readMarkup } from './markers.js';
 import type { Roster } from './roster.js';
@@ -18,7 +19,7 @@ export interface ReadComment extends Markup {
 }
 
 export function readComments(
-  entries: Entry[],
+  { entries, edits }: Thread,
   current: { phase: string; hash: string },
   roster: Roster,
 ): ReadComment[] {
@@ -29,14 +30,19 @@ export function readComments(
     if (entry.kind === 'comment') phased.push([entry, phase]);
     else if (entry.record.kind === 'phase') phase = entry.record.from;
   }
-  return phased
-    .reverse()
-    .map(([entry, phase], index) => readComment(entry, { ...current, phase }, index, roster));
+  return phased.reverse().map(([entry, phase], index) => {
+    // A READY without a hash of its own is for the text that the next edit replaced.
+    const hash =
+      entry.record?.content_hash ??
+      edits.find(({ line, replaced }) => replaced && line > entry.line)?.replaced;
+    const isOutdated = hash !== undefined && hash !== current.hash;
+    return readComment(entry, { phase, isOutdated }, index, roster);
+  });
 }
 
 function readComment(
   entry: CommentEntry,
-  { phase, hash }: { phase: string; hash: string },
+  { phase, isOutdated }: { phase: string; isOutdated: boolean },
   index: number,
   roster: Roster,
 ): ReadComment {
@@ -51,7 +57,7 @@ function readComment(
     agent: record?.agent ?? roster.isAgent(author),
     body: record || !vote ? body : body.replace(/(^|\n)VOTE: ?\w+$/i, '').trim(),
     vote,
-    ...((record?.content_hash ?? hash) !== hash && { stale: true }),
+    ...(vote === 'READY' && isOutdated && { stale: true }),
     ...(notice && { notice }),
     phase: record?.phase ?? phase,
     at: record?.at ?? null,

@@ -1,7 +1,7 @@
 import { escapeMarkdown, oneLine } from '../markdown.js';
 import { DEFAULT_PARTICIPANTS } from './built-in-templates.js';
 import { renderHeader } from './format/header.js';
-import { protect } from './format/protect.js';
+import { protectProposal } from './format/protect-proposal.js';
 import { OPEN } from './parse.js';
 import type { NewDiscussion } from './requests.js';
 import type { Template } from './template.js';
@@ -20,7 +20,7 @@ export function renderNewDiscussion(
     participants: participants.join(', '),
     id,
   });
-  const proposal = protect(body);
+  const proposal = protectProposal(body);
   const bringsHeading = proposal.split('\n', 1)[0] === `# ${oneLine(title)}`;
   const heading = bringsHeading ? '' : `# ${escapeMarkdown(title)}`;
   return `${[header, heading, proposal].filter(Boolean).join('\n\n')}\n`;

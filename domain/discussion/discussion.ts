@@ -54,6 +54,15 @@ const changeSchema = z.object({
   line,
 });
 
+export const editSchema = z.object({
+  author: z.string(),
+  at: z.string(),
+  changed: z.array(z.enum(['title', 'proposal', 'participants'])),
+  added: z.array(z.string()).describe('The participants that it added.'),
+  removed: z.array(z.string()).describe('The participants that it removed.'),
+  line,
+});
+
 const item = { id: z.string(), participant: z.string(), line };
 
 const decisionSchema = z.object({
@@ -116,10 +125,13 @@ export const discussionSchema = z
     path: z.string(),
     body: z.string().describe('The proposal, as Markdown.'),
     content_hash: z.string().describe('Of the words in the title and the proposal.'),
+    proposal_revision: z.string().describe('Changes with the proposal, title or participants.'),
+    editable: z.boolean().describe('False once the status is neither OPEN nor DRAFT.'),
     metadata: metadataSchema,
     phases: z.array(phaseSchema).describe('The phases of the template, in order.'),
     comments: z.array(commentSchema),
     changes: z.array(changeSchema).describe('Phase and status changes, oldest first.'),
+    edits: z.array(editSchema).describe('The edits made through Plenum, oldest first.'),
     votes: z.array(voterSchema),
     vote_summary: voteSummarySchema,
     consensus: consensusSchema,
@@ -158,6 +170,7 @@ export type Metadata = Discussion['metadata'];
 export type PhaseInfo = z.infer<typeof phaseSchema>;
 export type Comment = z.infer<typeof commentSchema>;
 export type Change = z.infer<typeof changeSchema>;
+export type Edit = z.infer<typeof editSchema>;
 export type Dissent = z.infer<typeof dissentSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 export type Question = z.infer<typeof questionSchema>;
@@ -175,7 +188,7 @@ export function currentPhase({ phases, metadata }: Discussion): PhaseInfo | unde
 
 export function discussionRow(discussion: Discussion): DiscussionRow {
   const { path, metadata, vote_summary, consensus, warnings, comments, changes } = discussion;
-  const times = [...comments, ...changes].flatMap(({ at }) => at ?? []);
+  const times = [...comments, ...changes, ...discussion.edits].flatMap(({ at }) => at ?? []);
   return {
     path,
     metadata,

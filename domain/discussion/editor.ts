@@ -14,12 +14,14 @@ import {
   renderCall,
   renderChange,
   renderComment,
+  renderEdit,
   type Stamp,
 } from './format/records.js';
 import { hasRecord, type Thread } from './format/thread.js';
 import { interpret, OPEN, type ParseContext, phaseOf, type Reading, threadOf } from './parse.js';
 import { proposalOf } from './proposal.js';
-import type { CommentRequest, Count, VoteChoice } from './requests.js';
+import type { CommentRequest, Count, ProposalRequest, VoteChoice } from './requests.js';
+import { assertDecidesNothing, revise } from './revise.js';
 import { castAt } from './votes.js';
 import { lastBallot, votesIn } from './written-vote.js';
 
@@ -49,8 +51,8 @@ export function assertCommentFits({ text, vote }: Pick<NewComment, 'text' | 'vot
 }
 
 /**
- * Appends to a discussion, and sets its phase and status; every other byte stays. Each step is
- * known by its id, so doing it again changes nothing.
+ * Appends to a discussion, and sets its phase, status and proposal; every other byte stays. Each
+ * step is known by its id, so doing it again changes nothing.
  */
 export class DiscussionEditor {
   private thread: Thread;
@@ -114,6 +116,18 @@ export class DiscussionEditor {
       );
     if (phase.name !== metadata.phase)
       this.change({ kind: 'phase', ...stamp, from: metadata.phase, to: phase.name });
+  }
+
+  /** `revision` is the store's, which the request may name in place of the proposal's. */
+  editProposal(edit: Stamp & Omit<ProposalRequest, 'author'>, revision?: string): void {
+    if (hasRecord(this.thread, edit.id)) return;
+    const { content: text, context, eol } = this;
+    const before = this.read();
+    const revised = revise({ text, context, eol, revision }, before, edit);
+    if (!revised) return;
+    this.replace(revised.text);
+    this.replace(this.withAppended(renderEdit(revised.record)));
+    assertDecidesNothing(before, this.read());
   }
 
   /** Counts the votes after the append of that id, and does what they call for. */

@@ -9,13 +9,14 @@ import { type Head, readHead } from './format/header.js';
 import { readThread, type Thread, trimPassage } from './format/thread.js';
 import { fullName } from './full-name.js';
 import { ItemLedger } from './items.js';
-import { proposalOf } from './proposal.js';
+import { proposalOf, revisionOf } from './proposal.js';
 import { type Cast, type Roster, rosterOf } from './roster.js';
 import type { Template } from './template.js';
 import { currentPhaseTest, latestBallots, seatsOf, summarizeVotes } from './votes.js';
 import { rejectAmong, votesIn } from './written-vote.js';
 
 export const OPEN = 'OPEN';
+const EDITABLE = [OPEN, 'DRAFT'];
 
 export interface ParseContext extends Cast {
   /** The template that the file names, if it is not a built-in one. */
@@ -27,6 +28,8 @@ export interface Reading {
   discussion: Discussion;
   verdict: Verdict;
   finalStatuses: string[];
+  /** The warnings that keep anything from being decided. */
+  holds: Warning[];
 }
 
 export function templateNameOf(text: string): string {
@@ -54,7 +57,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
   const authors = entries.flatMap((entry) => (entry.kind === 'comment' ? entry.author : []));
   const names = [...head.participants, ...authors];
   const roster = rosterOf(context, names);
-  const read = readComments(entries, { phase: metadata.phase, hash }, roster);
+  const read = readComments(thread, { phase: metadata.phase, hash }, roster);
 
   const ledger = new ItemLedger(roster.identify);
   for (const { comment, markers, bodyLine } of read) {
@@ -74,6 +77,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     metadata,
     comments: read.map(({ comment }) => comment),
     changes: entries.flatMap(changeOf),
+    edits: thread.edits.map(({ kind, id, replaced, ...edit }) => edit),
   };
   const phase = template?.phases.find(({ name }) => name === metadata.phase);
   const rule = votingRule(head, template, phase);
@@ -99,6 +103,8 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     path,
     body,
     content_hash: hash,
+    proposal_revision: revisionOf(body, metadata),
+    editable: EDITABLE.includes(metadata.status.toUpperCase()),
     ...history,
     phases: (template?.phases ?? []).map(({ name, goal, instructions, voting, next_phase }) => ({
       name,
@@ -118,7 +124,8 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
       ...warnings.map(({ line, message }) => `line ${line}: ${message}`),
     ],
   };
-  return { discussion, verdict, finalStatuses: rule.finalStatuses };
+  const holds = warnings.filter((warning) => warning.holds);
+  return { discussion, verdict, finalStatuses: rule.finalStatuses, holds };
 }
 
 /** The roster that `parseDiscussion` used for this discussion. */
@@ -184,8 +191,10 @@ function strayText({ head, prose }: Thread): Warning[] {
       const message = `this text belongs to no comment; start it with ${form}, or delete it`;
       return { line, message, holds: reject !== undefined };
     }
+    // A title is no vote, and nor is what Plenum escaped in a proposal.
+    const isText = (at: number): boolean => /^# |vote\**\\+:/i.test(lines[at] ?? '');
     return votes
-      .filter((vote) => vote === reject || (vote.ballot && vote.alone))
+      .filter((vote) => vote === reject || (vote.ballot && vote.alone && !isText(vote.line)))
       .map((vote) => ({
         line: line + vote.line,
         message: `this vote has no author; start its comment below a blank line, with ${form}, or delete it`,

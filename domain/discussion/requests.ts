@@ -16,16 +16,30 @@ const author = name
   .optional()
   .describe('Needed without tokens; with one, its login is the author.');
 
+const title = z.string().trim().min(1).max(300);
+const participants = z.array(name).max(200).optional();
+
 export const newDiscussionSchema = z.strictObject({
   path: z.string().describe('In the workspace, ending in .discussion.md.'),
-  title: z.string().trim().min(1).max(300),
+  title,
   body: z.string().describe('The proposal, as Markdown.'),
   template: z.string().optional().describe('By default, feature.'),
-  participants: z
-    .array(name)
-    .max(200)
+  participants: participants.describe(
+    'Agents and people. By default architect, security and pragmatist.',
+  ),
+});
+
+export const proposalRequestSchema = z.strictObject({
+  author,
+  body: z.string().describe('The whole proposal, as Markdown.'),
+  title: title.optional().describe('By default, it stays.'),
+  participants: participants.describe('The whole list. By default, it stays.'),
+  revision: z
+    .string()
     .optional()
-    .describe('Agents and people. By default architect, security and pragmatist.'),
+    .describe(
+      "The proposal_revision that you read, or the file's revision. A stale one is refused.",
+    ),
 });
 
 const choiceSchema = z.enum([...ballotSchema.options, 'KEEP']);
@@ -116,6 +130,7 @@ export type NewDiscussion = z.infer<typeof newDiscussionSchema>;
 /** What a request can say about its author's vote. */
 export type VoteChoice = z.infer<typeof choiceSchema>;
 export type CommentRequest = z.infer<typeof commentRequestSchema>;
+export type ProposalRequest = z.infer<typeof proposalRequestSchema>;
 export type PhaseRequest = z.infer<typeof phaseRequestSchema>;
 export type TurnRequest = z.infer<typeof turnRequestSchema>;
 export type DeliberationRequest = z.infer<typeof deliberationRequestSchema>;
@@ -136,3 +151,4 @@ interface Command {
 export type CreateCommand = Command & NewDiscussion;
 export type CommentCommand = Command & CommentRequest & { author: string };
 export type PhaseCommand = Command & PhaseRequest & { author: string };
+export type ProposalCommand = Command & ProposalRequest & { author: string };

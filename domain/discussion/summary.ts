@@ -7,10 +7,12 @@ import {
   type Change,
   type Comment,
   type Discussion,
+  type Edit,
   type Voter,
   VOTES,
 } from './discussion.js';
 import { describeDissent } from './dissent.js';
+import { describeEdit } from './edit-wording.js';
 import { summaryPath } from './paths.js';
 import { isAdvisory } from './votes.js';
 
@@ -144,9 +146,10 @@ function votes({ metadata, vote_summary, votes: voters, consensus }: Discussion)
   return section('Votes', blocks, '');
 }
 
-function eventLine(event: Comment | Change): string {
+function eventLine(event: Comment | Change | Edit): string {
   const time = event.at ? `${text(event.at.replace(/^(.{10})T(.{5}).*Z$/, '$1 $2 UTC'))} · ` : '';
   const who = time + handle(event.author);
+  if ('changed' in event) return `${who} ${text(describeEdit(event))}`;
   if ('kind' in event) {
     const change = `${who} changed the ${event.kind} from ${text(event.from)} to **${text(event.to)}**`;
     return [change, ...describeDissent(event.dissent ?? []).map(text)].join('. ');
@@ -160,8 +163,8 @@ function eventLine(event: Comment | Change): string {
   return `${who} ${event.vote ? voted : 'commented'}${excerpt}`;
 }
 
-function timeline({ comments, changes }: Discussion): string {
-  const events = [...comments, ...changes].sort((a, b) => b.line - a.line);
+function timeline({ comments, changes, edits }: Discussion): string {
+  const events = [...comments, ...changes, ...edits].sort((a, b) => b.line - a.line);
   return section('Timeline', [bullets(events.map(eventLine))], 'Nothing has happened yet.');
 }
 

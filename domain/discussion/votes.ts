@@ -4,7 +4,7 @@ import type { CommentRecord } from './format/records.js';
 import type { Call } from './format/thread.js';
 import type { Roster } from './roster.js';
 
-type History = Pick<Discussion, 'metadata' | 'comments' | 'changes'>;
+type History = Pick<Discussion, 'metadata' | 'comments' | 'changes' | 'edits'>;
 
 export interface Seat extends Voter {
   listed: boolean;
@@ -69,11 +69,13 @@ export function seatsOf(
     const agent = roster.isAgent(participant);
     seats.set(roster.identify(participant), { participant, agent, vote: null, listed: true });
   }
+  // A rule that asks for all the listed participants still asks for a voter whom an edit removed.
+  const removed = new Set(history.edits.flatMap((edit) => edit.removed.map(roster.identify)));
   for (const comment of ballots) {
     const { author, agent, vote } = comment;
     const key = roster.identify(author);
     const stands = vote !== 'WITHDRAW' && (isCurrent(comment) || (vote === 'REJECT' && !agent));
-    const listed = seats.get(key)?.listed ?? false;
+    const listed = seats.get(key)?.listed ?? (stands && removed.has(key));
     const standing =
       stands && comment.stale ? { vote: null, stale: true } : { vote: stands ? vote : null };
     seats.set(key, { participant: author, agent, ...standing, listed });

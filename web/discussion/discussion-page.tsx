@@ -55,9 +55,6 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
       <Warnings warnings={warnings} />
       <LatestRun path={path} />
       <div className="with-aside">
-        <div className="aside">
-          <Tally discussion={discussion} />
-        </div>
         <div className="stack main-column">
           {body.trim() && (
             <Card title="Proposal">
@@ -68,6 +65,7 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
           <Composer key={path} discussion={discussion} />
         </div>
         <div className="stack aside">
+          <Tally discussion={discussion} />
           <TrackedItems discussion={discussion} />
         </div>
       </div>

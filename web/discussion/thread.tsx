@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Change, Comment, Discussion } from '../../domain/discussion/discussion.js';
+import type { Change, Comment, Discussion, Edit } from '../../domain/discussion/discussion.js';
+import { describeEdit } from '../../domain/discussion/edit-wording.js';
 import { Markdown } from '../content/markdown.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
@@ -48,9 +49,20 @@ function ChangeEntry({ change }: { change: Change }): ReactNode {
   );
 }
 
+function EditEntry({ edit }: { edit: Edit }): ReactNode {
+  return (
+    <li className="change">
+      <Icon name="arrow" />
+      <p>
+        {edit.author} {describeEdit(edit)} · <RelativeTime at={edit.at} />
+      </p>
+    </li>
+  );
+}
+
 export function Thread({ discussion }: { discussion: Discussion }): ReactNode {
-  const { path, comments, changes } = discussion;
-  const entries = [...comments, ...changes].sort((a, b) => a.line - b.line);
+  const { path, comments, changes, edits } = discussion;
+  const entries = [...comments, ...changes, ...edits].sort((a, b) => a.line - b.line);
   const [hidden, setHidden] = useState(Math.max(entries.length - STEP, 0));
   return (
     <Card title="Thread" count={comments.length}>
@@ -72,7 +84,9 @@ export function Thread({ discussion }: { discussion: Discussion }): ReactNode {
         {entries
           .slice(hidden)
           .map((entry, index) =>
-            'kind' in entry ? (
+            'changed' in entry ? (
+              <EditEntry key={hidden + index} edit={entry} />
+            ) : 'kind' in entry ? (
               <ChangeEntry key={hidden + index} change={entry} />
             ) : (
               <CommentEntry key={hidden + index} comment={entry} path={path} />

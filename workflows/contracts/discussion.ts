@@ -3,6 +3,7 @@ import type {
   CreateCommand,
   DeliberationRequest,
   PhaseCommand,
+  ProposalCommand,
   TurnRequest,
 } from '../../domain/discussion/requests.js';
 import { workflowIdFor } from './ids.js';
@@ -68,4 +69,8 @@ export function commentPlan(command: CommentCommand): WorkflowPlan {
 
 export function phasePlan(command: PhaseCommand): WorkflowPlan {
   return editPlan('changePhase', 'Phase change of', command);
+}
+
+export function proposalPlan(command: ProposalCommand): WorkflowPlan {
+  return editPlan('editProposal', 'Edit of', command);
 }

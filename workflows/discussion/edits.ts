@@ -2,6 +2,7 @@ import type {
   CommentCommand,
   CreateCommand,
   PhaseCommand,
+  ProposalCommand,
 } from '../../domain/discussion/requests.js';
 import { files } from './activities.js';
 
@@ -15,4 +16,8 @@ export async function addComment(command: CommentCommand): Promise<void> {
 
 export async function changePhase(command: PhaseCommand): Promise<void> {
   await files.appendPhaseChange(command);
+}
+
+export async function editProposal(command: ProposalCommand): Promise<void> {
+  await files.writeProposal(command);
 }

@@ -1,3 +1,3 @@
 export { deliberation } from './deliberation.js';
-export { addComment, changePhase, createDiscussion } from './edits.js';
+export { addComment, changePhase, createDiscussion, editProposal } from './edits.js';
 export { turn } from './turn.js';

@@ -2,7 +2,7 @@ import { blockTokens } from './blocks.js';
 import type { Passage, Warning } from './entry.js';
 import { endLabelIn, isRecordStart, readRecordStart } from './records.js';
 
-const CONFLICT_EDGE = /^(?:<{7}|>{7})(?: |$)/;
+export const CONFLICT_EDGE = /^(?:<{7}|>{7})(?: |$)/;
 const CONFLICT_MIDDLE = /^(?:={7}\s*$|\|{7}(?: |$))/;
 
 export function isConflictMarker(line: string): boolean {
@@ -27,7 +27,7 @@ function fencedLines(lines: string[]): Set<number> {
 }
 
 /** The indexes of the lines that pass the test and are not quoted in a code fence. */
-function unfenced(lines: string[], test: (line: string) => boolean): number[] {
+export function unfenced(lines: string[], test: (line: string) => boolean): number[] {
   const found = lines.flatMap((text, index) => (test(text) ? index : []));
   const fenced = fencedLines(found.length > 0 ? lines : []);
   return found.filter((index) => !fenced.has(index));

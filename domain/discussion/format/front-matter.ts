@@ -1,4 +1,4 @@
-import { type Document, isMap, isScalar, parseDocument, stringify } from 'yaml';
+import { type Document, isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import { unprocessable } from '../../errors.js';
 import { splitFrontMatter } from '../../markdown.js';
 import { splitLines } from './blocks.js';
@@ -53,15 +53,25 @@ export function readFrontMatter(text: string): FrontMatterFields {
 }
 
 /** Changes one value in place, and keeps every other byte. */
-export function setFrontMatterField(text: string, key: string, value: string, eol: string): string {
-  const scalar = stringify(value, { lineWidth: 0 }).trimEnd();
+export function setFrontMatterField(
+  text: string,
+  key: string,
+  value: string | string[],
+  eol: string,
+): string {
+  const scalar = stringify(value, {
+    lineWidth: 0,
+    blockQuote: false,
+    flow: Array.isArray(value),
+    flowCollectionPadding: false,
+  }).trimEnd();
   const found = findFrontMatter(text);
   if (!found) return ['---', `${key}: ${scalar}`, '---', '', text].join(eol);
 
   const { start } = found;
   const yaml = withValue(found, key, scalar) ?? `${found.yaml}${key}: ${scalar}${eol}`;
   const edited = text.slice(0, start) + yaml + text.slice(start + found.yaml.length);
-  if (readFrontMatter(edited).fields[key] === value) return edited;
+  if (JSON.stringify(readFrontMatter(edited).fields[key]) === JSON.stringify(value)) return edited;
   throw unprocessable(
     'invalid_front_matter',
     `The ${key} cannot be set in this front matter. Make it valid YAML with one "key: value" per line.`,
@@ -71,8 +81,11 @@ export function setFrontMatterField(text: string, key: string, value: string, eo
 function withValue({ document, yaml }: Found, key: string, scalar: string): string | undefined {
   const pairs = isMap(document.contents) ? document.contents.items : [];
   const node = pairs.find((pair) => String(pair.key).toLowerCase() === key)?.value;
-  if (!isScalar(node) || !node.range) return undefined;
+  if (!isNode(node) || !node.range) return undefined;
   const [from, to] = node.range;
-  const gap = yaml[from - 1] === ':' ? ' ' : '';
-  return yaml.slice(0, from) + gap + scalar + yaml.slice(to);
+  // A list or a text in block style starts below its key, and ends with its last line end.
+  const above = yaml.slice(0, from);
+  const start = isScalar(node) ? above : above.replace(/:\s+$/, ':');
+  const lineEnd = /[\r\n]*$/.exec(yaml.slice(from, to))?.[0] ?? '';
+  return start + (start.endsWith(':') ? ' ' : '') + scalar + lineEnd + yaml.slice(to);
 }

@@ -107,14 +107,19 @@ export function renderHeader(fields: Record<FieldName | 'participants', string>)
 /** Sets a field where the file keeps it. A file without the header never gets one. */
 export function setField(
   text: string,
-  key: 'phase' | 'status',
-  value: string,
+  key: 'phase' | 'status' | 'title' | 'participants',
+  given: string | string[],
   eol: string,
 ): string {
   const frontMatter = readFrontMatter(text);
   const header = findHeader(text, frontMatter.end);
   const field = header?.values.get(key);
-  if (field) return text.slice(0, field.from) + encode(value) + text.slice(field.to);
-  if (!header || key in frontMatter.fields) return setFrontMatterField(text, key, value, eol);
+  const value = [given].flat().join(', ');
+  if (field) {
+    const start = text.slice(0, field.from);
+    if (field.value !== '') return start + encode(value) + text.slice(field.to);
+    return `${start.trimEnd()} ${encode(value)} ${text.slice(field.to).trimStart()}`;
+  }
+  if (!header || key in frontMatter.fields) return setFrontMatterField(text, key, given, eol);
   return text.slice(0, header.end) + eol + fieldLine(key, value) + text.slice(header.end);
 }

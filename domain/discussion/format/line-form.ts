@@ -97,6 +97,22 @@ function findStarts(lines: readonly string[], isKnown: (name: string) => boolean
   });
 }
 
+/** The indexes of the lines that start a comment, or would if they stood elsewhere in their paragraph. */
+export function speakerLines(lines: string[], isKnown: (name: string) => boolean): number[] {
+  return blockTokens(withPlainBullets(lines)).flatMap(({ type, map, content }) =>
+    type === 'inline' && map
+      ? content
+          .split('\n')
+          .flatMap((line, offset) => (speakerOf(line, isKnown) ? map[0] + offset : []))
+      : [],
+  );
+}
+
+/** Text pasted from a word processor can have a no-break space after its bullet. */
+function withPlainBullets(lines: string[]): string[] {
+  return lines.map((text) => text.replace(/^(\s*[-*+])\u00a0/, '$1 '));
+}
+
 export interface LineForm {
   comments: CommentEntry[];
   /** The lines that belong to no comment. */
@@ -108,9 +124,7 @@ export function readLineForm(
   { lines, line }: Passage,
   isKnown: (name: string) => boolean,
 ): LineForm {
-  // Text pasted from a word processor can have a no-break space after its bullet.
-  const spaced = lines.map((text) => text.replace(/^(\s*[-*+])\u00a0/, '$1 '));
-  const starts = findStarts(spaced, isKnown);
+  const starts = findStarts(withPlainBullets(lines), isKnown);
   const result: LineForm = { comments: [], rest: [] };
   let unclaimed = 0;
   starts.forEach(({ author, text, index, limit }, position) => {

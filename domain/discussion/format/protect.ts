@@ -9,7 +9,7 @@ const STRUCTURE = [
   /(<)(\\*)(?=!--\s*(?:plenum:|summary:|discussion\b|(?:title|phase|status|created|template|participants|id):))/gi,
   /((?:^|\n) {0,3}-{3,}[ \t]*\n\s*)(\\*)(?=Name:)/g,
 ];
-const VOTE = /(\bvote\**)(\\*)(?=:)/gi;
+export const VOTE = /(\bvote\**)(\\*)(?=:)/gi;
 
 function patternsFor(agent: boolean): RegExp[] {
   return agent ? [...STRUCTURE, VOTE] : STRUCTURE;

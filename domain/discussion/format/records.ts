@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { escapeMarkdown } from '../../markdown.js';
-import { ballotSchema, dissentSchema } from '../discussion.js';
+import { ballotSchema, dissentSchema, editSchema } from '../discussion.js';
 import { describeDissent } from '../dissent.js';
+import { describeEdit } from '../edit-wording.js';
 import { splitLines } from './blocks.js';
 import { printsOf } from './line-prints.js';
 import { protect } from './protect.js';
@@ -47,16 +48,25 @@ const callRecordSchema = z.object({
   failure: z.string().nullable(),
 });
 
+const editRecordSchema = editSchema.omit({ line: true }).extend({
+  kind: z.literal('edit'),
+  ...stamp,
+  /** The hash of the text that it replaced, if the words changed. */
+  replaced: z.string().optional(),
+});
+
 const recordSchema = z.discriminatedUnion('kind', [
   commentRecordSchema,
   changeRecordSchema,
   callRecordSchema,
+  editRecordSchema,
 ]);
 
 export type CommentRecord = z.infer<typeof commentRecordSchema>;
 export type ChangeRecord = z.infer<typeof changeRecordSchema>;
 export type CallRecord = z.infer<typeof callRecordSchema>;
-export type StoredRecord = CommentRecord | ChangeRecord | CallRecord;
+export type EditRecord = z.infer<typeof editRecordSchema>;
+export type StoredRecord = z.infer<typeof recordSchema>;
 
 /** Who did something and when. The id makes doing it again a no-op. */
 export type Stamp = Pick<StoredRecord, 'id' | 'author' | 'at'>;
@@ -109,6 +119,10 @@ export function renderCall(record: CallRecord): string {
   const { author, failure } = record;
   const outcome = failure === null ? 'has nothing to add' : `failed (${failure})`;
   return wrap(record, [`_${escapeMarkdown(`${author} ${outcome}.`)}_`]);
+}
+
+export function renderEdit(record: EditRecord): string {
+  return wrap(record, [`_${escapeMarkdown(`${record.author} ${describeEdit(record)}.`)}_`]);
 }
 
 export function renderChange(record: ChangeRecord): string {

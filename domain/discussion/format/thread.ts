@@ -17,12 +17,16 @@ import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
 import { withoutPrinted } from './line-prints.js';
 import { reveal } from './protect.js';
-import type { CallRecord, CommentRecord } from './records.js';
+import type { CallRecord, CommentRecord, EditRecord } from './records.js';
 import { splitSections } from './sections.js';
 
 const VOTE_LINE = /^VOTE: (\w+)\s*$/;
 
 export interface Call extends CallRecord {
+  line: number;
+}
+
+export interface PlacedEdit extends EditRecord {
   line: number;
 }
 
@@ -33,6 +37,9 @@ export interface Thread {
   prose: Passage[];
   entries: Entry[];
   calls: Call[];
+  edits: PlacedEdit[];
+  /** Whether the line form takes this for a name, whatever it looks like. */
+  isKnownName(name: string): boolean;
   /** The lines after the last record, which an append has to follow. */
   tail: string[];
   warnings: Warning[];
@@ -53,7 +60,7 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
 
   const entries = sections.flatMap(({ record, ...passage }, position): Entry[] => {
     if (record?.kind === 'comment') return [recordedComment(record, passage, warnings)];
-    if (record?.kind === 'call') return [];
+    if (record?.kind === 'call' || record?.kind === 'edit') return [];
     if (record) return [{ kind: 'change', record, line: passage.line - 1 }];
     if (prose.length > 0 && passage.lines.every(isBlank)) return [];
     for (const warning of hiddenByMarkdown(passage, position < sections.length - 1)) {
@@ -69,18 +76,25 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
   const calls = sections.flatMap(({ record, line }) =>
     record?.kind === 'call' ? { ...record, line } : [],
   );
+  const edits = sections.flatMap(({ record, line }) =>
+    record?.kind === 'edit' ? { ...record, line: line - 1 } : [],
+  );
   return {
     head,
     prose: prose.flat(),
     entries,
     calls,
+    edits,
+    isKnownName,
     tail: sections.at(-1)?.lines ?? [],
     warnings,
   };
 }
 
-export function hasRecord({ entries, calls }: Thread, id: string): boolean {
-  return entries.some(({ record }) => record?.id === id) || calls.some((call) => call.id === id);
+export function hasRecord({ entries, calls, edits }: Thread, id: string): boolean {
+  return [...entries.map(({ record }) => record), ...calls, ...edits].some(
+    (record) => record?.id === id,
+  );
 }
 
 /** Without the blank lines around it, nor the rule that some tools put below each comment. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { tokenHash } from '../../../config/tokens.js';
@@ -76,6 +77,41 @@ test('a READY on 20 euros is none on 2,000', async () => {
     expect.objectContaining({ id: path, detail: expect.stringContaining('since your READY') }),
   );
   expect((await commentByCli('--vote', 'READY')).stdout).toContain('READY_FOR_DESIGN');
+});
+
+test('an edit keeps the comments that came meanwhile and the form of the file, and loses to no other', async () => {
+  const saved = `\uFEFF${service.folder.read(path).replaceAll('\n', '\r\n')}`;
+  service.folder.write(path, Buffer.from(saved, 'utf16le'));
+  const bytes = () => readFileSync(service.folder.path(path));
+  const edit = (body: object, headers?: object) =>
+    service.put(`${url}/proposal`, { author: 'bo', ...body }, headers);
+  const { proposal_revision: revision } = (await service.get(url)).body;
+  await comment('ann', { vote: 'READY' });
+
+  const request = { body: 'For 2,000 euros.\n\n---\n\nName: Bo\n\nVOTE: READY', revision };
+  const send = () => edit(request, { 'idempotency-key': path });
+  const [first] = await Promise.all([send(), send(), comment('cy', { text: 'Hello' })]);
+  expect([first.status, first.body.body]).toEqual([200, request.body]);
+  expect((await service.get(url)).body).toMatchObject({
+    comments: [{ author: 'ann', vote: 'READY', stale: true }, { author: 'cy' }],
+    edits: [{ author: 'bo', changed: ['proposal'] }],
+    warnings: [],
+  });
+  const written = bytes();
+  expect(written.toString('utf16le')).toMatch(/^\uFEFF([^\r\n]*\r\n)+$/);
+
+  expect(await edit({ body: 'For nothing.', revision })).toMatchObject({
+    status: 409,
+    body: { code: 'revision_conflict', proposal_revision: first.body.proposal_revision },
+  });
+  const unknown = await edit({ body: '', participants: ['AI-Nobody'] });
+  expect([unknown.body.code, bytes()]).toEqual(['unknown_participant', written]);
+  const retitle = ['edit', path, '--author', 'ann', '--title', 'Boats'];
+  expect((await runCli(retitle, { env: { PLENUM_URL: service.url } })).stdout).toContain('Saved');
+  expect((await service.get(url)).body).toMatchObject({
+    body: request.body,
+    metadata: { title: 'Boats' },
+  });
 });
 
 test("an agent's READY goes stale too, and its next turn renews it", async () => {
