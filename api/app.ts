@@ -11,6 +11,7 @@ import { dashboardRoutes } from './dashboard.js';
 import { boundTemporalCalls } from './deadlines.js';
 import { decisionRoutes } from './decision/routes.js';
 import { discussionRoutes } from './discussion/routes.js';
+import { documentRoutes } from './document/routes.js';
 import { fileRoutes } from './file-routes.js';
 import { flowRoutes } from './flow/routes.js';
 import { assignRequestIds } from './idempotency.js';
@@ -26,6 +27,7 @@ import { workflowDocsRoutes } from './workflow-docs/routes.js';
 const RESOURCES: Routes[] = [
   discussionRoutes,
   roundRoutes,
+  documentRoutes,
   decisionRoutes,
   flowRoutes,
   workflowDocsRoutes,

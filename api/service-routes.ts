@@ -65,7 +65,13 @@ export const serviceRoutes: Routes = async (app, { context }) => {
             agents: z.array(z.string()),
             aliases: z.record(z.string(), z.array(z.string())).describe('By login.'),
             docs_dir: z.string(),
-            kinds: z.array(z.object({ name: z.string(), paths: z.array(z.string()) })),
+            kinds: z.array(
+              z.object({
+                name: z.string(),
+                paths: z.array(z.string()),
+                pull_requests: z.boolean().describe('Its documents are decided in pull requests.'),
+              }),
+            ),
             version: z.string(),
             temporal_url: z.string(),
           }),
@@ -80,7 +86,11 @@ export const serviceRoutes: Routes = async (app, { context }) => {
         Object.entries(context.config.people).map(([login, { aliases }]) => [login, aliases]),
       ),
       docs_dir: context.config.docs_dir,
-      kinds: kindsOf(context.config).map(({ name, paths }) => ({ name, paths })),
+      kinds: kindsOf(context.config).map(({ name, paths, onPullRequests = false }) => ({
+        name,
+        paths,
+        pull_requests: onPullRequests,
+      })),
       version: VERSION,
       temporal_url: context.temporalSettings.uiUrl,
     }),

@@ -49,6 +49,8 @@ export interface Markup {
   mention(login: string): string;
   /** Where a person reads a file of the repository, by default on the store's branch. */
   fileUrl(path: string, commit?: string): string;
+  /** Where a person writes a new file, to propose it for a branch. */
+  newFileUrl(path: string, branch: string): string;
   /** Where a person reads one comment of an issue. */
   commentUrl(issueUrl: string, commentId: string | number): string;
   maxTitleLength: number;

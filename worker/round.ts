@@ -132,6 +132,7 @@ function roundContext(worker: WorkerContext): RoundContext {
       nudge: (document, news) => nudgeRound(temporal, document, news),
     },
     followUps: followUpsIn(temporal),
+    editedText: (id) => temporal.workflow.getHandle(id).result(),
     metrics,
     redact: secretRedactor(config, env),
     people: knownPeople(config),

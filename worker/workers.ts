@@ -8,6 +8,7 @@ import { activityInterceptor, HEARTBEAT_MS } from './activity-interceptor.js';
 import type { QueuePlan, SubjectWiring, WorkerContext } from './context.js';
 import { DATA_CONVERTER } from './data-converter.js';
 import { wireDiscussions } from './discussion.js';
+import { wireDocuments } from './document.js';
 import { wireFlows } from './flow.js';
 import { wakeRetiredWorkflows } from './hand-over.js';
 import { wireInbox } from './inbox.js';
@@ -17,6 +18,7 @@ import { wireWorkflowDocs } from './workflow-docs.js';
 const SUBJECTS: SubjectWiring[] = [
   wireDiscussions,
   wireRounds,
+  wireDocuments,
   wireFlows,
   wireWorkflowDocs,
   wireInbox,

@@ -2,6 +2,8 @@ import type { AnswerTo, Question } from '../../domain/round/events.js';
 import { PULL_TYPE } from '../../domain/round/ids.js';
 import type { RoundContext } from './context.js';
 import { applyProposal, readContent, type RoundHead } from './document.js';
+import { applyEdit } from './editing.js';
+import { findPassage } from './passages.js';
 import { expandHandles, rosterFor } from './people.js';
 import { readPullContent } from './pull/content.js';
 import { endOfPostponement, finalPeriodFromNow, ownRemindersFor, periodFor } from './times.js';
@@ -30,6 +32,10 @@ export async function answerQuestion(
         round,
         question,
       );
+    case 'passage':
+      return findPassage(context, round, question);
+    case 'edit':
+      return applyEdit(context, round, question);
     case 'revision':
       return applyProposal(context, round, question);
   }

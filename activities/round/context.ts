@@ -64,6 +64,8 @@ export interface RoundContext {
   models: Models;
   rounds: OpenRounds;
   followUps: FollowUps;
+  /** The text of an edit, which a workflow of its own holds. */
+  editedText(id: string): Promise<string>;
   metrics: Metrics;
   /** Takes the configured secrets out of a text. */
   redact(text: string): string;

@@ -4,6 +4,7 @@ import {
   type DocumentFiles,
   isDocumentFault,
   jointRevision,
+  partsOfRevision,
   readAndKeep,
   readDocumentFiles,
   readKept,
@@ -46,14 +47,14 @@ export type RoundHead = Pick<RoundPlan, 'uid' | 'document' | 'settings'> & {
   branch?: string;
 };
 
-function fingerprintOf(
+export function fingerprintOf(
   { text, setting }: DocumentFiles,
   { hashVersion }: RoundHead['settings'],
 ): Fingerprint {
   return fingerprint(text, hashVersion, setting);
 }
 
-async function readRoundDocument(
+export async function readRoundDocument(
   store: Store,
   { document, settings }: Omit<RoundHead, 'uid'>,
 ): Promise<DocumentFiles> {
@@ -101,11 +102,12 @@ export async function applyProposal(
   const { text, setting } = files;
   const note = `${heading}: answers ${listed(items)}`;
   const date = localDate(at, settings.timeZone);
-  const { text: revised, ...answer } = reviseSection(
+  const { text: revised, ...made } = reviseSection(
     text,
     { heading, body, date, author, note },
     setting,
   );
+  const answer = { ...made, hash: fingerprintOf({ ...files, text: revised }, settings).hash };
   if (revised === text) return answer;
   if (findSection(text, heading)?.body !== old_text) {
     throw conflict(
@@ -118,8 +120,13 @@ export async function applyProposal(
   return answer;
 }
 
-export function releaseSnapshotsOfRound({ store }: RoundContext, round: RoundHead): Promise<void> {
-  return store.snapshots(round.uid).release();
+/** `except` are the joint revisions of its versions, which outlive it. */
+export function releaseSnapshotsOfRound(
+  { store }: RoundContext,
+  round: RoundHead,
+  except: string[] = [],
+): Promise<void> {
+  return store.snapshots(round.uid).release(except.flatMap(partsOfRevision));
 }
 
 export async function readContent(

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Access } from '../../adapters/forge/forge.js';
-import { readDocumentFiles } from '../../adapters/store/documents.js';
+import { readAndKeep, readDocumentFiles, revisionOf } from '../../adapters/store/documents.js';
 import { detailsPath, kindNamed, kindOfPath } from '../../domain/document/kinds.js';
 import { type DocumentInfo, readDocument } from '../../domain/document/read.js';
-import { conflict, notFound, unprocessable } from '../../domain/errors.js';
+import { conflict, notFound, TransientError, unprocessable } from '../../domain/errors.js';
 import { workspacePath } from '../../domain/paths.js';
 import { loginFinder, personNamed } from '../../domain/people.js';
 import { orDays } from '../../domain/round/acts.js';
@@ -120,10 +120,17 @@ export async function planDocumentRound(
     );
   }
   const related = await relatedTo(context, document, info.title, files.text);
+  const uid = randomUUID();
+  // The first version is kept last of all, so that a refused opening leaves nothing behind.
+  const kept = isOpen ? files : await readAndKeep(store.snapshots(uid), path, convention);
+  if (!kept || revisionOf(kept) !== content.revision) {
+    await store.snapshots(uid).release();
+    throw new TransientError(`${path} changed while its round was opening.`);
+  }
   const period = periodFor(context, settings, { when });
   const seats = roster.map(({ login }) => ({ login }));
   const plan = {
-    uid: randomUUID(),
+    uid,
     number: (numbers[0] ?? 0) + 1,
     document,
     settings: { ...settings, admins },

@@ -63,6 +63,10 @@ export function jointRevision(own: string | undefined, details?: string): string
   return own === undefined ? null : [own, details].filter(Boolean).join('+');
 }
 
+export function partsOfRevision(joint: string): string[] {
+  return joint.split('+');
+}
+
 export function revisionOf({ file, detailsFile }: DocumentFiles): string {
   return jointRevision(file.revision, detailsFile?.revision) ?? '';
 }
@@ -81,7 +85,7 @@ export function readKept(
   { path, revision }: FileEntry,
   convention?: Convention,
 ): Promise<DocumentFiles | undefined> {
-  const [own, details] = revision.split('+');
+  const [own, details] = partsOfRevision(revision);
   const read: Store['read'] = async (each) => {
     const kept = each === path ? own : details;
     return kept === undefined ? undefined : snapshots.read({ path: each, revision: kept });

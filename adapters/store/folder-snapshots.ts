@@ -1,4 +1,4 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { sha256 } from '../../domain/hash.js';
 import { writeDurably } from '../durable-file.js';
@@ -30,6 +30,10 @@ export function folderSnapshots(read: Store['read'], root: string, holder: strin
       throw revisionGone({ path, revision });
     },
 
-    release: () => rm(folder, { recursive: true, force: true }),
+    async release(except = []) {
+      if (except.length === 0) return rm(folder, { recursive: true, force: true });
+      for (const name of await readdir(folder).catch(() => []))
+        if (!except.includes(name)) await rm(join(folder, name), { force: true });
+    },
   };
 }

@@ -32,7 +32,8 @@ export interface Snapshots {
   keep(path: string): Promise<StoredFile | undefined>;
   /** Gives back a kept revision; `revision_gone` if there is none. */
   read(entry: FileEntry): Promise<StoredFile>;
-  release(): Promise<void>;
+  /** The revisions in `except` stay readable for good. */
+  release(except?: string[]): Promise<void>;
 }
 
 export interface ListOptions {

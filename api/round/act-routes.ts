@@ -1,13 +1,18 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { Whereabouts } from '../../domain/calendar/absence.js';
 import { personNamed } from '../../domain/people.js';
 import type { Act } from '../../domain/round/acts.js';
-import { authorSchema, nameSchema, ruleSchema, whenSchema } from '../../domain/round/requests.js';
+import {
+  authorSchema,
+  feedbackSchema,
+  nameSchema,
+  ruleSchema,
+  whenSchema,
+} from '../../domain/round/requests.js';
 import { roundSchema } from '../../domain/round/schemas.js';
-import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
+import { DECISIONS, RESOLUTIONS } from '../../domain/round/vocabulary.js';
 import type { ApiContext } from '../context.js';
-import { idempotencyKeyOf } from '../idempotency.js';
+import { actorOf } from './act-request.js';
 import type { Rounds } from './rounds.js';
 
 type RoundRoutes = FastifyPluginAsyncZod<{ context: ApiContext; rounds: Rounds }>;
@@ -23,11 +28,14 @@ interface ActRoute<Body extends z.ZodRawShape, Params extends z.ZodRawShape> {
 const [text, names] = [z.string().optional(), nameSchema.array().optional()];
 /** The rules refuse a missing reason, in the same words as for a comment. */
 const required = text.describe('Required.');
+const assisted = z
+  .boolean()
+  .optional()
+  .describe("An assistant sends it, so it is not the author's response, and may hold no verdict.");
 
 /** Each route only words an act. The rules are the same as for a comment. */
 export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
   const loginOf = (name: string): string => personNamed(name, context.config.people).login;
-  const whereabouts = new Whereabouts(context.config.people, context.config.time_zone);
 
   function route<Body extends z.ZodRawShape, Params extends z.ZodRawShape>(
     path: string,
@@ -38,27 +46,25 @@ export const actRoutes: RoundRoutes = async (app, { context, rounds }) => {
     const schema = { tags: ['rounds'], summary, body, params, response: { 200: roundSchema } };
     app.post(`/v1/rounds/:id/${path}`, { schema }, (request) => {
       const { author: named, ...rest } = request.body;
-      const author = loginOf(request.actor(named));
-      const actRequest = {
-        act: act(rest as never, request.params as never),
-        author,
-        standsInFor: whereabouts.absentFor(author, new Date().toISOString()),
-        requestId: request.requestId,
-        keyed: idempotencyKeyOf(request) !== undefined,
-      };
+      const actor = actorOf(context.config, request, named);
+      const actRequest = { ...actor, act: act(rest as never, request.params as never) };
       return rounds.act(request.params.id, actRequest, request.firstSentAt);
     });
   }
 
   route('feedback', {
     summary: 'Give feedback',
-    body: {
-      type: z.enum([...ITEM_TYPES, 'none']),
-      text: text.describe('Required unless the type is `none`.'),
-      section: z.string().max(200).optional(),
-      priority: z.enum(PRIORITIES).optional(),
-    },
-    act: ({ text = '', ...feedback }) => ({ kind: 'feedback', text, ...feedback }),
+    body: { ...feedbackSchema.shape, assisted },
+    act: ({ text = '', content_hash: contentHash, ...feedback }) => ({
+      kind: 'feedback',
+      ...{ text, contentHash, ...feedback },
+    }),
+  });
+  route('items/:item/replies', {
+    summary: 'Reply to an item, open or resolved',
+    body: { text: required, assisted },
+    params: { item: z.string() },
+    act: ({ text = '', ...reply }, { item }) => ({ kind: 'reply', item, text, ...reply }),
   });
   route('votes', {
     summary: 'Approve, block, reject, abstain or withdraw',

@@ -32,7 +32,7 @@ export const actionRoutes: FastifyPluginAsyncZod<{ context: ApiContext; rounds: 
     const note = body.note?.trim() || undefined;
     assertWithinBytes('The note', byteLength(note ?? ''), LIMITS.commentBytes);
 
-    const { round, uid, problems } = await rounds.find(params.id, firstSentAt);
+    const { round, kept, problems } = await rounds.find(params.id, firstSentAt);
     const { id: action, text, done } = actionToMark(round, params.action, { by, admins, people });
     if (done) return round;
     const problem = problems?.get(action);
@@ -42,7 +42,7 @@ export const actionRoutes: FastifyPluginAsyncZod<{ context: ApiContext; rounds: 
       workflowType: ACTION_DONE_WORKFLOW,
       workflowId: workflowIdFor('round-action', `${round.permanent_id}:${action}`, requestId),
       taskQueue: ROUNDS_QUEUE,
-      args: [round.record, { round: round.permanent_id, uid, action, text, by, note }],
+      args: [round.record, { round: round.permanent_id, uid: kept?.uid, action, text, by, note }],
       summary: `Mark ${action} as done`,
     });
     return rounds.read(round.permanent_id);

@@ -13,6 +13,7 @@ import {
 } from '../../adapters/store/round-actions.js';
 import { RoundRecords } from '../../adapters/store/round-records.js';
 import { temporalUrl } from '../../config/temporal.js';
+import type { Act } from '../../domain/round/acts.js';
 import {
   documentId,
   type DocumentName,
@@ -26,6 +27,7 @@ import { heldElsewhere, NOT_READY, notReady, type Opening } from '../../domain/r
 import { recordedRound } from '../../domain/round/record.js';
 import { checkLengths, roundClosed } from '../../domain/round/rules/checks.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
+import type { KeptTexts } from '../../domain/round/versions.js';
 import { problemOf } from '../../workflows/contracts/failures.js';
 import { WORKFLOW_TASK_TIMEOUT } from '../../workflows/contracts/queues.js';
 import {
@@ -53,16 +55,16 @@ import { RoundTraffic } from './traffic.js';
 const PATIENCE_MS = 20_000;
 const PAUSE_MS = 200;
 
-/** A round, with what only the files of a closed one have. */
+/** A round, with where its texts are kept, and what only the files of a closed one have. */
 interface FoundRound extends Partial<Pick<RecordedActions, 'problems'>> {
   round: Round;
-  uid?: string;
+  kept?: KeptTexts;
 }
 
 /** The API's way to single rounds: an open one in its workflow, and a closed one in its record. */
 export class Rounds {
   private readonly records: RoundRecords;
-  private readonly traffic = new RoundTraffic<Round | undefined>();
+  private readonly traffic = new RoundTraffic<FoundRound | undefined>();
 
   constructor(
     private readonly context: ApiContext,
@@ -89,8 +91,8 @@ export class Rounds {
     const running = memo?.row;
     if (running && running.stage !== 'closed' && isAbout(name, running)) {
       await this.noticeEdit(name, memo);
-      const round = await this.queryOpen(name);
-      if (round && isAbout(name, round)) return { round };
+      const found = await this.queryOpen(name);
+      if (found && isAbout(name, found.round)) return found;
     }
     const [last] = await this.records.numbers(name);
     const number = name.number ?? last;
@@ -102,7 +104,8 @@ export class Rounds {
     round.warnings = [...round.warnings, ...problems.values()];
     const isLatest = number === last && (!running || running.number === number);
     if (!isLatest) round.id = round.permanent_id;
-    return { round, uid: stored.record.uid, problems };
+    const { uid, convention, versions } = stored.record;
+    return { round, kept: { uid, convention, versions }, problems };
   }
 
   /** Gives the round once it is open, or while it is still opening if the forge is slow. */
@@ -136,7 +139,7 @@ export class Rounds {
     const name = roundNamed(id);
     checkLengths(request.act);
     const memo = await this.memoOf(name);
-    if (memo && 'section' in request.act && request.act.section) await this.noticeEdit(name, memo);
+    if (memo && isAboutText(request.act)) await this.noticeEdit(name, memo);
     const running = memo?.row;
     const meant = name.number ?? (running && numberMeant(running, firstSentAt));
     const send = (): Promise<boolean> =>
@@ -191,14 +194,15 @@ export class Rounds {
     return this.context.temporal.workflow.getHandle(roundWorkflowId(name), runId);
   }
 
-  private queryOpen(name: RoundName): Promise<Round | undefined> {
+  private queryOpen(name: RoundName): Promise<FoundRound | undefined> {
     return this.traffic.query(scopedId(name), async () => {
       const workflow = this.workflowOf(name);
-      const round = await unlessGone(workflow.query(roundQuery));
-      if (!round || round.stage === 'closed') return undefined;
+      const answer = await unlessGone(workflow.query(roundQuery));
+      if (!answer || answer.stage === 'closed') return undefined;
+      const { kept, ...round } = answer;
       this.listing.note(round);
       const temporal_url = temporalUrl(this.context.temporalSettings, workflow.workflowId);
-      return { ...round, temporal_url };
+      return { round: { ...round, temporal_url }, kept };
     });
   }
 
@@ -227,6 +231,10 @@ function roundNamed(id: string): RoundName {
   const name = parseRoundId(id);
   if (!name) throw roundNotFound(id);
   return name;
+}
+
+function isAboutText(act: Act): boolean {
+  return act.kind === 'edit' || (act.kind === 'feedback' && Boolean(act.section || act.quote));
 }
 
 function isAbout(name: RoundName, { number }: { number: number }): boolean {

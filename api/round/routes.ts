@@ -11,6 +11,7 @@ import type { Routes } from '../context.js';
 import { actRoutes } from './act-routes.js';
 import { actionRoutes } from './action-routes.js';
 import { Rounds } from './rounds.js';
+import { textRoutes } from './text-routes.js';
 import { webhookRoutes } from './webhook.js';
 
 const tags = ['rounds'];
@@ -43,6 +44,7 @@ export const roundRoutes: Routes = async (app, { context }) => {
     kinds,
     docsDir: context.config.docs_dir,
     pathsOf: (kind) => new Documents(context.store, kinds).paths(kind),
+    has: async (path) => (await context.store.read(path)) !== undefined,
   };
 
   app.post('/v1/rounds', { schema: opening }, async (request, reply) => {
@@ -68,6 +70,7 @@ export const roundRoutes: Routes = async (app, { context }) => {
 
   await app.register(actRoutes, { context, rounds });
   await app.register(actionRoutes, { context, rounds });
+  await app.register(textRoutes, { context, rounds });
   await app.register(webhookRoutes, { context });
 };
 

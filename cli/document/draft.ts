@@ -1,46 +1,17 @@
 import type { Command } from 'commander';
 import { DiscussionWriter } from '../../activities/discussion/writer.js';
 import { DiscussionReader } from '../../adapters/store/discussions.js';
-import {
-  Documents,
-  readDocumentFiles,
-  type StoredDocument,
-} from '../../adapters/store/documents.js';
+import { changesOfDraft, planDraft } from '../../adapters/store/drafts.js';
 import { createFolderStore } from '../../adapters/store/folder-store.js';
-import { fileNotFound, readExisting, type Store } from '../../adapters/store/store.js';
 import { discussionSettings } from '../../config/discussions.js';
 import { kindsOf } from '../../config/kinds.js';
 import { localDate } from '../../domain/calendar/calendar.js';
-import type { Discussion } from '../../domain/discussion/discussion.js';
-import { SERVICE_AUTHOR } from '../../domain/discussion/editor.js';
-import { parseDiscussion } from '../../domain/discussion/parse.js';
-import { DISCUSSION_SUFFIX } from '../../domain/discussion/paths.js';
-import {
-  detailsPath,
-  type Kind,
-  kindNamed,
-  kindOfPath,
-  placeOf,
-} from '../../domain/document/kinds.js';
-import { outlineOf } from '../../domain/document/outline.js';
+import { kindNamed } from '../../domain/document/kinds.js';
 import { readDocument } from '../../domain/document/read.js';
-import { resolveReference } from '../../domain/document/references.js';
-import { markSuperseded, type Successor } from '../../domain/document/supersede.js';
-import { titleHeading } from '../../domain/document/title.js';
-import type { Texts } from '../../domain/document/write.js';
-import { carryOver } from '../../domain/draft/carry-over.js';
-import { fillTemplate, withKeysOf } from '../../domain/draft/fill.js';
-import { latestOf, nextName } from '../../domain/draft/numbering.js';
-import { BUILT_IN_TEMPLATES, templateFor } from '../../domain/draft/templates.js';
-import { badRequest, conflict, notFound, unprocessable } from '../../domain/errors.js';
-import { escapeMarkdown, oneLine } from '../../domain/markdown.js';
-import { relativeLink, workspacePath } from '../../domain/paths.js';
-import { encodeText, withLineEnds } from '../../domain/text.js';
+import { linkDraft } from '../../domain/draft/link.js';
 import { openWorkspace, prepareDataDir } from '../open-workspace.js';
 import type { WorkspaceOptions } from '../options.js';
 import { note, print } from '../output.js';
-
-const MAX_TITLE_LENGTH = 200;
 
 export interface DraftOptions extends WorkspaceOptions {
   from?: string;
@@ -54,161 +25,35 @@ export async function draft(
   options: DraftOptions,
   command: Command,
 ): Promise<void> {
-  const title = oneLine(typedTitle);
-  if (title === '' || title.length > MAX_TITLE_LENGTH)
-    throw badRequest('invalid_title', `Give a title of 1 to ${MAX_TITLE_LENGTH} characters.`);
   const workspace = await openWorkspace(options);
   const { config } = workspace;
   const [store, kinds] = [createFolderStore(workspace), kindsOf(config)];
-  const [kind, documents] = [kindNamed(kinds, name), new Documents(store, kinds)];
   const reader = new DiscussionReader(store, discussionSettings(config));
-  const discussion =
-    options.from === undefined ? undefined : await readDiscussion(store, reader, options.from);
-
-  const now = new Date().toISOString();
-  const today = localDate(now, config.time_zone);
-  const chosen = options.in === undefined ? undefined : workspacePath(options.in);
-  const earlier = await documents.paths(kind);
-  // A number is looked up from where the draft would go if it superseded nothing.
-  const usual = nextName(kind, earlier, { title, today, folder: chosen });
-  const olds = await predecessors(documents, usual.path, options.supersedes ?? []);
-  const neighbour = olds.find((old) => old.kind === kind);
-  const folder = chosen ?? (neighbour && placeOf(neighbour.file.path));
-  const { path, number } = nextName(kind, earlier, { title, today, folder });
-  if (kindOfPath(kinds, path) !== kind) {
-    throw unprocessable(
-      'unknown_kind',
-      `${path} would not count as a document of the kind ${kind.name}. Give a folder among its paths with --in, or another title.`,
-    );
-  }
-  if (await store.read(path))
-    throw conflict('document_exists', `${path} exists already. Give another title.`);
-
-  const latest = await documents.read(latestOf(earlier, folder) ?? '');
-  const template = kind.template ?? templateFor(kind, path, (await store.paths?.('')) ?? []);
-  const supersedes = olds.map(({ file, info }) => ({
-    path: file.path,
-    title: info.title || file.path,
-  }));
-  const blanks = {
-    path,
-    title,
-    heading: headingLike(latest, kind, title, number),
-    number,
-    today,
-    supersedes,
-  };
-  const { text, details } = fillTemplate(
-    withKeysOf(latest?.text ?? '', await readTemplate(store, kind, template), kind.convention),
-    kind.convention,
-    blanks,
+  const at = new Date().toISOString();
+  const planned = await planDraft(
+    { store, kinds, reader },
+    {
+      ...{ kind: name, title: typedTitle, today: localDate(at, config.time_zone) },
+      ...{ from: options.from, supersedes: options.supersedes, folder: options.in },
+    },
   );
-  const files = [
-    { path, text: discussion ? carryOver(text, path, discussion) : text },
-    ...(details === undefined
-      ? []
-      : [{ path: detailsPath(kind.convention, path) ?? '', text: details }]),
-  ];
+  const { path, kind, title, text, details, template, discussion, supersedes, warnings } = planned;
   await prepareDataDir(workspace.dataDir);
-  await store.write(
-    files.map((file) => ({ path: file.path, revision: null, bytes: encodeText(file.text) })),
-    `Draft ${path}`,
-  );
+  await store.write(changesOfDraft(planned), `Draft ${path}`);
   if (discussion) {
-    const link = `[${escapeMarkdown(title).replaceAll('@', '&#64;')}](${relativeLink(discussion.path, path)})`;
-    const comment = { id: `draft-${now}`, author: SERVICE_AUTHOR, agent: true, at: now };
-    await new DiscussionWriter(store, reader).edit(discussion.path, `Link ${path}`, (editor) =>
-      editor.addComments([{ ...comment, text: `This discussion goes on in the draft ${link}.` }]),
+    await new DiscussionWriter(store, reader).edit(discussion, `Link ${path}`, (editor) =>
+      linkDraft(editor, { discussion, path, title, at }),
     );
   }
-  const warnings = olds.flatMap((old) => warningAbout(old, { path, title }) ?? []);
-  const named = readDocument(text, { path, convention: kind.convention, details }).stakeholders;
-  const flag = named.length + kind.rounds.stakeholders.length > 0 ? '' : ' --stakeholders LOGINS';
-  const result = {
-    path,
-    kind: kind.name,
-    title,
-    template: template ?? null,
-    supersedes: supersedes.map((old) => old.path),
-    warnings,
-  };
+  const { convention, rounds } = kindNamed(kinds, kind);
+  const named = readDocument(text, { path, convention, details: details?.text }).stakeholders;
+  const flag = named.length + rounds.stakeholders.length > 0 ? '' : ' --stakeholders LOGINS';
   for (const warning of warnings) note(`Warning: ${warning}`);
-  print(command, result, () =>
+  print(command, { path, kind, title, template: template ?? null, supersedes, warnings }, () =>
     [
       `Wrote ${path} from ${template ?? 'the built-in template'}.`,
-      ...result.supersedes.map((old) => `It supersedes ${old}.`),
+      ...supersedes.map((old) => `It supersedes ${old}.`),
       `When it is ready: plenum round open ${path}${flag}`,
     ].join('\n'),
-  );
-}
-
-/** Says now what the round would say only after its approval. */
-function warningAbout(old: StoredDocument, successor: Successor): string | undefined {
-  const lead = `${old.file.path} will not be marked as superseded`;
-  if (old.info.superseded_by.length > 0) return `${lead}: it names another successor already.`;
-  if (markSuperseded(old.text, successor, old.setting)) return undefined;
-  return `${lead}: it has no Status that Plenum can set. Give it one before this draft is approved.`;
-}
-
-async function readDiscussion(
-  store: Store,
-  reader: DiscussionReader,
-  typed: string,
-): Promise<Discussion> {
-  const path = workspacePath(typed);
-  if (!path.endsWith(DISCUSSION_SUFFIX))
-    throw badRequest(
-      'not_a_discussion',
-      `${path} is not a discussion. Name a ${DISCUSSION_SUFFIX} file.`,
-    );
-  const { text, context } = await reader.open(await readExisting(store, path));
-  return parseDiscussion(path, text, context);
-}
-
-async function readTemplate(store: Store, kind: Kind, path: string | undefined): Promise<Texts> {
-  const builtIn = BUILT_IN_TEMPLATES[kind.like];
-  if (path === undefined) return builtIn;
-  const files = await readDocumentFiles(store, path, kind.convention);
-  if (!files) throw fileNotFound(path);
-  const details = files.setting.details ?? builtIn.details;
-  return { text: withLineEnds(files.text, '\n'), details: details && withLineEnds(details, '\n') };
-}
-
-async function predecessors(
-  documents: Documents,
-  from: string,
-  references: string[],
-): Promise<StoredDocument[]> {
-  const paths = new Set(references.length > 0 ? await documents.paths() : []);
-  const found = references.map(async (reference) => {
-    const path = resolveReference(reference, from, paths);
-    const old = path && (await documents.read(path));
-    if (old) return old;
-    throw notFound(
-      'document_not_found',
-      `"${reference}" names no single document to supersede. Give its path.`,
-    );
-  });
-  return Promise.all(found);
-}
-
-/** If the latest document is headed "7. Queues" or "ADR-007: Queues", so is the next. */
-function headingLike(
-  latest: StoredDocument | undefined,
-  kind: Kind,
-  title: string,
-  number?: number,
-): string {
-  const first = { adr: '1. ', kep: 'KEP-1: ', rfc: '', prd: '', epic: '' }[kind.like];
-  const heading = latest && (titleHeading(outlineOf(latest.text))?.text ?? '');
-  const lead =
-    heading === undefined
-      ? first
-      : /^\[?(?:[a-z]{2,5}[ #-]{0,2})?\d+(?:\]|[.:]| [—–-]) /i.exec(heading)?.[0];
-  if (number === undefined || lead === undefined) return title;
-  return (
-    lead.replace(/\d+/, (digits) =>
-      String(number).padStart(digits.startsWith('0') ? digits.length : 0, '0'),
-    ) + title
   );
 }

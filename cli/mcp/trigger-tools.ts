@@ -7,7 +7,8 @@ import {
 } from '../../domain/discussion/requests.js';
 import { PlenumError } from '../../domain/errors.js';
 import { flowRequestSchema } from '../../domain/flow/request.js';
-import { openRoundSchema } from '../../domain/round/requests.js';
+import { feedbackSchema, openRoundSchema } from '../../domain/round/requests.js';
+import { ITEM_TYPES } from '../../domain/round/vocabulary.js';
 import type { Run } from '../../domain/run.js';
 import { workflowDocsRequestSchema } from '../../domain/workflow-docs/schemas.js';
 import { pathPart, tool, type Tool } from './tool.js';
@@ -19,6 +20,7 @@ const CANCEL_WAIT_SECONDS = 10;
 
 const path = pathPart.describe("The discussion's path in the workspace.");
 const runId = pathPart.describe('The `id` of a run.');
+const roundId = pathPart.describe('The `id` of an open round, such as adr:0007-queues.');
 const wait_seconds = z
   .int()
   .min(0)
@@ -32,8 +34,8 @@ function unlessFailed(run: Run): Run {
 }
 
 /**
- * Nothing here writes in a person's name into a discussion or an open round: the text of a comment
- * can carry a vote, and feedback counts as a stakeholder's response.
+ * Nothing here decides in a person's name. There is no comment on a discussion, whose text can carry
+ * a vote, and what goes into a round is `assisted`: it is nobody's response, and holds no verdict.
  */
 export const TRIGGER_TOOLS: Tool[] = [
   tool({
@@ -47,6 +49,37 @@ export const TRIGGER_TOOLS: Tool[] = [
       const guard = request.on_existing === 'reuse' && { if_undecided: true };
       return api.post('/v1/rounds', { body: { ...request, ...guard, author } });
     },
+  }),
+
+  tool({
+    name: 'give_feedback',
+    title: 'Give feedback on a document',
+    description:
+      "Adds an item to an open round in the user's name, so send only what they asked for. `quote` points at a passage, and `replacement` suggests new wording for it; check the answer's `warnings` for a quote that was not found. It is no sign-off, and does not count as the user's response. A stakeholder's concern during sign-off holds the verdict, so they must raise it in person.",
+    input: feedbackSchema
+      .omit({ around: true, content_hash: true })
+      .extend({ id: roundId, type: z.enum(ITEM_TYPES) }),
+    effect: 'adds',
+    call: ({ id, ...feedback }, { api, author }) =>
+      api.post('/v1/rounds/{id}/feedback', { id, body: { ...feedback, author, assisted: true } }),
+  }),
+
+  tool({
+    name: 'reply_to_item',
+    title: 'Reply to a feedback item',
+    description:
+      "Answers an item of an open round in the user's name, so send only what they asked for. Those in its thread are told. It resolves nothing, and does not count as the user's response.",
+    input: z.strictObject({
+      id: roundId,
+      item: pathPart.describe('Such as F3.'),
+      text: z.string(),
+    }),
+    effect: 'adds',
+    call: ({ id, item, text }, { api, author }) =>
+      api.post('/v1/rounds/{id}/items/{item}/replies', {
+        ...{ id, item },
+        body: { text, author, assisted: true },
+      }),
   }),
 
   tool({

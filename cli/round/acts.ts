@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { actOnRound, type RoundAct } from '../../client/round-acts.js';
-import type { Decision, ItemType, Priority, Resolution } from '../../domain/round/vocabulary.js';
+import type { Item } from '../../domain/round/schemas.js';
+import type { Decision, ItemType, Resolution } from '../../domain/round/vocabulary.js';
 import { DECISIONS, ITEM_TYPES, PRIORITIES, RESOLUTIONS } from '../../domain/round/vocabulary.js';
 import { apiOf } from '../api-client.js';
 import { commaList, wholeNumber, withRequestOptions } from '../options.js';
@@ -18,6 +19,8 @@ import {
 
 const REASON_HELP = 'for the record; - reads standard input';
 
+type FeedbackOptions = Pick<Item, 'section' | 'priority' | 'quote' | 'replacement'>;
+
 export function addActCommands(round: Command): void {
   addResponses(round);
   addStageChanges(round);
@@ -30,15 +33,23 @@ function addResponses(round: Command): void {
     .addArgument(new Argument('<type>', 'what kind it is').choices([...ITEM_TYPES, 'none']))
     .argument('[text...]', 'the feedback; - reads standard input')
     .option('--section <heading>', 'the section that it is about')
+    .option('--quote <passage>', 'the words that it is about, which give it its section')
+    .option(
+      '--replacement <wording>',
+      'new wording for the quote; an empty one suggests deleting it',
+    )
     .addOption(new Option('--priority <priority>', 'how much it matters').choices(PRIORITIES))
     .action(async (id: string, type: ItemType | 'none', words: string[]) => {
-      const { section, priority } = feedback.opts<{ section?: string; priority?: Priority }>();
-      await send(feedback, id, 'feedback', {
-        type,
-        text: await textFrom(words),
-        section,
-        priority,
-      });
+      const { section, priority, quote, replacement } = feedback.opts<FeedbackOptions>();
+      const text = await textFrom(words);
+      await send(feedback, id, 'feedback', { type, text, section, priority, quote, replacement });
+    });
+
+  const reply = actCommand(round, 'reply', 'answer an item')
+    .argument('<item>', 'such as F3')
+    .argument('<text...>', 'the reply; - reads standard input')
+    .action(async (id: string, item: string, words: string[]) => {
+      await send(reply, id, 'items/{item}/replies', { text: await textFrom(words) }, { item });
     });
 
   const vote = actCommand(round, 'vote', 'give your sign-off decision')

@@ -12,7 +12,7 @@ import type {
 import { loginsOf } from '../../domain/round/state.js';
 import { describeLifting, holdsVerdict } from '../../domain/round/tally.js';
 import { isSettled, placeInWords, pullInWords, rulesInWords } from '../../domain/round/shown.js';
-import { standingOf, versionedTitle } from '../../domain/round/templates/text.js';
+import { gistOf, standingOf, versionedTitle } from '../../domain/round/templates/text.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { table } from './table.js';
 
@@ -204,10 +204,12 @@ function stakeholderRow(stakeholder: Stakeholder, { stage, stakeholders }: Round
   return [login, marks.filter(Boolean).join(', '), remark];
 }
 
-function itemRow({ id, type, author, text }: Item): string[] {
-  const characters = [...text];
+function itemRow({ id, type, author, replies = [], ...words }: Item): string[] {
+  const characters = [...gistOf(words)];
   const ellipsis = characters.length > BRIEF_TEXT_LENGTH ? '…' : '';
-  return [id, type, author, characters.slice(0, BRIEF_TEXT_LENGTH).join('') + ellipsis];
+  const last = replies.at(-1);
+  const gist = characters.slice(0, BRIEF_TEXT_LENGTH).join('') + ellipsis;
+  return [id, type, author, last ? `${gist} (last reply by ${last.author})` : gist];
 }
 
 function describeItem(item: Item): string {
@@ -217,6 +219,8 @@ function describeItem(item: Item): string {
   const lines = [
     item.place && `At ${placeInWords(item.place)}`,
     item.quote?.replace(/^/gm, '> '),
+    item.replacement === '' && 'Suggests deleting it.',
+    item.replacement && section('Suggested wording:', item.replacement),
     item.text,
     ...(item.replies ?? []).map(({ author, text }) => section(`Reply by ${author}:`, text)),
     item.reason && `Reason: ${item.reason}`,

@@ -14,6 +14,7 @@ import {
 import type { RoundRecord } from '../round/record-schema.js';
 import type { PullDocument, RoundRow } from '../round/schemas.js';
 import { votersOf } from '../round/tally.js';
+import { gistOf } from '../round/templates/text.js';
 import { rowOf } from '../round/view.js';
 import { isApproval, isBlock, isDecided } from '../round/vocabulary.js';
 import { shorten } from '../words.js';
@@ -167,7 +168,7 @@ function saidIn(record: RoundRecord): string {
   const replies = items.flatMap((item) => item.replies ?? []);
   const said = [
     record.summary,
-    ...items.flatMap(({ text, reason, quote }) => [text, reason, quote]),
+    ...items.flatMap(({ text, reason, quote, replacement }) => [text, reason, quote, replacement]),
     ...stakeholders.map(({ note }) => note),
     ...[...replies, ...comments].map(({ text }) => text),
     ...proposals.map(({ rationale }) => rationale),
@@ -208,8 +209,8 @@ function objectionsOf(record: RoundRecord): Objection[] {
   });
   const concerns = items
     .filter(({ type }) => type === 'concern')
-    .map(({ author, text, at, status, reason }): Objection => ({
-      ...{ login: author, type: 'concern', reason: text, at, answer: reason },
+    .map(({ author, at, status, reason, ...words }): Objection => ({
+      ...{ login: author, type: 'concern', reason: gistOf(words), at, answer: reason },
       status: status === 'open' ? 'standing' : status,
     }));
   return [

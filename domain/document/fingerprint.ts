@@ -64,13 +64,7 @@ export function fingerprint(
   version: number = CURRENT_HASH_VERSION,
   setting: Setting = {},
 ): Fingerprint {
-  const recipe = RECIPES[version as HashVersion];
-  if (!recipe) {
-    throw unprocessable(
-      'newer_record',
-      `This Plenum knows no version ${version} of the content hash. Upgrade it.`,
-    );
-  }
+  const recipe = recipeOf(version);
   const texts = {
     text: withLineEnds(text, '\n'),
     details: setting.details && withLineEnds(setting.details, '\n'),
@@ -93,6 +87,20 @@ export function fingerprint(
   const details = recipe.yaml(marked.details);
   sections.push(hashedSection(setting.convention?.details ?? '', details));
   return { hash: sha256(`${content}\0${details}`), sections };
+}
+
+/** The places of a text with LF line ends that its hash leaves out. */
+export function leftOutOf(text: string, version: number, setting: Setting): Place[] {
+  return recipeOf(version).leftOut(outlineOf(text), setting);
+}
+
+function recipeOf(version: number): Recipe {
+  const recipe = RECIPES[version as HashVersion];
+  if (recipe) return recipe;
+  throw unprocessable(
+    'newer_record',
+    `This Plenum knows no version ${version} of the content hash. Upgrade it.`,
+  );
 }
 
 function hashedSection(heading: string, whole: string): HashedSection {

@@ -1,5 +1,6 @@
-import { oneLine, type Token } from '../markdown.js';
+import { oneLine } from '../markdown.js';
 import type { LineRange, MarkdownBlock } from '../markdown/blocks.js';
+import { textOfToken } from '../markdown/plain.js';
 import { inlineTokens, type MarkdownFile, readMarkdown } from '../markdown/reading.js';
 import { headingKey } from './heading.js';
 
@@ -71,13 +72,7 @@ export function ancestry(heading: Heading | undefined): Heading[] {
 /** What inline Markdown reads as, with its line breaks. */
 export function plainText(source: string): string {
   if (!/[\\`*_~[<&\n]/.test(source)) return source;
-  return inlineTokens(source).map(textOf).join('');
-}
-
-function textOf({ type, content }: Token): string {
-  if (type === 'text' || type === 'code_inline') return content;
-  const isBreak = type.endsWith('break') || (type === 'html_inline' && /^<br\b/i.test(content));
-  return isBreak ? '\n' : '';
+  return inlineTokens(source).map(textOfToken).join('');
 }
 
 function opensSection(heading: MarkdownBlock & { kind: 'heading' }): boolean {

@@ -1,12 +1,12 @@
 import type { Convention, FieldName } from '../document/convention.js';
-import { fieldsOf } from '../document/fields.js';
+import { type Fields, fieldsOf } from '../document/fields.js';
 import type { Field } from '../document/labels.js';
 import { isOwnLabel, labelKey } from '../document/labels.js';
 import { outlineOf } from '../document/outline.js';
 import { inCaseOf } from '../document/status.js';
 import type { Successor } from '../document/supersede.js';
 import { titleHeading } from '../document/title.js';
-import { edited, type Texts, wholeValue } from '../document/write.js';
+import { type Edit, edited, type Texts, wholeValue } from '../document/write.js';
 import { escapeMarkdown } from '../markdown.js';
 import { lineAt, offsetOf } from '../markdown/reading.js';
 import { relativeLink } from '../paths.js';
@@ -18,6 +18,7 @@ export interface Blanks {
   heading: string;
   number?: number;
   today: string;
+  author?: string;
   supersedes: Successor[];
 }
 
@@ -42,7 +43,7 @@ export function fillTemplate(template: Texts, convention: Convention, blanks: Bl
     ...all.filter(isTitle).map((field): [Field, string] => [field, textFor(field, blanks.title)]),
   ];
   const edits = values.flatMap(([field, value]) => (field ? wholeValue(field, value) : []));
-  const { text, details } = edited(template, edits);
+  const { text, details } = edited(template, [...edits, ...credits(template, fields, blanks)]);
   const hasOwnTitle = all.some((field) => isTitle(field) && field.form === 'markdown');
   const titled = {
     text: withHeading(text, escapeMarkdown(blanks.heading), hasOwnTitle),
@@ -70,6 +71,26 @@ export function withKeysOf(model: string, template: Texts, convention: Conventio
     .filter((key) => labels.includes(labelKey(key)))
     .map((key) => `${key}:\n`);
   return { text: `---\n${keys.join('')}---\n\n${template.text.trimStart()}` };
+}
+
+/** Names the author where the template has a line for an owner or for authors. */
+function credits({ text }: Texts, fields: Fields['fields'], { author }: Blanks): Edit[] {
+  if (author === undefined) return [];
+  const name = /^\w[\w.-]*$/.test(author) ? `@${author}` : author;
+  return [fields.owner, fields.authors].flatMap((field) => {
+    if (!field) return [];
+    if (field.form !== 'markdown') {
+      const isList =
+        field.name === 'authors' && (field.label.endsWith('s') || /^[[-]/.test(field.source));
+      // A block list's dash must stay, as its entries stand on lines of their own.
+      const source = JSON.stringify(isList && !field.source.startsWith('-') ? [name] : name);
+      return { ...field, source: field.source.startsWith('-') ? `- ${source}` : source };
+    }
+    // A section of names, or bullets below a label, is the writer's to fill.
+    const isBelow =
+      field.source === '' && (text[field.start - 1] === '\n' || field.entries.some(Boolean));
+    return isBelow ? [] : wholeValue(field, escapeMarkdown(name));
+  });
 }
 
 function fieldsIn({ text, details }: Texts, convention: Convention): ReturnType<typeof fieldsOf> {

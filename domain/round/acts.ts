@@ -16,16 +16,26 @@ export function orDays({ days, deadline }: When, usual: number): When {
 
 export type Feedback = Pick<
   Item,
-  'text' | 'section' | 'priority' | 'linked_issue' | 'quote' | 'place'
+  'text' | 'section' | 'priority' | 'linked_issue' | 'quote' | 'around' | 'replacement' | 'place'
 > & {
   type: ItemType | 'none';
   /** The item that it answers, by its id or its comment's. If the round has none such, it is an item itself. */
   answers?: string;
-};
+  /** The version that the quote was taken from, if that may not be the latest. */
+  contentHash?: string;
+} & Assisted;
+
+/** What an assistant sends in a person's name is not their response, and holds no verdict. */
+interface Assisted {
+  assisted?: boolean;
+}
 
 /** Everything that a person can do in a round, whether by comment, API or command line. */
 export type Act =
   | ({ kind: 'feedback' } & Feedback)
+  | ({ kind: 'reply'; item: string; text: string } & Assisted)
+  /** The text stays out of the round's history, so it comes by its id. */
+  | { kind: 'edit'; textId: string; contentHash: string }
   | { kind: 'vote'; decision: Decision; note?: string; contentHash?: string }
   | { kind: 'resolve'; item: string; status: Resolution; reason?: string }
   | { kind: 'close-feedback' }
@@ -49,3 +59,8 @@ export type ActOf<Kind extends Act['kind']> = Extract<Act, { kind: Kind }>;
 
 /** An act, or a line that was meant as one. `advice` repeats nothing that was typed. */
 export type Command = Act | { kind: 'mistake'; advice: string };
+
+/** Words that take nobody's authority. */
+export function isRemark(command: Command): command is ActOf<'feedback' | 'reply'> {
+  return command.kind === 'feedback' || command.kind === 'reply';
+}

@@ -1,19 +1,24 @@
-import { byteLength } from '../limits.js';
 import { samePerson } from '../people.js';
 import { fitBytes } from '../words.js';
 import { digestOf, itemsBySection } from './digest.js';
 import type { Effect, Notice } from './effects.js';
-import { EXCERPT_BYTES, QUOTED_REASON_BYTES } from './rules/notices.js';
-import type { Digest, Item } from './schemas.js';
+import {
+  EXCERPT_BYTES,
+  isCut,
+  PASSAGE_EXCERPT_BYTES,
+  QUOTED_REASON_BYTES,
+} from './rules/notices.js';
+import type { Digest, Item, Words } from './schemas.js';
 import type { RoundState } from './state.js';
 import { holdsVerdict } from './tally.js';
+import { isOnLine } from './templates/text.js';
 import { outlineOf, type RoundOutline } from './view.js';
 
 const SHOWN_ITEMS = 100;
 const SHOWN_CONFLICTS = 20;
 const SHOWN_DIFFS = 3;
 
-export type Excerpt = Item & { isCut?: boolean };
+export type Excerpt = Item & { isCut?: boolean; replyCount?: number };
 
 /** As much of a round as an issue or a message has room for. It keeps workflow histories short. */
 export interface Brief extends Omit<RoundOutline, 'items' | 'comments' | 'warnings'> {
@@ -24,7 +29,7 @@ export interface Brief extends Omit<RoundOutline, 'items' | 'comments' | 'warnin
   /** The round's page, if its address is known. */
   dashboard?: string;
   /** The whole of the text that the notice is about. */
-  whole?: string;
+  whole?: Words;
   itemCount: number;
   openItemCount: number;
   /** Excerpts, the open items first when there is no room for all. */
@@ -49,16 +54,19 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
     ...round
   } = outlineOf(state);
   // What is on a line can be read there, and may have been resolved there.
-  const items = all.filter((item) => !item.place || holdsVerdict(item));
+  const items = all.filter((item) => !isOnLine(item) || holdsVerdict(item));
   const open = items.filter(({ status }) => status === 'open');
   const showsItems = effect.kind === 'show' || notice?.kind === 'feedback_closed';
   const ranked = items.length > SHOWN_ITEMS ? open : items;
   const excerpts = ranked
     .slice(0, showsItems ? SHOWN_ITEMS : 0)
-    .map(({ reason, quote, replies, ...item }) => ({
+    .map(({ reason, around, content_hash, replies, ...item }) => ({
       ...item,
       text: fitBytes(item.text, EXCERPT_BYTES),
-      isCut: byteLength(item.text) > EXCERPT_BYTES,
+      quote: item.quote && fitBytes(item.quote, PASSAGE_EXCERPT_BYTES),
+      replacement: item.replacement && fitBytes(item.replacement, PASSAGE_EXCERPT_BYTES),
+      isCut: isCut(item),
+      replyCount: replies?.length,
     }));
   const signed = notice?.kind === 'stale' ? notice.signers.map(({ hash }) => hash) : [];
   return {
@@ -72,7 +80,7 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
     changes: changes
       ?.filter(({ content_hash }) => signed.includes(content_hash))
       .slice(0, SHOWN_DIFFS),
-    whole: notice?.kind === 'in_full' ? wholeText(notice, { items, stakeholders }) : undefined,
+    whole: notice && wholeText(notice, { items: all, stakeholders }),
     stakeholders: stakeholders.map(({ note, changed_sections, ...stakeholder }) => ({
       ...stakeholder,
       note: note && fitBytes(note, EXCERPT_BYTES),
@@ -94,9 +102,20 @@ export function briefOf(state: RoundState, effect: Effect): Brief {
 }
 
 function wholeText(
-  { item, author }: Extract<Notice, { kind: 'in_full' }>,
+  notice: Notice,
   { items, stakeholders }: Pick<RoundOutline, 'items' | 'stakeholders'>,
-): string | undefined {
-  if (item) return items.find(({ id }) => id === item)?.text;
-  return stakeholders.find(({ login, decided_by = login }) => samePerson(decided_by, author))?.note;
+): Words | undefined {
+  if (notice.kind !== 'in_full' && notice.kind !== 'replied') return undefined;
+  const {
+    text = '',
+    quote,
+    replacement,
+    replies,
+  } = items.find(({ id }) => id === notice.item) ?? {};
+  if (notice.kind === 'replied') return { text: replies?.[notice.reply]?.text ?? '' };
+  if (notice.item) return { text, quote, replacement };
+  const seat = stakeholders.find(({ login, decided_by = login }) =>
+    samePerson(decided_by, notice.author),
+  );
+  return { text: seat?.note ?? '' };
 }

@@ -163,6 +163,7 @@ function progress(round: RoundState): unknown {
   return [
     members.map(({ responded }) => responded),
     items.length,
+    round.itemBytes,
     record,
     checkOf(round),
     warnings.policies,

@@ -10,8 +10,11 @@ export interface FollowUp {
 }
 
 export type NoticeFacts =
-  | { kind: 'opened' | 'reopened' | 'extended' | 'reminder' | 'invited' | 'signoff_requested' }
+  | { kind: 'opened' | 'reopened' | 'reminder' | 'invited' | 'signoff_requested' }
   | { kind: 'feedback_closed' | 'closed' | 'issue_reopened' | 'more_mentions' }
+  | { kind: 'extended'; isEarlier?: boolean }
+  /** `reply` counts the item's replies from 0. With `isOnVenue`, it can be read there already. */
+  | { kind: 'replied'; author: string; item: string; reply: number; isOnVenue: boolean }
   | { kind: 'verdict'; verdict: 'approved' | 'rejected'; reason: string }
   | { kind: 'proposals'; numbers: number[] }
   | { kind: 'revised'; version: string; section: string }

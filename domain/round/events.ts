@@ -1,3 +1,5 @@
+import type { Passage } from '../document/passage.js';
+import type { Located } from '../document/quotes.js';
 import type { Problem } from '../errors.js';
 import type { Person } from '../people.js';
 import type { Act, Command, Feedback, When } from './acts.js';
@@ -119,6 +121,10 @@ export type Question =
   | { kind: 'people'; handles: string[] }
   /** The last of `compareWith` is the content as the round last saw it. */
   | { kind: 'document'; compareWith: Content[]; branch?: string; known?: KnownPolicies }
+  /** Where a quote stands at that revision, or in those documents of a pull request. */
+  | ({ kind: 'passage'; section?: string; revision: string; paths?: string[] } & Passage)
+  /** The answer comes once the text is the document's. */
+  | { kind: 'edit'; textId: string; contentHash: string; author: string }
   /** The answer comes once the proposal's wording stands in the document. */
   | { kind: 'revision'; proposal: Proposal; author: string; at: string };
 
@@ -143,7 +149,9 @@ export interface AnswerTo {
       }
     /** `isFinal` means that there is nothing left to decide on. */
     | { problem: string; isFinal?: true };
-  revision: { version: string; warnings: string[] };
+  passage: Located | { problem: string };
+  edit: { hash: string };
+  revision: { version: string; warnings: string[]; hash?: string };
 }
 
 export type Answer = { value: AnswerTo[Question['kind']] } | { refusal: Problem };

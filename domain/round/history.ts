@@ -2,7 +2,7 @@ import { listed } from '../words.js';
 import type { Fact } from './record-schema.js';
 
 /** An entry of a round's history, in words. */
-export function describeFact(fact: Fact): string {
+export function describeFact(fact: Fact & { by?: string }): string {
   const reason = 'reason' in fact && fact.reason ? `: ${fact.reason}` : '';
   switch (fact.kind) {
     case 'opened':
@@ -18,7 +18,7 @@ export function describeFact(fact: Fact): string {
     case 'proposal_accepted':
       return `Accepted proposal ${fact.proposal}, which made version ${fact.version}`;
     case 'document_changed':
-      return `The document changed${fact.version ? `; it is at version ${fact.version}` : ''}`;
+      return `${fact.by ? 'Edited the document' : 'The document changed'}${fact.version ? `; it is at version ${fact.version}` : ''}`;
     case 'added':
       return `Added ${fact.login}`;
     case 'removed':

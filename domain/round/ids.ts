@@ -37,9 +37,13 @@ export const PULL_TYPE = 'pr';
 /** Where records go when the usual branch refuses them. */
 export const RECORDS_BRANCH = 'plenum-records';
 
+export function isKey(text: string): boolean {
+  return new RegExp(`^${KEY}$`).test(text);
+}
+
 export function documentName(type: string, typedKey: string): DocumentName {
   const key = typedKey.trim().toLowerCase();
-  if (new RegExp(`^${KEY}$`).test(key)) return { type, key };
+  if (isKey(key)) return { type, key };
   throw badRequest(
     'invalid_document_key',
     `${JSON.stringify(typedKey.slice(0, 60))} is not a document key. Use up to 45 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,

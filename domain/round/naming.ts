@@ -1,4 +1,11 @@
-import { keyOfPath, type Kind, kindNamed, kindOfPath, numberOfPath } from '../document/kinds.js';
+import {
+  documentStem,
+  keyOfPath,
+  type Kind,
+  kindNamed,
+  kindOfPath,
+  numberOfPath,
+} from '../document/kinds.js';
 import { badRequest, notFound, unprocessable } from '../errors.js';
 import { workspacePath } from '../paths.js';
 import { listed } from '../words.js';
@@ -6,6 +13,7 @@ import {
   documentAt,
   type DocumentName,
   documentName,
+  isKey,
   PULL_TYPE,
   pullName,
   usualPath,
@@ -15,7 +23,9 @@ import type { OpenRoundRequest } from './requests.js';
 export interface Workspace {
   kinds: readonly Kind[];
   docsDir: string;
-  pathsOf(kind: Kind): Promise<string[]>;
+  /** Without a kind, those of all kinds. */
+  pathsOf(kind?: Kind): Promise<string[]>;
+  has(path: string): Promise<boolean>;
 }
 
 type Named = { document: DocumentName; path?: string };
@@ -33,36 +43,67 @@ export async function documentMeant(
   if (document_type === PULL_TYPE && /^[1-9]\d{0,8}$/.test(String(document_key)))
     return { document: pullName(Number(document_key)) };
   const named = document_type === undefined ? undefined : kindNamed(workspace.kinds, document_type);
-  if (document_key === undefined) return { document: nameOfPath(path, named, workspace), path };
+  if (document_key === undefined) return namedByPath(path, named, workspace);
   const kind = named ?? kindNamed(workspace.kinds, 'prd');
-  const key = String(document_key).trim().toLowerCase();
+  const typed = String(document_key).trim();
+  const key = typed.toLowerCase();
   if (path !== undefined) {
-    const isOwnKey = key === keyOfPath(workspacePath(path));
-    return { document: isOwnKey ? { type: kind.name, key } : documentName(kind.name, key), path };
+    const own = keyOfPath(workspacePath(path));
+    const isOwnKey = key === own || (!isKey(key) && isNameOf(workspacePath(path), typed));
+    return {
+      document: isOwnKey ? { type: kind.name, key: own } : documentName(kind.name, key),
+      path,
+    };
   }
   const hasUsualPlace = usualPath(workspace.docsDir, { type: kind.name, key: 'a' }) !== undefined;
-  const usual = hasUsualPlace ? documentName(kind.name, key) : undefined;
-  const hasOtherPlaces = kind.paths.filter((glob) => !glob.startsWith('!')).length > 1;
-  const paths = usual && !hasOtherPlaces ? [] : await workspace.pathsOf(kind);
-  if (usual && paths.includes(usualPath(workspace.docsDir, usual) ?? ''))
-    return { document: usual };
+  const usual = isKey(key) && usualPath(workspace.docsDir, { type: kind.name, key });
+  if (usual && (await workspace.has(usual))) return { document: { type: kind.name, key } };
 
-  const [found, ...others] = paths.filter(
-    (each) =>
-      keyOfPath(each) === key ||
-      (!usual && /^\d+$/.test(key) && numberOfPath(each) === Number(key)),
+  const isMeant = (each: string): boolean =>
+    isNameOf(each, typed) ||
+    (kind.name === 'epic' && isNameOf(each, `epic-${typed}`)) ||
+    (!hasUsualPlace && /^\d+$/.test(key) && numberOfPath(each) === Number(key));
+  const found = theOne(
+    (await workspace.pathsOf(kind)).filter(isMeant),
+    typed,
+    `${kind.name}:${key}`,
   );
-  if (found !== undefined && others.length > 0) {
-    throw unprocessable(
-      'ambiguous_document',
-      `${kind.name}:${key} could be ${listed([found, ...others].slice(0, 5))}. Give its \`path\`.`,
-    );
-  }
   if (found !== undefined) return { document: nameOfPath(found, kind, workspace), path: found };
-  if (usual) return { document: usual };
+  if (hasUsualPlace) return { document: documentName(kind.name, key) };
   throw notFound(
     'document_not_found',
     `No document of the kind ${kind.name} has the name or number ${JSON.stringify(key.slice(0, 60))}. Check it, or give \`path\`.`,
+  );
+}
+
+/** A file's name alone is enough, unless the root has such a file. */
+async function namedByPath(
+  typed: string | undefined,
+  named: Kind | undefined,
+  workspace: Workspace,
+): Promise<Named> {
+  const isBare = typed && !/[\\/]/.test(typed) && !(await workspace.has(typed));
+  const paths = isBare
+    ? (await workspace.pathsOf(named)).filter((one) => isNameOf(one, typed))
+    : [];
+  const path = (typed && theOne(paths, typed, typed)) ?? typed;
+  return { document: nameOfPath(path, named, workspace), path };
+}
+
+/** By its key, or by its file's name with or without the ending, in any case. */
+function isNameOf(path: string, typed: string): boolean {
+  if (/[\\/]/.test(typed)) return false;
+  return [typed.toLowerCase(), keyOfPath(typed)].includes(keyOfPath(path));
+}
+
+/** Names that differ only in case or marks share a key, so the very spelling tells them apart. */
+function theOne(paths: string[], typed: string, shown: string): string | undefined {
+  const spelled = paths.filter((path) => documentStem(path) === documentStem(typed));
+  const [found, another] = spelled.length === 1 && !/^\d+$/.test(typed) ? spelled : paths;
+  if (another === undefined) return found;
+  throw unprocessable(
+    'ambiguous_document',
+    `${shown} could be ${listed(paths.slice(0, 5))}. Give its \`path\`.`,
   );
 }
 

@@ -63,7 +63,7 @@ function isCoveredBy(older: Delivery, { commit, otherwise }: CheckRequest): bool
 }
 
 function isAside(effect: Delivery): boolean {
-  return effect.kind === 'notify' && ['reply', 'in_full'].includes(effect.notice.kind);
+  return effect.kind === 'notify' && ['reply', 'replied', 'in_full'].includes(effect.notice.kind);
 }
 
 /** A reminder to many people is several comments, whose keys extend that of the first. */

@@ -122,7 +122,7 @@ export function withRequestedRule(
 
 /** The policy must be met in any case. This only refuses a rule that would seem to replace it. */
 function asksForLess(asked: Rule, binding: Standings): boolean {
-  const needed = (rule: Rule): number => tally({ ...binding, rule }).needed;
+  const needed = (rule: Rule): number => tally({ ...binding, rule, added_rule: undefined }).needed;
   const more = needed(asked) - needed(binding.rule);
   const [own, theirs] = [namedBy(binding.rule), namedBy(asked)];
   const leavesOneOut = own.some((handle) => !includesPerson(theirs, handle));

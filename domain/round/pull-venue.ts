@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import { samePerson } from '../people.js';
 import type { LineComment, PullRequest, PullReview } from '../pull-request.js';
 import { fitBytes } from '../words.js';
-import type { Command } from './acts.js';
+import { type ActOf, type Command, type Feedback, isRemark } from './acts.js';
 import { readBody, type Said } from './commands.js';
 import type { RoundComment, VenueEvent } from './events.js';
 import {
@@ -14,12 +14,13 @@ import {
 } from './issue-venue.js';
 import { compareOrder, type Order, secondOf } from './order.js';
 import type { PullRequestSeen } from './pull-state.js';
+import { withSuggestion } from './reading/feedback.js';
 import { isBlock } from './vocabulary.js';
 
 const QUOTE_BYTES = 1000;
 const NO_REASON = 'Requested changes on the pull request.';
 const OWN_COMMENT =
-  'Only /feedback and a block count in a review or on a line. Give any other command in a comment of its own.';
+  'Only /feedback, /reply and a block count in a review or on a line. Give any other command in a comment of its own.';
 
 export interface PullThread {
   /** Undefined once it is deleted. */
@@ -149,27 +150,28 @@ function readLineComment(
 ): PullEvent {
   const { id, thread, author, body, at, path, commit, line, passage } = comment;
   const { commands, hint, meantBlock, text } = withoutAuthority(readBody(body));
-  const where = {
-    quote: passage ? fitBytes(passage, QUOTE_BYTES) : undefined,
-    place: { path, commit, line },
+  const quote = passage ? fitBytes(passage, QUOTE_BYTES) : undefined;
+  const placed = <Said extends Feedback>(feedback: Said): Said => {
+    const onLine = { quote, ...feedback, place: { path, commit, line } };
+    // New wording is for the whole passage, and in a thread it stays part of the reply.
+    return quote === passage && !feedback.answers ? withSuggestion(onLine) : onLine;
   };
   const event = { ...originOf(`line-${id}`, id, author, at), hint, meantBlock };
-  if (commands.some(({ kind }) => kind === 'feedback'))
+  if (commands.some(isRemark))
     return {
       ...event,
       text,
-      commands: commands.map((one) => (one.kind === 'feedback' ? { ...one, ...where } : one)),
+      commands: commands.map((one) => (one.kind === 'feedback' ? placed(one) : one)),
     };
 
   const answers =
     thread === id ? undefined : (threadKey?.replace(findingKey(uid, ''), '') ?? `line-${thread}`);
-  const remark: Command = {
+  const remark = placed<ActOf<'feedback'>>({
     kind: 'feedback',
     type: 'comment',
     text: fitBytes(body.trim(), LIMITS.commentBytes),
-    ...where,
     answers,
-  };
+  });
   return { ...event, text: '', commands: [remark, ...commands] };
 }
 
@@ -185,7 +187,7 @@ function originOf(
 /** Any writer can edit these texts, and the forge does not say that one has. */
 function withoutAuthority(said: Said): Said {
   const commands = said.commands.map((one): Command => {
-    if (one.kind === 'feedback' || one.kind === 'mistake') return one;
+    if (isRemark(one) || one.kind === 'mistake') return one;
     return one.kind === 'vote' && isBlock(one.decision)
       ? one
       : { kind: 'mistake', advice: OWN_COMMENT };

@@ -9,6 +9,22 @@ const instant = text.describe('An ISO 8601 instant in UTC.');
 
 const commentSchema = z.object({ author: text, at: instant, text, comment_id: text.optional() });
 
+export const aroundSchema = z
+  .object({
+    before: text,
+    after: text,
+    repeated: yesNo.optional().describe('The quote stood elsewhere too.'),
+  })
+  .describe('What stood around the quote, by which it is found again after an edit.');
+
+export const versionSchema = z.object({
+  number: number.describe('From 1. The numbers of versions that were dropped are left out.'),
+  content_hash: text,
+  since: instant,
+  by: text.optional().describe('Known for an edit or an accepted proposal through Plenum.'),
+  version: text.optional().describe('What the document called itself.'),
+});
+
 export const itemSchema = z.object({
   id: text.describe('F1, F2, …'),
   author: text,
@@ -27,6 +43,9 @@ export const itemSchema = z.object({
   comment_id: text.optional(),
   linked_issue: number.optional(),
   quote: text.optional().describe('The passage that it is about.'),
+  around: aroundSchema.optional(),
+  replacement: text.optional().describe('New wording for the quote. If empty, it should go.'),
+  content_hash: text.optional().describe('With a quote: the version that it was made on.'),
   place: z
     .object({ path: text, commit: text, line: number.optional() })
     .optional()
@@ -212,6 +231,8 @@ export const recordSchema = z.object({
     content_hash: text,
     content_hash_version: number.optional().describe('1 if absent.'),
   }),
+  /** Each with the store's revision, under which its text is kept. */
+  versions: z.array(versionSchema.extend({ revision: text })).optional(),
   convention: conventionSchema.optional(),
   /** In place of that for a pull request, by the kinds of its documents. */
   conventions: z.record(text, conventionSchema).optional(),
@@ -265,3 +286,4 @@ export const recordSchema = z.object({
 export type RoundRecord = z.infer<typeof recordSchema>;
 export type Fact = z.infer<typeof factSchema>;
 export type HistoryEntry = Fact & { at: string; by?: string };
+export type Version = NonNullable<RoundRecord['versions']>[number];

@@ -12,6 +12,7 @@ import { RECORD_FORMAT, recordSchema, type RoundRecord } from './record-schema.j
 import type { Item, Round } from './schemas.js';
 import type { RoundState } from './state.js';
 import { recordBody } from './templates/record.js';
+import { shownVersions, versionsOf } from './versions.js';
 import { viewOf, viewOfEntry } from './view.js';
 
 /** An entry's facts hold its whole reason, and its wording need not hold that again. */
@@ -41,6 +42,7 @@ export function renderRecord(state: RoundState & { record: string }): RecordFile
     ...round,
     format: RECORD_FORMAT,
     uid: state.uid,
+    versions: versionsOf(state),
     convention: state.settings.convention,
     conventions: state.settings.conventions,
     last_comment: round.issue ? state.latest[1] : undefined,
@@ -74,6 +76,7 @@ export function recordedRound(record: RoundRecord, path: string): Round {
     permanent_id: permanentId(round.document, round.number),
     stage: 'closed',
     ...round,
+    versions: shownVersions(round.versions),
     history: round.history.map(viewOfEntry),
     next_reminder: null,
     digest: digestOf(round.stakeholders, round.items),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationMs, isoDuration } from '../duration.js';
-import { recordSchema } from './record-schema.js';
+import { aroundSchema, recordSchema } from './record-schema.js';
+import { ITEM_TYPES, PRIORITIES } from './vocabulary.js';
 
 export const nameSchema = z.string().trim().min(1).max(100);
 
@@ -27,6 +28,19 @@ export const finalPeriodSchema = isoDuration.refine(
   (text) => (durationMs(text) ?? 0) <= YEAR_MS,
   'expected a year at most',
 );
+
+const [text, side] = [z.string().optional(), z.string().max(2000)];
+
+export const feedbackSchema = z.strictObject({
+  type: z.enum([...ITEM_TYPES, 'none']),
+  text: text.describe('Required unless the type is `none`, or there is a `replacement`.'),
+  section: z.string().max(200).optional(),
+  priority: z.enum(PRIORITIES).optional(),
+  quote: text.describe('The passage that it is about, which gives the item its section.'),
+  around: aroundSchema.extend({ before: side, after: side }).optional(),
+  replacement: text.describe('New wording for the quote. If empty, it suggests deleting it.'),
+  content_hash: text.describe('The version that the quote is from; by default the latest.'),
+});
 
 export const openRoundSchema = z.strictObject({
   document_type: z

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { itemSchema, recordSchema, stakeholderSchema } from './record-schema.js';
+import { itemSchema, recordSchema, stakeholderSchema, versionSchema } from './record-schema.js';
 import { ruleSchema } from './requests.js';
 import { STAGES } from './vocabulary.js';
 
@@ -10,6 +10,7 @@ const {
   item_files,
   convention,
   conventions,
+  versions,
   outcome,
   closed_at,
   ...recorded
@@ -72,6 +73,10 @@ export const roundSchema = z
       .array(z.object({ content_hash: z.string(), diff: z.string() }))
       .optional()
       .describe('What has changed since each content that a stale approval is for.'),
+    versions: z
+      .array(versionSchema.meta({ id: 'RoundVersion' }))
+      .optional()
+      .describe('The contents that it has seen, oldest first. Absent for a pull request.'),
     history: z.array(historyEntrySchema),
     check: checkSchema
       .optional()
@@ -80,6 +85,16 @@ export const roundSchema = z
     temporal_url: z.string().optional().describe('While the round is open.'),
   })
   .meta({ id: 'Round' });
+
+export const roundTextSchema = z
+  .object({
+    path: z.string(),
+    text: z.string().describe('With LF line ends, however the file is saved.'),
+    content_hash: z.string(),
+    current: z.boolean().describe("It is today's file."),
+    details: z.object({ path: z.string(), text: z.string() }).optional(),
+  })
+  .meta({ id: 'RoundText' });
 
 /** A round in a list. An open round keeps it in its workflow's memo. */
 export const roundRowSchema = z
@@ -127,6 +142,7 @@ export const roundRowSchema = z
 
 export type Round = z.infer<typeof roundSchema>;
 export type RoundRow = z.infer<typeof roundRowSchema>;
+export type RoundText = z.infer<typeof roundTextSchema>;
 export type Item = Round['items'][number];
 export type Stakeholder = Round['stakeholders'][number];
 export type Proposal = Round['proposals'][number];
@@ -140,3 +156,5 @@ export type LiftedBlock = NonNullable<Round['lifted_blocks']>[number];
 export type KeptComment = NonNullable<Round['comments']>[number];
 export type Digest = NonNullable<Round['digest']>;
 export type Verdict = NonNullable<Round['verdict']>;
+/** What an item says. */
+export type Words = Pick<Item, 'text' | 'quote' | 'replacement'>;

@@ -4,7 +4,7 @@ import { type Person, samePerson } from '../people.js';
 import type { PullRequest } from '../pull-request.js';
 import type { RoundDocument } from './ids.js';
 import { FIRST, type Order, type Origin } from './order.js';
-import type { HistoryEntry } from './record-schema.js';
+import type { HistoryEntry, Version } from './record-schema.js';
 import type { Rule } from './requests.js';
 import type {
   FurtherPolicy,
@@ -217,6 +217,8 @@ export interface RoundState extends RoundPlan {
   proposalsMade: number;
   /** Since sign-off began, oldest first, each with the sections that differ from it now. */
   earlierContents: (Content & { changed: string[]; diff?: string })[];
+  /** Absent until the content first changes: see `versionsOf`. */
+  versions?: readonly Version[];
   documentMissing: boolean;
   /** The agents whose review, and the sections whose proposal, is still to come. */
   awaitedAgents: string[];

@@ -73,7 +73,7 @@ export function tally(standings: Standings): Verdict {
   return {
     state: blockers.length > 0 ? blocked : unblocked,
     reason: [...new Set(reason.filter(Boolean))].join(' '),
-    ...progressOf(binding),
+    ...progressOf(added?.lacking ? [...binding, added] : binding),
     missing: [...stale, ...silent],
     blocked_by: blockers,
     ...(held.length > 0 && { held_by: held }),
@@ -182,12 +182,13 @@ function policiesOf(standings: Standings): Standings[] {
   return [standings, ...further_policies.map((further) => ({ ...standings, ...further }))];
 }
 
-/** Of several policies, that of the one which is furthest from being met. */
+/** Of several rules, that of the one which is furthest from being met. */
 function progressOf(counts: Arithmetic[]): Pick<Verdict, 'approvals' | 'needed'> {
-  const { given, needed } = counts.reduce((worst, one) =>
+  const { given, needed, lacking } = counts.reduce((worst, one) =>
     one.lacking > worst.lacking ? one : worst,
   );
-  return { approvals: given, needed };
+  // While a named approver is missing, spare approvals of others bring the rule no nearer.
+  return { approvals: lacking > 0 ? needed - lacking : given, needed };
 }
 
 /** Those whose approval counts for `rule`. One that requires the owner by name counts the owner. */

@@ -6,7 +6,7 @@ import { pullHash } from './pull-content.js';
 import { isUnmerged, type RecordedDocument } from './record-documents.js';
 import type { RoundRecord } from './record-schema.js';
 import type { Verdict } from './schemas.js';
-import { describeTerms, tally } from './tally.js';
+import { approves, describeTerms, tally, votersOf } from './tally.js';
 import { isApproval, isBlock, type Outcome, type RuleSource } from './vocabulary.js';
 
 export interface Verification {
@@ -195,6 +195,10 @@ function differences(record: RoundRecord, found: Verdict | null): Problems {
   const stood = record.pull_request && (outcome === 'bypassed' ? asBypassed(found) : found).state;
   if (!recorded || (recorded.state !== expected && recorded.state !== stood))
     return doesNotFollow(`verdict (${recorded?.state ?? 'none'})`);
-  if (recorded.approvals === found.approvals && recorded.needed === found.needed) return [];
+  // Up to 0.3.0, the count also held the approvals that an unmet rule had no use for.
+  const counts = [found.approvals];
+  if (record.rule.type === 'required_approvers')
+    counts.push(votersOf(record).filter(approves).length);
+  if (counts.includes(recorded.approvals) && recorded.needed === found.needed) return [];
   return doesNotFollow(`count (${recorded.approvals} approvals, ${recorded.needed} needed)`);
 }

@@ -10,11 +10,13 @@ import type { Round, RoundRow, Stakeholder, Verdict } from './schemas.js';
 import { isSettled } from './shown.js';
 import { decidingSince, isOnPull, loginsOf, type RoundState } from './state.js';
 import { holdsVerdict, isSilent, type Standings, tally, votersOf } from './tally.js';
+import { shownVersions, versionsOf } from './versions.js';
 import { isBlock } from './vocabulary.js';
 
 /** The round as users see it. */
 export function viewOf(state: RoundState): Round {
-  const round = { ...outlineOf(state), history: state.history.map(viewOfEntry) };
+  const versions = shownVersions(versionsOf(state));
+  const round = { ...outlineOf(state), versions, history: state.history.map(viewOfEntry) };
   if (state.feedbackClosedAt === undefined) return round;
   return { ...round, digest: digestOf(round.stakeholders, round.items) };
 }
@@ -23,7 +25,7 @@ export function viewOfEntry(entry: HistoryEntry): Round['history'][number] {
   return { at: entry.at, by: entry.by, kind: entry.kind, event: describeFact(entry) };
 }
 
-export type RoundOutline = Omit<Round, 'history' | 'digest'>;
+export type RoundOutline = Omit<Round, 'history' | 'digest' | 'versions'>;
 
 /** Cheap enough to make after every change. */
 export function outlineOf(state: RoundState): RoundOutline {

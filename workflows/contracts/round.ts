@@ -13,6 +13,7 @@ import {
 } from '../../domain/round/ids.js';
 import type { Opening } from '../../domain/round/opening.js';
 import type { Round, RoundRow } from '../../domain/round/schemas.js';
+import type { KeptTexts } from '../../domain/round/versions.js';
 import { workflowIdFor } from './ids.js';
 
 /** Rounds have their own queue, so that a turn does not wait behind thousands of reminders. */
@@ -27,6 +28,7 @@ export const WRITE_PERMIT_WORKFLOW = 'githubWritePermit';
 
 export const ROUND_WORKFLOW = 'decisionRound';
 export const ACTION_DONE_WORKFLOW = 'markActionDone';
+export const HOLD_TEXT_WORKFLOW = 'holdText';
 export const FOLLOW_ISSUE_WORKFLOW = 'followIssue';
 export const FOLLOW_PULL_WORKFLOW = 'followPull';
 export const CHECK_WORKFLOW = 'checkCommit';
@@ -73,7 +75,7 @@ export const newsSignal = defineSignal<[News]>('news');
 /** For `followPull`. A poll sends since when it has watched each kind. */
 export const lookAgainSignal = defineSignal<[Record<string, string> | undefined]>('lookAgain');
 export const releaseSignal = defineSignal('release');
-export const roundQuery = defineQuery<Round | undefined>('round');
+export const roundQuery = defineQuery<(Round & { kept?: KeptTexts }) | undefined>('round');
 /** The number of the round that took a request. */
 export const receiptQuery = defineQuery<number | undefined, [string]>('receipt');
 

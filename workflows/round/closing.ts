@@ -2,6 +2,7 @@ import { CancellationScope, condition, executeChild, log, startChild } from '@te
 import type { WorkflowDocsOutcome } from '../../domain/round/effects.js';
 import { nextIn } from '../../domain/round/outbox.js';
 import { recordsMerge } from '../../domain/round/pull-state.js';
+import { versionsOf } from '../../domain/round/versions.js';
 import { failureOf, problemOf, reasonOf } from '../contracts/failures.js';
 import { workflowIdFor } from '../contracts/ids.js';
 import { scopedId } from '../contracts/round.js';
@@ -67,7 +68,8 @@ export async function finishRound(saved: Saved): Promise<void> {
     const outcome = await documentWorkflows(round);
     if (outcome) round.post([{ kind: 'link_workflow_docs', outcome }]);
   });
-  await triedEightTimes.releaseSnapshotsOfRound(round.head);
+  const kept = versionsOf(round.state)?.map(({ revision }) => revision);
+  await triedEightTimes.releaseSnapshotsOfRound(round.head, kept);
 }
 
 /** What happened on the pull request while its round was closing may call for the next round. */

@@ -1,6 +1,7 @@
 export { markActionDone } from './actions.js';
 export { checkCommit } from './check.js';
 export { finishRound } from './closing.js';
+export { holdText } from './edits.js';
 export { holdDocument } from './opening.js';
 export { writePermit as githubWritePermit } from './permit.js';
 export { followIssue, pollRounds } from './poll.js';

@@ -40,7 +40,7 @@ export interface Saved {
 export type Start = { saved: Saved } | { opening: Opening; receipts?: readonly Receipt[] };
 
 /** The rules ask these in the middle of a change, which a refusal would leave half made. */
-const NEVER_REFUSED: Question['kind'][] = ['document', 'reminders', 'final_period'];
+const NEVER_REFUSED: Question['kind'][] = ['document', 'passage', 'reminders', 'final_period'];
 
 export function now(): string {
   return new Date().toISOString();

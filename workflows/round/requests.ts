@@ -1,7 +1,7 @@
 import { setHandler } from '@temporalio/workflow';
 import { PlenumError } from '../../domain/errors.js';
 import { byteLength } from '../../domain/limits.js';
-import type { Act } from '../../domain/round/acts.js';
+import { type Act, isRemark } from '../../domain/round/acts.js';
 import { decide } from '../../domain/round/decide.js';
 import type { RoundEvent } from '../../domain/round/events.js';
 import { permanentId } from '../../domain/round/ids.js';
@@ -11,6 +11,7 @@ import { roundClosed } from '../../domain/round/rules/checks.js';
 import { hasReceipt, takerOf } from '../../domain/round/rules/receipts.js';
 import { dueStep } from '../../domain/round/rules/verdict.js';
 import { isOnPull } from '../../domain/round/state.js';
+import { keptTextsOf } from '../../domain/round/versions.js';
 import { viewOf } from '../../domain/round/view.js';
 import { isApproval } from '../../domain/round/vocabulary.js';
 import { failureOf } from '../contracts/failures.js';
@@ -27,7 +28,7 @@ import { type LiveRound, now, refusalFor } from './live-round.js';
 const MAX_CARRIED_BYTES = 128 * 1024;
 
 export function answerRequests(round: LiveRound): void {
-  setHandler(roundQuery, () => viewOf(round.state));
+  setHandler(roundQuery, () => ({ ...viewOf(round.state), kept: keptTextsOf(round.state) }));
   setHandler(receiptQuery, (id) => takerOf(round.state, id));
   setHandler(actUpdate, (request) => takeAct(round, request), {
     // What is refused here leaves nothing in the workflow's history.
@@ -56,14 +57,15 @@ export function answerRequests(round: LiveRound): void {
 export async function takeAct(round: LiveRound, request: ActRequest): Promise<void> {
   const { act } = request;
   // The owner acts on all that has been said, whether or not a poll has brought it yet.
-  const isBehind = !isImmediate(act) && act.kind !== 'vote' && !(await catchUp(round));
+  const isBehind =
+    !isImmediate(act) && !isRemark(act) && act.kind !== 'vote' && !(await catchUp(round));
   const event = eventOf(round, request, isBehind);
   const failure = await failureOf(() =>
     isImmediate(act) ? round.take(event) : round.takeInTurn(event),
   );
   if (failure) throw refusalFor(failure);
   const isKept = (): boolean => !nextIn(round.saved.outbox, 'keep_text');
-  await round.waitBriefly(() => isKept() && (act.kind === 'feedback' || isSettled(round)));
+  await round.waitBriefly(() => isKept() && (isRemark(act) || isSettled(round)));
 }
 
 /** An answer should show what its request led to: a new Status, a verdict, a record. */
@@ -83,7 +85,8 @@ function eventOf({ state }: LiveRound, request: ActRequest, isBehind = false): R
 /** The rules ask nothing about these, so they wait for no other act. */
 function isImmediate(act: Act): boolean {
   if (act.kind === 'vote') return !isApproval(act.decision) && act.decision !== 'reject';
-  return act.kind === 'feedback' || act.kind === 'resolve';
+  if (act.kind === 'feedback') return act.quote === undefined;
+  return act.kind === 'reply' || act.kind === 'resolve';
 }
 
 /** Takes in the comments made so far. False if the venue did not answer soon enough. */

@@ -26,6 +26,8 @@ export function giteaMarkup({ base_url, repo, branch }: GiteaSettings): Markup {
     mention: (login) => (LOGIN.test(login) ? `@${login}` : text(login)),
     fileUrl: (path, commit) =>
       `${base_url}/${repo}/src/${encodePath((commit ? `commit/${commit}/` : onBranch) + path)}`,
+    newFileUrl: (path, target) =>
+      `${base_url}/${repo}/_new/${encodePath(target)}?filename=${encodeURIComponent(path)}`,
     commentUrl: (issueUrl, commentId) => `${issueUrl}#issuecomment-${commentId}`,
     maxTitleLength: TITLE_BYTES,
     maxBodyLength: BODY_LENGTH,

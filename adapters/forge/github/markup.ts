@@ -15,6 +15,8 @@ export function githubMarkup({ base_url, repo, branch = 'HEAD' }: GithubSettings
     text: plainText,
     mention: (login) => (LOGIN.test(login) ? `@${login}` : plainText(login)),
     fileUrl: (path, commit = branch) => `${site}/${repo}/blob/${encodePath(`${commit}/${path}`)}`,
+    newFileUrl: (path, target) =>
+      `${site}/${repo}/new/${encodePath(target)}?filename=${encodeURIComponent(path)}`,
     commentUrl: (issueUrl, commentId) => `${issueUrl}#issuecomment-${commentId}`,
     maxTitleLength: TITLE_LENGTH,
     maxBodyLength: BODY_LENGTH,

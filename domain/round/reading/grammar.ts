@@ -14,15 +14,22 @@ export interface Syntax {
 }
 
 const HANDLE_FIRST = /^(@\w[\w-]*)(?:[:：,.]?\s+|[:：,.]?$)(.*)/s;
+export const ITEM_FIRST = /^(?:to\s+)?(f\d+)(?:[:：,.]?\s+|[:：]|[,.]?$)(.*)/is;
 const DATE_FIRST =
   /^(?:until:?\s+)?(\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?|PT?\d[\d.YMWDTHS]*(?<!\.))(?:[:：,.]?\s+|[:：,.]?$)(.*)/is;
 
 export const COMMANDS = new Map<string, Syntax>(
   Object.entries<Syntax>({
     feedback: {
-      usage: `/feedback TYPE [high|medium|low] [section:"HEADING"] TEXT, or /feedback none. Types: ${ITEM_TYPES.join(', ')}`,
+      usage: `/feedback TYPE [high|medium|low] [section:"HEADING"] [quote:"WORDS" [replacement:"WORDS"]] TEXT, or /feedback none. Types: ${ITEM_TYPES.join(', ')}`,
       read: readFeedback,
     },
+    reply: withText('/reply F3 TEXT', (rest, below) => {
+      const [, item, text = ''] = ITEM_FIRST.exec(rest) ?? [];
+      return item
+        ? { kind: 'reply', item: item.toUpperCase(), text: joined(text, below) }
+        : undefined;
+    }),
     signoff: {
       usage:
         '/signoff with approve, approve-note: TEXT, block: REASON, reject: REASON, abstain or withdraw',

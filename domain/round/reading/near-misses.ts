@@ -1,6 +1,6 @@
 import { DECISIONS } from '../vocabulary.js';
 import { meansType } from './feedback.js';
-import { COMMANDS } from './grammar.js';
+import { COMMANDS, ITEM_FIRST } from './grammar.js';
 import type { Slash } from './slashes.js';
 import { firstWord, isOneSlipFrom } from './spelling.js';
 
@@ -46,6 +46,8 @@ export function attemptIn(afterSlash: string, below = ''): Attempt | undefined {
   const name = COMMANDS.has(typed) ? typed : meantCommand(typed);
   // Another tool's `/hold cancel` lifts a hold.
   if (!name || (typed === 'hold' && /^cancel\b/i.test(rest))) return undefined;
+  // `/replay` and `/repl` are words of their own, unless an item follows.
+  if (name === 'reply' && typed !== name && !ITEM_FIRST.test(rest)) return undefined;
   const isBare = name === 'reject' || MEANT_AS_SIGNOFF.test(typed);
   const words = `${isBare ? typed : ''} ${rest || below}`;
   const meansBlock = name === 'reject' || (name === 'signoff' && isAgainst(words));
@@ -71,6 +73,7 @@ export function missesAt(lines: readonly string[], slashes: Slash[], why?: 'doub
 function isMeant({ name, rest, isMistyped }: Attempt, before: string): boolean {
   const [word] = firstWord(rest);
   if (name === 'signoff' && DECISIONS.some((one) => isOneSlipFrom(word, one))) return true;
+  if (name === 'reply') return ITEM_FIRST.test(rest);
   if (name === 'feedback') return meansType(rest) || /^none\b/.test(word);
   return !BEFORE_PATH.test(before) && !AFTER_PATH.test(rest) && (!isMistyped || name === 'signoff');
 }

@@ -55,7 +55,7 @@ export function castBallot(
     const rejects = decision === 'reject' || undefined;
     notify(round, { kind: 'blocked', by: voter.login, reason, rejects }, [round.owner.login]);
   }
-  showInFull(round, ballot.note, origin);
+  showInFull(round, { text: ballot.note ?? '' }, origin);
 }
 
 export function addBallot(voter: Voter, ballot: Ballot): void {

@@ -10,7 +10,7 @@ import { isOnPull, loginsOf, memberOf, type RoundState, votersIn } from '../stat
 import { isBlock } from '../vocabulary.js';
 import { voterOf } from './ballots.js';
 import { blockedSeats } from './blocks.js';
-import { itemNamed, openConcerns } from './items.js';
+import { itemNamed, openConcerns, wouldHoldVerdict } from './items.js';
 import { assertRosterSize } from './roster.js';
 import { countsAt, delegatedSeats, ownSeat, standingBallot } from './seats.js';
 import { termsAskedBy } from './stages.js';
@@ -27,6 +27,14 @@ export function roundClosed(id: string, outcome?: string): PlenumError {
     'round_closed',
     `Round ${id} has closed${outcome ? ` as ${outcome}` : ''}, so nothing in it changes any more. Open a new round.`,
     { round: id },
+  );
+}
+
+export function textOnForge(url: string | undefined): PlenumError {
+  return conflict(
+    'text_on_forge',
+    `This round is about a pull request, so its documents are read and changed there: ${url}`,
+    { url },
   );
 }
 
@@ -47,7 +55,9 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
     throw conflict('round_opening', 'The round is still opening. Try again in a moment.');
   }
   checkLengths(act);
-  if (act.kind === 'feedback') return checkFeedback(act);
+  if (act.kind === 'feedback') return checkFeedback(round, act, origin);
+  if (act.kind === 'reply') return checkReply(round, act);
+  if (act.kind === 'edit' && isOnPull(round)) throw textOnForge(round.venue?.url);
   if (act.kind === 'vote') return checkVote(round, act, origin);
   if (act.kind === 'resolve') return checkResolve(round, act, origin);
   if (act.kind === 'delegate') return;
@@ -102,9 +112,26 @@ function checkTurningDown(
   );
 }
 
-function checkFeedback({ type, text }: Feedback): void {
-  if (type === 'none' || text.trim() !== '') return;
+function checkFeedback(round: RoundState, feedback: Feedback, origin: Origin): void {
+  const { type, text, quote, replacement, assisted } = feedback;
+  if (replacement !== undefined && !quote?.trim())
+    throw unprocessable('quote_required', 'Quote the passage that the new wording would replace.');
+  if (type === 'none' && quote?.trim())
+    throw unprocessable('type_required', 'Feedback on a passage needs a type other than none.');
+  if (assisted && (type === 'none' || wouldHoldVerdict(round, feedback, origin))) {
+    const effect = type === 'none' ? 'count as their response' : 'hold the verdict';
+    throw forbidden(
+      'person_needed',
+      `That would ${effect}, so ${origin.by.login} has to give it in person. Nothing was recorded.`,
+    );
+  }
+  if (type === 'none' || text.trim() !== '' || replacement !== undefined) return;
   throw unprocessable('text_required', `Say what the ${type} is: its text is missing.`);
+}
+
+function checkReply(round: RoundState, { item, text }: ActOf<'reply'>): void {
+  const { id } = itemNamed(round, item);
+  if (text.trim() === '') throw unprocessable('text_required', `The reply to ${id} has no text.`);
 }
 
 function checkVote(round: RoundState, { decision, note }: ActOf<'vote'>, origin: Origin): void {

@@ -1,7 +1,7 @@
 import { conflict, refusalOf, unprocessable } from '../../errors.js';
 import { samePerson } from '../../people.js';
 import { fitBytes } from '../../words.js';
-import type { Act, ActOf, Command } from '../acts.js';
+import { type Act, type ActOf, type Command, isRemark } from '../acts.js';
 import type { RoundComment } from '../events.js';
 import { secondOf } from '../order.js';
 import { decidingSince, isOnPull } from '../state.js';
@@ -99,6 +99,9 @@ function isMeantAsBlock(command: Command): boolean {
 
 /** What a refused command said is still what its writer wrote. An early block is a concern. */
 function keepRefused(round: Draft, command: Command, said: RoundComment): string | void {
+  if (command.kind === 'reply') return keepComment(round, command.text, said);
+  if (command.kind === 'feedback' && command.replacement && !command.quote?.trim())
+    return keepComment(round, `${command.text}\n\n${command.replacement}`, said);
   const text = ('note' in command && command.note) || ('reason' in command && command.reason) || '';
   const isObjector = hasSeat(round, said) && !samePerson(said.by, round.owner);
   if (!text.trim() || !isMeantAsBlock(command) || decidingSince(round) || !isObjector)
@@ -122,9 +125,9 @@ function isAwaited(round: Draft, said: RoundComment): boolean {
   return seats.some((seat) => seat && missing.includes(seat.login));
 }
 
-/** Altered words can add feedback or a block, and nothing that takes the author's authority. */
+/** Altered words can add feedback, a reply or a block, and nothing that takes the author's authority. */
 function checkAltered(round: Draft, act: Act, said: RoundComment): void {
-  if (act.kind === 'feedback' || (act.kind === 'vote' && isBlock(act.decision))) return;
+  if (isRemark(act) || (act.kind === 'vote' && isBlock(act.decision))) return;
   if (act.kind === 'vote') castAltered(round, act, said);
   throw conflict(
     'comment_edited',

@@ -1,4 +1,5 @@
 import { PRODUCT } from '../../document/convention.js';
+import type { Person } from '../../people.js';
 import type { FieldsWritten } from '../events.js';
 import type { Stakeholder } from '../schemas.js';
 import {
@@ -9,6 +10,7 @@ import {
   type RoundState,
   votersIn,
 } from '../state.js';
+import { withVersion } from '../versions.js';
 import { isDecided } from '../vocabulary.js';
 import { addToHistory, type Draft, setWarning } from './draft.js';
 import { notify } from './notices.js';
@@ -46,8 +48,11 @@ export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWr
   round.content = { ...round.content, revision: revisions.after };
 }
 
-/** Brings the content up to date, in any stage. A verdict and a record are for theirs for ever. */
-export function lookAtDocument(round: Draft): void {
+/**
+ * Brings the content up to date, in any stage. A verdict and a record are for theirs for ever.
+ * `written` is what someone has just saved through Plenum, which another edit may have overtaken.
+ */
+export function lookAtDocument(round: Draft, written?: { hash?: string; by: Person }): void {
   const { closing, record } = round;
   const isByRule = isDecided(closing?.outcome) && closing.by === undefined;
   if (isByRule || record !== undefined || (closing && isOnPull(round))) return;
@@ -71,10 +76,12 @@ export function lookAtDocument(round: Draft): void {
   const isSame = content.hash === before.hash;
   // A file's own time can be anything, but the change came after the last look.
   const since = content.since > before.checkedAt ? content.since : before.checkedAt;
+  const by = written?.hash === content.hash ? written.by : undefined;
+  if (!isSame) round.versions = withVersion(round, { ...content, since }, by?.login);
   round.content = { ...content, since: isSame ? before.since : since };
   if (isSame) return;
   const version = content.versionAssumed ? undefined : content.version;
-  addToHistory(round, { at: since }, { kind: 'document_changed', version });
+  addToHistory(round, { at: since, by }, { kind: 'document_changed', version });
   if (!decidingSince(round)) return;
   if (round.decided) signOffAfresh(round);
 

@@ -12,22 +12,27 @@ import { holdsVerdict } from '../tally.js';
 import { lookAtDocument } from './content.js';
 import { addToHistory, addWarnings, type Draft, keepRemark } from './draft.js';
 import { notify, QUOTED_REASON_BYTES, showInFull } from './notices.js';
+import { placeQuote } from './passages.js';
 import { hasReceipt, keepReceipt } from './receipts.js';
+import { addReply } from './replies.js';
 import { delegatedSeats, hasSeat } from './seats.js';
 
 const MAX_COMMENTS = 1000;
+/** What a reply takes beside its text, so that short ones cannot grow a round without end. */
+const REPLY_BYTES = 100;
 
-function assertRoomFor(round: RoundState, feedback: Feedback): void {
-  if (feedback.type === 'none') return;
+function noRoom(held: string, limit: number, what: string): Error {
+  const detail = `A round holds ${held} at most, and this one has no room for this ${what}. It still takes decisions and the owner's commands.`;
+  return tooLarge('limit_exceeded', detail, { limit });
+}
+
+function takeRoom(round: Draft, bytes: number, what: 'item' | 'reply'): void {
   const { roundItems, roundItemBytes } = LIMITS;
-  const full = (held: string, limit: number): Error => {
-    const detail = `A round holds ${held} at most, and this one has no room for this item. It still takes decisions and the owner's commands.`;
-    return tooLarge('limit_exceeded', detail, { limit });
-  };
-  if (round.items.length >= roundItems) throw full('2,000 items', roundItems);
-  if (round.itemBytes + bytesOf(feedback) > roundItemBytes) {
-    throw full(`${formatBytes(roundItemBytes)} of item text`, roundItemBytes);
-  }
+  if (what === 'item' && round.items.length >= roundItems)
+    throw noRoom('2,000 items', roundItems, what);
+  if (round.itemBytes + bytes > roundItemBytes)
+    throw noRoom(`${formatBytes(roundItemBytes)} of item text`, roundItemBytes, what);
+  round.itemBytes += bytes;
 }
 
 /** For the actor, and for those whose delegate they are. */
@@ -40,15 +45,17 @@ export function markResponded(round: Draft, origin: Origin): void {
 
 /** Gives what its writer should know about how it was filed. */
 export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): string | undefined {
-  assertRoomFor(round, feedback);
-  markResponded(round, origin);
-  const { type, text, priority, linked_issue, quote, place, answers } = feedback;
-  if (type === 'none') return void keepComment(round, text, origin);
-  round.itemBytes += bytesOf(feedback);
+  const { type, text, priority, linked_issue, replacement, answers, assisted } = feedback;
+  if (type === 'none') {
+    markResponded(round, origin);
+    return void keepComment(round, text, origin);
+  }
   const answered =
     answers && round.items.find(({ id, comment_id }) => answers === id || answers === comment_id);
-  if (answered) return void addReply(round, answered, text, origin);
-  const section = feedback.section?.trim() || undefined;
+  if (answered) return void reply(round, { item: answered.id, text }, origin);
+  const { doubt, section, ...passage } = placeQuote(round, feedback, origin);
+  takeRoom(round, bytesOf({ ...feedback, ...passage, section }), 'item');
+  if (!assisted) markResponded(round, origin);
   const meant = section === undefined ? undefined : sectionsMeant(round, section, origin);
   const item: Item = {
     id: `F${round.items.length + 1}`,
@@ -62,28 +69,44 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): s
     priority,
     at: origin.at,
     late: Date.parse(origin.at) > Date.parse(round.feedbackClosedAt ?? round.period.deadline),
-    in_signoff: (type === 'concern' && decidingSince(round) && hasSeat(round, origin)) || undefined,
+    in_signoff: wouldHoldVerdict(round, feedback, origin) || undefined,
     comment_id: origin.comment,
     linked_issue,
-    quote,
-    place,
+    ...passage,
+    replacement,
   };
   round.items = [...round.items, item];
-  if (linked_issue === undefined) showInFull(round, text, origin, item.id);
+  if (linked_issue === undefined) showInFull(round, item, origin);
   if (item.in_signoff)
     notify(round, { kind: 'held', by: item.author, item: item.id }, [round.owner.login]);
-  if (!meant || meant.length === 1 || item.agent) return undefined;
-  const doubt =
-    meant.length > 1 ? `could be any of: ${listed(meant, 5)}` : 'the document does not have';
-  const advice = `${item.id} is recorded, but it names a section that ${doubt}.`;
+  const trouble = doubt ?? doubtAbout(meant);
+  if (!trouble || item.agent) return undefined;
+  const advice = `${item.id} is recorded, but ${trouble}`;
   addWarnings(round, [advice]);
   return advice;
 }
 
-function addReply(round: Draft, item: Item, text: string, { by, at, comment }: Origin): void {
-  const reply = { author: by.login, at, text, comment_id: comment };
-  const replies = [...(item.replies ?? []), reply];
-  round.items = round.items.with(round.items.indexOf(item), { ...item, replies });
+function doubtAbout(sections: string[] | undefined): string | undefined {
+  if (!sections || sections.length === 1) return undefined;
+  const doubt =
+    sections.length > 1 ? `could be any of: ${listed(sections, 5)}` : 'the document does not have';
+  return `it names a section that ${doubt}.`;
+}
+
+/** A stakeholder's concern, once decisions count. */
+export function wouldHoldVerdict(round: RoundState, { type }: Feedback, origin: Origin): boolean {
+  return type === 'concern' && decidingSince(round) !== undefined && hasSeat(round, origin);
+}
+
+export function reply(
+  round: Draft,
+  { item, text, assisted }: Omit<ActOf<'reply'>, 'kind'>,
+  origin: Origin,
+): void {
+  const answered = itemNamed(round, item);
+  takeRoom(round, byteLength(text) + REPLY_BYTES, 'reply');
+  if (!assisted) markResponded(round, origin);
+  addReply(round, answered, text, origin);
 }
 
 /** Keeps what someone wrote that is neither an item nor a decision, such as the owner's answer. */
@@ -147,6 +170,8 @@ export function openConcerns(items: readonly Item[]): Item[] {
   );
 }
 
-function bytesOf({ text, section = '', quote = '', place }: Feedback): number {
-  return byteLength(text + section + quote + (place ? JSON.stringify(place) : ''));
+function bytesOf(feedback: Feedback): number {
+  const { text, section = '', quote = '', replacement = '', around, place } = feedback;
+  const where = [around, place].map((part) => (part ? JSON.stringify(part) : '')).join('');
+  return byteLength(text + section + quote + replacement + where);
 }

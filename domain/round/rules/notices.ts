@@ -2,11 +2,14 @@ import { byteLength } from '../../limits.js';
 import { includesPerson } from '../../people.js';
 import type { Notice, NoticeFacts } from '../effects.js';
 import type { Origin } from '../order.js';
+import type { Words } from '../schemas.js';
 import { loginsOf, type RoundState } from '../state.js';
+import type { Channel } from '../vocabulary.js';
 import type { Draft } from './draft.js';
 
 /** How much of a text the venue's own summary shows, and how much of a reason a message does. */
 export const EXCERPT_BYTES = 200;
+export const PASSAGE_EXCERPT_BYTES = 100;
 export const QUOTED_REASON_BYTES = 1000;
 
 const VENUE_ONLY: Notice['kind'][] = ['reply', 'in_full', 'issue_reopened', 'revised', 'proposals'];
@@ -15,12 +18,17 @@ export function everyone({ owner, members }: RoundState): string[] {
   return loginsOf(includesPerson(members, owner) ? members : [owner, ...members]);
 }
 
-export function notify(round: Draft, facts: NoticeFacts, to: string[], name?: string): void {
+export function notify(
+  round: Draft,
+  facts: NoticeFacts,
+  to: string[],
+  { name, channels = round.settings.channels }: { name?: string; channels?: Channel[] } = {},
+): void {
   const { uid, stage, period, settings } = round;
   round.noticeCount += 1;
   const key = `${uid}-${name ?? round.noticeCount}`;
   const moment = { stage, deadline: period.deadline, deadlineShown: period.shown };
-  for (const channel of settings.channels) {
+  for (const channel of channels) {
     if (channel !== 'venue' && VENUE_ONLY.includes(facts.kind)) continue;
     const room = (channel === 'venue' && settings.mentionsPerComment) || Infinity;
     const notices: Notice[] = [{ ...facts, ...moment, key, to: to.slice(0, room) }];
@@ -32,13 +40,19 @@ export function notify(round: Draft, facts: NoticeFacts, to: string[], name?: st
   }
 }
 
-/** Repeats a long text on the venue, unless it was written there. Without `item`, it is a note. */
-export function showInFull(round: Draft, text = '', origin: Origin, item?: string): void {
-  if (origin.comment !== undefined || origin.by.agent || byteLength(text) <= EXCERPT_BYTES) return;
-  notify(round, { kind: 'in_full', author: origin.by.login, item }, []);
+/** Whether the venue's own summary has no room for all of an item, or of a note. */
+export function isCut({ text, quote = '', replacement = '' }: Words): boolean {
+  const passage = Math.max(byteLength(quote), byteLength(replacement));
+  return byteLength(text) > EXCERPT_BYTES || passage > PASSAGE_EXCERPT_BYTES;
+}
+
+/** Repeats a long text on the venue, unless it was written there. Without an id, it is a note. */
+export function showInFull(round: Draft, words: Words & { id?: string }, origin: Origin): void {
+  if (origin.comment !== undefined || origin.by.agent || !isCut(words)) return;
+  notify(round, { kind: 'in_full', author: origin.by.login, item: words.id }, []);
 }
 
 /** A comment gets one reply at most, since the reply is named after it. */
 export function replyTo(round: Draft, comment: string, author: string, text: string): void {
-  notify(round, { kind: 'reply', author, text }, [], `reply-${comment}`);
+  notify(round, { kind: 'reply', author, text }, [], { name: `reply-${comment}` });
 }

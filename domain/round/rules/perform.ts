@@ -8,7 +8,7 @@ import { overrule, releaseUnclearBlock } from './blocks.js';
 import { checkAct } from './checks.js';
 import { lookAtDocument, tellStaleSigners } from './content.js';
 import type { Draft } from './draft.js';
-import { addFeedback, markResponded, resolveItem } from './items.js';
+import { addFeedback, markResponded, reply, resolveItem } from './items.js';
 import { close } from './outcome.js';
 import { acceptProposal } from './proposals.js';
 import { amendRoster, delegate, reuseRoster } from './roster.js';
@@ -21,6 +21,13 @@ export function perform(round: Draft, act: Act, origin: Origin): string | void {
   switch (act.kind) {
     case 'feedback':
       return addFeedback(round, act, origin);
+    case 'reply':
+      return reply(round, act, origin);
+    case 'edit': {
+      const [{ textId, contentHash }, { by }] = [act, origin];
+      const { hash } = round.ask({ kind: 'edit', textId, contentHash, author: by.login });
+      return lookAtDocument(round, { hash, by });
+    }
     case 'resolve':
       return resolveItem(round, act, origin);
     case 'vote':

@@ -7,19 +7,26 @@ import type { Origin } from '../order.js';
 import type { RoundState } from '../state.js';
 import type { WordingItem } from '../wording.js';
 import { lookAtDocument } from './content.js';
-import { addToHistory, addWarnings, type Draft } from './draft.js';
+import { addToHistory, addWarnings, type Draft, setWarning } from './draft.js';
 import { itemNamed, resolveItem } from './items.js';
 import { notify } from './notices.js';
 
 const MAX_SECTIONS = 20;
 const MAX_ITEMS_PER_PROMPT = 40;
 const ITEM_BYTES = 4000;
+const PART_BYTES = 1000;
+const MAX_REPLIES_PER_ITEM = 5;
+/** What a synthesis said about its proposals. Those of 0.3.0 are known by their words alone. */
+const ABOUT_PROPOSALS =
+  /^(?:No wording (?:was|could be) proposed|Only the \d+ sections|Proposals have reached)/;
 const MAX_PROPOSAL_BYTES = 200 * 1024;
 
-/** Proposals from an earlier synthesis that were not accepted make way for new ones. */
+/** Proposals from an earlier synthesis that were not accepted make way for new ones, and so do its warnings. */
 export function planProposals(round: Draft): void {
   if (!round.settings.proposeWording) return;
   round.proposals = round.proposals.filter(({ status }) => status === 'accepted');
+  for (const [topic, warning] of Object.entries(round.warnings))
+    if (ABOUT_PROPOSALS.test(warning)) setWarning(round, topic, undefined);
   const sections = itemsBySection(round.items.filter(({ status }) => status === 'open'))
     .sort((a, b) => b.items.length - a.items.length)
     .flatMap(({ section }) => section ?? []);
@@ -37,11 +44,16 @@ export function itemsToAnswer(round: RoundState, section: string): WordingItem[]
   return (named?.items ?? [])
     .filter(({ status }) => status === 'open')
     .slice(0, MAX_ITEMS_PER_PROMPT)
-    .map(({ id, type, priority, text }) => ({
+    .map(({ id, type, priority, text, quote, replacement, replies }) => ({
       id,
       type,
       priority,
       text: fitBytes(text, ITEM_BYTES),
+      quote: quote && fitBytes(quote, PART_BYTES),
+      replacement: replacement && fitBytes(replacement, ITEM_BYTES),
+      replies: replies
+        ?.slice(-MAX_REPLIES_PER_ITEM)
+        .map((reply) => ({ author: reply.author, text: fitBytes(reply.text, PART_BYTES) })),
     }));
 }
 
@@ -63,8 +75,8 @@ export function acceptProposal(round: Draft, number: number, origin: Origin): vo
     throw conflict('proposal_accepted', `Proposal ${number} is in the document already.`);
   }
   const acceptance = { proposal, author: origin.by.login, at: origin.at };
-  const { version, warnings } = round.ask({ kind: 'revision', ...acceptance });
-  lookAtDocument(round);
+  const { version, warnings, hash } = round.ask({ kind: 'revision', ...acceptance });
+  lookAtDocument(round, { hash, by: origin.by });
   addWarnings(round, warnings);
   const { section, items } = proposal;
   const accepted = { ...proposal, status: 'accepted' as const };

@@ -136,6 +136,7 @@ export function reopenFeedback(round: Draft, period: Period, origin: Origin): vo
 
 export function extend(round: Draft, period: Period, origin: Origin): void {
   if (period.deadline === round.period.deadline) return;
+  const isEarlier = Date.parse(period.deadline) < Date.parse(round.period.deadline) || undefined;
   setPeriod(round, period);
   if (round.signoff) round.signoff = { ...round.signoff, expired: false };
   // An earlier deadline ends no hold, or the owner could end one at will.
@@ -143,7 +144,7 @@ export function extend(round: Draft, period: Period, origin: Origin): void {
     hold.until < period.deadline ? { ...hold, until: period.deadline } : hold,
   );
   addToHistory(round, origin, { kind: 'deadline_moved', due: period.shown });
-  notify(round, { kind: 'extended' }, awaited(round));
+  notify(round, { kind: 'extended', isEarlier }, awaited(round));
 }
 
 export function passDeadline(round: Draft): void {

@@ -42,11 +42,13 @@ Read the document, then comment here. Start a line with a command:
 | \`/feedback suggestion\` | An improvement |
 | \`/feedback addition\` | A missing requirement |
 | \`/feedback none\` | You have read it and have nothing to add |
+| \`/reply F3 TEXT\` | An answer to an item |
 
-Other types are \`priority\`, \`scope\`, \`dependency\`, \`technical-risk\` and \`story-split\`. A stakeholder's plain comment counts too. You can add a priority and a section:
+Other types are \`priority\`, \`scope\`, \`dependency\`, \`technical-risk\` and \`story-split\`. A stakeholder's plain comment counts too. You can add a priority, and a section or a passage with new wording for it:
 
 \`\`\`text
 /feedback concern high section:"Goals" The second goal cannot be measured.
+/feedback suggestion quote:"as soon as possible" replacement:"within two days"
 \`\`\``;
 
 const HOW_TO_SIGN_OFF = `## ✍️ How to Sign Off

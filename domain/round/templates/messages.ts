@@ -5,10 +5,20 @@ import type { Brief } from '../brief.js';
 import type { Notice, WorkflowDocsOutcome } from '../effects.js';
 import { describeTerms } from '../tally.js';
 import { isBlock } from '../vocabulary.js';
-import { bullets, type Escape, itemLine, link, paragraphs, versionedTitle } from './text.js';
+import {
+  bullets,
+  type Escape,
+  itemLine,
+  link,
+  paragraphs,
+  versionedTitle,
+  withPassage,
+} from './text.js';
 
 /** How much of a message proposed wording may fill. */
 const PROPOSED_SHARE = 0.75;
+
+const QUOTED_BYTES = 1000;
 
 type Message = [heading: string, ...paragraphs: string[]];
 
@@ -24,9 +34,11 @@ const OUTCOME_HEADINGS = {
 export function commentFor(round: Brief, notice: Notice, markup: Markup): string {
   const [heading, ...text] = messageFor(round, notice, markup.text, markup.maxBodyLength);
   const diffs = round.changes?.map(({ diff }) => fenceMarkdown(diff, 'diff')) ?? [];
-  const whole = round.whole?.split(/\r?\n/).map((line) => `> ${markup.text(line)}`);
+  const isThere = notice.kind === 'replied' && notice.isOnVenue;
+  const words = round.whole && !isThere ? withPassage(round.whole) : undefined;
+  const whole = words?.split(/\r?\n/).map((line) => `> ${markup.text(line)}`);
   return paragraphs(
-    heading && `## ${heading}`,
+    heading && notice.kind !== 'replied' && `## ${heading}`,
     notice.to.map(markup.mention).join(' '),
     ...text,
     whole?.join('\n'),
@@ -39,9 +51,10 @@ export function commentFor(round: Brief, notice: Notice, markup: Markup): string
 export function plainMessageFor(round: Brief, notice: Notice): { subject: string; text: string } {
   const [heading, ...text] = messageFor(round, notice, oneLine);
   const diffs = round.changes?.map(({ diff }) => diff) ?? [];
+  const said = round.whole && oneLine(fitBytes(round.whole.text, QUOTED_BYTES));
   return {
     subject: `${heading}: ${oneLine(round.document.title)}`,
-    text: paragraphs(...text, standIns(notice, oneLine), ...diffs),
+    text: paragraphs(...text, said, standIns(notice, oneLine), ...diffs),
   };
 }
 
@@ -88,7 +101,10 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'reminder':
       return ['Reminder', `Your ${wanted} on ${name} is due by ${due}.`, howTo];
     case 'extended':
-      return ['Deadline extended', `The ${wanted} on ${name} is now due by ${due}.`];
+      return [
+        notice.isEarlier ? 'Deadline moved earlier' : 'Deadline extended',
+        `The ${wanted} on ${name} is now due by ${due}.`,
+      ];
     case 'reopened':
       return [
         'Feedback reopened',
@@ -178,6 +194,8 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
           ? `${escape(notice.author)} wrote ${notice.item} outside this ${round.pull_request ? 'pull request' : 'issue'}:`
           : `The standing decision of ${escape(notice.author)} has this note:`,
       ];
+    case 'replied':
+      return ['New reply', `${escape(notice.author)} replied to ${notice.item} on ${name}.`];
     case 'stale':
       return [
         'The document has changed',

@@ -14,7 +14,7 @@ const HOW_TO = `<details><summary>How to take part</summary>
 
 Review this pull request as usual. An approving review approves the documents' words as they are at that commit, and a request for changes blocks them. A comment on a line goes into the record.
 
-In a comment, anyone can start a line with \`/feedback concern TEXT\`. A stakeholder also has \`/signoff abstain\`, \`/signoff withdraw\`, \`/signoff reject: REASON\` and \`/delegate HANDLE\`. The author has \`/resolve F3 incorporated|declined|deferred [REASON]\`, \`/request-signoff\`, \`/extend DAYS|DATE\`, \`/stakeholders add|remove HANDLE\`, \`/postpone DATE REASON\` and \`/cancel\`. An admin has \`/overrule HANDLE REASON\`.
+In a comment, anyone can start a line with \`/feedback concern TEXT\` or \`/reply F3 TEXT\`. A stakeholder also has \`/signoff abstain\`, \`/signoff withdraw\`, \`/signoff reject: REASON\` and \`/delegate HANDLE\`. The author has \`/resolve F3 incorporated|declined|deferred [REASON]\`, \`/request-signoff\`, \`/extend DAYS|DATE\`, \`/stakeholders add|remove HANDLE\`, \`/postpone DATE REASON\` and \`/cancel\`. An admin has \`/overrule HANDLE REASON\`.
 
 </details>`;
 

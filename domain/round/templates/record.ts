@@ -3,7 +3,15 @@ import { samePerson } from '../../people.js';
 import { counted, fitBytes } from '../../words.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
 import { describeLifting, describeTerms } from '../tally.js';
-import { bullets, decisionText, link, paragraphs, reviewTitle, sourceOfRule } from './text.js';
+import {
+  bullets,
+  decisionText,
+  isOnLine,
+  link,
+  paragraphs,
+  reviewTitle,
+  sourceOfRule,
+} from './text.js';
 
 /** The front matter holds everything, so the readable part may stop short. */
 const SHOWN_ITEMS = 100;
@@ -91,14 +99,16 @@ function itemEntry(item: Item): string {
   return paragraphs(
     `### ${item.id}: ${facts.filter(Boolean).join(', ')}`,
     item.quote && `On the passage “${excerpt(item.quote)}”:`,
-    quoted(item.text),
+    item.replacement === '' && 'It suggests deleting the passage.',
+    item.replacement && `It suggests the wording “${excerpt(item.replacement)}”.`,
+    item.text && quoted(item.text),
     ...(item.replies ?? [])
       .slice(0, SHOWN_REPLIES)
       .map(({ author, text }) => paragraphs(`${excerpt(author)} replied:`, quoted(text))),
     (item.replies?.length ?? 0) > SHOWN_REPLIES && 'The other replies are in the front matter.',
     item.resolved_by
       ? `Marked ${item.status} by ${excerpt(item.resolved_by)}${reason}`
-      : item.place
+      : isOnLine(item)
         ? 'Not marked in Plenum. It may have been resolved on the pull request.'
         : 'Left open.',
   );

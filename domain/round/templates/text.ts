@@ -1,6 +1,6 @@
 import { kindNoun } from '../../document/kind-noun.js';
 import { PULL_TYPE } from '../ids.js';
-import type { Item, Related, Round, Stakeholder } from '../schemas.js';
+import type { Item, Related, Round, Stakeholder, Words } from '../schemas.js';
 import type { RuleSource } from '../vocabulary.js';
 
 /** Makes users' text safe for the place where a template's result goes. */
@@ -43,10 +43,36 @@ export function standingOf({ state, decided_at }: Related): string {
   return decided_at ? `${state}, ${decided_at.slice(0, 10)}` : state;
 }
 
-export function itemLine(item: Item, escape: Escape): string {
-  const marks = [item.type, item.priority, item.late && 'late', item.agent && 'from an agent'];
+/** It was written on a line of a pull request, where it can be read and resolved too. */
+export function isOnLine({ place, agent, comment_id }: Item): boolean {
+  return place !== undefined && (agent || comment_id?.startsWith('line-') === true);
+}
+
+/** What an item asks for, also if it only suggests new wording. */
+export function gistOf({ text, quote = '', replacement }: Words): string {
+  if (replacement === undefined) return text;
+  const change = replacement ? `Replace “${quote}” with “${replacement}”.` : `Delete “${quote}”.`;
+  return `${change} ${text}`.trim();
+}
+
+/** The same, with the passage that it is about. */
+export function withPassage(words: Words): string {
+  const { text, quote, replacement } = words;
+  return quote && replacement === undefined ? `On “${quote}”: ${text}` : gistOf(words);
+}
+
+export function itemLine(item: Item & { replyCount?: number }, escape: Escape): string {
+  const replies =
+    item.replyCount && `${item.replyCount} ${item.replyCount > 1 ? 'replies' : 'reply'}`;
+  const marks = [
+    item.type,
+    item.priority,
+    item.late && 'late',
+    item.agent && 'from an agent',
+    replies,
+  ];
   const fate = item.status === 'open' ? '' : ` (${item.status})`;
-  return `${item.id}${fate}, ${escape(item.author)} (${marks.filter(Boolean).join(', ')}): ${escape(item.text)}`;
+  return `${item.id}${fate}, ${escape(item.author)} (${marks.filter(Boolean).join(', ')}): ${escape(withPassage(item))}`;
 }
 
 const RULE_SOURCES: Record<RuleSource, string> = {

@@ -1,0 +1,62 @@
+import { fingerprint } from '../../domain/document/fingerprint.js';
+import { hasCode, notFound } from '../../domain/errors.js';
+import { textOnForge } from '../../domain/round/rules/checks.js';
+import type { Round, RoundText } from '../../domain/round/schemas.js';
+import type { KeptTexts } from '../../domain/round/versions.js';
+import { withLineEnds } from '../../domain/text.js';
+import { type DocumentFiles, isDocumentFault, readDocumentFiles, readKept } from './documents.js';
+import { isServed, type Shelves } from './editing.js';
+
+/** One version of a round's document: by default today's while it is open, and else its last. */
+export async function readRoundText(
+  shelves: Shelves,
+  { document, stage, pull_request }: Round,
+  kept: KeptTexts | undefined,
+  asked?: string,
+): Promise<RoundText> {
+  if (pull_request) throw textOnForge(pull_request.url);
+  const [{ store }, { path, content_hash_version = 1 }] = [shelves, document];
+  await assertServed(shelves, path);
+  const textOf = async (
+    reading: Promise<DocumentFiles | undefined>,
+    current: boolean,
+  ): Promise<RoundText | undefined> => {
+    const files = await reading.catch(unlessUnreadable);
+    if (!files) return undefined;
+    const { text, setting, detailsFile } = files;
+    const content_hash = fingerprint(text, content_hash_version, setting).hash;
+    const details = detailsFile && {
+      path: detailsFile.path,
+      text: withLineEnds(setting.details ?? '', '\n'),
+    };
+    return { path, text: withLineEnds(text, '\n'), content_hash, current, details };
+  };
+
+  const today = await textOf(readDocumentFiles(store, path, kept?.convention), true);
+  if (today && asked === undefined && stage !== 'closed' && !kept?.isAway) return today;
+  const wanted = asked ?? document.content_hash;
+  const versions = (kept?.versions ?? []).filter(({ content_hash }) => content_hash === wanted);
+  const isOwn = versions.length > 0 || wanted === document.content_hash || stage !== 'closed';
+  if (isOwn && today?.content_hash === wanted) return today;
+  for (const { revision } of versions.reverse()) {
+    const snapshots = store.snapshots(kept?.uid ?? '');
+    const then = await textOf(readKept(snapshots, { path, revision }, kept?.convention), false);
+    // Anyone can edit a record, so its word for a revision is not taken.
+    if (then?.content_hash === wanted) return then;
+  }
+  throw notFound(
+    'version_gone',
+    `That version of ${path} is not kept. The file's own history, such as git's, may have it.`,
+  );
+}
+
+/** A round can be opened on any Markdown file, which must not make a hidden one readable. */
+async function assertServed({ store, kinds }: Shelves, path: string): Promise<void> {
+  const target = (await store.targetOf?.(path)) ?? path;
+  if (isServed(kinds, path) && isServed(kinds, target)) return;
+  throw notFound('file_not_served', `${path} is hidden and of no kind, so its text is not served.`);
+}
+
+function unlessUnreadable(error: unknown): undefined {
+  if (!isDocumentFault(error) && !hasCode(error, 'revision_gone')) throw error;
+}

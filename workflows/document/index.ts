@@ -1,0 +1,1 @@
+export { createDocument, editDocument } from './documents.js';
