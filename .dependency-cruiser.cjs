@@ -27,7 +27,14 @@ const rules = [
   ...layer('adapters', ['domain']),
   ...layer('config', ['domain']),
   ...layer('worker', FOR_WORKER),
-  ...layer('api', ['domain', 'config', 'adapters/store', 'adapters/forge', 'workflows/contracts']),
+  ...layer('api', [
+    'domain',
+    'config',
+    'adapters/store',
+    'adapters/forge',
+    'adapters/sign-in',
+    'workflows/contracts',
+  ]),
   ...layer('client', ['domain']),
   ...layer('cli', [...FOR_WORKER, 'worker', 'api', 'client']),
   ...layer(
@@ -35,6 +42,7 @@ const rules = [
     [
       'client',
       'domain/people.ts',
+      'domain/return-path.ts',
       'domain/words.ts',
       'domain/discussion/edit-wording.ts',
       'domain/document/(heading|kind-noun|passage|sections).ts',

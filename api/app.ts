@@ -22,6 +22,7 @@ import { RoundListing } from './round/listing.js';
 import { roundRoutes } from './round/routes.js';
 import { runRoutes } from './run/routes.js';
 import { serviceRoutes } from './service-routes.js';
+import { signInRoutes } from './sign-in/routes.js';
 import { workflowDocsRoutes } from './workflow-docs/routes.js';
 
 const RESOURCES: Routes[] = [
@@ -35,6 +36,7 @@ const RESOURCES: Routes[] = [
   runRoutes,
   fileRoutes,
   serviceRoutes,
+  signInRoutes,
   dashboardRoutes,
 ];
 
@@ -96,7 +98,7 @@ export async function buildApp(
     strictTransportSecurity: false,
   });
   acceptJson(app);
-  await guardAccess(app, context.config);
+  await guardAccess(app, context);
   assignRequestIds(app, context.temporal);
   boundTemporalCalls(app, context.temporal);
   await describeRoutes(app);

@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import type { FastifyReply } from 'fastify';
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { DecisionLog } from '../adapters/store/log/decision-log.js';
 import type { Store } from '../adapters/store/store.js';
@@ -6,9 +7,14 @@ import type { Config } from '../config/schema.js';
 import type { Environment } from '../config/secrets.js';
 import type { TemporalSettings } from '../config/temporal.js';
 import type { Round, RoundRow } from '../domain/round/schemas.js';
+import type { Cookies } from './sign-in/cookies.js';
+import type { Holder, Keyring } from './sign-in/keyring.js';
 
 export interface ApiContext {
   config: Config;
+  /** Its tokens and allow list are read again while the API runs. */
+  configFile: string;
+  dataDir: string;
   env: Environment;
   /** For reading only: every write goes through a workflow. */
   store: Store;
@@ -24,6 +30,12 @@ export type Routes = FastifyPluginAsyncZod<{ context: ApiContext }>;
 
 declare module 'fastify' {
   interface FastifyInstance {
+    guard: {
+      keyring: Keyring;
+      cookies: Cookies;
+      /** Refuses a request that is over the rate limit. */
+      countRequest(request: FastifyRequest, reply: FastifyReply): Promise<void>;
+    };
     roundListing: {
       rows(): Promise<RoundRow[]>;
       open(): Promise<RoundRow[]>;
@@ -37,9 +49,10 @@ declare module 'fastify' {
   }
 
   interface FastifyRequest {
-    /** The token's login; undefined when no tokens are configured. */
+    /** Whose the token or the cookie is; undefined while names are taken on trust. */
+    holder: Holder | undefined;
     login: string | undefined;
-    /** Who acts: the token's login, else `author` on trust. Refuses an agent's or another's name. */
+    /** Who acts: the holder's login, else `author` on trust. Refuses an agent's or another's name. */
     actor(author: string | undefined): string;
     /** The same for a request repeated with its Idempotency-Key, and otherwise unique. */
     requestId: string;

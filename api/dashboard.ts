@@ -19,6 +19,7 @@ const PAGES = [
   '/new',
   '/edit/*',
   '/account',
+  '/sign-in',
 ];
 
 export const dashboardRoutes: Routes = async (app) => {

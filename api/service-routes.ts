@@ -60,7 +60,7 @@ export const serviceRoutes: Routes = async (app, { context }) => {
         summary: 'Who the caller is, and what this service has',
         response: {
           200: z.object({
-            login: z.string().nullable().describe('Null when no tokens are configured.'),
+            login: z.string().nullable().describe('Null while names are taken on trust.'),
             admins: z.array(z.string()),
             agents: z.array(z.string()),
             aliases: z.record(z.string(), z.array(z.string())).describe('By login.'),

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { loadConfig } from '../config/load.js';
+import { configPath, loadConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import { forbidden, messageOf, notFound } from '../domain/errors.js';
 import type { WorkspaceOptions } from './options.js';
@@ -11,6 +11,7 @@ const WORKSPACE_SIGNS = ['plenum.yaml', '.plenum', '.git'];
 export interface Workspace {
   workspace: string;
   dataDir: string;
+  configFile: string;
   config: Config;
 }
 
@@ -23,7 +24,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     );
   }
   const dataDir = resolve(options.data ?? join(workspace, '.plenum'));
-  return { workspace, dataDir, config: await loadConfig(workspace, options.config) };
+  const configFile = resolve(configPath(workspace, options.config));
+  return { workspace, dataDir, configFile, config: await loadConfig(workspace, options.config) };
 }
 
 /** The nearest folder above the file that looks like a workspace, else the current one. */

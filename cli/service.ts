@@ -47,7 +47,7 @@ async function stopAll(stops: Stop[], log: Logger): Promise<void> {
 /** The parts of a running Plenum. They start one by one, and stop in the opposite order. */
 export class Service {
   private constructor(
-    readonly context: WorkerContext,
+    readonly context: WorkerContext & Workspace,
     private readonly stops: Stop[],
   ) {}
 
@@ -103,7 +103,8 @@ export class Service {
   /** Gives the API's URL. */
   async startApi(address: Address): Promise<string> {
     const { buildApp } = await import('../api/app.js');
-    const { metrics, log } = this.context;
+    const { metrics, log, dataDir } = this.context;
+    await prepareDataDir(dataDir);
     const app = await buildApp(
       { ...this.context, metricsText: () => metrics.registry.metrics() },
       log,

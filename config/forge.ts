@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isoDuration } from '../domain/duration.js';
 
-function baseUrl(example: string): z.ZodType<string, string> {
+export function baseUrl(example: string): z.ZodType<string, string> {
   return z
     .url({ protocol: /^https?$/, error: `expected a URL, such as ${example}` })
     .transform((url) => url.replace(/\/+$/, ''));

@@ -24,14 +24,17 @@ function emptyAsAbsent(value: unknown): unknown {
   );
 }
 
-export function parseConfig(text: string, file: string): Config {
-  let data: unknown;
+/** The file's content, before any key is checked. */
+export function parseSettings(text: string, file: string): unknown {
   try {
-    data = emptyAsAbsent(parseYamlFile(text));
+    return emptyAsAbsent(parseYamlFile(text)) ?? {};
   } catch (error) {
     throw invalidConfig(file, messageOf(error));
   }
-  const parsed = configSchema.safeParse(data ?? {});
+}
+
+export function parseConfig(text: string, file: string): Config {
+  const parsed = configSchema.safeParse(parseSettings(text, file));
   if (!parsed.success) throw invalidConfig(file, describeIssues(parsed.error));
   const issues = configIssues(parsed.data);
   if (issues.length > 0) throw invalidConfig(file, issues.join('; '));

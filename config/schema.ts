@@ -12,6 +12,7 @@ import {
 import { workspacePathSchema } from './paths.js';
 import { absenceIssues, personSchema, timeZoneSchema } from './people.js';
 import { roundsSchema } from './rounds.js';
+import { signInIssues, signInSchema } from './sign-in.js';
 import { tokensSchema } from './tokens.js';
 
 const name = z.string().trim().min(1);
@@ -50,8 +51,9 @@ export const configSchema = z.strictObject({
     .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
     .transform((url) => url.replace(/\/+$/, ''))
     .optional(),
+  sign_in: signInSchema.optional(),
   tokens: tokensSchema,
-  /** For each login, when there are tokens. */
+  /** For each login, unless names are taken on trust. */
   requests_per_minute: z.number().int().positive().default(600),
 });
 
@@ -88,5 +90,6 @@ export function configIssues(config: Config): string[] {
     ...peopleIssues(config),
     ...absenceIssues(config),
     ...kindIssues(config),
+    ...signInIssues(config),
   ];
 }

@@ -1,5 +1,6 @@
 import { secretsOf, type Environment, type Secrets } from '../domain/participant/secrets.js';
 import type { AgentsConfig } from './participants.js';
+import { CLIENT_SECRET_VARIABLE } from './sign-in.js';
 
 export type { Environment };
 
@@ -14,6 +15,7 @@ const SECRET_VARIABLES = [
   'SLACK_WEBHOOK_URL',
   'SMTP_URL',
   'PLENUM_TOKEN',
+  CLIENT_SECRET_VARIABLE,
   'TEMPORAL_API_KEY',
   'TEMPORAL_TLS_CLIENT_KEY_DATA',
 ];

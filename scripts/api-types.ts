@@ -7,7 +7,13 @@ import type { ApiContext } from '../api/context.js';
 import { configSchema } from '../config/schema.js';
 
 // No request is served, so nothing calls the store or Temporal.
-const context = { config: configSchema.parse({}), env: {}, store: {}, temporal: {} } as ApiContext;
+const context = {
+  config: configSchema.parse({}),
+  dataDir: '',
+  env: {},
+  store: {},
+  temporal: {},
+} as ApiContext;
 const app = await buildApp(context, pino({ enabled: false }));
 await app.ready();
 // A request may leave out a field that has a default.

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { portNumber, withWorkspaceOptions, type WorkspaceOptions } from '../options.js';
-import { note, print } from '../output.js';
+import { print } from '../output.js';
+import { addAccessCommands } from './access-commands.js';
 import type { DemoOptions } from './demo.js';
-import type { TokenOptions } from './token.js';
 
 export function addSetupCommands(program: Command): void {
   program
@@ -23,7 +23,7 @@ export function addSetupCommands(program: Command): void {
     });
 
   withWorkspaceOptions(program.command('doctor'))
-    .description('check the configuration, Temporal, the forge and the models')
+    .description('check the configuration, Temporal, the forge, the sign-in and the models')
     .action(async (options: WorkspaceOptions, command: Command) => {
       const { diagnose, renderDiagnosis } = await import('./doctor.js');
       const diagnosis = await diagnose(options, process.env);
@@ -31,19 +31,5 @@ export function addSetupCommands(program: Command): void {
       if (!diagnosis.ok) process.exitCode = 1;
     });
 
-  const token = program.command('token').description('manage API tokens');
-  withWorkspaceOptions(token.command('create'))
-    .description("add a new token's hash to the configuration, and print the token")
-    .argument('<login>', 'the person who will act with it')
-    .option('--if-none', 'do nothing if the configuration has a token already')
-    .action(async (login: string, options: TokenOptions, command: Command) => {
-      const { createToken } = await import('./token.js');
-      const created = await createToken(login, options);
-      print(command, created, () => JSON.stringify(created));
-      note(
-        created.token
-          ? 'Keep the token now: only its hash is stored. It works from the next start of the API.'
-          : 'The configuration has a token already.',
-      );
-    });
+  addAccessCommands(program);
 }

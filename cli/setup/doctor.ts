@@ -21,6 +21,7 @@ import type { WorkspaceOptions } from '../options.js';
 import { findTemporal } from '../temporal/binary.js';
 import { connectTemporal } from '../temporal/connect.js';
 import { policyWarnings } from './policy-warnings.js';
+import { probeSignIn, signInWarnings } from './sign-in-checks.js';
 
 export interface Check {
   name: string;
@@ -103,6 +104,15 @@ function notChecked(name: string, error: unknown): Check {
   return { name, ok: true, warning: true, detail: `not checked: ${messageOf(error)}` };
 }
 
+async function checkSignIn({ config }: Workspace, env: Environment): Promise<Check[]> {
+  if (!config.sign_in) return [];
+  const name = 'sign-in';
+  return [
+    await check(name, () => probeSignIn(config, env)),
+    ...signInWarnings(config).map((detail): Check => ({ name, ok: true, warning: true, detail })),
+  ];
+}
+
 function probeNotifications({ config }: Workspace, env: Environment): string {
   const notifiers = createNotifiers(config, env);
   for (const notifier of notifiers) notifier.check();
@@ -153,6 +163,7 @@ async function checkWorkspace(workspace: Workspace, env: Environment): Promise<C
     Promise.all([
       check('temporal', () => probeTemporal(env)),
       checkForge(workspace, env),
+      checkSignIn(workspace, env),
       check('notifications', () => probeNotifications(workspace, env)),
       check('templates', () => probeTemplates(workspace, env)),
       ...commands.map(({ name, program }) =>

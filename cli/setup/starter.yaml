@@ -30,6 +30,10 @@ time_zone: UTC
 # The rule under `rounds` is a default, which a round's owner may replace. Under a kind, `signoff`
 # and `final_comment_period` are a binding policy, which no request can weaken.
 
+# People sign in through github, gitea or oidc. It needs SIGN_IN_CLIENT_SECRET.
+# public_url: https://plenum.example.com
+# sign_in: { provider: github, client_id: ID, allow: { logins: [ann], groups: [acme/reviewers] } }
+
 # people:
 #   ann: { email: ann@example.com, aliases: [Ann Lee] }
 #   bo: { time_zone: Asia/Tokyo, away: [{ from: 2030-07-01, until: 2030-07-14, delegate: cy }] }

@@ -1,14 +1,14 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Document, isSeq, parseAllDocuments, stringify } from 'yaml';
+import { type Document, isMap, isSeq, parseAllDocuments, stringify } from 'yaml';
 import { writeDurably } from '../../adapters/durable-file.js';
 import { acquireFileLock } from '../../adapters/file-lock.js';
 import { configPath, parseConfig } from '../../config/load.js';
-import { loginSchema, tokenHash } from '../../config/tokens.js';
-import { badRequest } from '../../domain/errors.js';
+import type { Config } from '../../config/schema.js';
+import { loginSchema, newToken, tokenHash } from '../../config/tokens.js';
+import { badRequest, conflict } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { describeIssues } from '../../domain/schema-issues.js';
 import { decodeText, encodeText, withLineEnds } from '../../domain/text.js';
@@ -27,21 +27,34 @@ export interface NewToken {
 }
 
 /** Edits the YAML in place, so that the user's comments stay. */
-function withToken(yaml: string, entry: { login: string; hash: string }): string {
-  const text = withLineEnds(yaml, '\n');
+function withToken(text: string, entry: { login: string; hash: string }): string {
   const documents: Document[] = parseAllDocuments(text);
   const document = documents.find(hasContent);
   if (!document)
     return `${text}${/[^\n]$/.test(text) ? '\n' : ''}${stringify({ tokens: [entry] })}`;
   if (isSeq(document.get('tokens'))) document.addIn(['tokens'], document.createNode(entry));
   else document.set('tokens', document.createNode([entry]));
+  return textOf(documents);
+}
+
+function withoutToken(text: string, hash: string): string {
+  const documents: Document[] = parseAllDocuments(text);
+  const tokens = documents.find(hasContent)?.get('tokens');
+  if (isSeq(tokens)) {
+    tokens.items = tokens.items.filter((entry) => !isMap(entry) || entry.get('hash') !== hash);
+  }
+  return textOf(documents);
+}
+
+function textOf(documents: Document[]): string {
   return documents.map((each) => each.toString({ lineWidth: 0 })).join('');
 }
 
-export async function createToken(name: string, options: TokenOptions): Promise<NewToken> {
-  const parsed = loginSchema.safeParse(name.replace(/^@/, ''));
-  if (!parsed.success)
-    throw badRequest('invalid_login', `${name}: ${describeIssues(parsed.error)}`);
+/** Gives the configuration as `edit` left it. A file that would not be valid is not written. */
+async function editConfig(
+  options: WorkspaceOptions,
+  edit: (text: string, config: Config) => string | undefined,
+): Promise<Config> {
   const named = configPath(options.workspace, options.config);
   const path = existsSync(named) ? await realpath(named) : resolve(named);
   // Not on the config itself, which each write replaces.
@@ -49,23 +62,40 @@ export async function createToken(name: string, options: TokenOptions): Promise<
     join(tmpdir(), `plenum-${sha256(`${process.getuid?.()} ${path}`).slice(0, 16)}.lock`),
   );
   try {
-    return await addToken(parsed.data, path, options);
+    const { config } = await openWorkspace(options);
+    const exists = existsSync(path);
+    const { text, format } = decodeText(exists ? await readFile(path) : new Uint8Array(), path);
+    const edited = edit(withLineEnds(text, '\n'), config);
+    if (edited === undefined) return config;
+    const changed = parseConfig(edited, path);
+    const bytes = encodeText(withLineEnds(edited, format.eol), format);
+    await writeDurably(path, bytes, exists ? (await stat(path)).mode : undefined);
+    return changed;
   } finally {
     lock.release();
   }
 }
 
-async function addToken(login: string, path: string, options: TokenOptions): Promise<NewToken> {
-  const { config } = await openWorkspace(options);
-  if (options.ifNone && config.tokens.length > 0) return { login, token: null };
+export async function createToken(name: string, options: TokenOptions): Promise<NewToken> {
+  const parsed = loginSchema.safeParse(name.replace(/^@/, ''));
+  if (!parsed.success)
+    throw badRequest('invalid_login', `${name}: ${describeIssues(parsed.error)}`);
+  const token = newToken();
+  const entry = { login: parsed.data, hash: tokenHash(token) };
+  const { tokens } = await editConfig(options, (text, config) =>
+    options.ifNone && config.tokens.length > 0 ? undefined : withToken(text, entry),
+  );
+  return {
+    login: entry.login,
+    token: tokens.some(({ hash }) => hash === entry.hash) ? token : null,
+  };
+}
 
-  const exists = existsSync(path);
-  const { text, format } = decodeText(exists ? await readFile(path) : new Uint8Array(), path);
-  const token = `plenum_${randomBytes(32).toString('base64url')}`;
-  const edited = withToken(text, { login, hash: tokenHash(token) });
-  // Refuses an agent's name before anything is written.
-  parseConfig(edited, path);
-  const bytes = encodeText(withLineEnds(edited, format.eol), format);
-  await writeDurably(path, bytes, exists ? (await stat(path)).mode : undefined);
-  return { login, token };
+export async function removeToken(hash: string, options: WorkspaceOptions): Promise<void> {
+  const { tokens } = await editConfig(options, (text) => withoutToken(text, hash));
+  if (!tokens.some((entry) => entry.hash === hash)) return;
+  throw conflict(
+    'token_not_removed',
+    'The entry is written with a YAML alias, so the token still works. Delete it by hand.',
+  );
 }

@@ -1,3 +1,4 @@
+import type { Page } from '@playwright/test';
 import { tokenHash } from '../../config/tokens.js';
 import {
   button,
@@ -10,6 +11,14 @@ import {
   test,
 } from './support/fixtures.js';
 import { startPlenum, type Plenum } from './support/plenum.js';
+
+async function signIn(page: Page, token: string) {
+  await fill(page, { Token: token });
+  await button(page, 'Sign in').click();
+}
+
+const readableByScripts = (page: Page) =>
+  page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie]));
 
 test("without tokens, it asks for a name and refuses an agent's", async ({ visit }) => {
   const page = await visit(null, '/rounds');
@@ -31,19 +40,21 @@ test.describe('with tokens', () => {
   let locked: Plenum;
 
   test.beforeAll(async () => {
-    locked = await startPlenum({ tokens: [{ login: 'ann', hash: tokenHash(TOKEN) }] });
+    locked = await startPlenum({
+      tokens: [
+        { login: 'ann', hash: tokenHash(TOKEN) },
+        { login: 'bo', hash: tokenHash('the-token-of-bo') },
+      ],
+    });
   });
   test.afterAll(() => locked.stop());
 
-  test('a person signs in, and acts under the login of their token', async ({ visit, watch }) => {
-    watch.allow(/status of 401/);
+  test('a person signs in, and acts under the login of their token', async ({ visit }) => {
     const page = await visit(null, '/', { baseURL: locked.url });
-    await fill(page, { Token: 'a wrong ✓' });
-    await button(page, 'Sign in').click();
+    await signIn(page, 'a wrong ✓');
     await expect(page.getByRole('alert')).toContainText('does not know this token');
     await expectAccessible(page);
-    await fill(page, { Token: ` ${TOKEN} ` });
-    await button(page, 'Sign in').click();
+    await signIn(page, ` ${TOKEN} `);
 
     for (const empty of ['Nothing waits on you', 'No open rounds']) {
       await expect(page.getByText(empty)).toBeVisible();
@@ -57,28 +68,67 @@ test.describe('with tokens', () => {
     await button(page, 'Comment').click();
     await expect(card(page, 'Thread').getByRole('listitem').last()).toHaveText(/^ann.*Signed/s);
 
+    expect(await readableByScripts(page)).not.toContain(TOKEN);
     await button(page, 'Sign out').click();
     await expect(page.getByLabel('Token')).toBeVisible();
-    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(TOKEN);
+    expect(await page.context().cookies()).toEqual([]);
   });
 
-  test('the export of the decision log carries the token', async ({ visit, watch }) => {
-    watch.allow(/status of 401/);
-    const page = await visit(null, '/decisions?kind=prd', { baseURL: locked.url });
-    await fill(page, { Token: TOKEN });
-    await button(page, 'Sign in').click();
+  test('a token that the dashboard of 0.3.0 kept is exchanged for the cookie', async ({
+    visit,
+  }) => {
+    const origins = [
+      { origin: locked.url, localStorage: [{ name: 'plenum.token', value: TOKEN }] },
+    ];
+    const page = await visit(null, '/decisions?kind=prd', {
+      baseURL: locked.url,
+      storageState: { cookies: [], origins },
+    });
     expect(await exportedCsv(page)).toContain('docs/prd/kite-rentals.md,Online Kite Rentals,prd');
+    expect(await readableByScripts(page)).not.toMatch(/a-token|plenum_session/);
   });
 
-  test('a token that stops working leads back to the sign-in page', async ({ visit, watch }) => {
+  test('a person makes a token, and revoking it ends the sign-in made with it', async ({
+    visit,
+    watch,
+  }) => {
     watch.allow(/status of 401/);
-    const page = await visit(null, '/diagrams', { baseURL: locked.url });
-    await fill(page, { Token: TOKEN });
-    await button(page, 'Sign in').click();
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Diagrams');
-    await page.evaluate(() => localStorage.setItem('plenum.token', 'withdrawn'));
-    await page.getByRole('link', { name: 'Home' }).click();
-    await expect(page.getByText('Your token no longer works')).toBeVisible();
+    const page = await visit(null, '/account', { baseURL: locked.url });
+    await signIn(page, TOKEN);
+    await completeDialog(page, 'New token', { Name: 'Laptop' });
+    const token = await card(page, 'Your new token').locator('code').first().innerText();
+    await expectAccessible(page);
+    expect(await readableByScripts(page)).not.toContain(token);
+
+    const laptop = await visit(null, '/diagrams', { baseURL: locked.url });
+    await signIn(laptop, token);
+    await expect(laptop.getByRole('heading', { level: 1 })).toHaveText('Diagrams');
+    await laptop.evaluate(() => localStorage.setItem('plenum.unsent', 'Half a thought'));
+    await completeDialog(page, 'Revoke Laptop');
+    await expect(page.getByText('Laptop')).toHaveCount(0);
+    await laptop.getByRole('link', { name: 'Home' }).click();
+    await expect(laptop.getByText('Your sign-in has ended')).toBeVisible();
+    await signIn(laptop, TOKEN);
+    await expect(laptop.getByText('Nothing waits on you')).toBeVisible();
+    expect(await readableByScripts(laptop)).toContain('Half a thought');
+  });
+
+  test('a tab does not act for someone who has signed in elsewhere', async ({ visit, watch }) => {
+    watch.allow(/status of 409/);
+    const page = await visit(null, '/account', { baseURL: locked.url });
+    await signIn(page, TOKEN);
+    await button(page, 'New token').click();
+    await fill(page, { Name: "Ann's" });
+    const asBo = { authorization: 'Bearer the-token-of-bo' };
+    await page.request.post('/v1/session', { headers: asBo });
+    await button(page, 'Make token').click();
+    await expect(page.getByText('Signed in as bo')).toBeVisible();
+    expect((await locked.api.get('/v1/tokens', asBo)).body.items).toHaveLength(1);
+
+    const other = await page.context().newPage();
+    await other.goto('/');
+    await button(other, 'Sign out').click();
+    await expect(page.getByLabel('Token', { exact: true })).toBeVisible();
   });
 
   test("only the dashboard's own files are served without one", async () => {

@@ -1,5 +1,6 @@
 // Whatever the developer's shell holds, no test may reach a real service with it.
-const OUTSIDE = /^(GITHUB|GITEA|ANTHROPIC|OPENAI|SLACK|SMTP|TEMPORAL)_|^PLENUM_(URL|TOKEN|AUTHOR)$/;
+const OUTSIDE =
+  /^(GITHUB|GITEA|ANTHROPIC|OPENAI|SIGN_IN|SLACK|SMTP|TEMPORAL)_|^PLENUM_(URL|TOKEN|AUTHOR)$/;
 
 for (const name of Object.keys(process.env)) {
   if (OUTSIDE.test(name)) delete process.env[name];

@@ -7,14 +7,14 @@ import { BOT, type GithubOptions, REPO, WEBHOOK_SECRET } from './github-emulator
 import type { Actor, TestForge } from './test-forge.js';
 
 const ADMIN = 'admin-of-acme';
-const PASSWORD = 'a-password-for-tests';
+export const PASSWORD = 'a-password-for-tests';
 const WAIT_MS = 60_000;
 const UNITS = ['repo.code', 'repo.issues', 'repo.pulls'];
 const EVENTS = { approve: 'APPROVED', request_changes: 'REQUEST_CHANGES', comment: 'COMMENT' };
 /** Those that docs/gitea.md asks for. */
 const SCOPES = ['write:repository', 'write:issue', 'read:organization', 'read:user'];
 
-export interface GiteaOptions extends Omit<GithubOptions, 'appKey'> {
+export interface GiteaOptions extends Omit<GithubOptions, 'appKey' | 'callback'> {
   settings?: GiteaSettings;
   /** Accounts that may read the repository and no more. */
   outsiders?: string[];

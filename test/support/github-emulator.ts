@@ -10,6 +10,8 @@ export const REPO = 'acme/docs';
 export const BOT = 'plenum-bot';
 export const ADMIN = 'admin-of-acme';
 export const WEBHOOK_SECRET = 'a-secret-for-webhooks';
+/** An OAuth app, whose callback is `GithubOptions.callback`. */
+export const OAUTH_APP = { client_id: 'plenum-client', client_secret: 'a-secret-of-the-client' };
 
 export interface GithubOptions {
   /** Members of the organisation, who may all write. */
@@ -19,6 +21,7 @@ export interface GithubOptions {
   files?: Record<string, string | Uint8Array>;
   /** Installs a GitHub App with this key, as `plenum-app` with the id 7. */
   appKey?: string;
+  callback?: string;
 }
 
 export type TestGithub = Awaited<ReturnType<typeof startGithub>>;
@@ -53,7 +56,7 @@ function onSpareTokens(rules: Fault): Fault {
     });
 }
 
-function seedFor(logins: string[], appKey: string | undefined) {
+function seedFor(logins: string[], { appKey, callback }: GithubOptions) {
   const app = {
     app_id: 7,
     slug: 'plenum-app',
@@ -78,6 +81,7 @@ function seedFor(logins: string[], appKey: string | undefined) {
       orgs: [{ login: 'acme', members: logins.map((login) => ({ login, role: 'admin' })) }],
       repos: [{ owner: 'acme', name: 'docs' }],
       apps: appKey ? [app] : [],
+      oauth_apps: callback ? [{ ...OAUTH_APP, name: 'Plenum', redirect_uris: [callback] }] : [],
     },
   };
 }
@@ -98,7 +102,7 @@ export async function startGithub(
     hostname: '127.0.0.1',
     port,
     baseUrl: `http://127.0.0.1:${port}`,
-    seed: seedFor(logins, options.appKey),
+    seed: seedFor(logins, options),
   });
   const adminToken = tokensInTurn(ADMIN);
   const births: Births = new Map();
@@ -149,6 +153,8 @@ export async function startGithub(
   for (const [path, content] of Object.entries(files)) await writeFile(path, content);
 
   return {
+    /** The emulator's own address, without the proxy. */
+    url: emulator.url,
     proxy,
     /** The `github` key of plenum.yaml. */
     config: { repo: REPO, base_url: proxy.url, poll_every: 'PT1S', writes_per_minute: 6000 },

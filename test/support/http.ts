@@ -24,6 +24,7 @@ export function httpClient(url: string, commonHeaders: Record<string, string> = 
     get: (path: string, headers?: object) => send('GET', path, undefined, headers),
     post: (path: string, body?: unknown, headers?: object) => send('POST', path, body, headers),
     put: (path: string, body?: unknown, headers?: object) => send('PUT', path, body, headers),
+    delete: (path: string, headers?: object) => send('DELETE', path, undefined, headers),
     /** Starts a run and waits for its end. */
     run: (path: string, body?: unknown, headers?: object) =>
       send('POST', path, body, { prefer: 'wait=120', ...headers }),

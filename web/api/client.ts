@@ -1,11 +1,15 @@
-import { ApiClient, problemOf, unreachable } from '../../client/client.js';
-import { stored } from '../storage.js';
+import { ApiClient, type Connection, problemOf, unreachable } from '../../client/client.js';
 import { requestKey } from './request-keys.js';
 
 const TOO_MANY_REQUESTS = 429;
 const UNREACHABLE = 'Plenum cannot be reached. Check your connection and that it is running.';
 
-export const savedToken = stored('localStorage', 'token');
+let shownLogin: string | undefined;
+
+/** From now on the service refuses this page's requests if the cookie has become another's. */
+export function actOnlyAs(login: string): void {
+  shownLogin ??= login;
+}
 
 /** The service said no. Any other failure may pass, and the request may have taken effect. */
 export function isRefusal(error: unknown): boolean {
@@ -13,23 +17,34 @@ export function isRefusal(error: unknown): boolean {
   return status < 500 && status !== TOO_MANY_REQUESTS;
 }
 
-export function apiWith(token: () => string): ApiClient {
-  return new ApiClient({
-    token,
-    fetch: (path, init) => fetch(path, init).catch(() => unreachable(UNREACHABLE)),
-    describeStatus: (status) => `The server answered with status ${status}. Try again in a moment.`,
-    async withKey(send, path, body) {
-      const { key, forget } = requestKey(path, body);
-      try {
-        const result = await send(key);
-        forget();
-        return result;
-      } catch (error) {
-        if (isRefusal(error)) forget();
-        throw error;
-      }
-    },
-  });
+const connection: Omit<Connection, 'withKey'> = {
+  // The browser sends the cookie.
+  token: () => undefined,
+  fetch(path, init) {
+    const headers = new Headers(init.headers);
+    if (shownLogin) headers.set('plenum-login', encodeURIComponent(shownLogin));
+    return fetch(path, { ...init, headers }).catch(() => unreachable(UNREACHABLE));
+  },
+  describeStatus: (status) => `The server answered with status ${status}. Try again in a moment.`,
+};
+
+/** Exchanges a token for the cookie. A repeat does no harm, so it needs no key. */
+export async function signInWith(token: string): Promise<void> {
+  const client = new ApiClient({ ...connection, token: () => token, withKey: (send) => send('') });
+  await client.post('/v1/session', {});
 }
 
-export const api = apiWith(() => savedToken.get());
+export const api = new ApiClient({
+  ...connection,
+  async withKey(send, path, body) {
+    const { key, forget } = requestKey(path, body);
+    try {
+      const result = await send(key);
+      forget();
+      return result;
+    } catch (error) {
+      if (isRefusal(error)) forget();
+      throw error;
+    }
+  },
+});

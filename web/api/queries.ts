@@ -16,16 +16,11 @@ const LIST_REFRESH_MS = 15_000;
 
 export type Me = Answer<'get', '/v1/me'>;
 
-export const meQuery = queryOptions({
-  queryKey: ['me'],
-  queryFn: () => api.get('/v1/me'),
-  staleTime: Infinity,
-  refetchOnWindowFocus: false,
-});
-
-/** A token that stops working sends its holder back to the sign-in page. */
+/** A sign-in that has ended, or has become another's, is noticed at the next request. */
 function recheckSession(error: Error): void {
-  if (problemOf(error)?.status === 401) void queryClient.invalidateQueries(meQuery);
+  const problem = problemOf(error);
+  if (problem?.status !== 401 && problem?.code !== 'signed_in_as_another') return;
+  void queryClient.invalidateQueries({ queryKey: ['me'] }, { cancelRefetch: false });
 }
 
 export const queryClient = new QueryClient({

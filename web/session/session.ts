@@ -1,12 +1,16 @@
 import { createContext, useContext } from 'react';
+import type { Answer } from '../../client/routes.js';
 import { type Person, personNamed } from '../../domain/people.js';
 import type { Me } from '../api/queries.js';
+
+export type SignIn = Answer<'get', '/v1/session'>;
 
 export interface Session extends Omit<Me, 'login'> {
   login: string;
   /** The reader, under the login that a round knows them by. */
   person: Person;
-  signOut(): void;
+  signIn: SignIn;
+  signOut(): Promise<void>;
 }
 
 export function readerNamed(name: string, me: Me): Person {

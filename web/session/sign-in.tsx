@@ -1,20 +1,28 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { problemOf } from '../../client/client.js';
-import { apiWith, savedToken } from '../api/client.js';
-import { type Me, meQuery, queryClient } from '../api/queries.js';
+import { api, signInWith } from '../api/client.js';
+import { type Me, queryClient } from '../api/queries.js';
 import logo from '../logo.svg';
 import { stored } from '../storage.js';
 import { Input } from '../ui/fields.js';
 import { Form, type FormValues } from '../ui/form.js';
 import { Notice } from '../ui/notice.js';
-import { readerNamed } from './session.js';
+import type { Failure } from './failures.js';
+import { readerNamed, type SignIn } from './session.js';
+import { lastLogin, visitorQuery } from './visitor.js';
 
 const TOKEN = /^[\x21-\x7e]+$/;
 const NOT_A_TOKEN = 'Plenum does not know this token. Check that you copied all of it.';
+const NO_COOKIE =
+  'The token is right, but this browser did not keep the cookie. Allow cookies for this site.';
+const TAGLINE = "Take your team's proposals from draft to a recorded decision.";
 
 export const savedName = stored('localStorage', 'name');
 
 export function Welcome({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  useEffect(() => {
+    document.title = title.includes('Plenum') ? title : `${title} · Plenum`;
+  }, [title]);
   return (
     <main className="welcome">
       <div className="card stack">
@@ -29,34 +37,80 @@ export function Welcome({ title, children }: { title: string; children: ReactNod
 async function signInWithToken(values: FormValues): Promise<void> {
   const token = values.text('token') ?? '';
   if (!TOKEN.test(token)) throw new Error(NOT_A_TOKEN);
-  const api = apiWith(() => token);
-  const me = await api.get('/v1/me').catch((error: unknown) => {
-    throw problemOf(error)?.status === 401 ? new Error(NOT_A_TOKEN) : error;
+  await signInWith(token).catch((error: unknown) => {
+    const problem = problemOf(error);
+    throw problem?.status === 401 && !problem.login ? new Error(NOT_A_TOKEN) : error;
   });
-  savedToken.set(token);
-  queryClient.setQueryData(meQuery.queryKey, me);
+  if (!(await api.get('/v1/session')).login) throw new Error(NO_COOKIE);
+  await queryClient.invalidateQueries(visitorQuery);
 }
 
-export function TokenSignIn(): ReactNode {
+function TokenForm({ isOnlyWay }: { isOnlyWay: boolean }): ReactNode {
   return (
-    <Welcome title="Sign in to Plenum">
-      {savedToken.get() && <Notice tone="warn">Your token no longer works. Use a new one.</Notice>}
-      <Form submit="Sign in" onSubmit={signInWithToken}>
-        <Input
-          label="Token"
-          name="token"
-          type="password"
-          autoComplete="current-password"
-          required
-          autoFocus
-          hint={
-            <>
-              Whoever runs Plenum makes yours with <code>plenum token create</code>. This browser
-              keeps it until you sign out.
-            </>
-          }
-        />
-      </Form>
+    <Form submit="Sign in" onSubmit={signInWithToken}>
+      <Input
+        label="Token"
+        name="token"
+        type="password"
+        autoComplete="current-password"
+        required
+        autoFocus={isOnlyWay}
+        hint={
+          <>
+            Whoever runs Plenum makes yours with <code>plenum token create</code>.
+          </>
+        }
+      />
+    </Form>
+  );
+}
+
+interface SignInPageProps {
+  signIn: SignIn;
+  /** Why the last attempt failed. */
+  failure?: Failure;
+  /** The page to come back to. */
+  next: string;
+}
+
+export function SignInPage({
+  signIn: { provider, login },
+  failure,
+  next,
+}: SignInPageProps): ReactNode {
+  return (
+    <Welcome title={failure?.title ?? 'Sign in to Plenum'}>
+      {failure ? (
+        <Notice tone={failure.tone}>
+          <p>{failure.text}</p>
+        </Notice>
+      ) : lastLogin.get() ? (
+        <Notice tone="warn">Your sign-in has ended. Sign in again to go on where you were.</Notice>
+      ) : (
+        <p className="muted">{TAGLINE}</p>
+      )}
+      {provider && (
+        <div className="buttons">
+          {login && (
+            <a className="button primary" href={next}>
+              Continue as {login}
+            </a>
+          )}
+          <a
+            className={login ? 'button' : 'button primary'}
+            href={`${provider.url}?${new URLSearchParams({ next })}`}
+          >
+            Sign in with {provider.label}
+          </a>
+        </div>
+      )}
+      {!provider && <TokenForm isOnlyWay />}
+      {provider && !login && (
+        <details>
+          <summary>Use a token instead</summary>
+          <TokenForm isOnlyWay={false} />
+        </details>
+      )}
     </Welcome>
   );
 }
@@ -73,7 +127,7 @@ export function NameSignIn({ me }: { me: Me }): ReactNode {
 
   return (
     <Welcome title="Welcome to Plenum">
-      <p className="muted">Take your team's proposals from draft to a recorded decision.</p>
+      <p className="muted">{TAGLINE}</p>
       <Form submit="Continue" onSubmit={signIn}>
         <Input
           label="Your name"
@@ -83,7 +137,7 @@ export function NameSignIn({ me }: { me: Me }): ReactNode {
           maxLength={100}
           required
           autoFocus
-          hint="As others mention you, such as ann. This Plenum has no tokens, so it takes your word for it."
+          hint="As others mention you, such as ann. Nobody signs in to this Plenum, so it takes your word for it."
         />
       </Form>
     </Welcome>

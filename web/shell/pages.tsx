@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { AccountPage } from '../account/account-page.js';
 import { FilePage } from '../content/file-page.js';
 import { DecisionPage } from '../decision/decision-page.js';
 import { DecisionsPage } from '../decision/decisions-page.js';
@@ -20,6 +21,7 @@ export function CurrentPage({ pathname }: { pathname: string }): ReactNode {
   if (section === 'discussions') return name ? <DiscussionPage path={name} /> : <DiscussionsPage />;
   if (section === 'rounds') return name ? <RoundPage id={name} /> : <RoundsPage />;
   if (section === 'decisions') return name ? <DecisionPage path={name} /> : <DecisionsPage />;
+  if (section === 'account') return <AccountPage />;
   if (section === 'diagrams') return <DiagramsPage />;
   if (section === 'runs' && name) return <RunPage id={name} />;
   if (section === 'files' && name) return <FilePage path={name} />;

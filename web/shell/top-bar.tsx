@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { usePathname } from 'wouter/use-browser-location';
 import logo from '../logo.svg';
 import { useSession } from '../session/session.js';
+import { ActionButton } from '../ui/action-button.js';
 import { ExternalLink } from '../ui/page.js';
 import { Person } from '../ui/person.js';
 
@@ -32,10 +33,15 @@ export function TopBar(): ReactNode {
         </nav>
         <div className="account">
           <ExternalLink href={temporal_url}>Temporal</ExternalLink>
-          <Person name={login} />
-          <button type="button" className="link" onClick={signOut}>
-            Sign out
-          </button>
+          <Link
+            href="/account"
+            className="account-link"
+            aria-label={`Account of ${login}`}
+            aria-current={section === '/account' ? 'page' : undefined}
+          >
+            <Person name={login} />
+          </Link>
+          <ActionButton label="Sign out" look="link" onClick={signOut} />
         </div>
       </div>
     </header>

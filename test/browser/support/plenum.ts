@@ -11,11 +11,13 @@ const example = readFileSync(packagePath('examples/workspace/docs/prd/kite-renta
 export type Plenum = Awaited<ReturnType<typeof startPlenum>>;
 
 /** The built `plenum serve`, with its own Temporal server, on a copy of the example workspace. */
-export async function startPlenum(config: object, env: Record<string, string> = {}) {
+export async function startPlenum(config: object, env: Record<string, string> = {}, port = 0) {
   const folder = tempFolder();
   cpSync(packagePath('examples/workspace'), folder.root, { recursive: true });
   folder.write('plenum.yaml', stringify({ time_zone: 'Europe/Berlin', ...config }));
-  const server = await spawnPlenum(['serve', '--workspace', folder.root, '--port', '0'], { env });
+  const server = await spawnPlenum(['serve', '--workspace', folder.root, '--port', String(port)], {
+    env,
+  });
   const api = httpClient(server.url);
 
   async function post(path: string, body: object) {

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { configSchema } from '../../../config/schema.js';
 import { releasedProgram } from '../../release/released-program.js';
-import { spawnPlenum } from '../../support/cli.js';
+import { runCli, spawnPlenum } from '../../support/cli.js';
 import { tempFolder } from '../../support/folder.js';
 import { httpClient } from '../../support/http.js';
 import { startService } from '../../support/service.js';
@@ -64,7 +64,7 @@ function inputOf(operation) {
   );
 }
 
-it('takes every request that the routes of 0.3.0 describe', { timeout: 300_000 }, async () => {
+it('takes every request that the routes of 0.3.0 describe, and its tokens', { timeout: 300_000 }, async () => {
   const service = await startService({ worker: false });
   onTestFinished(service.stop);
   const folder = tempFolder();
@@ -93,6 +93,15 @@ it('takes every request that the routes of 0.3.0 describe', { timeout: 300_000 }
   expect(compare(old, now)).toEqual([]);
   // The other way round, the comparison must find what is new.
   expect(compare(now, old)).toContain('post /v1/rounds/{id}/votes.body.decision lost a value');
+
+  // A token that 0.3.0 itself writes, and the cookie that is made from it.
+  const create = ['token', 'create', 'ann', '--workspace', service.folder.root];
+  const { token } = JSON.parse(String((await runCli(create, {}, await releasedProgram('0.3.0'))).stdout));
+  const bearer = { authorization: `Bearer ${token}` };
+  const [cookie] = (await service.post('/v1/session', {}, bearer)).headers.getSetCookie()[0].split(';');
+  for (const headers of [bearer, { cookie }]) {
+    expect((await service.get('/v1/me', headers)).body.login).toBe('ann');
+  }
 });
 
 it(

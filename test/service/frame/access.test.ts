@@ -98,7 +98,7 @@ describe('with tokens', () => {
   });
   afterAll(() => service.stop());
 
-  it('closes every route but health and the signed webhook', async () => {
+  it('closes every route but health, the state of the sign-in and the signed webhook', async () => {
     const operations = await operationsOf(ann);
     const open = [];
     for (const { path, method } of operations) {
@@ -112,6 +112,7 @@ describe('with tokens', () => {
     expect([...new Set(open)].sort()).toEqual([
       '/healthz',
       '/readyz',
+      '/v1/session',
       '/v1/webhooks/gitea',
       '/v1/webhooks/github',
     ]);
