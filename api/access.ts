@@ -80,7 +80,7 @@ function refusalOf(token: string | undefined, holder: Holder | undefined): Plenu
       bar === 'stale'
         ? `${login} has not signed in for some time. Sign in through the provider, and your tokens work again.`
         : `${login} is no longer allowed to use this Plenum.`;
-    return unauthorized(code, detail, { login });
+    return unauthorized(code, detail, { holder: login });
   }
   return unauthorized(
     code,

@@ -43,11 +43,14 @@ export function profileFrom(
 export function oidcProvider(settings: OidcSettings): Provider {
   const { url, clientId, clientSecret, loginClaim, groupsClaim } = settings;
 
-  // Providers disagree on how Basic credentials are escaped, so the form is tried first.
-  const authenticate: oauth.ClientAuth = (server, ...request) => {
+  const authenticate: oauth.ClientAuth = (server, client, body, headers) => {
     const takesPost = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
-    const isPost = settings.clientAuth ? settings.clientAuth === 'post' : takesPost;
-    (isPost ? oauth.ClientSecretPost : oauth.ClientSecretBasic)(clientSecret)(server, ...request);
+    if (settings.clientAuth ? settings.clientAuth === 'post' : takesPost) {
+      return oauth.ClientSecretPost(clientSecret)(server, client, body, headers);
+    }
+    // The library's Basic escapes even `-` and `_`, and not every provider undoes that.
+    const pair = [clientId, clientSecret].map(encodeURIComponent).join(':');
+    headers.set('authorization', `Basic ${btoa(pair)}`);
   };
 
   /** Asked for each step, so that nobody is sent to a provider that is down. */

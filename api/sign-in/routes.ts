@@ -15,7 +15,10 @@ const sessionSchema = z.object({
   login: z.string().nullable().describe('Whose the cookie is, if it works.'),
   token: z.string().nullable().describe('The id of the token that the cookie was made from.'),
   may_make_tokens: z.boolean(),
-  tokens_until: z.string().nullable().describe('When own tokens pause, unless the person signs in again.'),
+  tokens_until: z
+    .string()
+    .nullable()
+    .describe('When own tokens pause, unless the person signs in again.'),
   provider: z
     .object({
       label: z.string(),
@@ -38,7 +41,9 @@ export const signInRoutes: Routes = async (app, { context }) => {
       token: holder && 'token' in holder.from ? tokenId(holder.from.token) : null,
       may_make_tokens: holder !== undefined && keyring.mayMakeTokens(holder),
       tokens_until: holder?.due?.toISOString() ?? null,
-      provider: provider ? { label: provider.label, url: new URL(START_ROUTE, provider.callbackUrl).href } : null,
+      provider: provider
+        ? { label: provider.label, url: new URL(START_ROUTE, provider.callbackUrl).href }
+        : null,
     };
   }
 

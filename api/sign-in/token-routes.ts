@@ -78,7 +78,8 @@ export const tokenRoutes: Routes = async (app) => {
         return tokenRowSchema.parse(tokensOf(request).find((one) => one.hash === hash));
       });
       request.log.info({ login: holder.login, id: tokenId(hash) }, 'Made a token');
-      return reply.code(201).send({ ...made, token });
+      reply.code(201);
+      return { ...made, token };
     },
   );
 

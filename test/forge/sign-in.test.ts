@@ -44,7 +44,11 @@ async function reachCallback(login, { site = service.url, next = '/', granted = 
   const visitor = visitorOf(site);
   const asked = (await visitor.open(`/v1/sign-in?${new URLSearchParams({ next })}`)).to;
   const form = fieldsOf((await visitor.open(`${gitea.url}/user/login`)).body);
-  await visitor.submit(`${gitea.url}/user/login`, { ...form, user_name: login, password: PASSWORD });
+  await visitor.submit(`${gitea.url}/user/login`, {
+    ...form,
+    user_name: login,
+    password: PASSWORD,
+  });
   let answer = await visitor.open(asked.href);
   if (answer.status === 200) {
     const consent = { ...fieldsOf(answer.body), granted };
@@ -59,7 +63,8 @@ async function signIn(login, options?) {
   return { ...visitor, asked, callback, answer, failure: failureOf(answer) };
 }
 
-const makeToken = async (visitor) => (await visitor.send('POST', '/v1/tokens', { name: 'CLI' })).body;
+const makeToken = async (visitor) =>
+  (await visitor.send('POST', '/v1/tokens', { name: 'CLI' })).body;
 const meWith = async ({ token }) =>
   (await service.get('/v1/me', { authorization: `Bearer ${token}` })).body;
 
@@ -120,7 +125,8 @@ it('refuses a forged cookie, and one that has signed out', async () => {
   const bo = await signIn('bo');
   const [name, value] = [...bo.jar].find(([key]) => key.startsWith('plenum_session'));
   const { token } = await makeToken(bo);
-  const statusWith = async (text) => (await service.get('/v1/me', { cookie: `${name}=${text}` })).status;
+  const statusWith = async (text) =>
+    (await service.get('/v1/me', { cookie: `${name}=${text}` })).status;
   for (const forged of ['bo', `${value}A`, value.slice(1), token]) {
     expect(await statusWith(forged)).toBe(401);
   }
@@ -174,7 +180,9 @@ it('ends the cookie and the tokens of someone who is taken off the list', async 
 it('ends them too once a sign-in shows that the person has left the team', async () => {
   const dee = await signIn('dee');
   const made = await makeToken(dee);
-  const team = (await gitea.admin('GET', '/orgs/acme/teams')).find(({ name }) => name === 'reviewers');
+  const team = (await gitea.admin('GET', '/orgs/acme/teams')).find(
+    ({ name }) => name === 'reviewers',
+  );
   await gitea.admin('DELETE', `/teams/${team.id}/members/dee`);
   expect((await signIn('dee')).failure).toBe('not_allowed');
   expect([await dee.login(), (await meWith(made)).code]).toEqual([undefined, 'invalid_token']);

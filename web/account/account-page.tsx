@@ -121,7 +121,9 @@ function Tokens(): ReactNode {
                   A token lets the command line or an assistant act as you.
                   {provider && tokens_until && (
                     <>
-                      {' '}Those that you make here pause on <Day at={tokens_until} />. Each sign-in with {provider.label} moves that date.
+                      {' '}
+                      Those that you make here pause on <Day at={tokens_until} />. Each sign-in with{' '}
+                      {provider.label} moves that date.
                     </>
                   )}
                   {!may_make_tokens &&

@@ -43,7 +43,11 @@ export function NewToken({ name, token, onDone }: NewTokenProps): ReactNode {
           can act as you.
         </Notice>
         <Copyable title="The token" what="token" text={token} />
-        <Copyable title="In a terminal" what="commands" text={[...commands, 'plenum inbox'].join('\n')} />
+        <Copyable
+          title="In a terminal"
+          what="commands"
+          text={[...commands, 'plenum inbox'].join('\n')}
+        />
         <Copyable title="In an MCP client" what="settings" text={JSON.stringify(mcp, null, 2)} />
         <div className="buttons end">
           <button type="button" className="button primary" onClick={onDone}>

@@ -39,7 +39,7 @@ async function signInWithToken(values: FormValues): Promise<void> {
   if (!TOKEN.test(token)) throw new Error(NOT_A_TOKEN);
   await signInWith(token).catch((error: unknown) => {
     const problem = problemOf(error);
-    throw problem?.status === 401 && !problem.login ? new Error(NOT_A_TOKEN) : error;
+    throw problem?.status === 401 && !problem.holder ? new Error(NOT_A_TOKEN) : error;
   });
   if (!(await api.get('/v1/session')).login) throw new Error(NO_COOKIE);
   await queryClient.invalidateQueries(visitorQuery);

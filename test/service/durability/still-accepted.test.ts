@@ -64,45 +64,53 @@ function inputOf(operation) {
   );
 }
 
-it('takes every request that the routes of 0.3.0 describe, and its tokens', { timeout: 300_000 }, async () => {
-  const service = await startService({ worker: false });
-  onTestFinished(service.stop);
-  const folder = tempFolder();
-  onTestFinished(folder.remove);
-  const args = ['api', '--workspace', folder.root, '--port', '0'];
-  const released = await spawnPlenum(
-    args,
-    { env: service.processEnv },
-    await releasedProgram('0.3.0'),
-  );
-  const old = (await httpClient(released.url).get('/openapi.json')).body;
-  await released.stop();
-  const now = (await service.get('/openapi.json')).body;
-
-  const compare = (from, to) =>
-    Object.entries(from.paths).flatMap(([path, methods]) =>
-      Object.entries(methods).flatMap(([method, operation]) =>
-        narrowings(
-          inputOf(operation),
-          inputOf(to.paths[path]?.[method]),
-          [from, to],
-          `${method} ${path}`,
-        ),
-      ),
+it(
+  'takes every request that the routes of 0.3.0 describe, and its tokens',
+  { timeout: 300_000 },
+  async () => {
+    const service = await startService({ worker: false });
+    onTestFinished(service.stop);
+    const folder = tempFolder();
+    onTestFinished(folder.remove);
+    const args = ['api', '--workspace', folder.root, '--port', '0'];
+    const released = await spawnPlenum(
+      args,
+      { env: service.processEnv },
+      await releasedProgram('0.3.0'),
     );
-  expect(compare(old, now)).toEqual([]);
-  // The other way round, the comparison must find what is new.
-  expect(compare(now, old)).toContain('post /v1/rounds/{id}/votes.body.decision lost a value');
+    const old = (await httpClient(released.url).get('/openapi.json')).body;
+    await released.stop();
+    const now = (await service.get('/openapi.json')).body;
 
-  // A token that 0.3.0 itself writes, and the cookie that is made from it.
-  const create = ['token', 'create', 'ann', '--workspace', service.folder.root];
-  const { token } = JSON.parse(String((await runCli(create, {}, await releasedProgram('0.3.0'))).stdout));
-  const bearer = { authorization: `Bearer ${token}` };
-  const [cookie] = (await service.post('/v1/session', {}, bearer)).headers.getSetCookie()[0].split(';');
-  for (const headers of [bearer, { cookie }]) {
-    expect((await service.get('/v1/me', headers)).body.login).toBe('ann');
-  }
-});
+    const compare = (from, to) =>
+      Object.entries(from.paths).flatMap(([path, methods]) =>
+        Object.entries(methods).flatMap(([method, operation]) =>
+          narrowings(
+            inputOf(operation),
+            inputOf(to.paths[path]?.[method]),
+            [from, to],
+            `${method} ${path}`,
+          ),
+        ),
+      );
+    expect(compare(old, now)).toEqual([]);
+    // The other way round, the comparison must find what is new.
+    expect(compare(now, old)).toContain('post /v1/rounds/{id}/votes.body.decision lost a value');
+
+    // A token that 0.3.0 itself writes, and the cookie that is made from it.
+    const create = ['token', 'create', 'ann', '--workspace', service.folder.root];
+    const { token } = JSON.parse(
+      String((await runCli(create, {}, await releasedProgram('0.3.0'))).stdout),
+    );
+    const bearer = { authorization: `Bearer ${token}` };
+    const [cookie] = (await service.post('/v1/session', {}, bearer)).headers
+      .getSetCookie()[0]
+      .split(';');
+    for (const headers of [bearer, { cookie }]) {
+      expect((await service.get('/v1/me', headers)).body.login).toBe('ann');
+    }
+  },
+);
 
 it(
   'takes every configuration that the schema of 0.3.0 describes',

@@ -90,7 +90,8 @@ describe('tokens, while serving', () => {
   afterEach(() => service.folder.write('plenum.yaml', ''));
   afterAll(() => service.stop());
 
-  const create = async (login) => (await createToken(login, { workspace: service.folder.root })).token;
+  const create = async (login) =>
+    (await createToken(login, { workspace: service.folder.root })).token;
   const loginOf = async (token) => {
     const { body } = await service.get('/v1/me', bearer(token));
     return body.code ?? body.login;
@@ -138,8 +139,12 @@ describe('tokens, while serving', () => {
     ];
     expect(await logins()).toEqual(['ann', 'ann', 'ann', 'ann', 'bo']);
     const id = tokenId(tokenHash(ann));
-    expect((await plenum(['list'])).stdout).toMatch(new RegExp(`${id} +ann +plenum.yaml.*\n${own.id}.*Laptop`));
-    expect((await service.delete(`/v1/tokens/${id}`, bearer(ann))).body.code).toBe('token_in_config');
+    expect((await plenum(['list'])).stdout).toMatch(
+      new RegExp(`${id} +ann +plenum.yaml.*\n${own.id}.*Laptop`),
+    );
+    expect((await service.delete(`/v1/tokens/${id}`, bearer(ann))).body.code).toBe(
+      'token_in_config',
+    );
 
     await plenum(['revoke', id]);
     expect(await logins()).toEqual([undefined, undefined, 'invalid_token', 'invalid_token', 'bo']);
@@ -149,7 +154,10 @@ describe('tokens, while serving', () => {
   it('lets an own token revoke itself, but make no other', async () => {
     const own = await make(await create('cy'));
     expect((await make(own.token)).code).toBe('token_cannot_make_tokens');
-    await plenum(['revoke', own.id, '--mine'], { PLENUM_URL: service.url, PLENUM_TOKEN: own.token });
+    await plenum(['revoke', own.id, '--mine'], {
+      PLENUM_URL: service.url,
+      PLENUM_TOKEN: own.token,
+    });
     expect(await loginOf(own.token)).toBe('invalid_token');
   });
 

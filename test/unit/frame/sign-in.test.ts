@@ -84,7 +84,11 @@ it('takes an address only if the provider says that this very one is verified', 
   const claims = { loginClaim: 'email', groupsClaim: 'roles' };
   const token = { sub: '1', email: 'a@example.com', preferred_username: 'boss' };
   const info = { ...token, email_verified: true, roles: 'staff' };
-  expect(profileFrom([token, info], claims)).toEqual({ subject: '1', name: 'a@example.com', groups: ['staff'] });
+  expect(profileFrom([token, info], claims)).toEqual({
+    subject: '1',
+    name: 'a@example.com',
+    groups: ['staff'],
+  });
   for (const other of [token, { ...info, email_verified: 'false' }, { ...info, email: 'b@c.d' }]) {
     expect(() => profileFrom([token, other], claims)).toThrow('not verified');
   }
