@@ -2,7 +2,7 @@ import { pino, destination, type Logger } from 'pino';
 import { createMetrics } from '../adapters/metrics.js';
 import { secretRedactor, type Environment } from '../config/secrets.js';
 import { outsideTemporal } from '../config/temporal.js';
-import { badRequest, conflict, hasCode } from '../domain/errors.js';
+import { badRequest, conflict, hasCode, messageOf } from '../domain/errors.js';
 import type { WorkerContext } from '../worker/context.js';
 import { openDecisionLog, openStore } from '../worker/store.js';
 import type { Workers } from '../worker/workers.js';
@@ -104,7 +104,8 @@ export class Service {
   async startApi(address: Address): Promise<string> {
     const { buildApp } = await import('../api/app.js');
     const { metrics, log, dataDir } = this.context;
-    await prepareDataDir(dataDir);
+    // Without the folder, the API still serves those who send a token from plenum.yaml.
+    await prepareDataDir(dataDir).catch((error: unknown) => log.warn(messageOf(error)));
     const app = await buildApp(
       { ...this.context, metricsText: () => metrics.registry.metrics() },
       log,

@@ -44,7 +44,7 @@ const SCHEMA = `
 
 /**
  * Accounts, cookies and own tokens, in a file that all API processes share. It holds the hash of
- * each cookie and token, never the secret. The file is made when it is first needed.
+ * each cookie and token, never the secret. The file is made at the first write.
  */
 export class CredentialStore {
   private readonly path: string;
@@ -56,12 +56,12 @@ export class CredentialStore {
   }
 
   get exists(): boolean {
-    return existsSync(this.path);
+    return this.opened !== undefined || existsSync(this.path);
   }
 
   /** Tells this service from another on the same host. It is no secret. */
   get serviceId(): string {
-    return (this.id ??= this.rows<string>('SELECT json_quote(id) AS data FROM service').join());
+    return (this.id ??= (this.db.prepare('SELECT id FROM service').get() as { id: string }).id);
   }
 
   account(provider: string, subject: string): Account | undefined {
@@ -139,6 +139,7 @@ export class CredentialStore {
   }
 
   private rows<Row>(sql: string, ...values: string[]): Row[] {
+    if (!this.exists) return [];
     const rows = this.db.prepare(sql).all(values) as { data: string }[];
     return rows.map(({ data }) => JSON.parse(data) as Row);
   }

@@ -22,6 +22,7 @@ export class Cookies {
 
   /** Over HTTPS only the `__Host-` name counts, since a sibling subdomain can set the other. */
   read(request: FastifyRequest, purpose: Purpose): string | undefined {
+    if (!this.keyring.store.exists) return undefined;
     const secure = request.cookies[this.name(purpose, true)];
     if (secure || this.isHttps(request)) return secure;
     return request.cookies[this.name(purpose, false)];

@@ -126,7 +126,7 @@ export class Keyring {
       made_with: null,
       works: true,
     }));
-    const own = (this.store.exists ? this.store.tokens() : []).flatMap((token) => {
+    const own = this.store.tokens().flatMap((token) => {
       const holder = this.holderFrom({ token: token.hash });
       if (!holder) return [];
       return {

@@ -46,7 +46,7 @@ export function forgetAccount(
   options: WorkspaceOptions,
 ): Promise<{ login: string }> {
   return withKeyring(options, (keyring) => {
-    const accounts = keyring.store.exists ? keyring.accountsOf(login) : [];
+    const accounts = keyring.accountsOf(login);
     if (accounts.length === 0) {
       throw notFound('account_not_found', `Nobody has signed in through the provider as ${login}.`);
     }
