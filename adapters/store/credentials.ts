@@ -5,7 +5,7 @@ import type { Profile } from '../../domain/admission.js';
 
 /** Someone who has signed in through a provider. `name` stays what it was the first time. */
 export interface Account extends Profile {
-  /** The provider's address. */
+  /** Tells one provider's accounts from another's. */
   provider: string;
   signedInAt: string;
 }

@@ -45,14 +45,16 @@ export class Keyring {
   readonly store: CredentialStore;
   readonly access: () => Access;
   private readonly config: Config;
-  private readonly provider: string | undefined;
+  private readonly provider: string;
 
   constructor(
     { config, configFile, dataDir }: { config: Config; configFile: string; dataDir: string },
     warn: (message: string) => void,
   ) {
     this.config = config;
-    this.provider = providerUrl(config);
+    // A name that was taken from one claim says nothing about another.
+    const claim = config.sign_in?.provider === 'oidc' ? ` ${config.sign_in.login_claim}` : '';
+    this.provider = (providerUrl(config) ?? '') + claim;
     this.access = followAccess(configFile, config, warn);
     this.store = new CredentialStore(dataDir);
   }
@@ -72,8 +74,8 @@ export class Keyring {
 
   /** Takes the provider's word on someone. A refusal also ends what they had from earlier. */
   admit(profile: Profile): Holder {
-    const { provider = '', store } = this;
-    const outcome = store.atomically(() => {
+    const { provider, store } = this;
+    const { holder, failure } = store.atomically(() => {
       const known = store.account(provider, profile.subject);
       const name = known?.name ?? profile.name;
       const account = { ...profile, provider, name, signedInAt: new Date().toISOString() };
@@ -83,14 +85,13 @@ export class Keyring {
       if (known || !failure) store.saveAccount(account);
       return { holder, failure };
     });
-    const { holder, failure } = outcome;
     if (!failure) return holder;
     throw new SignInError(failure, `The account ${profile.subject} is refused.`, holder.login);
   }
 
   accountsOf(login: string): Account[] {
     return this.store
-      .accounts(this.provider ?? '')
+      .accounts(this.provider)
       .filter(({ name }) => samePerson(loginFor(name, this.config.people), login));
   }
 
