@@ -7,7 +7,7 @@ import { LIMITS } from '../domain/limits.js';
 import { readText } from '../domain/text.js';
 import { guardAccess } from './access.js';
 import type { ApiContext, Routes } from './context.js';
-import { dashboardRoutes } from './dashboard.js';
+import { dashboardRoutes, isLostBrowser, sendNoSuchPage } from './dashboard.js';
 import { boundTemporalCalls } from './deadlines.js';
 import { decisionRoutes } from './decision/routes.js';
 import { discussionRoutes } from './discussion/routes.js';
@@ -51,6 +51,11 @@ const CONTENT_SECURITY_POLICY = {
   'frame-ancestors': ["'none'"],
 };
 
+const answerFailure: typeof answerError = (error, request, reply) =>
+  isLostBrowser(error, request)
+    ? sendNoSuchPage(reply, CONTENT_SECURITY_POLICY)
+    : answerError(error, request, reply);
+
 /** A request with nothing to say, such as a plain turn, may come with no body at all. */
 function acceptJson(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
@@ -81,11 +86,11 @@ export async function buildApp(
     bodyLimit: LIMITS.requestBytes,
     // A parameter can be a whole URL-encoded path.
     routerOptions: { maxParamLength: 8192 },
-    frameworkErrors: answerError,
+    frameworkErrors: answerFailure,
   });
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(answerError);
+  app.setErrorHandler(answerFailure);
   app.setNotFoundHandler((request) => {
     throw notFound(
       'route_not_found',

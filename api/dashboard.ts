@@ -1,10 +1,14 @@
+import { createReadStream } from 'node:fs';
 import fastifyStatic from '@fastify/static';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { packagePath } from '../config/package.js';
+import { hasCode } from '../domain/errors.js';
+import { problemOf } from '../workflows/contracts/failures.js';
 import type { Routes } from './context.js';
 
 const BUILT = packagePath('dist/web');
 
-/** The addresses that the dashboard's router knows. Any other stays a 404. */
+/** The addresses that the dashboard's router knows. Any other gets the status 404. */
 const PAGES = [
   '/',
   '/discussions',
@@ -21,6 +25,27 @@ const PAGES = [
   '/account',
   '/sign-in',
 ];
+
+/** Without a token, the guard refuses an unknown address before the router can. */
+export function isLostBrowser(error: FastifyError, request: FastifyRequest): boolean {
+  if (request.method !== 'GET' || !request.headers.accept?.includes('text/html')) return false;
+  if (hasCode(error, 'FST_ERR_BAD_URL', 'route_not_found')) return true;
+  return request.is404 && problemOf(error)?.status === 401;
+}
+
+/** No hook runs for a malformed address, so this sets the page's policy itself. */
+export function sendNoSuchPage(
+  reply: FastifyReply,
+  policy: Record<string, string[]>,
+): FastifyReply {
+  const directives = Object.entries(policy).map(([name, sources]) => [name, ...sources].join(' '));
+  return reply
+    .code(404)
+    .removeHeader('www-authenticate')
+    .headers({ 'content-security-policy': directives.join(';'), vary: 'accept' })
+    .type('text/html; charset=utf-8')
+    .send(createReadStream(`${BUILT}/index.html`));
+}
 
 export const dashboardRoutes: Routes = async (app) => {
   await app.register(fastifyStatic, { root: BUILT, serve: false });

@@ -5,6 +5,7 @@ import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 import { TransientError, type Problem } from '../domain/errors.js';
 import { formatBytes, LIMITS } from '../domain/limits.js';
 import { problemOf, reasonOf } from '../workflows/contracts/failures.js';
+import { invalidFields } from './invalid-fields.js';
 
 const GRPC_FAILED_PRECONDITION = 9;
 const GRPC_UNAVAILABLE = 14;
@@ -31,10 +32,11 @@ function invalidRequest(error: FastifyError): string {
   return `The request's ${error.validationContext} is not valid. ${findings.join('; ')}`;
 }
 
-function fastifyProblem(error: FastifyError): Problem | undefined {
+function fastifyProblem(error: FastifyError, request: FastifyRequest): Problem | undefined {
   const status = error.statusCode ?? 500;
   if (hasZodFastifySchemaValidationErrors(error as unknown)) {
-    return { status: 400, code: 'invalid_request', detail: invalidRequest(error) };
+    const errors = invalidFields(error, request);
+    return { status: 400, code: 'invalid_request', detail: invalidRequest(error), errors };
   }
   if (status === 413) {
     const detail = `The request is over the limit of ${formatBytes(LIMITS.requestBytes)}. Send less.`;
@@ -77,7 +79,7 @@ export function answerError(
   request: FastifyRequest,
   reply: FastifyReply,
 ): FastifyReply {
-  const problem = problemOf(error) ?? outageProblem(error) ?? fastifyProblem(error);
+  const problem = problemOf(error) ?? outageProblem(error) ?? fastifyProblem(error, request);
   if (problem) return sendProblem(reply, problem);
   request.log.error({ err: error }, 'Request failed');
   return sendProblem(reply, {

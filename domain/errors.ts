@@ -9,6 +9,16 @@ export interface Problem {
   [extension: string]: unknown;
 }
 
+/** An entry in the `errors` of an `invalid_request`. */
+export interface InvalidField {
+  /** Such as `participants.4`. */
+  field: string;
+  /** Follows the field's name or its value, as in "must be at least 1". */
+  reason: string;
+  /** Cut short, and absent for a list or an object. */
+  value?: string;
+}
+
 /** A final refusal: trying again without a change cannot help. */
 export class PlenumError extends Error {
   override readonly name = 'PlenumError';

@@ -12,6 +12,10 @@ export const runSchema = z
   .object({
     id: z.string(),
     kind: z.enum(['turn', 'deliberation', 'flow', 'workflow_docs']),
+    subject: z
+      .string()
+      .optional()
+      .describe("The discussion's or the PRD's path, or a flow's entry."),
     status: z.enum(['running', 'completed', 'failed', 'cancelled']),
     result: z.unknown().optional(),
     error: problemSchema.optional(),
@@ -26,7 +30,8 @@ export type RunKind = Run['kind'];
 export interface Progress {
   message: string;
   participant?: string;
-  status?: 'started' | 'replied' | 'no_response' | 'failed';
+  /** `stopped` ends a call that was cancelled, and `discarded` follows a reply that was not saved. */
+  status?: 'started' | 'replied' | 'no_response' | 'failed' | 'stopped' | 'discarded';
   /** Which turn of a deliberation this step belongs to, from 1. */
   turn?: number;
 }

@@ -61,6 +61,7 @@ export function createEditActivities({ store, reader, writer }: EditDependencies
       await writer.edit(path, `Add ${comment.author}'s comment to ${path}`, (editor) => {
         const at = timestamp();
         editor.addComments([{ ...comment, agent: false, at }]);
+        if (comment.strict) editor.assertMarkersWork(comment.id);
         editor.settle({ id: comment.id, at });
       });
     },

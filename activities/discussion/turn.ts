@@ -102,6 +102,15 @@ export function createTurnActivities(dependencies: TurnDependencies): TurnActivi
       if (!file) throw fileNotFound(path);
       const { discussion } = await remember(id, file);
       const isDecided = unlessDecided && discussion.consensus.reached;
+      const speakers = isDecided ? [] : chooseSpeakers(discussion, request, reader.settings);
+      const text = speakers[0]?.question;
+      if (text) {
+        const author = request.author ?? 'Someone';
+        const to = speakers.map(({ name }) => name);
+        await writer.edit(path, `Note a turn's question in ${path}`, (editor) =>
+          editor.addCallout({ id: `${id}:callout`, author, at: timestamp(), to, text }),
+        );
+      }
       return {
         revision: file.revision,
         snapshot: {
@@ -109,14 +118,18 @@ export function createTurnActivities(dependencies: TurnDependencies): TurnActivi
           comments: discussion.comments.length,
           content_hash: discussion.content_hash,
         },
-        speakers: isDecided ? [] : chooseSpeakers(discussion, request, reader.settings),
+        speakers,
       };
     },
 
-    async callParticipant({ id, path, revision, name, callout }) {
+    async callParticipant({ id, path, revision, name, callout, question }) {
       const context = Context.current();
       const participant = participants.get(name);
-      const review = discussionReview({ ...(await recall(id, { path, revision })), callout });
+      const review = discussionReview({
+        ...(await recall(id, { path, revision })),
+        callout,
+        question,
+      });
       const stopTimer = metrics.participantSeconds.startTimer({ participant: name });
       try {
         return responseOf(name, await participant.review(review, context.cancellationSignal));

@@ -17,7 +17,11 @@ import {
   type Input,
   type Inputs,
 } from '../../adapters/store/workflow-docs/inputs.js';
-import { assertUnedited, findOutput } from '../../adapters/store/workflow-docs/output.js';
+import {
+  assertUnedited,
+  checksumsOf,
+  findOutput,
+} from '../../adapters/store/workflow-docs/output.js';
 import { renderChecked, writeOutput } from './publish.js';
 
 /** What a run settles at its start. It holds hashes, and no document. */
@@ -137,6 +141,7 @@ export function workflowDocsActivities({
         method: plan.model ? 'model' : 'rules',
         model: plan.model,
         paths: files.map(({ name }) => `${output.folder}/${name}`),
+        checksums: checksumsOf(changes),
         removed: changes.filter(({ bytes }) => bytes === null).map(({ path }) => path),
         copies,
         workflow_count: process.workflows.length,

@@ -133,7 +133,8 @@ export const discussionRoutes: Routes = async (app, { context }) => {
       reply.code(201);
       const discussion = await reader.read(path);
       const own = discussion.comments.findLast(({ id }) => id === request.requestId);
-      return { ...discussion, notice: own?.notice };
+      const slips = own?.warnings?.map((warning) => `line ${own.line}: ${warning}`) ?? [];
+      return { ...discussion, warnings: [...discussion.warnings, ...slips], notice: own?.notice };
     },
   );
 

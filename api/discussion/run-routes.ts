@@ -43,7 +43,9 @@ export const discussionRunRoutes: Routes = async (app, { context }) => {
     async (request, reply) => {
       assertTurnRequest(request.body, agents);
       const path = await usablePath(context, request.params.path);
-      return trigger(context, request, reply, turnPlan({ ...request.body, path }));
+      const named = request.body.callout && (request.body.author ?? request.login);
+      const author = named ? request.actor(named) : undefined;
+      return trigger(context, request, reply, turnPlan({ ...request.body, author, path }));
     },
   );
 

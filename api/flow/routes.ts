@@ -25,6 +25,7 @@ export const flowRoutes: Routes = async (app, { context }) => {
       checkFlowRequest(body);
       return trigger(context, request, reply, {
         kind: 'flow',
+        subject: `${body.entry_point.symbol} in ${body.entry_point.file}`,
         workflowType: FLOW_WORKFLOW,
         workflowId: workflowIdFor('flow', body.feat_id, request.requestId),
         taskQueue: MAIN_QUEUE,

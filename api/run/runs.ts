@@ -15,6 +15,7 @@ import { workflowIdFor } from '../../workflows/contracts/ids.js';
 import { MAIN_QUEUE } from '../../workflows/contracts/queues.js';
 import {
   RUN_KIND,
+  RUN_SUBJECT,
   type RunAddress,
   runOptions,
   type RunPlan,
@@ -25,6 +26,7 @@ import { executeOnce, idempotencyKeyOf } from '../idempotency.js';
 
 export interface KnownRun extends RunAddress {
   kind: RunKind;
+  subject: string | undefined;
 }
 
 interface FoundRun extends KnownRun {
@@ -40,7 +42,8 @@ export function runIdOf({ workflowId, runId }: RunAddress): string {
 
 export function running(context: ApiContext, run: KnownRun): Run {
   const url = temporalUrl(context.temporalSettings, run.workflowId, run.runId);
-  return { id: runIdOf(run), kind: run.kind, status: 'running', temporal_url: url };
+  const { kind, subject } = run;
+  return { id: runIdOf(run), kind, subject, status: 'running', temporal_url: url };
 }
 
 function endingOf(error: WorkflowFailedError): Pick<Run, 'status' | 'error'> {
@@ -87,7 +90,8 @@ export async function findRun({ temporal }: ApiContext, id: string): Promise<Fou
   });
   const kind = memo?.[RUN_KIND] as RunKind | undefined;
   if (!kind) throw unknown;
-  return { workflowId, runId, kind, isRunning: status.name === 'RUNNING' };
+  const subject = memo?.[RUN_SUBJECT] as string | undefined;
+  return { workflowId, runId, kind, subject, isRunning: status.name === 'RUNNING' };
 }
 
 async function busy({ temporal }: ApiContext, workflowId: string): Promise<PlenumError> {
@@ -125,7 +129,7 @@ export async function startRun(
   try {
     const address = await launch(context, request, plan);
     request.log.info(address, 'Run started');
-    return { ...address, kind: plan.kind };
+    return { ...address, kind: plan.kind, subject: plan.subject };
   } catch (error) {
     const isBusy =
       error instanceof WorkflowExecutionAlreadyStartedError ||

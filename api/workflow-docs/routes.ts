@@ -43,6 +43,7 @@ export const workflowDocsRoutes: Routes = async (app, { context }) => {
       const prd = body.prd === undefined ? 'the latest PRD' : workspacePath(body.prd);
       return trigger(context, request, reply, {
         kind: 'workflow_docs',
+        subject: body.prd && prd,
         workflowType: WORKFLOW_DOCS_WORKFLOW,
         workflowId: workflowIdFor(
           'workflow-docs',

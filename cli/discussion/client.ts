@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type {
   DeliberationResult,
+  TurnRequest,
   TurnResult,
   VoteChoice,
 } from '../../domain/discussion/requests.js';
@@ -108,11 +109,14 @@ export async function phase(
 }
 
 export async function turn(path: string, command: Command): Promise<void> {
-  const { participants, callout } = command.opts<{ participants?: string[]; callout?: string }>();
+  const { author, participants, callout } = command.opts<TurnRequest>();
   const api = apiOf(command);
   const run = await followRun<TurnResult>(
     api,
-    await api.post('/v1/discussions/{path}/turns', { path, body: { participants, callout } }),
+    await api.post('/v1/discussions/{path}/turns', {
+      path,
+      body: { author, participants, callout },
+    }),
   );
   print(command, run, ({ result }) => renderTurn(result));
 }

@@ -70,7 +70,8 @@ export function addDiscussionCommands(program: Command): void {
 
   clientCommand(program, 'turn', 'ask the agents of a discussion for their replies')
     .option('--participants <names>', 'default: those mentioned, else all listed', commaList)
-    .option('--callout <text>', 'a question for them')
+    .option('--callout <text>', 'a question for them, which is kept in the thread')
+    .addOption(authorOption())
     .action(async (path: string, _, command: Command) => (await client()).turn(path, command));
 
   clientCommand(program, 'deliberate', 'run turns until a person is needed or a cap is reached')

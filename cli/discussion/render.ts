@@ -105,6 +105,11 @@ export function renderDiscussion(discussion: Discussion): string {
       'Awaiting',
       awaiting.map(({ from, to }) => `${to}, asked by ${from}`),
     ),
-    ...list('Warnings', discussion.warnings),
+    ...list('Warnings', [
+      ...discussion.warnings,
+      ...comments.flatMap(({ line, warnings = [] }) =>
+        warnings.map((each) => `line ${line}: ${each}`),
+      ),
+    ]),
   ].join('\n\n');
 }

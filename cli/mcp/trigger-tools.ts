@@ -95,7 +95,7 @@ export const TRIGGER_TOOLS: Tool[] = [
     name: 'run_turn',
     title: 'Run a turn',
     description: "Asks a discussion's agents to comment once. Their replies are appended to it.",
-    input: turnRequestSchema.extend({ path, wait_seconds }),
+    input: turnRequestSchema.omit({ author: true }).extend({ path, wait_seconds }),
     effect: 'adds',
     call: ({ path, wait_seconds: waitSeconds, ...body }, { api }) =>
       api.post('/v1/discussions/{path}/turns', { path, body, waitSeconds }).then(unlessFailed),

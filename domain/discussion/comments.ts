@@ -1,5 +1,5 @@
 import type { Comment, Mention } from './discussion.js';
-import type { CommentEntry } from './format/entry.js';
+import type { CommentEntry, Warning } from './format/entry.js';
 import type { CommentRecord } from './format/records.js';
 import type { Thread } from './format/thread.js';
 import { fullName } from './full-name.js';
@@ -81,6 +81,18 @@ function noticeOf(votes: WrittenVote[], kept = false): string | undefined {
   }
   const fault = votes.findLast((vote) => vote.fault)?.fault;
   return fault && `${fault}.`;
+}
+
+/**
+ * Nobody is meant to correct a recorded comment, so a warning about its text would stand for good.
+ * It goes on that comment instead. This gives the other warnings.
+ */
+export function leftAfterPinning(warnings: Warning[], comments: ReadComment[]): Warning[] {
+  return warnings.filter(({ line, message }) => {
+    const { record, comment } = comments.findLast((read) => read.comment.line <= line) ?? {};
+    if (record && comment) (comment.warnings ??= []).push(message);
+    return !record;
+  });
 }
 
 function isToAll({ to }: FoundMention): boolean {

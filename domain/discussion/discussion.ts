@@ -37,6 +37,7 @@ const commentSchema = z.object({
   vote: ballotSchema.nullable(),
   stale: z.boolean().optional().describe('True for a READY on another text of the proposal.'),
   notice: z.string().optional().describe('Why the vote in its text does not count.'),
+  warnings: z.array(z.string()).optional().describe('Slips in its text, such as an unknown id.'),
   phase: z.string().describe('The phase in which it was written.'),
   at: time,
   line,
@@ -60,6 +61,14 @@ export const editSchema = z.object({
   changed: z.array(z.enum(['title', 'proposal', 'participants'])),
   added: z.array(z.string()).describe('The participants that it added.'),
   removed: z.array(z.string()).describe('The participants that it removed.'),
+  line,
+});
+
+export const calloutSchema = z.object({
+  author: z.string(),
+  at: z.string(),
+  to: z.array(z.string()).describe('The agents that were asked.'),
+  text: z.string(),
   line,
 });
 
@@ -132,6 +141,7 @@ export const discussionSchema = z
     comments: z.array(commentSchema),
     changes: z.array(changeSchema).describe('Phase and status changes, oldest first.'),
     edits: z.array(editSchema).describe('The edits made through Plenum, oldest first.'),
+    callouts: z.array(calloutSchema).describe('The questions that turns began with.'),
     votes: z.array(voterSchema),
     vote_summary: voteSummarySchema,
     consensus: consensusSchema,
@@ -171,6 +181,7 @@ export type PhaseInfo = z.infer<typeof phaseSchema>;
 export type Comment = z.infer<typeof commentSchema>;
 export type Change = z.infer<typeof changeSchema>;
 export type Edit = z.infer<typeof editSchema>;
+export type Callout = z.infer<typeof calloutSchema>;
 export type Dissent = z.infer<typeof dissentSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 export type Question = z.infer<typeof questionSchema>;
@@ -188,7 +199,9 @@ export function currentPhase({ phases, metadata }: Discussion): PhaseInfo | unde
 
 export function discussionRow(discussion: Discussion): DiscussionRow {
   const { path, metadata, vote_summary, consensus, warnings, comments, changes } = discussion;
-  const times = [...comments, ...changes, ...discussion.edits].flatMap(({ at }) => at ?? []);
+  const times = [...comments, ...changes, ...discussion.edits, ...discussion.callouts].flatMap(
+    ({ at }) => at ?? [],
+  );
   return {
     path,
     metadata,

@@ -8,10 +8,12 @@ import { isBlank, missingCloser } from './format/blocks.js';
 import { setField } from './format/header.js';
 import { cleanText } from './format/protect.js';
 import {
+  type CalloutRecord,
   type CallRecord,
   type ChangeRecord,
   type CommentRecord,
   renderCall,
+  renderCallout,
   renderChange,
   renderComment,
   renderEdit,
@@ -80,6 +82,25 @@ export class DiscussionEditor {
       .filter(({ id }) => !hasRecord(this.thread, id))
       .map((comment) => renderComment(this.recordOf(comment), comment.text));
     if (records.length > 0) this.replace(this.withAppended(records.join('\n')));
+  }
+
+  /** Refuses the comment of that id, which was added last, if a marker in it has no effect. */
+  assertMarkersWork(id: string): void {
+    const { discussion, slips } = this.read();
+    const last = discussion.comments.at(-1);
+    const own = slips.filter(({ line }) => last?.id === id && line >= last.line);
+    if (own.length === 0) return;
+    throw unprocessable(
+      'ineffective_marker',
+      `${own.map(({ message }) => message).join('. ')}. Nothing was recorded. Correct that, or leave out the colon to keep it as plain text.`,
+    );
+  }
+
+  addCallout({ text, ...callout }: Omit<CalloutRecord, 'kind'>): void {
+    if (hasRecord(this.thread, callout.id)) return;
+    this.replace(
+      this.withAppended(renderCallout({ kind: 'callout', ...callout, text: cleanText(text) })),
+    );
   }
 
   /** Notes each failure that is news, and each silent answer that ends one. */

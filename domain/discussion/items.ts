@@ -16,6 +16,14 @@ export interface Items {
   concerns: Concern[];
 }
 
+const NOUNS: Record<string, string> = { D: 'decision', Q: 'question', A: 'action', C: 'concern' };
+
+function choiceOf(letter: string, count: number): string {
+  if (count === 0) return `there is no ${NOUNS[letter]} above`;
+  if (count === 1) return `the only ${NOUNS[letter]} above is ${letter}1`;
+  return `the ${NOUNS[letter]}s above are ${letter}1 to ${letter}${count}`;
+}
+
 /** Turns markers, in order of appearance, into numbered items and their present state. */
 export class ItemLedger {
   readonly items: Items = { decisions: [], questions: [], actions: [], concerns: [] };
@@ -91,7 +99,7 @@ export class ItemLedger {
     if (ids.length === 0) this.warnIfMeant(statement, `needs an id after it, such as ${letter}1`);
     return ids.flatMap((id) => {
       const item = id.startsWith(letter) ? list[Number(id.slice(1)) - 1] : undefined;
-      if (!item) this.warn(statement, `names ${id}, but there is no such item for it above`);
+      if (!item) this.warn(statement, `names ${id}, but ${choiceOf(letter, list.length)}`);
       return item ?? [];
     });
   }

@@ -1,5 +1,5 @@
 import { BUILT_IN_TEMPLATES, DEFAULT_TEMPLATE } from './built-in-templates.js';
-import { awaitedMentions, readComments } from './comments.js';
+import { awaitedMentions, leftAfterPinning, readComments } from './comments.js';
 import { unlessHeld, type Verdict, votingRule } from './consensus.js';
 import type { Change, Discussion, Metadata } from './discussion.js';
 import { doubtfulNames } from './doubtful-names.js';
@@ -30,6 +30,8 @@ export interface Reading {
   finalStatuses: string[];
   /** The warnings that keep anything from being decided. */
   holds: Warning[];
+  /** The markers that have no effect, such as an answer to a question that is not there. */
+  slips: Warning[];
 }
 
 export function templateNameOf(text: string): string {
@@ -93,8 +95,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     ...strayText(thread),
     ...doubtfulVotes(read, names, roster),
     ...faultyVotes(read),
-    ...doubtfulNames(read, roster),
-    ...ledger.warnings,
+    ...leftAfterPinning([...doubtfulNames(read, roster), ...ledger.warnings], read),
     ...unclearObjections(read, seats, currentPhaseTest(history), roster),
   ].sort((a, b) => a.line - b.line);
   const verdict = unlessHeld(rule.judge(seats), warnings);
@@ -106,6 +107,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     proposal_revision: revisionOf(body, metadata),
     editable: EDITABLE.includes(metadata.status.toUpperCase()),
     ...history,
+    callouts: thread.callouts.map(({ kind, id, ...callout }) => callout),
     phases: (template?.phases ?? []).map(({ name, goal, instructions, voting, next_phase }) => ({
       name,
       goal,
@@ -125,7 +127,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     ],
   };
   const holds = warnings.filter((warning) => warning.holds);
-  return { discussion, verdict, finalStatuses: rule.finalStatuses, holds };
+  return { discussion, verdict, finalStatuses: rule.finalStatuses, holds, slips: ledger.warnings };
 }
 
 /** The roster that `parseDiscussion` used for this discussion. */

@@ -58,6 +58,10 @@ export const commentRequestSchema = z.strictObject({
     .optional()
     .describe('As you read it. A READY is refused if the proposal has changed since.'),
   phase: z.string().optional().describe('As you read it. A READY is refused in any other phase.'),
+  strict: z
+    .boolean()
+    .optional()
+    .describe('Refuse the comment if a marker in it has no effect, as with an unknown id.'),
 });
 
 export const phaseRequestSchema = z.strictObject({
@@ -66,12 +70,18 @@ export const phaseRequestSchema = z.strictObject({
 });
 
 export const turnRequestSchema = z.strictObject({
+  author: name
+    .optional()
+    .describe("Who asks the callout. With a token, that is the token's login."),
   participants: z
     .array(name)
     .min(1)
     .optional()
     .describe('By default the agents with an unanswered mention, else all listed agents.'),
-  callout: z.string().optional().describe('A question for everyone who is asked.'),
+  callout: z
+    .string()
+    .optional()
+    .describe('A question for everyone who is asked. It is kept in the thread.'),
 });
 
 export const deliberationRequestSchema = z.strictObject({

@@ -145,6 +145,6 @@ function saidIn({ discussion, holds }: Reading): string {
   const { title, participants, ...fields } = metadata;
   return JSON.stringify(
     [comments, changes, edits, fields, holds, consensus.rule === null],
-    (key, value: unknown) => (key === 'line' || key === 'stale' ? undefined : value),
+    (key, value: unknown) => (['line', 'stale', 'warnings'].includes(key) ? undefined : value),
   );
 }

@@ -14,7 +14,9 @@ export type FullCast = Cast & { agents: readonly string[] };
 
 export interface Speaker {
   name: string;
+  /** The turn's question, and then the mentions that this agent has yet to answer. */
   callout?: string | undefined;
+  question?: string | undefined;
 }
 
 export interface SpeakerRequest extends TurnRequest {
@@ -101,8 +103,11 @@ export function chooseSpeakers(
     );
   }
   assertFewEnough(names);
+  const question = request.callout?.trim() || undefined;
+  // A reply ends the wait for its author's mentions, so a question must not take their place.
   return names.map((name) => ({
     name,
-    callout: request.callout?.trim() || mentionsOf(name, discussion),
+    question,
+    callout: [question, mentionsOf(name, discussion)].filter(Boolean).join('\n\n') || undefined,
   }));
 }

@@ -4,6 +4,7 @@ import { agentKey, personKey } from '../people.js';
 import { decodeText, encodeText, withLineEnds } from '../text.js';
 import {
   type Action,
+  type Callout,
   type Change,
   type Comment,
   type Discussion,
@@ -146,10 +147,12 @@ function votes({ metadata, vote_summary, votes: voters, consensus }: Discussion)
   return section('Votes', blocks, '');
 }
 
-function eventLine(event: Comment | Change | Edit): string {
+function eventLine(event: Comment | Change | Edit | Callout): string {
   const time = event.at ? `${text(event.at.replace(/^(.{10})T(.{5}).*Z$/, '$1 $2 UTC'))} · ` : '';
   const who = time + handle(event.author);
   if ('changed' in event) return `${who} ${text(describeEdit(event))}`;
+  if ('text' in event)
+    return `${who} asked ${event.to.map(handle).join(', ')}: ${text(shorten(event.text, EXCERPT_LENGTH))}`;
   if ('kind' in event) {
     const change = `${who} changed the ${event.kind} from ${text(event.from)} to **${text(event.to)}**`;
     return [change, ...describeDissent(event.dissent ?? []).map(text)].join('. ');
@@ -163,8 +166,8 @@ function eventLine(event: Comment | Change | Edit): string {
   return `${who} ${event.vote ? voted : 'commented'}${excerpt}`;
 }
 
-function timeline({ comments, changes, edits }: Discussion): string {
-  const events = [...comments, ...changes, ...edits].sort((a, b) => b.line - a.line);
+function timeline({ comments, changes, edits, callouts }: Discussion): string {
+  const events = [...comments, ...changes, ...edits, ...callouts].sort((a, b) => b.line - a.line);
   return section('Timeline', [bullets(events.map(eventLine))], 'Nothing has happened yet.');
 }
 

@@ -8,9 +8,15 @@ interface DiscussionSnapshot {
   text: string;
   discussion: Discussion;
   callout?: string | undefined;
+  question?: string | undefined;
 }
 
-export function discussionReview({ text, discussion, callout }: DiscussionSnapshot): Review {
+export function discussionReview({
+  text,
+  discussion,
+  callout,
+  question,
+}: DiscussionSnapshot): Review {
   const { metadata, body, comments, awaiting } = discussion;
   const agents = new Set(
     comments.filter(({ agent }) => agent).map(({ author }) => agentKey(author)),
@@ -34,7 +40,7 @@ export function discussionReview({ text, discussion, callout }: DiscussionSnapsh
     })),
     items: itemsOf(discussion, isAgent),
     phase: currentPhase(discussion),
-    callout: callout ? { text: callout, fromAgent } : undefined,
+    callout: callout ? { text: callout, fromAgent, question } : undefined,
   };
 }
 

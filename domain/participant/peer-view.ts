@@ -68,7 +68,7 @@ export function peerView(name: string, agents: readonly string[], review: Review
     comments: comments.filter(({ text }) => text),
     concerns: review.items.filter(isOpenConcern).map(itemLine),
     items,
-    callout: hidesCallout ? undefined : masked(callout.text, callout.fromAgent),
+    callout: hidesCallout ? callout?.question : masked(callout.text, callout.fromAgent),
   };
 }
 

@@ -39,6 +39,8 @@ export interface Callout {
   text: string;
   /** It is another agent's mention, which a blind first opinion must not see. */
   fromAgent: boolean;
+  /** The part that came with the turn, and not from a mention. */
+  question?: string | undefined;
 }
 
 /** What a participant is asked to review: a discussion, or a document with no comments. */

@@ -27,6 +27,8 @@ export const workflowDocsRequestSchema = z
 
 export type WorkflowDocsRequest = z.infer<typeof workflowDocsRequestSchema>;
 
+const checksums = z.record(z.string(), z.string()).describe('Of each file, by its path.');
+
 export const workflowDocsResultSchema = z
   .object({
     status: z.literal('generated'),
@@ -35,6 +37,7 @@ export const workflowDocsResultSchema = z
     method: methodSchema,
     model: z.string().optional(),
     paths: z.array(z.string()).describe('`workflow.md`, `workflow.mmd`, then the other diagrams.'),
+    checksums: checksums.optional(),
     removed: z.array(z.string()).describe('Diagrams of an earlier run that no longer apply.'),
     copies: z
       .array(z.string())
@@ -64,6 +67,7 @@ export const workflowDocsCheckSchema = z
     status: z.enum(['up_to_date', 'stale']),
     prd: z.string(),
     paths: z.array(z.string()),
+    checksums,
     reasons: z.array(z.string()).describe('Why the docs are stale.'),
     warnings: z.array(z.string()),
   })

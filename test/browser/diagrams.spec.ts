@@ -8,12 +8,18 @@ test('workflow docs are generated and drawn, and say when they are stale', async
   await expect(page.getByText('Nothing drawn yet')).toBeVisible();
   await page.getByText('More options').click();
   await fill(page, { PRD: 'docs/prd/kite-rentals.md', 'Use no model': true });
+  const overwrite = page.getByLabel('Replace edits made by hand');
+  await overwrite.check();
   await button(page, 'Generate').click();
 
   const run = card(page, 'Workflow docs');
   const drawing = run.getByRole('img', { name: /workflow\.mmd/ });
   await expect(drawing.locator('text', { hasText: 'Reserve a kite' }).first()).toBeVisible();
   await expect(run.getByRole('link', { name: 'View in Temporal' })).toBeVisible();
+
+  await expect(overwrite).not.toBeChecked();
+  await expect(run).not.toContainText('as they are now');
+  const address = page.url();
 
   const download = page.waitForEvent('download');
   await run.getByRole('link', { name: 'Download' }).click();
@@ -33,6 +39,10 @@ test('workflow docs are generated and drawn, and say when they are stale', async
     .first()
     .click();
   await expect(page.getByRole('img', { name: /workflow\.mmd/ }).locator('svg')).toBeVisible();
+
+  await plenum.api.run('/v1/workflow-docs', { prd, method: 'rules' });
+  await page.goto(address);
+  await expect(run).toContainText('Changed or removed since this run: workflow.md');
 });
 
 test('a flow is traced through code and drawn, also after a reload', async ({ visit, plenum }) => {
@@ -57,7 +67,9 @@ test('a flow is traced through code and drawn, also after a reload', async ({ vi
 
   await fill(page, { 'Entry function': 'absent' });
   await button(page, 'Draw').click();
-  await expect(card(page, 'Flow').getByRole('alert')).toContainText('absent');
+  await expect(card(page, 'Flow').getByRole('alert')).toContainText(
+    '“Entry function” absent not found',
+  );
 });
 
 test('the form offers the routes, needs no other files, and remembers its input', async ({

@@ -7,6 +7,7 @@ import {
   expect,
   fill,
   loseNextAnswer,
+  sendDialog,
   test,
 } from './support/fixtures.js';
 
@@ -58,6 +59,10 @@ test('a discussion goes from its proposal to consensus', async ({ visit, plenum,
     await button(page, 'Vote').click();
     await expect(card(page, 'Votes').getByText('Consensus', { exact: true })).toBeVisible();
   });
+
+  await button(page, 'Change phase').click();
+  await expect(page.getByLabel('Move to')).toHaveValue('');
+  await page.keyboard.press('Escape');
 
   const file = plenum.folder.read('docs/discussions/kite-rentals-100-online.discussion.md');
   expect(file).toContain('<!-- Status: READY_FOR_DESIGN -->');
@@ -112,7 +117,7 @@ test('a deliberation says why it stopped, and who failed', async ({ visit, plenu
   // The deliberation ended by moving to a new phase, in which nobody has been asked yet.
   await expect(card(page, 'Votes')).not.toContainText('Failed');
   await completeDialog(page, 'Run a turn');
-  await expect(card(page, 'Votes')).toContainText(/Failed.*model_unauthorized/);
+  await expect(card(page, 'Votes')).toContainText(/Failed.*model unauthorized/);
 });
 
 test('a running turn is seen by a colleague, and can be stopped', async ({
@@ -120,15 +125,47 @@ test('a running turn is seen by a colleague, and can be stopped', async ({
   plenum,
   models,
 }) => {
-  models.respond(() => ({ hang: true }));
+  models.respond(({ persona }) => (persona === 'architect' ? { hang: true } : READY));
   const discussion = await plenum.discussion('stopped');
-  await completeDialog(await visit('ann', discussion.page), 'Run a turn', { Architect: true });
+  await completeDialog(await visit('ann', discussion.page), 'Run a turn', {
+    'A question for the agents': 'Is it safe?',
+    Architect: true,
+    Security: true,
+  });
 
   const bo = await visit('bo', discussion.page);
-  await expect(card(bo, 'Turn').getByRole('listitem')).toHaveText([/Architect.*Reading/]);
+  const speakers = card(bo, 'Turn').getByRole('listitem');
+  await expect(speakers).toHaveText([/Architect.*Reading/, /Security.*Replied/]);
   await button(bo, 'Stop').click();
   await expect(card(bo, 'Turn')).toContainText('Cancelled');
+  await expect(speakers).toHaveText([/Architect.*Stopped/, /Security.*Reply not saved/]);
+  await expect(card(bo, 'Thread')).toContainText(/ann.*asked Architect, Security.*Is it safe/);
   expect((await discussion.read()).comments).toEqual([]);
+
+  const [run] = (await plenum.api.get(`${discussion.route}/runs`)).body.items;
+  await bo.goto(`/runs/${run.id}`);
+  await expect(bo.getByRole('heading', { level: 1 })).toHaveText('A turn on “stopped”');
+  await bo.getByRole('link', { name: 'Go to the discussion' }).click();
+  await expect(card(bo, 'Proposal')).toBeVisible();
+});
+
+test('a wrong id and a wrong name are refused in the words of the form', async ({
+  visit,
+  plenum,
+  watch,
+}) => {
+  watch.allow(/status of 4(00|22)/);
+  const discussion = await plenum.discussion('slips');
+  const page = await visit('ann', discussion.page);
+  await fill(page, { 'Your comment': 'ANSWER: Q7 The shop does.' });
+  await button(page, 'Comment').click();
+  await expect(page.getByRole('alert')).toContainText('names Q7, but there is no question');
+  expect((await discussion.read()).comments).toEqual([]);
+
+  await page.goto('/discussions');
+  const fields = { Title: 'Boats', Proposal: 'Rent boats.', People: 'ann, <bo>' };
+  const dialog = await sendDialog(page, 'New discussion', fields);
+  await expect(dialog.getByRole('alert')).toContainText('“<bo>” in “People” must be a name');
 });
 
 test('a comment whose answer was lost is kept, and counts once', async ({

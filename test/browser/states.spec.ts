@@ -53,6 +53,10 @@ test('a link to something that is not there says so', async ({ visit, watch }) =
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('There is no such round');
   await page.goto('/discussions/absent.discussion.md');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('There is no such discussion');
+  for (const address of ['/nowhere', '/diagrams/more', '/files/100%']) {
+    expect((await page.goto(address))?.status()).toBe(404);
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('There is no such page');
+  }
 });
 
 test('open rounds are listed by deadline', async ({ visit, plenum }) => {

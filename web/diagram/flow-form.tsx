@@ -7,6 +7,7 @@ import { Checkbox, Input, MoreOptions, Select, TextArea } from '../ui/fields.js'
 import { Form, type FormValues } from '../ui/form.js';
 import { Spinner } from '../ui/icon.js';
 import { Notice, Warnings } from '../ui/notice.js';
+import { inPlainWords, problemText } from '../ui/problem-text.js';
 import { showDiagram } from './recent-runs.js';
 
 const ENTRIES_WAIT_SECONDS = 120;
@@ -73,8 +74,8 @@ function EntryPicker({ typed, onPick }: EntryPickerProps): ReactNode {
           Find routes and commands
         </button>
       </div>
-      {error && <Notice tone="bad">{error.message}</Notice>}
-      <Warnings warnings={data?.notes ?? []} />
+      {error && <Notice tone="bad">{problemText(error)}</Notice>}
+      <Warnings warnings={data?.notes.map((note) => inPlainWords(note)) ?? []} />
       {data && entries.length === 0 && (
         <p className="muted">No routes or commands were found. Any function can be the entry.</p>
       )}

@@ -3,6 +3,7 @@ import type { FlowDiagram, FlowEntries, FlowResult } from '../../domain/flow/res
 import { Diagram } from '../content/diagram.js';
 import { Source } from '../content/markdown.js';
 import { Notice, Warnings } from '../ui/notice.js';
+import { inPlainWords } from '../ui/problem-text.js';
 import { counted } from '../words.js';
 
 function Scenario({ diagram }: { diagram: FlowDiagram }): ReactNode {
@@ -19,7 +20,7 @@ function Scenario({ diagram }: { diagram: FlowDiagram }): ReactNode {
           {inferred > 0 && <span>{counted(inferred, 'inferred call')}</span>}
         </p>
       </div>
-      <Warnings warnings={failed.map(({ reason }) => reason)} />
+      <Warnings warnings={failed.map(({ reason }) => inPlainWords(reason))} />
       {renderer === 'mermaid' ? (
         <Diagram source={source} name={caption} />
       ) : (
@@ -51,7 +52,7 @@ export function FlowOutcome({ result }: { result: FlowResult | FlowEntries }): R
       {diagrams.map((diagram) => (
         <Scenario key={diagram.scenario} diagram={diagram} />
       ))}
-      <Warnings warnings={notes} />
+      <Warnings warnings={notes.map((note) => inPlainWords(note))} />
       {unresolved.length > 0 && (
         <Source
           label={`${counted(unresolved.length, 'call')} that could not be resolved`}

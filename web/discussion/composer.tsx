@@ -60,7 +60,7 @@ export function Composer({ discussion }: { discussion: Discussion }): ReactNode 
   async function send(): Promise<void> {
     const { notice, ...answer } = await api.post('/v1/discussions/{path}/comments', {
       path,
-      body: { author: login, text, vote: choice, ...seen },
+      body: { author: login, text, vote: choice, strict: true, ...seen },
     });
     // Whatever was typed while the request was on its way stays.
     draft.set(draft.get().replace(text, '').trimStart());

@@ -6,6 +6,7 @@ import { useSession } from '../session/session.js';
 import { Checkbox, Group, Input, Select, TextArea } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
+import { Notice } from '../ui/notice.js';
 import { humanize } from '../words.js';
 import { watchedRun } from './latest-run.js';
 
@@ -14,14 +15,14 @@ interface Props {
 }
 
 function RunTurn({ discussion: { path } }: Props): ReactNode {
-  const { agents } = useSession();
+  const { agents, login } = useSession();
 
   async function start(values: FormValues): Promise<void> {
     const ticked = values.ticked('agents');
     const participants = ticked.length > 0 ? ticked : undefined;
     const run = await api.post('/v1/discussions/{path}/turns', {
       path,
-      body: { participants, callout: values.text('callout') },
+      body: { author: login, participants, callout: values.text('callout') },
     });
     watchedRun(path).set(run.id);
   }
@@ -34,7 +35,12 @@ function RunTurn({ discussion: { path } }: Props): ReactNode {
       icon="play"
       onSubmit={start}
     >
-      <TextArea label="A question for the agents" name="callout" rows={2} />
+      <TextArea
+        label="A question for the agents"
+        name="callout"
+        rows={2}
+        hint="It is kept in the thread. An agent also gets the mentions that it has yet to answer."
+      />
       <Group
         label="Who speaks"
         hint="With none ticked, the agents that were mentioned speak, or else all who take part."
@@ -78,10 +84,11 @@ function Deliberate({ discussion: { path } }: Props): ReactNode {
   );
 }
 
-function ChangePhase({ discussion: { path, phases, metadata } }: Props): ReactNode {
+function ChangePhase({ discussion: { path, phases, metadata, editable } }: Props): ReactNode {
   const { login } = useSession();
   const others = phases.filter(({ name }) => name !== metadata.phase);
-  const next = phases.find(({ name }) => name === metadata.phase)?.next_phase;
+  // A move clears the votes, so only the usual next step of an open discussion is offered unasked.
+  const next = editable && phases.find(({ name }) => name === metadata.phase)?.next_phase;
 
   async function move(values: FormValues): Promise<void> {
     const moved = await api.post('/v1/discussions/{path}/phase', {
@@ -94,15 +101,25 @@ function ChangePhase({ discussion: { path, phases, metadata } }: Props): ReactNo
   if (others.length === 0) return null;
   return (
     <FormDialog label="Change phase" done="The phase has changed." onSubmit={move}>
+      {!editable && (
+        <Notice tone="warn">
+          The status is “{humanize(metadata.status)}”. A move to another phase does not undo that.
+        </Notice>
+      )}
       <Select
-        key={metadata.phase}
+        key={`${metadata.phase} ${editable}`}
         label="Move to"
         name="phase"
-        options={others.map(({ name, voting }) => [
-          name,
-          humanize(name) + (voting ? ' (voting)' : ''),
-        ])}
-        defaultValue={next ?? undefined}
+        options={[
+          ['', 'Choose a phase'],
+          ...others.map(({ name, voting }): [string, string] => [
+            name,
+            humanize(name) + (voting ? ' (voting)' : ''),
+          ]),
+        ]}
+        defaultValue={next || ''}
+        required
+        data-forget
         hint="Votes start afresh in the new phase. Only a person's rejection stands."
       />
     </FormDialog>

@@ -13,7 +13,10 @@ import { VoteCounts } from './vote-bar.js';
 const DECIDED = 'Decided';
 
 function groupOf({ metadata, consensus }: DiscussionRow): string {
-  return consensus.reached ? DECIDED : humanize(metadata.phase) || 'No phase';
+  // A later vote or a move to another phase ends the consensus, but not the status that it gave.
+  const { tone } = statusLook(metadata.status);
+  const isDecided = consensus.reached || tone === 'good' || tone === 'bad';
+  return isDecided ? DECIDED : humanize(metadata.phase) || 'No phase';
 }
 
 /** The phase with the latest activity comes first, and what is decided last. */

@@ -12,12 +12,14 @@ export function watchedRun(path: string): Stored {
 /** Shows a run that is under way, whoever started it, and keeps its result until it is dismissed. */
 export function LatestRun({ path }: { path: string }): ReactNode {
   const id = useStored(watchedRun(path));
-  const runs = useQuery(queries.runs(path)).data;
-  const runningId = runs?.find(({ status }) => status === 'running')?.id;
+  const { id: latestId, status } = useQuery(queries.runs(path)).data?.[0] ?? {};
+  const isRunning = status === 'running';
 
+  // A run can start and end between two looks, and the failures of an older one must not outlast it.
   useEffect(() => {
-    if (runningId) watchedRun(path).set(runningId);
-  }, [path, runningId]);
+    const watched = watchedRun(path);
+    if (latestId && (isRunning || watched.get())) watched.set(latestId);
+  }, [path, latestId, isRunning]);
 
   return id && <RunCard key={id} id={id} onDismiss={() => watchedRun(path).set('')} />;
 }

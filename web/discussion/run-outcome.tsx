@@ -17,9 +17,11 @@ const STOP_REASONS: Record<StopReason, string> = {
   token_budget: 'The token budget is used up',
 };
 
+/** Whoever answered in a later turn has no failure left to report. */
 function failuresIn(responses: TurnResponse[]): string[] {
-  const failed = responses.filter(({ status }) => status === 'failed');
-  return [...new Set(failed.map(({ participant, error }) => `${humanize(participant)}: ${error}`))];
+  const latest = new Map(responses.map((response) => [response.participant, response]));
+  const failed = [...latest.values()].filter(({ status }) => status === 'failed');
+  return failed.map(({ participant, error }) => `${humanize(participant)}: ${error}`);
 }
 
 function Promotion({ count: { new_status } }: { count: Count }): ReactNode {

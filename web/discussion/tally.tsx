@@ -4,6 +4,7 @@ import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { LongList } from '../ui/long-list.js';
 import { Person } from '../ui/person.js';
+import { humanize } from '../words.js';
 import { BALLOTS, STALE_READY } from './looks.js';
 import { VoteBar, VoteCounts } from './vote-bar.js';
 
@@ -22,7 +23,9 @@ function VoterRow({ voter }: { voter: Voter }): ReactNode {
           (failed ? <Badge label="Failed" tone="bad" /> : <span className="muted">No vote</span>)}
       </div>
       {stale && <p className="muted indented">The proposal has changed since: not counted</p>}
-      {failed && <p className="muted indented">Its latest review failed: {failed}</p>}
+      {failed && (
+        <p className="muted indented">Its latest review failed: {humanize(failed).toLowerCase()}</p>
+      )}
       {isAdvisory && <p className="muted indented">Advisory: not counted</p>}
     </li>
   );

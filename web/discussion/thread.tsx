@@ -1,11 +1,17 @@
 import { useState, type ReactNode } from 'react';
-import type { Change, Comment, Discussion, Edit } from '../../domain/discussion/discussion.js';
+import type {
+  Callout,
+  Change,
+  Comment,
+  Discussion,
+  Edit,
+} from '../../domain/discussion/discussion.js';
 import { describeEdit } from '../../domain/discussion/edit-wording.js';
 import { Markdown } from '../content/markdown.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Icon } from '../ui/icon.js';
-import { Empty, Notice } from '../ui/notice.js';
+import { Empty, Warnings } from '../ui/notice.js';
 import { displayName, Person } from '../ui/person.js';
 import { RelativeTime } from '../ui/time.js';
 import { humanize } from '../words.js';
@@ -14,7 +20,7 @@ import { BALLOTS, STALE_READY } from './looks.js';
 const STEP = 100;
 
 function CommentEntry({ comment, path }: { comment: Comment; path: string }): ReactNode {
-  const { author, agent, body, vote, stale, notice, at } = comment;
+  const { author, agent, body, vote, stale, notice, warnings = [], at } = comment;
   // The badge says it already.
   const text = vote ? body.replace(new RegExp(`(^|\\n)VOTE: ${vote}\\s*$`), '') : body;
   return (
@@ -25,7 +31,7 @@ function CommentEntry({ comment, path }: { comment: Comment; path: string }): Re
         {vote && <Badge {...(stale ? STALE_READY : BALLOTS[vote])} />}
       </div>
       <Markdown text={text} path={path} />
-      {notice && <Notice tone="warn">{notice}</Notice>}
+      <Warnings warnings={notice ? [notice, ...warnings] : warnings} />
     </li>
   );
 }
@@ -60,9 +66,35 @@ function EditEntry({ edit }: { edit: Edit }): ReactNode {
   );
 }
 
+function CalloutEntry({ callout, path }: { callout: Callout; path: string }): ReactNode {
+  const { author, to, text, at } = callout;
+  return (
+    <li className="comment">
+      <div className="comment-header">
+        <Person name={author} />
+        <span className="muted">asked {to.map(humanize).join(', ')}</span>
+        <RelativeTime at={at} />
+      </div>
+      <Markdown text={text} path={path} />
+    </li>
+  );
+}
+
+function Entry({
+  entry,
+  path,
+}: {
+  entry: Comment | Change | Edit | Callout;
+  path: string;
+}): ReactNode {
+  if ('body' in entry) return <CommentEntry comment={entry} path={path} />;
+  if ('text' in entry) return <CalloutEntry callout={entry} path={path} />;
+  return 'changed' in entry ? <EditEntry edit={entry} /> : <ChangeEntry change={entry} />;
+}
+
 export function Thread({ discussion }: { discussion: Discussion }): ReactNode {
-  const { path, comments, changes, edits } = discussion;
-  const entries = [...comments, ...changes, ...edits].sort((a, b) => a.line - b.line);
+  const { path, comments, changes, edits, callouts } = discussion;
+  const entries = [...comments, ...changes, ...edits, ...callouts].sort((a, b) => a.line - b.line);
   const [hidden, setHidden] = useState(Math.max(entries.length - STEP, 0));
   return (
     <Card title="Thread" count={comments.length}>
@@ -81,17 +113,9 @@ export function Thread({ discussion }: { discussion: Discussion }): ReactNode {
         </button>
       )}
       <ol className="thread">
-        {entries
-          .slice(hidden)
-          .map((entry, index) =>
-            'changed' in entry ? (
-              <EditEntry key={hidden + index} edit={entry} />
-            ) : 'kind' in entry ? (
-              <ChangeEntry key={hidden + index} change={entry} />
-            ) : (
-              <CommentEntry key={hidden + index} comment={entry} path={path} />
-            ),
-          )}
+        {entries.slice(hidden).map((entry, index) => (
+          <Entry key={hidden + index} entry={entry} path={path} />
+        ))}
       </ol>
     </Card>
   );

@@ -14,8 +14,9 @@ import { Card } from '../ui/card.js';
 import { Loading } from '../ui/loaded.js';
 import { Notice } from '../ui/notice.js';
 import { ExternalLink } from '../ui/page.js';
+import { inPlainWords, problemText } from '../ui/problem-text.js';
 import { RunSteps } from './run-steps.js';
-import { useRun } from './use-run.js';
+import { type FollowedRun, useRun } from './use-run.js';
 
 const KINDS: Record<RunKind, string> = {
   turn: 'Turn',
@@ -31,6 +32,13 @@ const STATUSES: Record<Run['status'], Look> = {
   cancelled: { label: 'Cancelled', tone: 'neutral' },
 };
 
+const AFTER_A_STOP: Record<RunKind, string> = {
+  turn: 'The turn was stopped before its end.',
+  deliberation: 'The deliberation was stopped. The turns that had finished are in the thread.',
+  flow: 'It was stopped before anything was drawn.',
+  workflow_docs: 'It was stopped before its end.',
+};
+
 function Outcome({ run: { id, kind, result } }: { run: Run }): ReactNode {
   switch (kind) {
     case 'turn':
@@ -44,9 +52,23 @@ function Outcome({ run: { id, kind, result } }: { run: Run }): ReactNode {
   }
 }
 
+interface RunCardProps {
+  id: string;
+  onDismiss?(): void;
+}
+
+export function RunCard(props: RunCardProps): ReactNode {
+  return <FollowedRunCard {...props} {...useRun(props.id)} />;
+}
+
 /** A run as it happens, and then what came of it. */
-export function RunCard({ id, onDismiss }: { id: string; onDismiss?(): void }): ReactNode {
-  const { run, steps, error } = useRun(id);
+export function FollowedRunCard({
+  id,
+  onDismiss,
+  run,
+  steps,
+  error,
+}: RunCardProps & FollowedRun): ReactNode {
   const status = run?.status;
   const isRunning = status === 'running';
 
@@ -75,10 +97,11 @@ export function RunCard({ id, onDismiss }: { id: string; onDismiss?(): void }): 
   return (
     <Card title={run ? KINDS[run.kind] : 'Run'} action={action} className="run">
       <div className="stack">
-        {error && <Notice tone="warn">{error.message}</Notice>}
+        {error && <Notice tone="warn">{problemText(error)}</Notice>}
         {!run && !error && <Loading />}
         <RunSteps steps={steps} isRunning={isRunning} />
-        {run?.status === 'failed' && <Notice tone="bad">{run.error?.detail}</Notice>}
+        {run?.error && <Notice tone="bad">{inPlainWords(run.error.detail)}</Notice>}
+        {run?.status === 'cancelled' && <p className="muted">{AFTER_A_STOP[run.kind]}</p>}
         {run?.status === 'completed' && <Outcome run={run} />}
       </div>
     </Card>

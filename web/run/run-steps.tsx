@@ -5,12 +5,13 @@ import { Person } from '../ui/person.js';
 
 type Status = NonNullable<Progress['status']>;
 
-const STATUSES: Record<Status | 'stopped', { label: string; mark: ReactNode }> = {
+const STATUSES: Record<Status, { label: string; mark: ReactNode }> = {
   started: { label: 'Reading…', mark: <Spinner /> },
   replied: { label: 'Replied', mark: <Icon name="check" /> },
   no_response: { label: 'Nothing to add', mark: <Icon name="dash" /> },
   failed: { label: 'Failed', mark: <Icon name="cross" /> },
   stopped: { label: 'Stopped', mark: <Icon name="dash" /> },
+  discarded: { label: 'Reply not saved', mark: <Icon name="dash" /> },
 };
 
 /** Each participant's latest step, by turn. */

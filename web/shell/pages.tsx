@@ -16,15 +16,28 @@ import { PageHeader } from '../ui/page.js';
 /** The first part of the address picks the page. All the rest is one name, which may hold slashes. */
 export function CurrentPage({ pathname }: { pathname: string }): ReactNode {
   const [, section, ...rest] = pathname.split('/');
-  const name = decodeURIComponent(rest.join('/'));
-  if (section === '') return <HomePage />;
+  const name = decoded(rest.join('/'));
+  if (name === undefined) return <NoSuchPage />;
+  if (section === '' && !name) return <HomePage />;
   if (section === 'discussions') return name ? <DiscussionPage path={name} /> : <DiscussionsPage />;
   if (section === 'rounds') return name ? <RoundPage id={name} /> : <RoundsPage />;
   if (section === 'decisions') return name ? <DecisionPage path={name} /> : <DecisionsPage />;
-  if (section === 'account') return <AccountPage />;
-  if (section === 'diagrams') return <DiagramsPage />;
+  if (section === 'account' && !name) return <AccountPage />;
+  if (section === 'diagrams' && !name) return <DiagramsPage />;
   if (section === 'runs' && name) return <RunPage id={name} />;
   if (section === 'files' && name) return <FilePage path={name} />;
+  return <NoSuchPage />;
+}
+
+function decoded(name: string): string | undefined {
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return undefined;
+  }
+}
+
+function NoSuchPage(): ReactNode {
   return (
     <PageHeader title="There is no such page">
       <Link href="/">Go to Home</Link>

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Spinner } from './icon.js';
+import { problemText } from './problem-text.js';
 import { announce } from './toast.js';
 
 interface ActionButtonProps {
@@ -30,7 +31,7 @@ export function ActionButton({ label, look, done, onClick }: ActionButtonProps):
       </button>
       {error && (
         <p className="action-error" role="alert">
-          {error.message}
+          {problemText(error)}
         </p>
       )}
     </>

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Notice } from './notice.js';
+import { problemText } from './problem-text.js';
 
 export function Loading(): ReactNode {
   return (
@@ -15,7 +16,7 @@ export function Loading(): ReactNode {
 export function LoadFailure({ error, retry }: { error: Error; retry(): unknown }): ReactNode {
   return (
     <Notice tone="bad">
-      <p>{error.message}</p>
+      <p>{problemText(error)}</p>
       <button type="button" className="link" onClick={() => retry()}>
         Try again
       </button>
@@ -25,7 +26,7 @@ export function LoadFailure({ error, retry }: { error: Error; retry(): unknown }
 
 /** What was loaded stays on the screen while a refresh fails, and this says so. */
 export function StaleNotice({ error }: { error: Error | null }): ReactNode {
-  return error && <Notice tone="warn">This may be out of date. {error.message}</Notice>;
+  return error && <Notice tone="warn">This may be out of date. {problemText(error)}</Notice>;
 }
 
 interface LoadedProps<Data> {

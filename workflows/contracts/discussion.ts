@@ -26,6 +26,7 @@ export function lockOf(path: string): string {
 export function turnPlan(input: TurnInput): RunPlan {
   return {
     kind: 'turn',
+    subject: input.path,
     workflowType: 'turn',
     workflowId: lockOf(input.path),
     taskQueue: MAIN_QUEUE,
@@ -37,6 +38,7 @@ export function turnPlan(input: TurnInput): RunPlan {
 export function deliberationPlan(input: DeliberationInput): RunPlan {
   return {
     kind: 'deliberation',
+    subject: input.path,
     workflowType: 'deliberation',
     workflowId: lockOf(input.path),
     taskQueue: MAIN_QUEUE,

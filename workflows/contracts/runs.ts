@@ -14,6 +14,7 @@ export interface WorkflowPlan {
 
 export interface RunPlan extends WorkflowPlan {
   kind: RunKind;
+  subject?: string | undefined;
 }
 
 export interface RunAddress {
@@ -23,21 +24,29 @@ export interface RunAddress {
 
 /** The memo key that marks a workflow as a run, and gives its kind. */
 export const RUN_KIND = 'run_kind';
+export const RUN_SUBJECT = 'run_subject';
 
 interface RunOptions extends Pick<RunPlan, 'workflowId' | 'taskQueue' | 'args'> {
   staticSummary: string;
-  memo: Record<typeof RUN_KIND, RunKind>;
+  memo: { [RUN_KIND]: RunKind; [RUN_SUBJECT]?: string };
   workflowTaskTimeout: typeof WORKFLOW_TASK_TIMEOUT;
 }
 
 /** How a run starts, whether from the API or as a child. */
-export function runOptions({ workflowId, taskQueue, args, summary, kind }: RunPlan): RunOptions {
+export function runOptions({
+  workflowId,
+  taskQueue,
+  args,
+  summary,
+  kind,
+  subject,
+}: RunPlan): RunOptions {
   return {
     workflowId,
     taskQueue,
     args,
     staticSummary: summary,
-    memo: { [RUN_KIND]: kind },
+    memo: { [RUN_KIND]: kind, ...(subject && { [RUN_SUBJECT]: subject }) },
     workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
   };
 }

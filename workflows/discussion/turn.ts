@@ -43,6 +43,7 @@ export async function runTurn(
 ): Promise<FinishedTurn> {
   const address = { id: turnId(options.number), path };
   let allFailed: Answered | undefined;
+  let responses: TurnResponse[] = [];
   try {
     const { unlessDecided } = options;
     const { revision, snapshot, speakers } = await files.prepareTurn({
@@ -50,7 +51,7 @@ export async function runTurn(
       ...request,
       unlessDecided,
     });
-    const responses = await Promise.all(
+    responses = await Promise.all(
       speakers.map((speaker) => ask({ ...address, revision, ...speaker }, options)),
     );
     if (CancellationScope.current().consideredCancelled)
@@ -69,6 +70,10 @@ export async function runTurn(
     return { phase: snapshot.phase, responses, standing };
   } catch (error) {
     const outcome = isCancellation(error) ? 'cancelled' : 'failed';
+    for (const { participant } of responses.filter(({ status }) => status === 'replied')) {
+      const message = `The reply of ${participant} was not saved`;
+      options.report({ participant, status: 'discarded', message });
+    }
     await CancellationScope.nonCancellable(() =>
       files.abandonTurn({ ...address, outcome, allFailed }),
     );
@@ -83,20 +88,23 @@ async function ask(
 ): Promise<TurnResponse> {
   const participant = call.name;
   report({ participant, status: 'started', message: `${participant} is reading` });
+  let isStopped = false;
   const response = await callOf(
     number,
     participant,
   )(call).catch((error: unknown): TurnResponse => {
     const problem = problemOf(error);
+    isStopped = isCancellation(error);
     return {
       participant,
       status: 'failed',
-      error: isCancellation(error) ? 'The call was cancelled.' : reasonOf(error),
+      error: isStopped ? 'The call was cancelled.' : reasonOf(error),
       error_code: problem?.code,
       tokens: problem?.tokens as Tokens | undefined,
     };
   });
-  report({ participant, status: response.status, message: describe(response) });
+  if (isStopped) report({ participant, status: 'stopped', message: `${participant} was stopped` });
+  else report({ participant, status: response.status, message: describe(response) });
   return response;
 }
 

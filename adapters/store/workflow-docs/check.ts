@@ -11,7 +11,7 @@ import type {
   WorkflowDocsRequest,
 } from '../../../domain/workflow-docs/schemas.js';
 import { digestsOf, readInputs, type Inputs } from './inputs.js';
-import { findOutput, type Output } from './output.js';
+import { checksumsOf, findOutput, type Output } from './output.js';
 
 function staleness(header: Header, inputs: Inputs, { folder, files }: Output): string[] {
   if (header.prd !== inputs.prd.name)
@@ -64,6 +64,7 @@ export async function checkWorkflowDocs(
     status: reasons.length > 0 ? 'stale' : 'up_to_date',
     prd: inputs.prd.path,
     paths: own.map(({ path }) => path),
+    checksums: checksumsOf(own),
     reasons,
     warnings: [...inputs.warnings, ...edited.map(({ path }) => `${path} was edited by hand.`)],
   };

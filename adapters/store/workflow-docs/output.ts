@@ -39,13 +39,22 @@ export interface Output {
 }
 
 /** Plenum writes no file that is not text, so such a file counts as someone else's. */
-function textOf({ bytes, path }: StoredFile): string {
+function textOf({ bytes, path }: Pick<StoredFile, 'bytes' | 'path'>): string {
   try {
     return readText(bytes, path);
   } catch (error) {
     if (hasCode(error, 'unsupported_encoding')) return '';
     throw error;
   }
+}
+
+/** By these, a run's page tells whether the files are still as that run wrote them. */
+export function checksumsOf(files: Pick<FileChange, 'path' | 'bytes'>[]): Record<string, string> {
+  return Object.fromEntries(
+    files.flatMap(({ path, bytes }) =>
+      bytes ? [[path, sha256(textOf({ path, bytes })).slice(0, 16)]] : [],
+    ),
+  );
 }
 
 async function readDiagrams(store: Store, folder: string): Promise<(StoredFile | undefined)[]> {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { escapeMarkdown } from '../../markdown.js';
-import { ballotSchema, dissentSchema, editSchema } from '../discussion.js';
+import { ballotSchema, calloutSchema, dissentSchema, editSchema } from '../discussion.js';
 import { describeDissent } from '../dissent.js';
 import { describeEdit } from '../edit-wording.js';
 import { splitLines } from './blocks.js';
@@ -55,17 +55,23 @@ const editRecordSchema = editSchema.omit({ line: true }).extend({
   replaced: z.string().optional(),
 });
 
+const calloutRecordSchema = calloutSchema
+  .omit({ line: true })
+  .extend({ kind: z.literal('callout'), ...stamp });
+
 const recordSchema = z.discriminatedUnion('kind', [
   commentRecordSchema,
   changeRecordSchema,
   callRecordSchema,
   editRecordSchema,
+  calloutRecordSchema,
 ]);
 
 export type CommentRecord = z.infer<typeof commentRecordSchema>;
 export type ChangeRecord = z.infer<typeof changeRecordSchema>;
 export type CallRecord = z.infer<typeof callRecordSchema>;
 export type EditRecord = z.infer<typeof editRecordSchema>;
+export type CalloutRecord = z.infer<typeof calloutRecordSchema>;
 export type StoredRecord = z.infer<typeof recordSchema>;
 
 /** Who did something and when. The id makes doing it again a no-op. */
@@ -106,6 +112,11 @@ function wrap({ kind, ...fields }: StoredRecord, paragraphs: string[]): string {
   return `${[start, ...paragraphs, end].join('\n\n')}\n`;
 }
 
+/** A record that is no comment shows as one line. */
+function note(record: StoredRecord, text: string): string {
+  return wrap(record, [`_${escapeMarkdown(text)}_`]);
+}
+
 export function renderComment(record: CommentRecord, text: string): string {
   const body = protect(text, record.agent);
   const voteLine = record.vote ? `VOTE: ${record.vote}` : '';
@@ -118,18 +129,22 @@ export function renderComment(record: CommentRecord, text: string): string {
 export function renderCall(record: CallRecord): string {
   const { author, failure } = record;
   const outcome = failure === null ? 'has nothing to add' : `failed (${failure})`;
-  return wrap(record, [`_${escapeMarkdown(`${author} ${outcome}.`)}_`]);
+  return note(record, `${author} ${outcome}.`);
 }
 
 export function renderEdit(record: EditRecord): string {
-  return wrap(record, [`_${escapeMarkdown(`${record.author} ${describeEdit(record)}.`)}_`]);
+  return note(record, `${record.author} ${describeEdit(record)}.`);
+}
+
+export function renderCallout(record: CalloutRecord): string {
+  return note(record, `${record.author} asked ${record.to.join(', ')}: ${record.text}`);
 }
 
 export function renderChange(record: ChangeRecord): string {
   const { author, kind, from, to, dissent = [] } = record;
-  const note = [
+  const sentences = [
     `${author} changed the ${kind} from ${from} to ${to}.`,
     ...describeDissent(dissent),
   ];
-  return wrap(record, [`_${escapeMarkdown(note.join(' '))}_`]);
+  return note(record, sentences.join(' '));
 }

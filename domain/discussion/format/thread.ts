@@ -17,18 +17,14 @@ import { hiddenByMarkdown } from './hidden.js';
 import { readLineForm } from './line-form.js';
 import { withoutPrinted } from './line-prints.js';
 import { reveal } from './protect.js';
-import type { CallRecord, CommentRecord, EditRecord } from './records.js';
+import type { CommentRecord, StoredRecord } from './records.js';
 import { splitSections } from './sections.js';
 
 const VOTE_LINE = /^VOTE: (\w+)\s*$/;
 
-export interface Call extends CallRecord {
-  line: number;
-}
-
-export interface PlacedEdit extends EditRecord {
-  line: number;
-}
+/** A record that is no comment, with the line on which it starts. */
+type Note<Kind> = Extract<StoredRecord, { kind: Kind }> & { line: number };
+export type Call = Note<'call'>;
 
 /** A file's structure: who wrote what, in order. What the comments say is not yet read. */
 export interface Thread {
@@ -37,7 +33,8 @@ export interface Thread {
   prose: Passage[];
   entries: Entry[];
   calls: Call[];
-  edits: PlacedEdit[];
+  edits: Note<'edit'>[];
+  callouts: Note<'callout'>[];
   /** Whether the line form takes this for a name, whatever it looks like. */
   isKnownName(name: string): boolean;
   /** The lines after the last record, which an append has to follow. */
@@ -60,8 +57,9 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
 
   const entries = sections.flatMap(({ record, ...passage }, position): Entry[] => {
     if (record?.kind === 'comment') return [recordedComment(record, passage, warnings)];
-    if (record?.kind === 'call' || record?.kind === 'edit') return [];
-    if (record) return [{ kind: 'change', record, line: passage.line - 1 }];
+    if (record?.kind === 'phase' || record?.kind === 'status')
+      return [{ kind: 'change', record, line: passage.line - 1 }];
+    if (record) return [];
     if (prose.length > 0 && passage.lines.every(isBlank)) return [];
     for (const warning of hiddenByMarkdown(passage, position < sections.length - 1)) {
       warnings.push(warning);
@@ -73,26 +71,25 @@ export function readThread(text: string, knownNames: string[] = []): Thread {
     prose.push(lineForm.rest);
     return [...lineForm.comments, ...comments];
   });
-  const calls = sections.flatMap(({ record, line }) =>
-    record?.kind === 'call' ? { ...record, line } : [],
-  );
-  const edits = sections.flatMap(({ record, line }) =>
-    record?.kind === 'edit' ? { ...record, line: line - 1 } : [],
-  );
+  const notes = <Kind extends StoredRecord['kind']>(kind: Kind): Note<Kind>[] =>
+    sections.flatMap(({ record, line }) =>
+      record?.kind === kind ? ({ ...record, line: line - 1 } as Note<Kind>) : [],
+    );
   return {
     head,
     prose: prose.flat(),
     entries,
-    calls,
-    edits,
+    calls: notes('call'),
+    edits: notes('edit'),
+    callouts: notes('callout'),
     isKnownName,
     tail: sections.at(-1)?.lines ?? [],
     warnings,
   };
 }
 
-export function hasRecord({ entries, calls, edits }: Thread, id: string): boolean {
-  return [...entries.map(({ record }) => record), ...calls, ...edits].some(
+export function hasRecord({ entries, calls, edits, callouts }: Thread, id: string): boolean {
+  return [...entries.map(({ record }) => record), ...calls, ...edits, ...callouts].some(
     (record) => record?.id === id,
   );
 }

@@ -126,6 +126,21 @@ test('a mention chooses who speaks, and is the callout', async () => {
   expect((await service.get(`${url}/runs`)).body.items).toEqual([body]);
 });
 
+test('a question is kept in the thread, and joins the mention that waits', async () => {
+  await service.post(`${url}/comments`, { author: 'ann', text: '@two is it safe' });
+  const callout = 'And the price?';
+  const { body } = await service.run(`${url}/turns`, { author: 'bo', callout });
+  expect(body.subject).toBe(path);
+  expect(body.result.responses).toMatchObject([
+    { comment: `two on ${callout}\n\n@two is it safe` },
+  ]);
+  expect((await service.get(url)).body).toMatchObject({
+    callouts: [{ author: 'bo', to: ['two'], text: callout }],
+    awaiting: [],
+    warnings: [],
+  });
+});
+
 test("a person's deciding vote promotes the status, once", async () => {
   service.folder.write(path, blockForm({ phase: 'consensus_vote', participants: 'one, two' }));
   expect((await service.run(`${url}/turns`)).body.result.consensus_reached).toBe(false);

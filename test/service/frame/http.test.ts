@@ -36,6 +36,24 @@ describe('a bad request', () => {
   });
 });
 
+it('says which fields of a request are at fault, and with which values', async () => {
+  const body = { path: 'a.discussion.md', title: ' ', body: '', participants: ['ann', '<bo>'] };
+  expect((await service.post('/v1/discussions', body)).body).toMatchObject({
+    detail: expect.stringContaining('participants.1: expected'),
+    errors: [
+      { field: 'title', reason: 'is needed' },
+      { field: 'participants.1', value: '<bo>', reason: expect.stringMatching(/^must be a name/) },
+    ],
+  });
+});
+
+it.each(['/nowhere', '/rounds/%E0%A4%A'])('answers a browser at %s with a page', async (path) => {
+  const { status, headers } = await service.get(path, { accept: 'text/html,*/*' });
+  expect([status, headers.get('content-type')]).toEqual([404, 'text/html; charset=utf-8']);
+  expect(headers.get('content-security-policy')).toContain("default-src 'self'");
+  expect((await service.get(path)).headers.get('content-type')).toContain('problem+json');
+});
+
 it('gives one run to requests that race with one Idempotency-Key', async () => {
   const turn = (participants) =>
     service.run(`${DISCUSSION}/turns`, { participants }, { 'idempotency-key': 'race' });

@@ -4,6 +4,7 @@ import { BUILT_IN_TEMPLATES } from '../../../domain/discussion/built-in-template
 import { renderNewDiscussion } from '../../../domain/discussion/create.js';
 import { VOTES } from '../../../domain/discussion/discussion.js';
 import { DiscussionEditor } from '../../../domain/discussion/editor.js';
+import { cleanText } from '../../../domain/discussion/format/protect.js';
 import { parseDiscussion } from '../../../domain/discussion/parse.js';
 import { renderSummary } from '../../../domain/discussion/summary.js';
 import { markdown } from '../../../domain/markdown.js';
@@ -15,6 +16,35 @@ const RUNS = { seed: 2030, numRuns: 200 };
 
 const ballotsOf = (text: string) =>
   parseDiscussion(PATH, text).comments.map(({ author, vote }) => ({ author, vote }));
+
+test("a turn's question comes back as it was given, and is no comment", () => {
+  const property = fc.property(anyFile, anyText, (file, text) => {
+    const editor = new DiscussionEditor(PATH, file);
+    for (const id of ['asked', 'asked'])
+      editor.addCallout({ id, author: 'eve', at, to: ['ops'], text });
+    expect(editor.discussion.callouts).toMatchObject([{ text: cleanText(text) }]);
+    expect(ballotsOf(editor.text)).toEqual(ballotsOf(file));
+  });
+  fc.assert(property, { ...RUNS, numRuns: 50 });
+});
+
+test.each([
+  ['ANSWER: Q7 The shop.', 'ANSWER: names Q7, but the only question above is Q1'],
+  ['RESOLVED: Q1', 'RESOLVED: names Q1, but there is no concern above'],
+  ['DONE: all of it', 'DONE: needs an id after it, such as A1'],
+])('the slip in %s stays with its comment, and can be refused', (text, warning) => {
+  const asked = blockForm({}, ['Ann', 'Q: Who pays?']);
+  const editor = new DiscussionEditor(PATH, appended(asked, 'slip', text));
+  expect(editor.discussion).toMatchObject({
+    warnings: [],
+    comments: [{}, { warnings: [warning] }],
+  });
+  expect(() => editor.assertMarkersWork('slip')).toThrow(warning);
+  editor.addComments([{ id: 'sound', author: 'Eve', at, agent: false, text: 'ANSWER: Q1 We do.' }]);
+  expect(() => editor.assertMarkersWork('sound')).not.toThrow();
+  const typed = parseDiscussion(PATH, `${asked}\n${text}`);
+  expect(typed.warnings).toEqual([expect.stringContaining(warning)]);
+});
 
 test("appending any text keeps the earlier bytes, and adds one comment with only its author's vote", () => {
   const property = fc.property(
