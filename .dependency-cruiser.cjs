@@ -41,8 +41,7 @@ const rules = [
     'web',
     [
       'client',
-      'domain/people.ts',
-      'domain/return-path.ts',
+      'domain/(images|people|return-path).ts',
       'domain/words.ts',
       'domain/discussion/edit-wording.ts',
       'domain/document/(heading|kind-noun|passage|sections).ts',

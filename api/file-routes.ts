@@ -4,6 +4,7 @@ import { readExisting, type Store } from '../adapters/store/store.js';
 import { kindsOf } from '../config/kinds.js';
 import { detailsPath, type Kind, kindOfPath } from '../domain/document/kinds.js';
 import { notFound } from '../domain/errors.js';
+import { imageType } from '../domain/images.js';
 import { pageOf, pageQuerySchema, pageSchema } from '../domain/page.js';
 import { isPrivatePath, workspacePath } from '../domain/paths.js';
 import { recordsFolder } from '../domain/round/ids.js';
@@ -12,10 +13,12 @@ import type { Routes } from './context.js';
 
 const SERVED_SUFFIXES = ['.md', '.mmd', '.puml'];
 
+/** An SVG that is opened by itself is a page, and must run nothing in the reader's name. */
+const IMAGE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox";
+
 function isServed(path: string): boolean {
-  return (
-    SERVED_SUFFIXES.some((suffix) => path.toLowerCase().endsWith(suffix)) && !isPrivatePath(path)
-  );
+  const isText = SERVED_SUFFIXES.some((suffix) => path.toLowerCase().endsWith(suffix));
+  return (isText || imageType(path) !== undefined) && !isPrivatePath(path);
 }
 
 /** Whoever is asked to sign a document must be able to read all of it, wherever its kind puts it. */
@@ -70,7 +73,7 @@ export const fileRoutes: Routes = async (app, { context }) => {
     {
       schema: {
         tags: ['files'],
-        summary: 'Read a Markdown document or a generated diagram',
+        summary: 'Read a Markdown document, a generated diagram or an image',
         params: z.object({ path: z.string() }),
       },
     },
@@ -79,10 +82,13 @@ export const fileRoutes: Routes = async (app, { context }) => {
       if (!(await mayRead(context.store, kinds, path))) {
         throw notFound(
           'file_not_served',
-          'Only the documents of a kind, and .md, .mmd and .puml files outside hidden folders, are served. Check the path.',
+          'Only the documents of a kind, and images and .md, .mmd and .puml files outside hidden folders, are served. Check the path.',
         );
       }
-      const text = readText(await bytesAt(path), path);
+      const [bytes, image] = [await bytesAt(path), imageType(path)];
+      if (image)
+        return reply.type(image).header('content-security-policy', IMAGE_POLICY).send(bytes);
+      const text = readText(bytes, path);
       const type = /\.(md|markdown)$/i.test(path) ? 'text/markdown' : 'text/plain';
       return reply.type(`${type}; charset=utf-8`).send(text);
     },

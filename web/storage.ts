@@ -13,7 +13,7 @@ export interface Stored {
   set(value: string): void;
 }
 
-function subscribe(listener: () => void): () => void {
+export function subscribeToStorage(listener: () => void): () => void {
   listeners.add(listener);
   window.addEventListener('storage', listener);
   return () => {
@@ -47,18 +47,30 @@ export function stored(area: Area, name: string): Stored {
   };
 }
 
+function keysIn(area: Area): string[] {
+  try {
+    return Object.keys(window[area]).filter((key) => key.startsWith(PREFIX));
+  } catch {
+    // A browser that refuses storage has kept nothing.
+    return [];
+  }
+}
+
+/** The names of the texts that are kept for good, and start like this. */
+export function storedUnder(start: string): string[] {
+  return [...new Set([...keysIn('localStorage'), ...unstored.keys()])]
+    .map((key) => key.slice(PREFIX.length))
+    .filter((name) => name.startsWith(start))
+    .sort();
+}
+
 /** Leaves no name, token or draft for the next person at this browser. */
 export function forgetEverything(): void {
   for (const area of ['localStorage', 'sessionStorage'] as const) {
-    try {
-      const keys = Object.keys(window[area]).filter((key) => key.startsWith(PREFIX));
-      for (const key of keys) window[area].removeItem(key);
-    } catch {
-      // A browser that refuses storage has kept nothing.
-    }
+    for (const key of keysIn(area)) window[area].removeItem(key);
   }
 }
 
 export function useStored(slot: Stored): string {
-  return useSyncExternalStore(subscribe, slot.get);
+  return useSyncExternalStore(subscribeToStorage, slot.get);
 }

@@ -144,8 +144,8 @@ test('a stale signer sees the diff, and a block outlasts sign-off', async ({ vis
   await round.act('votes', 'bo', { decision: 'reject', note: 'Too dear.' });
   const ann = await visit('ann', round.page);
   const changes = card(ann, 'Changed since the approval');
-  await expect(changes.getByRole('deletion')).toHaveText('-The deposit is 40 euros.');
-  await expect(changes.getByRole('insertion')).toHaveText(`+The deposit is 90 euros ${MARKUP}.`);
+  await expect(changes.getByRole('deletion')).toHaveText(['40']);
+  await expect(changes.getByRole('insertion')).toHaveText(['90', MARKUP]);
   await inspect(ann, 'stale');
 
   await round.act('reopen-feedback', 'mara');

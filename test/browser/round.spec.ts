@@ -97,7 +97,7 @@ test('an owner can steer a round in every way', async ({ visit, plenum, models }
   const page = await visit('mara', `${round.page}?tab=feedback`);
   const year = new Date().getFullYear() + 2;
 
-  await completeDialog(page, 'Extend the deadline', {
+  await completeDialog(page, 'Move the deadline', {
     Deadline: 'At an exact time',
     'Your time': `${year}-03-01T18:00`,
   });

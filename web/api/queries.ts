@@ -9,6 +9,7 @@ import type { UseQueryOptions } from '@tanstack/react-query';
 import { problemOf } from '../../client/client.js';
 import type { Answer } from '../../client/routes.js';
 import type { DecisionFilter } from '../../domain/decision/schemas.js';
+import type { Round } from '../../domain/round/schemas.js';
 import { api, isRefusal } from './client.js';
 
 const PAGE_REFRESH_MS = 3_000;
@@ -72,6 +73,30 @@ export const queries = {
   round: (id: string) =>
     live(['round', id], () => api.get('/v1/rounds/{id}', { id }), PAGE_REFRESH_MS),
 
+  /** The hash leaves out the Status, which follows the stage. The last text stays while the next loads. */
+  roundDocument: ({ permanent_id: id, document, stage }: Round) =>
+    queryOptions({
+      queryKey: ['round-document', id, document.content_hash, stage],
+      queryFn: () => api.get('/v1/rounds/{id}/document', { id }),
+      placeholderData: (last) => last,
+    }),
+
+  roundVersion: (id: string, content_hash: string) =>
+    queryOptions({
+      queryKey: ['round-version', id, content_hash],
+      queryFn: () => api.get('/v1/rounds/{id}/document', { id, content_hash }),
+    }),
+
+  document: (path: string) =>
+    live(['document', path], () => api.get('/v1/documents/{path}', { path }), LIST_REFRESH_MS),
+
+  draft: (kind: string, title: string, from?: string) =>
+    queryOptions({
+      queryKey: ['draft', kind, title, from],
+      queryFn: () => api.get('/v1/kinds/{kind}/draft', { kind, title, from }),
+      refetchOnWindowFocus: false,
+    }),
+
   /** While the index is being built, the answer grows, and is asked for more often. */
   decisions: (filter: DecisionFilter) =>
     infiniteQueryOptions({
@@ -127,4 +152,13 @@ export const queries = {
 export async function showAnswer<Data>(query: UseQueryOptions<Data>, data: Data): Promise<void> {
   await queryClient.cancelQueries({ queryKey: query.queryKey });
   queryClient.setQueryData(query.queryKey, data);
+}
+
+/** Reads these again once a write has ended, also in a refusal, which may mean that they are old. */
+export async function refreshAfter(write: Promise<unknown>, ...keys: string[][]): Promise<void> {
+  try {
+    await write;
+  } finally {
+    await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+  }
 }

@@ -1,19 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { useCallback, useState, type ReactNode } from 'react';
 import { Loading } from '../ui/loaded.js';
 import { Notice } from '../ui/notice.js';
 import { fileName } from '../words.js';
 
 /** A shadow root keeps a diagram's styles and ids away from the page and from other diagrams. */
-function showIn(host: HTMLElement | null, svg: string): void {
-  if (!host) return;
+function showIn(host: HTMLElement, svg: string): void {
   const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
   root.innerHTML = svg;
   const drawing = root.querySelector('svg');
   if (!drawing) return;
   // The frame around it is the image, and has the name.
   drawing.setAttribute('aria-hidden', 'true');
-  drawing.style.display = 'block';
+  Object.assign(drawing.style, { display: 'block', width: '100%', height: 'auto' });
   host.style.setProperty('--natural-width', `${drawing.viewBox.baseVal.width}px`);
 }
 
@@ -24,7 +23,8 @@ export function Diagram({
   source: string;
   name?: string;
 }): ReactNode {
-  const [fullSize, setFullSize] = useState(false);
+  const [isShrunk, setShrunk] = useState(false);
+  const [isWide, setWide] = useState(false);
   const [showsSource, setShowsSource] = useState(false);
   const { data: svg, error } = useQuery({
     queryKey: ['drawing', source],
@@ -32,6 +32,18 @@ export function Diagram({
     staleTime: Infinity,
     retry: false,
   });
+
+  const show = useCallback(
+    (host: HTMLElement | null) => {
+      const frame = host?.parentElement;
+      if (!host || !frame || !svg) return;
+      showIn(host, svg);
+      const sizes = new ResizeObserver(() => setWide(frame.scrollWidth > frame.clientWidth));
+      for (const element of [frame, host]) sizes.observe(element);
+      return () => sizes.disconnect();
+    },
+    [svg],
+  );
 
   if (error) {
     return (
@@ -45,9 +57,11 @@ export function Diagram({
   return (
     <figure className="diagram">
       <div className="diagram-tools">
-        <button type="button" className="link" onClick={() => setFullSize(!fullSize)}>
-          {fullSize ? 'Fit to width' : 'Full size'}
-        </button>
+        {(isWide || isShrunk) && (
+          <button type="button" className="link" onClick={() => setShrunk(!isShrunk)}>
+            {isShrunk ? 'Readable size' : 'Fit to width'}
+          </button>
+        )}
         <button
           type="button"
           className="link"
@@ -65,7 +79,7 @@ export function Diagram({
       </div>
       {showsSource && <pre tabIndex={0}>{source}</pre>}
       <div className="diagram-frame" role="img" aria-label={`Diagram: ${name}`} tabIndex={0}>
-        <div className={fullSize ? 'full-size' : 'fitted'} ref={(host) => showIn(host, svg)} />
+        <div className={isShrunk ? undefined : 'readable'} ref={show} />
       </div>
     </figure>
   );

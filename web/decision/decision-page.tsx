@@ -4,10 +4,12 @@ import { Link } from 'wouter';
 import type { DecisionLink, LoggedDecision } from '../../domain/decision/schemas.js';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import { queries } from '../api/queries.js';
+import { WorkspaceFile } from '../content/markdown.js';
 import { pageOf } from '../links.js';
 import { OpenRound } from '../round/open-round.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
+import { Icon } from '../ui/icon.js';
 import { Notice } from '../ui/notice.js';
 import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
 import { Day } from '../ui/time.js';
@@ -38,7 +40,12 @@ function Buttons({ decision }: { decision: LoggedDecision }): ReactNode {
         </Link>
       )}
       {exists && !open && isUndecided(decision) && (
-        <OpenRound look="button primary" document={{ path, document_type: kind }} />
+        <>
+          <Link className="button" href={pageOf.edit(pageOf.file(path))}>
+            <Icon name="pen" /> Edit
+          </Link>
+          <OpenRound look="button primary" document={{ path, document_type: kind }} />
+        </>
       )}
     </>
   );
@@ -92,6 +99,9 @@ function Rounds({ rounds }: Pick<LoggedDecision, 'rounds'>): ReactNode {
 
 function DecisionView({ decision }: { decision: LoggedDecision }): ReactNode {
   const { path, title, kind, state, decided_at, summary, exists, warnings, indexing } = decision;
+  // Nothing has been decided or said of it, so its text is all that there is to show.
+  const isDraft =
+    exists && kind !== 'discussion' && isUndecided(decision) && decision.rounds.length === 0;
   return (
     <>
       <PageHeader
@@ -111,19 +121,25 @@ function DecisionView({ decision }: { decision: LoggedDecision }): ReactNode {
         </Notice>
       )}
       <div className="with-aside">
+        <div className="stack main-column">
+          {summary && !isDraft && (
+            <Card title="Summary">
+              <p dir="auto">{summary}</p>
+            </Card>
+          )}
+          {isDraft ? (
+            <Card title={path} className="sheet">
+              <WorkspaceFile path={path} />
+            </Card>
+          ) : (
+            <Objections decision={decision} />
+          )}
+        </div>
         <div className="stack aside">
           <Links title="Superseded by" links={decision.superseded_by} />
           <Links title="Supersedes" links={decision.supersedes} />
           <Signed decision={decision} />
           <Rounds rounds={decision.rounds} />
-        </div>
-        <div className="stack main-column">
-          {summary && (
-            <Card title="Summary">
-              <p dir="auto">{summary}</p>
-            </Card>
-          )}
-          <Objections decision={decision} />
         </div>
       </div>
     </>

@@ -5,7 +5,6 @@ import { samePerson } from '../../domain/people.js';
 import { api } from '../api/client.js';
 import { queries, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
-import { stored, useStored, type Stored } from '../storage.js';
 import type { Look } from '../ui/badge.js';
 import { Choice, TextArea } from '../ui/fields.js';
 import { Form } from '../ui/form.js';
@@ -16,16 +15,14 @@ import { BALLOTS } from './looks.js';
 const FIELD = 'comment';
 const VOTES: Ballot[] = ['READY', 'CHANGES', 'REJECT', 'ABSTAIN'];
 
-/** It survives a reload, and a visit to another page. */
-function draftOf(path: string): Stored {
-  return stored('sessionStorage', `draft:${path}`);
-}
-
-/** Starts a new paragraph of the draft with `opening`, and puts the cursor there. */
-export function beginReply(path: string, opening: string): void {
-  const draft = draftOf(path);
-  draft.set(`${draft.get().trimEnd()}\n\n${opening} `.trimStart());
-  document.querySelector<HTMLElement>(`textarea[name=${FIELD}]`)?.focus();
+/** Starts a new paragraph of the comment with `opening`, as if it were typed. */
+export function beginReply(opening: string): void {
+  const field = document.querySelector<HTMLTextAreaElement>(`textarea[name=${FIELD}]`);
+  if (!field) return;
+  const { length } = field.value.trimEnd();
+  field.setRangeText(`${length > 0 ? '\n\n' : ''}${opening} `, length, field.value.length, 'end');
+  field.dispatchEvent(new Event('input', { bubbles: true }));
+  field.focus();
 }
 
 function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
@@ -39,8 +36,7 @@ function choicesFor(hasVoted: boolean): [VoteChoice, Look][] {
 export function Composer({ discussion }: { discussion: Discussion }): ReactNode {
   const { path, votes, content_hash, metadata } = discussion;
   const { login, person } = useSession();
-  const draft = draftOf(path);
-  const text = useStored(draft);
+  const [text, setText] = useState('');
   const [choice, setChoice] = useState<VoteChoice>('KEEP');
   // The page follows the file by itself, so it may show what its reader has not read.
   const current = { content_hash, phase: metadata.phase };
@@ -63,7 +59,7 @@ export function Composer({ discussion }: { discussion: Discussion }): ReactNode 
       body: { author: login, text, vote: choice, strict: true, ...seen },
     });
     // Whatever was typed while the request was on its way stays.
-    draft.set(draft.get().replace(text, '').trimStart());
+    setText((now) => now.replace(text, '').trimStart());
     setChoice('KEEP');
     await showAnswer(queries.discussion(path), answer);
     if (notice) announce('Your comment is recorded, but not the vote in its text.');
@@ -73,13 +69,13 @@ export function Composer({ discussion }: { discussion: Discussion }): ReactNode 
   const withVote = text.trim() ? 'Comment and vote' : 'Vote';
   return (
     <section className="card" aria-label="Reply">
-      <Form submit={votesNow ? withVote : 'Comment'} onSubmit={send}>
+      <Form submit={votesNow ? withVote : 'Comment'} draft="Your comment" onSubmit={send}>
         <TextArea
           label="Your comment"
           name={FIELD}
           required={!votesNow}
           value={text}
-          onChange={({ target }) => draft.set(target.value)}
+          onChange={({ target }) => setText(target.value)}
           hint="Markdown. Lines that start with Q:, DECISION:, CONCERN: or ACTION: are tracked, and so is @name."
         />
         <Choice label="Your vote" options={choicesFor(hasVoted)} value={choice} onChange={choose} />

@@ -1,8 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import type { Discussion } from '../../domain/discussion/discussion.js';
 import { queries } from '../api/queries.js';
-import { Markdown } from '../content/markdown.js';
+import { Document } from '../content/markdown.js';
+import { NewDocument } from '../editor/new-document.js';
+import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Warnings } from '../ui/notice.js';
@@ -34,14 +37,19 @@ function Phases({ discussion }: { discussion: Discussion }): ReactNode {
 }
 
 function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
-  const { path, body, metadata, warnings } = discussion;
+  const { path, body, metadata, warnings, editable } = discussion;
   return (
     <>
       <PageHeader
         title={metadata.title || path}
         parent={{ href: '/discussions', label: 'Discussions' }}
         name={path}
-        actions={<DiscussionActions discussion={discussion} />}
+        actions={
+          <>
+            {discussion.consensus.reached && <NewDocument from={path} title={metadata.title} />}
+            <DiscussionActions discussion={discussion} />
+          </>
+        }
       >
         <Badge {...statusLook(metadata.status)} />
         <span>{humanize(metadata.template)} template</span>
@@ -56,9 +64,12 @@ function DiscussionView({ discussion }: { discussion: Discussion }): ReactNode {
       <LatestRun path={path} />
       <div className="with-aside">
         <div className="stack main-column">
-          {body.trim() && (
-            <Card title="Proposal">
-              <Markdown text={body} path={path} />
+          {(body.trim() || editable) && (
+            <Card
+              title="Proposal"
+              action={editable && <Link href={pageOf.edit(pageOf.discussion(path))}>Edit</Link>}
+            >
+              <Document text={body} path={path} />
             </Card>
           )}
           <Thread discussion={discussion} />

@@ -55,7 +55,7 @@ function actionsOf({ actions }: Discussion): Tracked[] {
   }));
 }
 
-function TrackedRow({ item, path }: { item: Tracked; path: string }): ReactNode {
+function TrackedRow({ item }: { item: Tracked }): ReactNode {
   const { id, text, detail, facts, settled, reply } = item;
   return (
     <li className={settled ? 'tracked settled' : 'tracked'}>
@@ -70,7 +70,7 @@ function TrackedRow({ item, path }: { item: Tracked; path: string }): ReactNode 
               type="button"
               className="link"
               aria-label={`${reply.label} ${id}`}
-              onClick={() => beginReply(path, `${reply.marker}: ${id}`)}
+              onClick={() => beginReply(`${reply.marker}: ${id}`)}
             >
               {reply.label}
             </button>
@@ -81,8 +81,8 @@ function TrackedRow({ item, path }: { item: Tracked; path: string }): ReactNode 
   );
 }
 
-function TrackedCard(props: { title: string; items: Tracked[]; path: string }): ReactNode {
-  const { title, items, path } = props;
+function TrackedCard(props: { title: string; items: Tracked[] }): ReactNode {
+  const { title, items } = props;
   if (items.length === 0) return null;
   const open = items.filter(({ settled }) => !settled);
   return (
@@ -92,7 +92,7 @@ function TrackedCard(props: { title: string; items: Tracked[]; path: string }): 
         first={5}
         className="stack tight"
       >
-        {(item) => <TrackedRow key={item.id} item={item} path={path} />}
+        {(item) => <TrackedRow key={item.id} item={item} />}
       </LongList>
     </Card>
   );
@@ -115,13 +115,12 @@ function Awaiting({ discussion: { awaiting } }: { discussion: Discussion }): Rea
 }
 
 export function TrackedItems({ discussion }: { discussion: Discussion }): ReactNode {
-  const { path } = discussion;
   return (
     <>
-      <TrackedCard title="Decisions" items={decisionsOf(discussion)} path={path} />
-      <TrackedCard title="Questions" items={questionsOf(discussion)} path={path} />
-      <TrackedCard title="Concerns" items={concernsOf(discussion)} path={path} />
-      <TrackedCard title="Actions" items={actionsOf(discussion)} path={path} />
+      <TrackedCard title="Decisions" items={decisionsOf(discussion)} />
+      <TrackedCard title="Questions" items={questionsOf(discussion)} />
+      <TrackedCard title="Concerns" items={concernsOf(discussion)} />
+      <TrackedCard title="Actions" items={actionsOf(discussion)} />
       <Awaiting discussion={discussion} />
     </>
   );

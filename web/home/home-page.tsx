@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { queries } from '../api/queries.js';
 import { DiscussionGroups } from '../discussion/discussion-list.js';
 import { NewDiscussion } from '../discussion/new-discussion.js';
+import { NewDocument } from '../editor/new-document.js';
 import { OpenRound } from '../round/open-round.js';
 import { RoundList } from '../round/round-list.js';
 import { Card } from '../ui/card.js';
@@ -16,6 +17,7 @@ export function HomePage(): ReactNode {
   const discussions = useQuery(queries.discussions());
   const actions = (
     <>
+      <NewDocument />
       <OpenRound />
       <NewDiscussion />
     </>

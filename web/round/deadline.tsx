@@ -10,8 +10,8 @@ function Extend(): ReactNode {
   const { act, round } = useRound();
   return (
     <FormDialog
-      label="Extend"
-      title="Extend the deadline"
+      label="Move"
+      title="Move the deadline"
       look="link"
       done="The deadline has moved."
       onSubmit={(values) => act('extend', readPeriod(values))}

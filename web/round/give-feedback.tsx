@@ -1,75 +1,97 @@
-import { useQuery } from '@tanstack/react-query';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Passage } from '../../domain/document/passage.js';
 import type { ItemType, Priority } from '../../domain/round/vocabulary.js';
-import { queries } from '../api/queries.js';
-import { sectionHeadings } from '../content/parse-markdown.js';
-import { Select, TextArea } from '../ui/fields.js';
-import { Caution, FormDialog } from '../ui/form-dialog.js';
+import { Checkbox, Select, TextArea } from '../ui/fields.js';
+import { Caution, Dialog } from '../ui/form-dialog.js';
+import { useKeptField } from '../ui/form-memory.js';
 import type { FormValues } from '../ui/form.js';
+import { Icon } from '../ui/icon.js';
 import { ITEM_TYPES } from './looks.js';
+import { PlaceFields } from './place-fields.js';
 import { useRound } from './use-round.js';
 
-const SECTION_LENGTH = 200;
+/** A passage that the reader has selected. */
+export interface Subject {
+  passage: Passage;
+  /** They asked to suggest new wording for it. */
+  rewords: boolean;
+}
 
-function SectionField(): ReactNode {
-  const { path, content_hash } = useRound().round.document;
-  const text = useQuery({
-    ...queries.file(path, content_hash),
-    placeholderData: (last) => last,
-  }).data;
-  const headings = useMemo(() => sectionHeadings(text ?? ''), [text]);
-  const [chosen, choose] = useState('');
-  // A choice stays when its heading leaves the document, and the service then warns of it.
-  const options = [...new Set([...headings, chosen])]
-    .filter((heading) => heading && heading.length <= SECTION_LENGTH)
-    .map((heading): [string, string] => [heading, heading]);
+function Selected({ passage, onRemove }: { passage: Passage; onRemove(): void }): ReactNode {
   return (
-    <Select
-      label="Section"
-      name="section"
-      options={[['', 'The whole document'], ...options]}
-      value={chosen}
-      onChange={({ target }) => choose(target.value)}
-    />
+    <div className="spread">
+      <blockquote className="passage" dir="auto" tabIndex={0} aria-label="The passage">
+        {passage.quote}
+      </blockquote>
+      <button type="button" className="link" aria-label="Remove the passage" onClick={onRemove}>
+        Remove
+      </button>
+    </div>
   );
 }
 
-export function GiveFeedback(): ReactNode {
-  const { round, act, isMe } = useRound();
+function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
+  const { round } = useRound();
+  const [selected, setSelected] = useState(subject?.passage);
+  const [sentence, setSentence] = useState('');
+  const [rewords, setRewords] = useState(subject?.rewords ?? false);
+  // A draft is about its own passage, until the reader selects another.
+  const keep = useKeptField(
+    'passage',
+    'choice',
+    (kept) => subject || setSelected(JSON.parse(kept) ?? undefined),
+  );
+  useEffect(() => {
+    if (subject) keep(JSON.stringify(subject.passage));
+  }, [subject]);
+  const quote = selected?.quote ?? sentence;
+  const hasWording = rewords && quote !== '';
 
-  async function send(values: FormValues): Promise<Caution | undefined> {
-    const { items, warnings } = await act('feedback', {
-      type: values.choice<ItemType>('type'),
-      text: values.text('text'),
-      section: values.text('section'),
-      priority: values.choice<Priority | undefined>('priority'),
-    });
-    const item = items.findLast(({ author }) => isMe(author));
-    const warning = warnings.find((text) => item && text.startsWith(`${item.id} `));
-    return warning === undefined ? undefined : new Caution(warning);
+  function remove(): void {
+    setSelected(undefined);
+    keep('null');
   }
 
+  const wording = hasWording && (
+    <TextArea
+      key={quote}
+      label="New wording"
+      name="replacement"
+      data-about={quote}
+      defaultValue={quote.replace(/[^\S\n]*\n[^\S\n]*/g, ' ')}
+      hint="Leave it empty to suggest deleting the passage."
+    />
+  );
   return (
-    <FormDialog
-      label="Give feedback"
-      submit="Send"
-      look={round.stage === 'feedback' ? 'button primary' : 'button'}
-      icon="comment"
-      done="Your feedback is recorded."
-      onSubmit={send}
-    >
+    <>
+      {subject?.rewords && wording}
       <TextArea
         label="Your feedback"
         name="text"
-        rows={5}
-        required
+        required={!hasWording}
         hint={round.stage === 'feedback' ? 'Markdown works here.' : 'It will be marked as late.'}
       />
-      {!round.pull_request && <SectionField />}
+      {selected ? (
+        <Selected passage={selected} onRemove={remove} />
+      ) : (
+        !round.pull_request && <PlaceFields sentence={sentence} onSentence={setSentence} />
+      )}
+      {quote && (
+        <input type="hidden" name="passage" value={JSON.stringify(selected ?? { quote })} />
+      )}
+      {quote && !subject?.rewords && (
+        <Checkbox
+          label="Suggest new wording"
+          checked={rewords}
+          onChange={({ target }) => setRewords(target.checked)}
+        />
+      )}
+      {!subject?.rewords && wording}
       <div className="field-row">
         <Select
           label="Type"
           name="type"
+          defaultValue={subject && !subject.rewords ? 'comment' : 'suggestion'}
           options={Object.entries(ITEM_TYPES).map(([type, { label }]) => [type, label])}
           hint={
             round.stage === 'signoff' || round.pull_request
@@ -88,6 +110,55 @@ export function GiveFeedback(): ReactNode {
           ]}
         />
       </div>
-    </FormDialog>
+    </>
+  );
+}
+
+export function FeedbackDialog(props: { subject?: Subject; onClose(): void }): ReactNode {
+  const { act, isMe } = useRound();
+
+  async function send(values: FormValues): Promise<Caution | undefined> {
+    const { items, warnings } = await act('feedback', {
+      type: values.choice<ItemType>('type'),
+      text: values.text('text'),
+      section: values.text('section'),
+      priority: values.choice<Priority | undefined>('priority'),
+      ...(JSON.parse(values.text('passage') ?? '{}') as Partial<Passage>),
+      replacement: values.flag('replacement') ? (values.text('replacement') ?? '') : undefined,
+    });
+    const item = items.findLast(({ author }) => isMe(author));
+    const warning = warnings.find((text) => item && text.startsWith(`${item.id} `));
+    return warning === undefined ? undefined : new Caution(warning);
+  }
+
+  return (
+    <Dialog
+      title="Give feedback"
+      submit="Send"
+      done="Your feedback is recorded."
+      onSubmit={send}
+      onClose={props.onClose}
+    >
+      <FeedbackFields subject={props.subject} />
+    </Dialog>
+  );
+}
+
+export function GiveFeedback(): ReactNode {
+  const { stage } = useRound().round;
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className={stage === 'feedback' ? 'button primary' : 'button'}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
+        <Icon name="comment" />
+        Give feedback
+      </button>
+      {isOpen && <FeedbackDialog onClose={() => setOpen(false)} />}
+    </>
   );
 }

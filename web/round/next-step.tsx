@@ -40,7 +40,6 @@ function Closed({ round }: { round: Round }): ReactNode {
         </>
       )}
       {round.outcome === 'bypassed' && 'The round had not approved its documents.'}
-      {!round.pull_request && 'The document below is as it stands today.'}
     </Callout>
   );
 }

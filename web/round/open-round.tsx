@@ -95,6 +95,7 @@ function RareFields(): ReactNode {
       <Select
         label="If it has an open round"
         name="on_existing"
+        data-forget
         options={[
           ['fail', 'Leave that round alone'],
           ['reuse', 'Update its deadline and stakeholders'],
@@ -102,7 +103,11 @@ function RareFields(): ReactNode {
         ]}
       />
       <Checkbox label="Count only working days" name="working_days" />
-      <Checkbox label="Open it even if the document is no longer a draft" name="force" />
+      <Checkbox
+        label="Open it even if the document is no longer a draft"
+        name="force"
+        data-forget
+      />
     </MoreOptions>
   );
 }

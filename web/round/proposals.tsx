@@ -1,13 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Proposal } from '../../domain/round/schemas.js';
+import { Diff } from '../content/diff.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { FormDialog } from '../ui/form-dialog.js';
-import { Diff } from './diff.js';
+
+import { ApprovalsAtStake } from './edit-document.js';
 import { useRound } from './use-round.js';
 
 function Accept({ proposal: { number, section, items } }: { proposal: Proposal }): ReactNode {
-  const { act } = useRound();
+  const { round, act } = useRound();
+  const open = items.filter((id) =>
+    round.items.some((item) => item.id === id && item.status === 'open'),
+  );
+  const resolved = items.filter((id) => !open.includes(id));
   return (
     <FormDialog
       label="Accept"
@@ -17,9 +23,11 @@ function Accept({ proposal: { number, section, items } }: { proposal: Proposal }
       onSubmit={() => act('proposals/{n}/accept', {}, { n: number })}
     >
       <p className="muted">
-        This replaces the section “{section}”, raises the document's version, and marks{' '}
-        {items.join(', ')} as incorporated.
+        This replaces the section “{section}”, and raises the document's version.
+        {open.length > 0 && ` It marks ${open.join(', ')} as incorporated.`}
+        {resolved.length > 0 && ` It leaves ${resolved.join(', ')} resolved as before.`}
       </p>
+      <ApprovalsAtStake round={round} />
     </FormDialog>
   );
 }

@@ -5,16 +5,16 @@ import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { Round } from '../../domain/round/schemas.js';
 import { pullInWords } from '../../domain/round/shown.js';
 import { queries } from '../api/queries.js';
-import { WorkspaceFile } from '../content/markdown.js';
 import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
-import { Card } from '../ui/card.js';
+import { Icon } from '../ui/icon.js';
 import { Warnings } from '../ui/notice.js';
 import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
 import { Stepper } from '../ui/stepper.js';
 import { Tabs, type Tab } from '../ui/tabs.js';
 import { Actions } from './actions.js';
 import { LiftedBlocks } from './blocks.js';
+import { Versions } from './changes.js';
 import { Comments } from './comments.js';
 import { Deadline } from './deadline.js';
 import { GiveFeedback } from './give-feedback.js';
@@ -26,6 +26,7 @@ import { OwnerActions } from './owner-actions.js';
 import { Proposals } from './proposals.js';
 import { PullDocuments } from './pull-request.js';
 import { RelatedDecisions } from './related-decisions.js';
+import { Review } from './review.js';
 import { Stakeholders } from './stakeholders.js';
 import { RoundContext, useRound } from './use-round.js';
 import { VerdictCard } from './verdict.js';
@@ -37,28 +38,14 @@ const STAGES = {
   closed: 'Verdict',
 };
 
-function documentTab({ document, stage, pull_request: pull }: Round): Tab {
-  if (pull) {
-    const panel = <PullDocuments pull={pull} />;
-    return { name: 'document', label: 'Documents', count: pull.documents.length, panel };
-  }
-  // An approval also covers the file beside the document, such as a KEP's kep.yaml.
-  const paths = document.details ? [document.path, document.details] : [document.path];
-  const text = (
-    <div className="stack">
-      {paths.map((path) => (
-        <Card key={path} title={path} className="sheet">
-          {/* The hash leaves out the Status line, which follows the stage. */}
-          <WorkspaceFile path={path} revision={`${document.content_hash} ${stage}`} />
-        </Card>
-      ))}
-    </div>
-  );
-  return { name: 'document', label: 'Document', panel: text };
+function documentTab({ pull_request: pull }: Round): Tab {
+  if (!pull) return { name: 'document', label: 'Document', panel: <Review /> };
+  const panel = <PullDocuments pull={pull} />;
+  return { name: 'document', label: 'Documents', count: pull.documents.length, panel };
 }
 
 function tabsOf(round: Round): Tab[] {
-  const { items, comments, proposals } = round;
+  const { items, comments, proposals, versions = [] } = round;
   const open = proposals.filter(({ status }) => status === 'open');
   return [
     documentTab(round),
@@ -69,19 +56,31 @@ function tabsOf(round: Round): Tab[] {
     ...(proposals.length > 0
       ? [{ name: 'proposals', label: 'Proposals', count: open.length, panel: <Proposals /> }]
       : []),
+    ...(versions.length > 1 ? [{ name: 'changes', label: 'Changes', panel: <Versions /> }] : []),
     { name: 'history', label: 'History', panel: <History /> },
   ];
 }
 
 function RoundHeader(): ReactNode {
-  const { round, isOpen } = useRound();
+  const { round, isOpen, leads } = useRound();
   const { document, number, owner, issue, pull_request: pull, record, temporal_url } = round;
   return (
     <PageHeader
       title={document.title}
       parent={{ href: '/rounds', label: 'Rounds' }}
       name={`${kindNoun(document.type)} ${document.key}, round ${number}`}
-      actions={isOpen && <GiveFeedback />}
+      actions={
+        isOpen && (
+          <>
+            {leads && !pull && (
+              <Link className="button" href={pageOf.edit(pageOf.round(round.permanent_id))}>
+                <Icon name="pen" /> Edit
+              </Link>
+            )}
+            <GiveFeedback />
+          </>
+        )
+      }
     >
       <Badge {...roundLook(round)} />
       {!document.version_assumed && <span>Version {document.version}</span>}
@@ -97,6 +96,9 @@ function RoundHeader(): ReactNode {
       {record && <Link href={pageOf.file(record)}>Record</Link>}
       {issue && <ExternalLink href={issue.url}>{`Issue #${issue.number}`}</ExternalLink>}
       {temporal_url && <ExternalLink href={temporal_url}>View in Temporal</ExternalLink>}
+      <a className="to-aside" href="#standing">
+        Sign-off and people
+      </a>
     </PageHeader>
   );
 }
@@ -120,17 +122,17 @@ function RoundView(): ReactNode {
       <Warnings warnings={round.warnings} />
       <NextStep />
       <Actions />
-      <div className="with-aside">
-        <div className="stack aside">
+      <div className="with-aside round">
+        <div className="main-column">
+          <Tabs label="Parts of the round" tabs={tabsOf(round)} />
+        </div>
+        <div className="stack aside" id="standing">
           <VerdictCard />
           <Deadline />
           <Stakeholders />
           <LiftedBlocks />
           <OwnerActions />
           <RelatedDecisions />
-        </div>
-        <div className="main-column">
-          <Tabs label="Parts of the round" tabs={tabsOf(round)} />
         </div>
       </div>
     </>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { RoundRow } from '../../domain/round/schemas.js';
 import { queries } from '../api/queries.js';
+import { NewDocument } from '../editor/new-document.js';
 import { Card } from '../ui/card.js';
 import { Search } from '../ui/fields.js';
 import { Loaded } from '../ui/loaded.js';
@@ -39,7 +40,15 @@ export function RoundsPage(): ReactNode {
   const closed = <RoundsCard stage="closed" title="Latest first" />;
   return (
     <>
-      <PageHeader title="Rounds" actions={<OpenRound look="button primary" />}>
+      <PageHeader
+        title="Rounds"
+        actions={
+          <>
+            <NewDocument />
+            <OpenRound look="button primary" />
+          </>
+        }
+      >
         An RFC, an ADR or a PRD goes from feedback to a recorded sign-off.
       </PageHeader>
       <Tabs

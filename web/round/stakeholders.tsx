@@ -90,7 +90,7 @@ function ChangeRoster(): ReactNode {
           hint={!round.policy && 'Removing someone lifts their block, and the record says so.'}
         >
           {removable.map(({ login }) => (
-            <Checkbox key={login} label={login} name="remove" value={login} />
+            <Checkbox key={login} label={login} name="remove" data-forget value={login} />
           ))}
         </Group>
       )}

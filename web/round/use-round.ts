@@ -3,7 +3,7 @@ import { actOnRound, type RoundAct } from '../../client/round-acts.js';
 import { samePerson } from '../../domain/people.js';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { api } from '../api/client.js';
-import { queries, queryClient, showAnswer } from '../api/queries.js';
+import { queries, queryClient, refreshAfter, showAnswer } from '../api/queries.js';
 import { useSession } from '../session/session.js';
 
 /** The round on the screen, and the id in the address under which it was read. */
@@ -21,6 +21,8 @@ export interface RoundAndRole {
   me: Stakeholder | undefined;
   isMe(name: string): boolean;
   act(...request: RoundAct): Promise<Round>;
+  /** `contentHash` is that of the text which the edit was made from. */
+  saveDocument(text: string, contentHash: string): Promise<void>;
 }
 
 /** The role only chooses which buttons to show: the service checks every act. */
@@ -32,11 +34,12 @@ export function useRound(): RoundAndRole {
   const { id, round } = shown;
   const isOpen = round.stage !== 'closed' && round.stage !== 'opening';
 
-  async function act(...request: RoundAct): Promise<Round> {
-    // By its permanent id, an act cannot land in a later round of the same document.
-    const target = { id: round.permanent_id, author: login };
+  // By its permanent id, an act cannot land in a later round of the same document.
+  const target = { id: round.permanent_id, author: login };
+
+  async function show(sent: Promise<Round>): Promise<Round> {
     try {
-      const answer = await actOnRound(api, target, request);
+      const answer = await sent;
       await showAnswer(queries.round(id), answer);
       void queryClient.invalidateQueries({ queryKey: queries.inbox(login).queryKey });
       return answer;
@@ -57,6 +60,11 @@ export function useRound(): RoundAndRole {
       ![round.owner, ...(round.earlier_owners ?? [])].some(isMe),
     me: round.stakeholders.find((stakeholder) => isMe(stakeholder.login)),
     isMe,
-    act,
+    act: (...request) => show(actOnRound(api, target, request)),
+    async saveDocument(text, content_hash) {
+      const body = { author: login, text, content_hash };
+      const saving = show(api.put('/v1/rounds/{id}/document', { id: target.id, body }));
+      await refreshAfter(saving, ['round-document', target.id]);
+    },
   };
 }

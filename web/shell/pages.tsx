@@ -7,7 +7,10 @@ import { DecisionsPage } from '../decision/decisions-page.js';
 import { DiagramsPage } from '../diagram/diagrams-page.js';
 import { DiscussionPage } from '../discussion/discussion-page.js';
 import { DiscussionsPage } from '../discussion/discussions-page.js';
+import { EditPage } from '../editor/edit-page.js';
+import { NewDocumentPage } from '../editor/new-document.js';
 import { HomePage } from '../home/home-page.js';
+import { decoded } from '../links.js';
 import { RoundPage } from '../round/round-page.js';
 import { RoundsPage } from '../round/rounds-page.js';
 import { RunPage } from '../run/run-page.js';
@@ -24,17 +27,11 @@ export function CurrentPage({ pathname }: { pathname: string }): ReactNode {
   if (section === 'decisions') return name ? <DecisionPage path={name} /> : <DecisionsPage />;
   if (section === 'account' && !name) return <AccountPage />;
   if (section === 'diagrams' && !name) return <DiagramsPage />;
+  if (section === 'new' && !name) return <NewDocumentPage />;
+  if (section === 'edit' && name) return <EditPage name={name} />;
   if (section === 'runs' && name) return <RunPage id={name} />;
   if (section === 'files' && name) return <FilePage path={name} />;
   return <NoSuchPage />;
-}
-
-function decoded(name: string): string | undefined {
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return undefined;
-  }
 }
 
 function NoSuchPage(): ReactNode {

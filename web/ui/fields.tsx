@@ -1,5 +1,6 @@
 import { useId, type ComponentProps, type ReactNode } from 'react';
 import type { Look } from './badge.js';
+import { useKept, useKeptField } from './form-memory.js';
 
 interface Labelled {
   label: string;
@@ -34,11 +35,18 @@ type InputProps = Labelled & ComponentProps<'input'> & { suggestions?: string[] 
 
 export function Input({ label, hint, suggestions, ...input }: InputProps): ReactNode {
   const listId = useId();
+  const kept = useKept(label, 'line', input);
   return (
     <Field label={label} hint={hint} optional={!input.required}>
       {(control) => (
         <>
-          <input autoComplete="off" list={suggestions && listId} {...control} {...input} />
+          <input
+            autoComplete="off"
+            list={suggestions && listId}
+            {...control}
+            {...input}
+            {...kept}
+          />
           {suggestions && (
             <datalist id={listId}>
               {suggestions.map((value) => (
@@ -57,9 +65,10 @@ export function TextArea({
   hint,
   ...area
 }: Labelled & ComponentProps<'textarea'>): ReactNode {
+  const kept = useKept(label, 'text', area);
   return (
     <Field label={label} hint={hint} optional={!area.required}>
-      {(control) => <textarea rows={4} dir="auto" {...control} {...area} />}
+      {(control) => <textarea rows={4} dir="auto" {...control} {...area} {...kept} />}
     </Field>
   );
 }
@@ -68,10 +77,11 @@ type SelectProps = Labelled & ComponentProps<'select'> & { options: [string, str
 
 /** Each option is a value and its label. */
 export function Select({ label, hint, options, ...select }: SelectProps): ReactNode {
+  const kept = useKept(label, 'choice', select, JSON.stringify(options.map(([value]) => value)));
   return (
     <Field label={label} hint={hint}>
       {(control) => (
-        <select {...control} {...select}>
+        <select {...control} {...select} {...kept}>
           {options.map(([value, text]) => (
             <option key={value} value={value}>
               {text}
@@ -84,9 +94,10 @@ export function Select({ label, hint, options, ...select }: SelectProps): ReactN
 }
 
 export function Checkbox({ label, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+  const kept = useKept(label, 'choice', { ...input, type: 'checkbox' });
   return (
     <label className="checkbox">
-      <input type="checkbox" {...input} /> {label}
+      <input type="checkbox" {...input} {...kept} /> {label}
     </label>
   );
 }
@@ -111,6 +122,10 @@ interface ChoiceProps<Value extends string> extends Labelled {
 export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactNode {
   const { options, value, onChange, ...group } = props;
   const name = useId();
+  const keep = useKeptField(group.label, 'choice', (kept) => {
+    const [option] = options.find(([each]) => each === kept) ?? [];
+    if (option) onChange(option);
+  });
   return (
     <Group {...group}>
       {options.map(([option, { label, tone }]) => (
@@ -119,7 +134,10 @@ export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactNo
             type="radio"
             name={name}
             checked={option === value}
-            onChange={() => onChange(option)}
+            onChange={() => {
+              keep(option);
+              onChange(option);
+            }}
           />
           {label}
         </label>

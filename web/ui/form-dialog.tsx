@@ -1,11 +1,17 @@
-import { useId, useRef, useState, type ReactNode } from 'react';
-import { flushSync } from 'react-dom';
+import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { Form, type FormProps, type FormValues } from './form.js';
 import { Icon, type IconName } from './icon.js';
 import { Notice } from './notice.js';
 import { announce } from './toast.js';
 
-export interface FormDialogProps extends Omit<FormProps, 'onCancel' | 'submit'> {
+interface DialogProps extends Omit<FormProps, 'onCancel'> {
+  title: string;
+  /** Announced once it has worked. */
+  done?: string;
+  onClose(): void;
+}
+
+export interface FormDialogProps extends Omit<DialogProps, 'onClose' | 'submit' | 'title'> {
   /** The text of the button that opens the dialog. */
   label: string;
   /** By default the label. It also names the button for screen readers. */
@@ -14,8 +20,6 @@ export interface FormDialogProps extends Omit<FormProps, 'onCancel' | 'submit'> 
   submit?: string;
   look?: 'button' | 'button primary' | 'button small' | 'link';
   icon?: IconName;
-  /** Announced once it has worked. */
-  done?: string;
 }
 
 /** What `onSubmit` gives when the act has worked, but the reader must not miss a warning. */
@@ -23,35 +27,52 @@ export class Caution {
   constructor(readonly text: string) {}
 }
 
-/** A button that opens a form. Closing the form keeps what was typed; sending it clears that. */
-export function FormDialog(props: FormDialogProps): ReactNode {
-  const { label, title = label, submit = label, look = 'button', icon, done, ...form } = props;
+/** A form above the page. Closing it keeps what was typed; sending it clears that. */
+export function Dialog({ title, done, onClose, ...form }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  const [hasForm, setHasForm] = useState(false);
   const [caution, setCaution] = useState<Caution>();
 
-  function open(): void {
-    // The browser moves the focus to the first field, which must be there by then.
-    flushSync(() => {
-      setHasForm(true);
-      setCaution(undefined);
-    });
-    dialog.current?.showModal();
-  }
+  useLayoutEffect(() => dialog.current?.showModal(), []);
 
+  // The browser's own close event comes late, and by then a key may have opened it again.
   function close(): void {
     dialog.current?.close();
+    onClose();
   }
 
   async function send(values: FormValues): Promise<void> {
     const result = await form.onSubmit(values);
     if (result instanceof Caution) return setCaution(result);
     close();
-    setHasForm(false);
     if (done) announce(done);
   }
 
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onCancel={close}>
+      <h2 id={titleId}>{title}</h2>
+      {caution ? (
+        <div className="stack">
+          <div role="alert">
+            <Notice tone="warn">{caution.text}</Notice>
+          </div>
+          <div className="buttons end">
+            <button type="button" className="button primary" autoFocus onClick={close}>
+              Close
+            </button>
+          </div>
+        </div>
+      ) : (
+        <Form draft={title} {...form} onSubmit={send} onCancel={close} />
+      )}
+    </dialog>
+  );
+}
+
+/** A button that opens a form. */
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { label, title = label, submit = label, look = 'button', icon, ...form } = props;
+  const [isOpen, setOpen] = useState(false);
   return (
     <>
       <button
@@ -59,32 +80,12 @@ export function FormDialog(props: FormDialogProps): ReactNode {
         className={look}
         aria-haspopup="dialog"
         aria-label={title.startsWith(label) ? title : undefined}
-        onClick={open}
+        onClick={() => setOpen(true)}
       >
         {icon && <Icon name={icon} />}
         {label}
       </button>
-      <dialog ref={dialog} aria-labelledby={titleId}>
-        {hasForm && (
-          <>
-            <h2 id={titleId}>{title}</h2>
-            {caution ? (
-              <div className="stack">
-                <div role="alert">
-                  <Notice tone="warn">{caution.text}</Notice>
-                </div>
-                <div className="buttons end">
-                  <button type="button" className="button primary" autoFocus onClick={close}>
-                    Close
-                  </button>
-                </div>
-              </div>
-            ) : (
-              <Form {...form} submit={submit} onSubmit={send} onCancel={close} />
-            )}
-          </>
-        )}
-      </dialog>
+      {isOpen && <Dialog {...form} title={title} submit={submit} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,5 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
-import { useRef, type KeyboardEvent, type ReactNode, type SubmitEvent } from 'react';
+import {
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type KeyboardEvent,
+  type ReactNode,
+  type SubmitEvent,
+} from 'react';
+import { showDraft, useDraftSlot } from './drafts.js';
+import { FormMemory, FormMemoryContext, type KeptFields } from './form-memory.js';
 import { Spinner } from './icon.js';
 import { Notice } from './notice.js';
 import { problemText } from './problem-text.js';
@@ -48,6 +57,11 @@ export class FormValues {
 
 export interface FormProps {
   submit: string;
+  /**
+   * Tells its draft from the page's others, and by default is `submit`. People see only its first
+   * line. Null keeps no draft.
+   */
+  draft?: string | null;
   danger?: boolean;
   onSubmit(values: FormValues): Promise<unknown>;
   onCancel?(): void;
@@ -61,10 +75,26 @@ function submitByShortcut(event: KeyboardEvent<HTMLFormElement>): void {
   }
 }
 
-/** Sends once at a time. A refusal is shown above the button, and all that was typed stays. */
-export function Form({ submit, danger, onSubmit, onCancel, children }: FormProps): ReactNode {
+function useMemory(name: string | null): FormMemory {
+  const [title = ''] = (name ?? '').split('\n');
+  const found = useDraftSlot<KeptFields>(name ?? '');
+  const slot = name === null ? undefined : found;
+  useLayoutEffect(() => slot && showDraft(slot.key), [slot?.key]);
+  return useMemo(() => new FormMemory(slot, title), [slot?.key]);
+}
+
+/** Sends once at a time. What was typed stays until the service has taken it, even past a reload. */
+export function Form(props: FormProps): ReactNode {
+  const { submit, draft = submit, danger, onSubmit, onCancel, children } = props;
+  const memory = useMemory(draft);
   const form = useRef<HTMLFormElement>(null);
-  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit });
+  const { mutate, isPending, error } = useMutation({
+    async mutationFn(values: FormValues) {
+      const taken = memory.sending();
+      await onSubmit(values);
+      taken();
+    },
+  });
 
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -73,7 +103,7 @@ export function Form({ submit, danger, onSubmit, onCancel, children }: FormProps
 
   return (
     <form ref={form} className="stack" onSubmit={send} onKeyDown={submitByShortcut}>
-      {children}
+      <FormMemoryContext value={memory}>{children}</FormMemoryContext>
       {error && <Notice tone="bad">{problemText(error, form.current)}</Notice>}
       <div className="buttons end">
         {onCancel && (

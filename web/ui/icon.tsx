@@ -5,6 +5,7 @@ const PATHS = {
   cross: 'm4 4 8 8m0-8-8 8',
   dash: 'M4 8h8',
   plus: 'M8 3v10M3 8h10',
+  pen: 'm3 13 .5-3L11 2.5 13.5 5 6 12.5zM9.5 4l2.5 2.5',
   play: 'M5 3v10l8-5z',
   external: 'M6 4h6v6m0-6-8 8',
   arrow: 'M3 8h10M9 4l4 4-4 4',

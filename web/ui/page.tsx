@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { problemOf } from '../../client/client.js';
 import { Icon } from './icon.js';
 import { LoadFailure, Loading, StaleNotice } from './loaded.js';
+import { Unsent } from './unsent.js';
 
 interface PageHeaderProps {
   title: string;
@@ -20,19 +21,22 @@ export function PageHeader({ title, parent, name, actions, children }: PageHeade
     document.title = `${title} · Plenum`;
   }, [title]);
   return (
-    <header className="page-header">
-      <div>
-        {parent && (
-          <nav className="breadcrumb" aria-label="Breadcrumb">
-            <Link href={parent.href}>{parent.label}</Link>
-            <span>{name}</span>
-          </nav>
-        )}
-        <h1 dir="auto">{title}</h1>
-        {children && <div className="page-meta">{children}</div>}
-      </div>
-      {actions && <div className="buttons">{actions}</div>}
-    </header>
+    <>
+      <header className="page-header">
+        <div>
+          {parent && (
+            <nav className="breadcrumb" aria-label="Breadcrumb">
+              <Link href={parent.href}>{parent.label}</Link>
+              <span>{name}</span>
+            </nav>
+          )}
+          <h1 dir="auto">{title}</h1>
+          {children && <div className="page-meta">{children}</div>}
+        </div>
+        {actions && <div className="buttons">{actions}</div>}
+      </header>
+      <Unsent />
+    </>
   );
 }
 

@@ -13,6 +13,8 @@ const BY_CODE: Record<string, string> = {
   run_not_found: 'This run is not known. A finished run is forgotten after a while.',
   no_answer: `Plenum gave no answer in time, and may still be at work on this. ${TRY_AGAIN}`,
   temporal_unavailable: `Plenum cannot reach Temporal, which does its work. ${TRY_AGAIN}`,
+  idempotency_key_reused:
+    'These words reached Plenum before, though its answer was lost. Look for them on the page: sending again adds them a second time.',
   route_not_found: 'This page is older or newer than the service. Reload it.',
 };
 

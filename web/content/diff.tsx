@@ -1,0 +1,59 @@
+import { Fragment, memo, useState, type ReactNode } from 'react';
+import { counted } from '../words.js';
+import { wordDiff } from './word-diff.js';
+
+const CONTEXT_LINES = 3;
+const HEADING = /^#{1,6} /;
+
+interface UnchangedProps {
+  text: string;
+  isFirst: boolean;
+  isLast: boolean;
+}
+
+/** A long stretch is folded, down to the lines beside a change and the heading above the next. */
+function Unchanged({ text, isFirst, isLast }: UnchangedProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const lines = text.split('\n');
+  const [from, to] = [isFirst ? 0 : CONTEXT_LINES, lines.length - (isLast ? 0 : CONTEXT_LINES)];
+  if (isOpen || to - from < CONTEXT_LINES) return text;
+  const heading = isLast ? undefined : lines.slice(from).findLast((line) => HEADING.test(line));
+  const tail = lines.slice(to);
+  return (
+    <>
+      {lines.slice(0, from).join('\n').trimEnd()}
+      <button type="button" className="fold" onClick={() => setOpen(true)}>
+        Show {counted(to - from, 'unchanged line')}
+        {heading && !tail.includes(heading) && <span>{heading.replace(HEADING, '')}</span>}
+      </button>
+      {tail.join('\n').replace(/^\n+/, '')}
+    </>
+  );
+}
+
+/** The white space after a word is not marked with it, unless it is all that there is. */
+function Marked({ tag: Tag, text }: { tag: 'del' | 'ins'; text: string }): ReactNode {
+  const marked = text.trimEnd();
+  return (
+    <>
+      {marked && <Tag>{marked}</Tag>}
+      {text.slice(marked.length)}
+    </>
+  );
+}
+
+export const Diff = memo(function Diff(props: { before: string; after: string }): ReactNode {
+  const changes = wordDiff(props.before, props.after);
+  if (changes.length === 1) return <p className="muted">No word differs.</p>;
+  return (
+    <div className="diff" dir="auto">
+      {changes.map(({ removed, added, kept }, index) => (
+        <Fragment key={index}>
+          <Marked tag="del" text={added && !removed.includes('\n') ? removed.trimEnd() : removed} />
+          <Marked tag="ins" text={added} />
+          <Unchanged text={kept} isFirst={index === 0} isLast={index === changes.length - 1} />
+        </Fragment>
+      ))}
+    </div>
+  );
+});

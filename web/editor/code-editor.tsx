@@ -1,0 +1,120 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { markdownKeymap, markdownLanguage } from '@codemirror/lang-markdown';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { EditorSelection } from '@codemirror/state';
+import { EditorView, keymap } from '@codemirror/view';
+import { tags } from '@lezer/highlight';
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+
+type Command = (view: EditorView) => boolean;
+
+const LOOK = HighlightStyle.define([
+  { tag: [tags.heading, tags.strong], fontWeight: '650' },
+  { tag: tags.emphasis, fontStyle: 'italic' },
+  { tag: [tags.link, tags.url], color: 'var(--accent)' },
+  { tag: [tags.processingInstruction, tags.quote, tags.contentSeparator], color: 'var(--muted)' },
+]);
+
+function wrapIn(before: string, after = before): Command {
+  return (view) => {
+    view.dispatch(
+      view.state.changeByRange(({ from, to }) => ({
+        changes: [
+          { from, insert: before },
+          { from: to, insert: after },
+        ],
+        range: EditorSelection.range(from + before.length, to + before.length),
+      })),
+    );
+    return true;
+  };
+}
+
+function startLinesWith(mark: string): Command {
+  return (view) => {
+    const { doc, selection } = view.state;
+    const [first, last] = [doc.lineAt(selection.main.from), doc.lineAt(selection.main.to)];
+    const changes = view.state.changes(
+      Array.from({ length: last.number - first.number + 1 }, (_, index) => ({
+        from: doc.line(first.number + index).from,
+        insert: mark,
+      })),
+    );
+    view.dispatch({ changes, selection: selection.map(changes, 1) });
+    return true;
+  };
+}
+
+const TOOLS: { label: string; run: Command; key?: string }[] = [
+  { label: 'Heading', run: startLinesWith('## ') },
+  { label: 'Bold', run: wrapIn('**'), key: 'Mod-b' },
+  { label: 'Italic', run: wrapIn('_'), key: 'Mod-i' },
+  { label: 'List', run: startLinesWith('- ') },
+  { label: 'Link', run: wrapIn('[', '](https://)') },
+];
+
+interface CodeEditorProps {
+  label: string;
+  text: string;
+  onChange(text: string): void;
+}
+
+/** Tab is left to the browser, so that the keyboard can leave, and Ctrl+Enter to the form. */
+export default function CodeEditor({ label, text, onChange }: CodeEditorProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(undefined);
+  const tell = useEffectEvent((typed: string) => typed !== text && onChange(typed));
+
+  useEffect(() => {
+    const view = new EditorView({
+      parent: host.current as HTMLElement,
+      doc: text,
+      extensions: [
+        history(),
+        markdownLanguage,
+        syntaxHighlighting(LOOK),
+        keymap.of([
+          { key: 'Mod-Enter', run: () => true },
+          ...TOOLS,
+          ...markdownKeymap,
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': label, spellcheck: 'true', tabindex: '0' }),
+        EditorView.updateListener.of(
+          ({ docChanged, state }) => docChanged && tell(String(state.doc)),
+        ),
+      ],
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, [label]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || String(view.state.doc) === text) return;
+    const anchor = Math.min(view.state.selection.main.anchor, text.length);
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: text },
+      selection: { anchor },
+    });
+  }, [text]);
+
+  function use(run: Command): void {
+    if (editor.current && run(editor.current)) editor.current.focus();
+  }
+
+  return (
+    <div className="editor">
+      <div className="editor-tools" role="group" aria-label="Formatting">
+        {TOOLS.map(({ label: name, run }) => (
+          <button key={name} type="button" className="link" onClick={() => use(run)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      <div ref={host} />
+    </div>
+  );
+}

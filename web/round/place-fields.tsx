@@ -1,0 +1,71 @@
+import { useQuery } from '@tanstack/react-query';
+import { useMemo, useState, type ReactNode } from 'react';
+import { readSections } from '../../domain/document/sections.js';
+import { shorten } from '../../domain/words.js';
+import { queries } from '../api/queries.js';
+import { render, textNodesOf } from '../content/render.js';
+import { Select } from '../ui/fields.js';
+import { useRound } from './use-round.js';
+
+const SECTION_LENGTH = 200;
+const OPTION_LENGTH = 120;
+
+function sentencesOf(body: string): string[] {
+  const blocks = new Map<Element | null | undefined, string>();
+  for (const { parentElement, data } of textNodesOf(render(body, '', true).root)) {
+    const block = parentElement?.closest('p, li, tr, pre, dd, dt, summary');
+    if (block) blocks.set(block, (blocks.get(block) ?? '') + data);
+  }
+  const segmenter = new Intl.Segmenter(undefined, { granularity: 'sentence' });
+  const sentences = [...blocks.values()].flatMap((text) =>
+    [...segmenter.segment(text.replace(/\s+/g, ' '))].map(({ segment }) => segment.trim()),
+  );
+  return [...new Set(sentences)].filter(Boolean);
+}
+
+interface PlaceFieldsProps {
+  sentence: string;
+  onSentence(sentence: string): void;
+}
+
+/** Points at a section or one of its sentences, for those who do not select with a pointer. */
+export function PlaceFields({ sentence, onSentence }: PlaceFieldsProps): ReactNode {
+  const text = useQuery(queries.roundDocument(useRound().round)).data?.text;
+  const sections = useMemo(() => readSections(text ?? ''), [text]);
+  const [chosen, choose] = useState('');
+  const body = sections.find(({ heading }) => heading === chosen)?.body;
+  const sentences = useMemo(() => sentencesOf(body ?? ''), [body]);
+  // A choice stays when it leaves the document, and the service then warns of it.
+  const headings = [...new Set([...sections.map(({ heading }) => heading), chosen])].filter(
+    (heading) => heading && heading.length <= SECTION_LENGTH,
+  );
+  const quotes = [...new Set([...sentences, sentence])].filter(Boolean);
+  return (
+    <>
+      <Select
+        label="Section"
+        name="section"
+        options={[
+          ['', 'The whole document'],
+          ...headings.map((name): [string, string] => [name, name]),
+        ]}
+        value={chosen}
+        onChange={({ target }) => {
+          choose(target.value);
+          if (target.value !== chosen) onSentence('');
+        }}
+      />
+      {quotes.length > 0 && (
+        <Select
+          label="Passage"
+          options={[
+            ['', 'The whole section'],
+            ...quotes.map((quote): [string, string] => [quote, shorten(quote, OPTION_LENGTH)]),
+          ]}
+          value={sentence}
+          onChange={({ target }) => onSentence(target.value)}
+        />
+      )}
+    </>
+  );
+}

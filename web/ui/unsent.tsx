@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useHiddenDrafts, type DraftSlot } from './drafts.js';
+
+function UnsentDraft({ slot }: { slot: DraftSlot }): ReactNode {
+  const { title, text, href } = slot.read() ?? {};
+  if (!title) return null;
+  const heading = `${href ? 'Not saved' : 'Not sent'}: ${title}`;
+  return (
+    <section className="unsent" aria-label={heading}>
+      <details>
+        <summary>{heading}</summary>
+        <div className="stack tight">
+          <pre tabIndex={0} dir="auto">
+            {text}
+          </pre>
+          <div className="spread">
+            <p className="hint">This browser keeps it for you, and its form opens with it.</p>
+            <button type="button" className="link" onClick={() => slot.write(undefined)}>
+              Discard
+            </button>
+          </div>
+        </div>
+      </details>
+      {href && <Link href={href}>Continue</Link>}
+    </section>
+  );
+}
+
+/** Typed text stays within reach, even once its form has gone, as when a round closes. */
+export function Unsent(): ReactNode {
+  return useHiddenDrafts().map((slot) => <UnsentDraft key={slot.key} slot={slot} />);
+}
