@@ -6,8 +6,6 @@ const MB = 1024 * KB;
 export const LIMITS = {
   documentBytes: 2 * MB,
   requestBytes: MB,
-  /** For a request that carries a document, which JSON's escapes make longer. */
-  documentRequestBytes: 6 * MB,
   commentBytes: 64 * KB,
   turnParticipants: 20,
   flowFiles: 2000,

@@ -129,6 +129,8 @@ export async function planDocumentRound(
   }
   const period = periodFor(context, settings, { when });
   const seats = roster.map(({ login }) => ({ login }));
+  const wasApproved =
+    (info.state === 'approved' && info.stated.includes('status')) || last?.wasApproved;
   const plan = {
     uid,
     number: (numbers[0] ?? 0) + 1,
@@ -138,7 +140,8 @@ export async function planDocumentRound(
     openedBy: { login: author ?? owner.login },
     openedAt: checkedAt,
     earlierStatus: info.statusText,
-    wasApproved: (info.state === 'approved' && info.stated.includes('status')) || last?.wasApproved,
+    wasApproved,
+    stoodApproved: (wasApproved && info.state === 'approved') || undefined,
     content,
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     ...terms,

@@ -80,10 +80,10 @@ export async function readStanding(
     const why = `${path} is in the open round ${round}, so its owner edits it there.`;
     return { ...document, round, refusal: conflict('round_open', why, { round }) };
   }
-  // A document that states no Status may have been decided by its record.
+  // A document that states no Status may have been decided by its record, or by its presence.
   const { info } = document;
   const isStated = info.stated.includes('status') && info.state !== 'unknown';
-  const { state } = isStated || isDecided(info.state) ? info : await decisions.decision(path);
+  const { state } = isStated ? info : await decisions.decision(path);
   if (!isDecided(state)) return document;
   const why = `${path} is ${state}. To change it, open a new round on it, or draft a document that supersedes it.`;
   return { ...document, refusal: conflict('document_decided', why) };

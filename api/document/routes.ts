@@ -14,7 +14,6 @@ import {
   type DraftRequest,
   newDocumentSchema,
 } from '../../domain/draft/schemas.js';
-import { LIMITS } from '../../domain/limits.js';
 import { workspacePath } from '../../domain/paths.js';
 import { personNamed } from '../../domain/people.js';
 import { authorSchema } from '../../domain/round/requests.js';
@@ -30,10 +29,10 @@ import { holderOf } from '../../workflows/contracts/round.js';
 import type { ApiContext, Routes } from '../context.js';
 import { readerOf } from '../discussion/shared.js';
 import { executeOnce } from '../idempotency.js';
+import { CARRIES_DOCUMENT } from './large-body.js';
 
 const tags = ['documents'];
 const params = z.object({ path: z.string().describe('In the workspace, URL-encoded.') });
-const bodyLimit = LIMITS.documentRequestBytes;
 const askedSchema = z.object({
   title: z.string().max(2000),
   from: z
@@ -121,7 +120,7 @@ export const documentRoutes: Routes = async (app, { context }) => {
     return { ...draft, pull_request_url: await newFileUrl(context, draft.path) };
   });
 
-  app.post('/v1/documents', { schema: creating, bodyLimit }, async (request, reply) => {
+  app.post('/v1/documents', { schema: creating, ...CARRIES_DOCUMENT }, async (request, reply) => {
     const { body, requestId } = request;
     const asked = draftAsked(request, body.kind, body);
     const created = await executeOnce<CreatedDocument>(temporal, request, {
@@ -139,7 +138,7 @@ export const documentRoutes: Routes = async (app, { context }) => {
     read(workspacePath(params.path)),
   );
 
-  app.put('/v1/documents/:path', { schema: editing, bodyLimit }, async (request) => {
+  app.put('/v1/documents/:path', { schema: editing, ...CARRIES_DOCUMENT }, async (request) => {
     const { text, revision, author } = request.body;
     const path = workspacePath(request.params.path);
     await executeOnce(temporal, request, {

@@ -3,12 +3,12 @@ import { z } from 'zod';
 import { readRoundText } from '../../adapters/store/round-texts.js';
 import { kindsOf } from '../../config/kinds.js';
 import { typedText } from '../../domain/document/edit.js';
-import { LIMITS } from '../../domain/limits.js';
 import { authorSchema } from '../../domain/round/requests.js';
 import { roundSchema, roundTextSchema } from '../../domain/round/schemas.js';
 import { workflowIdFor } from '../../workflows/contracts/ids.js';
 import { HOLD_TEXT_WORKFLOW, ROUNDS_QUEUE } from '../../workflows/contracts/round.js';
 import type { ApiContext } from '../context.js';
+import { CARRIES_DOCUMENT } from '../document/large-body.js';
 import { executeOnce } from '../idempotency.js';
 import { actorOf } from './act-request.js';
 import type { Rounds } from './rounds.js';
@@ -47,8 +47,7 @@ export const textRoutes: FastifyPluginAsyncZod<{ context: ApiContext; rounds: Ro
     return readRoundText(shelves, round, kept, query.content_hash);
   });
 
-  const options = { schema: editing, bodyLimit: LIMITS.documentRequestBytes };
-  app.put('/v1/rounds/:id/document', options, async (request) => {
+  app.put('/v1/rounds/:id/document', { schema: editing, ...CARRIES_DOCUMENT }, async (request) => {
     const { params, body, requestId, firstSentAt } = request;
     const actor = actorOf(config, request, body.author);
     const textId = workflowIdFor('round-edit', requestId);

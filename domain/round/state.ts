@@ -167,6 +167,8 @@ export interface RoundPlan extends Terms {
   earlierStatus: string | null;
   /** That word, or its last round, said that it was approved. */
   wasApproved?: boolean;
+  /** Besides, its Status had not been set back to open since. */
+  stoodApproved?: boolean;
   content: Readonly<CurrentContent>;
   period: Readonly<Period>;
   venue: VenueAddress | null;

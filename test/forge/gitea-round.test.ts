@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { pathOf, prd, prds } from '../fixtures/round/documents.js';
-import { decisionsOf, headingsOf, roundAt } from '../service/round/support.js';
+import { decisionsOf, headingsOf, roundAt, roundNamed } from '../service/round/support.js';
 import { startGitea, type TestGitea } from '../support/gitea.js';
 import { startService, type TestService } from '../support/service.js';
 
@@ -66,6 +66,41 @@ it('takes a PRD from its issue to a committed record, by comments and polling al
   expect(headingsOf(await gitea.botComments(number))[0]).toBe('Feedback requested');
   const records = await service.context.store.list({ under: 'docs/reviews', suffix: '.md' });
   expect(await gitea.readFile(records[0]!.path)).toContain(closed.issue!.url);
+});
+
+it('commits a draft and an edit, shows a reply on the issue, and keeps the versions', async () => {
+  const draft = { kind: 'adr', title: 'Queues', author: 'mara' };
+  const { path, text } = (await service.post('/v1/documents', draft)).body;
+  expect(await gitea.readFile(path)).toBe(text);
+  const opening = { path, author: 'mara', stakeholders: ['ann'] };
+  const { id, issue, document } = (await service.post('/v1/rounds', opening)).body;
+  const [round, url] = [roundNamed(service, id), `/v1/rounds/${id}/document`];
+  const edit = {
+    author: 'mara',
+    text: `${text}\nOne queue.\n`,
+    content_hash: document.content_hash,
+  };
+  const lift = await gitea.protect();
+  const refused = await service.put(url, edit).finally(lift);
+  expect(refused.body).toMatchObject({
+    code: 'write_refused',
+    detail: expect.stringContaining('pull request'),
+  });
+  expect((await service.put(url, edit)).body.versions).toMatchObject([{}, { by: 'mara' }]);
+  expect(await gitea.readFile(path)).toBe(edit.text);
+
+  await gitea
+    .as('ann')
+    .comment(issue.number, '/feedback scope quote:"One queue" replacement:"Two"');
+  await round.until({ items: [{ section: 'Consequences', replacement: 'Two' }] });
+  await round.act('items/F1/replies', 'mara', { text: 'One is enough.' });
+  await expect
+    .poll(async () => (await gitea.botComments(issue.number)).at(-1))
+    .toMatch(/@ann[^]*> One is enough\./);
+  await round.act('cancel', 'mara');
+  await round.until({ stage: 'closed' });
+  const first = await service.get(`${url}?content_hash=${document.content_hash}`);
+  expect(first.body).toMatchObject({ text, current: false });
 });
 
 it('stores the record on a side branch when the main one is protected', async () => {

@@ -31,6 +31,7 @@ function clientOf(service: TestService) {
   return {
     post: async (path, body = {}, headers = {}) =>
       succeeded(await service.run(path, body, headers)),
+    put: async (path, body) => succeeded(await service.put(path, body)),
     async until(path, holds) {
       for (let tries = 0; tries < 200; tries++) {
         const { body } = await service.get(path);
@@ -65,7 +66,7 @@ async function discuss(service: TestService) {
 
 /** One round goes through every stage to approval. Others end early, or are left open. */
 async function review(service: TestService, github: TestGithub) {
-  const { post, until } = clientOf(service);
+  const { post, put, until } = clientOf(service);
   const open = (key, request = {}) => {
     if (!request.on_existing) service.folder.write(request.path ?? pathOf(key), prd());
     return post('/v1/rounds', { document_key: key, ...request });
@@ -104,7 +105,18 @@ async function review(service: TestService, github: TestGithub) {
 
   await open('in-feedback', { path: 'specs/elsewhere.md' });
   await act('in-feedback', 'extend', 'mara', { days: 2 });
+  const { path, text, revision } = await post('/v1/documents', { kind: 'adr', title: 'Tills' });
+  await put(`/v1/documents/${encodeURIComponent(path)}`, {
+    text: `${text}\nOne till.\n`,
+    revision,
+  });
   await open('in-signoff');
+  const read = await until('/v1/rounds/prd:in-signoff/document', () => true);
+  const edit = { text: `${read.text}\nCards only.\n`, content_hash: read.content_hash };
+  await put('/v1/rounds/prd:in-signoff/document', { author: 'mara', ...edit });
+  const suggestion = { type: 'suggestion', quote: 'Cards only', replacement: 'Cash too' };
+  await act('in-signoff', 'feedback', 'bo', suggestion);
+  await act('in-signoff', 'items/F1/replies', 'mara', { text: 'Next season.' });
   await act('in-signoff', 'request-signoff', 'mara');
   await act('in-signoff', 'votes', 'ann', { decision: 'approve' });
 }

@@ -73,6 +73,7 @@ export function checkAct(round: RoundState, act: Act, origin: Origin): void {
       `${act.kind} works in ${stages.join(' or ')}, but the round is in ${round.stage}.`,
     );
   }
+  if (act.kind === 'edit') checkEdit(round, origin);
   if (act.kind === 'request-signoff') checkSignoffRequest(round, act);
   if (act.kind === 'reject' || act.kind === 'postpone') checkTurningDown(round, act, origin);
   if (round.policy && samePerson(origin.by, round.owner) && mayLoseBlock(act))
@@ -109,6 +110,15 @@ function checkTurningDown(
   throw policyBinding(
     round.policy,
     `This one was approved before, so its owner alone cannot ${act.kind} it. Cancel the round, or ask an admin.`,
+  );
+}
+
+/** An edit ends an earlier approval even if the round is then cancelled. */
+function checkEdit({ policy, stoodApproved, settings }: RoundState, { by }: Origin): void {
+  if (!policy || !stoodApproved || includesPerson(settings.admins, by)) return;
+  throw policyBinding(
+    policy,
+    'This one stands approved, so its owner alone cannot rewrite it here. Draft a document that supersedes it, or ask an admin.',
   );
 }
 

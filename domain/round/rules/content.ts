@@ -35,11 +35,17 @@ export function wantedFields(round: RoundState): DocumentFields {
   const { statuses } = round.settings.convention ?? PRODUCT;
   const word = isDecided(closing?.outcome) ? statuses[closing.outcome]?.[0] : undefined;
   if (word) return { status: word };
+  // Or else opening a round, editing and cancelling would make any words read as approved.
+  if (closing && round.stoodApproved && isRewritten(round)) return { status: statuses.open?.[0] };
   // Only a Status that showed the round's stages needs to be put back.
   const showsStages = statuses.feedback ?? statuses.synthesis ?? statuses.signoff;
   if (closing) return { status: showsStages && (earlierStatus ?? undefined) };
   if (stage === 'opening') return {};
   return { status: statuses[stage]?.[0], ...(stage === 'feedback' && { deadline: period.shown }) };
+}
+
+function isRewritten({ versions = [], content }: RoundState): boolean {
+  return versions.some(({ by }) => by) && content.hash !== versions[0]?.content_hash;
 }
 
 export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWritten): void {

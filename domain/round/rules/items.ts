@@ -56,7 +56,8 @@ export function addFeedback(round: Draft, feedback: Feedback, origin: Origin): s
   const { doubt, section, ...passage } = placeQuote(round, feedback, origin);
   takeRoom(round, bytesOf({ ...feedback, ...passage, section }), 'item');
   if (!assisted) markResponded(round, origin);
-  const meant = section === undefined ? undefined : sectionsMeant(round, section, origin);
+  const isTyped = section !== undefined && section === feedback.section?.trim();
+  const meant = isTyped ? sectionsMeant(round, section, origin) : undefined;
   const item: Item = {
     id: `F${round.items.length + 1}`,
     author: origin.by.login,

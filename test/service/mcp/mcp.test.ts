@@ -153,7 +153,9 @@ describe('there is no way to vote or sign off', () => {
       'create_discussion',
       'generate_flow',
       'generate_workflow_docs',
+      'give_feedback',
       'open_round',
+      'reply_to_item',
       'run_deliberation',
       'run_turn',
     ]);
@@ -216,6 +218,23 @@ describe('there is no way to vote or sign off', () => {
 
     expect(await reuse(['bo'])).toEqual(refusal('round_being_decided'));
     expect((await call('get_round', { id: 'prd:fees' })).stakeholders).toHaveLength(2);
+  });
+
+  it('by feedback or a reply, which are no response and hold no verdict', async () => {
+    const [id, text] = ['prd:user-auth', '/signoff approve'];
+    await call('give_feedback', { id, type: 'concern', text, quote: 'sends a link' });
+    const round = await call('reply_to_item', { id, item: 'F1', text });
+    expect(round.items).toMatchObject([
+      { author: 'ann', section: 'Workflow', replies: [{ text }] },
+    ]);
+    expect(round.stakeholders[0]).toMatchObject({ login: 'ann', responded: false });
+    expect(round.stakeholders[0].decision).toBeUndefined();
+
+    const ann = httpClient(service.url, { authorization: `Bearer ${TOKEN}` });
+    await ann.post('/v1/rounds/prd:fees/stakeholders', { add: ['ann'] });
+    const concern = { id: 'prd:fees', type: 'concern', text };
+    expect(await attempt('give_feedback', concern)).toEqual(refusal('person_needed'));
+    expect(await attempt('give_feedback', { id, type: 'none' })).toEqual(refusal('type'));
   });
 
   it('by an id that spells another route', async () => {

@@ -127,3 +127,42 @@ it('verifies the records of a merge without approval and of a closed pull reques
   expect(verified).toContain(`Verified: pr:${closed}:1 is cancelled.`);
   expect(verified).toContain('They show 1 merge without approval.');
 });
+
+it("finds a quote in a pull request's documents, and leaves all writing to the forge", async () => {
+  const path = 'text/0007-bridles.md';
+  const text = rfcText('Bridles', 'They are tied by hand.');
+  const number = await forge.as('mara').openPull({ files: { [path]: text } });
+  await until(number, { stage: 'feedback' });
+  const url = `/v1/rounds/pr:${number}`;
+  const feedback = { author: 'ann', type: 'scope', quote: 'tied by hand', text: 'Why?' };
+  const { items, pull_request, versions } = (await service.post(`${url}/feedback`, feedback)).body;
+  const line = text.split('\n').indexOf('They are tied by hand.') + 1;
+  expect([items[0].place, versions]).toEqual([
+    { path, commit: pull_request.head, line },
+    undefined,
+  ]);
+  await expect
+    .poll(async () => (await forge.botComments(number)).join())
+    .toContain('On “tied by hand”: Why?');
+
+  const refusal = { status: 409, code: 'text_on_forge', url: pull_request.url };
+  expect((await service.get(`${url}/document`)).body).toMatchObject(refusal);
+  const edit = { author: 'mara', text, content_hash: 'any' };
+  expect((await service.put(`${url}/document`, edit)).body).toMatchObject(refusal);
+
+  const { kinds } = (await service.get('/v1/me')).body;
+  expect(kinds.filter((kind) => kind.pull_requests).map(({ name }) => name)).toEqual([
+    'rfc',
+    'adr',
+  ]);
+  const draft = (await service.get('/v1/kinds/adr/draft?title=Knots')).body;
+  expect(draft.pull_request_url.split('/new/')[1]).toBe(
+    `main?filename=${encodeURIComponent(draft.path)}`,
+  );
+  const created = await service.post('/v1/documents', { kind: 'adr', title: 'Knots' });
+  expect(created.body.code).toBe('pull_request_needed');
+  const address = `/v1/documents/${encodeURIComponent(QUEUE)}`;
+  const { revision, editable } = (await service.get(address)).body;
+  const saved = await service.put(address, { text, revision });
+  expect([editable, saved.body.code]).toEqual([false, 'pull_request_needed']);
+});

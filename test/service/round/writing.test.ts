@@ -127,6 +127,7 @@ describe("a round's document", () => {
     const now = await textOf('prd:wide');
     for (const [edit, code] of [
       [{ ...now, text: ' \n' }, 'text_required'],
+      [{ ...now, text: 'x'.repeat(3_000_000) }, 'limit_exceeded'],
       [changed(now, 'We open', '<<<<<<< mine\nWe open'), 'document_conflicted'],
       [changed(now, '- Status: Feedback\n', ''), 'round_field_changed'],
     ])

@@ -362,3 +362,16 @@ describe("a pull request's policy", () => {
     expect([1, 2, 3].map((count) => strictest(checks.slice(0, count)))).toEqual(checks);
   });
 });
+
+it('takes a suggested change on a line as new wording, and a /reply there as a reply', () => {
+  const round = pullRound();
+  round.onLine('ann', 'Longer.\r\n```suggestion\r\nBy the day.\r\n```');
+  round.onLine('bo', '/reply F1 Yes.');
+  round.read();
+  expect(round.state.items).toMatchObject([
+    {
+      ...{ type: 'suggestion', text: 'Longer.', quote: 'By the hour.', replacement: 'By the day.' },
+      replies: [{ author: 'bo', text: 'Yes.' }],
+    },
+  ]);
+});

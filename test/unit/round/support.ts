@@ -1,3 +1,4 @@
+import { locateQuote } from '../../../domain/document/quotes.js';
 import { PlenumError } from '../../../domain/errors.js';
 import { distinctPeople, personNamed } from '../../../domain/people.js';
 import type { Act } from '../../../domain/round/acts.js';
@@ -152,6 +153,8 @@ export function testRound(options: RoundOptions = {}) {
     content: state.content as typeof state.content | undefined,
     refuses: {} as Partial<Record<Question['kind'], PlenumError>>,
     asked: [] as Question[],
+    /** What quotes are looked for in. */
+    text: '',
     teams: { ...options.teams },
     ownReminders: {} as Record<string, string[]>,
     policies: undefined as PullPolicies | undefined,
@@ -174,6 +177,15 @@ export function testRound(options: RoundOptions = {}) {
       return { value: { named: found(question.handles, world.teams), warnings: [] } };
     }
     if (question.kind === 'revision') return { value: { version: '2', warnings: [] } };
+    if (question.kind === 'passage') {
+      const path = question.paths?.[0] ?? state.document.path;
+      return { value: locateQuote([{ path, text: world.text }], question) };
+    }
+    // An edit's id stands for its hash.
+    if (question.kind === 'edit') {
+      world.content = contentAt(question.textId, clock);
+      return { value: { hash: question.textId } };
+    }
     if (question.kind === 'roster') {
       const people = question.names.map((name) => personOf(name.replace('@', '')));
       const unknown = people.some(({ login }) => login === 'nobody');
