@@ -5,13 +5,26 @@ import type { Roster } from './roster.js';
 import { latestOfEach, type Seat } from './votes.js';
 import { rejectAmong, type WrittenVote } from './written-vote.js';
 
-/** What was written as a vote and is none. A choice to cast none is no slip. */
-export function faultyVotes(comments: ReadComment[]): Warning[] {
-  return comments.flatMap(({ record, votes, bodyLine }) =>
-    votes.flatMap(({ fault, line }) =>
-      fault && !record?.kept ? { line: bodyLine + line, message: `VOTE: ${fault}` } : [],
+/**
+ * What was written as a vote and is none. A choice to cast none is no slip, and a recorded comment
+ * is corrected by its author's next vote.
+ */
+export function faultyVotes(comments: ReadComment[], roster: Roster): Warning[] {
+  const votedAt = new Map(
+    comments.flatMap(({ comment: { author, vote, line } }) =>
+      vote ? [[roster.identify(author), line]] : [],
     ),
   );
+  const isSettled = ({ record, comment }: ReadComment): boolean =>
+    !!record &&
+    (!!record.kept || (votedAt.get(roster.identify(comment.author)) ?? 0) > comment.line);
+  return comments
+    .filter((read) => !isSettled(read))
+    .flatMap(({ votes, bodyLine }) =>
+      votes.flatMap(({ fault, line }) =>
+        fault ? { line: bodyLine + line, message: `VOTE: ${fault}` } : [],
+      ),
+    );
 }
 
 /**

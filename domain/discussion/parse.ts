@@ -94,7 +94,7 @@ export function interpret(path: string, thread: Thread, context: ParseContext): 
     ...thread.warnings,
     ...strayText(thread),
     ...doubtfulVotes(read, names, roster),
-    ...faultyVotes(read),
+    ...faultyVotes(read, roster),
     ...leftAfterPinning([...doubtfulNames(read, roster), ...ledger.warnings], read),
     ...unclearObjections(read, seats, currentPhaseTest(history), roster),
   ].sort((a, b) => a.line - b.line);

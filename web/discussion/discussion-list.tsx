@@ -37,7 +37,7 @@ function Row({ discussion }: { discussion: DiscussionRow }): ReactNode {
   const { path, metadata, comment_count, open_questions, updated, warnings } = discussion;
   const status = statusLook(metadata.status);
   return (
-    <li className="row">
+    <li className="row discussion-row">
       <div className="row-text">
         <Link className="row-link" href={pageOf.discussion(path)}>
           {metadata.title || path}

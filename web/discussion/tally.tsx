@@ -31,6 +31,15 @@ function VoterRow({ voter }: { voter: Voter }): ReactNode {
   );
 }
 
+/** The service writes phases and statuses as the file does, and the rest of the page in words. */
+function spelledOut(text: string, { phases }: Discussion): string {
+  return text.replace(/(?<=phase |phase is |gives )\w+(?=[ .;])/g, (name) =>
+    phases.some((phase) => phase.name === name) || name === name.toUpperCase()
+      ? `“${humanize(name)}”`
+      : name,
+  );
+}
+
 export function Tally({ discussion }: { discussion: Discussion }): ReactNode {
   const { votes, vote_summary, consensus } = discussion;
   const silent = votes.filter(({ vote, counted }) => counted && !vote).length;
@@ -42,12 +51,12 @@ export function Tally({ discussion }: { discussion: Discussion }): ReactNode {
   return (
     <Card title="Votes" action={action}>
       <div className="stack tight">
-        <VoteBar summary={vote_summary} silent={silent} />
-        <p>{consensus.reason}</p>
+        {votes.length > 0 && <VoteBar summary={vote_summary} silent={silent} />}
+        <p>{spelledOut(consensus.reason, discussion)}</p>
         <LongList items={votes} first={12} className="people">
           {(voter, index) => <VoterRow key={index} voter={voter} />}
         </LongList>
-        {consensus.rule && <p className="hint">Rule: {consensus.rule}</p>}
+        {consensus.rule && <p className="hint">Rule: {spelledOut(consensus.rule, discussion)}</p>}
       </div>
     </Card>
   );

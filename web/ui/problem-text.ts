@@ -72,7 +72,7 @@ export function inPlainWords(text: string, form?: Form): string {
     (whole, verb?: string, quoted?: string, as?: string, bare?: string) => {
       const field = quoted ?? bare ?? '';
       const control = controlFor(field, form);
-      const label = labelOf(control) || optionLabel(field, form) || LABELS[field];
+      const label = labelOf(control) || (form ? optionLabel(field, form) : LABELS[field]);
       if (!label) return whole;
       const action = as
         ? 'set'

@@ -153,3 +153,14 @@ test('the summary keeps the text outside its markers, also below a marker that l
   expect(summary).toMatch(/^Intro\n.*\*\*D1\*\* Hourly\..*My notes\n/s);
   expect(summary).not.toContain('old');
 });
+
+test("the warning about a recorded vote that is none ends with its author's next vote", () => {
+  const slipped = appended(
+    appended(blockForm(), 'slip', 'VOTE: MAYBE'),
+    'other',
+    'VOTE: READY',
+    'Bo',
+  );
+  expect(parseDiscussion(PATH, slipped).warnings).toHaveLength(1);
+  expect(parseDiscussion(PATH, appended(slipped, 'mended', 'VOTE: READY')).warnings).toEqual([]);
+});

@@ -106,7 +106,7 @@ test('an edit changes only its own lines, and is noted in the thread and the sum
     .replace('bo, cy', 'bo, di');
   expect(text.slice(0, expected.length)).toBe(expected);
   expect(renderSummary(parse(text))).toContain(
-    '@eve edited the title and the proposal, and added di to the participants, and removed cy from the participants',
+    '@eve edited the title and the proposal; added di to the participants; removed cy from the participants',
   );
 });
 
