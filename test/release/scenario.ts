@@ -60,6 +60,9 @@ async function discuss(service: TestService) {
 
   service.folder.write(LINE_FORM, '- Bo: Q: Do we open on Sundays?\r\n');
   const line = `/v1/discussions/${encodeURIComponent(LINE_FORM)}`;
+  const edit = { author: 'ann', body: 'We open at nine.', title: 'Opening hours' };
+  const { status } = await service.put(`${line}/proposal`, edit);
+  if (status !== 200) throw new Error(`The edit was answered with ${status}.`);
   await post(`${line}/phase`, { author: 'ann', phase: 'consensus_vote' });
   await post(`${line}/comments`, { author: 'ann', text: 'ANSWER: Q1 Yes.', vote: 'READY' });
 }

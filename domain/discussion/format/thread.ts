@@ -152,13 +152,18 @@ function recordedComment(
   const last = lines.findLastIndex((text) => !isBlank(text));
   const shownVote = VOTE_LINE.exec(lines[last] ?? '')?.[1] ?? null;
   const foreign = foreignReject(record, lines);
+  // A last line such as `VOTE: MAYBE` that came with the comment is no later change to it.
+  const isAsSent =
+    !record.vote &&
+    !!record.lines &&
+    isBlank(withoutPrinted(lines.slice(last, last + 1), record.lines)[0]);
   if (foreign !== undefined) {
     warnings.push({
       line: line + foreign,
       message: `this may be a REJECT, but inside a record of ${record.author} it does not count; move it to a comment of its own, or delete it`,
       holds: true,
     });
-  } else if (shownVote !== record.vote && !record.kept) {
+  } else if (shownVote !== record.vote && !record.kept && !isAsSent) {
     warnings.push({
       line: line + last,
       message: `the vote recorded with this comment is ${record.vote ?? 'none'}; to change it, add a new comment`,
