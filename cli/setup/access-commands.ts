@@ -42,7 +42,7 @@ export function addAccessCommands(program: Command): void {
   withWorkspaceOptions(token.command('create'))
     .description("add a new token's hash to the configuration, and print the token")
     .argument('<login>', 'the person who will act with it')
-    .option('--if-none', 'do nothing if the configuration has a token already')
+    .option('--if-none', 'do nothing if the configuration has a token or `sign_in` already')
     .action(async (login: string, options: TokenOptions, command: Command) => {
       const { createToken } = await import('./token.js');
       const created = await createToken(login, options);
@@ -50,7 +50,7 @@ export function addAccessCommands(program: Command): void {
       note(
         created.token
           ? 'Keep the token now: only its hash is stored. It works at once.'
-          : 'The configuration has a token already.',
+          : 'The configuration has a token or `sign_in` already.',
       );
     });
 

@@ -22,7 +22,7 @@ export interface TokenOptions extends WorkspaceOptions {
 
 export interface NewToken {
   login: string;
-  /** Null when `ifNone` found a token already. */
+  /** Null when `ifNone` found a way in already. */
   token: string | null;
 }
 
@@ -83,7 +83,9 @@ export async function createToken(name: string, options: TokenOptions): Promise<
   const token = newToken();
   const entry = { login: parsed.data, hash: tokenHash(token) };
   const { tokens } = await editConfig(options, (text, config) =>
-    options.ifNone && config.tokens.length > 0 ? undefined : withToken(text, entry),
+    options.ifNone && (config.sign_in || config.tokens.length > 0)
+      ? undefined
+      : withToken(text, entry),
   );
   return {
     login: entry.login,

@@ -142,15 +142,16 @@ describe('with tokens', () => {
       overrule: { login: 'cy' },
       stakeholders: { add: ['dee'] },
       resolve: { status: 'incorporated' },
+      proposal: { body: 'Mine.' },
     };
     const values = { path: 'a.discussion.md', id: 'prd:kites', item: 'F1', n: '1' };
     const acts = (await operationsOf(ann)).filter(({ operation }) =>
       JSON.stringify(operation.requestBody ?? {}).includes('"author"'),
     );
     expect(acts.length).toBeGreaterThanOrEqual(13);
-    for (const { path } of acts) {
+    for (const { path, method } of acts) {
       const url = path.replace(/\{(\w+)\}/g, (_match, name) => values[name]);
-      const { body } = await ann.post(url, { ...bodies[path.split('/').at(-1)], author: 'bo' });
+      const { body } = await ann[method](url, { ...bodies[path.split('/').at(-1)], author: 'bo' });
       expect({ path, code: body.code }).toEqual({ path, code: 'not_your_name' });
     }
   });

@@ -77,6 +77,11 @@ describe('GitHub, behind a proxy that ends TLS', () => {
     expect((await service.get('/v1/me', { ...headers, cookie })).status).toBe(401);
   });
 
+  it('makes no first token, since there is a way in', async () => {
+    const options = { workspace: service.folder.root, ifNone: true };
+    expect((await createToken('admin', options)).token).toBeNull();
+  });
+
   it("admits an organisation's members as soon as the file names it", async () => {
     const sign_in = { ...config.sign_in, allow: { groups: ['acme'] } };
     service.folder.write('plenum.yaml', stringify({ ...config, sign_in }));
