@@ -143,6 +143,11 @@ describe('with tokens', () => {
       stakeholders: { add: ['dee'] },
       resolve: { status: 'incorporated' },
       proposal: { body: 'Mine.' },
+      document: { text: '# Mine', content_hash: 'any' },
+      replies: { text: 'No.' },
+      turns: { callout: 'Why?' },
+      documents: { kind: 'prd', title: 'Mine' },
+      '{path}': { text: '# Mine', revision: 'any' },
     };
     const values = { path: 'a.discussion.md', id: 'prd:kites', item: 'F1', n: '1' };
     const acts = (await operationsOf(ann)).filter(({ operation }) =>
