@@ -1,13 +1,11 @@
-import type { Locator, Page } from '@playwright/test';
 import { button, card, expect, expectAccessible, test } from './support/fixtures.js';
 import { seedShowcase } from './support/showcase.js';
+import { tabTo } from './support/sign-in.js';
 
 const SCREENS = {
   'a desktop in light mode': { viewport: { width: 1280, height: 800 }, colorScheme: 'light' },
   'a phone in dark mode': { viewport: { width: 360, height: 740 }, colorScheme: 'dark' },
 } as const;
-
-const MOST_TAB_STOPS = 60;
 
 let showcase: Awaited<ReturnType<typeof seedShowcase>>;
 
@@ -62,25 +60,16 @@ test('dark mode follows the system', async ({ visit }) => {
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(246, 246, 248)');
 });
 
-async function tabTo(page: Page, target: Locator) {
-  await expect(target).toBeVisible();
-  for (let stop = 0; stop < MOST_TAB_STOPS; stop++) {
-    if (await target.evaluate((element) => element.matches(':focus-visible'))) return;
-    await page.keyboard.press('Tab');
-  }
-  throw new Error(`The Tab key does not reach ${target}.`);
-}
-
 test('feedback and a vote can be given by keyboard alone', async ({ visit, plenum }) => {
   const round = await plenum.round('keyboard', { stakeholders: ['kim'] });
   const discussion = await plenum.discussion('keyboard');
   const page = await visit('kim', '/');
   const { keyboard } = page;
 
-  await tabTo(page, card(page, 'Waiting on you').getByRole('link'));
+  await tabTo(card(page, 'Waiting on you').getByRole('link'));
   await keyboard.press('Enter');
   await expect(page.getByRole('main')).toBeFocused();
-  await tabTo(page, button(page, 'Give feedback'));
+  await tabTo(button(page, 'Give feedback'));
   await keyboard.press('Enter');
   await keyboard.type('Typed without a mouse.');
   await keyboard.press('Escape');
@@ -88,13 +77,13 @@ test('feedback and a vote can be given by keyboard alone', async ({ visit, plenu
   await keyboard.press('Enter');
   await keyboard.press('Control+Enter');
   await expect(page.getByText('Your feedback is recorded.')).toBeVisible();
-  await tabTo(page, page.getByRole('tab', { name: 'Document' }));
+  await tabTo(page.getByRole('tab', { name: 'Document' }));
   await keyboard.press('ArrowRight');
   await expect(page.getByRole('tabpanel')).toContainText('Typed without a mouse.');
   expect((await round.read()).items).toHaveLength(1);
 
   await page.goto(discussion.page);
-  await tabTo(page, page.getByRole('radio', { name: 'No vote' }));
+  await tabTo(page.getByRole('radio', { name: 'No vote' }));
   await keyboard.press('ArrowRight');
   await keyboard.press('Tab');
   await keyboard.press('Enter');

@@ -10,6 +10,7 @@ import { useSession } from '../session/session.js';
 import { Checkbox, Group, Input, MoreOptions, Select } from '../ui/fields.js';
 import { FormDialog, type FormDialogProps } from '../ui/form-dialog.js';
 import type { FormValues } from '../ui/form.js';
+import { problemText } from '../ui/problem-text.js';
 import { humanize } from '../words.js';
 import { PeriodFields, readPeriod } from './period-fields.js';
 import { readRule, RuleFields } from './rule-fields.js';
@@ -40,7 +41,7 @@ function DocumentFields(): ReactNode {
         required
         suggestions={paths}
         placeholder={paths[0]}
-        hint={error ? `${hint} There are no suggestions: ${error.message}` : hint}
+        hint={error ? `${hint} There are no suggestions: ${problemText(error)}` : hint}
       />
     </div>
   );

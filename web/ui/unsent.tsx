@@ -15,7 +15,7 @@ function UnsentDraft({ slot }: { slot: DraftSlot }): ReactNode {
             {text}
           </pre>
           <div className="spread">
-            <p className="hint">This browser keeps it for you, and its form opens with it.</p>
+            <p className="hint">This browser keeps it for you until you send it, discard it or sign out.</p>
             <button type="button" className="link" onClick={() => slot.write(undefined)}>
               Discard
             </button>

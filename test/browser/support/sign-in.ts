@@ -40,7 +40,7 @@ export async function startPlenumWithGitea(options: Options = {}) {
 export async function tabTo(target: Locator) {
   await expect(target).toBeVisible();
   for (let presses = 0; presses < MOST_TABS; presses += 1) {
-    if (await target.evaluate((element) => element === document.activeElement)) return;
+    if (await target.evaluate((element) => element.matches(':focus-visible'))) return;
     await target.page().keyboard.press('Tab');
   }
   throw new Error(`The keyboard does not reach ${target}.`);
