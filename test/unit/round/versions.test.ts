@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { DECISION, PRODUCT } from '../../../domain/document/convention.js';
 import { withLineEndsOf, withRoundFields } from '../../../domain/document/edit.js';
 import { wantedFields } from '../../../domain/round/rules/content.js';
+import { verifyRecord } from '../../../domain/round/verify.js';
 import { roundInSignoff, testRound } from './support.js';
 
 const edit = (round, hash, author = 'mara') =>
@@ -103,4 +104,11 @@ it('counts no approval toward a rule that has no use for it', () => {
   });
   for (const login of ['ann', 'bo']) round.say(login, '/signoff approve');
   expect(round.view().verdict).toMatchObject({ state: 'pending', approvals: 0, needed: 1 });
+
+  // Records of 0.3.0 hold the 2, and must still verify.
+  round.say('mara', '/cancel');
+  const record = round.record();
+  const verifies = (approvals) =>
+    verifyRecord({ ...record, verdict: { ...record.verdict, approvals } }, 'first').ok;
+  expect([0, 1, 2].map(verifies)).toEqual([true, false, true]);
 });
