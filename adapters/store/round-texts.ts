@@ -1,3 +1,4 @@
+import { withoutRoundFields } from '../../domain/document/edit.js';
 import { fingerprint } from '../../domain/document/fingerprint.js';
 import { hasCode, notFound } from '../../domain/errors.js';
 import { textOnForge } from '../../domain/round/rules/checks.js';
@@ -12,7 +13,7 @@ export async function readRoundText(
   shelves: Shelves,
   { document, stage, pull_request }: Round,
   kept: KeptTexts | undefined,
-  asked?: string,
+  { content_hash: asked, masked }: { content_hash?: string; masked?: boolean },
 ): Promise<RoundText> {
   if (pull_request) throw textOnForge(pull_request.url);
   const [{ store }, { path, content_hash_version = 1 }] = [shelves, document];
@@ -25,11 +26,13 @@ export async function readRoundText(
     if (!files) return undefined;
     const { text, setting, detailsFile } = files;
     const content_hash = fingerprint(text, content_hash_version, setting).hash;
-    const details = detailsFile && {
-      path: detailsFile.path,
-      text: withLineEnds(setting.details ?? '', '\n'),
+    const whole = {
+      text: withLineEnds(text, '\n'),
+      details: withLineEnds(setting.details ?? '', '\n'),
     };
-    return { path, text: withLineEnds(text, '\n'), content_hash, current, details };
+    const shown = masked ? withoutRoundFields(whole, content_hash_version, setting) : whole;
+    const details = detailsFile && { path: detailsFile.path, text: shown.details ?? '' };
+    return { path, text: shown.text, content_hash, current, details };
   };
 
   const today = await textOf(readDocumentFiles(store, path, kept?.convention), true);

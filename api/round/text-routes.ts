@@ -20,7 +20,13 @@ const reading = {
   tags,
   summary: "Read a round's document, as it is or as it was",
   params,
-  querystring: z.object({ content_hash: hash.optional().describe('One of its `versions`.') }),
+  querystring: z.object({
+    content_hash: hash.optional().describe('One of its `versions`.'),
+    masked: z
+      .stringbool()
+      .optional()
+      .describe('Puts “…” for the Status and the deadline, which Plenum writes.'),
+  }),
   response: { 200: roundTextSchema },
 };
 const editing = {
@@ -44,7 +50,7 @@ export const textRoutes: FastifyPluginAsyncZod<{ context: ApiContext; rounds: Ro
 
   app.get('/v1/rounds/:id/document', { schema: reading }, async ({ params, query }) => {
     const { round, kept } = await rounds.find(params.id);
-    return readRoundText(shelves, round, kept, query.content_hash);
+    return readRoundText(shelves, round, kept, query);
   });
 
   app.put('/v1/rounds/:id/document', { schema: editing, ...CARRIES_DOCUMENT }, async (request) => {

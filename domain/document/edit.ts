@@ -8,7 +8,7 @@ import { leftOutOf } from './fingerprint.js';
 import { lineEndOf, outlineOf } from './outline.js';
 import { readDocument } from './read.js';
 import { statusWordOf } from './status.js';
-import { edited } from './write.js';
+import { edited, type Texts } from './write.js';
 
 const LINE = /([^\r\n]*)(\r\n?|\n)/g;
 
@@ -67,6 +67,15 @@ export function withRoundFields(
   throw unprocessable(
     'round_field_changed',
     'While a round is open, the Status, the feedback deadline and "Superseded by" are for Plenum to write, so an edit cannot add, move or remove them. Put them back as they were, and save again.',
+  );
+}
+
+/** For comparing two versions, whose Status and deadline differ only by when they were kept. */
+export function withoutRoundFields(texts: Texts, hashVersion: number, setting: Setting): Texts {
+  const own = texts.details ? { ...setting, details: texts.details } : setting;
+  return edited(
+    texts,
+    leftOutOf(texts.text, hashVersion, own).map((place) => ({ ...place, source: '…' })),
   );
 }
 

@@ -84,7 +84,7 @@ export const queries = {
   roundVersion: (id: string, content_hash: string) =>
     queryOptions({
       queryKey: ['round-version', id, content_hash],
-      queryFn: () => api.get('/v1/rounds/{id}/document', { id, content_hash }),
+      queryFn: () => api.get('/v1/rounds/{id}/document', { id, content_hash, masked: 'true' }),
     }),
 
   document: (path: string) =>

@@ -115,6 +115,11 @@ describe("a round's document", () => {
       text: expect.stringContaining('at nine'),
       current: false,
     });
+    const masked = async ({ content_hash }) =>
+      (await service.get(`/v1/rounds/${id}/document?masked=true&content_hash=${content_hash}`)).body
+        .text;
+    expect(await masked(first)).toContain('…');
+    expect((await masked(first)).replace('nine', 'ten')).toBe(await masked(second));
     rmSync(service.folder.path('.plenum/snapshots'), { recursive: true });
     expect(await textOf(id)).toMatchObject({ status: 404, code: 'version_gone' });
   });
