@@ -104,7 +104,7 @@ export class Service {
   async startApi(address: Address): Promise<string> {
     const { buildApp } = await import('../api/app.js');
     const { metrics, log, dataDir } = this.context;
-    // Without the folder, the API still serves those who send a token from plenum.yaml.
+    // Without the folder, the API still serves those who have a token from plenum.yaml.
     await prepareDataDir(dataDir).catch((error: unknown) => log.warn(messageOf(error)));
     const app = await buildApp(
       { ...this.context, metricsText: () => metrics.registry.metrics() },

@@ -1,20 +1,27 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { z } from 'zod';
 import type { AllowList } from '../domain/admission.js';
-import { hasCode, messageOf } from '../domain/errors.js';
+import { messageOf } from '../domain/errors.js';
+import { describeIssues } from '../domain/schema-issues.js';
 import { readText } from '../domain/text.js';
 import { parseSettings } from './load.js';
 import type { Config } from './schema.js';
 import { allowSchema } from './sign-in.js';
-import { tokenSchema } from './tokens.js';
+import { tokenSchema, tokensSchema } from './tokens.js';
 
 const NOBODY: AllowList = { logins: [], groups: [] };
 
 /** Only these keys are read, so that a mistake elsewhere in the file holds up no revocation. */
+const strictSchema = z.object({
+  tokens: tokensSchema,
+  sign_in: z.object({ allow: allowSchema }).optional(),
+});
+
+/** Leaves out what is miswritten. */
 const accessSchema = z
   .object({
     tokens: z.array(tokenSchema.optional().catch(undefined)).catch([]),
-    sign_in: z.object({ allow: allowSchema }).optional().catch(undefined),
+    sign_in: strictSchema.shape.sign_in.catch(undefined),
   })
   .catch({ tokens: [] });
 
@@ -35,13 +42,11 @@ function accessOf(settings: z.infer<typeof accessSchema>, wasGuarded: boolean): 
   };
 }
 
-function bytesOf(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return Buffer.alloc(0);
-    throw error;
-  }
+/** A pipe, as in `--config <(…)`, gave all that it had at the start. */
+function bytesOf(path: string): Buffer | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return Buffer.alloc(0);
+  return stats.isFile() ? readFileSync(path) : undefined;
 }
 
 /**
@@ -59,11 +64,13 @@ export function followAccess(
   return () => {
     try {
       const bytes = bytesOf(path);
-      if (seen?.equals(bytes)) return access;
+      if (!bytes || seen?.equals(bytes)) return access;
       seen = bytes;
-      const settings = accessSchema.parse(parseSettings(readText(bytes, path), path));
-      access = accessOf(settings, access.isGuarded);
+      const settings = parseSettings(readText(bytes, path), path);
+      access = accessOf(accessSchema.parse(settings), access.isGuarded);
       fault = undefined;
+      const { error } = strictSchema.safeParse(settings);
+      if (error) warn(`${path}: ${describeIssues(error)}. Until corrected, that admits nobody.`);
     } catch (error) {
       const reason = messageOf(error);
       if (reason !== fault) warn(`The tokens and the allow list stay as they were. ${reason}`);

@@ -27,12 +27,14 @@ export const tokenRowSchema = z.object({
 
 export type TokenRow = z.infer<typeof tokenRowSchema>;
 
+const TOKEN_PREFIX = 'plenum_';
+
 export function newSecret(): string {
   return randomBytes(32).toString('base64url');
 }
 
 export function newToken(): string {
-  return `plenum_${newSecret()}`;
+  return TOKEN_PREFIX + newSecret();
 }
 
 /** A token is 256 random bits, so a fast hash is enough. */
@@ -43,4 +45,9 @@ export function tokenHash(token: string): string {
 /** The start of the hash, so that an entry of plenum.yaml can be found by its id. */
 export function tokenId(hash: string): string {
   return hash.replace('sha256:', '').slice(0, 12);
+}
+
+/** Someone may give a token in place of its id, and it must reach no URL and no log. */
+export function tokenIdOf(idOrToken: string): string {
+  return idOrToken.startsWith(TOKEN_PREFIX) ? tokenId(tokenHash(idOrToken)) : idOrToken;
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'libsql';
 import type { Profile } from '../../domain/admission.js';
@@ -30,9 +30,9 @@ export interface Attempt {
   next: string;
 }
 
+/** No write-ahead log, which would not work for processes on several machines. */
 const SCHEMA = `
   PRAGMA busy_timeout = 5000;
-  PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   CREATE TABLE IF NOT EXISTS service (one INTEGER PRIMARY KEY, id TEXT NOT NULL);
   INSERT OR IGNORE INTO service VALUES (1, lower(hex(randomblob(4))));
@@ -51,12 +51,21 @@ export class CredentialStore {
   private opened: Database.Database | undefined;
   private id: string | undefined;
 
-  constructor(dataDir: string) {
+  /** With `onUnwritable`, memory stands in for a file that cannot be made. */
+  constructor(
+    dataDir: string,
+    private readonly onUnwritable?: (error: unknown) => void,
+  ) {
     this.path = join(dataDir, 'access', 'access.db');
   }
 
   get exists(): boolean {
     return this.opened !== undefined || existsSync(this.path);
+  }
+
+  /** Whether what is written now outlasts the process. */
+  get isLasting(): boolean {
+    return !this.db.memory;
   }
 
   /** Tells this service from another on the same host. It is no secret. */
@@ -132,8 +141,17 @@ export class CredentialStore {
 
   private get db(): Database.Database {
     if (this.opened) return this.opened;
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    const db = new Database(this.path);
+    let place = this.path;
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      // The data folder has none of its own if it was there before Plenum.
+      writeFileSync(join(dirname(this.path), '.gitignore'), '*\n');
+    } catch (error) {
+      if (!this.onUnwritable) throw error;
+      this.onUnwritable(error);
+      place = ':memory:';
+    }
+    const db = new Database(place);
     db.exec(SCHEMA);
     return (this.opened = db);
   }

@@ -12,6 +12,7 @@ import { providerUrl } from '../../config/sign-in.js';
 import { newSecret, tokenHash, tokenId, type TokenRow } from '../../config/tokens.js';
 import { type Denial, denialOf, loginFor, type Profile } from '../../domain/admission.js';
 import { durationMs } from '../../domain/duration.js';
+import { messageOf } from '../../domain/errors.js';
 import { samePerson } from '../../domain/people.js';
 
 const TOKEN_COOKIE_LIFETIME = 'P30D';
@@ -56,7 +57,10 @@ export class Keyring {
     const claim = config.sign_in?.provider === 'oidc' ? ` ${config.sign_in.login_claim}` : '';
     this.provider = (providerUrl(config) ?? '') + claim;
     this.access = followAccess(configFile, config, warn);
-    this.store = new CredentialStore(dataDir);
+    const onUnwritable = (error: unknown): void =>
+      warn(`The data folder cannot be written, so sign-ins end at a restart. ${messageOf(error)}`);
+    // Accounts must last, or a restart would free each login for whoever has taken its name.
+    this.store = new CredentialStore(dataDir, config.sign_in ? undefined : onUnwritable);
   }
 
   tokenHolder(token: string): Holder | undefined {

@@ -64,6 +64,12 @@ export const tokenRoutes: Routes = async (app) => {
           'A token that you made yourself cannot make another. Sign in as you did to make it.',
         );
       }
+      if (!keyring.store.isLasting) {
+        throw forbidden(
+          'write_refused',
+          'Plenum cannot write to its data folder, so it could not keep a token. Tell whoever runs it.',
+        );
+      }
       const token = newToken();
       const hash = tokenHash(token);
       const made = keyring.store.atomically(() => {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { TokenRow } from '../../config/tokens.js';
+import { tokenIdOf, type TokenRow } from '../../config/tokens.js';
 import { apiOf } from '../api-client.js';
 import { withClientOptions, withWorkspaceOptions, type WorkspaceOptions } from '../options.js';
 import { note, print } from '../output.js';
@@ -65,7 +65,7 @@ export function addAccessCommands(program: Command): void {
 
   hereOrMine(token.command('revoke'))
     .description('end a token at once, with the sign-ins and tokens that were made with it')
-    .argument('<id>', 'as `plenum token list` shows it')
+    .argument('<id>', 'as `plenum token list` shows it, or the token itself', tokenIdOf)
     .action(async (id: string, options: ListOptions, command: Command) => {
       const revoked = options.mine
         ? await apiOf(command).delete('/v1/tokens/{id}', { id })

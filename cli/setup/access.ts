@@ -32,10 +32,14 @@ export function listTokens(options: WorkspaceOptions): Promise<TokenRow[]> {
 export function revokeToken(id: string, options: WorkspaceOptions): Promise<TokenRow> {
   return withKeyring(options, async (keyring) => {
     const token = keyring.tokens().find((one) => one.id === id);
-    // What was given is not repeated, since it may be the token itself.
     if (!token)
       throw notFound('token_not_found', 'No token has that id. `plenum token list` shows the ids.');
-    if (token.source === 'config') await removeToken(token.hash, options);
+    const left = token.source === 'config' && (await removeToken(token.hash, options));
+    if (left && !left.sign_in && left.tokens.length === 0) {
+      note(
+        'That was the last token. From its next start Plenum takes names on trust, from anyone who can reach it, also through a proxy. Create another token first.',
+      );
+    }
     if (keyring.store.exists) keyring.store.remove(token.hash);
     return { ...tokenRowSchema.parse(token), works: false };
   });

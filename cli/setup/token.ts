@@ -93,9 +93,9 @@ export async function createToken(name: string, options: TokenOptions): Promise<
   };
 }
 
-export async function removeToken(hash: string, options: WorkspaceOptions): Promise<void> {
-  const { tokens } = await editConfig(options, (text) => withoutToken(text, hash));
-  if (!tokens.some((entry) => entry.hash === hash)) return;
+export async function removeToken(hash: string, options: WorkspaceOptions): Promise<Config> {
+  const config = await editConfig(options, (text) => withoutToken(text, hash));
+  if (!config.tokens.some((entry) => entry.hash === hash)) return config;
   throw conflict(
     'token_not_removed',
     'The entry is written with a YAML alias, so the token still works. Delete it by hand.',

@@ -1,6 +1,9 @@
 import { rmSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { execaSync } from 'execa';
+import { pino } from 'pino';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { buildApp } from '../../../api/app.js';
 import { createToken } from '../../../cli/setup/token.js';
 import { tokenHash, tokenId } from '../../../config/tokens.js';
 import { runCli } from '../../support/cli.js';
@@ -9,6 +12,14 @@ import { startService } from '../../support/service.js';
 import { failureOf, visitorOf } from '../../support/visitor.js';
 
 const bearer = (token) => ({ authorization: `Bearer ${token}` });
+
+/** One more API on the service's Temporal, with a data folder of its own. */
+async function apiWith(service, dataFolder) {
+  const context = { ...service.context, dataDir: service.folder.path(dataFolder) };
+  const app = await buildApp(context, pino({ level: 'silent' }));
+  onTestFinished(() => app.close());
+  return visitorOf(await app.listen({ host: '127.0.0.1', port: 0 }));
+}
 
 describe('GitHub, behind a proxy that ends TLS', () => {
   const SITE = 'https://plenum.example.com';
@@ -80,6 +91,11 @@ describe('GitHub, behind a proxy that ends TLS', () => {
   it('makes no first token, since there is a way in', async () => {
     const options = { workspace: service.folder.root, ifNone: true };
     expect((await createToken('admin', options)).token).toBeNull();
+  });
+
+  it('signs nobody in where it could not remember whose a login is', async () => {
+    const visitor = await apiWith(service, 'plenum.yaml/unwritable');
+    expect(failureOf(await visitor.open('/v1/sign-in', { headers }))).toBe('failed');
   });
 
   it("admits an organisation's members as soon as the file names it", async () => {
@@ -164,6 +180,38 @@ describe('tokens, while serving', () => {
       PLENUM_TOKEN: own.token,
     });
     expect(await loginOf(own.token)).toBe('invalid_token');
+  });
+
+  it('revokes a token that is given in place of its id, and warns when the last one goes', async () => {
+    const token = await create('eve');
+    const own = await make(token);
+    const env = { PLENUM_URL: service.url, PLENUM_TOKEN: token };
+    await plenum(['revoke', own.token, '--mine'], env);
+    expect(await loginOf(own.token)).toBe('invalid_token');
+    const other = await create('fay');
+    expect((await plenum(['revoke', token])).stderr).not.toContain('on trust');
+    expect(await loginOf(token)).toBe('invalid_token');
+    expect((await plenum(['revoke', other])).stderr).toContain('takes names on trust');
+  });
+
+  it('signs in with a token where the data folder cannot be written, and makes none there', async () => {
+    const token = await create('gus');
+    const visitor = await apiWith(service, 'plenum.yaml/unwritable');
+    await visitor.send('POST', '/v1/session', {}, bearer(token));
+    expect(await visitor.login()).toBe('gus');
+    const { body } = await visitor.send('POST', '/v1/tokens', { name: 'Laptop' });
+    expect(body.code).toBe('write_refused');
+  });
+
+  it('keeps sign-ins out of git, also in a data folder that was there already', async () => {
+    const token = await create('hal');
+    service.folder.write('data/notes.txt', '');
+    const visitor = await apiWith(service, 'data');
+    await visitor.send('POST', '/v1/session', {}, bearer(token));
+    expect(await visitor.login()).toBe('hal');
+    const git = (...args) => execaSync('git', args, { cwd: service.folder.path('data') }).stdout;
+    git('init');
+    expect(git('ls-files', '--others', '--exclude-standard')).toBe('notes.txt');
   });
 
   it('leaves one token after a repeated request, and renews no cookie', async () => {

@@ -1,12 +1,16 @@
-import { expect, it } from 'vitest';
+import { devNull } from 'node:os';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { profileFrom } from '../../../adapters/sign-in/oidc.js';
 import { assertSafeToListen } from '../../../api/access.js';
 import { configuredProvider } from '../../../api/sign-in/provider.js';
 import { signInWarnings } from '../../../cli/setup/sign-in-checks.js';
+import { followAccess } from '../../../config/access-file.js';
 import { parseConfig } from '../../../config/load.js';
 import { githubApiUrl, providerUrl } from '../../../config/sign-in.js';
+import { tokenHash } from '../../../config/tokens.js';
 import { denialOf } from '../../../domain/admission.js';
 import { returnPath } from '../../../domain/return-path.js';
+import { tempFolder } from '../../support/folder.js';
 
 function configWith(sign_in, more = {}) {
   const usual = { provider: 'github', client_id: 'id', allow: { logins: ['ann'] } };
@@ -40,6 +44,24 @@ it.each([
 ])("signs in at the repository's own GitHub, %s", (base_url, site) => {
   expect(providerUrl(configWith({}, { github: { repo: 'a/b', base_url } }))).toBe(site);
   expect(githubApiUrl(site)).toBe(base_url);
+});
+
+it.each([
+  ['sign_in: { allow: { logins: [ann], group: [acme] } }', 'sign_in.allow.group'],
+  ['tokens: [{ login: ann }]', 'tokens.0.hash'],
+])('admits nobody by %s, and says why once', (text, key) => {
+  const folder = tempFolder({ 'plenum.yaml': text });
+  onTestFinished(folder.remove);
+  const warn = vi.fn();
+  const access = followAccess(folder.path('plenum.yaml'), configWith({}), warn);
+  expect([access().allow.logins, access().tokens.size]).toEqual([[], 0]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining(key)]]);
+});
+
+it('keeps the tokens of a configuration that can be read only once, as from a pipe', () => {
+  const config = configWith({}, { tokens: [{ login: 'bo', hash: tokenHash('key') }] });
+  const { tokens, allow } = followAccess(devNull, config, () => {})();
+  expect([tokens.get(tokenHash('key')), allow.logins]).toEqual(['bo', ['ann']]);
 });
 
 it('warns of plain HTTP, and of an admin who could not sign in', () => {
