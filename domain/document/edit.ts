@@ -10,7 +10,8 @@ import { readDocument } from './read.js';
 import { statusWordOf } from './status.js';
 import { edited, type Texts } from './write.js';
 
-const LINE = /([^\r\n]*)(\r\n?|\n)/g;
+/** Sticky, or a last line without an end would be tried again from each of its characters. */
+const LINE = /([^\r\n]*)(\r\n?|\n)/gy;
 
 /** A text from an editor, with LF line ends. It refuses one that no document may have. */
 export function typedText(typed: string): string {
@@ -34,7 +35,7 @@ export function withLineEndsOf(old: string, text: string): string {
     if (!ends.has(line)) ends.set(line, []);
     ends.get(line)?.push(end);
   }
-  const usual = /^[^\n]*\r[^\n]*$/.test(old) ? '\r' : lineEndOf(old);
+  const usual = old.includes('\r') && !old.includes('\n') ? '\r' : lineEndOf(old);
   let last = '';
   return text.replace(LINE, (_, line: string) => {
     const own = ends.get(line)?.pop() ?? usual;

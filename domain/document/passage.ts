@@ -30,6 +30,8 @@ const [AROUND_SLACK, QUOTE_SLACK] = [0.2, 0.35];
 const DISTINCT_LETTERS = 24;
 /** How many letters an edit may add to a passage, beyond doubling it. */
 const GROWTH = 200;
+/** Surroundings that stand in more places than this tell none of them apart. */
+const MAX_PLACES = 100;
 /** White space and Markdown's marks differ between a file, its rendering and a selection. */
 const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]/gu;
 
@@ -95,7 +97,8 @@ export class Passages {
   }
 
   private follow(wanted: string, around: Around, exact: Span[]): Span[] {
-    const [before, after] = [lettersOf(around.before), lettersOf(around.after)];
+    const before = lettersOf(around.before).slice(-2 * AROUND_LETTERS);
+    const after = lettersOf(around.after).slice(0, 2 * AROUND_LETTERS);
     const { length } = this.letters;
     const unmoved = this.occurrences(before + wanted + after);
     if (unmoved.length > 0)
@@ -151,5 +154,6 @@ export class Passages {
 
 /** The best matches alone. */
 function near(letters: string, wanted: string, slack: number): Span[] {
-  return search(letters, wanted, Math.floor(wanted.length * slack));
+  const spans = search(letters, wanted, Math.floor(wanted.length * slack));
+  return spans.length > MAX_PLACES ? [] : spans;
 }

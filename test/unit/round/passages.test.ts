@@ -63,6 +63,15 @@ describe('a quote', () => {
     }
   });
 
+  it('is found in a long table whose rows are all alike', () => {
+    const round = roundOn(`## Parts\n\n| a | b |\n|-|-|\n${'| Not sold | No |\n'.repeat(20_000)}`);
+    round.give({
+      quote: 'sold',
+      around: { before: 'Not sold Na Not sold ', after: 'sold Na Not' },
+    });
+    expect(round.view()).toMatchObject({ items: [{ section: 'Parts' }], warnings: [] });
+  });
+
   it('from the source is kept in its plain form, with what stands around it', () => {
     const round = roundOn();
     round.give({ quote: 'rent [large kites](https://shop.example/sails) by' });
