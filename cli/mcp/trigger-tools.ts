@@ -97,8 +97,10 @@ export const TRIGGER_TOOLS: Tool[] = [
     description: "Asks a discussion's agents to comment once. Their replies are appended to it.",
     input: turnRequestSchema.omit({ author: true }).extend({ path, wait_seconds }),
     effect: 'adds',
-    call: ({ path, wait_seconds: waitSeconds, ...body }, { api }) =>
-      api.post('/v1/discussions/{path}/turns', { path, body, waitSeconds }).then(unlessFailed),
+    call: ({ path, wait_seconds: waitSeconds, ...body }, { api, author }) =>
+      api
+        .post('/v1/discussions/{path}/turns', { path, body: { ...body, author }, waitSeconds })
+        .then(unlessFailed),
   }),
 
   tool({

@@ -266,6 +266,10 @@ describe('a service without tokens', () => {
     try {
       expect((await call('open_round', { document_key: 'auth' }, bo)).opened_by).toBe('bo');
       expect((await call('get_inbox', {}, bo)).login).toBe('bo');
+      await call('create_discussion', { path: KITES, title: 'Kites', body: 'Rent kites.' }, bo);
+      await call('run_turn', { path: KITES, participants: ['architect'], callout: 'Safe?' }, bo);
+      const { body } = await open.get(`/v1/discussions/${encodeURIComponent(KITES)}`);
+      expect(body.callouts).toMatchObject([{ author: 'bo', text: 'Safe?' }]);
     } finally {
       await open.stop();
     }
