@@ -120,6 +120,29 @@ test('a deliberation says why it stopped, and who failed', async ({ visit, plenu
   await expect(card(page, 'Votes')).toContainText(/Failed.*model unauthorized/);
 });
 
+test("an agent's failure is warned of only until it answers", async ({ visit, plenum, models }) => {
+  const discussion = await plenum.discussion('recovered');
+  const page = await visit('ann', discussion.page);
+  const failing = byPersona({
+    architect: [READY],
+    pragmatist: [READY],
+    security: [{ fault: 'unauthorized' }],
+  });
+  models.respond(failing);
+  await completeDialog(page, 'Run a turn');
+  const warning = page.locator('.notice', { hasText: /Security: \w/ });
+  await expect(warning).toBeVisible();
+
+  // The next turn is over before the page looks again.
+  await page.goto('about:blank');
+  models.respond(() => READY);
+  await plenum.api.run(`${discussion.route}/turns`, {});
+  await page.goBack();
+  await expect(card(page, 'Turn')).toContainText(/Security.*Replied/);
+  await expect(warning).toHaveCount(0);
+  await expect(card(page, 'Votes')).not.toContainText('Failed');
+});
+
 test('a running turn is seen by a colleague, and can be stopped', async ({
   visit,
   plenum,
