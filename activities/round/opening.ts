@@ -129,8 +129,8 @@ export async function planDocumentRound(
   }
   const period = periodFor(context, settings, { when });
   const seats = roster.map(({ login }) => ({ login }));
-  const wasApproved =
-    (info.state === 'approved' && info.stated.includes('status')) || last?.wasApproved;
+  const isStated = info.stated.includes('status');
+  const wasApproved = (isStated && info.state === 'approved') || last?.wasApproved;
   const plan = {
     uid,
     number: (numbers[0] ?? 0) + 1,
@@ -141,7 +141,7 @@ export async function planDocumentRound(
     openedAt: checkedAt,
     earlierStatus: info.statusText,
     wasApproved,
-    stoodApproved: (wasApproved && info.state === 'approved') || undefined,
+    stoodApproved: (wasApproved && (info.state === 'approved' || !isStated)) || undefined,
     content,
     period: { ...period, ownReminders: ownRemindersFor(context, settings, { ...period, seats }) },
     ...terms,

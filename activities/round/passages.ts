@@ -1,4 +1,5 @@
 import { isDocumentFault, readDocumentFiles, readKept } from '../../adapters/store/documents.js';
+import { assertServed } from '../../adapters/store/served.js';
 import { locateQuote } from '../../domain/document/quotes.js';
 import { hasCode, messageOf } from '../../domain/errors.js';
 import type { AnswerTo, Question } from '../../domain/round/events.js';
@@ -18,10 +19,16 @@ export async function findPassage(
       : readKept(context.store.snapshots(uid), { path, revision });
   const documents: { path: string; text: string }[] = [];
   try {
+    // What stands around one quote after another would give away the whole text.
+    if (!paths) await assertServed(context, document.path);
     for (const path of paths ?? [document.path])
       documents.push({ path, text: (await read(path))?.text ?? '' });
   } catch (error) {
-    if (!isDocumentFault(error) && !hasCode(error, 'revision_gone', 'commit_gone')) throw error;
+    if (
+      !isDocumentFault(error) &&
+      !hasCode(error, 'revision_gone', 'commit_gone', 'file_not_served')
+    )
+      throw error;
     return { problem: messageOf(error) };
   }
   return locateQuote(documents, passage);

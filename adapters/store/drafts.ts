@@ -1,6 +1,6 @@
 import type { Discussion } from '../../domain/discussion/discussion.js';
 import { parseDiscussion } from '../../domain/discussion/parse.js';
-import { DISCUSSION_SUFFIX } from '../../domain/discussion/paths.js';
+import { discussionPath } from '../../domain/discussion/paths.js';
 import {
   detailsPath,
   type Kind,
@@ -29,6 +29,7 @@ import { workspacePath } from '../../domain/paths.js';
 import { encodeText, withLineEnds } from '../../domain/text.js';
 import type { DiscussionReader } from './discussions.js';
 import { Documents, readDocumentFiles, type StoredDocument } from './documents.js';
+import { assertNoLinkToHidden } from './served.js';
 import { type FileChange, fileNotFound, readExisting, type Store } from './store.js';
 
 const MAX_TITLE_LENGTH = 200;
@@ -118,12 +119,7 @@ async function readDiscussion(
   reader: DiscussionReader,
   typed: string,
 ): Promise<Discussion> {
-  const path = workspacePath(typed);
-  if (!path.endsWith(DISCUSSION_SUFFIX))
-    throw badRequest(
-      'not_a_discussion',
-      `${path} is not a discussion. Name a ${DISCUSSION_SUFFIX} file.`,
-    );
+  const path = discussionPath(typed);
   const { text, context } = await reader.open(await readExisting(store, path));
   return parseDiscussion(path, text, context);
 }
@@ -133,6 +129,7 @@ async function readTemplate(store: Store, kind: Kind, path: string | undefined):
   if (path === undefined) return builtIn;
   const files = await readDocumentFiles(store, path, kind.convention);
   if (!files) throw fileNotFound(path);
+  for (const each of [path, files.detailsFile?.path]) await assertNoLinkToHidden(store, each);
   const details = files.setting.details ?? builtIn.details;
   return { text: withLineEnds(files.text, '\n'), details: details && withLineEnds(details, '\n') };
 }

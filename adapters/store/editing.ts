@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isDecided } from '../../domain/decision/decision.js';
 import { isPlenumsOwn, type Kind, kindOfPath } from '../../domain/document/kinds.js';
 import {
@@ -17,6 +18,7 @@ import {
 } from '../../domain/round/ids.js';
 import { Documents, type StoredDocument } from './documents.js';
 import type { DecisionLog } from './log/decision-log.js';
+import { isServed } from './served.js';
 import type { FileChange, FileEntry, Store } from './store.js';
 
 /** The files of a workspace, and what its configuration makes of them. */
@@ -38,6 +40,11 @@ export async function whyClosed(
   if (isPlenumsOwn(folded))
     return refusal('belongs to a discussion, whose comments and votes no edit may change.');
   if (!kind && isPrivatePath(path)) return refusal('is hidden, so it cannot be edited here.');
+  // Anyone can open a round on any Markdown file, and would then be its owner.
+  if (!kind && !`/${path}`.startsWith(posix.join('/', docsDir, '/')))
+    return refusal(
+      `is of no kind and lies outside ${docsDir}, so it cannot be edited here. Edit the file itself, or have its path added to a kind.`,
+    );
   if (kind?.onPullRequests) {
     return conflict(
       'pull_request_needed',
@@ -87,14 +94,6 @@ export async function readStanding(
   if (!isDecided(state)) return document;
   const why = `${path} is ${state}. To change it, open a new round on it, or draft a document that supersedes it.`;
   return { ...document, refusal: conflict('document_decided', why) };
-}
-
-/** Whether a document's text may be shown, wherever a round or a link has found it. */
-export function isServed(kinds: readonly Kind[], path: string): boolean {
-  return (
-    kindOfPath(kinds, path) !== undefined ||
-    (/\.(md|markdown)$/i.test(path) && !isPrivatePath(path))
-  );
 }
 
 /** Writes what a person typed. */

@@ -6,7 +6,8 @@ import type { Round, RoundText } from '../../domain/round/schemas.js';
 import type { KeptTexts } from '../../domain/round/versions.js';
 import { withLineEnds } from '../../domain/text.js';
 import { type DocumentFiles, isDocumentFault, readDocumentFiles, readKept } from './documents.js';
-import { isServed, type Shelves } from './editing.js';
+import type { Shelves } from './editing.js';
+import { assertNoLinkToHidden, assertServed } from './served.js';
 
 /** One version of a round's document: by default today's while it is open, and else its last. */
 export async function readRoundText(
@@ -25,6 +26,7 @@ export async function readRoundText(
     const files = await reading.catch(unlessUnreadable);
     if (!files) return undefined;
     const { text, setting, detailsFile } = files;
+    await assertNoLinkToHidden(store, detailsFile?.path);
     const content_hash = fingerprint(text, content_hash_version, setting).hash;
     const whole = {
       text: withLineEnds(text, '\n'),
@@ -51,13 +53,6 @@ export async function readRoundText(
     'version_gone',
     `That version of ${path} is not kept. The file's own history, such as git's, may have it.`,
   );
-}
-
-/** A round can be opened on any Markdown file, which must not make a hidden one readable. */
-async function assertServed({ store, kinds }: Shelves, path: string): Promise<void> {
-  const target = (await store.targetOf?.(path)) ?? path;
-  if (isServed(kinds, path) && isServed(kinds, target)) return;
-  throw notFound('file_not_served', `${path} is hidden and of no kind, so its text is not served.`);
 }
 
 function unlessUnreadable(error: unknown): undefined {

@@ -33,7 +33,7 @@ export function decisionOf(path: string, files: Facts[]): Decision | undefined {
   if (!main) return undefined;
 
   const latest = counting.findLast(({ state }) => isDecided(state) || state === 'bypassed');
-  const state = stateOf(own, latest, counting.length > 0);
+  const state = stateOf(own, latest, counting);
   // A superseded document was once approved. Any other record that disagrees did not decide this.
   const agrees = latest?.state === (state === 'superseded' ? 'approved' : state);
   const deciding = agrees ? latest : undefined;
@@ -49,12 +49,16 @@ export function decisionOf(path: string, files: Facts[]): Decision | undefined {
 function stateOf(
   own: Facts | undefined,
   latest: Facts | undefined,
-  hasRounds: boolean,
+  records: Facts[],
 ): DecisionState {
   // Whoever merged without approval could write any Status.
   if (latest?.state === 'bypassed' && own?.state !== 'superseded') return 'bypassed';
   if (own?.state === 'open' && latest?.pull?.isStatusDue) return latest.state;
-  return own && (own.stated || !hasRounds) ? own.state : (latest?.state ?? 'unknown');
+  if (own && (own.stated || records.length === 0)) return own.state;
+  if (!latest) return 'unknown';
+  // It has no Status that could say that a later round left it with words which nobody signed.
+  const isUnsigned = records.slice(records.indexOf(latest) + 1).some((one) => one.isRewritten);
+  return own && latest.state === 'approved' && isUnsigned ? 'open' : latest.state;
 }
 
 /** The paths of the documents that are open again. One that a pull request would change still stands. */

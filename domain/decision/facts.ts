@@ -15,6 +15,7 @@ import type { RoundRecord } from '../round/record-schema.js';
 import type { PullDocument, RoundRow } from '../round/schemas.js';
 import { votersOf } from '../round/tally.js';
 import { gistOf } from '../round/templates/text.js';
+import { isRewritten } from '../round/versions.js';
 import { rowOf } from '../round/view.js';
 import { isApproval, isBlock, isDecided } from '../round/vocabulary.js';
 import { shorten } from '../words.js';
@@ -41,6 +42,8 @@ export interface Facts {
   warnings: string[];
   /** For a record. Its `document` has the path, title and hash of this one. */
   round?: RoundRow;
+  /** For a record: its round changed the document's words. */
+  isRewritten?: boolean;
   /** For a pull request's record. */
   pull?: {
     change: PullDocument['change'];
@@ -144,6 +147,7 @@ function recordFacts(record: RoundRecord, document: RecordedDocument, round: str
     ],
     state: stateAfter(record, document),
     date: record.closed_at,
+    isRewritten: isRewritten(record.versions) || undefined,
     signed: stakeholders
       .filter(({ decision, stale }) => isApproval(decision) && !stale)
       .map(({ login, decided_by, decided_at: at = null, note }) => ({

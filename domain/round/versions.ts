@@ -48,6 +48,17 @@ export function withVersion(
   return all.filter((one) => !dropped.includes(one));
 }
 
+export function wasEditedThroughPlenum(versions: readonly Version[] = []): boolean {
+  return versions.some(({ by }) => by);
+}
+
+/** It was edited through Plenum, and no longer reads as it did at first. */
+export function isRewritten(versions: readonly Version[] = []): boolean {
+  return (
+    wasEditedThroughPlenum(versions) && versions.at(-1)?.content_hash !== versions[0]?.content_hash
+  );
+}
+
 export function keptTextsOf(round: RoundState): KeptTexts {
   const { uid, settings, documentMissing: isAway } = round;
   return { uid, convention: settings.convention, versions: versionsOf(round), isAway };

@@ -10,7 +10,7 @@ import {
   type RoundState,
   votersIn,
 } from '../state.js';
-import { withVersion } from '../versions.js';
+import { isRewritten, wasEditedThroughPlenum, withVersion } from '../versions.js';
 import { isDecided } from '../vocabulary.js';
 import { addToHistory, type Draft, setWarning } from './draft.js';
 import { notify } from './notices.js';
@@ -29,23 +29,22 @@ export interface DocumentFields {
 }
 
 export function wantedFields(round: RoundState): DocumentFields {
-  const { stage, closing, period, earlierStatus } = round;
+  const { stage, closing, period, earlierStatus, stoodApproved, versions } = round;
   // Its documents get their Status with the record, after the merge.
   if (isOnPull(round)) return {};
   const { statuses } = round.settings.convention ?? PRODUCT;
   const word = isDecided(closing?.outcome) ? statuses[closing.outcome]?.[0] : undefined;
   if (word) return { status: word };
-  // Or else opening a round, editing and cancelling would make any words read as approved.
-  if (closing && round.stoodApproved && isRewritten(round)) return { status: statuses.open?.[0] };
-  // Only a Status that showed the round's stages needs to be put back.
-  const showsStages = statuses.feedback ?? statuses.synthesis ?? statuses.signoff;
-  if (closing) return { status: showsStages && (earlierStatus ?? undefined) };
+  // Or else opening a round and editing would make any words read as approved.
+  const reopened =
+    stoodApproved && wasEditedThroughPlenum(versions) ? statuses.open?.[0] : undefined;
+  if (closing && stoodApproved && isRewritten(versions)) return { status: reopened };
+  // Only a Status that the round has changed needs to be put back.
+  const changed = statuses.feedback ?? statuses.synthesis ?? statuses.signoff ?? reopened;
+  if (closing) return { status: changed && (earlierStatus ?? undefined) };
   if (stage === 'opening') return {};
-  return { status: statuses[stage]?.[0], ...(stage === 'feedback' && { deadline: period.shown }) };
-}
-
-function isRewritten({ versions = [], content }: RoundState): boolean {
-  return versions.some(({ by }) => by) && content.hash !== versions[0]?.content_hash;
+  const status = statuses[stage]?.[0] ?? reopened;
+  return { status, ...(stage === 'feedback' && { deadline: period.shown }) };
 }
 
 export function noteFieldsWritten(round: Draft, { warning, revisions }: FieldsWritten): void {

@@ -26,7 +26,11 @@ const TALK = 'docs/tides.discussion.md';
 let service: TestService;
 beforeAll(async () => {
   service = await startService({
-    config: { admins: ['root'], rounds: { stakeholders: ['ann'], generate_workflow_docs: false } },
+    config: {
+      admins: ['root'],
+      rounds: { stakeholders: ['ann'], generate_workflow_docs: false },
+      kinds: { epic: { signoff: { type: 'required_approvers', required_approvers: ['ann'] } } },
+    },
     files: {
       ...Object.fromEntries(
         ['kites', 'large', 'draft', 'Checkout-Flow', 'Größe 2.0 Plan'].map((name) => [
@@ -40,6 +44,13 @@ beforeAll(async () => {
       'text/0001-first.md': '# First\n\n## Summary\n\nMerged long ago.\n',
       'docs/reviews/notes.md': PRD,
       '.private/plan.md': PRD,
+      '.private/secret.md': PRD,
+      '.private/pay.discussion.md': discussionText([]),
+      '.private/keys.yaml': 'status: provisional\ntoken: secret\n',
+      'keps/sig-a/1-linked/README.md': '# Linked\n\n## Summary\n\nTwo.\n',
+      'docs/notes/plan.md': PRD,
+      'AGENTS.md': PRD,
+      'docs/epics/epic-bare.md': PRD.replace('- Status: Draft\n', ''),
       [TALK]: discussionText([]),
     },
   });
@@ -157,7 +168,7 @@ describe("a round's document", () => {
     expect(Math.max(...sizes)).toBeLessThan(500);
   });
 
-  it.each(['docs/reviews/notes.md', TALK, '.private/plan.md'])(
+  it.each(['docs/reviews/notes.md', TALK, '.private/plan.md', 'AGENTS.md'])(
     'cannot be %s, though a round is open on that',
     async (path) => {
       const request = { path, document_type: 'adr', author: 'mara', force: true };
@@ -168,6 +179,58 @@ describe("a round's document", () => {
       expect((await textOf(id)).code).toBe(path.startsWith('.') ? 'file_not_served' : undefined);
     },
   );
+
+  it('that only its record approved is bound by that, and open again once rewritten', async () => {
+    const [id, path] = ['epic:bare', 'docs/epics/epic-bare.md'];
+    const post = (action, body) => service.post(`/v1/rounds/${id}/${action}`, body);
+    const open = () => service.post('/v1/rounds', { path, author: 'mara', force: true });
+    const logged = async () =>
+      (await service.get(`/v1/decisions/${encodeURIComponent(path)}`)).body;
+    await open();
+    await post('request-signoff', { author: 'mara', reason: 'It is urgent.' });
+    await post('votes', { author: 'ann', decision: 'approve' });
+    await expect.poll(logged, PATIENTLY).toMatchObject({ state: 'approved' });
+
+    await vi.waitFor(async () => expect((await open()).status).toBe(201), PATIENTLY);
+    const edit = changed(await textOf(id), 'at nine', 'at noon');
+    expect((await save(id, edit)).body.code).toBe('policy_binding');
+    expect((await save(id, edit, 'root')).status).toBe(200);
+    await post('cancel', { author: 'mara' });
+    const rounds = [{ outcome: 'approved' }, { outcome: 'cancelled' }];
+    await expect.poll(logged, PATIENTLY).toMatchObject({ state: 'open', signed: [], rounds });
+  });
+
+  it('may be of no kind, if it lies among the documents', async () => {
+    const request = { path: 'docs/notes/plan.md', document_type: 'prd', document_key: 'notes' };
+    const { id } = (await service.post('/v1/rounds', request)).body;
+    await save(id, changed(await textOf(id), 'at nine', 'at ten'));
+    expect(service.folder.read(request.path)).toContain('We open at ten.');
+  });
+
+  it('gives away no hidden text, around a quote or through a link', async () => {
+    const open = async (path, document_type) =>
+      (await service.post('/v1/rounds', { path, document_type, author: 'mara' })).body.id;
+    const feedback = { author: 'ann', type: 'concern', text: 'Why?', quote: 'A kite costs' };
+    const id = await open('.private/secret.md', 'adr');
+    const { items, warnings } = (await service.post(`/v1/rounds/${id}/feedback`, feedback)).body;
+    expect(items[0].around).toBeUndefined();
+    expect(warnings).toContainEqual(expect.stringMatching(/^F1 is recorded, but .* is hidden/));
+
+    const links = Object.entries({
+      'keps/sig-a/1-linked/kep.yaml': '.private/keys.yaml',
+      'docs/adr/template.md': '.private/secret.md',
+    }).map((ends) => ends.map((path) => service.folder.path(path)));
+    for (const [link, target] of links) symlinkSync(target, link);
+    const kep = await open('keps/sig-a/1-linked/README.md', 'kep');
+    const draft = async (query) => (await service.get(`/v1/kinds/${query}&title=Pay`)).body.code;
+    const codes = [
+      (await textOf(kep)).code,
+      await draft('adr/draft?'),
+      await draft('prd/draft?from=.private/pay.discussion.md'),
+    ];
+    for (const [link] of links) rmSync(link);
+    expect(codes).toEqual(['file_not_served', 'file_not_served', 'not_a_discussion']);
+  });
 
   it.each([
     [{ document_key: 'Checkout-Flow' }, 'docs/prd/Checkout-Flow.md'],

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { decisionOf } from '../../../domain/decision/decision.js';
+import { bareFacts, recordReading } from '../../../domain/decision/facts.js';
 import { DECISION, PRODUCT } from '../../../domain/document/convention.js';
 import { withLineEndsOf, withRoundFields } from '../../../domain/document/edit.js';
 import { wantedFields } from '../../../domain/round/rules/content.js';
@@ -35,6 +37,39 @@ describe('a document that stood approved', () => {
     for (const hash of hashes) edit(round, hash);
     round.act('mara', { kind: 'cancel' });
     expect(wantedFields(round.state)).toEqual({ status });
+  });
+
+  it('stops saying so with the first edit, also if its Status shows no stages', () => {
+    const settings = { convention: DECISION };
+    const round = testRound({ plan: { ...plan, earlierStatus: 'Accepted' }, settings });
+    const statuses = [wantedFields(round.state).status];
+    for (const hash of ['other', 'first']) {
+      edit(round, hash);
+      statuses.push(wantedFields(round.state).status);
+    }
+    round.act('mara', { kind: 'cancel' });
+    statuses.push(wantedFields(round.state).status);
+    expect(statuses).toEqual([undefined, 'Proposed', 'Proposed', 'Accepted']);
+  });
+
+  it.each([
+    [['other'], 'open', []],
+    [['other', 'first'], 'approved', ['ann']],
+    [[], 'approved', ['ann']],
+  ])('by its record alone is, after the edits %j and a cancel, %s', (hashes, state, signers) => {
+    const [first, second] = [roundInSignoff({ roster: ['ann'] }), testRound({ plan })];
+    first.act('ann', { kind: 'vote', decision: 'approve' });
+    first.catchUp(10);
+    for (const hash of hashes) edit(second, hash);
+    second.say('mara', '/cancel', 20);
+    const records = [first, second].map((one) => recordReading(one.record(), 'a.md').about[0]);
+    const { path } = records[0];
+    const { heading, deciding } = decisionOf(path, [
+      bareFacts(path, 'prd'),
+      ...records.map(({ facts }) => facts),
+    ]);
+    expect(heading.state).toBe(state);
+    expect(deciding?.signed.map(({ login }) => login) ?? []).toEqual(signers);
   });
 
   it('under a binding policy is edited by an admin alone', () => {
@@ -82,6 +117,11 @@ describe('an edit', () => {
   it('leaves each line its end', () => {
     expect(withLineEndsOf('a\r\nb\nc\r\n', 'new\na\nb\nc\n')).toBe('new\r\na\r\nb\nc\r\n');
     expect(withLineEndsOf('a\rb\r', 'a\nnew\nb\n')).toBe('a\rnew\rb\r');
+  });
+
+  it('may end in a long line, as an embedded picture makes it', () => {
+    const picture = `[image]: data:image/png;base64,${'A'.repeat(1_000_000)}`;
+    expect(withLineEndsOf(`a\r\n${picture}`, `b\n${picture}`)).toBe(`b\r\n${picture}`);
   });
 });
 
