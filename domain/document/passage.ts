@@ -27,18 +27,20 @@ const AROUND_LETTERS = 40;
 /** The shares of letters that may differ in a quote's surroundings, and in the quote itself. */
 const [AROUND_SLACK, QUOTE_SLACK] = [0.2, 0.35];
 /** A shorter quote could stand anywhere by chance. */
-const DISTINCT_LETTERS = 24;
+const DISTINCT_LETTERS = 12;
 /** How many letters an edit may add to a passage, beyond doubling it. */
 const GROWTH = 200;
 /** Surroundings that stand in more places than this tell none of them apart. */
 const MAX_PLACES = 100;
 /** White space and Markdown's marks differ between a file, its rendering and a selection. */
-const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]/gu;
+const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]|(?<=\p{L})#/gu;
+/** The NUL stands between two characters of one word or number. */
+const WITHIN_WORD = /[\p{L}\p{N}]\0[\p{L}\p{N}]|\d[.,]\0\d|\d\0[.,]\d/u;
 
 function folded(letter: string): string {
   return letter
     .normalize('NFKD')
-    .toLowerCase()
+
     .replace(/[‘’‚]/, "'")
     .replace(/[“”„]/, '"')
     .replace(/[‐–—]/, '-');
@@ -46,6 +48,10 @@ function folded(letter: string): string {
 
 function lettersOf(text: string): string {
   return (text.match(LETTER) ?? []).map(folded).join('');
+}
+
+function areJoined(left: string, right: string): boolean {
+  return WITHIN_WORD.test(`${left.slice(-2)}\0${right.slice(0, 2)}`);
 }
 
 /** Finds quotes in one text, which may be Markdown or what a reader sees of it. */
@@ -69,10 +75,20 @@ export class Passages {
     const wanted = lettersOf(quote);
     const exact = this.occurrences(wanted);
     const spans = around && wanted ? this.follow(wanted, around, exact) : exact;
-    return spans.map((span) => ({
-      ...this.inText(span),
-      edited: this.letters.slice(span.start, span.end) !== wanted,
-    }));
+    return spans.map((span) => {
+      const found = this.inText(span);
+      // "40 euros" is still there to be found in "140 euros".
+      const start =
+        around && !areJoined(around.before, quote) ? this.wordEdge(found.start, -1) : found.start;
+      const end =
+        around && !areJoined(quote, around.after) ? this.wordEdge(found.end, 1) : found.end;
+      const hasGrown = start < found.start || end > found.end;
+      return {
+        start,
+        end,
+        edited: hasGrown || this.letters.slice(span.start, span.end) !== wanted,
+      };
+    });
   }
 
   /** The passage that this part of the text is, with what it takes to find it again. */
@@ -86,6 +102,13 @@ export class Passages {
     const repeated = this.occurrences(lettersOf(quote)).length > 1 || undefined;
     const [before, after] = [spaced(text.slice(from, start)), spaced(text.slice(end, to))];
     return { quote, around: { before, after, repeated } };
+  }
+
+  private wordEdge(offset: number, step: 1 | -1): number {
+    const { text } = this;
+    let at = offset;
+    while (areJoined(text.slice(Math.max(at - 2, 0), at), text.slice(at, at + 2))) at += step;
+    return at;
   }
 
   private occurrences(wanted: string): Span[] {

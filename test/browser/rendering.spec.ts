@@ -35,6 +35,8 @@ Then Vec<T>.
 
 - [x] Buy string
 
+<ol type="a"><li>A clause</li></ol><p>An open <b title="quote>hides nothing.</p>
+
 ${'Filler.\n\n'.repeat(40)}## Größe & weight
 
 [^wind]: Up to force five.
@@ -72,6 +74,8 @@ test('a document has its images, links, notes, alerts, tables and diagrams', asy
   await expect(main.locator('.prose .button')).toHaveCount(0);
   await expect(main.locator('details li svg text', { hasText: 'Reserve' })).toBeVisible();
   await expect(main.getByRole('listitem').nth(1)).toHaveText('☑ Buy string');
+  await expect(main.getByText('A clause')).toHaveCSS('list-style-type', 'lower-alpha');
+  await expect(main).toContainText('hides nothing.');
   await expectAccessible(page);
 
   await main.getByRole('link', { name: '[1]' }).click();

@@ -36,6 +36,9 @@ test('suggested wording stands beside its passage, is applied, and a deleted pas
   await dragOver(ann, '40 euros');
   await button(ann, 'Suggest wording').click();
   await fill(ann, { 'New wording': '90 euros' });
+  await ann.reload();
+  await button(ann, 'Give feedback').click();
+  await expect(ann.getByLabel('New wording', { exact: true })).toHaveValue('90 euros');
   await button(ann, 'Send').click();
   await expect(notes(mara).getByRole('insertion')).toHaveText('90');
   expect((await round.read()).items).toMatchObject([
@@ -78,7 +81,8 @@ test('two edits that clash both survive, also past a reload', async ({ visit, pl
   for (const page of [ann, bo]) await page.getByRole('link', { name: 'Edit' }).click();
   await replaceInEditor(ann, 'We open at eight.\n\nKites cost six euros.\n\nWe close at six.');
   await replaceInEditor(bo, 'We open at nine.\n\nKites cost ten euros.\n\nWe close at dusk.');
-  await fill(bo, { Title: 'Opening hours' });
+  await fill(ann, { Participants: 'ann, cy' });
+  await fill(bo, { Title: 'Opening hours', Participants: 'ann, dee' });
   await discussion.act('comments', { author: 'cy', text: 'Meanwhile.', vote: 'CHANGES' });
   await button(bo, 'Save').click();
   await expect(bo.getByRole('heading', { level: 1 })).toHaveText('Opening hours');
@@ -97,7 +101,7 @@ test('two edits that clash both survive, also past a reload', async ({ visit, pl
   await expect(card(ann, 'Proposal')).toBeVisible();
   expect(await discussion.read()).toMatchObject({
     body: 'We open at eight.\n\nKites cost ten euros.\n\nKites cost six euros.\n\nWe close at dusk.',
-    metadata: { title: 'Opening hours' },
+    metadata: { title: 'Opening hours', participants: ['ann', 'dee', 'cy'] },
     comments: [{ author: 'cy', vote: 'CHANGES' }],
   });
   await expect(ann.getByText('Not saved')).toHaveCount(0);

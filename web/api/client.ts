@@ -43,7 +43,9 @@ export const api = new ApiClient({
       forget();
       return result;
     } catch (error) {
-      if (isRefusal(error)) forget();
+      // Whoever must sign in again has not learnt what became of an earlier try.
+      const { status, code } = problemOf(error) ?? {};
+      if (isRefusal(error) && status !== 401 && code !== 'signed_in_as_another') forget();
       throw error;
     }
   },

@@ -31,15 +31,9 @@ function Unchanged({ text, isFirst, isLast }: UnchangedProps): ReactNode {
   );
 }
 
-/** The white space after a word is not marked with it, unless it is all that there is. */
-function Marked({ tag: Tag, text }: { tag: 'del' | 'ins'; text: string }): ReactNode {
-  const marked = text.trimEnd();
-  return (
-    <>
-      {marked && <Tag>{marked}</Tag>}
-      {text.slice(marked.length)}
-    </>
-  );
+/** White space by itself needs a sign to be seen. */
+function visible(text: string): string {
+  return text.trim() ? text : text.replaceAll('\n', '↵\n').replace(/[^\S\n]/g, '·');
 }
 
 export const Diff = memo(function Diff(props: { before: string; after: string }): ReactNode {
@@ -49,8 +43,8 @@ export const Diff = memo(function Diff(props: { before: string; after: string })
     <div className="diff" dir="auto">
       {changes.map(({ removed, added, kept }, index) => (
         <Fragment key={index}>
-          <Marked tag="del" text={added && !removed.includes('\n') ? removed.trimEnd() : removed} />
-          <Marked tag="ins" text={added} />
+          {removed && <del>{visible(removed)}</del>}
+          {added && <ins>{visible(added)}</ins>}
           <Unchanged text={kept} isFirst={index === 0} isLast={index === changes.length - 1} />
         </Fragment>
       ))}

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { memo, useCallback, useEffect, useMemo, type ReactNode } from 'react';
+import { memo, useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { imageType } from '../../domain/images.js';
 import { queries } from '../api/queries.js';
@@ -32,10 +32,11 @@ export const Markdown = memo(function Markdown({ text, path = '' }: MarkdownProp
 });
 
 export function Source({ label, text }: { label: string; text: string }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
   return (
-    <details>
+    <details className="source" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{label}</summary>
-      <pre tabIndex={0}>{text}</pre>
+      {isOpen && <pre tabIndex={0}>{text}</pre>}
     </details>
   );
 }

@@ -60,7 +60,8 @@ function takeDiagrams(html: DocumentFragment): Rendering['diagrams'] {
 /** A text's own classes could dress it up as a part of the dashboard. */
 function nameParts(html: DocumentFragment): void {
   for (const element of html.querySelectorAll(`[class]:not([${ADDED}])`)) {
-    if (/^footnote-(ref|backref)$/.test(element.className)) element.setAttribute(ADDED, '');
+    if (element.matches('.footnote-ref, .footnote-backref') && !/\p{L}/u.test(element.textContent))
+      element.setAttribute(ADDED, '');
     else if (element.className !== 'footnotes') element.removeAttribute('class');
   }
   for (const element of html.querySelectorAll('[id], [name]')) {

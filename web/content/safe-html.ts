@@ -4,15 +4,16 @@ import footnotes from 'markdown-it-footnote';
 
 const TAGS = [
   'a abbr b bdo blockquote br caption center cite code col colgroup dd del details dfn div dl dt em',
-  'figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q rp rt ruby s',
+  'figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre  q rt ruby s',
   'samp section small source span strike strong sub summary sup table tbody td tfoot th thead tr',
   'tt u ul var wbr',
 ].flatMap((names) => names.split(' '));
-const ATTRIBUTES = 'align alt class colspan dir href id name open rowspan src start title width';
+const ATTRIBUTES =
+  'align alt class colspan dir href id name open rowspan src start title type value width';
 const HTML_COMMENT = /<!--(?:(?!<!--)[^])*?-->/g;
-/** Any other tag, such as the one in `Vec<T>`, and any with a handler, is something to read. */
+/** Any other tag, such as the one in `Vec<T>`, and any with a handler or an open quote, is something to read. */
 const NO_LAYOUT_TAG = new RegExp(
-  `<(?!/?(?:${TAGS.join('|')})(?=[\\s/>])(?![^<>]*\\son\\w+\\s*=)[^<>]*>)`,
+  `<(?!/?(?:${TAGS.join('|')})(?=[\\s/>])(?![^<>]*\\son\\w+\\s*=)(?:[^<>"']|"[^<"]*"|'[^<']*')*>)`,
   'gi',
 );
 

@@ -25,8 +25,8 @@ export function linkTarget(href: string, from: string): string | undefined {
   if (address === '') return hash || undefined;
   const named = fileNamed(address, from);
   if (named === undefined) return undefined;
-  // As on a forge, a folder shows its README.
-  const path = /(^|\/)[^./]*$/.test(named)
+  // As on a forge, a folder shows its README. A name such as LICENSE or Makefile is a file's.
+  const path = /(^|\/)(?![A-Z][A-Za-z]*$)[^./]*$/.test(named)
     ? named.replace(/([^/])\/?$/, '$1/') + 'README.md'
     : named;
   if (path.endsWith('.discussion.md')) return pageOf.discussion(path);

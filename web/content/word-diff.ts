@@ -3,6 +3,9 @@ import { diffArrays } from 'diff';
 /** Past this many changes, a diff is slow to make and hard to read, so the whole part counts as replaced. */
 const MAX_EDITS = 2000;
 
+/** At the start of a line, these make a list, a quote, a heading or a table. */
+const BLOCK_MARK = /^[-+*>#|]$/;
+
 const words = new Intl.Segmenter(undefined, { granularity: 'word' });
 
 /** A replacement, and the unchanged text that follows it. */
@@ -28,30 +31,78 @@ export function wordsOf(text: string): string[] {
   return parts;
 }
 
-function changesBetween(before: string[], after: string[]): Change[] {
-  const parts = diffArrays(before, after, {
-    maxEditLength: MAX_EDITS,
-    comparator: (a, b) => a === b || a.trimEnd() === b.trimEnd(),
+/** A word with the white space before it. Only one that starts a line has an indent. */
+interface Token {
+  text: string;
+  word: string;
+  gap?: 'none' | 'space' | 'blank line';
+  indent?: string;
+}
+
+function tokensOf(lines: string): Token[] {
+  let space = /^\s*/.exec(lines)?.[0] ?? '';
+  const parts = lines.trim() ? [...wordsOf(lines.trimStart()), ''] : [];
+  return parts.map((part, index) => {
+    const word = part.trimEnd();
+    const [above, ...below] = space.split('\n');
+    const gap = below.length > 1 ? 'blank line' : space ? 'space' : 'none';
+    const token: Token = {
+      text: space + word,
+      word,
+      ...(index > 0 ? { gap, indent: below.at(-1) } : { indent: below.at(-1) ?? above }),
+    };
+    space = part.slice(word.length);
+    return token;
   });
-  if (!parts) return [{ removed: before.join(''), added: after.join(''), kept: '' }];
+}
+
+/** Where a line is wrapped does not matter. Whether words are joined does, and so does nesting. */
+function isSameToken(a: Token, b: Token): boolean {
+  const isWrapped = (a.indent === undefined || b.indent === undefined) && !BLOCK_MARK.test(a.word);
+  return (
+    a.word === b.word &&
+    (a.gap ?? b.gap) === (b.gap ?? a.gap) &&
+    (isWrapped || a.indent === b.indent)
+  );
+}
+
+function changesBetween<Part extends { text: string }>(
+  before: Part[],
+  after: Part[],
+  comparator: (a: Part, b: Part) => boolean,
+): Change[] {
+  const textOf = (some: Part[]): string => some.map(({ text }) => text).join('');
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS, comparator });
+  if (!parts) return [{ removed: textOf(before), added: textOf(after), kept: '' }];
   const changes: Change[] = [];
   for (const { added, removed, value } of parts) {
     if (changes.at(-1)?.kept !== '') changes.push({ removed: '', added: '', kept: '' });
     const change = changes.at(-1) as Change;
-    change[added ? 'added' : removed ? 'removed' : 'kept'] += value.join('');
+    change[added ? 'added' : removed ? 'removed' : 'kept'] += textOf(value);
   }
   return changes;
 }
 
-/** Word by word. Lines that were only wrapped anew are no change. */
+/** Word by word. The first entry holds only what stands before any change. */
 export function wordDiff(before: string, after: string): Change[] {
+  const lines = (whole: string): { text: string }[] =>
+    linesOf(`${whole.replace(/^\n+/, '').trimEnd()}\n`).map((text) => ({ text }));
   const changes: Change[] = [{ removed: '', added: '', kept: '' }];
-  for (const lines of changesBetween(linesOf(before), linesOf(after))) {
-    const inner = changesBetween(wordsOf(lines.removed), wordsOf(lines.added));
-    for (const change of [...inner, { removed: '', added: '', kept: lines.kept }]) {
-      if (change.removed || change.added) changes.push(change);
-      else (changes.at(-1) as Change).kept += change.kept;
+  const keep = (text: string): void => void ((changes.at(-1) as Change).kept += text);
+  for (const hunk of changesBetween(lines(before), lines(after), (a, b) => a.text === b.text)) {
+    for (const { removed, added, kept } of changesBetween(
+      tokensOf(hunk.removed),
+      tokensOf(hunk.added),
+      isSameToken,
+    )) {
+      let shared = 0;
+      while (removed[shared] === added[shared] && /\s/.test(added[shared] ?? '')) shared += 1;
+      keep(added.slice(0, shared));
+      if (removed || added)
+        changes.push({ removed: removed.slice(shared), added: added.slice(shared), kept: '' });
+      keep(kept);
     }
+    keep(hunk.kept);
   }
   return changes;
 }

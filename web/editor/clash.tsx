@@ -2,7 +2,14 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { Diff } from '../content/diff.js';
 import type { Look } from '../ui/badge.js';
 import { Choice } from '../ui/fields.js';
-import { bothOf, mergeEdits } from './merge.js';
+import {
+  bothListed,
+  bothOf,
+  mergeEdits,
+  mergeField,
+  type MergedPart,
+  type Overlap,
+} from './merge.js';
 import type { Version } from './use-edit.js';
 
 type Side = 'both' | 'mine' | 'theirs';
@@ -17,7 +24,7 @@ interface ClashProps {
   base: Version;
   mine: Version;
   theirs: Version;
-  onMerge(text: string): void;
+  onMerge(merged: Omit<Version, 'revision'>): void;
 }
 
 function Wording({ label, text }: { label: string; text: string }): ReactNode {
@@ -40,16 +47,26 @@ export function Clash({ base, mine, theirs, onMerge }: ClashProps): ReactNode {
   // By the words themselves, since typing on can add an overlap before this one.
   const [sides, setSides] = useState<Record<string, Side>>({});
   const sideOf = (overlap: object): Side => sides[JSON.stringify(overlap)] ?? 'both';
-  const overlaps = parts.filter((part) => typeof part !== 'string');
-  const fields = Object.entries(theirs.fields ?? {}).filter(
+  const fields = Object.entries(theirs.fields ?? {}).map(([label, value]) => ({
+    label,
+    part: mergeField(mine.fields?.[label] ?? '', base.fields?.[label] ?? '', value),
+  }));
+  const overlaps = [...fields.map(({ part }) => part), ...parts].filter(
+    (part) => typeof part !== 'string',
+  );
+  const changed = Object.entries(theirs.fields ?? {}).filter(
     ([label, value]) => value !== base.fields?.[label],
   );
 
   function merge(): void {
-    const texts = parts.map((part) =>
-      typeof part === 'string' ? part : { ...part, both: bothOf(part) }[sideOf(part)],
-    );
-    onMerge(texts.join(''));
+    const chosen = (part: MergedPart, both: (overlap: Overlap) => string): string =>
+      typeof part === 'string' ? part : { ...part, both: both(part) }[sideOf(part)];
+    onMerge({
+      text: parts.map((part) => chosen(part, bothOf)).join(''),
+      fields:
+        theirs.fields &&
+        Object.fromEntries(fields.map(({ label, part }) => [label, chosen(part, bothListed)])),
+    });
   }
 
   return (
@@ -58,7 +75,7 @@ export function Clash({ base, mine, theirs, onMerge }: ClashProps): ReactNode {
         <h2>Another edit was saved while you were writing</h2>
         <p>Your text is safe. Take their changes into it, and then save.</p>
       </div>
-      {fields.map(([label, value]) => (
+      {changed.map(([label, value]) => (
         <p key={label}>
           {label} is now “{value}”.
         </p>

@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { markdownKeymap, markdownLanguage } from '@codemirror/lang-markdown';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { EditorSelection } from '@codemirror/state';
+import { EditorSelection, EditorState } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
@@ -56,13 +56,21 @@ const TOOLS: { label: string; run: Command; key?: string }[] = [
 interface CodeEditorProps {
   label: string;
   text: string;
+  /** While a save is under way, which would not hold what is typed. */
+  isLocked: boolean;
   onChange(text: string): void;
 }
 
 /** Tab is left to the browser, so that the keyboard can leave, and Ctrl+Enter to the form. */
-export default function CodeEditor({ label, text, onChange }: CodeEditorProps): ReactNode {
+export default function CodeEditor({
+  label,
+  text,
+  isLocked,
+  onChange,
+}: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
+  const mayChange = useEffectEvent(() => !isLocked);
   const tell = useEffectEvent((typed: string) => typed !== text && onChange(typed));
 
   useEffect(() => {
@@ -71,6 +79,7 @@ export default function CodeEditor({ label, text, onChange }: CodeEditorProps): 
       doc: text,
       extensions: [
         history(),
+        EditorState.changeFilter.of(mayChange),
         markdownLanguage,
         syntaxHighlighting(LOOK),
         keymap.of([

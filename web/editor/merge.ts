@@ -45,3 +45,13 @@ export function mergeEdits(mine: string, base: string, theirs: string): MergedPa
 export function bothOf({ mine, theirs }: Overlap): string {
   return theirs + (theirs.endsWith('\n') || theirs === '' ? '' : '\n') + mine;
 }
+
+/** A title or a list of names, which is taken as a whole. */
+export function mergeField(mine: string, base: string, theirs: string): MergedPart {
+  if (mine === base) return theirs;
+  return theirs === base || theirs === mine ? mine : { mine, theirs };
+}
+
+export function bothListed({ mine, theirs }: Overlap): string {
+  return [...new Set(`${theirs},${mine}`.split(/\s*,\s*/))].filter(Boolean).join(', ');
+}

@@ -72,7 +72,7 @@ export function NewDocumentPage(): ReactNode {
             title={heading}
             page="/"
             submit="Save the draft"
-            isNew
+
             {...{ path, save }}
             current={{ text, revision: '' }}
           />

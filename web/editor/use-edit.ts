@@ -18,8 +18,8 @@ export interface Editing extends Edit {
   /** Someone has saved other words since this edit began. */
   clashes: boolean;
   change(change: Partial<Version>): void;
-  /** Goes on from the current version, with a text that holds both edits. */
-  merge(text: string): void;
+  /** Goes on from the current version, with one that holds both edits. */
+  merge(merged: Omit<Version, 'revision'>): void;
   end(): void;
 }
 
@@ -50,15 +50,9 @@ export function useEdit(current: Version, title: string, page: string): Editing 
   return {
     base,
     mine,
-    clashes: !isSame(base, current),
+    clashes: base.revision !== current.revision && !isSame(base, current),
     change: (change) => keep({ base, mine: { ...mine, ...change } }),
-    merge(text) {
-      const own = Object.entries(mine.fields ?? {}).filter(
-        ([label, value]) => value !== base.fields?.[label],
-      );
-      const fields = current.fields && { ...current.fields, ...Object.fromEntries(own) };
-      keep({ base: current, mine: { ...current, text, fields } });
-    },
+    merge: (merged) => keep({ base: current, mine: { ...current, ...merged } }),
     end: () => keep(undefined),
   };
 }

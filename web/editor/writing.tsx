@@ -8,6 +8,7 @@ import { Loading } from '../ui/loaded.js';
 import { Tabs } from '../ui/tabs.js';
 import { announce } from '../ui/toast.js';
 import { Clash } from './clash.js';
+import { mergeEdits } from './merge.js';
 import { useEdit, type Version } from './use-edit.js';
 
 const PAUSE_MS = 300;
@@ -24,8 +25,7 @@ interface WritingProps {
   /** What the service has now. It may change while someone writes. */
   current: Version;
   submit?: string;
-  /** `current` is only a template, which nobody else can change. */
-  isNew?: boolean;
+
   /** Saves the text, and gives the page to go on to if that is not `page`. */
   save(version: Version): Promise<string | void>;
   /** What the writer should know before saving. */
@@ -55,19 +55,22 @@ function scrollAlong({ target, currentTarget }: UIEvent<HTMLElement>): void {
 
 /** The editor, with its preview. */
 export function Writing(props: WritingProps): ReactNode {
-  const { title, path, page, submit = 'Save', isNew, save, children } = props;
+  const { title, path, page, submit = 'Save', save, children } = props;
   // The editor has one kind of line end, and the service gives a file its own back.
   const current = { ...props.current, text: props.current.text.replace(/\r\n?/g, '\n') };
   const edit = useEdit(current, title, page);
   const { base, mine } = edit;
   const [isSaving, setSaving] = useState(false);
-  const clashes = edit.clashes && !isNew && !isSaving;
+  const clashes = edit.clashes && !isSaving;
   const shown = useSettled(mine.text);
 
   async function send(): Promise<void> {
     if (clashes) throw new Error('Merge the other edit first. It is shown above the editor.');
     setSaving(true);
-    const next = await save({ ...mine, revision: current.revision }).finally(() =>
+    // What has changed under the same revision, such as the Status, is taken in without a word.
+    const parts = mergeEdits(mine.text, base.text, current.text);
+    const text = parts.every((part) => typeof part === 'string') ? parts.join('') : mine.text;
+    const next = await save({ ...mine, text, revision: current.revision }).finally(() =>
       setSaving(false),
     );
     edit.end();
@@ -92,6 +95,7 @@ export function Writing(props: WritingProps): ReactNode {
                 label={label}
                 name={label.toLowerCase()}
                 value={value}
+                readOnly={isSaving}
                 required={current.fields?.[label] !== ''}
                 onChange={({ target }) =>
                   edit.change({ fields: { ...mine.fields, [label]: target.value } })
@@ -102,7 +106,12 @@ export function Writing(props: WritingProps): ReactNode {
         )}
         <div className="halves writing" onScrollCapture={scrollAlong}>
           <Suspense fallback={<Loading />}>
-            <CodeEditor label="Text" text={mine.text} onChange={(text) => edit.change({ text })} />
+            <CodeEditor
+              label="Text"
+              text={mine.text}
+              isLocked={isSaving}
+              onChange={(text) => edit.change({ text })}
+            />
           </Suspense>
           <Tabs
             label="The result"

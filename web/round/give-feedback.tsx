@@ -32,20 +32,21 @@ function Selected({ passage, onRemove }: { passage: Passage; onRemove(): void })
 
 function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
   const { round } = useRound();
-  const [selected, setSelected] = useState(subject?.passage);
+  const [selected, setSelected] = useState(subject);
   const [sentence, setSentence] = useState('');
-  const [rewords, setRewords] = useState(subject?.rewords ?? false);
+  const [isTicked, setTicked] = useState(false);
   // A draft is about its own passage, until the reader selects another.
   const keep = useKeptField(
-    'passage',
+    'subject',
     'choice',
     (kept) => subject || setSelected(JSON.parse(kept) ?? undefined),
   );
   useEffect(() => {
-    if (subject) keep(JSON.stringify(subject.passage));
+    if (subject) keep(JSON.stringify(subject));
   }, [subject]);
-  const quote = selected?.quote ?? sentence;
-  const hasWording = rewords && quote !== '';
+  const quote = selected?.passage.quote ?? sentence;
+  const hasWording = (selected?.rewords || isTicked) && quote !== '';
+  const usualType = selected && !selected.rewords ? 'comment' : 'suggestion';
 
   function remove(): void {
     setSelected(undefined);
@@ -64,7 +65,7 @@ function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
   );
   return (
     <>
-      {subject?.rewords && wording}
+      {selected?.rewords && wording}
       <TextArea
         label="Your feedback"
         name="text"
@@ -72,26 +73,31 @@ function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
         hint={round.stage === 'feedback' ? 'Markdown works here.' : 'It will be marked as late.'}
       />
       {selected ? (
-        <Selected passage={selected} onRemove={remove} />
+        <Selected passage={selected.passage} onRemove={remove} />
       ) : (
         !round.pull_request && <PlaceFields sentence={sentence} onSentence={setSentence} />
       )}
       {quote && (
-        <input type="hidden" name="passage" value={JSON.stringify(selected ?? { quote })} />
-      )}
-      {quote && !subject?.rewords && (
-        <Checkbox
-          label="Suggest new wording"
-          checked={rewords}
-          onChange={({ target }) => setRewords(target.checked)}
+        <input
+          type="hidden"
+          name="passage"
+          value={JSON.stringify(selected?.passage ?? { quote })}
         />
       )}
-      {!subject?.rewords && wording}
+      {quote && !selected?.rewords && (
+        <Checkbox
+          label="Suggest new wording"
+          checked={isTicked}
+          onChange={({ target }) => setTicked(target.checked)}
+        />
+      )}
+      {!selected?.rewords && wording}
       <div className="field-row">
         <Select
           label="Type"
           name="type"
-          defaultValue={subject && !subject.rewords ? 'comment' : 'suggestion'}
+          key={usualType}
+          defaultValue={usualType}
           options={Object.entries(ITEM_TYPES).map(([type, { label }]) => [type, label])}
           hint={
             round.stage === 'signoff' || round.pull_request

@@ -113,7 +113,7 @@ export function ItemEntry({ item, places, beside }: ItemProps): ReactNode {
   const path = place?.path ?? round.document.path;
   const isMineAndOpen = isOpen && status === 'open' && !agent && isMe(author);
   const note = places && whereabouts(item, places);
-  const mayApply = leads && status === 'open' && places?.length === 1 && !note;
+  const mayApply = leads && status === 'open' && !round.pull_request;
   return (
     <li className="comment" data-item={id} aria-current={beside === 'active' || undefined}>
       <div className="comment-header">

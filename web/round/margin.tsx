@@ -26,20 +26,36 @@ function blockOf({ startContainer: { parentElement } }: Range, root: Element): E
   );
 }
 
-/** In the margin a note starts level with its passage's block, and otherwise it follows that. */
-function place(slot: HTMLElement, block: Element, inMargin: boolean): void {
-  if (block.matches('li, .prose')) block[inMargin ? 'prepend' : 'append'](slot);
-  else block[inMargin ? 'before' : 'after'](slot);
+/** In the margin, notes start level with their passage's block, and otherwise they follow it. */
+function place(slots: HTMLElement[], block: Element, inMargin: boolean): void {
+  if (block.matches('li, .prose')) block[inMargin ? 'prepend' : 'append'](...slots);
+  else block[inMargin ? 'before' : 'after'](...slots);
 }
 
-function BlockNotes({ block, children }: { block: Element; children: ReactNode }): ReactNode {
+/** Gives each note an element in the text. It keeps that, and so any open form, while others come and go. */
+function useSlots(
+  notes: Note[],
+  { rendering: { root }, page }: ReadDocument,
+): (id: string) => HTMLElement {
   const inMargin = useMedia(HAS_MARGIN);
-  const [slot] = useState(() => addedElement('div', 'notes'));
+  const [slots] = useState(() => new Map<string, HTMLElement>());
+
+  function slotOf(id: string): HTMLElement {
+    const slot = slots.get(id) ?? addedElement('div', 'notes');
+    slots.set(id, slot);
+    return slot;
+  }
+
   useLayoutEffect(() => {
-    place(slot, block, inMargin);
-    return () => slot.remove();
-  }, [slot, block, inMargin]);
-  return createPortal(children, slot);
+    const byBlock = new Map<Element, HTMLElement[]>();
+    for (const { item, span } of notes) {
+      const block = blockOf(page.rangeOf(span), root);
+      byBlock.set(block, [...(byBlock.get(block) ?? []), slotOf(item.id)]);
+    }
+    for (const [block, beside] of byBlock) place(beside, block, inMargin);
+    return () => slots.forEach((slot) => slot.remove());
+  }, [root, inMargin, notes.map(({ item }) => item.id).join()]);
+  return slotOf;
 }
 
 function useHighlight(name: string, ranges: () => Range[]): void {
@@ -81,23 +97,18 @@ export function Margin({ items, read }: { items: Item[]; read: ReadDocument }): 
     return () => listening.abort();
   });
 
-  const byBlock = new Map<Element, Item[]>();
-  for (const { item, span } of notes) {
-    const block = blockOf(page.rangeOf(span), root);
-    byBlock.set(block, [...(byBlock.get(block) ?? []), item]);
-  }
-  return [...byBlock].map(([block, beside]) => (
-    <BlockNotes key={beside[0]?.id} block={block}>
+  const slotOf = useSlots(notes, read);
+  return notes.map(({ item }) =>
+    createPortal(
       <ul aria-label="Feedback on this passage">
-        {beside.map((item) => (
-          <ItemEntry
-            key={item.id}
-            item={item}
-            places={places.get(item.id)}
-            beside={item.id === active ? 'active' : 'idle'}
-          />
-        ))}
-      </ul>
-    </BlockNotes>
-  ));
+        <ItemEntry
+          item={item}
+          places={places.get(item.id)}
+          beside={item.id === active ? 'active' : 'idle'}
+        />
+      </ul>,
+      slotOf(item.id),
+      item.id,
+    ),
+  );
 }

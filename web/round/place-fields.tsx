@@ -9,16 +9,20 @@ import { useRound } from './use-round.js';
 
 const SECTION_LENGTH = 200;
 const OPTION_LENGTH = 120;
+const DEFINITION = /^ {0,3}\[[^\]\n]+\]:.*/gm;
 
-function sentencesOf(body: string): string[] {
+/** `text` is the whole document, which defines the section's links and footnotes. */
+function sentencesOf(body: string, text: string): string[] {
+  const { root } = render([body, ...(text.match(DEFINITION) ?? [])].join('\n\n'), '', true);
+  root.querySelector('.footnotes')?.remove();
   const blocks = new Map<Element | null | undefined, string>();
-  for (const { parentElement, data } of textNodesOf(render(body, '', true).root)) {
+  for (const { parentElement, data } of textNodesOf(root)) {
     const block = parentElement?.closest('p, li, tr, pre, dd, dt, summary');
     if (block) blocks.set(block, (blocks.get(block) ?? '') + data);
   }
   const segmenter = new Intl.Segmenter(undefined, { granularity: 'sentence' });
-  const sentences = [...blocks.values()].flatMap((text) =>
-    [...segmenter.segment(text.replace(/\s+/g, ' '))].map(({ segment }) => segment.trim()),
+  const sentences = [...blocks.values()].flatMap((words) =>
+    [...segmenter.segment(words.replace(/\s+/g, ' '))].map(({ segment }) => segment.trim()),
   );
   return [...new Set(sentences)].filter(Boolean);
 }
@@ -34,7 +38,7 @@ export function PlaceFields({ sentence, onSentence }: PlaceFieldsProps): ReactNo
   const sections = useMemo(() => readSections(text ?? ''), [text]);
   const [chosen, choose] = useState('');
   const body = sections.find(({ heading }) => heading === chosen)?.body;
-  const sentences = useMemo(() => sentencesOf(body ?? ''), [body]);
+  const sentences = useMemo(() => sentencesOf(body ?? '', text ?? ''), [body, text]);
   // A choice stays when it leaves the document, and the service then warns of it.
   const headings = [...new Set([...sections.map(({ heading }) => heading), chosen])].filter(
     (heading) => heading && heading.length <= SECTION_LENGTH,

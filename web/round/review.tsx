@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { problemOf } from '../../client/client.js';
 import type { Item } from '../../domain/round/schemas.js';
 import { queries } from '../api/queries.js';
-import { FileText, RenderedDocument } from '../content/markdown.js';
+import { FileText, RenderedDocument, Source } from '../content/markdown.js';
 import { pageOf } from '../links.js';
 import { Card } from '../ui/card.js';
 import { Checkbox } from '../ui/fields.js';
@@ -45,6 +45,8 @@ function Annotated({ text }: { text: string }): ReactNode {
           <Margin items={placed} read={read} />
           {isOpen && <SelectionTools root={read.rendering.root} page={read.page} />}
         </div>
+        {/* An approval is for all the words, also those in comments, which no page shows. */}
+        <Source label="The Markdown, with any hidden comments" text={text} />
       </Card>
       {adrift.length > 0 && (
         <Card title="Feedback without a place in the text" count={adrift.length}>

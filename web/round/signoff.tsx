@@ -1,8 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { isSettled } from '../../domain/round/shown.js';
 import { approves, votersOf } from '../../domain/round/tally.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
+import { queries } from '../api/queries.js';
 import { ActionButton } from '../ui/action-button.js';
 import type { Tone } from '../ui/badge.js';
 import { TextArea } from '../ui/fields.js';
@@ -169,6 +171,8 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
   const [readHash, setReadHash] = useState(currentHash);
   const [, showTab] = useTab();
   const pull = round.pull_request;
+  const shown = useQuery({ ...queries.roundDocument(round), enabled: !pull }).data;
+  const isOnScreen = shown?.content_hash === readHash && readHash === currentHash;
   const isUnread = !pull && readHash !== currentHash;
   const mine = seats.decided?.decision;
   const isOthers = seat.decision !== undefined && !mine;
@@ -186,9 +190,9 @@ export function SignoffCallout({ seat, seats }: { seat: Stakeholder; seats: Seat
     <ExternalLink href={`${pull.url}/files`}>Review on the pull request</ExternalLink>
   ) : (
     <>
-      {mine !== 'reject' && !isUnread && <Reject contentHash={readHash} />}
+      {mine !== 'reject' && isOnScreen && <Reject contentHash={readHash} />}
       {mine !== 'block' && <Block />}
-      {!(mine && approves(seat)) && !isUnread && <Approve contentHash={readHash} />}
+      {!(mine && approves(seat)) && isOnScreen && <Approve contentHash={readHash} />}
     </>
   );
   const actions = (

@@ -1,4 +1,5 @@
 import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { Form, type FormProps, type FormValues } from './form.js';
 import { Icon, type IconName } from './icon.js';
 import { Notice } from './notice.js';
@@ -48,7 +49,8 @@ export function Dialog({ title, done, onClose, ...form }: DialogProps): ReactNod
     if (done) announce(done);
   }
 
-  return (
+  // Apart from its button, which may be moved or be within a document's styles.
+  return createPortal(
     <dialog ref={dialog} aria-labelledby={titleId} onCancel={close}>
       <h2 id={titleId}>{title}</h2>
       {caution ? (
@@ -65,7 +67,8 @@ export function Dialog({ title, done, onClose, ...form }: DialogProps): ReactNod
       ) : (
         <Form draft={title} {...form} onSubmit={send} onCancel={close} />
       )}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

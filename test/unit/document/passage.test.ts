@@ -75,6 +75,22 @@ describe('following a passage through an edit', () => {
     ]);
   });
 
+  it.each([
+    ['ive minutes', 'five', 'Five', 'ive minutes', false],
+    ['five minutes', 'five', 'twentyfive', 'twentyfive minutes', true],
+    ['every five', 'five', 'five0,000', 'every five0,000', true],
+    ['will keep', 'will', 'WILL', 'WILL keep', true],
+  ])('tells whether %j has changed when %j becomes %j', (quote, from, to, text, changed) => {
+    expect(follow(quote, TEXT.replace(from, to))).toMatchObject([{ text, changed }]);
+  });
+
+  it('follows a few words that have moved', () => {
+    const words = 'Someone must watch';
+    expect(follow(words, `${words} it.\n${TEXT.replace(/Someone.*/, '')}`)).toEqual([
+      { start: 0, text: words, changed: false },
+    ]);
+  });
+
   it('follows a small change when what came after it is gone too', () => {
     const edited = TEXT.replace('five', 'ten').replace(
       /The shop[^]*/,

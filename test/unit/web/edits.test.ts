@@ -26,9 +26,15 @@ describe('the word diff', () => {
     expect(changed(before, after)).toEqual(expected);
   });
 
-  it('shows a change of white space that joins words or nests a list', () => {
-    expect(changed('a part', 'apart')).toEqual([['a part', 'apart']]);
-    expect(wordDiff('- a\n- b\n', '- a\n  - b\n').length).toBeGreaterThan(1);
+  it.each([
+    ['joins words', 'a part', 'apart', 'a part', 'apart'],
+    ['splits a path', 'rm /tmp', 'rm / tmp', 'tmp', ' tmp'],
+    ['nests an item', '- a\n- b\n', '- a\n  - b\n', '-', '  -'],
+    ['moves a key out', 'a:\n  b: 1\n  c: 2\n', 'a:\n  b: 1\nc: 2\n', '  c', 'c'],
+    ['pulls a line into a quote', '> a\n\nb\n', '> a\nb\n', '\n', ''],
+    ['makes an item of a dash', 'a - b\n', 'a\n- b\n', ' -', '\n-'],
+  ])('shows white space that %s', (_what, before, after, removed, added) => {
+    expect(wordDiff(before, after).slice(1)).toMatchObject([{ removed, added }]);
   });
 
   it('holds every word of both texts', () => {
