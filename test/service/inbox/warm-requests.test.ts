@@ -29,12 +29,14 @@ const ROUTES = ['/v1/inbox/ann', '/v1/discussions', '/v1/rounds'];
 const RECORD = 'docs/reviews/prd-dropped-1.md';
 let service: TestService;
 
-/** The workspace's files that are opened to answer these routes. */
+/** The workspace's files that are opened to answer these routes. Every request reads the tokens. */
 async function filesReadFor(routes: string[]) {
   opened.length = 0;
   for (const route of routes) expect((await service.get(route)).status).toBe(200);
   const paths = opened.map((path) => relative(service.folder.root, path));
-  return [...new Set(paths.filter((path) => !path.startsWith('.')))].sort();
+  return [
+    ...new Set(paths.filter((path) => !path.startsWith('.') && path !== 'plenum.yaml')),
+  ].sort();
 }
 
 beforeAll(async () => {

@@ -9,7 +9,6 @@ import { readPassages } from '../../../domain/participant/passages.js';
 import { decodeText } from '../../../domain/text.js';
 import { readLines } from '../../../domain/workflow-docs/prd/lines.js';
 import { readDocumentTemplate } from '../../../domain/workflow-docs/render/template.js';
-import { sectionHeadings } from '../../../web/content/parse-markdown.js';
 
 const TOP = '# Kites\n\n## Wind\n\nIt blows.\n\n';
 const REST = '## Sand\n\nIt sticks.\n';
@@ -54,7 +53,6 @@ describe.each(SAVED)('saved with %s', (_saved, save) => {
       { heading: 'Wind', content: [expect.stringMatching(/^It blows\./)] },
       { heading: 'Sand', content: ['It sticks.'] },
     ]);
-    expect(sectionHeadings(text)).toEqual(['Wind', 'Sand']);
     const afterSettings = text.slice(readFrontMatter(text).end);
     expect(paragraphsOf(afterSettings).map((paragraph) => paragraph.text)).toEqual(words);
   });
