@@ -36,7 +36,7 @@ const ENDS =
   /\b(?:(?:flow|process|use case|scenario|workflow) (?:ends|stops|terminates|is (?:over|aborted))|ends? (?:the )?(?:flow|process|use case)|(?:nothing (?:changes|happens)|no changes? (?:is|are) made)$)\b|(?:^|\band |, )(?:stops?|ends?|exits?|aborts?)(?: here)?$/i;
 const JUMP =
   /(?<!\bnot |n't |never )\b(?:go(?:es)?|return(?:s|ed)?|skips?|jumps?|continues?|proceeds?|resumes?|repeats?|restarts?|rejoins?|back|loops?)(?: (?:back|on|ahead|directly|(?:the )?main flow))? (?:to|at|from|with) step (\d+)(?!\.?\d|\w| (?:of|in) (?!the main))/i;
-const GOES_ON =
+export const GOES_ON =
   /(?:^(?:\S+ ){0,2}|\band )(?<!(?:not|n't) )(?:continues?|proceeds?)(?: to the next step| as usual| normally)?$/i;
 
 /** Undefined unless the text opens with a condition and then says what happens. */
@@ -76,10 +76,6 @@ export function isSuccess({ condition, text }: Conditional): boolean {
  */
 export function turnsAway({ condition, text }: Conditional): boolean {
   return !soundsGood(condition) && (FAILURE.test(condition) || isAdverse(text));
-}
-
-export function saysGoOn({ text }: Conditional): boolean {
-  return GOES_ON.test(text);
 }
 
 export function onlySupplies(branch: Conditional): boolean {

@@ -48,12 +48,12 @@ export const PRODUCT = new RegExp(
 );
 /** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
 const OTHER_VERBS =
-  /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|[检檢]查|[创創]建|[启啟][动動]|安[装裝]|初始化|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출/iu;
+  /(?<!\p{L})(?:(?:clic|puls|abr|ingres|selecc?ion|envi|enví|valid|verific|guard|salv|retorn|redirig|redirecion|busc|calcul|recib|receb|escolh|confirm|preench)(?:a|e|ar|er|ir)|clique|ouvre|saisit|choisit|envoie|vérifie|klickt|öffnet|wählt|sendet|prüft|klik|(?:mem)?buka|(?:me[mn])?[pk]?(?:ilih|irim)|mengisi|masukkan|nhấn|chọn|nhập|gửi|(?:нажим|открыв|выбир|отправл|провер|сохран|получ)[ая](?:ет|ем)|вводит)(?!\p{L})|点击|點擊|打开|输入|輸入|选择|選擇|提交|发送|进入|進入|跳转|返回|调用|校验|[检檢]查|[创創]建|[启啟][动動]|安[装裝]|初始化|读取|写入|获取|访问|填写|填寫|上传|上傳|弹出|收到|表示する|保存する|押す|누[르른]|クリック|タップ|入力|選択|送信|開く|클릭|입력|선택|전송|접속|이동|호출|(?:확인|생성|저장|표시|실행|업로드|다운로드|요청|반환|수신|감지|추출|변환|검증|발송|제출|진입|계산|시작|종료|전달|출력)(?:[.\s_]*$|[한된]다|[합됩]니다|하[고면여]| 후)/iu;
 
 const HOLDS =
   /^(?:no|only|(?:implement|support|provide|enable|allow|ensure|keep|improve|reduce|extend|replace|uses|migrate|define|integrate|ship|consider)) |^(?:[^\s,]+ ){0,5}?(?:must|shall|should|can|cannot|may|never|always|not|\w+n['’]t|has|have|wants?|needs?|supports?|includes?|contains|provides|allows|requires|remains?|stays?|(?:is|are)(?! (?:\w+ly |then )?(?:\w+ed|sent|shown|written|taken|paid|bound|built|made|given)\b))\b/i;
 const OTHER_HOLDS =
-  /(?<!\p{L})(?:deben?|puede|podrá|devem?|deverá|pode|doit|peut|muss|soll|kann|può|musi|może|harus|dapat|bisa|phải|có thể|долж\p{L}+|может)(?!\p{L})|必须|必須|支持|支援|可以|不得|できる|해야|수 있|지원/iu;
+  /(?<!\p{L})(?:deben?|puede|podrá|devem?|deverá|pode|doit|peut|muss|soll|kann|può|musi|może|harus|dapat|bisa|phải|có thể|долж\p{L}+|может)(?!\p{L})|必须|必須|支持|支援|可以|不得|できる|해야|수 있|지원|제공|가능|않는다|[없있이]다/iu;
 
 const OPENER =
   /^(?:(?:and )?then|next|first|second|third|finally|lastly|afterwards?|after that|luego|después|depois|em seguida|puis|ensuite|enfin|dann|danach|затем|lalu|kemudian)[, ]+(?!time\b)|^(?:首先|然后|然後|接着|随后|最后|まず|次に|最後に|먼저|그 ?다음|마지막으로)/iu;

@@ -17,7 +17,7 @@ import { isTeamWork } from './places.js';
 import { bulletFlow, proseFlow } from './unnumbered.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
-const BOXES = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}/;
+const BOXES = /[┐┘╗╝╮╯]|-{2}[+|]/;
 const CODE = /[;{}]$|^[ \t]*(?:\/\/|\$ )/m;
 
 /** Under these, a drawing shows how things are, or has its own place in the document. */
@@ -58,7 +58,7 @@ function flowsInText(block: Block, home: Block, parties: Parties): Found[] {
   const isWide = children.length > 1 && children.some((child) => chainsIn(child).length > 0);
   const steps = isArt || isWide ? [] : chain;
   const isLong =
-    /↓[^]*↓/.test(source) ||
+    (BOXES.test(source) ? /↓[^]*↓/ : /([↓▼]| v$)[^]*\1/m).test(source) ||
     isChain(steps, home) ||
     children.some((child) => chainsWithin(child).length > 0);
   // Among pictures of the system, only a drawing with no boxes is one of steps.

@@ -3,10 +3,10 @@ import { splitAll, tidy } from '../prd/sentences.js';
 import { END, OTHERWISE, type Branch, type Cited, type Step } from '../process.js';
 import {
   conditionalOf,
+  GOES_ON,
   isFailure,
   isSuccess,
   onlySupplies,
-  saysGoOn,
   statedNext,
   turnsAway,
   type Conditional,
@@ -92,7 +92,7 @@ function answerAlike(one: Parsed, other: Parsed | undefined, parties: Parties): 
 function nextOf(way: Way, rivals: Way[], onward: string, ids: Set<string>): string | null {
   const stated = statedNext(way.text);
   if (stated) return stated === END ? END : ids.has(idOf(stated)) ? idOf(stated) : null;
-  if (onlySupplies(way) || isSuccess(way) || saysGoOn(way)) return onward;
+  if (onlySupplies(way) || isSuccess(way) || GOES_ON.test(way.text)) return onward;
   if (turnsAway(way)) return null;
   const leaves = (rival: Way): boolean => statedNext(rival.text) !== undefined || isFailure(rival);
   return onward === END || (rivals.length > 0 && rivals.every(leaves)) ? onward : null;

@@ -20,6 +20,8 @@ const STAGE = /^(?:stage|phase|fase|etapa|tahap|этап|阶段|階段)$/i;
 /** What is counted with these stands side by side. */
 const RIVAL =
   /^(?:op[tcç]\p{L}+|alternati\p{L}+|method|variant\p{L}*|case|path|way|mode|type|вариант|方[案式法]|옵션)$/iu;
+const DATED =
+  /^\P{L}*(?:(?:days?|weeks?|months?|sprints?|milestones?|d[ií]a|semana|jour|semaine|tag|woche|hari|minggu|день|неделя) ?\d|第.{1,3}[天周週]|(?<=\d)(?:일차|주차|日目|週目))/iu;
 const NUMBERED_HEADING = /^\d+\. /;
 const NUMBER_COLUMN =
   /^(#|no\.?|steps?( #| no\.?)?|stage|phase|paso|passo|étape|schritt|步骤|단계|순서)$/;
@@ -120,6 +122,9 @@ function isGroup({ text, children }: Block): boolean {
   return isName && share(texts, (each) => readingOf(each) === 'event') < 0.25;
 }
 
+const isWork = (step: Block): boolean =>
+  DATED.test(step.text) || [step, ...step.children].some(({ isTask }) => isTask);
+
 /** A numbered list is also how goals, features and separate use cases are written. */
 export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   const isNoAction = ({ text, role }: Block): unknown =>
@@ -130,6 +135,8 @@ export function isFlow(run: Block[], home: Block, parties: Parties): boolean {
   if (place === 'barred' || share(run, isNoAction) > 0.5) return false;
   const texts = run.map(({ text }) => text);
   if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
+  // Days and boxes to tick make a schedule of work, unless the list's own title calls it a flow.
+  if (home.role !== 'flow' && !leadsIn(home) && share(run, isWork) > 0.5) return false;
   const [word = ''] = run.map(wordOf);
   const mayBeStages = namesStages(home) || (STAGE.test(word) && place === 'named');
   if (mayBeStages && areOwnStages(run, home) && !run.some(holdsSteps)) return true;

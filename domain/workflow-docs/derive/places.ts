@@ -9,21 +9,18 @@ const THINGS =
   /\b(?:ways|options|types|kinds|methods|modes|models|fields|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+| \(.*\))?\W*$/i;
 /** Steps under such words are the team's work, or what is wrong today. */
 const TEAM_WORK =
-  /\b(?:plan(?:ning|o)?|sprint|week \d|roadmap|critical path|priority order|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?)\W*$|计划|规划|实现要点|测试|계획|計画/i;
+  /\b(?:plan(?:ning|o)?|sprint|week \d|roadmap|critical path|priority order|rollout|migration|(?:development|implementation|remaining|key) (?:tasks|steps)|action items|checklist|test(?:s|ing)?|verification|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|^(?:[\d. ]*)(?:implementation|development|tasks|to-?dos?|검증)\W*$|计划|规划|实现要点|测试|계획|計画|計劃|테스트|개발 (?:과정|단계|순서)|우선순위/i;
 
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const LEADS_IN =
-  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|logic(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
+  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|(?:logic|protocol|handshake)(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|sırasıyla|(?:과정|로직|시퀀스|(?:동작|작동|처리|진행|실행|이용|사용) ?(?:방식|원리|방법|순서|단계)|동작|사용법|过程|逻辑|邏輯|链路|时序|用户路径|使用方[法式]|工作原理|(?:执行|处理|操作|阶段)顺序|\p{L}\P{L}*\d ?(?:단계|步|轮))(?: ?[(（].*)?\P{L}*$|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
 
-export function leadsIn({ text }: Block): boolean {
-  return LEADS_IN.test(text.slice(-200));
+export function leadsIn({ text, isName }: Block): boolean {
+  return !isName && LEADS_IN.test(text.slice(-200));
 }
 
 export function isTeamWork(home: Block): boolean {
-  // The document's title names the product, whatever words it has.
-  const titles = lineage(home).filter(
-    (each) => each.isTitle && (each.kind !== 'heading' || each.level > 1),
-  );
+  const titles = lineage(home).filter((each) => each.isTitle && !each.isName);
   // A phase lists work, but a section within it is about a feature.
   const isPhase = /\b(?:ph|f)ases? \d/i.test(titles[0]?.text ?? '');
   return isPhase || titles.some(({ text }) => TEAM_WORK.test(text.slice(-80)));

@@ -4,16 +4,12 @@ import type { Block } from '../prd/outline.js';
 import type { Cited } from '../process.js';
 import type { Found, Written } from './found.js';
 
-interface Clause extends Cited {
-  keyword: string;
-}
-
 const TITLE =
   /^(?:e?s?c[eé]n[aá]rio(?: outline)?|example|сценарий)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.+)/i;
 /** More characters than this before a Given are no mere label. */
 const LONGEST_LABEL = 40;
 
-function clausesOf({ text, line, cells, kind }: Block): Clause[] {
+function clausesOf({ text, line, cells, kind }: Block): (Cited & { keyword: string })[] {
   const columns = cells?.flatMap(([column, cell]) => {
     const named = clauseOf(column);
     return named?.text === '' && named.keyword !== 'and' ? { ...named, text: cell, line } : [];

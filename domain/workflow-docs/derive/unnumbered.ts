@@ -18,6 +18,7 @@ const NEXT_VERB =
 /** It announces the steps, or sums them up. */
 const ABOUT_STEPS =
   /\b(?:the following|as follows|these steps)\b|^(?:in (?:short|summary)|overall|(?:this|the (?:whole|entire)) (?:flow|journey|process))\b|siguientes|seguintes|suivantes|folgende|следующ|다음과 같|以下|如下/i;
+const LABEL = /^(?:steps(?: \w+)?|.{0,10}(?:flow|流程|흐름|플로우|フロー))[:：]$/i;
 const INLINE_NUMBER = /(?:^|(?<=\s))\(?\d\) |[①-⑨] ?/g;
 
 function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
@@ -27,9 +28,10 @@ function isOrdered(texts: string[], home: Block, parties: Parties): boolean {
   if (parties.takeTurns(texts)) return tellsEvents(texts, place === 'free' ? 0.75 : 0.3);
   if (place === 'free' || namesSeveral(home)) return false;
   const { kind, role, text, parent = home } = home;
-  // Bullets under the heading of one flow need no known verbs, unless it is a feature's name.
-  const hasBullets = kind === 'heading' && home.children.some((child) => child.kind === 'item');
-  if (hasBullets && role === 'flow' && !/features|requirements/.test(contextOf(parent) ?? ''))
+  // Bullets under the heading or label of one flow need no known verbs, unless it names a feature.
+  const isFeature = /features|requirements/.test(contextOf(parent) ?? '');
+  const isOwn = kind === 'heading' ? !isFeature : LABEL.test(text);
+  if (isOwn && role === 'flow' && home.children.some((child) => child.kind === 'item'))
     return tellsEvents(texts, 0);
   // A list of flows has a name before each, where a list of steps says what happens.
   if (namesActor(texts[0] ?? '') && share(texts, fieldOf) < 0.5) return tellsEvents(texts, 0.3);
@@ -79,7 +81,8 @@ export function proseFlow(block: Block, parties: Parties): Found | undefined {
   const numbered = told.split(INLINE_NUMBER).slice(1);
   if (numbered.length >= FEWEST_STEPS) {
     const texts = numbered.map((part) => part.replace(/[,;]? (?:and |then )*$/, ''));
-    const isFlow = placeOf(around) !== 'barred' && !/\bor \(?\d\)/.test(told) && tellsEvents(texts);
+    if (placeOf(around) === 'barred' || /\bor \(?\d\)/.test(told)) return undefined;
+    const isFlow = tellsEvents(texts, around.role === 'flow' ? 0 : 0.5);
     return isFlow ? { ...flowOf(texts), doubt: 'unnamed' } : undefined;
   }
   const joint = around.role === 'flow' ? new RegExp(`${THEN.source}|${NEXT_VERB.source}`) : THEN;

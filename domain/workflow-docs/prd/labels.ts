@@ -4,11 +4,6 @@ export function withoutNumbering(title: string): string {
   return title.replace(NUMBERING, '');
 }
 
-export interface Label {
-  id: string;
-  rest: string;
-}
-
 const SEPARATOR = String.raw`(?:\s*[:.)\]·–—-]+\s*|\s+|$)`;
 
 /** An id such as FR-3, FR-PAY-01 or US12. */
@@ -21,7 +16,7 @@ const NAMED = new RegExp(
 );
 
 /** The id that leads a line, as in "FR-3: …", "US-001 …" or "Story 1.2: …". */
-export function labelOf(text: string): Label | undefined {
+export function labelOf(text: string): { id: string; rest: string } | undefined {
   const bare = withoutNumbering(text);
   const [, id, rest = ''] = CODE.exec(bare) ?? NAMED.exec(bare) ?? [];
   return id === undefined ? undefined : { id, rest };

@@ -33,9 +33,10 @@ const MAX_LINE_LENGTH = 4000;
 /** Editors wrap a line soon after this many characters. */
 const FULL_LINE = 68;
 
-const MARKER = /^(?:(\d{1,4})(?:[.)]\s+|[、．）]\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
+const MARKER =
+  /^(?:(\d{1,4})(?:[.)]\s+|(?:[、．）]|\uFE0F?\u20E3)\s*|\.(?=[^\p{ASCII}]))|[-*+•]\s+)/u;
 const OWN_LINE =
-  /^(?:As an? |Scenario\b|Step \d|\[?\p{Lu}\p{L}+ \d+[\]:]|\d+[a-z]\d?[.):]|[→↓]|->)/u;
+  /^(?:As an? |Scenario\b|Step \d|\[?\p{Lu}\p{L}+ \d+[\]:]|\d+[a-z]\d?[.):]|\d+단계|第.步|[→↓]|->)/u;
 const BOX = /^\[[ xX]\] /;
 /** A tick says nothing without the name of its column. */
 const TICK = /^[✅✓✔❌✗✘]\P{L}*(?:\(.*)?$/u;

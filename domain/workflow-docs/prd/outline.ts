@@ -10,6 +10,8 @@ export interface Block extends Line {
   tags: string[];
   /** A heading, a line in bold, or a line that ends in a colon. */
   isTitle: boolean;
+  /** The document's title, which names the product, whatever words it has. */
+  isName?: boolean;
   /** What the line's own words say that it, or what stands under it, is. */
   role?: Role | undefined;
   parent?: Block;
@@ -19,6 +21,7 @@ export interface Block extends Line {
 /** Below the six levels of headings, a line's look says how much it can hold. */
 const DEPTH = { bold: 7, label: 8, item: 9 };
 
+const isHeading = ({ kind }: Line): boolean => kind === 'heading';
 const PROSE_LANGUAGE = /^(text|txt|plain(text)?|markdown|md|gherkin|feature|cucumber)$/;
 
 function depthOf(line: Line): number {
@@ -78,10 +81,9 @@ function nest(lines: Line[], root: Block, depthFor: (line: Line) => number): voi
     const parent = open.at(-1)?.block ?? root;
     const { text, tags } = splitTags(line.text);
     const isTitle = depth < DEPTH.item;
-    // A document's title names the product, whatever words it has.
-    const isName = line.kind === 'heading' && line.level === 1 && root.children.length === 0;
+    const isName = isHeading(line) && line.level === 1 && !root.children.some(isHeading);
     const role = isName ? undefined : roleIn({ ...line, text }, isTitle, parent);
-    const block = { ...line, text, tags, isTitle, role, parent, children: [] };
+    const block = { ...line, text, tags, isTitle, isName, role, parent, children: [] };
     if (text === '') parent.tags.push(...tags);
     else parent.children.push(block);
     if (text !== '' && (isTitle || line.kind === 'item')) open.push({ block, depth });

@@ -109,3 +109,59 @@ test('a persona has the words under its heading', () => {
     { name: 'Evening user', goals: ['Comes after work'] },
   ]);
 });
+
+const NUMBERED = '1. Shelf\n2. Desk\n3. Bag';
+
+test.each([
+  ['a protocol', `## Security\n\nCards follow this protocol:\n\n${NUMBERED}`],
+  ['a way of working, in Korean', `## 동작 방식\n\n${NUMBERED}`],
+  ['a logic, in Chinese', `## 借书逻辑\n\n${NUMBERED}`],
+  ['a title that counts its steps', `## 대출 3단계\n\n${NUMBERED}`],
+  ['keycaps', '## Loan flow\n\n1️⃣ Shelf\n2️⃣ Desk\n3️⃣ Bag'],
+  ['circled numbers', '## Loan flow\n\n① Shelf ② Desk ③ Bag'],
+  ['counted lines of one paragraph', '## 대출\n\n1단계: Shelf\n2단계: Desk\n3단계: Bag'],
+  ['bullets under a label', '## Requirements\n\nSteps shown:\n\n- Shelf\n- Desk\n- Bag'],
+])('the order of %s is drawn', (_, body) => {
+  expect(prd(body).workflows.map(steps)).toEqual([CHAIN]);
+});
+
+test('numbered events in Korean need no title, and abilities are none', () => {
+  const events = ['바코드 감지', '회원 정보를 확인한다', '영수증 출력'];
+  const listed = (texts: string[]) =>
+    prd(`## 대출\n\n${texts.map((text, at) => `${at + 1}. ${text}`).join('\n')}`).workflows;
+  expect(listed(events).map(steps)).toEqual([events]);
+  expect(listed(['바코드 감지 가능', '회원 목록 제공', '영수증 출력'])).toEqual([]);
+});
+
+test('a drawing with branches and no boxes is shown, also under Architecture', () => {
+  const drawing = 'Scan\n  |\n  v\nCheck\n  +--> Refuse\n  |\n  v\nLend\n';
+  const { workflows } = prd(`## Architecture\n\n\`\`\`\n${drawing}\`\`\``);
+  expect(workflows.map((each) => each.drawing?.source)).toEqual([drawing]);
+});
+
+test.each([
+  ['days under the title', '# Reader onboarding\n\n## Day 1: Cards\n\n## Day 2: Loans'],
+  [
+    'days in a list',
+    '# Library\n\n## Go\n\n1. Day 1, create the cards\n2. Day 2, import the books\n3. Day 3, open the doors',
+  ],
+  [
+    'steps with tasks',
+    '# Library\n\n## 타임라인\n\n### Step 1: Cards\n\n- [ ] Print\n\n### Step 2: Loans\n\n- [ ] Count',
+  ],
+  [
+    'a second top heading',
+    '# Library\n\n# Testing\n\n1. Open the app\n2. Scan a card\n3. Check the log',
+  ],
+  [
+    'an order of building',
+    '# Library\n\n## 구현 순서\n\n1. 카드 생성\n2. 목록 표시\n3. 영수증 출력',
+  ],
+])('a plan of work is no flow: %s', (_, text) => {
+  expect(derive(text).workflows).toEqual([]);
+});
+
+test('days under the name of a flow are its steps', () => {
+  const { workflows } = prd('## Reminder flow\n\n1. Day 1: a mail\n2. Day 7: a letter');
+  expect(workflows.map(steps)).toEqual([['Day 1: a mail', 'Day 7: a letter']]);
+});
