@@ -27,7 +27,7 @@ export function builtInReviewer(
     const sentences = readSentences(review);
     const asked = askedBy(name, review);
     const faults = persona.checks.flatMap((check) => {
-      const found = check(page, surroundings)
+      const found = check(page, { ...surroundings, path: review.path })
         .slice(0, MOST_FAULTS_READ)
         .flatMap((fault) => faultWithHistory(shown(fault, review), asked));
       return atMost(MOST_FAULTS_OF_A_KIND, found);

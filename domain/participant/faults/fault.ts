@@ -11,6 +11,8 @@ export interface Fault {
 
 /** What the repository shows about a document. */
 export interface Surroundings {
+  /** The document's own path. */
+  path?: string | undefined;
   /** The template of the document's kind. */
   template?: { path: string; text: string } | undefined;
   /** The texts of the nearest numbered documents beside it, before and after its own number. */

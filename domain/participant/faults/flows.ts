@@ -6,12 +6,13 @@ import type { Branch, Workflow } from '../../workflow-docs/process.js';
 import { openBranches } from '../../workflow-docs/review.js';
 import { openBranch, type Check, type Fault } from './fault.js';
 import { openDecisions } from './open-decisions.js';
-import { brokenOff, LONGEST_STEP, openInLists } from './open-lists.js';
+import { brokenOff, LONGEST_STEP, MAKES_UP, NEGATIVE, openInLists } from './open-lists.js';
 import { quoteOf, type Page, type Quote } from './page.js';
 
-/** The step gives both ways, or hands over to something else, which is enough for a reader. */
-const SAYS_ENOUGH =
-  /\b(?:otherwise|else|if so|retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|terminat|do not|error before|(?:flow|process)\.?$)|:$/i;
+const GIVES_BOTH = /\b(?:otherwise|else|if so)\b|:$/i;
+/** After trouble, to hand over to something else is enough for a reader. */
+const HANDS_OVER =
+  /\b(?:retry|retries|try (?:again|another|(?:the )?next)|redirects?|close[sd]?|exits?|aborts?|terminat|do not|error before|(?:flow|process)\.?$)/i;
 const INSTRUCTION = /^(?!(?:the|an?|it|they) )\S+ (?![a-z]+s\b)/i;
 const MOST_ASKED = 3;
 const CONDITION = /\b(?:if|when|unless|on|in case|should)\b|\?|^[^:]{1,40}:|^\d+[a-z]/i;
@@ -27,6 +28,7 @@ function workflowsOf(prd: string): Workflow[] {
 
 /** After "If it is enabled, encrypt it", a reader of instructions goes on with the next one. */
 function isOptionalWork(branch: Branch): boolean {
+  if (NEGATIVE.test(branch.condition) && MAKES_UP.test(branch.text)) return true;
   return INSTRUCTION.test(branch.text) && !isSuccess(branch) && !turnsAway(branch);
 }
 
@@ -40,11 +42,15 @@ function openSteps({ text, parts }: Page): Fault[] {
         part?.line === line
           ? quoteOf(part)
           : { text: lines[line - 1]?.trim() ?? '', section: part?.section, line };
+      const own = branchesOf(workflow).filter((branch) => branch.line === line);
+      const isOnlyGood =
+        own.length === 1 && own.every(({ condition }) => isSuccess({ condition, text: '' }));
       return isTied &&
-        !branchesOf(workflow).some((branch) => branch.line === line && isOptionalWork(branch)) &&
+        !own.some(isOptionalWork) &&
         place.text.length <= LONGEST_STEP &&
         CONDITION.test(place.text) &&
-        !SAYS_ENOUGH.test(place.text)
+        !GIVES_BOTH.test(place.text) &&
+        (isOnlyGood || !HANDS_OVER.test(place.text))
         ? { question, place }
         : [];
     });

@@ -9,6 +9,9 @@ const FOOTNOTE = /(?<=[\p{L}.,)])\[\^\d{1,3}\]/gu;
 const LINK_DEFINITION = /^ {0,3}\[[^[\]\n]+\]: /m;
 const YET_TO_WRITE =
   /\b(?:future|planned|forthcoming|upcoming|follow-up|separate|reserved|will|be added)\b/i;
+/** Where documents move between such folders, the rest of the series is not beside them. */
+const STATUS_FOLDER =
+  /(?:^|\/)(?:accepted|active|approved|archived?|completed|deprecated|done|drafts?|final|implemented|proposed|rejected|super[sc]eded|withdrawn)\/[^/]+$/i;
 
 /** Sites make anchors from headings in different ways, so only letters and digits are compared. */
 function bare(anchor: string): string {
@@ -41,7 +44,7 @@ function quoteLink({ section, line }: Part, { text, target }: Part['links'][numb
   return { text: `[${text.slice(0, 80)}](${decoded(target)})`, section, line };
 }
 
-export const brokenLinks: Check = (page, { files }) => {
+export const brokenLinks: Check = (page, { files, path: ownPath = '' }) => {
   const own = anchorsOf(page);
   const pages = new Map(
     [...files].flatMap(([path, { text }]) =>
@@ -74,7 +77,7 @@ export const brokenLinks: Check = (page, { files }) => {
       if (kind !== 'name' || files.get(key)?.exists !== false || title.startsWith(words)) continue;
       const place = quoteOf(part, words);
       // It may be another project's, or stand in another folder.
-      if (!YET_TO_WRITE.test(place.text))
+      if (!YET_TO_WRITE.test(place.text) && !STATUS_FOLDER.test(ownPath))
         add(`There is no ${key} beside this document.`, place, false);
     }
     for (const mark of part.prose.match(FOOTNOTE) ?? [])

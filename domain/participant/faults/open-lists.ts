@@ -5,7 +5,7 @@ import { tellerOf } from '../../workflow-docs/prd/labels.js';
 import { openBranch, type Fault } from './fault.js';
 import { quoteOf, statementsOf, type Page, type Part } from './page.js';
 
-const IF = String.raw`(?:only )?(?:if|in case|provided(?: that)?|providing|assuming|(?:as|so) long as)`;
+const IF = String.raw`(?:only )?(?:if|in case|(?:provided(?: that)?|providing)(?! (?:to|by|in|for|with|as|on|at|via)\b)|assuming|(?:as|so) long as)`;
 /** These open a condition only at the head of a clause, and even there may only tell the time. */
 const WHEN = String.raw`when|where|once|should(?= (?:the|an?|it|this|that|there) )|(?:up)?on(?= (?:an? )?(?:success|failure|error|approval|match|hit))`;
 const LEADING = new RegExp(
@@ -25,11 +25,11 @@ const MAY_FAIL = /\b(?:can|may|might) (fail|time out)\b[^,;:(—]*$/i;
 const ONLY_TELLS = /\b(?:warn\w*|errors?|logs?|logged|flags?|flagged|notif\w+|alert\w*)\b/i;
 const FAILS =
   /\b(?:fails?|invalid|cannot|can't|unavailable|unreachable|times? out|denied|declined)\b/i;
-const NEGATIVE = /\b(?:no|not|none|missing|empty|absent)\b|n['’]t\b/i;
+export const NEGATIVE = /\b(?:no|not|none|missing|empty|absent)\b|n['’]t\b/i;
 const LEAVES =
   /\b(?:stop|ends?\b|exit|abort|skip|retr[yi]|again|step \d|fail|reject|refus|throw|block|halt|cancel|terminat|instead|do not|fall|redirect)/i;
 /** These make up for a lack, or answer early, so that the reader knows what comes next. */
-const MAKES_UP = /\b(?:creat|generat|initiali|use|default|prompt|ask|fetch|return)/i;
+export const MAKES_UP = /\b(?:creat|generat|initiali|use|default|prompt|ask|fetch|return)/i;
 const GOES_ON = /\b(?:continue|proceed|back|and|then|next|rais(?!\w+ an? (?:alert|warning)))/i;
 /** The step is one that may be left out, so the list simply goes on. */
 const OPTIONAL =

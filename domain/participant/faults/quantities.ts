@@ -26,6 +26,7 @@ const UNITS: [RegExp, measure: string, factor: number][] = [
   [/^(mi?b|megabytes?)$/, 'size', 1024],
   [/^(gi?b|gigabytes?)$/, 'size', 1024 ** 2],
   [/^(ti?b|terabytes?)$/, 'size', 1024 ** 3],
+  [/^fps$/, 'frames', 1],
   [/^(%|percent)$/, 'share', 1],
   [/^(usd|dollars?)$/, '$', 1],
   [/^(€|eur|euros?)$/, '€', 1],
@@ -51,7 +52,7 @@ const NUMBER = [
   String.raw`\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+(?:\.\d+)?`,
   String.raw`${WORD}(?:-${WORD})?\b(?! (?:of|or|and|to|per|party)\b|-party)`,
   // In "5 euros a month", the month is no figure.
-  String.raw`(?:(?:half|quarter of) an?|(?<=\b(?:within|for|after|under|than|to|about|once|lasts?|is) )an?|every)(?= ${PERIOD}\b)|a(?= ${SCALE}\b)`,
+  String.raw`(?:(?:half|quarter of) an?|(?<=\b(?:within|for|after|under|than|to|about|once|lasts?|is) )an?|every)(?= ${PERIOD}\b)(?! second (?!of|or|and|after|on|in|for)[a-z])|a(?= ${SCALE}\b)`,
   String.raw`(?=twice\b|(?:hour|dai|night|week|month|year)ly\b)`,
 ].join('|');
 const QUANTITY = new RegExp(
@@ -69,7 +70,7 @@ const NAMED_BEFORE =
   /\b([a-z]{3,30})(?: of| is| (?:is )?(?:set|capped|limited|defaults) (?:to|at)| ?[=:]|(?<=\bport|ed|en),?) $/i;
 /** In "phase 2", the number is a name. */
 const NUMBERS_A_THING =
-  /(?:\b(?:phase|step|option|section|version|tier|level|layer|stage|sprint|week|day|item|rule|line|commit|decision|status|code|returns?)s?|(?<=\S )\p{Lu}\w*|\p{Lu}{2}) $/u;
+  /(?:\b(?:phase|step|option|section|version|tier|level|layer|stage|sprint|week|day|item|rule|line|commit|decision|(?:status|code)(?: of)?|returns?)s?|(?<=\S )\p{Lu}\w*|\p{Lu}{2}) $/u;
 
 function valueOf(number: string, scale = ''): number {
   const words = number.toLowerCase().split(/[ -]/);

@@ -68,12 +68,12 @@ function isTakenUp(question: string, part: Part, next: Part | undefined): boolea
 function isUnanswered(part: Part, previous: Part | undefined, next: Part | undefined): boolean {
   const { kind, isQuoted, section = '' } = part;
   const prose = part.prose.replace(QUOTED, '…');
-  const asks =
-    /\?(?!\w)/.test(prose) || (kind === 'item' && /^(whether|how|what|which|who)\b/i.test(prose));
+  // The author who lists a question as open knows that it is.
+  if (isInOpenSection(part)) return false;
+  const asks = /\?(?!\w)/.test(prose);
   if (HANDS_ON.test(prose)) return true;
   if ([ANSWERED, ANSWER_IN_BRACKETS, INVITES_COMMENT].some((way) => way.test(prose))) return false;
   if (!asks) return /^open(?: question| point)?: (?:whether|how|what|which|who)\b/i.test(prose);
-  if (isInOpenSection(part)) return !isQuoted && !(prose.endsWith('?') && isFollowedUp(part, next));
   const sentences = sentencesOf(prose);
   if (sentences.some((each) => OPEN_MARK.test(each) && !/^\W*Q/i.test(each))) return true;
   if (isQuoted || kind === 'heading' || !/\?(?:\)\.?)?$/.test(prose)) return false;
@@ -103,10 +103,7 @@ export const unansweredQuestions: Check = ({ parts }, { template }) => {
       (part, index) =>
         !prompts.has(part.text) && isUnanswered(part, parts[index - 1], parts[index + 1]),
     )
-    .map((part) => ({
-      ...quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]),
-      section: part.belowTitle.find(isOpenHeading) ?? part.section,
-    }));
+    .map((part) => quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]));
   return bySection(places, (where) => ({
     topic: 'Unanswered question',
     question: `A question in ${where} has no answer beside it. What is the answer, or who decides it and when?`,

@@ -1,6 +1,6 @@
 import { keywordsOf } from '../../workflow-docs/derive/words.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
-import type { Part } from './page.js';
+import { isUnder, type Part } from './page.js';
 import { NUMBER_WORDS, quantitiesIn, type Quantity } from './quantities.js';
 
 /** A quantity, with what its clause says that it is of. */
@@ -11,12 +11,20 @@ export interface Figure extends Quantity {
   words: Map<string, string>;
   /** The file, symbol or code, such as p95, that its clause names first. */
   name: string;
+  /** What it is set before, as the "trial" of "a 30-day trial". */
+  head: string;
+  /** The word that is most likely its name: its head, or else the last one before it. */
+  anchor: string;
+  /** It is an estimate, a report or an aside, and so shows a conflict only if it is plainly restated. */
+  isLoose: boolean;
+  /** Whether it tells how things are without the plan, or what the plan wants. */
+  time: 'before' | 'after' | undefined;
   part: Part;
 }
 
 const ROLES = Object.entries({
   least: /\b(?:at least|min(?:imum)? (?=\D))/i,
-  rate: /\b(?:per|once a|\d\S* (?:\w+ )?an?) (?:second|minute|hour|day|month)\b|\b(?:every|interval|(?:hour|dai|night|week|month|year)ly)\b|\bper \d|\/(?:s|sec(?:ond)?|min(?:ute)?|hour|day|mo|month)\b/i,
+  rate: /\b(?:per|once a|\d\S* (?:\w+ )?an?) (?:second|minute|hour|day|month)\b|\b(?:every(?= (?:\S+ )?(?:ms|sec|min|hour|day|night|week|month|year)| \d)|interval|(?:hour|dai|night|week|month|year)ly)\b|\bper \d|\/(?:s|sec(?:ond)?|min(?:ute)?|hour|day|mo|month)\b/i,
   lifetime:
     /\b(?:expir\w+|time[sd]? ?out|ttl|valid|lasts?|ret(?:ain\w*|ention)|ke(?:eps?|pt)|stored|deleted?|purged?|pruned?|discard\w*|removed|period|trial|window)\b/i,
   limit:
@@ -29,18 +37,25 @@ const BOUNDS = keywordsOf(
    limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
-   via you your alway always never no finish give go stop once larger bigger smaller above below ms hour week month year mb gb kb length new run taken
+   via you your alway always never no finish give go goes dur during stop once larger bigger smaller above below ms hour week month year mb gb kb length new run taken
    without good bad neutral us older already here ${[...NUMBER_WORDS.keys()].join(' ')}`,
 );
 /** Counts of these are of the text's own parts, or of anything at all. */
 const NO_UNIT =
   /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example|bit)s?$/i;
-/** The sentence is a formula, an example or a wish. */
+/** The sentence is a formula, an example, or about a change or another version. */
 const SUPPOSES =
-  /\b(?:baseline|instead|e\.g|example|for instance|if (?:we|you)|results? in|suppose|assum(?:e|ing)|imagine|let['’]s say|would|versus|times \w+er|deferred|v[2-9]|I want|wants to|tier \d|the (?:first|second) \w+ \w+s|phase|from \S*\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:baseline|instead|e\.g|example|for instance|if (?:we|you)|result(?:s|ed)? in|suppose|assuming|imagine|let['’]s say|versus|times \w+er|deferred|v[2-9]|I want|wants to|tier \d|the (?:first|second) [a-z]+ \w+s|phase|from \W?\d\S*(?: \w+)? to)\b|\$\$|^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 /** Near a figure, these make it one of another time. */
-const THEN = /\b(?:currently|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
+const THEN =
+  /\b(?:currently|we can see|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
 const NEAR = 40;
+const BACKGROUND = /\b(?:(?<!goals (?:and|&) )background|(?<!context and )problem)\b/i;
+const WANTS =
+  /\b(?:must|shall|should|will|would|targets?|goals?|aims?|want|new|now|only \d|just|this (?:change|proposal|rfc)|reduc\w+|increas\w+|metrics|success|requirements)\b|[<>≤≥]/i;
+const GUESSES = /\b(?:would|assume)\b/i;
+/** A clause with more words that tell something is an argument, in which a figure is incidental. */
+const MOST_WORDS = 9;
 /** Right before a figure, these make it an estimate or something that was seen, and no rule. */
 const REPORTS =
   /[~≈] ?$|(?<!\b(?:is|are|be|an?|the|its|and|or) (?:\w+ )?)(?<=\w )\w+[^e]ed (?:an? |the \w+ )?$/;
@@ -70,6 +85,8 @@ export function rootOf(word: string): string {
     .replace(/^(?:re)?tr(?:y|ies|ied)$|^times$/i, 'attempt')
     .replace(/^inactiv.*/i, 'idle')
     .replace(/^chars?$/, 'character')
+    .replace(/^repos?$/, 'repository')
+    .replace(/^(?:cost|priced?)s?$/i, 'pricing')
     .replace(/^uptime$/i, 'available');
   const [stem = ''] = keywordsOf(plain);
   return BOUNDS.has(stem) ? '' : stem.slice(0, 5);
@@ -108,13 +125,7 @@ export function figuresIn(part: Part): Figure[] {
     .filter((each) => each.length < LONGEST_SENTENCE && !SUPPOSES.test(each) && !isScale(each))
     .flatMap((sentence) => sentence.replace(/^[A-Z]+[-\w.]*\d\S*/, '').split(CLAUSE_END));
   return clauses.flatMap((clause) => {
-    const quantities = quantitiesIn(clause).filter(
-      ({ noun = '', index, measure }) =>
-        measure !== 'share range' &&
-        !NO_UNIT.test(noun) &&
-        !REPORTS.test(clause.slice(Math.max(0, index - NEAR), index)) &&
-        !THEN.test(clause.slice(Math.max(0, index - NEAR), index + NEAR)),
-    );
+    const quantities = quantitiesIn(clause).filter(({ measure }) => measure !== 'share range');
     const roleOf = ({ measure }: Quantity): string =>
       ROLES.find(
         ([role, cue]) => cue.test(clause) && (role !== 'lifetime' || measure === 'time'),
@@ -129,7 +140,29 @@ export function figuresIn(part: Part): Figure[] {
       const words = wordsAround(clause, each, part);
       // "It answers in 200 ms" does not say what does.
       if (words.size <= 1 && /^it\b/i.test(clause)) return [];
-      return { ...each, role: roleOf(each), name, part, words };
+      const { index, written, noun = '' } = each;
+      const before = clause.slice(Math.max(0, index - NEAR), index);
+      const isPast =
+        THEN.test(before + clause.slice(index, index + NEAR)) || isUnder(part, BACKGROUND);
+      const isWanted = WANTS.test(`${part.section} ${clause}`);
+      const isLoose =
+        isPast ||
+        part.kind === 'heading' ||
+        words.size > MOST_WORDS ||
+        NO_UNIT.test(noun) ||
+        REPORTS.test(before) ||
+        GUESSES.test(clause);
+      const next = /^ ([a-z]+)/.exec(clause.slice(index + written.length))?.[1] ?? '';
+      const head = /-[a-z]+$/.test(written) ? rootOf(next) : '';
+      const anchor =
+        head ||
+        (before
+          .match(/\p{L}+/gu)
+          ?.map(rootOf)
+          .findLast(Boolean) ??
+          '');
+      const time = isPast ? 'before' : isWanted ? 'after' : undefined;
+      return { ...each, role: roleOf(each), name, head, anchor, isLoose, time, part, words };
     });
   });
 }

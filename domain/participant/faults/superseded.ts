@@ -6,6 +6,9 @@ const ENDED = /^\W*(?:super[sc]eded|deprecated|replaced|obsoleted?|withdrawn|ret
 const SUCCESSOR =
   /^\W*(?:(?:note|warning|update)\W+)?(?:(?:accepted|approved)\W+(?:now |later )?|this \w+ (?:is|was|has been) )?(?:super[sc]eded|replaced|obsoleted)[ _-]by\b:? (?!\W*(?:n\/a|none|null|$))/i;
 const ENDED_ON = /^(?:super[sc]eded|deprecated|withdrawn|rejected)(?: on)?: \d{4}-/i;
+/** Some projects give a status by a mark in the title, or by the folder that they move a file to. */
+const MARKED = /[[(](?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\b[^\])]*[\])]/i;
+const SHELVED = /(?<=^|\/)(?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\/(?=[^/]+$)/i;
 const PARTLY =
   /\b(?:in part|partly|partially|remains? (?:valid|in force)|still (?:applies|stands|holds))\b/i;
 /** Anywhere in a sentence, these show that the author knows. */
@@ -34,12 +37,13 @@ function endOf({ frontMatter = '', parts }: Page): string | undefined {
   const ends = [
     ...statuses.filter((text) => ENDED.test(text) || SUCCESSOR.test(text)),
     ...head.filter((text) => SUCCESSOR.test(text) || ENDED_ON.test(text)),
+    ...(MARKED.exec(parts.find(({ kind }) => kind === 'heading')?.text ?? '') ?? []),
   ];
   return (ends.find((text) => /[ _-]by\b/i.test(text)) ?? ends[0])?.trim();
 }
 
-export const supersededDecisions: Check = (page, { files, number }) => {
-  if (endOf(page)) return [];
+export const supersededDecisions: Check = (page, { files, number, path: ownPath = '' }) => {
+  if (endOf(page) || SHELVED.test(ownPath)) return [];
   const citations = page.parts.flatMap((part) =>
     referencesIn(part).map(({ key, words }) => {
       const place = quoteOf(part, words);
@@ -54,7 +58,7 @@ export const supersededDecisions: Check = (page, { files, number }) => {
   const byPath = new Map([...files.values()].map(({ path, text = '' }) => [path, text]));
   return [...byPath].flatMap(([path, text]): Fault[] => {
     const cited = readPage(text);
-    const status = endOf(cited);
+    const status = endOf(cited) ?? (text ? SHELVED.exec(path)?.[0] : undefined);
     const successor = Number(/\bby\b\D{0,12}(\d+)/i.exec(status ?? '')?.[1]);
     const own = citations.filter((each) => each.path === path);
     const isKnown = own.some(({ place }) => KNOWS_IT.test(`${place.section} ${place.text}`));

@@ -23,8 +23,8 @@ describe('faults that can be shown', () => {
     [LOST, '[Describe the drawbacks]', /^Placeholder: /],
     [
       LOST,
-      `${LOST}\n\n## Open questions\n\n- Who pays?\n- How many? Answer: 40.`,
-      /^Unanswered .*says: “Who pays\?” \(line 24\) \(Rule/,
+      `${LOST}\n\n## Costs\n\n- Open: who pays?\n- How many? Answer: 40.`,
+      /^Unanswered .*says: “Open: who pays\?” \(line 24\) \(Rule/,
     ],
     [
       '0002-wristbands.md#reading',
@@ -64,7 +64,6 @@ describe('faults that can be shown', () => {
       /^Two figures/,
     ],
     [LOST, 'The fee follows ADR-0077.', /^Broken link: There is no ADR-0077/],
-    [LOST, '**Open questions**\n\n- Who pays?', /^Unanswered question/],
     [
       ', the reader beeps and the flow ends.',
       ':',
@@ -109,7 +108,7 @@ describe('general questions', () => {
   it.each([
     ['architect', ['Duplicates']],
     ['security', ['Access control']],
-    ['pragmatist', ['Unanswered question', 'Way back']],
+    ['pragmatist', ['Way back']],
   ])('%s asks on strong evidence, and does not block', async (name, expected) => {
     const reply = await ask(name, EXPORT);
     expect([topics(reply), reply.vote]).toEqual([expected, 'READY']);

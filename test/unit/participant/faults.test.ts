@@ -3,7 +3,8 @@ import { readSurroundings } from '../../../adapters/participants/surroundings.js
 import { createFolderStore } from '../../../adapters/store/folder-store.js';
 import { readPage } from '../../../domain/participant/faults/page.js';
 import { BUILT_IN_PERSONAS } from '../../../domain/participant/personas/built-in.js';
-import { findingsOn, GOOD, LOST } from '../../fixtures/participant/lockers.js';
+import { documentReview } from '../../../domain/participant/review.js';
+import { findingsOn, GOOD, LOST, reviewer } from '../../fixtures/participant/lockers.js';
 import { tempFolder } from '../../support/folder.js';
 
 /** The topics, with an exclamation mark on those that block. */
@@ -62,7 +63,6 @@ const FAULTY = {
     '- Lock supplier: [to be chosen]',
   ],
   'Unanswered question': [
-    '## Still to decide\n\n- Do we keep the coin lockers?',
     'Old bands stay. (Do we need to recode them? Not sure.)',
     '**Open:** whether old bands stay.',
     'Old bands stay. Should we recode them?',
@@ -75,7 +75,6 @@ const FAULTY = {
     'Who dries the bands at night? No one has said.',
     'Can two bands open one door? Someone should try.',
     'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
-    '## Open questions\n\n- Who pays for a lost band? (owner: the desk staff)',
   ],
   'Nothing to test': [
     'The report should load in a reasonable time on large sites.',
@@ -112,6 +111,14 @@ const FAULTY = {
   'Broken link!': ['![The door](images/door.png)', 'Ask [the supplier]().'],
   'Broken link': ['See [the door survey][survey].', 'The doors are metal.[^3]'],
   'Two figures': [
+    'The dryer takes ~40 wet bands.\n\nThe dryer takes 60 wet bands.',
+    '## Problem\n\nThe desk clerk needs 5 minutes to cut a spare key.\n\n## Keys\n\nCutting a spare key takes the desk clerk 12 minutes.',
+    'Swimmers have three options to pay for a locker.\n\nA locker can be paid for by swimmers with four options.',
+    'We assume that fitting the door readers takes 2 weeks.\n\nFitting the door readers takes 5 weeks.',
+    'A scan is answered within 1–2 seconds.\n\nEach scan is answered within 6 seconds.',
+    'The door camera records at 15 FPS.\n\nThe door camera records at 30 FPS.',
+    'After a second scan, the door opens within 2 seconds.\n\nThe door opens within 500ms of a second scan.',
+    'The pool office accepts at most 2 MB of scanned form pages by mail.\n\nThe pool office refuses forms whose pages are larger than 5 MB.',
     'Visits are retained for 90 days in cold storage.\n\nWe purge visits after 30 days.',
     'Sessions expire after 30 minutes of inactivity.\n\nIdle sessions time out after 15 minutes.',
     'Billing runs over a recent window (500 visits).\n\nOnly the most recent 200 visits are billed.',
@@ -138,6 +145,7 @@ const FAULTY = {
     '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
   ],
   'Open branch': [
+    flow('### Checkout flow', 'If the payment succeeds, the user is redirected to the doors.'),
     '```mermaid\nflowchart TD\n  A[Scan] --> B{Band known?}\n  B -->|Yes| C[Open]\n```',
     flow('### Checkout flow', 'If the account is overdrawn, the system shows a warning.'),
     flow('### Checkout flow', 'If the account is valid, the system charges it.'),
@@ -190,6 +198,15 @@ const FAULTY = {
 };
 
 const SOUND = [
+  '## Unresolved Questions and Bikeshedding\n\n- Do we keep the coin lockers?',
+  '## Still to decide\n\nWho pays for a lost band? No one has said.',
+  '**Open questions**\n\n- Who pays?',
+  '## Problem\n\nThe desk clerk needs 5 minutes to cut a spare key.\n\n## Keys\n\nThe desk clerk will need 2 minutes to cut a spare key.',
+  'Moving the doors is done in three stages:\n\n```\na\n```\n\nMoving the doors back is done in four stages:\n\n```\nb\n```',
+  'The door log has a 2-second debounce.\n\nThe door log is written in 500ms.',
+  'The reader answers with a status of 200.\n\nA broken reader answers with a status of 500.',
+  flow('### Checkout flow', 'If the account is missing, the system creates it.'),
+  flow('At the desk:', 'The system checks the band provided to the swimmer.'),
   'The pool board has five members.\n\nMembers of the pool board have four duties.',
   '## 1 Doors\n\nA.\n\n## 2 Bands\n\nB.\n\n## 3 Fees\n\nA club moves from Section 7B to the hall.',
   '- [Fees (TBD)](#details)',
@@ -215,7 +232,6 @@ const SOUND = [
   '### Kiosk requirements\n\n- A large number of scans can be a sign of a stuck door.',
   '### Decision drivers\n\nThe doors should be easy to clean.',
   'The pilot counted 40 wet bands.\n\nThe dryer takes 60 wet bands.',
-  'The dryer takes ~40 wet bands.\n\nThe dryer takes 60 wet bands.',
   'The main hall has 317 lockers.\n\nThe main hall has 342 lockers.',
   'A towel deposit is $2 for a child, $4 for an adult, $9 for a club.\n\nThe towel deposit for an adult guest is $6.',
   'The pool is full by 1 PM on Sundays.\n\nThe pool is full on 10 Sundays, not at 1 PM.',
@@ -445,6 +461,31 @@ it.each([
 ])('a plain citation of a decision that is superseded by %s', async (_case, number, topics) => {
   const files = { 'adr/0001-coins.md': `# Coins\n\nStatus: Superseded by ADR-${number}\n` };
   expect(await topicsOn(adding('The slot from ADR-1 stays.'), files)).toEqual(topics);
+});
+
+it.each([
+  ['its folder', 'withdrawn/0007-keys.md', '# Keys'],
+  ['a mark in its title', 'old/0007-keys.md', '# Keys (superseded)'],
+])('takes the status of a decision from %s', async (_case, path, text) => {
+  const topics = await topicsOn(adding(`We follow [the keys](../${path}).`), { [path]: text });
+  expect(topics).toEqual(['Superseded decision!']);
+});
+
+it.each([
+  ['accepted', []],
+  ['text', ['Broken link']],
+])('an RFC that is not beside one in %s/', async (name, topics) => {
+  const [path, text] = [`${name}/0009-doors.md`, '# Doors\n\nThe bands are those of RFC 0004.\n'];
+  const folder = tempFolder({
+    [path]: text,
+    [`${name}/0008-fees.md`]: '# Fees',
+    'implemented/0004-bands.md': '# Bands',
+  });
+  onTestFinished(folder.remove);
+  const store = createFolderStore({ workspace: folder.root, dataDir: folder.path('.plenum') });
+  const review = documentReview({ title: 'Doors', text, path });
+  const { findings } = await reviewer('architect', store).review(review);
+  expect(findings.map((each) => each.text.split(':')[0])).toEqual(topics);
 });
 
 it('takes the date of a rejection for a status', async () => {
