@@ -83,7 +83,9 @@ test('a pull request is reviewed, approved, changed and merged without approval'
   await expect(card(page, 'Deadline')).toHaveCount(0);
 
   await mara.push(number, { [KITES]: PROPOSAL.files[KITES]!.replace('hour', 'week') });
-  await expect(card(page, 'Changed since the approval')).toContainText('by the week');
+  await expect(card(page, 'Changed since the approval').getByRole('insertion')).toHaveText([
+    'week',
+  ]);
   await forge.as('admin-of-acme').merge(number, { force: true });
   await expect(card(page, 'Merged without approval')).toContainText(
     'admin-of-acme merged the pull request',

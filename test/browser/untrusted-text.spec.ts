@@ -8,7 +8,7 @@ const MARKDOWN = `${TAGS}
 Inline <svg onload=alert(3)> and <a href="javascript:alert(4)">a raw link</a>.
 
 [a link](javascript:alert(5)) [an entity](&#106;avascript:alert(6)) <javascript:alert(7)>
-[some data](data:text/html,hello) ![a picture](/picture.png) [a guide](guide.md)
+[some data](data:text/html,hello) ![a picture](https://pictures.invalid/a.png) [a guide](guide.md)
 
 <details open ontoggle=alert(8)><style>body { display: none }</style></details>
 
@@ -55,7 +55,11 @@ test('titles, proposals, comments and model replies stay text', async ({
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(TAGS);
   await expect(card(page, 'Proposal')).toContainText(TAGS);
   await expect(card(page, 'Thread')).toContainText(`From the model: ${TAGS}`);
-  await expect(card(page, 'Proposal').getByRole('link')).toHaveText(['a guide']);
+  await expect(card(page, 'Proposal').getByRole('link')).toHaveText([
+    'Edit',
+    '[Outside image: a picture]',
+    'a guide',
+  ]);
   await expectInert(page);
 
   await page.getByRole('link', { name: 'Home' }).click();

@@ -68,6 +68,6 @@ export function FileText({ path, text }: Required<MarkdownProps>): ReactNode {
 export function WorkspaceFile({ path, revision }: { path: string; revision?: string }): ReactNode {
   const isImage = imageType(path) !== undefined;
   const file = useQuery({ ...queries.file(path, revision), enabled: !isImage });
-  if (isImage) return <Markdown text={`<img src="/${encodeURIComponent(path)}">`} />;
+  if (isImage) return <Document text={`<img src="/${encodeURIComponent(path)}">`} />;
   return <Loaded query={file}>{(text) => <FileText path={path} text={text} />}</Loaded>;
 }

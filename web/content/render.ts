@@ -76,9 +76,14 @@ function placeHeadings(html: DocumentFragment, hasAnchors: boolean): void {
   for (const heading of html.querySelectorAll('h1, h2, h3, h4, h5, h6')) {
     // A screen reader gets levels without gaps, whichever ones the text uses.
     while ((above.at(-1) ?? '') >= heading.tagName) above.pop();
-    heading.setAttribute('aria-level', String(FIRST_HEADING_LEVEL + above.length));
+    const placed = html.ownerDocument.createElement(
+      `h${Math.min(FIRST_HEADING_LEVEL + above.length, 6)}`,
+    );
     above.push(heading.tagName);
-    if (hasAnchors) heading.id ||= anchorId(slugger.slug(heading.textContent.trim()));
+    placed.className = `as-${heading.localName}`;
+    if (hasAnchors) placed.id = heading.id || anchorId(slugger.slug(heading.textContent.trim()));
+    placed.append(...heading.childNodes);
+    heading.replaceWith(placed);
   }
 }
 

@@ -4,7 +4,7 @@ import footnotes from 'markdown-it-footnote';
 
 const TAGS = [
   'a abbr b bdo blockquote br caption center cite code col colgroup dd del details dfn div dl dt em',
-  'figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre  q rt ruby s',
+  'figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q rt ruby s',
   'samp section small source span strike strong sub summary sup table tbody td tfoot th thead tr',
   'tt u ul var wbr',
 ].flatMap((names) => names.split(' '));
@@ -17,6 +17,9 @@ const NO_LAYOUT_TAG = new RegExp(
   'gi',
 );
 
+/** In a comment, "put this in a <table>" means the word. */
+const NO_COMMENT_TAG = /<(?!\/?(?:br|details|summary|sub|sup|kbd)\s*\/?>)/gi;
+
 const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes);
 // Otherwise a file name such as plan.md would link to a domain in Moldova.
 markdown.linkify.set({ fuzzyLink: false });
@@ -24,13 +27,16 @@ markdown.linkify.set({ fuzzyLink: false });
 markdown.disable('footnote_inline');
 const { rules } = markdown.renderer;
 
-function layoutOnly(html = ''): string {
-  return html.replace(HTML_COMMENT, '').replace(NO_LAYOUT_TAG, '&lt;');
+function layoutOnly(html = '', isDocument: unknown): string {
+  return html
+    .replace(HTML_COMMENT, '')
+    .replace(isDocument ? NO_LAYOUT_TAG : NO_COMMENT_TAG, '&lt;');
 }
 
-rules.html_inline = (tokens, index) => layoutOnly(tokens[index]?.content);
-rules.html_block = (tokens, index) => {
-  const html = layoutOnly(tokens[index]?.content);
+rules.html_inline = (tokens, index, _options, env) =>
+  layoutOnly(tokens[index]?.content, env?.isDocument);
+rules.html_block = (tokens, index, _options, env) => {
+  const html = layoutOnly(tokens[index]?.content, env?.isDocument);
   return html.trimStart().startsWith('&lt;') ? `<p>${html}</p>` : html;
 };
 rules.th_open = rules.td_open = (tokens, index) => {

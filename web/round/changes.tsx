@@ -43,7 +43,7 @@ function sideOf(diff: string, otherSide: '+' | '-'): string {
   return diff
     .split('\n')
     .filter((line) => !line.startsWith(otherSide))
-    .map((line) => line.replace(/^[ +-]/, '').replace(/^@@ (.*) @@$/, '## $1'))
+    .map((line) => line.replace(/^[ +-]/, '').replace(/^@@ (.*) @@$/, 'In $1:'))
     .join('\n');
 }
 

@@ -16,7 +16,7 @@ interface Note {
 }
 
 function blockOf({ startContainer: { parentElement } }: Range, root: Element): Element {
-  const inner = parentElement?.closest('p, li, h1, h2, h3, h4, h5, h6');
+  const inner = parentElement?.closest('p, li, h2, h3, h4, h5, h6');
   // A note must not be folded away, or scroll off with a table.
   const outer = ['details', 'table', 'blockquote', 'pre']
     .map((tag) => parentElement?.closest(tag))
