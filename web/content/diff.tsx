@@ -5,6 +5,11 @@ import { wordDiff } from './word-diff.js';
 const CONTEXT_LINES = 3;
 const HEADING = /^#{1,6} /;
 
+/** Prose that was wrapped by hand would be ragged on a narrow screen. */
+function flowing(text: string): string {
+  return text.replace(/(?<=.{50})\n(?=\p{L})/gu, ' ');
+}
+
 interface UnchangedProps {
   text: string;
   isFirst: boolean;
@@ -16,17 +21,17 @@ function Unchanged({ text, isFirst, isLast }: UnchangedProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const lines = text.split('\n');
   const [from, to] = [isFirst ? 0 : CONTEXT_LINES, lines.length - (isLast ? 0 : CONTEXT_LINES)];
-  if (isOpen || to - from < CONTEXT_LINES) return text;
+  if (isOpen || to - from < CONTEXT_LINES) return flowing(text);
   const heading = isLast ? undefined : lines.slice(from).findLast((line) => HEADING.test(line));
   const tail = lines.slice(to);
   return (
     <>
-      {lines.slice(0, from).join('\n').trimEnd()}
+      {flowing(lines.slice(0, from).join('\n').trimEnd())}
       <button type="button" className="fold" onClick={() => setOpen(true)}>
         Show {counted(to - from, 'unchanged line')}
         {heading && !tail.includes(heading) && <span>{heading.replace(HEADING, '')}</span>}
       </button>
-      {tail.join('\n').replace(/^\n+/, '')}
+      {flowing(tail.join('\n').replace(/^\n+/, ''))}
     </>
   );
 }

@@ -39,6 +39,7 @@ rules.html_block = (tokens, index, _options, env) => {
   const html = layoutOnly(tokens[index]?.content, env?.isDocument);
   return html.trimStart().startsWith('&lt;') ? `<p>${html}</p>` : html;
 };
+rules.footnote_caption = (tokens, index) => `[${Number(tokens[index]?.meta?.id) + 1}]`;
 rules.th_open = rules.td_open = (tokens, index) => {
   const side = String(tokens[index]?.attrGet('style') ?? '').split(':')[1];
   return `<${tokens[index]?.tag}${side ? ` align="${side}"` : ''}>`;

@@ -87,6 +87,7 @@ export function Writing(props: WritingProps): ReactNode {
     <>
       {clashes && <Clash base={base} mine={mine} theirs={current} onMerge={edit.merge} />}
       <Form submit={submit} draft={null} onSubmit={send} onCancel={() => navigate(page)}>
+        {children}
         {mine.fields && (
           <div className="field-row">
             {Object.entries(mine.fields).map(([label, value]) => (
@@ -129,7 +130,6 @@ export function Writing(props: WritingProps): ReactNode {
             ]}
           />
         </div>
-        {children}
       </Form>
     </>
   );
