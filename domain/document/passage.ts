@@ -23,13 +23,18 @@ export interface FoundPassage extends Span {
   edited: boolean;
 }
 
-const AROUND_LETTERS = 40;
+/** Each side of a quote is the shortest of these that is like no other part of the text. */
+const SIDE_LETTERS = [40, 160];
+const MAX_SIDE_LETTERS = 640;
+const MAX_SIDE_LENGTH = 1000;
 /** The shares of letters that may differ in a quote's surroundings, and in the quote itself. */
 const [AROUND_SLACK, QUOTE_SLACK] = [0.2, 0.35];
 /** A shorter quote could stand anywhere by chance. */
 const DISTINCT_LETTERS = 12;
 /** How many letters an edit may add to a passage, beyond doubling it. */
 const GROWTH = 200;
+/** Near matches of two sides can run into each other where nothing is left between them. */
+const OVERLAP = 20;
 /** Surroundings that stand in more places than this tell none of them apart. */
 const MAX_PLACES = 100;
 /** White space and Markdown's marks differ between a file, its rendering and a selection. */
@@ -38,12 +43,7 @@ const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]|(?<=\p{L})#/gu;
 const WITHIN_WORD = /[\p{L}\p{N}]\0[\p{L}\p{N}]|\d[.,]\0\d|\d\0[.,]\d/u;
 
 function folded(letter: string): string {
-  return letter
-    .normalize('NFKD')
-
-    .replace(/[‘’‚]/, "'")
-    .replace(/[“”„]/, '"')
-    .replace(/[‐–—]/, '-');
+  return letter.normalize('NFKD').replace(/[‘’‚]/, "'").replace(/[“”„]/, '"').replace(/[‐–—]/, '-');
 }
 
 function lettersOf(text: string): string {
@@ -95,13 +95,27 @@ export class Passages {
   at({ start, end }: Span): Required<Passage> {
     const { text, offsets } = this;
     const letterAt = (offset: number): number => offsets.findLastIndex((at) => at < offset) + 1;
-    const from = offsets[letterAt(start) - AROUND_LETTERS] ?? 0;
-    const to = offsets[letterAt(end) + AROUND_LETTERS];
+    const [first, last] = [letterAt(start), letterAt(end)];
+    const from = offsets[first - this.sideLength((count) => [first - count, first])] ?? 0;
+    const to = offsets[last + this.sideLength((count) => [last, last + count])];
     const spaced = (part: string): string => part.replace(/\s+/g, ' ');
     const quote = text.slice(start, end).trim();
     const repeated = this.occurrences(lettersOf(quote)).length > 1 || undefined;
-    const [before, after] = [spaced(text.slice(from, start)), spaced(text.slice(end, to))];
+    const before = spaced(text.slice(from, start)).slice(-MAX_SIDE_LENGTH);
+    const after = spaced(text.slice(end, to)).slice(0, MAX_SIDE_LENGTH);
     return { quote, around: { before, after, repeated } };
+  }
+
+  private sideLength(sideOf: (count: number) => [from: number, to: number]): number {
+    const { letters } = this;
+    const isUnlikeTheRest = (count: number): boolean => {
+      const [from = 0, to = 0] = sideOf(count).map((at) => Math.max(at, 0));
+      const [side, rest] = [letters.slice(from, to), letters.slice(0, from) + letters.slice(to)];
+      return (
+        side.length < count || search(rest, side, Math.floor(count * QUOTE_SLACK)).length === 0
+      );
+    };
+    return SIDE_LETTERS.find(isUnlikeTheRest) ?? MAX_SIDE_LETTERS;
   }
 
   private wordEdge(offset: number, step: 1 | -1): number {
@@ -120,8 +134,8 @@ export class Passages {
   }
 
   private follow(wanted: string, around: Around, exact: Span[]): Span[] {
-    const before = lettersOf(around.before).slice(-2 * AROUND_LETTERS);
-    const after = lettersOf(around.after).slice(0, 2 * AROUND_LETTERS);
+    const before = lettersOf(around.before).slice(-MAX_SIDE_LETTERS);
+    const after = lettersOf(around.after).slice(0, MAX_SIDE_LETTERS);
     const { length } = this.letters;
     const unmoved = this.occurrences(before + wanted + after);
     if (unmoved.length > 0)
@@ -146,7 +160,7 @@ export class Passages {
     const room = 2 * wanted.length + GROWTH;
     const [gap] = starts
       .flatMap((start) => ends.map((end) => ({ start, end })))
-      .filter(({ start, end }) => end > start - before.length / 2 && end - start <= room)
+      .filter(({ start, end }) => end > start - OVERLAP && end - start <= room)
       .sort((a, b) => a.end - a.start - (b.end - b.start));
     if (gap) return this.within(gap, exact);
 

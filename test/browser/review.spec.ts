@@ -36,8 +36,12 @@ test('suggested wording stands beside its passage, is applied, and a deleted pas
   await dragOver(ann, '40 euros');
   await button(ann, 'Suggest wording').click();
   await fill(ann, { 'New wording': '90 euros' });
+  await ann.keyboard.press('Escape');
+  await dragOver(ann, 'by the hour');
+  await button(ann, 'Comment').click();
+  await fill(ann, { 'Your feedback': 'Another point.' });
   await ann.reload();
-  await button(ann, 'Give feedback').click();
+  await button(card(ann, 'Not sent: New wording for “40 euros”'), 'Continue').click();
   await expect(ann.getByLabel('New wording', { exact: true })).toHaveValue('90 euros');
   await button(ann, 'Send').click();
   await expect(notes(mara).getByRole('insertion')).toHaveText('90');
@@ -56,6 +60,8 @@ test('suggested wording stands beside its passage, is applied, and a deleted pas
   await expect(notes(ann)).toHaveCount(0);
   await ann.getByLabel('Show resolved').check();
   await expect.poll(() => marked(ann)).toEqual(['90 euros']);
+  await button(ann, 'Sign out').click();
+  await expect(ann.getByRole('dialog')).toContainText('1 text that you have not sent');
 
   const quote = 'Nobody flies them in a storm.';
   await round.act('feedback', { author: 'bo', type: 'concern', quote, text: 'Some do.' });
@@ -97,6 +103,7 @@ test('two edits that clash both survive, also past a reload', async ({ visit, pl
   await button(ann, 'Save').click();
   await expect(ann.getByText('Merge the other edit first.')).toBeVisible();
   await button(ann, 'Merge the two edits').click();
+  await expect(ann.getByRole('alert')).toHaveCount(0);
   await button(ann, 'Save').click();
   await expect(card(ann, 'Proposal')).toBeVisible();
   expect(await discussion.read()).toMatchObject({
@@ -199,4 +206,35 @@ test('the Open form finds a file that it offers', async ({ visit, plenum }) => {
   const page = await visit('mara', '/');
   await completeDialog(page, 'Open a round', { Document: 'Checkout-Flow.md', Stakeholders: 'bo' });
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Checkout flow');
+});
+
+test('Apply changes only the words that were meant, or leaves them to the editor', async ({
+  visit,
+  plenum,
+}) => {
+  const round = await plenum.round('applied');
+  const text =
+    '# Fees\n\n## Days\n\n<!-- The late fee is low. -->\nThe *late* fee is low.\n\n## Weeks\n\nThe *late* fee is low.\n\n| Kite | Fee |\n|---|---|\n| Small | five |\n';
+  plenum.folder.write(round.path, text);
+  const suggestion = { author: 'ann', type: 'suggestion', section: 'Weeks' };
+  await round.act('feedback', {
+    ...suggestion,
+    quote: 'The late fee is low.',
+    replacement: 'The late fee is high.',
+  });
+  await round.act('feedback', { ...suggestion, quote: 'five', replacement: 'five | six' });
+  const page = await visit('mara', round.page);
+  await completeDialog(page, 'Apply F1');
+  expect(plenum.folder.read(round.path)).toBe(text.replace('low.\n\n|', 'high.\n\n|'));
+
+  await completeDialog(page, 'Apply F2');
+  await expect(card(page, 'ann suggests, in F2')).toContainText('six');
+  await expect(page.getByRole('textbox', { name: 'Text' })).toBeFocused();
+  await page.keyboard.type('seven');
+  await button(page, 'Find').click();
+  await page.keyboard.type('Small');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('.cm-searchMatch')).toHaveText('Small');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('cell', { name: 'seven' })).toBeVisible();
 });

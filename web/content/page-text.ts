@@ -1,9 +1,10 @@
-import { type Passage, Passages, type Span } from '../../domain/document/passage.js';
+import { Passages, type Span } from '../../domain/document/passage.js';
 import { textNodesOf } from './render.js';
 
 /** The words of a rendered text, for going between quotes and places on the page. */
 export class PageText {
   private readonly nodes: { node: Text; start: number }[] = [];
+  readonly text: string;
   readonly passages: Passages;
 
   constructor(root: HTMLElement) {
@@ -12,27 +13,30 @@ export class PageText {
       this.nodes.push({ node, start: text.length });
       text += node.data;
     }
+    this.text = text;
     this.passages = new Passages(text);
   }
 
-  rangeOf({ start, end }: Span): Range {
-    const range = new Range();
-    const first = this.nodes.findLast((each) => each.start <= start);
-    const last = this.nodes.findLast((each) => each.start < end);
-    if (first) range.setStart(first.node, start - first.start);
-    if (last) range.setEnd(last.node, end - last.start);
-    return range;
+  /** One for each text node, so that none takes in a note that stands between two paragraphs. */
+  rangesOf({ start, end }: Span): Range[] {
+    return this.nodes
+      .filter((each) => each.start < end && each.start + each.node.length > start)
+      .map(({ node, start: offset }) => {
+        const range = new Range();
+        range.setStart(node, Math.max(start - offset, 0));
+        range.setEnd(node, Math.min(end - offset, node.length));
+        return range;
+      });
   }
 
   /** What a selection holds of the text. Undefined if it holds none of its words. */
-  passageIn(range: Range): Required<Passage> | undefined {
+  spanOf(range: Range): Span | undefined {
     const touched = this.nodes.filter(({ node }) => range.intersectsNode(node));
     const [first, last] = [touched[0], touched.at(-1)];
     if (!first || !last) return undefined;
-    const passage = this.passages.at({
-      start: first.start + (first.node === range.startContainer ? range.startOffset : 0),
-      end: last.start + (last.node === range.endContainer ? range.endOffset : last.node.length),
-    });
-    return /[\p{L}\p{N}]/u.test(passage.quote) ? passage : undefined;
+    const start = first.start + (first.node === range.startContainer ? range.startOffset : 0);
+    const end =
+      last.start + (last.node === range.endContainer ? range.endOffset : last.node.length);
+    return /[\p{L}\p{N}]/u.test(this.text.slice(start, end)) ? { start, end } : undefined;
   }
 }

@@ -166,7 +166,11 @@ export function render(text: string, path: string, isDocument = false): Renderin
   if (!isDocument) showMarkers(html);
   // What scrolls sideways must be reachable by keyboard.
   for (const element of html.querySelectorAll<HTMLElement>('pre, table')) element.tabIndex = 0;
-  const root = Object.assign(document.createElement('div'), { className: 'prose', dir: 'auto' });
+  // Made apart from the page, so that no image loads unless the text is shown.
+  const root = Object.assign(html.ownerDocument.createElement('div'), {
+    className: 'prose',
+    dir: 'auto',
+  });
   root.append(html);
   return { root, diagrams, frontMatter: yaml?.trimEnd() };
 }

@@ -1,10 +1,12 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { markdownKeymap, markdownLanguage } from '@codemirror/lang-markdown';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { openSearchPanel, search, searchKeymap } from '@codemirror/search';
 import { EditorSelection, EditorState } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { type Passage, Passages } from '../../domain/document/passage.js';
 
 type Command = (view: EditorView) => boolean;
 
@@ -51,6 +53,7 @@ const TOOLS: { label: string; run: Command; key?: string }[] = [
   { label: 'Italic', run: wrapIn('_'), key: 'Mod-i' },
   { label: 'List', run: startLinesWith('- ') },
   { label: 'Link', run: wrapIn('[', '](https://)') },
+  { label: 'Find', run: openSearchPanel },
 ];
 
 interface CodeEditorProps {
@@ -58,6 +61,8 @@ interface CodeEditorProps {
   text: string;
   /** While a save is under way, which would not hold what is typed. */
   isLocked: boolean;
+  /** It is selected at first, if it is there. */
+  startAt?: Passage;
   onChange(text: string): void;
 }
 
@@ -66,6 +71,7 @@ export default function CodeEditor({
   label,
   text,
   isLocked,
+  startAt,
   onChange,
 }: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
@@ -79,12 +85,14 @@ export default function CodeEditor({
       doc: text,
       extensions: [
         history(),
+        search({ top: true }),
         EditorState.changeFilter.of(mayChange),
         markdownLanguage,
         syntaxHighlighting(LOOK),
         keymap.of([
           { key: 'Mod-Enter', run: () => true },
           ...TOOLS,
+          ...searchKeymap,
           ...markdownKeymap,
           ...defaultKeymap,
           ...historyKeymap,
@@ -96,6 +104,12 @@ export default function CodeEditor({
         ),
       ],
     });
+    const [place] = startAt ? new Passages(text).find(startAt) : [];
+    if (place) {
+      const selection = EditorSelection.range(place.start, place.end);
+      view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { y: 'center' }) });
+      view.focus();
+    }
     editor.current = view;
     return () => view.destroy();
   }, [label]);
@@ -111,12 +125,13 @@ export default function CodeEditor({
   }, [text]);
 
   function use(run: Command): void {
-    if (editor.current && run(editor.current)) editor.current.focus();
+    editor.current?.focus();
+    if (editor.current) run(editor.current);
   }
 
   return (
     <div className="editor">
-      <div className="editor-tools" role="group" aria-label="Formatting">
+      <div className="editor-tools" role="group" aria-label="Tools">
         {TOOLS.map(({ label: name, run }) => (
           <button key={name} type="button" className="link" onClick={() => use(run)}>
             {name}

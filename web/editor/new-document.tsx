@@ -43,10 +43,15 @@ export function NewDocument({ from, title }: { from?: string; title?: string }):
   );
 }
 
-export function NewDocumentPage(): ReactNode {
-  const [search] = useSearchParams();
-  const [kind, title] = [search.get('kind') ?? '', search.get('title') ?? ''];
-  const from = search.get('from') ?? undefined;
+function Drafting({
+  kind,
+  title,
+  from,
+}: {
+  kind: string;
+  title: string;
+  from?: string;
+}): ReactNode {
   const query = useQuery(queries.draft(kind, title, from));
   const heading = `New ${kindNoun(kind)}: ${title}`;
 
@@ -80,4 +85,10 @@ export function NewDocumentPage(): ReactNode {
       )}
     </LoadedPage>
   );
+}
+
+export function NewDocumentPage(): ReactNode {
+  const { kind, title, from } = Object.fromEntries(useSearchParams()[0]);
+  if (kind && title) return <Drafting {...{ kind, title, from }} />;
+  return <PageHeader title="Write a document" actions={<NewDocument />} />;
 }

@@ -1,5 +1,6 @@
 import { lazy, Suspense, useEffect, useState, type ReactNode, type UIEvent } from 'react';
 import { navigate } from 'wouter/use-browser-location';
+import type { Passage } from '../../domain/document/passage.js';
 import { Diff } from '../content/diff.js';
 import { Document } from '../content/markdown.js';
 import { Input } from '../ui/fields.js';
@@ -25,6 +26,7 @@ interface WritingProps {
   /** What the service has now. It may change while someone writes. */
   current: Version;
   submit?: string;
+  startAt?: Passage;
 
   /** Saves the text, and gives the page to go on to if that is not `page`. */
   save(version: Version): Promise<string | void>;
@@ -55,7 +57,7 @@ function scrollAlong({ target, currentTarget }: UIEvent<HTMLElement>): void {
 
 /** The editor, with its preview. */
 export function Writing(props: WritingProps): ReactNode {
-  const { title, path, page, submit = 'Save', save, children } = props;
+  const { title, path, page, submit = 'Save', startAt, save, children } = props;
   // The editor has one kind of line end, and the service gives a file its own back.
   const current = { ...props.current, text: props.current.text.replace(/\r\n?/g, '\n') };
   const edit = useEdit(current, title, page);
@@ -86,7 +88,13 @@ export function Writing(props: WritingProps): ReactNode {
   return (
     <>
       {clashes && <Clash base={base} mine={mine} theirs={current} onMerge={edit.merge} />}
-      <Form submit={submit} draft={null} onSubmit={send} onCancel={() => navigate(page)}>
+      <Form
+        submit={submit}
+        draft={null}
+        subject={base.revision}
+        onSubmit={send}
+        onCancel={() => navigate(page)}
+      >
         {children}
         {mine.fields && (
           <div className="field-row">
@@ -111,6 +119,7 @@ export function Writing(props: WritingProps): ReactNode {
               label="Text"
               text={mine.text}
               isLocked={isSaving}
+              startAt={startAt}
               onChange={(text) => edit.change({ text })}
             />
           </Suspense>

@@ -1,11 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useSearchParams } from 'wouter';
 import type { Round } from '../../domain/round/schemas.js';
 import { approves } from '../../domain/round/tally.js';
 import { listed } from '../../domain/words.js';
+import { Diff } from '../content/diff.js';
 import { Writing } from '../editor/writing.js';
 import { queries } from '../api/queries.js';
 import { pageOf } from '../links.js';
+import { Card } from '../ui/card.js';
 import { Loaded } from '../ui/loaded.js';
 import { Notice } from '../ui/notice.js';
 import { LoadedPage, PageHeader } from '../ui/page.js';
@@ -26,6 +29,8 @@ export function ApprovalsAtStake({ round }: { round: Round }): ReactNode {
 function Editor(): ReactNode {
   const { round, isOpen, leads, saveDocument } = useRound();
   const { title, path } = round.document;
+  const [search] = useSearchParams();
+  const item = round.items.find(({ id }) => id === search.get('item'));
   const page = pageOf.round(round.permanent_id);
   return (
     <>
@@ -47,8 +52,14 @@ function Editor(): ReactNode {
             title="Your edit of the document"
             {...{ path, page }}
             current={{ text, revision: content_hash }}
+            startAt={item?.quote ? { quote: item.quote, around: item.around } : undefined}
             save={(mine) => saveDocument(mine.text, mine.revision)}
           >
+            {item?.quote && item.replacement !== undefined && (
+              <Card title={`${item.author} suggests, in ${item.id}`}>
+                <Diff before={item.quote} after={item.replacement} />
+              </Card>
+            )}
             {isOpen && <ApprovalsAtStake round={round} />}
           </Writing>
         )}

@@ -1,9 +1,9 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Passage } from '../../domain/document/passage.js';
 import type { ItemType, Priority } from '../../domain/round/vocabulary.js';
+import { shorten } from '../../domain/words.js';
 import { Checkbox, Select, TextArea } from '../ui/fields.js';
 import { Caution, Dialog } from '../ui/form-dialog.js';
-import { useKeptField } from '../ui/form-memory.js';
 import type { FormValues } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { ITEM_TYPES } from './looks.js';
@@ -17,41 +17,23 @@ export interface Subject {
   rewords: boolean;
 }
 
-function Selected({ passage, onRemove }: { passage: Passage; onRemove(): void }): ReactNode {
-  return (
-    <div className="spread">
-      <blockquote className="passage" dir="auto" tabIndex={0} aria-label="The passage">
-        {passage.quote}
-      </blockquote>
-      <button type="button" className="link" aria-label="Remove the passage" onClick={onRemove}>
-        Remove
-      </button>
-    </div>
-  );
+/** Each passage has a draft of its own. Its name says what it is about, so that it can be taken up again. */
+function draftName(subject: Subject): string {
+  const quote = shorten(subject.passage.quote.replace(/\s+/g, ' '), 40);
+  return `${subject.rewords ? 'New wording for' : 'Comment on'} “${quote}”\n${JSON.stringify(subject)}`;
 }
 
-function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
+export function subjectOfDraft(key: string): Subject | undefined {
+  const last = key.split('\n').at(-1) ?? '';
+  return last.startsWith('{"passage"') ? (JSON.parse(last) as Subject) : undefined;
+}
+
+function FeedbackFields({ subject: selected }: { subject?: Subject }): ReactNode {
   const { round } = useRound();
-  const [selected, setSelected] = useState(subject);
   const [sentence, setSentence] = useState('');
   const [isTicked, setTicked] = useState(false);
-  // A draft is about its own passage, until the reader selects another.
-  const keep = useKeptField(
-    'subject',
-    'choice',
-    (kept) => subject || setSelected(JSON.parse(kept) ?? undefined),
-  );
-  useEffect(() => {
-    if (subject) keep(JSON.stringify(subject));
-  }, [subject]);
   const quote = selected?.passage.quote ?? sentence;
   const hasWording = (selected?.rewords || isTicked) && quote !== '';
-  const usualType = selected && !selected.rewords ? 'comment' : 'suggestion';
-
-  function remove(): void {
-    setSelected(undefined);
-    keep('null');
-  }
 
   const wording = hasWording && (
     <TextArea
@@ -73,7 +55,9 @@ function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
         hint={round.stage === 'feedback' ? 'Markdown works here.' : 'It will be marked as late.'}
       />
       {selected ? (
-        <Selected passage={selected.passage} onRemove={remove} />
+        <blockquote className="passage" dir="auto" tabIndex={0} aria-label="The passage">
+          {quote}
+        </blockquote>
       ) : (
         !round.pull_request && <PlaceFields sentence={sentence} onSentence={setSentence} />
       )}
@@ -96,8 +80,7 @@ function FeedbackFields({ subject }: { subject?: Subject }): ReactNode {
         <Select
           label="Type"
           name="type"
-          key={usualType}
-          defaultValue={usualType}
+          defaultValue={selected && !selected.rewords ? 'comment' : 'suggestion'}
           options={Object.entries(ITEM_TYPES).map(([type, { label }]) => [type, label])}
           hint={
             round.stage === 'signoff' || round.pull_request
@@ -140,6 +123,7 @@ export function FeedbackDialog(props: { subject?: Subject; onClose(): void }): R
   return (
     <Dialog
       title="Give feedback"
+      draft={props.subject ? draftName(props.subject) : 'Give feedback'}
       submit="Send"
       done="Your feedback is recorded."
       onSubmit={send}

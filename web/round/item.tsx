@@ -92,6 +92,8 @@ function Reply({ item }: { item: Item }): ReactNode {
 }
 
 function whereabouts({ around }: Item, [place, another]: FoundPassage[]): string | undefined {
+  if (!place && around?.repeated)
+    return 'This passage is gone from its place, or too much has changed around it to tell:';
   if (!place) return `This passage is ${around ? 'no longer' : 'not'} in the document:`;
   if (another) return 'This passage is in the document several times:';
   return place.edited ? 'This passage has changed. It read:' : undefined;
@@ -112,7 +114,9 @@ export function ItemEntry({ item, places, beside }: ItemProps): ReactNode {
   const { quote, replacement, place, replies } = item;
   const path = place?.path ?? round.document.path;
   const isMineAndOpen = isOpen && status === 'open' && !agent && isMe(author);
-  const note = places && whereabouts(item, places);
+  const note = places
+    ? whereabouts(item, places)
+    : round.warnings.find((warning) => warning.startsWith(`${id} is recorded, but `));
   const mayApply = leads && status === 'open' && !round.pull_request;
   return (
     <li className="comment" data-item={id} aria-current={beside === 'active' || undefined}>

@@ -15,7 +15,8 @@ interface Note {
   span: Span;
 }
 
-function blockOf({ startContainer: { parentElement } }: Range, root: Element): Element {
+function blockOf([first]: Range[], root: Element): Element {
+  const parentElement = first?.startContainer.parentElement ?? null;
   const inner = parentElement?.closest('p, li, h2, h3, h4, h5, h6');
   // A note must not be folded away, or scroll off with a table.
   const outer = ['details', 'table', 'blockquote', 'pre']
@@ -49,7 +50,7 @@ function useSlots(
   useLayoutEffect(() => {
     const byBlock = new Map<Element, HTMLElement[]>();
     for (const { item, span } of notes) {
-      const block = blockOf(page.rangeOf(span), root);
+      const block = blockOf(page.rangesOf(span), root);
       byBlock.set(block, [...(byBlock.get(block) ?? []), slotOf(item.id)]);
     }
     for (const [block, beside] of byBlock) place(beside, block, inMargin);
@@ -80,7 +81,7 @@ export function Margin({ items, read }: { items: Item[]; read: ReadDocument }): 
     .flatMap((item) => (places.get(item.id) ?? []).map((span) => ({ item, span })))
     .sort((a, b) => a.span.start - b.span.start);
   // Made when they are needed, since a range does not survive the text's move onto the page.
-  const rangesOf = (some: Note[]): Range[] => some.map(({ span }) => page.rangeOf(span));
+  const rangesOf = (some: Note[]): Range[] => some.flatMap(({ span }) => page.rangesOf(span));
   useHighlight('passage', () => rangesOf(notes));
   useHighlight('active-passage', () => rangesOf(notes.filter(({ item }) => item.id === active)));
 
@@ -88,7 +89,7 @@ export function Margin({ items, read }: { items: Item[]; read: ReadDocument }): 
     function choose(event: MouseEvent | FocusEvent): void {
       const inNote = (event.target as Element).closest<HTMLElement>('[data-item]')?.dataset.item;
       const isPointed = ({ span }: Note): boolean =>
-        event instanceof MouseEvent && isUnder(event, page.rangeOf(span));
+        event instanceof MouseEvent && page.rangesOf(span).some((range) => isUnder(event, range));
       setActive(inNote ?? notes.find(isPointed)?.item.id);
     }
     const listening = new AbortController();

@@ -45,7 +45,7 @@ function Closed({ round }: { round: Round }): ReactNode {
 }
 
 function ForStakeholder(): ReactNode {
-  const { round, me, act } = useRound();
+  const { round, me, act, isMe } = useRound();
   const seats = useSeats();
   const { decided, standsInFor } = seats;
   const all = me ? [me, ...standsInFor] : standsInFor;
@@ -76,7 +76,12 @@ function ForStakeholder(): ReactNode {
     />
   );
   return (
-    <Callout title={`${round.owner} asks for your feedback`} actions={nothingToAdd}>
+    <Callout
+      title={
+        isMe(round.owner) ? 'You are a stakeholder too' : `${round.owner} asks for your feedback`
+      }
+      actions={nothingToAdd}
+    >
       Read the document and give feedback by <LocalTime at={round.deadline} />. {standInNote(seats)}
     </Callout>
   );

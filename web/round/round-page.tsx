@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { Round } from '../../domain/round/schemas.js';
@@ -17,7 +17,7 @@ import { LiftedBlocks } from './blocks.js';
 import { Versions } from './changes.js';
 import { Comments } from './comments.js';
 import { Deadline } from './deadline.js';
-import { GiveFeedback } from './give-feedback.js';
+import { FeedbackDialog, GiveFeedback, subjectOfDraft, type Subject } from './give-feedback.js';
 import { History } from './history.js';
 import { Items } from './items.js';
 import { roundLook } from './looks.js';
@@ -30,6 +30,9 @@ import { Review } from './review.js';
 import { Stakeholders } from './stakeholders.js';
 import { RoundContext, useRound } from './use-round.js';
 import { VerdictCard } from './verdict.js';
+
+/** Such a warning stands with its item. */
+const ABOUT_AN_ITEM = /^F\d+ is recorded, but /;
 
 const STAGES = {
   feedback: 'Feedback',
@@ -64,9 +67,17 @@ function tabsOf(round: Round): Tab[] {
 function RoundHeader(): ReactNode {
   const { round, isOpen, leads } = useRound();
   const { document, number, owner, issue, pull_request: pull, record, temporal_url } = round;
+  const [resumed, setResumed] = useState<Subject>();
+
+  function resume(key: string): (() => void) | undefined {
+    const subject = isOpen ? subjectOfDraft(key) : undefined;
+    return subject && (() => setResumed(subject));
+  }
+
   return (
     <PageHeader
       title={document.title}
+      resume={resume}
       parent={{ href: '/rounds', label: 'Rounds' }}
       name={`${kindNoun(document.type)} ${document.key}, round ${number}`}
       actions={
@@ -78,6 +89,7 @@ function RoundHeader(): ReactNode {
               </Link>
             )}
             <GiveFeedback />
+            {resumed && <FeedbackDialog subject={resumed} onClose={() => setResumed(undefined)} />}
           </>
         )
       }
@@ -119,7 +131,7 @@ function RoundView(): ReactNode {
     <>
       <RoundHeader />
       <Stages />
-      <Warnings warnings={round.warnings} />
+      <Warnings warnings={round.warnings.filter((warning) => !ABOUT_AN_ITEM.test(warning))} />
       <NextStep />
       <Actions />
       <div className="with-aside round">

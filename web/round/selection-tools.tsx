@@ -1,11 +1,11 @@
 import { useEffect, useState, type CSSProperties, type ReactNode } from 'react';
-import type { Passage } from '../../domain/document/passage.js';
+import type { Span } from '../../domain/document/passage.js';
 import type { PageText } from '../content/page-text.js';
 import { Icon } from '../ui/icon.js';
 import { FeedbackDialog, type Subject } from './give-feedback.js';
 
 interface Selected {
-  passage: Passage;
+  span: Span;
   /** Where the selection ends, within the text's frame. */
   left: number;
   top: number;
@@ -14,12 +14,12 @@ interface Selected {
 function selectedIn(root: HTMLElement, page: PageText): Selected | undefined {
   const selection = getSelection();
   const range = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;
-  const passage = range && page.passageIn(range);
-  if (!range || !passage) return undefined;
+  const span = range && page.spanOf(range);
+  if (!range || !span) return undefined;
   const frame = (root.closest('.review') ?? root).getBoundingClientRect();
   const end = [...range.getClientRects()].findLast(({ width }) => width > 0) ?? frame;
   const bottom = Math.min(end.bottom, root.getBoundingClientRect().bottom);
-  return { passage, left: end.right - frame.left, top: bottom - frame.top };
+  return { span, left: end.right - frame.left, top: bottom - frame.top };
 }
 
 /** Offers feedback on whatever the reader selects in the document. */
@@ -28,10 +28,21 @@ export function SelectionTools({ root, page }: { root: HTMLElement; page: PageTe
   const [subject, setSubject] = useState<Subject>();
 
   useEffect(() => {
-    const follow = (): void => setSelected(selectedIn(root, page));
+    // During a drag the tools would come up under the pointer, and take the selection's end.
+    let isDragging = false;
+    const follow = (): void => setSelected(isDragging ? undefined : selectedIn(root, page));
+    const listening = new AbortController();
+    const { signal } = listening;
+    function endDrag(): void {
+      isDragging = false;
+      follow();
+    }
     follow();
-    document.addEventListener('selectionchange', follow);
-    return () => document.removeEventListener('selectionchange', follow);
+    root.addEventListener('mousedown', () => (isDragging = true), { signal });
+    for (const name of ['mouseup', 'dragend', 'contextmenu'])
+      document.addEventListener(name, endDrag, { signal });
+    document.addEventListener('selectionchange', follow, { signal });
+    return () => listening.abort();
   }, [root, page]);
 
   function close(): void {
@@ -41,7 +52,9 @@ export function SelectionTools({ root, page }: { root: HTMLElement; page: PageTe
 
   if (subject) return <FeedbackDialog subject={subject} onClose={close} />;
   if (!selected) return null;
-  const { passage, left, top } = selected;
+  const { span, left, top } = selected;
+  const choose = (rewords: boolean): void =>
+    setSubject({ passage: page.passages.at(span), rewords });
   return (
     <div
       className="selection-tools"
@@ -52,10 +65,10 @@ export function SelectionTools({ root, page }: { root: HTMLElement; page: PageTe
       onPointerDown={(event) => event.preventDefault()}
       onMouseDown={(event) => event.preventDefault()}
     >
-      <button type="button" onClick={() => setSubject({ passage, rewords: false })}>
+      <button type="button" onClick={() => choose(false)}>
         <Icon name="comment" /> Comment
       </button>
-      <button type="button" onClick={() => setSubject({ passage, rewords: true })}>
+      <button type="button" onClick={() => choose(true)}>
         <Icon name="pen" /> Suggest wording
       </button>
     </div>

@@ -4,8 +4,11 @@ import { usePathname } from 'wouter/use-browser-location';
 import logo from '../logo.svg';
 import { useSession } from '../session/session.js';
 import { ActionButton } from '../ui/action-button.js';
+import { useDraftCount } from '../ui/drafts.js';
+import { FormDialog } from '../ui/form-dialog.js';
 import { ExternalLink } from '../ui/page.js';
 import { Person } from '../ui/person.js';
+import { counted } from '../words.js';
 
 const SECTIONS = [
   { href: '/', label: 'Home' },
@@ -15,8 +18,22 @@ const SECTIONS = [
   { href: '/diagrams', label: 'Diagrams' },
 ];
 
+function SignOut(): ReactNode {
+  const { signOut } = useSession();
+  const drafts = useDraftCount();
+  if (drafts === 0) return <ActionButton label="Sign out" look="link" onClick={signOut} />;
+  return (
+    <FormDialog label="Sign out" look="link" danger onSubmit={signOut}>
+      <p>
+        This browser holds {counted(drafts, 'text')} that you have not sent or saved. Signing out
+        discards {drafts === 1 ? 'it' : 'them'}.
+      </p>
+    </FormDialog>
+  );
+}
+
 export function TopBar(): ReactNode {
-  const { login, temporal_url, version, signOut } = useSession();
+  const { login, temporal_url, version } = useSession();
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <header className="top-bar">
@@ -41,7 +58,7 @@ export function TopBar(): ReactNode {
           >
             <Person name={login} />
           </Link>
-          <ActionButton label="Sign out" look="link" onClick={signOut} />
+          <SignOut />
         </div>
       </div>
     </header>

@@ -74,6 +74,15 @@ function subscribe(listener: () => void): () => void {
   };
 }
 
+/** How many drafts of the reader's, on any page, hold words. */
+export function useDraftCount(): number {
+  const login = useContext(SessionContext)?.login;
+  return useSyncExternalStore(
+    subscribeToStorage,
+    () => storedUnder(`draft\n${login}\n`).filter((name) => slotNamed(name).read()?.title).length,
+  );
+}
+
 /** The reader's drafts for this page that no form is showing. */
 export function useHiddenDrafts(): DraftSlot[] {
   const prefix = usePrefix();

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import {
+  useEffect,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -62,6 +63,8 @@ export interface FormProps {
    * line. Null keeps no draft.
    */
   draft?: string | null;
+  /** A refusal is no longer shown once this changes. */
+  subject?: string;
   danger?: boolean;
   onSubmit(values: FormValues): Promise<unknown>;
   onCancel?(): void;
@@ -85,16 +88,20 @@ function useMemory(name: string | null): FormMemory {
 
 /** Sends once at a time. What was typed stays until the service has taken it, even past a reload. */
 export function Form(props: FormProps): ReactNode {
-  const { submit, draft = submit, danger, onSubmit, onCancel, children } = props;
+  const { submit, draft = submit, subject, danger, onSubmit, onCancel, children } = props;
   const memory = useMemory(draft);
   const form = useRef<HTMLFormElement>(null);
-  const { mutate, isPending, error } = useMutation({
+  const { mutate, isPending, error, reset } = useMutation({
     async mutationFn(values: FormValues) {
       const taken = memory.sending();
       await onSubmit(values);
       taken();
     },
   });
+
+  useEffect(() => {
+    if (error) reset();
+  }, [subject]);
 
   function send(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { problemOf } from '../../client/client.js';
 import { Icon } from './icon.js';
 import { LoadFailure, Loading, StaleNotice } from './loaded.js';
-import { Unsent } from './unsent.js';
+import { Unsent, type Resume } from './unsent.js';
 
 interface PageHeaderProps {
   title: string;
@@ -13,10 +13,12 @@ interface PageHeaderProps {
   /** Follows the parent in the breadcrumb. */
   name?: string;
   actions?: ReactNode;
+  resume?: Resume;
   children?: ReactNode;
 }
 
-export function PageHeader({ title, parent, name, actions, children }: PageHeaderProps): ReactNode {
+export function PageHeader(props: PageHeaderProps): ReactNode {
+  const { title, parent, name, actions, resume, children } = props;
   useEffect(() => {
     document.title = `${title} · Plenum`;
   }, [title]);
@@ -35,7 +37,7 @@ export function PageHeader({ title, parent, name, actions, children }: PageHeade
         </div>
         {actions && <div className="buttons">{actions}</div>}
       </header>
-      <Unsent />
+      <Unsent resume={resume} />
     </>
   );
 }

@@ -6,7 +6,7 @@ import { versionsOf } from '../versions.js';
 import { lookAtDocument } from './content.js';
 import type { Draft } from './draft.js';
 
-const AROUND_BYTES = 1000;
+const AROUND_BYTES = 2200;
 
 interface Placed extends Pick<Item, 'quote' | 'around' | 'content_hash' | 'place' | 'section'> {
   /** Ends the sentence "F3 is recorded, but…". */

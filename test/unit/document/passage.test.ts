@@ -132,3 +132,29 @@ describe('following a passage through an edit', () => {
     );
   });
 });
+
+describe('a passage whose surroundings have a twin', () => {
+  const CLAUSE =
+    'The renter pays for all damage to the kite, the lines and the bar within ten days of the return, unless the shop has agreed otherwise in writing.';
+  const text = `Day rentals are for visitors, who leave a deposit at the counter.\n${CLAUSE}\nThey bring it back by six.\n${TEXT}Season passes are for locals, who register once a year.\n${CLAUSE}\nThe pass ends in October.`;
+  const start = text.indexOf('ten days');
+  const passage = new Passages(text).at({ start, end: start + 'ten days'.length });
+  const found = (edited) =>
+    new Passages(edited)
+      .find(passage)
+      .map((span) => [edited.slice(span.start, span.end), span.start < edited.indexOf('Context')]);
+
+  it('is told from it', () => {
+    expect(found(text)).toEqual([['ten days', true]]);
+  });
+
+  it('stays in its place when the words beside it change, and then its own', () => {
+    const beside = text.replace('and the bar', 'or any harness');
+    expect(found(beside)).toEqual([['ten days', true]]);
+    expect(found(beside.replace('ten days', 'a month'))).toEqual([['a month', true]]);
+  });
+
+  it('does not go to the twin once it is deleted', () => {
+    expect(found(text.replace(CLAUSE, ''))).toEqual([]);
+  });
+});
