@@ -11,8 +11,9 @@ import { pageOf } from '../links.js';
 import { Card } from '../ui/card.js';
 import { Loaded } from '../ui/loaded.js';
 import { Notice } from '../ui/notice.js';
-import { LoadedPage, PageHeader } from '../ui/page.js';
-import { RoundContext, useRound } from './use-round.js';
+import { PageHeader } from '../ui/page.js';
+import { LoadedRound } from './loaded-round.js';
+import { useRound } from './use-round.js';
 
 /** Says whose approval a change of the words would cost. */
 export function ApprovalsAtStake({ round }: { round: Round }): ReactNode {
@@ -70,12 +71,8 @@ function Editor(): ReactNode {
 
 export function EditRoundDocument({ id }: { id: string }): ReactNode {
   return (
-    <LoadedPage noun="round" query={useQuery(queries.round(id))}>
-      {(round) => (
-        <RoundContext value={{ id, round }}>
-          <Editor />
-        </RoundContext>
-      )}
-    </LoadedPage>
+    <LoadedRound id={id}>
+      <Editor />
+    </LoadedRound>
   );
 }

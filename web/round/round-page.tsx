@@ -1,15 +1,13 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { kindNoun } from '../../domain/document/kind-noun.js';
 import type { Round } from '../../domain/round/schemas.js';
 import { pullInWords } from '../../domain/round/shown.js';
-import { queries } from '../api/queries.js';
 import { pageOf } from '../links.js';
 import { Badge } from '../ui/badge.js';
 import { Icon } from '../ui/icon.js';
 import { Warnings } from '../ui/notice.js';
-import { ExternalLink, LoadedPage, PageHeader } from '../ui/page.js';
+import { ExternalLink, PageHeader } from '../ui/page.js';
 import { Stepper } from '../ui/stepper.js';
 import { Tabs, type Tab } from '../ui/tabs.js';
 import { Actions } from './actions.js';
@@ -20,6 +18,7 @@ import { Deadline } from './deadline.js';
 import { FeedbackDialog, GiveFeedback, subjectOfDraft, type Subject } from './give-feedback.js';
 import { History } from './history.js';
 import { Items } from './items.js';
+import { LoadedRound } from './loaded-round.js';
 import { roundLook } from './looks.js';
 import { NextStep } from './next-step.js';
 import { OwnerActions } from './owner-actions.js';
@@ -28,7 +27,7 @@ import { PullDocuments } from './pull-request.js';
 import { RelatedDecisions } from './related-decisions.js';
 import { Review } from './review.js';
 import { Stakeholders } from './stakeholders.js';
-import { RoundContext, useRound } from './use-round.js';
+import { useRound } from './use-round.js';
 import { VerdictCard } from './verdict.js';
 
 /** Such a warning stands with its item. */
@@ -153,12 +152,8 @@ function RoundView(): ReactNode {
 
 export function RoundPage({ id }: { id: string }): ReactNode {
   return (
-    <LoadedPage noun="round" query={useQuery(queries.round(id))}>
-      {(round) => (
-        <RoundContext key={round.permanent_id} value={{ id, round }}>
-          <RoundView />
-        </RoundContext>
-      )}
-    </LoadedPage>
+    <LoadedRound id={id}>
+      <RoundView />
+    </LoadedRound>
   );
 }
