@@ -7,7 +7,7 @@ const SUCCESSOR =
   /^\W*(?:(?:note|warning|update)\W+)?(?:(?:accepted|approved)\W+(?:now |later )?|this \w+ (?:is|was|has been) )?(?:super[sc]eded|replaced|obsoleted)[ _-]by\b:? (?!\W*(?:n\/a|none|null|$))/i;
 const ENDED_ON = /^(?:super[sc]eded|deprecated|withdrawn|rejected)(?: on)?: \d{4}-/i;
 /** Some projects give a status by a mark in the title, or by the folder that they move a file to. */
-const MARKED = /[[(](?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\b[^\])]*[\])]/i;
+const MARKED = /[[(](?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\b[^\])]{0,200}[\])]/i;
 const SHELVED = /(?<=^|\/)(?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\/(?=[^/]+$)/i;
 const PARTLY =
   /\b(?:in part|partly|partially|remains? (?:valid|in force)|still (?:applies|stands|holds))\b/i;
