@@ -44,7 +44,7 @@ export default defineConfig(
   },
   {
     files: [SOURCE],
-    ignores: ['domain/markdown.ts', 'domain/markdown/*', 'web/content/parse-markdown.ts'],
+    ignores: ['domain/markdown.ts', 'domain/markdown/*', 'web/content/safe-html.ts'],
     rules: { 'no-restricted-imports': ['error', { paths: ['markdown-it'], patterns: [PARSER] }] },
   },
   { files: ['*.cjs'], languageOptions: { sourceType: 'commonjs' } },
