@@ -13,13 +13,16 @@ const OVERVIEW =
   /^(?:(?:executive|product|project|feature|epic|introduction ?[/&]|introduction and) ?)?(?:overview|summary|goals?)\b|^(?:产品|项目)?(?:概述|简介|目标)|^(?:프로젝트 |제품 )?개요/;
 const CONTEXT = /^(?:context|abstract)\b/;
 const NO_PROSE = /^(?:(?:table of )?contents|status|release signoff checklist)$|^目录$/;
+const ALERT = /^\[!\w+\](?![([])/;
 
 /** Plain text: one paragraph for each section that it draws on. */
 export function summaryOf(outline: Outline, { family }: Convention): string {
   const scopeOf = scopesOf(outline);
+  const alerts = alertLines(outline);
   const prose = outline.blocks.filter(
     (block): block is Paragraph =>
       block.kind === 'paragraph' &&
+      !alerts.has(block.line) &&
       scopeOf(block.heading) !== 'part' &&
       !NO_PROSE.test(block.heading?.key ?? ''),
   );
@@ -44,6 +47,19 @@ export function cutAtWord(text: string, length: number): string {
   );
   const end = words.containing(length - 1)?.index || length - 1;
   return `${text.slice(0, end).trimEnd()}…`;
+}
+
+/** An alert, such as `> [!WARNING]`, is an aside up to the end of its quote. */
+function alertLines({ blocks, text, lineStarts }: Outline): Set<number> {
+  const isQuoted = (line: number): boolean =>
+    line < lineStarts.length && /^\s*>/.test(text.slice(lineStarts[line], lineStarts[line + 1]));
+  const found = new Set<number>();
+  for (const block of blocks) {
+    if (block.kind !== 'paragraph' || !ALERT.test(block.source) || found.has(block.line)) continue;
+    found.add(block.line);
+    for (let line = block.end; isQuoted(line); line += 1) found.add(line);
+  }
+  return found;
 }
 
 /** The paragraphs of the first section so named that has any, its subsections included. */

@@ -26,7 +26,7 @@ import { type LogSettings, LogSources } from './sources.js';
 import { LogTables, matching } from './tables.js';
 
 /** Raise it when the tables change, or what is kept of a file. */
-const INDEX_FORMAT = 5;
+const INDEX_FORMAT = 6;
 /** How long a search waits for a build before it answers with what there is. */
 const PATIENCE_MS = 1500;
 /** The most that an opening waits for its related decisions. */

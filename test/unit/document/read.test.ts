@@ -125,6 +125,8 @@ it('warns of front matter that is not YAML', () => {
 describe('the summary', () => {
   it.each([
     ['## Overview\n\nO.\n\n## 2. Problem\n\nP.\n\n## 3. Product vision\n\nV.', 'V.\n\nP.'],
+    ['> [!WARNING]\n> These have moved.\n>\n> Go there.\n\nKites fly.', 'Kites fly.'],
+    ['## Summary\r\n\r\n> [!note] Moved.\r\n\r\n> Kites fly.', 'Kites fly.'],
     ['Intro.\n\n## Executive summary\n\n- One\n- [Two](x)\n\n## Goals\n\nG.', 'One; Two'],
     ['![logo](x)\n\n**Date:** today\n\n<!-- note -->\n\nFirst *prose*.\n\nSecond.', 'First prose.'],
     ['## Vision\n\n## Story 1\n\n### Problem\n\nP.', ''],
