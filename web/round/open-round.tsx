@@ -14,6 +14,7 @@ import { problemText } from '../ui/problem-text.js';
 import { humanize } from '../words.js';
 import { PeriodFields, readPeriod } from './period-fields.js';
 import { readRule, RuleFields } from './rule-fields.js';
+import { PeopleInput, readPeople } from './stakeholders.js';
 
 type Named = Pick<OpenRoundRequest, 'path' | 'document_type' | 'document_key'>;
 
@@ -119,7 +120,8 @@ interface OpenRoundProps extends Pick<FormDialogProps, 'look'> {
 }
 
 export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
-  const { login, agents } = useSession();
+  const session = useSession();
+  const { login, agents } = session;
 
   async function open(values: FormValues): Promise<void> {
     const reviewers = values.ticked('agents');
@@ -127,7 +129,7 @@ export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
       body: {
         author: login,
         ...(document ?? readDocument(values)),
-        stakeholders: values.logins('stakeholders'),
+        stakeholders: readPeople(values, 'stakeholders', session),
         ...readPeriod(values),
         working_days: values.flag('working_days') || undefined,
         time_zone: values.text('time_zone'),
@@ -146,7 +148,7 @@ export function OpenRound({ look, document }: OpenRoundProps): ReactNode {
   return (
     <FormDialog label="Open a round" submit="Open round" look={look} icon="plus" onSubmit={open}>
       {document ? <p className="muted">On {document.path}</p> : <DocumentFields />}
-      <Input
+      <PeopleInput
         label="Stakeholders"
         name="stakeholders"
         hint="Logins or org/team, separated by commas. Needed unless the document or the configuration names some."

@@ -1,18 +1,48 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { answeringTo, namedBy } from '../../domain/round/rule.js';
 import type { Round, Stakeholder } from '../../domain/round/schemas.js';
 import { isBlock } from '../../domain/round/vocabulary.js';
 import { listed } from '../../domain/words.js';
+import { readerNamed, type Session, useSession } from '../session/session.js';
 import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Checkbox, Group, Input } from '../ui/fields.js';
 import { FormDialog } from '../ui/form-dialog.js';
+import type { FormValues } from '../ui/form.js';
 import { LongList } from '../ui/long-list.js';
 import { Person } from '../ui/person.js';
 import { Overrule } from './blocks.js';
 import { Delegation } from './delegation.js';
 import { decisionLook } from './looks.js';
 import { useRound } from './use-round.js';
+
+/** Suggests the configured people for the name after the last comma. */
+export function PeopleInput(props: { label: string; name: string; hint: string }): ReactNode {
+  const { aliases } = useSession();
+  const [before, setBefore] = useState('');
+  const names = Object.entries(aliases).flat(2);
+  return (
+    <Input
+      {...props}
+      suggestions={names.length > 0 ? names.map((name) => before + name) : undefined}
+      onInput={({ currentTarget }) => setBefore(/^.*, */.exec(currentTarget.value)?.[0] ?? '')}
+    />
+  );
+}
+
+/** Refuses a full name that stands for nobody, which an opening would only leave out. */
+export function readPeople(
+  values: FormValues,
+  field: string,
+  session: Session,
+): string[] | undefined {
+  const names = values.logins(field);
+  const unknown = names?.find((name) => /\s/.test(readerNamed(name, session).login));
+  if (unknown === undefined) return names;
+  throw new Error(
+    `Plenum knows nobody called “${unknown}”. Use the name that they sign in with, and put commas between people.`,
+  );
+}
 
 function Standing({ stakeholder }: { stakeholder: Stakeholder }): ReactNode {
   const { stage, verdict, stakeholders } = useRound().round;
@@ -70,6 +100,7 @@ function mustStay(
 
 function ChangeRoster(): ReactNode {
   const { round, act } = useRound();
+  const session = useSession();
   const staying = round.stakeholders.filter((seat) => mustStay(seat, round));
   const removable = round.stakeholders.filter((seat) => !staying.includes(seat));
   return (
@@ -80,10 +111,13 @@ function ChangeRoster(): ReactNode {
       look="link"
       done="The stakeholders have changed."
       onSubmit={(values) =>
-        act('stakeholders', { add: values.logins('add'), remove: values.ticked('remove') })
+        act('stakeholders', {
+          add: readPeople(values, 'add', session),
+          remove: values.ticked('remove'),
+        })
       }
     >
-      <Input label="Add" name="add" hint="Logins or org/team, separated by commas." />
+      <PeopleInput label="Add" name="add" hint="Logins or org/team, separated by commas." />
       {removable.length > 0 && (
         <Group
           label="Remove"

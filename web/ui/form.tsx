@@ -41,9 +41,9 @@ export class FormValues {
     return parts?.map((part) => part.trim()).filter(Boolean);
   }
 
-  /** Logins hold no spaces, so spaces separate them too. */
+  /** A name may hold spaces, as an alias such as "Pia Smith" does. An `@` starts a new one. */
   logins(name: string): string[] | undefined {
-    return this.list(name, /[,;\s]/);
+    return this.list(name, /[,;，、\n]|\s(?=@)/);
   }
 
   flag(name: string): boolean {
