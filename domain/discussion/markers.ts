@@ -1,4 +1,5 @@
 import { oneLine } from '../markdown.js';
+import { namesIn } from '../mentions.js';
 import { linesUnderQuotes, type Paragraph, paragraphsOf } from './prose.js';
 
 const MARKER_WORDS = [
@@ -22,8 +23,6 @@ const MARKER = new RegExp(
   String.raw`(?<![\p{L}\p{M}\p{N}_@])(${MARKER_WORDS.join('|')})[ \u00a0]?[:：]`,
   'giu',
 );
-const MENTION =
-  /(?<![\p{L}\p{M}\p{N}_@]|[\p{L}\p{N}][+-])@([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[_.-]+(?=[\p{L}\p{N}]))*)(\/[\p{L}\p{N}])?/gu;
 const STARTS_SENTENCE = /(?:(?:^|\n)\s*(?:\[[ x]\]\s*)?|[.!?…]["'”’)]*\s+|[。！？]\s*)$/i;
 const ENDS_SENTENCE = /[.!?:…。！？]["'”’)]*\s*$/;
 /** A vote's line, with the next one if its sentence wraps onto that. Thanks and links do not. */
@@ -185,13 +184,6 @@ function unmarkedQuestions(
     if (line === '' || ENDS_SENTENCE.test(line.slice(-12))) start = end;
   }
   return questions;
-}
-
-/** `@scope/package` is no mention. */
-function namesIn(searchable: string): { name: string; index: number }[] {
-  return [...searchable.matchAll(MENTION)].flatMap(({ 1: name, 2: path, index }) =>
-    name && !path ? { name, index } : [],
-  );
 }
 
 function mentionsIn(paragraph: Paragraph): FoundMention[] {

@@ -31,6 +31,11 @@ export function roundDuties(round: RoundRow, away?: Away): Duty[] {
     ...owedBy(round.owes_feedback, 'feedback', asked.feedback),
     ...owedBy(round.owes_signoff, 'signoff', asked.signoff),
     ...owedBy(round.stale_approvals, 'stale_approval', asked.stale),
+    ...(round.owes_reply ?? []).map(({ login, from, excerpt, items, item_count }): Duty => {
+      const rest = item_count > items.length ? ` and ${item_count - items.length} more` : '';
+      const detail = `Reply on ${items.join(', ')}${rest}. ${from} wrote: “${excerpt}”`;
+      return { name: login, kind: 'mention', ...about, detail, from, deadline: null };
+    }),
   ];
   if (round.waits_on_owner.length === 0) return duties;
 

@@ -123,6 +123,18 @@ export const roundRowSchema = z
     owes_feedback: logins,
     owes_signoff: logins.describe('Those with no decision yet.'),
     stale_approvals: logins.describe('Those who approved an earlier content.'),
+    owes_reply: z
+      .array(
+        z.object({
+          login: z.string(),
+          from: z.string().describe('Who wrote to them last.'),
+          excerpt: z.string().describe('The start of what was written.'),
+          items: itemIds.describe('The latest few, latest first.'),
+          item_count: z.number(),
+        }),
+      )
+      .optional()
+      .describe('Those whom someone has answered or mentioned on an open item.'),
     waits_on_owner: z.array(
       z.object({
         kind: z.enum([

@@ -1,4 +1,5 @@
 import { counted, listed } from '../words.js';
+import { awaitedReplies } from './awaited-replies.js';
 import { checkOf } from './check.js';
 import { digestOf } from './digest.js';
 import { describeFact } from './history.js';
@@ -118,6 +119,7 @@ export function rowOf(round: RoundOutline): RoundRow {
     owes_feedback: stage === 'feedback' ? silent : [],
     owes_signoff: loginsOf(signers.filter((seat) => isSilent(seat, stakeholders))),
     stale_approvals: loginsOf(voters.filter(({ stale }) => stale)),
+    owes_reply: stage === 'closed' ? undefined : ifAny(awaitedReplies(round)),
     waits_on_owner: stage === 'closed' ? [] : ownerTasks(round),
   };
 }
