@@ -78,7 +78,7 @@ export async function planDocumentRound(
   if (!files) {
     throw notFound(
       'document_not_found',
-      `${path} does not exist. Check the key, or give \`path\` for a document elsewhere.`,
+      `${path} does not exist. Check the spelling, and give the whole path with its folders.`,
     );
   }
   await assertNoLinkToPolicy(context, path);
@@ -109,7 +109,8 @@ export async function planDocumentRound(
   );
   const warnings = [...new Set([...info.warnings, ...chosen.warnings, ...seated.warnings])];
   const keepsRoster = isOpen && request.on_existing === 'reuse' && !request.stakeholders;
-  if (!keepsRoster) assertRoster(roster, warnings);
+  const advice = 'Give `stakeholders`, or name them in the document, such as "Stakeholders: @ann".';
+  if (!keepsRoster) assertRoster(roster, [...warnings, advice]);
 
   const found = isOpen ? undefined : await existingIssue(context, opening);
   const adopts = found && request.on_existing === 'reuse';

@@ -1,5 +1,5 @@
 import { numberedKey } from '../document/heading.js';
-import { distinctPeople } from '../people.js';
+import { distinctPeople, samePerson } from '../people.js';
 import { openConcerns } from './rules/items.js';
 import type { Digest, Item, Stakeholder } from './schemas.js';
 
@@ -40,12 +40,28 @@ export function digestOf(
 
 /** One person's open concern, against another's open concern or suggestion. */
 function conflictIn({ section, items }: SectionItems): Digest['conflicts'] {
-  if (section === null || openConcerns(items).length === 0) return [];
-  const contested = items.filter(
+  const concerns = openConcerns(items);
+  if (section === null || concerns.length === 0) return [];
+  const open = items.filter(
     ({ type, status, agent }) =>
       (type === 'concern' || type === 'suggestion') && status === 'open' && !agent,
   );
+  const contested = open.filter((item) =>
+    (item.type === 'concern' ? open : concerns).some(
+      (other) => mayMeet(item, other) && !samePerson(item.author, other.author),
+    ),
+  );
+  if (contested.length === 0) return [];
   const authors = distinctPeople(contested.map(({ author }) => author));
-  if (authors.length < 2) return [];
   return [{ section, items: contested.map(({ id }) => id), authors }];
+}
+
+/** An item without a quote is about its whole section. */
+function mayMeet(a: Item, b: Item): boolean {
+  if (a.place && b.place && a.place.path !== b.place.path) return false;
+  if (!a.quote || !b.quote) return true;
+  // Words that stand in several places are told apart by what is around them.
+  if (a.around?.repeated || b.around?.repeated)
+    return a.around?.before === b.around?.before || a.around?.after === b.around?.after;
+  return a.quote.includes(b.quote) || b.quote.includes(a.quote);
 }

@@ -1,5 +1,15 @@
 import { listed } from '../words.js';
 import type { Fact } from './record-schema.js';
+import type { Decision } from './vocabulary.js';
+
+const DECIDED: Record<Decision, string> = {
+  approve: 'Approved',
+  'approve-note': 'Approved with a note',
+  block: 'Blocked',
+  reject: 'Rejected',
+  abstain: 'Abstained',
+  withdraw: 'Withdrew their decision',
+};
 
 /** An entry of a round's history, in words. */
 export function describeFact(fact: Fact & { by?: string }): string {
@@ -26,7 +36,7 @@ export function describeFact(fact: Fact & { by?: string }): string {
     case 'signoff_requested':
       return `Requested sign-off${reason}`;
     case 'decided':
-      return `Decided${fact.delegate_of ? ` as the delegate of ${listed(fact.delegate_of)}` : ''}: ${fact.decision}${reason}`;
+      return `${DECIDED[fact.decision]}${fact.delegate_of ? ` as the delegate of ${listed(fact.delegate_of)}` : ''}${reason}`;
     case 'delegated':
       return fact.login ? `Delegated to ${fact.login}` : 'Took the delegation back';
     case 'overruled':
@@ -46,7 +56,7 @@ export function describeFact(fact: Fact & { by?: string }): string {
     case 'final_period_stopped':
       return `The final comment period stopped${reason}`;
     case 'lapsed':
-      return `Decided by ${fact.login}, but lapsed: ${fact.decision}`;
+      return `${fact.login} ${DECIDED[fact.decision].toLowerCase()}, but that has lapsed`;
     case 'signoff_expired':
       return 'The sign-off deadline passed without approval';
     case 'closed':

@@ -10,7 +10,7 @@ import { describeFact } from './history.js';
 import { documentId, permanentId } from './ids.js';
 import { RECORD_FORMAT, recordSchema, type RoundRecord } from './record-schema.js';
 import type { Item, Round } from './schemas.js';
-import type { RoundState } from './state.js';
+import { loginsOf, type RoundState, writersIn } from './state.js';
 import { recordBody } from './templates/record.js';
 import { shownVersions, versionsOf } from './versions.js';
 import { viewOf, viewOfEntry } from './view.js';
@@ -53,7 +53,18 @@ export function renderRecord(state: RoundState & { record: string }): RecordFile
       event: fitBytes(describeFact(entry), EVENT_BYTES),
     })),
   });
-  return [...parts, { path, text: withFrontMatter(data, recordBody(round)) }];
+  return [
+    ...parts,
+    { path, text: withFrontMatter(data, recordBody(round, respondedEarlier(state))) },
+  ];
+}
+
+/** Someone who joined after the reopening has no mark, but may have written before it. */
+function respondedEarlier(state: RoundState): string[] {
+  return loginsOf([
+    ...state.members.filter((member) => member.respondedEarlier),
+    ...writersIn(state).filter(({ isEarlier }) => isEarlier),
+  ]);
 }
 
 /** Its `items` are those of its own file: see `itemFilesOf`. */

@@ -89,12 +89,16 @@ export function arithmetic(rule: Rule, voters: Seat[], supporters: Seat[]): Arit
   }
   const minimum = rule.minimum_optional ?? 0;
   const absent = groups.flatMap(({ from }, at) => (filled[at] ? [] : from));
-  const without = absent.length > 0 ? ` (not ${listed(absent)})` : '';
+  const required =
+    absent.length > 0
+      ? `The rule still needs the approval of ${listed(absent)}.`
+      : 'Every required approver approves.';
+  const others = ` ${absent.length > 0 ? 'It' : 'The rule'} also needs ${counted(minimum, 'other approval')}, and has ${given - taken}.`;
   return {
     needed: places + minimum,
     given,
     lacking: absent.length + Math.max(0, minimum - (given - taken)),
-    sum: `${taken} of ${places} required approvers approve${without}, and ${given - taken} of the others; the rule needs ${minimum} of those.`,
+    sum: minimum > 0 ? required + others : required,
   };
 }
 

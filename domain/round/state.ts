@@ -3,7 +3,7 @@ import type { HashVersion } from '../document/hash-version.js';
 import { type Person, samePerson } from '../people.js';
 import type { PullRequest } from '../pull-request.js';
 import type { RoundDocument } from './ids.js';
-import { FIRST, type Order, type Origin } from './order.js';
+import { FIRST, type Order, type Origin, secondOf } from './order.js';
 import type { HistoryEntry, Version } from './record-schema.js';
 import type { Rule } from './requests.js';
 import type {
@@ -103,6 +103,8 @@ export interface Voter extends Person {
 export interface Member extends Voter {
   /** Since feedback was last opened. */
   responded: boolean;
+  /** Before feedback was last reopened. */
+  respondedEarlier?: true;
   /** Named for this round. */
   delegate?: Person;
   /** Absent for those who were on the roster from the start. */
@@ -268,6 +270,16 @@ export function newRound(plan: RoundPlan, roster: Person[]): RoundState {
 
 export function memberOf({ members }: RoundState, person: Person): Member | undefined {
   return members.find((member) => samePerson(member, person));
+}
+
+/** Who wrote each of people's items and replies, and whether that was before the last reopening. */
+export function writersIn({
+  items,
+  reopened,
+}: RoundState): { login: string; isEarlier: boolean }[] {
+  return items
+    .flatMap((item) => [...(item.agent ? [] : [item]), ...(item.replies ?? [])])
+    .map(({ author, at }) => ({ login: author, isEarlier: secondOf(at) <= (reopened?.[0] ?? -1) }));
 }
 
 export function isOnPull({ venue }: Pick<RoundState, 'venue'>): boolean {

@@ -66,7 +66,7 @@ export function tally(standings: Standings): Verdict {
     abstaining.length > 0 && `Abstaining: ${listed(abstaining)}.`,
     uncounted.length > outsiders.length && "The owner's own approval does not count.",
     outsiders.length > 0 && `The rule does not count the approval of ${listed(outsiders)}.`,
-    stale.length > 0 && `Approved an earlier content: ${listed(stale)}.`,
+    stale.length > 0 && `The text has changed since ${listed(stale)} approved it.`,
     silent.length > 0 && `No decision from ${listed(silent)}.`,
     voters.length > 0 && silent.length + stale.length === 0 && 'Nobody is missing.',
   ];
@@ -91,7 +91,11 @@ export function freezeRule(standings: Standings): Rule {
 }
 
 /** Refuses a rule that would fail even if everyone approved. `why` may say who was not found. */
-export function assertRuleCanBeMet(standings: Standings, why: readonly string[] = []): void {
+export function assertRuleCanBeMet(
+  standings: Standings,
+  why: readonly string[] = [],
+  advice = 'Add stakeholders or choose another rule.',
+): void {
   const stakeholders = standings.stakeholders.map(({ login, named_as }): Seat => ({
     login,
     named_as,
@@ -110,7 +114,7 @@ export function assertRuleCanBeMet(standings: Standings, why: readonly string[] 
     ...why,
     standings.policy
       ? `The policy is set under kinds.${standings.policy.kind} in plenum.yaml.`
-      : 'Add stakeholders or choose another rule.',
+      : advice,
   ];
   throw unprocessable('rule_cannot_be_met', detail.filter(Boolean).join(' '));
 }

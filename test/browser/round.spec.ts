@@ -103,7 +103,7 @@ test('an owner can steer a round in every way', async ({ visit, plenum, models }
   });
   expect(Date.parse((await round.read()).deadline)).toBe(Date.parse(`${year}-03-01T09:00Z`));
 
-  await completeDialog(page, 'Change the stakeholders', { Add: '@dee', cy: true });
+  await completeDialog(page, 'Change the stakeholders', { Add: 'Bo Lind @dee', cy: true });
   await expect(card(page, 'Stakeholders').getByRole('listitem')).toHaveText([/ann/, /bo/, /dee/]);
 
   await completeDialog(page, 'Resolve F2', { Declined: true, Reason: 'Next season.' });
@@ -211,6 +211,14 @@ test('a refused opening says why, and keeps what was typed', async ({ visit, wat
   watch.allow(/status of 404/);
   const page = await visit('mara', '/rounds');
   const dialog = await sendDialog(page, 'Open a round', { Document: 'absent', Stakeholders: 'bo' });
-  await expect(dialog.getByRole('alert')).toContainText('docs/prd/absent.md');
+  await expect(dialog.getByRole('alert')).toContainText(
+    'docs/prd/absent.md does not exist. Check the spelling',
+  );
   await expect(dialog.getByLabel('Stakeholders', { exact: true })).toHaveValue('bo');
+
+  const people = dialog.getByLabel('Stakeholders', { exact: true });
+  await people.fill('ann, Pia Smith');
+  await expect(dialog.locator('option[value="ann, Bo Lind"]')).toBeAttached();
+  await people.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('knows nobody called “Pia Smith”');
 });

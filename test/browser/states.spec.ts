@@ -51,6 +51,7 @@ test('a link to something that is not there says so', async ({ visit, watch }) =
   watch.allow(/status of 404/);
   const page = await visit('ann', '/rounds/prd:absent');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('There is no such round');
+  await expect(page.getByRole('main')).toContainText('look for it under Rounds');
   await page.goto('/discussions/absent.discussion.md');
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('There is no such discussion');
   for (const address of ['/nowhere', '/diagrams/more', '/files/100%']) {

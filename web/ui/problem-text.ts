@@ -11,6 +11,7 @@ const TRY_AGAIN = 'Try again in a moment. Nothing is done twice.';
 const BY_CODE: Record<string, string> = {
   run_in_progress: 'Another run on this is still under way. Wait for it, or stop it.',
   run_not_found: 'This run is not known. A finished run is forgotten after a while.',
+  round_not_found: 'There is no such round. Check the address, or look for it under Rounds.',
   no_answer: `Plenum gave no answer in time, and may still be at work on this. ${TRY_AGAIN}`,
   temporal_unavailable: `Plenum cannot reach Temporal, which does its work. ${TRY_AGAIN}`,
   idempotency_key_reused:

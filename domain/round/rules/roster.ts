@@ -3,9 +3,16 @@ import { LIMITS } from '../../limits.js';
 import { distinctPeople, includesPerson, type Person, samePerson } from '../../people.js';
 import { listed } from '../../words.js';
 import type { ActOf } from '../acts.js';
-import { type Order, type Origin, secondOf } from '../order.js';
+import type { Order, Origin } from '../order.js';
 import { blankStandings, boundPeople, policyBinding } from '../policy.js';
-import { identityOf, loginsOf, type Member, type RoundState, votersIn } from '../state.js';
+import {
+  identityOf,
+  loginsOf,
+  type Member,
+  type RoundState,
+  votersIn,
+  writersIn,
+} from '../state.js';
 import { assertRuleCanBeMet } from '../tally.js';
 import { blockedSeats, noteLifted } from './blocks.js';
 import { addToHistory, addWarnings, type Cause, type Draft } from './draft.js';
@@ -20,11 +27,10 @@ export function assertRosterSize(size: number): void {
   throw tooLarge('limit_exceeded', detail, { limit });
 }
 
-export function assertRoster(roster: readonly Person[], warnings: readonly string[] = []): void {
+export function assertRoster(roster: readonly Person[], why: readonly string[] = []): void {
   assertRosterSize(roster.length);
   if (roster.length > 0) return;
-  const advice = 'Name them by handle in the request, in the document or in rounds.stakeholders.';
-  const detail = ['A round needs at least one stakeholder.', ...warnings, advice].join(' ');
+  const detail = ['A round needs at least one stakeholder.', ...why].join(' ');
   throw unprocessable('no_stakeholders', detail);
 }
 
@@ -70,14 +76,12 @@ export function addMembers(
   roster: readonly Person[],
   cause: Cause & { order: Order },
 ): Member[] {
-  const responses = round.items.filter(
-    ({ agent, at }) => !agent && secondOf(at) > (round.reopened?.[0] ?? 0),
-  );
+  const responses = writersIn(round).filter(({ isEarlier }) => !isEarlier);
   const added = roster
     .filter((person) => !includesPerson(round.members, person))
     .map((person) => ({
       ...person,
-      responded: responses.some(({ author }) => samePerson(author, person)),
+      responded: responses.some(({ login }) => samePerson(login, person)),
       // A delegate keeps the decision that they have made, and so still has only one.
       ballots: round.standIns?.find((standIn) => samePerson(standIn, person))?.ballots ?? [],
       joined: cause.order,
@@ -143,7 +147,10 @@ function peopleNamed(round: Draft, names: string[]): Person[] {
 /** Changes nothing unless the new roster is one that the round can go on with. */
 function setRoster(round: Draft, roster: Person[], origin: Origin): void {
   assertRoster(roster);
-  if (round.stage === 'signoff') assertRuleCanBeMet(blankStandings(round, round.owner, roster));
+  if (round.stage === 'signoff') {
+    const advice = 'The rule is fixed during sign-off. To do without them, reopen feedback first.';
+    assertRuleCanBeMet(blankStandings(round, round.owner, roster), [], advice);
+  }
   const blocked = blockedSeats(round);
   const leaving = round.members.filter((member) => !includesPerson(roster, member));
   for (const member of leaving) {

@@ -128,7 +128,10 @@ export function reopenFeedback(round: Draft, period: Period, origin: Origin): vo
   round.earlierContents = [];
   round.awaitedSections = [];
   keepOnlyBlocks(round);
-  for (const member of round.members) member.responded = false;
+  for (const member of round.members) {
+    if (member.responded) member.respondedEarlier = true;
+    member.responded = false;
+  }
   setPeriod(round, period);
   addToHistory(round, origin, { kind: 'feedback_reopened', due: period.shown });
   notify(round, { kind: 'reopened' }, loginsOf(round.members));

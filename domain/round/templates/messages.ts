@@ -199,7 +199,7 @@ function messageFor(round: Brief, notice: Notice, escape: Escape, room = Infinit
     case 'stale':
       return [
         'The document has changed',
-        `These approvals are for an earlier content of ${name}. Please read the changes and ${round.pull_request ? 'approve' : 'sign off'} again.`,
+        `These approvals are for an earlier version of ${name}. Please read the changes and ${round.pull_request ? 'approve' : 'sign off'} again.`,
         bullets(notice.signers.map((signer) => changesSince(signer, escape))),
       ];
     case 'verdict':

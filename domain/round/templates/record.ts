@@ -1,5 +1,5 @@
 import { escapeMarkdown, quoteMarkdown } from '../../markdown.js';
-import { samePerson } from '../../people.js';
+import { includesPerson } from '../../people.js';
 import { counted, fitBytes } from '../../words.js';
 import type { Item, Round, Stakeholder } from '../schemas.js';
 import { describeLifting, describeTerms } from '../tally.js';
@@ -23,16 +23,16 @@ const excerpt = (text: string): string => escapeMarkdown(fitBytes(text, SHOWN_TE
 const quoted = (text: string): string => quoteMarkdown(fitBytes(text, SHOWN_TEXT_BYTES));
 
 /** The part of a record that is for people. */
-export function recordBody(round: Round): string {
+export function recordBody(round: Round, respondedEarlier: string[]): string {
   const { document, issue, pull_request: pull, verdict, items, history, comments = [] } = round;
   const { final_comment_period: period, lifted_blocks: lifted = [] } = round;
-  const gaveFeedback = ({ login, responded }: Stakeholder): string => {
+  const response = ({ login, responded }: Stakeholder): string => {
     if (responded) return 'yes';
-    return items.some(({ author }) => samePerson(author, login)) ? 'before the reopening' : 'no';
+    return includesPerson(respondedEarlier, login) ? 'before the reopening' : 'no';
   };
   const roster = round.stakeholders.map(
     (one) =>
-      `| ${excerpt(one.login)} | ${gaveFeedback(one)} | ${decisionText(one, excerpt)} | ${one.decided_at ?? ''} |`,
+      `| ${excerpt(one.login)} | ${response(one)} | ${decisionText(one, excerpt)} | ${one.decided_at ?? ''} |`,
   );
   const events = history
     .slice(-SHOWN_EVENTS)
@@ -64,7 +64,7 @@ export function recordBody(round: Round): string {
           round.signoff_reason && `**The owner's reason:** ${excerpt(round.signoff_reason)}`,
         ])
       : 'The round closed outside sign-off.',
-    ['| Stakeholder | Gave feedback | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
+    ['| Stakeholder | Responded | Decision | At |', '|---|---|---|---|', ...roster].join('\n'),
     bullets(
       lifted.map((one) =>
         `${escapeMarkdown(describeLifting(one))} ${excerpt(one.reason ?? '')}`.trim(),

@@ -95,5 +95,5 @@ export function decisionText(seat: Stakeholder, escape: Escape): string {
   if (decision === 'block') return `Blocks${remark}`;
   if (decision === 'reject') return `Rejects${remark}`;
   if (decision === 'abstain') return `Abstains${remark}`;
-  return stale ? `Approved an earlier content${through}` : `Approves${remark}`;
+  return stale ? `Approved an earlier version${through}` : `Approves${remark}`;
 }

@@ -366,7 +366,7 @@ describe('the history', () => {
     expect(round.events().slice(1)).toEqual([
       `Marked F1 declined: ${LONG}`,
       `Requested sign-off: ${LONG}`,
-      `Decided: block: ${LONG}`,
+      `Blocked: ${LONG}`,
       `Removed cy, which lifts their block: ${LONG}`,
       `Closed as cancelled: ${LONG}`,
     ]);
@@ -376,7 +376,7 @@ describe('the history', () => {
     const round = roundInSignoff({ settings: { channels: [] } });
     for (let second = 10; second < 1010; second += 1) round.edit(`hash ${second}`, second);
     round.act('ann', block);
-    expect(round.events().at(-1)).toBe('Decided: block: No.');
+    expect(round.events().at(-1)).toBe('Blocked: No.');
   });
 
   it('drops its oldest decisions when it is full, and says so', () => {
@@ -384,7 +384,7 @@ describe('the history', () => {
     for (let count = 0; count < 1000; count += 1)
       round.act('ann', { kind: 'vote', decision: 'abstain', note: `${count}` });
     expect(round.events()).toHaveLength(1000);
-    expect(round.events().slice(1, 3)).toEqual(['Requested sign-off', 'Decided: abstain: 2']);
+    expect(round.events().slice(1, 3)).toEqual(['Requested sign-off', 'Abstained: 2']);
     expect(round.view().warnings).toEqual([expect.stringContaining('1000 entries')]);
   });
 });

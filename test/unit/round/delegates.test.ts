@@ -87,7 +87,7 @@ describe('a delegate', () => {
     const { asked } = round.state.readings;
     round.act('ann', { kind: 'vote', decision: 'withdraw' });
     expect(round.state.readings.asked).toBe(asked + 1);
-    expect(round.events().at(-1)).toBe('Decided: withdraw');
+    expect(round.events().at(-1)).toBe('Withdrew their decision');
   });
 
   it('gains no second seat by joining the roster', () => {

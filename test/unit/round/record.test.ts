@@ -121,7 +121,7 @@ describe('the history in a record', () => {
     expect(history.find(({ kind }) => kind === 'decided')).toMatchObject({
       decision: 'block',
       reason,
-      event: expect.stringMatching(/^Decided: block: Too dear.{1,200}…$/),
+      event: expect.stringMatching(/^Blocked: Too dear.{1,200}…$/),
     });
   });
 
@@ -171,7 +171,7 @@ describe('verifyRecord', () => {
     [
       'an approval of another content',
       ({ stakeholders }) => (stakeholders[0]!.content_hash = 'x'),
-      /earlier content: ann/,
+      /changed since ann approved/,
     ],
     ["the owner's approval", (record) => (record.owner = 'ann'), /owner's own/],
     [

@@ -151,8 +151,11 @@ describe('the owner', () => {
   it('cannot shrink the roster below the frozen rule', () => {
     const round = roundInSignoff({ roster: ['ann', 'bo'] });
     round.say('mara', '/stakeholders remove @bo');
-    expect(round.replies()).toEqual([expect.stringContaining('cannot be met')]);
+    expect(round.replies()).toEqual([expect.stringMatching(/cannot be met.*reopen feedback/)]);
     expect(round.view().stakeholders).toHaveLength(2);
+    round.say('mara', '/reopen-feedback');
+    round.say('mara', '/stakeholders remove @bo');
+    expect(round.view().stakeholders).toHaveLength(1);
   });
 
   it("restores the document's earlier Status by cancelling", () => {

@@ -67,7 +67,7 @@ describe('tally', () => {
     [
       count(),
       '+~.+',
-      "1 of 3 approve; the rule needs 2. The owner's own approval does not count. Approved an earlier content: bo. No decision from cy.",
+      "1 of 3 approve; the rule needs 2. The owner's own approval does not count. The text has changed since bo approved it. No decision from cy.",
     ],
     [
       share(),
@@ -82,7 +82,7 @@ describe('tally', () => {
     [
       required(['ann'], 1),
       '.+x',
-      'Blocked by cy. 0 of 1 required approvers approve (not ann), and 1 of the others; the rule needs 1 of those. No decision from ann.',
+      'Blocked by cy. The rule still needs the approval of ann. It also needs 1 other approval, and has 1. No decision from ann.',
     ],
   ])('gives its arithmetic and who is missing: %j, %s', (rule, votes, reason) => {
     expect(tally(poll(rule, votes)).reason).toBe(reason);
