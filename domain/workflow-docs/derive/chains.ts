@@ -70,7 +70,8 @@ export function chainsWithin(block: Block): Found[] {
     const around = `${name ?? ''} ${before} ${chain?.name ?? ''} ${after.slice(0, 20)}`;
     if (!statesOrder(linksOf(chain?.value ?? source), around, block)) return [];
     const title = chain?.name ?? name ?? (words.split(' ').length > 1 ? words : undefined);
-    const saysMore = /\p{L}/u.test(block.text.replace(source, '').replace(name ?? '', ''));
+    const shownName = chain ? '' : (name ?? '');
+    const saysMore = /\p{L}/u.test(block.text.replace(source, '').replace(shownName, ''));
     return { ...chainOf(block, chain?.value ?? source, title), isExcerpt: true, saysMore };
   });
 }
@@ -84,7 +85,12 @@ export function chainFlows(block: Block): Found[] {
   const text = ARROW.test(block.text) ? block.text : block.text.replace(/ > (?=\p{L})/gu, ' → ');
   const whole = isNamed ? chainsIn({ ...block, text }) : [];
   const doubt = text === block.text ? undefined : 'topics';
-  return whole.length > 0 ? whole.map((chain) => ({ ...chain, doubt })) : chainsWithin(block);
+  if (whole.length === 0) return chainsWithin(block);
+  // A bullet without a name of its own may be only a part of the flow that its list tells.
+  const isOneOfMany =
+    block.kind === 'item' &&
+    parent.children.filter((each) => each.kind === 'item' && !each.role).length > 1;
+  return whole.map((chain) => ({ ...chain, doubt, isExcerpt: isOneOfMany && !chain.name }));
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */

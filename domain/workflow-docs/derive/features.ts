@@ -1,10 +1,10 @@
-import { fieldOf, labelOf, tellerOf, withoutNumbering } from '../prd/labels.js';
+import { fieldOf, hasRequirementId, labelOf, tellerOf, withoutNumbering } from '../prd/labels.js';
 import { isBold } from '../prd/lines.js';
 import { contextOf, lineage, type Block } from '../prd/outline.js';
 import { isPlaceholder, tidy } from '../prd/sentences.js';
 import type { Feature, Requirement } from '../process.js';
 
-const FEATURE_ID = /^((user )?story|feature|epic|requirement|US|F(?=\d))/i;
+const FEATURE_ID = /^((user )?story|feature|epic|requirement|US|F(?=-?\d))/i;
 const RANK =
   /^(?:P\d|(?:must|should|could|nice)[ -](?:to[ -])?have|phase \d|v\d|mvp|in|included)\b/i;
 
@@ -16,7 +16,8 @@ function isListed(block: Block): boolean {
   const lists = (each: Block): boolean =>
     each.role === 'requirements' ||
     (each.role === 'features' && (each.isTitle || contextOf(each.parent ?? each) !== 'design')) ||
-    (each.isTitle && /^(N?FR|REQ|F)/.test(labelOf(each.text)?.id ?? ''));
+    (each.isTitle && /^F/.test(labelOf(each.text)?.id ?? '')) ||
+    (hasRequirementId(each.text) && (each.isTitle || isLabel(each)));
   return lineage(block).some((each) => lists(each) || hasFeatureId(each));
 }
 
@@ -36,7 +37,9 @@ function isMereGroup({ children }: Block): boolean {
 /** "Behaviour:" says nothing without the items under it. */
 function isLabel(block: Block): boolean {
   const { kind, text, children } = block;
-  const isName = /^[^:：]+[:：]$/.test(text) || (kind === 'item' && isBold(block));
+  if (hasRequirementId(text) && children.some((each) => hasRequirementId(each.text))) return false;
+  const isName =
+    /^[^:：]+[:：]$/.test(text) || (isBold(block) && (kind === 'item' || hasRequirementId(text)));
   return isName && text.length <= 40 && children.some((child) => child.kind !== 'code');
 }
 
@@ -72,19 +75,21 @@ function featureOf({ text, tags, cells, isTitle }: Block): Feature {
 /** A requirement by its id, or a story, wherever it stands. */
 export function isDemanded({ text }: Block): boolean {
   const isStory = tellerOf(text) ?? tellerOf(fieldOf(text)?.value ?? '');
-  return /^(N?FR|RN?F|REQ|US|AC)/.test(labelOf(text)?.id ?? '') || isStory !== undefined;
+  return hasRequirementId(text) || /^US/.test(labelOf(text)?.id ?? '') || isStory !== undefined;
 }
 
 function isRequirement(block: Block): boolean {
   const { kind, text, isTitle, parent } = block;
-  if (kind === 'code' || isTitle || parent?.kind === 'code' || isPlaceholder(text)) return false;
+  if (kind === 'code' || parent?.kind === 'code' || isPlaceholder(text)) return false;
+  if (isTitle && (!hasRequirementId(text) || isFeature(block))) return false;
   // A story's "Title:" repeats its heading.
   const isRepeated =
     block.role === 'title' && parent?.kind === 'heading' && labelOf(parent.text)?.rest;
   if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated) return false;
   if (isDemanded(block)) return true;
-  // A feature that is told in prose has its first paragraph.
-  const isOpening = parent?.children[0] === block && parent.isTitle && isFeature(parent);
+  // A feature or a requirement that is told in prose has its first paragraph.
+  const isFirst = parent?.children[0] === block && parent.isTitle;
+  const isOpening = isFirst && (isFeature(parent) || hasRequirementId(parent.text));
   const isDemand =
     kind !== 'text' || isOpening || /\b(must|shall|should|can(?:not)?)\b/i.test(text);
   return (isListed(block) || isCase(block)) && isDemand;

@@ -18,7 +18,7 @@ export interface Found {
   doubt?: Doubt | undefined;
   /** The sentences before and after a story's events. */
   background?: string[];
-  /** A chain that is no flow by name. The parts beside it are not its own. */
+  /** A chain that is no flow by name, or only a part of one. The parts beside it are not its own. */
   isExcerpt?: boolean;
   /** Its line has other words too, so the line is still listed if it is a requirement. */
   saysMore?: boolean;

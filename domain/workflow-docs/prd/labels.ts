@@ -22,6 +22,10 @@ export function labelOf(text: string): { id: string; rest: string } | undefined 
   return id === undefined ? undefined : { id, rest };
 }
 
+export function hasRequirementId(text: string): boolean {
+  return /^(N?FR|RN?F|REQ|AC)/.test(labelOf(text)?.id ?? '');
+}
+
 const TAG_GROUP = /\[([FGC]\d+(?:\s*[,/]\s*[FGC]\d+)*)\]|\((F\d+(?:\s*[,/]\s*F\d+)*)\)/g;
 
 /** Takes tags such as `[F1]` and `[G2, F3]` out of a line, and keeps those of features. */

@@ -4,6 +4,7 @@ import { readMarkdown } from '../../markdown/reading.js';
 import { shorten } from '../../words.js';
 import { clauseOf } from './clauses.js';
 import { labelOf } from './labels.js';
+import { ARROW } from './sentences.js';
 
 /** One heading, paragraph, list item, table row or code block of a PRD, as plain text. */
 export interface Line {
@@ -69,9 +70,10 @@ function unmarked(text: string, line: number, level: number): Line {
   return { kind: 'item', ...item, number: number ? Number(number) : undefined };
 }
 
-function isWholeChain(text: string): boolean {
-  const parts = text.slice(-MAX_LINE_LENGTH).split(/→|->/);
-  return parts.length > 2 && !parts.includes('');
+/** How many arrows the text has, or none if one of them points in or out of it. */
+function arrowsIn(text: string): number {
+  const parts = oneLine(text.slice(-MAX_LINE_LENGTH)).split(ARROW);
+  return parts.includes('') ? 0 : parts.length - 1;
 }
 
 /** Joins hard-wrapped lines again, and keeps apart those that stand alone. */
@@ -81,7 +83,7 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
   const lines: Line[] = [];
   for (const [index, text] of plain(inline).split('\n').map(oneLine).entries()) {
     const lead = /^[^\p{L}\p{N}*]*(\*\*|__)(.+?)\1/u.exec(written[index] ?? '')?.[2];
-    const chain = written[index]?.split(/`|\*\*/).find((span, at) => at % 2 && isWholeChain(span));
+    const chain = written[index]?.split(/`|\*\*/).find((span, at) => at % 2 && arrowsIn(span) > 1);
     const own = { ...unmarked(text, block.line + index + 1, listDepth), lead, chain };
     const last = lines.at(-1);
     const isField = lead !== undefined && /[:：]/.test(text.slice(0, lead.length + 1));
@@ -90,8 +92,10 @@ function paragraphLines(block: MarkdownBlock & { kind: 'paragraph' }): Line[] {
     const isWrapped = /^\p{Ll}/u.test(text) && (written[index - 1]?.length ?? 0) > FULL_LINE;
     const isClause = clauseOf(text) && (lead !== undefined || !/^\p{Ll}/u.test(text));
     const isLabel = before.endsWith('.') && /^\p{Lu}[^.:]{1,40}:(?: \p{Lu}|$)/u.test(text);
-    const isChain =
-      isWholeChain(text) && (/[.:]$/.test(before) || (isWholeChain(before) && !isWrapped));
+    const [arrows, above] = [arrowsIn(text), arrowsIn(before)];
+    // One arrow below a longer chain may be the rest of it, unless its line opens in bold.
+    const isPeer = above > 0 && arrows > (above > 1 && !lead ? 1 : 0) && !isWrapped;
+    const isChain = isPeer || (arrows > 1 && /[.:]$/.test(before));
     const standsAlone =
       own.kind === 'item' ||
       [isField, isClause, isLabel, isChain, labelOf(text)].some(Boolean) ||

@@ -1,5 +1,5 @@
 import { clauseOf } from './clauses.js';
-import { fieldOf, labelOf, splitTags } from './labels.js';
+import { fieldOf, hasRequirementId, labelOf, splitTags } from './labels.js';
 import { withBoldChapters, withSubBullets } from './layout.js';
 import { isBold, linesInCode, readLines, type Line } from './lines.js';
 import { roleOf, type Role } from './roles.js';
@@ -33,7 +33,8 @@ function depthOf(line: Line): number {
   const isClause = clause && !(isLabel && clause.keyword === 'when' && clause.text !== '');
   if (kind !== 'text' || level > 0 || isClause) return DEPTH.item + level + 0.5;
   const isNumbered = lead !== undefined && (labelOf(lead) || /^\D{2,20} \d+\b/.test(lead));
-  if (isNumbered && text.length < 120) return DEPTH.bold;
+  const isStatement = hasRequirementId(text) && /[.。]$/.test(text) && !isBold(line);
+  if (isNumbered && !isStatement && text.length < 120) return DEPTH.bold;
   const role = roleOf(text, true);
   // A few words on a line of their own, such as "Out of scope", need no colon to be a label.
   const isName = role !== undefined && text.length < 40 && !/[.:：→。]/.test(text);

@@ -87,9 +87,9 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
     .toLowerCase()
     .replace(/[^\p{L}\p{N})]+$/u, '');
   if (SET_ASIDE.test(full)) return 'aside';
-  // "Goals and non-goals" has goals, and labels the rest.
+  // "Goals and non-goals" has goals, and labels the rest. A path such as /admin/users names no role.
   const name = full.replace(
-    /\s*[(（][^()]*[)）]?| (?:&|and|\/) (?:non[- ]?\w+|out of scope)$/g,
+    /\s*[(（][^()]*[)）]?| \/\w+\/\S+| (?:&|and|\/) (?:non[- ]?\w+|out of scope)$/g,
     '',
   );
   if (ENDS_IN_PLAN.test(name)) return 'aside';

@@ -62,6 +62,12 @@ test('a chain that is no flow by name has its own arrows and no others', () => {
   ]);
 });
 
+test('a chain in one of several bullets has no start or end', () => {
+  const joining = '# Library\n\n## User flow\n\n### Joining\n\n- Door → Desk → Form';
+  expect(arrows(derive(joining))).toEqual(['Start -> 1', '1 -> 2', '2 -> 3', '3 -> End']);
+  expect(arrows(derive(`${joining}\n- A photo for the card`))).toEqual(['1 -> 2', '2 -> 3']);
+});
+
 test('an unsure order gets no sequence diagram', () => {
   const has = (last: string) => {
     const process = under('Flow', ['The user asks the system for a book', last]);

@@ -24,6 +24,33 @@ test.each([
   expect(texts(prd(`## ${heading}`, line).unread)).toEqual(named);
 });
 
+test.each([
+  '**FR-LOAN-1:** A loan lasts a month.',
+  '**FR-LOAN-1:** A loan lasts a month',
+  '**FR-LOAN-1: A loan lasts a month**',
+  '**FR-LOAN-1:** The librarian signs the delivery plan.',
+  '**FR-LOAN-1:** Way back: slot → trolley → shelf',
+])('the short requirement %j has a row', (line) => {
+  const { requirements } = prd('## Requirements', line, '**FR-LOAN-2:** Fines are capped.');
+  expect(texts(requirements)).toEqual([line.replaceAll('**', ''), 'FR-LOAN-2: Fines are capped.']);
+});
+
+test.each(['- Twice at most', 'Twice at most'])('%j keeps the id of its title', (line) => {
+  const { requirements } = prd('## Desk', '**FR-1: Renewal**', line);
+  expect(texts(requirements)).toEqual(['FR-1: Renewal: Twice at most']);
+});
+
+test('a feature with an id stays one if its name has the word for a flow', () => {
+  const { features } = prd('## Features', '### F-4. Return process', '- Open at night');
+  expect(features).toEqual([{ id: 'F-4', name: 'Return process' }]);
+});
+
+test('a path in a heading does not make its section one about users', () => {
+  expect(texts(prd('## Cards /desk/users', '- Block a card').unread)).toEqual([
+    'Cards /desk/users',
+  ]);
+});
+
 test('a list of which only some lines are shown is named', () => {
   const { requirements, unread } = prd('## Desk', `- ${STORY}\n- Late fees double in May`);
   expect([texts(requirements), texts(unread)]).toEqual([[STORY], ['Desk']]);

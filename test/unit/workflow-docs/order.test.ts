@@ -98,3 +98,19 @@ test('two conditions of one word each answer one question', () => {
   const lines = ['Weigh the parcel', 'If heavy: call a van', 'If light: post it'];
   expect(prd(`## Flow\n\n${numbered(lines)}`).workflows[0].steps.at(-1)?.fork).toBe('joined');
 });
+
+test.each([
+  [
+    '✅ **Late hours** → Fewer queues  ',
+    '✅ **Book drop** → Fewer fines  ',
+    '✅ **App** → Less paper',
+  ],
+  ['Late hours ⇒ Fewer queues', 'Book drop ⇒ Fewer fines', 'App ⇒ Less paper'],
+])('lines with one arrow each are not run together: %s', (...lines) => {
+  expect(prd(`## What readers gain\n\n${lines.join('\n')}`).workflows).toEqual([]);
+});
+
+test('a chain that is wrapped within a step stays one', () => {
+  const { workflows } = prd('## Flow\n\nDoor → Desk → Reading\nRoom → Exit');
+  expect(workflows.map(steps)).toEqual([['Door', 'Desk', 'Reading Room', 'Exit']]);
+});
