@@ -33,12 +33,13 @@ const [AROUND_SLACK, QUOTE_SLACK] = [0.2, 0.35];
 const DISTINCT_LETTERS = 12;
 /** How many letters an edit may add to a passage, beyond doubling it. */
 const GROWTH = 200;
+const NEIGHBOUR_LETTERS = 5;
 /** Near matches of two sides can run into each other where nothing is left between them. */
 const OVERLAP = 20;
 /** Surroundings that stand in more places than this tell none of them apart. */
 const MAX_PLACES = 100;
 /** White space and Markdown's marks differ between a file, its rendering and a selection. */
-const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]|(?<=\p{L})#/gu;
+const LETTER = /[^\s*_~`#|[\]\\\p{Cf}]|(?<=\p{L})#|(?<!~)~(?=\d)/gu;
 /** The NUL stands between two characters of one word or number. */
 const WITHIN_WORD = /[\p{L}\p{N}]\0[\p{L}\p{N}]|\d[.,]\0\d|\d\0[.,]\d/u;
 
@@ -162,7 +163,7 @@ export class Passages {
       .flatMap((start) => ends.map((end) => ({ start, end })))
       .filter(({ start, end }) => end > start - OVERLAP && end - start <= room)
       .sort((a, b) => a.end - a.start - (b.end - b.start));
-    if (gap) return this.within(gap, exact);
+    if (gap) return this.within(gap, exact, { before, wanted, after });
 
     const reach = Math.ceil(wanted.length * (1 + QUOTE_SLACK));
     return [...starts, ...ends.map((end) => Math.max(end - reach, 0))]
@@ -175,11 +176,20 @@ export class Passages {
       .slice(0, 1);
   }
 
-  /** What now stands between a passage's surroundings. If nothing does, it was deleted. */
-  private within(gap: Span, exact: Span[]): Span[] {
+  /** What now stands between a passage's surroundings, unless that may be a changed neighbour. */
+  private within(
+    gap: Span,
+    exact: Span[],
+    was: Record<'before' | 'wanted' | 'after', string>,
+  ): Span[] {
     const kept = exact.filter(({ start, end }) => start >= gap.start && end <= gap.end);
     if (kept.length > 0) return kept;
-    return /[\p{L}\p{N}]/u.test(this.letters.slice(gap.start, gap.end)) ? [gap] : [];
+    const now = this.letters.slice(gap.start, gap.end);
+    const hasSameNeighbours =
+      this.letters.endsWith(was.before.slice(-NEIGHBOUR_LETTERS), gap.start) &&
+      this.letters.startsWith(was.after.slice(0, NEIGHBOUR_LETTERS), gap.end);
+    const isRewording = hasSameNeighbours || near(now, was.wanted, QUOTE_SLACK).length > 0;
+    return isRewording && /[\p{L}\p{N}]/u.test(now) ? [gap] : [];
   }
 
   private inText({ start, end }: Span): Span {

@@ -9,7 +9,12 @@ export class PageText {
 
   constructor(root: HTMLElement) {
     let text = '';
+    let lastCell: Element | null | undefined;
     for (const node of textNodesOf(root)) {
+      // These part two words without any white space.
+      const cell = node.parentElement?.closest('td, th, li, p');
+      if (cell !== lastCell || node.previousSibling?.nodeName === 'BR') text += '\n';
+      lastCell = cell;
       this.nodes.push({ node, start: text.length });
       text += node.data;
     }

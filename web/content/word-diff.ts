@@ -3,8 +3,9 @@ import { diffArrays } from 'diff';
 /** Past this many changes, a diff is slow to make and hard to read, so the whole part counts as replaced. */
 const MAX_EDITS = 2000;
 
-/** At the start of a line, these make a list, a quote, a heading or a table. */
-const BLOCK_MARK = /^[-+*>#|]$/;
+const FENCE = /^\s*(```|~~~)/;
+/** A line that starts an item, a quote, a heading or a row; and one that nothing can continue. */
+const [STARTS_BLOCK, ENDS_BLOCK] = [/^\s*([-+*]\s|\d+[.)]\s|[>#|])/, /^\s*[#|]/];
 
 const words = new Intl.Segmenter(undefined, { granularity: 'word' });
 
@@ -35,8 +36,24 @@ export function wordsOf(text: string): string[] {
 interface Token {
   text: string;
   word: string;
-  gap?: 'none' | 'space' | 'blank line';
+  gap?: 'none' | 'space' | 'line break' | 'blank line';
   indent?: string;
+}
+
+/** Puts a CR before each line end that is more than wrapping. The diff takes them out again. */
+function withBreaksMarked(text: string): string {
+  let inCode = false;
+  const marked = text.split(/\r?\n/).map((line, index, lines) => {
+    const next = lines[index + 1] ?? '';
+    if (FENCE.test(line)) inCode = !inCode;
+    const isBreak =
+      inCode ||
+      [line, next].some((each) => FENCE.test(each)) ||
+      ENDS_BLOCK.test(line) ||
+      STARTS_BLOCK.test(next);
+    return isBreak && line && next ? `${line}\r` : line;
+  });
+  return marked.join('\n');
 }
 
 function tokensOf(lines: string): Token[] {
@@ -45,9 +62,10 @@ function tokensOf(lines: string): Token[] {
   return parts.map((part, index) => {
     const word = part.trimEnd();
     const [above, ...below] = space.split('\n');
-    const gap = below.length > 1 ? 'blank line' : space ? 'space' : 'none';
+    const inLine = space.includes('\r') ? 'line break' : space ? 'space' : 'none';
+    const gap = below.length > 1 ? 'blank line' : word ? inLine : 'space';
     const token: Token = {
-      text: space + word,
+      text: space.replace('\r', '') + word,
       word,
       ...(index > 0 ? { gap, indent: below.at(-1) } : { indent: below.at(-1) ?? above }),
     };
@@ -58,7 +76,7 @@ function tokensOf(lines: string): Token[] {
 
 /** Where a line is wrapped does not matter. Whether words are joined does, and so does nesting. */
 function isSameToken(a: Token, b: Token): boolean {
-  const isWrapped = (a.indent === undefined || b.indent === undefined) && !BLOCK_MARK.test(a.word);
+  const isWrapped = a.indent === undefined || b.indent === undefined;
   return (
     a.word === b.word &&
     (a.gap ?? b.gap) === (b.gap ?? a.gap) &&
@@ -86,7 +104,7 @@ function changesBetween<Part extends { text: string }>(
 /** Word by word. The first entry holds only what stands before any change. */
 export function wordDiff(before: string, after: string): Change[] {
   const lines = (whole: string): { text: string }[] =>
-    linesOf(`${whole.replace(/^\n+/, '').trimEnd()}\n`).map((text) => ({ text }));
+    linesOf(`${withBreaksMarked(whole).replace(/^\n+/, '').trimEnd()}\n`).map((text) => ({ text }));
   const changes: Change[] = [{ removed: '', added: '', kept: '' }];
   const keep = (text: string): void => void ((changes.at(-1) as Change).kept += text);
   for (const hunk of changesBetween(lines(before), lines(after), (a, b) => a.text === b.text)) {
@@ -102,7 +120,7 @@ export function wordDiff(before: string, after: string): Change[] {
         changes.push({ removed: removed.slice(shared), added: added.slice(shared), kept: '' });
       keep(kept);
     }
-    keep(hunk.kept);
+    keep(hunk.kept.replaceAll('\r', ''));
   }
   return changes;
 }

@@ -121,6 +121,7 @@ export default function CodeEditor({
     view.dispatch({
       changes: { from: 0, to: view.state.doc.length, insert: text },
       selection: { anchor },
+      filter: false,
     });
   }, [text]);
 

@@ -18,7 +18,9 @@ export function ApplyWording({ item }: { item: Item }): ReactNode {
   const dialog = { title: `Apply ${item.id}`, onClose: () => setEdit(undefined) };
 
   async function apply(after: string, contentHash: string): Promise<void> {
-    await saveDocument(after, contentHash);
+    const { document } = await saveDocument(after, contentHash);
+    if (document.content_hash === contentHash)
+      throw new Error('No word has changed. The Status and the deadline are for Plenum to write.');
     await act('items/{item}/resolve', { status: 'incorporated' }, { item: item.id });
   }
 

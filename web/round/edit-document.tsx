@@ -54,7 +54,7 @@ function Editor(): ReactNode {
             {...{ path, page }}
             current={{ text, revision: content_hash }}
             startAt={item?.quote ? { quote: item.quote, around: item.around } : undefined}
-            save={(mine) => saveDocument(mine.text, mine.revision)}
+            save={async (mine) => void (await saveDocument(mine.text, mine.revision))}
           >
             {item?.quote && item.replacement !== undefined && (
               <Card title={`${item.author} suggests, in ${item.id}`}>

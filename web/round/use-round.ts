@@ -22,7 +22,7 @@ export interface RoundAndRole {
   isMe(name: string): boolean;
   act(...request: RoundAct): Promise<Round>;
   /** `contentHash` is that of the text which the edit was made from. */
-  saveDocument(text: string, contentHash: string): Promise<void>;
+  saveDocument(text: string, contentHash: string): Promise<Round>;
 }
 
 /** The role only chooses which buttons to show: the service checks every act. */
@@ -65,6 +65,7 @@ export function useRound(): RoundAndRole {
       const body = { author: login, text, content_hash };
       const saving = show(api.put('/v1/rounds/{id}/document', { id: target.id, body }));
       await refreshAfter(saving, ['round-document', target.id]);
+      return saving;
     },
   };
 }

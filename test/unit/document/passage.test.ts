@@ -108,6 +108,10 @@ describe('following a passage through an edit', () => {
     );
   });
 
+  it('does not take a changed neighbour for a deleted sentence', () => {
+    expect(follow(SENTENCE, TEXT.replace(`${SENTENCE}\nThe`, 'Each'))).toEqual([]);
+  });
+
   it('does not take the next requirement for a deleted one', () => {
     const lines = ['orders', 'refunds', 'returns', 'invoices'].map(
       (noun, index) => `FR-${index + 1}: The system shall export all ${noun} as a CSV file.\n`,
