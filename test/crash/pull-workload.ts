@@ -72,13 +72,13 @@ export async function runPulls({ api, gitea, isOver }: PullPlan) {
     story.unapproved.push(await ann.push(number, text('month')));
     await approve('dee');
     await untilCheck('It needs 1 more');
-    Object.assign(story.comments, { 'as it is now': 1, 'has changed': 1 });
+    Object.assign(story.comments, { 'as it is now': 1, 'for an earlier version': 1 });
 
     if (outcome === 'approved') {
       await ann.push(number, text('week'));
       await approve('bo');
       await approve('cy');
-      Object.assign(story.comments, { 'as it is now': 2, 'has changed': 2 });
+      Object.assign(story.comments, { 'as it is now': 2, 'for an earlier version': 2 });
       await untilCheck('Approved by bo, cy');
     }
     const merger = outcome === 'approved' ? ann : gitea.as('admin-of-acme');

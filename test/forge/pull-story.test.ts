@@ -42,7 +42,7 @@ describe.each(FORGES)('a proposal on $name', ({ start }) => {
       const changed = await ann.push(number, { [path]: rfc(title, 'day') });
       await on.untilCheck(number, 'pending', 'It needs 2 more approvals.');
       const stale = async () =>
-        (await forge.botComments(number)).filter((text) => text.includes('has changed'));
+        (await forge.botComments(number)).filter((text) => text.includes('for an earlier version'));
       await expect.poll(stale).toHaveLength(1);
       expect((await stale())[0]).toMatch(
         /@bo[^]*@cy[^]*-Kites are rented by the hour\.\n\+Kites are rented by the day\./,
