@@ -1,5 +1,6 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { whyClosed } from '../../adapters/store/editing.js';
 import { readRoundText } from '../../adapters/store/round-texts.js';
 import { kindsOf } from '../../config/kinds.js';
 import { typedText } from '../../domain/document/edit.js';
@@ -50,7 +51,8 @@ export const textRoutes: FastifyPluginAsyncZod<{ context: ApiContext; rounds: Ro
 
   app.get('/v1/rounds/:id/document', { schema: reading }, async ({ params, query }) => {
     const { round, kept } = await rounds.find(params.id);
-    return readRoundText(shelves, round, kept, query);
+    const text = await readRoundText(shelves, round, kept, query);
+    return { ...text, why_not: (await whyClosed(shelves, text.path))?.message };
   });
 
   app.put('/v1/rounds/:id/document', { schema: editing, ...CARRIES_DOCUMENT }, async (request) => {

@@ -92,6 +92,7 @@ export const roundTextSchema = z
     text: z.string().describe('With LF line ends, however the file is saved.'),
     content_hash: z.string(),
     current: z.boolean().describe("It is today's file."),
+    why_not: z.string().optional().describe('Why nobody can edit this file through Plenum.'),
     details: z.object({ path: z.string(), text: z.string() }).optional(),
   })
   .meta({ id: 'RoundText' });

@@ -135,6 +135,7 @@ test("typed text outlives a reload, a lost answer and its round, and is nobody e
     Type: 'Scope',
   });
   await expect(dialog.getByRole('alert')).toBeVisible();
+  plenum.folder.write(round.path, plenum.folder.read(round.path).replace('## Deposits', '## Fees'));
   await becomes('bo');
   await expect(page.getByText('Not sent')).toHaveCount(0);
   await button(page, 'Give feedback').click();
@@ -237,4 +238,12 @@ test('Apply changes only the words that were meant, or leaves them to the editor
   await expect(page.locator('.cm-searchMatch')).toHaveText('Small');
   await button(page, 'Save').click();
   await expect(page.getByRole('cell', { name: 'seven' })).toBeVisible();
+});
+
+test('the editor says at once that a file cannot be saved', async ({ visit, plenum }) => {
+  plenum.folder.write('NOTES.md', '# Notes\n\nOf no kind.\n');
+  const opening = { path: 'NOTES.md', document_type: 'prd', author: 'mara', stakeholders: ['bo'] };
+  const { id } = (await plenum.api.post('/v1/rounds', opening)).body;
+  const page = await visit('mara', `/edit/rounds/${id}`);
+  await expect(page.getByRole('main')).toContainText('NOTES.md is of no kind');
 });

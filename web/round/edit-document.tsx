@@ -48,7 +48,7 @@ function Editor(): ReactNode {
         </Notice>
       )}
       <Loaded query={useQuery(queries.roundDocument(round))}>
-        {({ text, content_hash }) => (
+        {({ text, content_hash, why_not }) => (
           <Writing
             title="Your edit of the document"
             {...{ path, page }}
@@ -56,6 +56,7 @@ function Editor(): ReactNode {
             startAt={item?.quote ? { quote: item.quote, around: item.around } : undefined}
             save={async (mine) => void (await saveDocument(mine.text, mine.revision))}
           >
+            {why_not && <Notice tone="warn">{why_not}</Notice>}
             {item?.quote && item.replacement !== undefined && (
               <Card title={`${item.author} suggests, in ${item.id}`}>
                 <Diff before={item.quote} after={item.replacement} />

@@ -5,6 +5,7 @@ import { shorten } from '../../domain/words.js';
 import { queries } from '../api/queries.js';
 import { render, textNodesOf } from '../content/render.js';
 import { Select } from '../ui/fields.js';
+import { useKeptField } from '../ui/form-memory.js';
 import { useRound } from './use-round.js';
 
 const SECTION_LENGTH = 200;
@@ -37,6 +38,19 @@ export function PlaceFields({ sentence, onSentence }: PlaceFieldsProps): ReactNo
   const text = useQuery(queries.roundDocument(useRound().round)).data?.text;
   const sections = useMemo(() => readSections(text ?? ''), [text]);
   const [chosen, choose] = useState('');
+  // Kept apart from the lists, which may no longer offer them when the form opens again.
+  const keep = useKeptField('place', 'choice', (kept) => {
+    const [section = '', quote = ''] = JSON.parse(kept) as string[];
+    choose(section);
+    onSentence(quote);
+  });
+
+  function point(section: string, quote: string): void {
+    keep(JSON.stringify([section, quote]));
+    choose(section);
+    onSentence(quote);
+  }
+
   const body = sections.find(({ heading }) => heading === chosen)?.body;
   const sentences = useMemo(() => sentencesOf(body ?? '', text ?? ''), [body, text]);
   // A choice stays when it leaves the document, and the service then warns of it.
@@ -54,10 +68,8 @@ export function PlaceFields({ sentence, onSentence }: PlaceFieldsProps): ReactNo
           ...headings.map((name): [string, string] => [name, name]),
         ]}
         value={chosen}
-        onChange={({ target }) => {
-          choose(target.value);
-          if (target.value !== chosen) onSentence('');
-        }}
+        data-forget
+        onChange={({ target }) => point(target.value, '')}
       />
       {quotes.length > 0 && (
         <Select
@@ -67,7 +79,8 @@ export function PlaceFields({ sentence, onSentence }: PlaceFieldsProps): ReactNo
             ...quotes.map((quote): [string, string] => [quote, shorten(quote, OPTION_LENGTH)]),
           ]}
           value={sentence}
-          onChange={({ target }) => onSentence(target.value)}
+          data-forget
+          onChange={({ target }) => point(chosen, target.value)}
         />
       )}
     </>
