@@ -5,11 +5,11 @@ import { fitBytes } from '../words.js';
 import type { Item, Round, RoundRow } from './schemas.js';
 import { holdsVerdict } from './tally.js';
 import { isOnLine } from './templates/text.js';
+import { type Remark, threadOf } from './thread.js';
 
 const NAMED_ITEMS = 5;
 const EXCERPT_BYTES = 100;
 
-type Remark = Pick<Item, 'author' | 'at' | 'text'>;
 type Call = Remark & { to: string; item: string };
 
 const keyOf = (login: string): string => personKey({ login });
@@ -46,7 +46,7 @@ export function awaitedReplies(
 
 /** For each person on whom the item waits, the last remark that calls on them. */
 function callsIn(item: Item, known: Set<string>): Call[] {
-  const thread: Remark[] = [...(item.agent ? [] : [item]), ...(item.replies ?? [])];
+  const thread = threadOf(item);
   const calls = new Map<string, Call>();
   for (const remark of thread) {
     const { author, at, text } = remark;

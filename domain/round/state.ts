@@ -16,6 +16,7 @@ import type {
   PullDocument,
   Related,
 } from './schemas.js';
+import { threadOf } from './thread.js';
 import type { Channel, Decision, Outcome, RuleSource, Stage } from './vocabulary.js';
 
 /** When a stage ends. */
@@ -278,7 +279,7 @@ export function writersIn({
   reopened,
 }: RoundState): { login: string; isEarlier: boolean }[] {
   return items
-    .flatMap((item) => [...(item.agent ? [] : [item]), ...(item.replies ?? [])])
+    .flatMap(threadOf)
     .map(({ author, at }) => ({ login: author, isEarlier: secondOf(at) <= (reopened?.[0] ?? -1) }));
 }
 

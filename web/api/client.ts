@@ -44,9 +44,14 @@ export const api = new ApiClient({
       return result;
     } catch (error) {
       // Whoever must sign in again has not learnt what became of an earlier try.
-      const { status, code } = problemOf(error) ?? {};
-      if (isRefusal(error) && status !== 401 && code !== 'signed_in_as_another') forget();
+      if (isRefusal(error) && !hasLostSignIn(error)) forget();
       throw error;
     }
   },
 });
+
+/** The sign-in has ended, or has become another's. */
+export function hasLostSignIn(error: unknown): boolean {
+  const problem = problemOf(error);
+  return problem?.status === 401 || problem?.code === 'signed_in_as_another';
+}

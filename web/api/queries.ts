@@ -6,21 +6,19 @@ import {
   queryOptions,
 } from '@tanstack/react-query';
 import type { UseQueryOptions } from '@tanstack/react-query';
-import { problemOf } from '../../client/client.js';
 import type { Answer } from '../../client/routes.js';
 import type { DecisionFilter } from '../../domain/decision/schemas.js';
 import type { Round } from '../../domain/round/schemas.js';
-import { api, isRefusal } from './client.js';
+import { api, hasLostSignIn, isRefusal } from './client.js';
 
 const PAGE_REFRESH_MS = 3_000;
 const LIST_REFRESH_MS = 15_000;
 
 export type Me = Answer<'get', '/v1/me'>;
 
-/** A sign-in that has ended, or has become another's, is noticed at the next request. */
+/** A lost sign-in is noticed at the next request. */
 function recheckSession(error: Error): void {
-  const problem = problemOf(error);
-  if (problem?.status !== 401 && problem?.code !== 'signed_in_as_another') return;
+  if (!hasLostSignIn(error)) return;
   void queryClient.invalidateQueries({ queryKey: ['me'] }, { cancelRefetch: false });
 }
 

@@ -51,8 +51,7 @@ export function putWording(
   const pieces = piecesOf(quote);
   const words = withoutAddresses(markdown);
   const spans = spansOf(pieces, words, place);
-  const first = spans?.[0];
-  if (!spans || !first) return undefined;
+  if (!spans?.length) return undefined;
 
   /** New words go beside their neighbour's formatting, and not into it. */
   function placeBefore(index: number): number {
@@ -74,9 +73,10 @@ export function putWording(
   for (const { added, removed, value } of diffArrays(pieces, piecesOf(wording), {
     comparator: isSame,
   })) {
-    const at = follows ? copied : placeBefore(index);
-    if (added) write(value.join(''), { start: at, end: at });
-    else index += value.length;
+    if (added) {
+      const at = follows ? copied : placeBefore(index);
+      write(value.join(''), { start: at, end: at });
+    } else index += value.length;
     if (removed) for (const span of spans.slice(index - value.length, index)) write('', span);
     follows = removed;
   }

@@ -77,7 +77,6 @@ function Drafting({
             title={heading}
             page="/"
             submit="Save the draft"
-
             {...{ path, save }}
             current={{ text, revision: '' }}
           />

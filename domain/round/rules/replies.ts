@@ -1,6 +1,7 @@
 import { distinctPeople, samePerson } from '../../people.js';
 import type { Origin } from '../order.js';
 import type { Item } from '../schemas.js';
+import { threadOf } from '../thread.js';
 import type { Draft } from './draft.js';
 import { notify } from './notices.js';
 
@@ -13,7 +14,7 @@ export function addReply(round: Draft, item: Item, text: string, origin: Origin)
   // Two bots that answer each other never stop.
   if (by.agent) return;
 
-  const thread = [...(item.agent ? [] : [item]), ...earlier];
+  const thread = threadOf(item);
   const others = distinctPeople(thread.map(({ author }) => author)).filter(
     (login) => !samePerson(login, by),
   );
