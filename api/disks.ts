@@ -9,7 +9,7 @@ import { reasonOf } from '../workflows/contracts/failures.js';
 const LEAST_FREE_BYTES = 1024 * 1024;
 const REFUSAL_COUNTS_MS = 30_000;
 /** As the system, SQLite and Postgres say it. Under a quota, the disk itself still has room. */
-const NO_ROOM = /no space left|disk is full|disk quota exceeded|disk I\/O error|\bEFBIG\b/i;
+const NO_ROOM = /no space left|disk is full|dis[ck] quota exceeded|disk I\/O error|\bEFBIG\b/i;
 const ADVICE = 'Make room, and Plenum goes on by itself.';
 
 interface Places {

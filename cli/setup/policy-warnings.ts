@@ -87,9 +87,10 @@ function tooFewPeople(kind: ConfiguredKind): string[] {
   if (!policy?.stakeholders.length) return [];
   const handles = bareHandles([...policy.stakeholders, ...namedBy(rule)]);
   const seats = handles.map((login) => ({ login, stale: false }));
-  if (!handles.every(isLogin) || arithmetic(rule, seats, seats).lacking === 0) return [];
+  const { lacking, sum } = arithmetic(rule, seats, seats);
+  if (!handles.every(isLogin) || lacking === 0) return [];
   return [
-    `The rule for ${kind.name} (${describeRule(rule)}) cannot be met, because only ${listed(handles)} can approve. Name more people, or ask for fewer approvals.`,
+    `The rule for ${kind.name} (${describeRule(rule)}) cannot be met, even with the approval of all who may give one (${listed(handles)}). ${sum} Name more people, or ask for fewer approvals.`,
   ];
 }
 

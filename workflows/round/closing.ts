@@ -30,8 +30,9 @@ export function record(round: LiveRound): Promise<void> {
     isDue: () => !isRecorded() && !awaitsFiles(round.saved),
     async step(failures) {
       // The folder that refused both may be back, and the record should then say so.
-      if (failures > 0 && nextIn(round.saved.outbox, 'write_fields')) {
-        round.post([{ kind: 'write_fields' }]);
+      const refused = nextIn(round.saved.outbox, 'write_fields');
+      if (failures > 0 && refused?.kind === 'write_fields') {
+        round.post([{ ...refused, refusals: undefined }]);
         await condition(() => !awaitsFiles(round.saved));
       }
       // The record names the text that the round ends on, also after an edit that no poll has seen.

@@ -42,7 +42,9 @@ export function recovered(round: RoundState, traces: Traces): RoundState {
     // It may have been lost again before it could say that it was recovered.
     traces.items.some(({ agent, author }) => agent && author === HOLDER);
   // On an issue everyone approves anew. Reviews count at once, before anyone could speak up.
-  const isHeld = mayLackSome || round.content.pull?.state === 'open';
+  // After a merge nobody can, so the lost round must have taken those reviews for enough.
+  const state = round.content.pull?.state;
+  const isHeld = mayLackSome || state === 'open' || (state === 'merged' && !traces.showsApproval);
   const hold = isHeld ? [holdOf(round, `F${items.length + 1}`)] : [];
   const reopening = traces.announcements.findLast(({ kind }) => kind === 'reopened');
   const responded = isOnPull(round) ? objectorsSince(reopening?.at, traces) : traces.responded;
@@ -113,6 +115,11 @@ function itemsOf(round: RoundState, traces: Traces): { item: Item; likeness: str
       return { id, author, agent: false, type: 'concern', late: false, status: 'open', text };
     });
 
+  // Before an earlier loss their concerns had other numbers, so any of theirs may be the one.
+  const earlierHolders = traces.announcements.filter(
+    (one) => one.kind === 'held' && !announcements.includes(one),
+  );
+
   let room = WHOLE_TEXTS_BYTES;
   const fits = ({ words }: Announcement): boolean =>
     words !== '' && (room -= byteLength(words)) > 0;
@@ -124,6 +131,7 @@ function itemsOf(round: RoundState, traces: Traces): { item: Item; likeness: str
       .map(({ login: author, at, words }) => ({ author, at, text: marked(words) }));
     const holds =
       about(one.id, 'held').length > 0 ||
+      includesPerson(earlierHolders, one.author) ||
       (isOnPull(round) && includesPerson(round.members, one.author));
     const item: Item = {
       ...one,
@@ -182,10 +190,9 @@ function reportOn(
       traces.roster.filter((login) => !includesPerson([...round.members, round.owner], login)),
     ),
     'The stage, the deadline, delegates and any rule of its own are not recovered, except from comments. Nor is anything from the dashboard or the API that the page did not show yet: please give that again.',
-    hold[0] &&
-      (round.content.pull?.state === 'merged'
-        ? 'So it is not known whether this was approved when it was merged.'
-        : `No verdict is reached until the owner has resolved ${hold[0].id}.`),
+    round.content.pull?.state === 'merged'
+      ? 'If this round ends as merged without approval, that only means that the page proves none: it is not known whether the lost round had approved.'
+      : hold[0] && `No verdict is reached until the owner has resolved ${hold[0].id}.`,
   ];
   return lines.filter((line) => typeof line === 'string');
 }

@@ -11,6 +11,7 @@ const ITEM = /^- (F\d{1,4})(?: \((\w+)\))?, (.+?) \(([^()]*)\): ?(.*)/;
 const COUNTS = /^(\d+) items?, (\d+) open\.$/m;
 const LAST_LINE = /^_(?:Round \d+ was opened by|Plenum keeps this comment)/m;
 const HEAD = /^(?:## 👥 Stakeholder Feedback Status|- \*\*Rule:\*\*)/mu;
+const APPROVED = /^## 🟢/mu;
 const OMISSION = /^_… shortened/m;
 /** What the templates put after a person's words. */
 const ASIDE = / \((?:\[in full\]\(\S*\)|in full [^()]*|their approval does not count[^()]*)\)$/;
@@ -32,6 +33,8 @@ export type ShownItem = Pick<
 export interface Summary {
   /** It has the form that Plenum gives it, from its head to its last line. */
   isWhole: boolean;
+  /** The headline of a status comment says that the check passes. */
+  showsApproval: boolean;
   roster: string[];
   responded: string[];
   seats: ShownSeat[];
@@ -94,6 +97,7 @@ export function readSummary(body: string): Summary {
   const [, all = 0, open = 0] = COUNTS.exec(text) ?? [];
   return {
     isWhole: HEAD.test(text) && LAST_LINE.test(text) && !OMISSION.test(text),
+    showsApproval: APPROVED.test(text),
     roster: [...new Set([...responses, ...seats].map(({ login }) => login))],
     responded: responses.filter(({ hasResponded }) => hasResponded).map(({ login }) => login),
     seats,

@@ -36,8 +36,10 @@ export interface Traces extends Summary {
 
 export function tracesOn({ name, summary, comments }: LostPage): Traces {
   const shown = readSummary(summary.body);
-  const seatOf = (login: string): string =>
-    shown.seats.find(({ delegate }) => delegate && samePerson(delegate, login))?.login ?? login;
+  const seatOf = (login: string): string => {
+    const lent = shown.seats.find(({ delegate }) => delegate && samePerson(delegate, login));
+    return lent && !includesPerson(shown.roster, login) ? lent.login : login;
+  };
 
   const announcements: Announcement[] = [];
   const isInSignoff = (): boolean =>
@@ -72,8 +74,8 @@ export function tracesOn({ name, summary, comments }: LostPage): Traces {
 function blockIn(comment: IssueComment): Announcement[] {
   const { by, at, commands, altered: isEdited } = readComment(comment);
   return commands.flatMap((one) =>
-    one.kind === 'vote' && isBlock(one.decision)
-      ? { kind: 'blocked', login: by.login, words: one.note ?? '', at, isEdited }
+    one.kind === 'vote' && isBlock(one.decision) && one.note?.trim()
+      ? { kind: 'blocked', login: by.login, words: one.note, at, isEdited }
       : [],
   );
 }

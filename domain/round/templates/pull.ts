@@ -87,7 +87,7 @@ function findingComment({ id, author, type, text: words }: Item, { text }: Marku
   return `**${id}** from ${text(author)} (${type}): ${text(words)}`;
 }
 
-/** The agents' review. A finding that a lost round has `posted` on its line is only pointed to. */
+/** The agents' review. A finding that an earlier round has `posted` on its line is only pointed to. */
 export function findingsReview(
   { uid, findings = [] }: Brief,
   posted: readonly LineComment[],
@@ -110,7 +110,7 @@ export function findingsReview(
     else if (!was) lines.push({ key: findingKey(uid, item.id), path, line, body });
     else
       listed.push(
-        `**${item.id}** is already on line ${line} of ${markup.text(path)}, as ${was} of the round that was lost. Answer it with \`/reply ${item.id} TEXT\`.`,
+        `**${item.id}** is already on line ${line} of ${markup.text(path)}, as ${was} of an earlier round. Answer it with \`/reply ${item.id} TEXT\`.`,
       );
   }
   const body = paragraphs(

@@ -87,7 +87,8 @@ describe('plenum doctor', () => {
       'The rule for group',
       'There is no agent "pragmatic"',
     ]);
-    expect(stdout).toContain('(2 approvals) cannot be met, because only bo can approve.');
+    expect(stdout).toContain('all who may give one (bo). 1 of 1 approve; the rule needs 2.');
+    expect(stdout).toContain('Approvals: 2 of 3 from bo or cy.');
   });
 
   describe('with pull requests', () => {

@@ -14,7 +14,7 @@ beforeAll(async () => {
     files: {
       ...prds('whole', 'refused', 'twice', 'rules', 'stale', 'quorum', 'again', 'repeat'),
       ...prds('shared', 'listed', 'stuck', 'ui', 'gone', 'kept', 'long', 'edited', 'reopened'),
-      ...prds('unwritable'),
+      ...prds('unwritable', 'overtaken'),
       [pathOf('approved')]: prd().replace('Draft', 'Approved'),
       [pathOf('nobody')]: prd({ stakeholders: 'Eve Moss, Bo' }),
       [pathOf('nicknamed')]: prd().replace('@mara', '@alee'),
@@ -53,6 +53,20 @@ describe('a round with no GitHub', () => {
     });
     allow();
     await expect.poll(() => documentOf('unwritable')).toContain('**Status:** Rejected');
+  });
+
+  it('keeps a Status that someone set while the folder refused both it and the record', async () => {
+    const round = roundAt(service, 'overtaken');
+    await round.open();
+    const allowances = [pathOf('overtaken'), 'docs/reviews/prd-overtaken-1.md'].map((path) =>
+      service.folder.refuseWrites(path),
+    );
+    await round.act('reject', 'mara', { reason: 'No wind.' });
+    edit('overtaken', (text) => text.replace('**Status:** Feedback', '**Status:** Draft'));
+    for (const allow of allowances) allow();
+    await round.until({ stage: 'closed' });
+    expect(documentOf('overtaken')).toContain('**Status:** Draft');
+    expect((await round.read()).warnings).toEqual([expect.stringContaining('has changed it')]);
   });
 
   it('goes from its opening to a record that verifies', async () => {

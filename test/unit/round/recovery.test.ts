@@ -178,6 +178,35 @@ describe('a round that adopts the issue of a lost one', () => {
     expect(round.view().items[0]).toMatchObject({ id: 'F1', author: 'bo', status: 'open' });
   });
 
+  it.each(['add', 'say'])('keeps a block for its author, who is also a delegate (%s)', (how) => {
+    const page = roundWithPage();
+    page.act('mara', signoff);
+    page.say('ann', '/delegate @bo');
+    page[how]('bo', '/signoff block: No insurance.');
+    const round = page.adopt();
+    expect(round.decisions()).toEqual({ ann: undefined, bo: 'block', cy: undefined });
+    expect(approveAnew(round)).toBeUndefined();
+  });
+
+  it('makes no block of one that was refused for lack of a reason', () => {
+    const page = roundWithPage();
+    page.act('mara', signoff);
+    page.say('bo', '/signoff block');
+    expect(page.adopt().decisions().bo).toBeUndefined();
+  });
+
+  it('is still held by a concern from sign-off after a second loss', () => {
+    const first = roundWithPage();
+    first.act('mara', signoff);
+    first.act('bo', { kind: 'feedback', type: 'concern', text: 'Who pays?' });
+    const second = first.afterLoss();
+    second.act('mara', signoff);
+    const round = second.adopt();
+    round.act('mara', { kind: 'resolve', item: 'F2', status: 'incorporated' });
+    expect(approveAnew(round)).toBeUndefined();
+    expect(round.view().verdict.held_by).toEqual(['F1']);
+  });
+
   it('still waits for the owner after a second loss', () => {
     const page = roundWithPage().afterLoss(() => 'Gone.');
     page.act('mara', signoff);
@@ -234,7 +263,7 @@ describe('a round that adopts the issue of a lost one', () => {
   });
 });
 
-it('holds a pull request that was merged meanwhile, unless its summary is whole', () => {
+it('holds a pull request that was merged meanwhile, unless its summary is whole and approves', () => {
   const heldAfter = (body: string) => {
     const { state } = testRound();
     const content = { ...state.content, pull: { state: 'merged' } };
@@ -242,7 +271,11 @@ it('holds a pull request that was merged meanwhile, unless its summary is whole'
     const traces = tracesOn({ name: 'pull request #7', summary: { body }, comments: [] });
     return recovered(round, traces).items.filter(holdsVerdict).length;
   };
-  expect(['', '- **Rule:** all\n\n_Plenum keeps this comment'].map(heldAfter)).toEqual([1, 0]);
+  const whole = (headline: string) =>
+    `## ${headline}\n\n- **Rule:** all\n\n_Plenum keeps this comment`;
+  const approved = '🟢 Approved by ann, bo.';
+  const bodies = ['', `## ${approved}`, whole('🟡 It needs 1 more approval.'), whole(approved)];
+  expect(bodies.map(heldAfter)).toEqual([1, 1, 1, 0]);
 });
 
 it('counts a block on a pull request as a response, unless feedback was reopened since', () => {
@@ -266,7 +299,7 @@ it("points to an agent's finding that is on its line already, and posts the othe
   const round = { uid: 'new', findings: [finding('F2', 3), finding('F3', 9)] };
   const { body, lines } = findingsReview(round, [{ ...lost, ownKey: lost.key }], markup);
   expect(lines).toMatchObject([{ key: 'new-F3', line: 9 }]);
-  expect(body).toContain('**F2** is already on line 3 of a.md, as F1 of the round that was lost.');
+  expect(body).toContain('**F2** is already on line 3 of a.md, as F1 of an earlier round.');
   // Anyone can write the same words.
   expect(findingsReview(round, [lost], markup).lines).toHaveLength(2);
 });
