@@ -4,7 +4,7 @@ import type { VenueWrite } from '../../activities/round/venue.js';
 import { includesPerson } from '../../domain/people.js';
 import { briefOf } from '../../domain/round/brief.js';
 import type { Effect, FollowUp } from '../../domain/round/effects.js';
-import { type Lane, nextIn, post } from '../../domain/round/outbox.js';
+import { type Lane, nextIn } from '../../domain/round/outbox.js';
 import { wantedFields } from '../../domain/round/rules/content.js';
 import type { RoundState } from '../../domain/round/state.js';
 import { isRunningAlready, reasonOf } from '../contracts/failures.js';
@@ -121,10 +121,8 @@ async function vouchFor({ digest }: FollowUp): Promise<void> {
 function report(round: LiveRound, lane: Lane, effect: VenueWrite, delivered: Delivered): void {
   const settled = 'settled' in delivered && delivered.settled;
   if (settled && effect.kind === 'notify' && round.saved.outbox.includes(effect)) {
-    const others = round.saved.outbox.filter((waiting) => waiting !== effect);
-    const { outbox, warnings } = post(others, [{ ...effect, settled }]);
-    round.saved.outbox = outbox;
-    if (warnings.length > 0) round.note({ kind: 'warned', warnings });
+    round.saved.outbox = round.saved.outbox.filter((waiting) => waiting !== effect);
+    round.post([{ ...effect, settled }]);
   }
   if ('isVenueGone' in delivered) return round.note({ kind: 'news' });
   const warnings =
