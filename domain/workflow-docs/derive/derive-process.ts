@@ -48,9 +48,7 @@ function linesOf({ steps, given = [], drawing }: Found): number[] {
   return [drawing ?? [], steps, given, details].flat().map(({ line }) => line);
 }
 
-function lineOf(found: Found): number {
-  return linesOf(found)[0] ?? 0;
-}
+const lineOf = (found: Found): number => linesOf(found)[0] ?? 0;
 
 /** Each line is drawn once: as changes of state, in a scenario, or in a flow that has other lines too. */
 function orderedIn(root: Block, ofStates: Set<number>): Found[] {

@@ -35,15 +35,15 @@ const KNOWN_VERB = new RegExp(`^(?:${ORDER}|(?:[^\\s,]+ ){0,4}?(?:${TOLD}|${PASS
 const WITH_OBJECT =
   /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
 const ACTOR =
-  /^(?:(?:the|an?) )?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? [a-z]+[^isu\W]s\b|(?:i|we|you|they|users) )/i;
-const ARTICLE = "^(?:(?:el|la|os?|le|der|die|das|il|de) |l['’])?";
+  /^(?:(?:the|an?) )?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? (?:[a-z]+[^isu\W]s|is [a-z]+ed to)\b|(?:i|we|you|they|users) )/i;
+const ARTICLE = "^(?:(?:the|el|la|os?|le|der|die|das|il|de) |l['’])?";
 /** "The user" and "the system", in other languages. */
 const PERSON = new RegExp(
   `${ARTICLE}(?:usu[aá]ri[oa]|utilizador|cliente|utilisateur|(?:be)?nutzer|utente|gebruiker|användaren|użytkownik|uživatel|pengguna|kullanıcı|người dùng|пользователь|користувач) |^(?:用[户戶]|使用者|ユーザー[がは]|사용자[가는])`,
   'iu',
 );
-const PRODUCT = new RegExp(
-  `${ARTICLE}(?:sistema?|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
+export const PRODUCT = new RegExp(
+  `${ARTICLE}(?:sistema?|system|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
   'iu',
 );
 /** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
@@ -56,7 +56,7 @@ const OTHER_HOLDS =
   /(?<!\p{L})(?:deben?|puede|podrá|devem?|deverá|pode|doit|peut|muss|soll|kann|può|musi|może|harus|dapat|bisa|phải|có thể|долж\p{L}+|может)(?!\p{L})|必须|必須|支持|支援|可以|不得|できる|해야|수 있|지원|제공|가능|않는다|[없있이]다/iu;
 
 const OPENER =
-  /^(?:(?:and )?then|next|first|second|third|finally|lastly|afterwards?|after that|luego|después|depois|em seguida|puis|ensuite|enfin|dann|danach|затем|lalu|kemudian)[, ]+(?!time\b)|^(?:首先|然后|然後|接着|随后|最后|まず|次に|最後に|먼저|그 ?다음|마지막으로)/iu;
+  /^(?:(?:and )?then|next|first|second|third|finally|lastly|afterwards?|after that|luego|después|depois|em seguida|puis|ensuite|enfin|dann|danach|następnie|potem|poi|daarna|sonra|sau đó|затем|потом|lalu|kemudian)[, ]+(?!time\b)|^(?:首?先|再(?!次)|然后|然後|接着|随后|最后|まず|次に|最後に|먼저|그 ?다음|마지막으로)/iu;
 const MOMENT = /^(?:if|when(?:ever)?|(?:up)?on|after|once|for each|in case)\b[^,:→]*(?:[,:→] ?|$)/i;
 
 /** A word such as "then" ties it to the lines around it. */
@@ -67,13 +67,19 @@ export function saysOrder(text: string): boolean {
   );
 }
 
+const PROSE_VERB = '(?:add|edit|view|delete|remove|search|perform)(?:e?s)? ';
+const OPENS_EVENT = new RegExp(
+  `^(?:${ORDER}|${PROSE_VERB}|(?:the \\S+ )?(?:${TOLD}|(?:is |are |gets )?${PASSIVE}))`,
+  'i',
+);
+
+/** Its first words are a verb, or who acts. */
+export const opensEvent = (text: string): boolean =>
+  OPENS_EVENT.test(text) || namesActor(text) || WITH_OBJECT.test(text.split(' ', 3).join(' '));
+
 export function namesActor(text: string): boolean {
   const clause = text.replace(OPENER, '').replace(MOMENT, '');
   return [ACTOR, PERSON, PRODUCT].some((subject) => subject.test(clause));
-}
-
-export function namesProduct(text: string): boolean {
-  return PRODUCT.test(text) || /^(?:the |das )?(?:system|app|server) /i.test(text);
 }
 
 function readClause(text: string): Reading {
@@ -96,6 +102,12 @@ export function readingOf(text: string): Reading {
   // "Search: filters the list" describes a thing. A step has a verb in its name, or says who acts.
   const reading = readClause(namesActor(field.value) ? field.value : field.name);
   return reading === 'unknown' && readClause(field.value) === 'statement' ? 'statement' : reading;
+}
+
+/** In prose, an event may come after a few words on where or when, or in a later sentence. */
+export function tellsEvent(text: string): boolean {
+  const opensOne = (sentence: string): boolean => sentence.split(', ', 2).some(opensEvent);
+  return readingOf(text) === 'event' || sentencesOf(fieldOf(text)?.value ?? text).some(opensOne);
 }
 
 export function share<Item>(items: Item[], test: (item: Item) => unknown): number {

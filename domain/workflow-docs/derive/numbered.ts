@@ -5,10 +5,10 @@ import { isPlaceholder } from '../prd/sentences.js';
 import type { Doubt } from '../process.js';
 import { chainsIn } from './chains.js';
 import { conditionalOf } from './conditions.js';
-import { namesActor, namesProduct, readingOf, share, tellsEvents } from './events.js';
+import { namesActor, PRODUCT, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
-import { areOwnStages, namesStages } from './orders.js';
-import { leadsIn, placeOf } from './places.js';
+import { PLAN } from './orders.js';
+import { isTeamWork, leadsIn, placeOf } from './places.js';
 
 /** "Page 1:", "Paso 3 -", "第2步" or "4단계": a word of any language with a number. */
 const COUNTED =
@@ -20,7 +20,10 @@ const STAGE = /^(?:stage|phase|fase|etapa|tahap|этап|阶段|階段)$/i;
 const RIVAL =
   /^(?:op[tcç]\p{L}+|alternati\p{L}+|method|variant\p{L}*|case|path|way|mode|type|вариант|方[案式法]|옵션)$/iu;
 const DATED =
-  /^\P{L}*(?:(?:days?|weeks?|months?|sprints?|milestones?|d[ií]a|semana|jour|semaine|tag|woche|hari|minggu|день|неделя) ?\d|第.{1,3}[天周週]|(?<=\d)(?:일차|주차|日目|週目))/iu;
+  /^\P{L}*(?:(?:days?|weeks?|months?|sprints?|milestones?|d[ií]a|semana|jour|semaine|tag|woche|hari|minggu|день|неделя) ?\d|第.{1,3}[天周週]|(?<=\d)(?:일차|주차|日目|週目))|\((?:\d\S* )?(?:weeks?|months?|sprints?)\b/iu;
+/** The state before such a one in a list does not lead to it. */
+const WAY_OUT =
+  /cancel|reject|rechaz|fail|error|expire|declin|denied|suspend|отмен|取消|失[败敗]|취소|실패/i;
 const NUMBERED_HEADING = /^\d+\. /;
 const NUMBER_COLUMN =
   /^(#|no\.?|steps?( #| no\.?)?|stage|phase|paso|passo|étape|schritt|步骤|단계|순서)$/;
@@ -101,15 +104,18 @@ function isTitled({ kind, lead, text, children }: Block): boolean {
   return (isName || (lead ?? fieldOf(text)) !== undefined) && !conditionalOf(text);
 }
 
+const isTopic = (each: Block): boolean =>
+  isTitled(each) && !namesActor(fieldOf(each.text)?.value ?? '');
+
 /** Each item may be a flow, a use case or a group of its own. */
 function listsSeveral(run: Block[], home: Block): boolean {
   if (share(run, ({ text }) => /\bstep \d/i.test(text)) > 0.5) return false;
   const areTitled = share(run, isTitled) > 0.5;
   if (areTitled && share(run, holdsSteps) > 0.7) return true;
-  if (home.role !== 'flow') return run.every(isGroup);
+  if (home.role !== 'flow') return share(run, isGroup) > 0.7;
   // Use cases of several people stand side by side. The product's answer makes them steps.
   const texts = run.map(({ text }) => text);
-  if (texts.slice(1).some(namesProduct) && !namesProduct(texts[0] ?? '')) return false;
+  if (texts.findIndex((text) => PRODUCT.test(text)) > 0) return false;
   const isWishes = share(texts, (text) => readingOf(text) === 'statement') >= 0.5;
   return SEVERAL_CASES.test(home.text) || (namesSeveral(home) && (areTitled || isWishes));
 }
@@ -122,7 +128,9 @@ function isGroup({ text, children }: Block): boolean {
 }
 
 const isWork = (step: Block): boolean =>
-  DATED.test(step.text) || [step, ...step.children].some(({ isTask }) => isTask);
+  DATED.test(step.text) ||
+  PLAN.test(countOf(step.text)?.rest ?? step.text) ||
+  [step, ...step.children].some(({ isTask }) => isTask);
 
 /** A numbered list is also how goals, features and separate use cases are written. */
 export function isFlow(run: Block[], home: Block): boolean {
@@ -131,24 +139,29 @@ export function isFlow(run: Block[], home: Block): boolean {
   // "Error flow: the disk is full" stands beside other flows, where "Errors" lists cases.
   const isSideFlow = isBranching(home) && /\b(?:flow|path|scenario)\b[^:]*: \S/i.test(home.text);
   const place = isSideFlow ? 'named' : placeOf(home);
-  if (place === 'barred' || share(run, isNoAction) > 0.5) return false;
   const texts = run.map(({ text }) => text);
-  if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
   // Days and boxes to tick make a schedule of work, unless the list's own title calls it a flow.
-  if (home.role !== 'flow' && !leadsIn(home) && share(run, isWork) > 0.5) return false;
+  const isPlanned = share(run, isWork) > 0.5;
+  if (isPlanned && home.role !== 'flow' && !(leadsIn(home) && /step|wizard/i.test(home.text)))
+    return false;
+  const areSteps = texts.every((text) => STEP.test(countOf(text)?.word ?? ''));
+  if (areSteps && (place === 'named' || !isTeamWork(home))) return true;
+  if (place === 'barred' || share(run, isNoAction) > 0.5) return false;
+  if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
   const [word = ''] = run.map(wordOf);
-  const mayBeStages = namesStages(home) || (STAGE.test(word) && place === 'named');
-  if (mayBeStages && areOwnStages(run, home) && !run.some(holdsSteps)) return true;
-  if (STAGE.test(word)) return false;
-  if (texts.every((text) => STEP.test(countOf(text)?.word ?? ''))) return true;
+  if (STAGE.test(word) && (isPlanned || run.some(holdsSteps))) return false;
+  if (home.role === 'states' && texts.some((text) => WAY_OUT.test(text))) return false;
   // Headings are mostly chapters, and pages a catalogue. They are steps only where the title says so.
   const isOneFlow = home.role === 'flow' && !namesSeveral(home);
   if (run.some(isChapter)) return isOneFlow && !run.some(holdsSteps);
   if (word)
     return (isOneFlow || leadsIn(home)) && run.every((each, at) => numberOf(each) === at + 1);
   if (listsSeveral(run, home)) return false;
-  if (place === 'named') return true;
-  const before = run[0]?.parent?.children.findLast(({ line }) => line < (run[0]?.line ?? 0));
+  const above = run[0]?.parent?.children.filter(({ line }) => line < (run[0]?.line ?? 0)) ?? [];
+  const before = above.at(-1);
+  // The title names its first list. A later one has a sentence of its own to say what it is.
+  const isLater = above.some(({ number }) => number) && /( \S+){5}/.test(before?.text ?? '');
+  if (place === 'named' && !(isLater && before?.kind === 'text')) return true;
   if (leadsIn(home) || (before?.kind === 'text' && endsInFlow(before.text)))
     return share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
   // Two lines are mostly a pair of things, and rows a catalogue.
@@ -158,9 +171,7 @@ export function isFlow(run: Block[], home: Block): boolean {
 
 /** Names with a description, as in "Reports: by month", are also how a product's parts are listed. */
 export function doubtOf(run: Block[], home: Block): Doubt | undefined {
-  if (namesStages(home) || run.some(wordOf)) return undefined;
+  if (run.some(wordOf)) return undefined;
   if (placeOf(home) === 'free') return leadsIn(home) ? 'implied' : 'unnamed';
-  const isTopic = (each: Block): boolean =>
-    isTitled(each) && !namesActor(fieldOf(each.text)?.value ?? '');
   return share(run, isTopic) > 0.5 ? 'topics' : undefined;
 }

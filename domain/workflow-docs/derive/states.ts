@@ -3,7 +3,7 @@ import { descendants, lineage, type Block } from '../prd/outline.js';
 import { roleOf } from '../prd/roles.js';
 import { ARROW, masked, sentencesOf, splitAll, tidy } from '../prd/sentences.js';
 import type { StateMachine, Transition } from '../process.js';
-import { areOwnStages, namesStages } from './orders.js';
+import { isFlow, numberedRuns } from './numbered.js';
 
 const FROM = /^(from|current|source)( (state|status))?$/;
 const TO = /^(to|next|new|target)( (state|status))?$/;
@@ -77,13 +77,12 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   const [first] = block.children;
   const list = first?.kind === 'text' && first.isTitle ? first : block;
   // Numbered stages are drawn as a flow.
-  const isFlow = namesStages(list) && areOwnStages(list.children, list);
+  const stages = numberedRuns(list).flatMap((run) => (isFlow(run, list) ? run : []));
   const listed = field?.value
     ? splitAll(field.value.replace(/\.$/, ''), /,? (?:and|or) |, | ?[|/] ?/)
     : entries
         .filter(({ kind, parent }) => parent === list && kind !== 'text' && kind !== 'heading')
-        .filter(({ number }) => number === undefined || !isFlow)
-        .filter((entry) => !hasOwnStates(entry))
+        .filter((entry) => !hasOwnStates(entry) && !stages.includes(entry))
         .map(({ text, cells }) => cells?.[0]?.[1] ?? fieldOf(text)?.name ?? tidy(text));
   const named =
     listed.length > 1 && listed.every((state) => isName(state) && !ARROW.test(state)) ? listed : [];
@@ -109,9 +108,8 @@ function drawnMachine({ kind, text, source = '', line, parent, children }: Block
   const isChart = text === 'mermaid' && /^[ \t]*stateDiagram/m.test(source);
   if (kind !== 'code' || !(isOwnSection || isChart)) return [];
   // A sentence that leads in to the drawing is not its name.
-  const title = (parent ? lineage(parent) : []).find(
-    (each) => each.kind === 'heading' || each.text.split(' ').length <= 5,
-  );
+  const title =
+    parent && lineage(parent).find((it) => it.kind === 'heading' || isName(tidy(it.text)));
   const subject = tidy(withoutNumbering(title?.text ?? '')) || 'States';
   const drawing = { language: text === 'mermaid' ? text : 'text', source, line } as const;
   return [{ subject, states: [], transitions: [], line, drawing }];

@@ -96,7 +96,8 @@ export function workflowOf(
     statedNext(branch.text) ? branch : { ...branch, next: END };
   const inline = isScenario ? branches.map(ended) : branches;
   const others = [...inline, ...listed('alternatives')];
-  const isGeneral = owner.role === 'requirements' && found.home.role === 'flow';
+  const isGeneral =
+    (owner.role ?? 'flow') !== 'flow' && found.home.role === 'flow' && isBareTitle(found.home.text);
   const title = tidy(withoutNumbering((isGeneral ? found.home : owner).text)) || 'Flow';
   const own = found.name && !isBareTitle(found.name) ? tidy(found.name) : title;
   const name = shorten(own, MAX_NAME_LENGTH);

@@ -30,7 +30,7 @@ const FLOW_WORDS = [
   'flujos?|fluxos?|flusso|flussi|flux|parcours|déroul(é|ement)|jornadas?|recorridos?|e?scenari\\p{L}*|scénarios?|cenários?',
   "cas[oi]s? d[e'’] ?uso|cas d['’]utilisation|pasos|passos|étapes|proces+(o|os|us)|\\p{L}*(ablauf|abläufe|prozess|fluss)",
   'szenari\\p{L}+|anwendungsf\\p{L}+|schritte|stappen|\\p{L}*(stroom|flöde|flyt)|przepływ\\p{L}*|przebieg|ścieżk\\p{L}+ użytkownika|kroki|postup|scénář\\p{L}*',
-  'alur|skenario|langkah|akış\\p{L}*|senaryo\\p{L}*|adımlar|luồng|quy trình|kịch bản',
+  'alur|skenario|langkah|akış\\p{L}*|senaryo\\p{L}*|adımlar\\p{L}*|luồng|quy trình|kịch bản',
   'сценар\\p{L}+|процес\\p{L}*|поток\\p{L}*|последовательность|алгоритм|шаги|кроки|путь пользователя|ροή|σενάριο',
 ].join('|');
 const UNSPACED_FLOW_WORDS =

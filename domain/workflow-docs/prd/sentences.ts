@@ -36,7 +36,7 @@ export function sentencesOf(text: string): string[] {
 
 /** A clause as it reads alone: a capital first, and no full stop. */
 export function tidy(text: string): string {
-  const bare = text.replace(/^[\s,;:]+/, '').replace(/(?<![\s,;:：.。])[\s,;:：.。]+$/, '');
+  const bare = text.replace(/^[\s,;:]+/, '').replace(/(?<![\s,;:，；：.。])[\s,;:，；：.。]+$/, '');
   return /^\p{Ll}+(?:[\p{Lu}_./(]|:\/| --?\w)/u.test(bare)
     ? bare
     : bare.charAt(0).toUpperCase() + bare.slice(1);

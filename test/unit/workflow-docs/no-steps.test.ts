@@ -60,3 +60,38 @@ test('groups of fields among flows are not drawn, and are named', () => {
 test('groups right under the name of a flow are its steps', () => {
   expect(prd('## Sign-up flow', GROUPS).workflows.map(steps)).toEqual([['Reader', 'Address']]);
 });
+
+test.each([
+  ['an order of priority', '## Desk\n\n- Prioritization (highest first): Staff → Pupil → Guest'],
+  ['figures that change', '## Desk\n\n- It fades in: opacity 0 → 1 + offset 8px → 0'],
+  [
+    'what a scenario shows',
+    '## Scenario 2: Closed\n\n**Door display:**\n\n- The sign shows the hours\n- The lamp stops at six\n- The clock continues to run',
+  ],
+  [
+    'parts after the word "workflow" in passing',
+    '## Release\n\nThe first release is about the daily workflow of the desk staff:\n\n1. Cards: all of them\n2. Fines: a list\n3. Reports: by month',
+  ],
+  [
+    'groups under the word "logic"',
+    '## Search logic\n\n1. Storage\n   - Files\n   - Tables\n2. Matching\n   - Words\n3. Ranking\n   - Age\n   - Use\n4. Views\n   - List\n   - Map',
+  ],
+])('no flow is made of %s', (_, body) => {
+  expect(prd(body).workflows).toEqual([]);
+});
+
+test('a second list with a sentence of its own is not part of the flow above it', () => {
+  const sources = 'The data on the slip comes from three places\n\n1. Card\n2. Shelf\n3. Ledger';
+  const { workflows } = prd('## Loan flow', `1. ${LOAN[0]}\n2. ${LOAN[1]}`, sources);
+  expect(workflows.map(steps)).toEqual([LOAN.slice(0, 2)]);
+});
+
+test('lines that call themselves steps are steps, also among features', () => {
+  const { workflows } = prd('## Features', '- Step 1: Card\n- Step 2: Book\n- Step 3: Slip');
+  expect(workflows.map(steps)).toEqual([['Card', 'Book', 'Slip']]);
+});
+
+test('stages that are only described have dotted arrows', () => {
+  const { workflows } = prd('## Funnel stages', '1. New: a guest\n2. Member: pays\n3. Gone: left');
+  expect(workflows.map(({ doubt }) => doubt)).toEqual(['topics']);
+});

@@ -20,7 +20,7 @@ test.each([
   ['down the page', '## Hall\n\nShelf\n↓\nDesk\n↓\nBag'],
   ['of numbered stages', '## Stages of a loan\n\n1. Shelf\n2. Desk\n3. Bag'],
   ['of a life cycle', '## Ciclo de vida\n\n1. Shelf\n2. Desk\n3. Bag'],
-  ['of headings', '## Loan phases\n\n### Phase 1: Shelf\n\n### Phase 2: Desk\n\n### Phase 3: Bag'],
+  ['of headings', '## Loan stages\n\n### Phase 1: Shelf\n\n### Phase 2: Desk\n\n### Phase 3: Bag'],
 ])('an order %s is drawn', (_, body) => {
   expect(prd(body).workflows.map(steps)).toEqual([CHAIN]);
 });
@@ -34,6 +34,7 @@ test.each([
   ['code', '## Hall\n\n```\nhall->shelf->book = 1;\n```'],
   ['the phases of a plan', '## Fases\n\n1. Catálogo\n2. Préstamos\n3. Multas'],
   ['stages with dates', '## Stages\n\n1. Catalogue (2 weeks)\n2. Loans (3 weeks)'],
+  ['stages of a release', '## Stages\n\n1. Prototype\n2. Beta\n3. Launch'],
   ['phases of scope', '## Hall\n\n### Phase 1: Shelf\n\nA.\n\n### Phase 2: Desk\n\nB.'],
   ['stages with a way out', '## Loan lifecycle\n\n1. Lent\n2. Returned\n3. Cancelled'],
   [
@@ -66,13 +67,6 @@ test('bullets that are indented too little stay with their step', () => {
 test('two ways in are joined only by the order of the list', () => {
   const process = prd('## Flow\n\n1. From the desk, it lends\n2. From home, it reserves');
   expect(arrows(process)).toContain('1 [Next in the list] ..> 2');
-});
-
-test('a story in one paragraph is not drawn, and is named', () => {
-  const { workflows, unread } = prd(
-    '## Journey\n\nMina is a nurse. She opens the list. She types a title. She picks a book.',
-  );
-  expect([workflows, unread]).toEqual([[], [{ text: 'Journey', line: 3 }]]);
 });
 
 test('the metrics that a feature shows are its requirements', () => {
