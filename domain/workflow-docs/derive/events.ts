@@ -33,7 +33,7 @@ const PASSIVE = `(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid|bound|b
 const KNOWN_VERB = new RegExp(`^(?:${ORDER}|(?:[^\\s,]+ ){0,4}?(?:${TOLD}|${PASSIVE}))`, 'i');
 /** Any other verb shows itself by the article of its object, as in "Fold each event". */
 const WITH_OBJECT =
-  /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
+  /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|which|where|so|but|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
 const ACTOR =
   /^(?:(?:the|an?) )?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? (?:[a-z]+[^isu\W]s|is [a-z]+ed to)\b|(?:i|we|you|they|users) )/i;
 const ARTICLE = "^(?:(?:the|el|la|os?|le|der|die|das|il|de) |l['’])?";

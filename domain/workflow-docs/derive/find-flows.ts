@@ -18,7 +18,7 @@ import { proseFlow } from './prose.js';
 import { bulletFlow } from './unnumbered.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
-const BOXES = /[┐┘╗╝╮╯]|-{2}[+|]/;
+const BOXES = /[┐┘╗╝╮╯]|-{2}\+|-{2}\|(?!.*\|)|^[ \t]*subgraph /m;
 const MERMAID_FLOW = /^[ \t]*(flowchart|graph|sequenceDiagram|journey)\b/m;
 const CODE = /[;{}]$|^[ \t]*(?:\/\/|\$ )/m;
 
@@ -30,8 +30,11 @@ function isChain(steps: Written[], home: Block): boolean {
 /** A fence is read as steps if it is one plain chain. Any other drawing is shown as it is. */
 function flowsInFence(block: Block, home: Block): Found[] {
   const { source = '', line, children } = block;
+  const context = contextOf(home) ?? '';
+  // Among pictures of the system, one with boxes or groups shows its parts, and not steps.
+  const showsParts = /design|criteria/.test(context) && BOXES.test(source);
   if (block.text === 'mermaid' && MERMAID_FLOW.test(source))
-    return [{ home, steps: [], drawing: { language: 'mermaid', source, line } }];
+    return showsParts ? [] : [{ home, steps: [], drawing: { language: 'mermaid', source, line } }];
   // After Mermaid with no fence, or with an arrow first, it is the rest of what began outside it.
   const isRest = home.children.some(({ text }) => /^(?:flowchart|graph) [A-Z]{2}\b/.test(text));
   if (isRest || CONNECTOR.test(children[0]?.text ?? '')) return [];
@@ -54,9 +57,7 @@ function flowsInFence(block: Block, home: Block): Found[] {
     isChain(steps, home) ||
     (children.some((child) => chainsWithin(child).length > 0) &&
       share(children, ({ text }) => ARROW.test(text)) > 0.2);
-  // Among pictures of the system, only a drawing with no boxes is one of steps.
-  const context = contextOf(home) ?? '';
-  const isPlain = context !== 'states' && !(/design|criteria/.test(context) && BOXES.test(source));
+  const isPlain = context !== 'states' && !showsParts;
   const isUnnamedFlow = isPlain && isLong && !CODE.test(source) && !isTeamWork(home);
   const isOrdered = context === 'flow' || runs.length > 0 || isUnnamedFlow;
   if (!isOrdered || children.length === 0) return [];

@@ -162,11 +162,11 @@ export function isFlow(run: Block[], home: Block): boolean {
   // The title names its first list. A later one has a sentence of its own to say what it is.
   const isLater = above.some(({ number }) => number) && /( \S+){5}/.test(before?.text ?? '');
   if (place === 'named' && !(isLater && before?.kind === 'text')) return true;
-  if (leadsIn(home) || (before?.kind === 'text' && endsInFlow(before.text)))
-    return share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
   // Two lines are mostly a pair of things, and rows a catalogue.
-  const isList = run.every(({ kind }) => kind !== 'row');
-  return isList && (run.length > 2 || texts.every(namesActor)) && tellsEvents(texts);
+  const isLong = run.length > 2 || texts.every(namesActor);
+  if (leadsIn(home) || (before?.kind === 'text' && endsInFlow(before.text)))
+    return isLong && share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
+  return isLong && run.every(({ kind }) => kind !== 'row') && tellsEvents(texts);
 }
 
 /** Names with a description, as in "Reports: by month", are also how a product's parts are listed. */

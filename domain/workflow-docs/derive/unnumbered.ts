@@ -13,7 +13,8 @@ const FEWEST_STEPS = 3;
 /** It announces the steps, or sums them up. */
 const ABOUT_STEPS =
   /\b(?:the following|as follows|these steps)\b|^(?:in (?:short|summary)|overall|(?:this|the (?:whole|entire)) (?:flow|journey|process))\b|siguientes|seguintes|suivantes|folgende|следующ|다음과 같|以下|如下/i;
-const LABEL = /^(?:steps(?: \w+)?|.{0,10}(?:flow|流程|흐름|플로우|フロー))[:：]$/i;
+const LABEL =
+  /^(?:steps(?: \w+)?|(?:flu[xj]o|flusso|flux|parcours|alur|luồng) .{1,25}|.{0,10}(?:flow|流程|흐름|플로우|フロー))[:：]$/i;
 const ACTION_COLUMN = /\b(?:a[ck]+[tc](?:ion|ión|ja|ivity)|ação|azione)$|действие|操作|动作/;
 
 /** A bullet, or a row of a table of actions under the name of a flow. */

@@ -15,7 +15,7 @@ const ASIDE = [
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|^(ph|f)ases|(project|product|rollout|launch|mvp|proposed|execution) phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|(?<!system |technical )context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
-  '(version|revision|document) history|change ?log|document control|next steps|alternatives considered',
+  '(version|revision|document) history|change ?log|document control|((recommended|suggested|immediate) )?next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
   '(后续|下一步|实施|实现|[开開][发發]|部署)(步骤|流程|计划|計[劃畫]|顺序)|(개발|구현) (프로세스|절차|계획|일정|순서|단계|우선순위)|마일스톤|^일정|타임라인|スケジュール|路线图',
   PLAN,

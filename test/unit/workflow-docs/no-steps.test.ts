@@ -63,6 +63,15 @@ test('groups right under the name of a flow are its steps', () => {
 
 test.each([
   ['an order of priority', '## Desk\n\n- Prioritization (highest first): Staff → Pupil → Guest'],
+  [
+    'what the team does next',
+    '## Conclusion\n\n**Recommended next steps:**\n\n1. Ask\n2. Plan\n3. Build',
+  ],
+  ['two cases under the word "logic"', '## Fine logic\n\n1. Late: a fee\n2. Lost: the price'],
+  [
+    'groups of components',
+    '## Architecture\n\n```mermaid\ngraph TB\n  subgraph Hall\n    Desk --> Shelf\n  end\n```',
+  ],
   ['figures that change', '## Desk\n\n- It fades in: opacity 0 → 1 + offset 8px → 0'],
   [
     'what a scenario shows',
@@ -94,4 +103,12 @@ test('lines that call themselves steps are steps, also among features', () => {
 test('stages that are only described have dotted arrows', () => {
   const { workflows } = prd('## Funnel stages', '1. New: a guest\n2. Member: pays\n3. Gone: left');
   expect(workflows.map(({ doubt }) => doubt)).toEqual(['topics']);
+});
+
+test('bullets under a label that opens with the word for a flow are its steps', () => {
+  const { workflows } = prd(
+    '## Lector',
+    '- Flujo de uso:\n  - Registro\n  - Reserva\n  - Retirada',
+  );
+  expect(workflows.map(steps)).toEqual([['Registro', 'Reserva', 'Retirada']]);
 });

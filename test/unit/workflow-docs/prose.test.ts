@@ -34,6 +34,13 @@ test.each([
   ['a denial', 'Do not scan the card, print the slip, and then check the fines.'],
   ['a wish', 'As a reader, I want to pick a book, scan it, and then leave.'],
   ['a direction', 'The desk is old; the aim is a kiosk, then an app.'],
+  ['a case', 'In case the card is old, the clerk takes it, then prints one, then signs it.'],
+  ['"then" within a clause', 'The desk prints a slip, which the reader can then sign or keep.'],
+  ['a remark after two steps', 'The desk reads the card, then prints a slip; paper is cheap.'],
+  [
+    'another moment after two steps',
+    'The desk reads the card, then prints a slip. When it rains, the user waits.',
+  ],
   ['a task', '- [ ] Create the table, import the books, and then check the counts'],
 ])('a sentence with %s is no flow', (_, text) => {
   expect(prd('## Desk', text).workflows).toEqual([]);
