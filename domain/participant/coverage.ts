@@ -36,6 +36,7 @@ const EXCLUDED_SECTION = /\b(?:non goals?|out of scope|alternatives?|rejected)\b
 const BACKGROUND_SECTION = /^(?:[\d. ]+|the )?(?:problem(?: statement)?|background|motivation)$/i;
 const NOT_THE_DESIGN = /\b(?:context|overview|introduction|roadmap|future)\b/;
 const FORBIDS = /^(?:no|never) /;
+const LACKS = /\b(?:no|without|lacks?|ha(?:s|ve))\b/;
 const NEGATED = /(?:\b(?:no|not|never|without|nor|lacks?)|n't) (?:[^\s,;:]+ ){0,3}$/;
 const EXPLAINED = /\b(?:because|since|need(?:s|ed)?|required?|necessary|applicable)\b/;
 const NEGATION_REACH = 60;
@@ -126,8 +127,11 @@ export function evidenceCheck(point: GeneralPoint): (sentences: Sentence[]) => b
     const touching = sentences.filter(
       ({ folded, author }) => !author && findCover(folded).length > 0,
     );
-    const admits = ({ describesPlan, unsettled, section }: Sentence): boolean =>
-      describesPlan && !unsettled && uses.some((use) => use.section === section);
+    const admits = ({ describesPlan, unsettled, section, folded }: Sentence): boolean =>
+      describesPlan &&
+      !unsettled &&
+      LACKS.test(folded) &&
+      uses.some((use) => use.section === section);
     if (touching.length > 0) return touching.some(admits);
     return uses.some(
       (use) =>

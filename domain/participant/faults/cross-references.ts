@@ -12,7 +12,8 @@ const NAMED = new RegExp(
 );
 const OTHER_DOCUMENT =
   /\.md\b|\b(?:RFC|ADR|spec|specification|act|standard|guide|docs|documentation|README|manual)\b/i;
-const TOLD_IN = /\b(?:explained|described|discussed|covered|detailed|outlined|noted) $/i;
+const TOLD_IN =
+  /\b(?:explained|described|discussed|covered|detailed|outlined|noted|listed|defined|specified|set out) $/i;
 const MOST_READ = 100;
 
 function fault(what: string, part: Part, words: string, blocking: boolean): Fault {

@@ -59,12 +59,16 @@ export const emptySections: Check = (page, { template }) => {
         /^\d/.test(heading.text) ||
         name.split(' ').length <= (isCore(section) ? 4 : isJoinedToTitle ? 1 : 3);
       const isSubtitle =
-        index === 0 ||
+        (index === 0 && !(isCore(section) && !name.includes(' '))) ||
         (heading.line < firstText &&
           (NAMES_DOCUMENT.test(name) ||
             (index === 1 && (next?.level !== heading.level || !isUsual))));
+      // Numbered headings on lines that follow one another are a list.
+      const touches = (other?: Part): boolean => Math.abs((other?.line ?? -1) - heading.line) === 1;
+      const isItem = /^\d/.test(heading.text) && [sections[index - 1]?.heading, next].some(touches);
       return (
         holdsNothing(section) &&
+        !isItem &&
         (!areItems || known.some((each) => hasSameName(each, section))) &&
         name !== '' &&
         !STATEMENT.test(name) &&

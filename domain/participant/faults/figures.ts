@@ -1,11 +1,11 @@
 import type { Check, Fault } from './fault.js';
-import { isUnder, quoteOf } from './page.js';
-import { areOfOneThing, likenessIn } from './same-thing.js';
+import { isUnder, quoteOf, type Part } from './page.js';
+import { areOfOneThing, likenessIn, ratioOf } from './same-thing.js';
 import { figuresIn, rootOf, type Figure } from './stated-figures.js';
 
 /** Figures here are of another time or another plan. */
 const OTHER_WORLD =
-  /\b(?:alternatives?|(?<!cons of the )options?|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|revenue|projections?|scenarios?|competit\w+|benchmarks?|(?:month|week|year) \d)\b/i;
+  /\b(?:alternatives?|(?<!cons of the )options?|prior art|history|change ?log|examples?|future|roadmap|timeline|milestones?|phases?|estimates?|revenue|market|projections?|scenarios?|competit\w+|benchmarks?|(?:month|week|year) \d)\b/i;
 const MOST_FIGURES = 300;
 const MOST_COMPARED = 8;
 /** Figures further apart than this are seldom of one thing. */
@@ -13,33 +13,22 @@ const WIDEST_RATIO = 15;
 const ENGLISH = /\b(?:the|and|of|to|is|are|for|with|after|in)\b/gi;
 const FOREIGN = /\b(?:de|la|el|por|para|und|der|les|dan|yang|nie)\b|[^\P{L}a-z]+/giu;
 
-function ratioOf(one: Figure, other: Figure): number {
-  return Math.max(one.value / other.value, other.value / one.value);
-}
-
 function differ(one: Figure, other: Figure): boolean {
   return ratioOf(one, other) > (/^(?:time|size)/.test(one.measure) ? 1.03 : 1);
 }
 
-/** The places stand side by side, as the rows of a table do, so their figures differ on purpose. */
-function areSideBySide(one: Figure, other: Figure): boolean {
-  const [{ part: a, words }, { part: b, words: others }] = [one, other];
-  if ([a, b].every(({ kind, text }) => kind === 'heading' || text.endsWith(':'))) return true;
-  if (a.headings.join() === b.headings.join())
-    return a === b || (a.kind === b.kind && a.kind !== 'paragraph');
-  const areWordedAlike =
-    a.kind === b.kind && [...words.keys()].join() === [...others.keys()].join();
-  const areRows = a.kind === 'row' && b.kind === 'row';
-  return (
-    (areWordedAlike || areRows) && a.belowTitle.length > 1 && a.belowTitle[0] === b.belowTitle[0]
-  );
+/** One place, or two that each introduce something, give different figures on purpose. */
+function areSideBySide({ part: one }: Figure, { part: other }: Figure): boolean {
+  const introduces = ({ kind, text }: Part): boolean => kind === 'heading' || text.endsWith(':');
+  return one === other || (introduces(one) && introduces(other));
 }
 
-/** A floor and a ceiling, how often and how early, today and the aim, or p95 and p99. */
+/** A floor and a ceiling, how often and how early, today and the aim, a change and a level, or p95 and p99. */
 function areOpposed(one: Figure, other: Figure): boolean {
   const said = [one.role, other.role, one.time, other.time];
   return (
     (said.includes('before') && said.includes('after')) ||
+    one.isChange !== other.isChange ||
     (said.includes('lead') && said.includes('rate')) ||
     (said.includes('least') && said.includes('limit') && one.measure !== 'count') ||
     (one.name !== other.name && one.name !== '' && other.name !== '')
@@ -77,6 +66,7 @@ export const conflictingFigures: Check = ({ parts, text }) => {
     .filter((part) => !part.isQuoted && !isUnder(part, OTHER_WORLD))
     .flatMap(figuresIn)
     .slice(0, MOST_FIGURES);
+  if (figures.length < 2) return [];
   const likeness = likenessIn(parts);
   const peersOf = (figure: Figure): Figure[] =>
     figures
@@ -87,10 +77,11 @@ export const conflictingFigures: Check = ({ parts, text }) => {
       .slice(0, MOST_COMPARED)
       .map(({ other }) => other);
   const peers = new Map(figures.map((figure) => [figure, peersOf(figure)]));
-  const isClosest = (one: Figure, other: Figure): boolean => {
+  const rivalOf = (one: Figure, other: Figure): number => {
     const rival = peers.get(one)?.find((peer) => differ(peer, other));
-    return !rival || likeness(one, rival) < likeness(one, other);
+    return rival ? likeness(one, rival) : 0;
   };
+  // A place that gives both values tells them apart.
   const gives = (one: Figure, other: Figure): boolean =>
     peers.get(one)?.some((peer) => peer.part === one.part && !differ(peer, other)) ?? false;
   const faults = new Map<string, Fault>();
@@ -101,11 +92,13 @@ export const conflictingFigures: Check = ({ parts, text }) => {
       (peer) =>
         areRivalTotals(one, peer) ||
         (mayConflict(one, peer) &&
+          !gives(one, peer) &&
+          !gives(peer, one) &&
           areOfOneThing({
             figures: [one, peer],
-            isClosest: isClosest(one, peer) || isClosest(peer, one),
-            givesBoth: gives(one, peer) || gives(peer, one),
-            count: figures.length,
+            likeness: likeness(one, peer),
+            rival: Math.min(rivalOf(one, peer), rivalOf(peer, one)),
+            all: figures,
           })),
     );
     if (!other || asked.has(other)) continue;

@@ -72,6 +72,7 @@ function lacking(required: Section[], page: Page, known: Section[]): Section[] {
     hasSameName(section, wanted) ||
     (isAlike(section, wanted) &&
       section !== own[0] &&
+      !mayBeNone(section) &&
       !known.some((each) => hasSameName(each, section)));
   const missing = required.filter((wanted) => !own.some((section) => isFor(section, wanted)));
   // A document that shares so little with the others is of another kind.

@@ -14,11 +14,10 @@ export function openDecisions({ code, section, line }: Part): Fault[] {
     .slice(0, MOST_DECISIONS)
     .flatMap(({ 0: text, 1: id, 2: label = '', index }) => {
       const exits =
-        bare.match(new RegExp(String.raw`\b${id}(?::::\w+)?[ \t]*(?:--|==|-\.|&).*`, 'g')) ?? [];
+        bare.match(new RegExp(String.raw`\b${id}(?::::\w+)?\s*(?:--|==|-\.|&).*`, 'g')) ?? [];
       // With no question mark, it takes an answer on the arrow to show that it is a decision.
-      const asks =
-        label.trim().endsWith('?') ||
-        new RegExp(String.raw`\b${id}\b.{0,80}[-=|] ?"?(?:yes|no)\b`, 'i').test(code.source);
+      const answer = new RegExp(String.raw`\b${id}\b.{0,80}[-=|] ?"?(?:yes|no|true|false)\b`, 'i');
+      const asks = label.trim().endsWith('?') || answer.test(code.source);
       if (!asks || exits.length > 1 || exits[0]?.includes('&')) return [];
       const lack = exits[0] ? 'one way out. Where does the other' : 'no way out. Where does each';
       const place = { text, section, line: line + code.source.slice(0, index).split('\n').length };

@@ -69,6 +69,11 @@ function linksIn(tokens: Token[]): Part['links'] {
   });
 }
 
+function imagesIn(html = ''): Part['links'] {
+  const images = html.startsWith('<!--') ? [] : html.matchAll(/<img [^<>]*?src="([^"<>]+)"/g);
+  return Array.from(images, ([, target = '']) => ({ target, text: '' }));
+}
+
 const FIELD = /^[^\p{L}\p{N}]{0,4}\p{Lu}[\p{L} /-]{1,30}:(?: |$)/u;
 
 /** Lines such as "Status: …" and "Date: …" are one paragraph to Markdown, and several to a reader. */
@@ -136,7 +141,7 @@ export function readPage(text: string): Page {
         section: headings.at(-1),
         headings,
         belowTitle: headings.slice(hasTitle ? 1 : 0),
-        links: cells.flatMap(linksIn),
+        links: [...cells.flatMap(linksIn), ...imagesIn(html)],
         isQuoted: block.quoteDepth > 0,
         isBold: isAllBold(cells.flat()),
         leadIn: kind === 'item' ? leadIn : undefined,

@@ -44,7 +44,15 @@ export const NUMBER_WORDS = new Map([
   ...counting('twenty thirty forty fifty sixty seventy eighty ninety', 20, 10),
 ]);
 const FRACTIONS = new Map(counting('quarter half', 0.25, 0.25));
-const SCALES = { dozen: 12, hundred: 100, thousand: 1e3, k: 1e3, million: 1e6, m: 1e6 };
+const SCALES = {
+  dozen: 12,
+  hundred: 100,
+  thousand: 1e3,
+  k: 1e3,
+  million: 1e6,
+  m: 1e6,
+  billion: 1e9,
+};
 
 const WORD = `(?:${[...NUMBER_WORDS.keys()].join('|')})`;
 const SCALE = `(?:${Object.keys(SCALES).join('|')})`;
@@ -54,10 +62,10 @@ const NUMBER = [
   String.raw`${WORD}(?:-${WORD})?\b(?! (?:of|or|and|to|per|party)\b|-party)`,
   // In "5 euros a month", the month is no figure.
   String.raw`(?:(?:half|quarter of) an?|(?<=\b(?:within|for|after|under|than|to|about|once|lasts?|is) )an?|every(?! second of))(?= ${PERIOD}\b)(?! second (?!of|or|and|after|on|in|for)[a-z])|a(?= ${SCALE}\b)`,
-  String.raw`(?=twice\b|(?:hour|dai|night|week|month|year)ly\b)`,
+  String.raw`(?=twice\b|(?:hour|dai|night|week|month|year)ly\b(?!:))`,
 ].join('|');
 const QUANTITY = new RegExp(
-  String.raw`(?<![\p{L}\d_.,:/#§–-]|\d (?:to|or|-) )(\p{Sc} ?)?(\d+(?:[–-]| to ))?(${NUMBER})(?![\d.,/:]?\d|[–-]\d| (?:to|or|-) \d)(?: ?(${SCALE})\b)?\+?(?=((?:[ -]?(?:%|[a-z]+\b)){0,4}))`,
+  String.raw`(?<![\p{L}\d_.,:/#§×–-]|[–-]\p{Sc}|\d (?:to|or|-) )(\p{Sc} ?)?(\d+(?:[–-]| to ))?(${NUMBER})(?![\d.,/:x×]?\d|[–-]\p{Sc}?\d| (?:to|or|-) \d|(?:st|nd|rd|th)\b)(?: ?(${SCALE})\b)?\+?(?=((?:[ -]?(?:%|[a-z]+\b)){0,4}))`,
   'giu',
 );
 /** From such a word on, the words no longer belong to the number. */

@@ -6,19 +6,19 @@ import { isUnder, QUOTED, quoteOf, readPage, type Part } from './page.js';
 const OPEN_SECTION =
   /\b(?:open|unresolved|outstanding|unanswered|remaining|pending)\b.{0,40}\b(?:questions?|issues|points|items|decisions|topics)\b|\b(?:to (?:be )?(?:decide|discuss|resolve|clarify|settle|confirm|determine)(?:d|ed)?(?: before .*)?|undecided|unknowns|unresolved|decisions needed|needs (?:a )?(?:decision|discussion|input))\W*$/i;
 const OPEN_MARK =
-  /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|question(?: for [^:]{1,30})?|Q\d*):/i;
+  /^\W*(?:open(?: question| point| issue)?|unresolved|undecided|unclear|question(?: for [^:]{1,30})?|Q\d*):/i;
 /** The author asks the team, where a rhetorical question would ask the reader. */
 const ASKS_TEAM = /^\W*(?:should|shall|do we|who (?:owns|will|decides))\b.*\?\W*$/i;
 const OPENS_QUESTION =
-  /^\W*(?:and |or )?(?:wh(?:o|at|ich|ere|en)|how|is|are|do|does|has|have|can|could|will|should|shall|must|maybe)\b|, or /i;
+  /^\W*(?:(?:if|for|when|once|after)\b[^,]{1,60}, )?(?:and |or |but |(?:in|on|for|to|at) (?=wh))?(?:wh(?:o|at|ich|ere|en)|how|is|are|do|does|has|have|can|could|would|will|should|shall|must|maybe)\b|, or /i;
 /** These open an argument, speak to the reader, or try out an example. */
 const RHETORIC =
-  /^\W*(?:and )?(?:what if|how come)\b|\b(?:really|would|might|your?(?! (?:confirm|check)))\b|^\W*(?:\S+ )?\S+$/i;
+  /^\W*(?:and )?(?:what if|how come)\b|\b(?:really|(?<= )would|might|your?(?! (?:confirm|check)))\b|^\W*(?:\S+ )?\S+$/i;
 /** Such a question opens the explanation that follows it. */
 const ASKS_TO_EXPLAIN = /^how (?:is|does)\b/i;
 /** Here an author asks in order to answer, or asks of another plan than this one. */
 const ARGUES =
-  /motivation|background|drivers|alternative|\boption\b|rationale|drawback|prior art|future|questionnaire|checklist|teach|\?$/i;
+  /motivation|background|drivers|alternative|\boption\b|rationale|prior art|future|questionnaire|checklist|teach|\?$/i;
 /** Only a reader can answer these, so there is nothing for the author to do. */
 const INVITES_COMMENT =
   /\b(?:I|we)(?:['’]ve| have)? (?:forgot|overlook|miss)|^\W*(?:anything|any (?:other )?(?:thoughts|suggestions|feedback))\b/i;
@@ -26,7 +26,7 @@ const REPLIES =
   /^\W*(?:yes|no|not|maybe|perhaps|probably|possibly|well|sure|of course|it depends)\b|\b(?:answer|question)\b/i;
 /** What follows the question hands it on. */
 const HANDS_ON =
-  /\?\)? \W?(?:not sure|unsure|unclear|no idea|no(?:body| one) (?:knows|has)|someone|(?:I|we) (?:(?:don't|do not) know|never|haven't|have not)|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
+  /\?\)? \W?(?:not (?:sure|yet|\w+ed\b\W*$)|(?:ask|check with|confirm with) |unsure|unclear|no idea|no(?:body| one) (?:knows|has)|someone|(?:I|we) (?:(?:don't|do not) know|never|haven't|have not)|needs? (?:to (?:ask|check|confirm)|input|an? (?:answer|decision))|(?:cc |ask )?@\w+\W*$)/i;
 const ANSWERED =
   /\b(?:answer(?:ed)?|resolved|resolution|decided|decision|closed|edit|update|A)\b ?[:|)]|\| (?:resolved|closed|decided|answered)|^\[x\]|✅|\? ?(?:→|->|[–—-] |\(?(?:yes|no|currently|for now|probably|propos\w+|recommend\w*|lean\w*)\b)/i;
 /** A statement in brackets, which is more than an example, a pointer or whose question it is. */
@@ -80,10 +80,10 @@ function isUnanswered(part: Part, previous: Part | undefined, next: Part | undef
   const sentences = sentencesOf(prose);
   if (sentences.some((each) => OPEN_MARK.test(each) && !/^\W*Q/i.test(each))) return true;
   if (isQuoted || kind === 'heading' || !/\?(?:\)\.?)?$/.test(prose)) return false;
-  if (/faq|asked|questions|problem|persona/i.test(section)) return false;
+  if (/faq|asked|questions|problem|persona|demo\b|scenario/i.test(section)) return false;
   // A question in brackets, or after a statement, is an aside that nothing below it takes up.
-  const aside = /\(([^()]*\?)\)\.?$/.exec(prose)?.[1];
-  if (aside !== undefined) return ASKS_TEAM.test(aside);
+  const aside = /(?<!^)\(([^()]*\?)\)\.?$/.exec(prose)?.[1];
+  if (aside !== undefined) return ASKS_TEAM.test(aside) || /^(?:or|which|who) /i.test(aside);
   const last = sentences.at(-1) ?? '';
   if (OPEN_MARK.test(prose) || (kind === 'item' && /\brequirements$/i.test(section)))
     return !isFollowedUp(part, next);
@@ -100,11 +100,12 @@ function isUnanswered(part: Part, previous: Part | undefined, next: Part | undef
 }
 
 export const unansweredQuestions: Check = ({ parts }, { template }) => {
-  const prompts = new Set(readPage(template?.text ?? '').parts.map(({ text }) => text));
+  const prompts = readPage(template?.text ?? '').parts.map(({ text }) => text);
   const places = parts
     .filter(
       (part, index) =>
-        !prompts.has(part.text) && isUnanswered(part, parts[index - 1], parts[index + 1]),
+        isUnanswered(part, parts[index - 1], parts[index + 1]) &&
+        !prompts.some((prompt) => prompt.includes(part.text)),
     )
     .map((part) => quoteOf(part, /[^?]{0,12}\?(?!\w)/.exec(part.text)?.[0]));
   return bySection(places, (where) => ({

@@ -2,7 +2,7 @@ import type { Page, Part } from './page.js';
 
 /** After a possessive, as in "that team's ADR-3", the name is someone else's. */
 const DECISION_NAME =
-  /(?<!['’]s )\b(?:(?:ADR|RFC|KEP)[- ]?|decision record |decision (?=0))#?\d{1,5}\b/gi;
+  /(?<!['’]s )\b(?:(?:ADR|RFC|KEP)(?:s |[-_ ])?|decision record |decision (?=0))#?\d{1,5}\b|\b0\d{2,3}\b(?<=\bADRs?[- ]\d{3,4}(?:, | and |\/)\d{3,4})/gi;
 /** A file on a forge's site, which may be one of this repository's. */
 const FORGE_FILE =
   /^https?:\/\/[^?#]{1,200}?\/(?:blob|tree|src\/branch)\/[^/]+\/([^?#]+\.md)(?:[?#]|$)/;
@@ -30,13 +30,15 @@ export function decoded(text: string): string {
   );
 }
 
-/** The file that a link leads to. A target from the root, or with `.html`, may be a site's page. */
+/** The file that a link leads to. A target from the root, or with `.html`, may be a site's page, and one with a line number is for an editor. */
 export function fileOf(target: string): string | undefined {
   const path = decoded(target.replace(/[#?].*/, ''));
   const isLocal =
     !/^([a-z][a-z\d+.-]*:|\/\/|www\.|[@{$])/i.test(path) &&
     (!path.startsWith('/') || path.endsWith('.md'));
-  return isLocal && path !== '' && !/\.(?:html?|com|org|io)$/i.test(path) ? path : undefined;
+  return isLocal && path !== '' && !/(?:\.(?:html?|com|org|io)|:\d+)$/i.test(path)
+    ? path
+    : undefined;
 }
 
 /** A site may serve a page under a name that has none, so such a link is less surely broken. */
@@ -56,7 +58,9 @@ export function referencesIn({ links, prose, text }: Part): Reference[] {
       .filter((words) => !links.some((link) => link.text.includes(words)))
       .map((words) => {
         const key =
-          kind === 'file' ? `file ${words}` : words.replace(/^decision(?: record)?/i, 'ADR');
+          kind === 'file'
+            ? `file ${words}`
+            : words.replace(/^(?:decision(?: record)? |ADRs |(?=\d))/i, 'ADR ');
         return { kind, key, words };
       });
   return [

@@ -8,20 +8,21 @@ const DEMAND =
   /\b(?:must|shall|should|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|expected) to)\b/i;
 /** "It should be easy to…" and "this should be fast, because…" foretell, and demand nothing. */
 const FORECAST =
-  /\b(?:it|this|that|there|which|we|you|they|I) (?:\w+ )?should\b|\bshould (?:\w+ )?help\b|\b(?:will|not|\w+n['’]t) (?:need|have) to\b|\b(?:because|since|would|could|might|if|so (?:\w+ ){1,4}should)\b|\?$/i;
+  /\b(?:it|this|that|there|which|we|you|they|I) (?:\w+ )?should\b|\bshould (?:\w+ )?(?:help|be (?:minimal|sufficient|straightforward|as \w+ as))\b|\b(?:will|not|\w+n['’]t) (?:need|have) to\b|\b(?:because|since|would|could|might|if|so (?:\w+ ){1,4}should)\b|\?$/i;
 /** A figure, an example or a named means gives a tester something to hold on to. */
 const CONCRETE =
-  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|via|by|such as|through|without \w+ing|(?<!well |cope )with(?= (?:an?|the) ))\b/;
+  /(?<![A-Za-z-])\d|[(:…]|\b(?:using|use(?= .* for )|via|by|such as|through|without \w+ing|(?<!well |cope )with(?= (?:an?|the) ))\b/;
 const STAGE = /\b(?:phase|batch|sprint|release|epic|milestone) \d+/gi;
 const REQUIREMENTS =
-  /\b(?:requirements?|(?:acceptance|success) criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
+  /\b(?:requirements?|acceptance criteria|NFRs?|quality attributes)\W*(?:\(\w+\))?$/i;
 const ASIDE =
-  /motivation|background|drivers|alternative|prior art|drawback|question|future|vision|principle|persona|problem|rationale|context/i;
+  /motivation|background|drivers|alternative|prior art|drawback|question|future|vision|principle|philosophy|persona|problem|rationale|context/i;
 /** With no "must", these only adorn a behaviour that can be tested, as in "Mail is sent reliably". */
 const ADORNMENT =
-  / (?:reliab|seamless|graceful|smooth)ly\b|\b(?:user-)?friendly (?=errors?|messages?)/gi;
+  / (?:reliab|instant|seamless|graceful|smooth)ly\b|\b(?:user-)?friendly (?=errors?|messages?)/gi;
 /** Nobody tests a taste. */
-const LOOKS = /\b(?:styles?|aesthetics?|themes?|visual design|look and feel|principles)\b/i;
+const LOOKS =
+  /\b(?:styles?|aesthetics?|themes?|visual design|design system|readable code|look and feel|principles)\b/i;
 const STATES_A_FACT = /\b(?:can|may|might) be\b/i;
 const LONGEST_VAGUE_WORDS = 28;
 /** Outside a list of requirements, a longer sentence is an argument. */
@@ -67,13 +68,15 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
     if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
       return [];
     const isBare =
+      // A later cell of some length says how it is met.
+      !(kind === 'row' && statements.slice(index + 1).some((cell) => cell.split(' ').length > 3)) &&
       !CONCRETE.test(statement.replace(/^(?:The )?…/, '')) &&
       !/(?<![A-Za-z-])\d/.test(statements[index + 1]?.replace(STAGE, '') ?? '') &&
       !statements.slice(index + 2).some(hasMeasure) &&
       !tellerOf(statement) &&
       statement.split(' ').length <= (isRequirement ? LONGEST_VAGUE_WORDS : LONGEST_IN_PROSE);
     const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));
-    const main = demanded.replace(/ (?:when|if|where|that|so)\b.*/, '');
+    const main = demanded.replace(/(?:;| (?:when|if|where|that|so|after|once)\b).*/, '');
     const words = isBare && qualityIn(isDemand || isDemanded ? main : main.replace(ADORNMENT, ''));
     return words ? quoteOf(part, words) : [];
   });

@@ -1,60 +1,73 @@
 // No one sign shows that two figures are of one thing, so several are weighed.
-import type { Part } from './page.js';
+import { isUnder, type Part } from './page.js';
 import { rootOf, type Figure } from './stated-figures.js';
 
 /** Two figures that differ, and what the rest of the document says of them. */
 export interface Pair {
   figures: [Figure, Figure];
-  /** For one of them, no figure that would explain it is worded as much like it as the other. */
-  isClosest: boolean;
-  /** One of the places gives the other's value too. */
-  givesBoth: boolean;
-  /** How many figures the document has. */
-  count: number;
+  /** How alike their words are. */
+  likeness: number;
+  /** The same for the best other match that would explain one of them, where that is weaker. */
+  rival: number;
+  /** All the document's figures. */
+  all: Figure[];
 }
 
-/** What each sign adds, fitted to restated figures that were planted in public documents. */
-const POINTS = {
-  start: 1.9,
-  closest: 3.3,
-  sharedWord: 1.1,
-  sameRole: 1.2,
-  otherRole: -1.6,
-  ownWord: -1,
-  ownKind: -2.8,
-  ownHead: -2.5,
-  givesBoth: -1.8,
-  sameSection: -2.5,
-  loose: -0.9,
-  countOrShare: -1.6,
-  crowd: -1.6,
-};
 const MOST_SHARED = 4;
+const FAR_APART = 5;
+const SETS_THE_SCENE = /context|motivation|background|problem/i;
 
-export function areOfOneThing({ figures, isClosest, givesBoth, count }: Pair): boolean {
+export function ratioOf(one: Figure, other: Figure): number {
+  return Math.max(one.value / other.value, other.value / one.value);
+}
+
+function openingOf({ part }: Figure): string {
+  return part.current.split(/[ :]/, 2).join();
+}
+
+export function areOfOneThing({ figures, likeness, rival, all }: Pair): boolean {
   const [one, other] = figures;
+  const kin = all.filter(({ measure }) => measure === one.measure);
+  const agreeIn = (view: (figure: Figure) => unknown): boolean => view(one) === view(other);
   const isOwn = (word = ''): boolean =>
     word !== '' && !(one.context.has(word) && other.context.has(word));
-  const shared = [...one.words.keys()].filter((word) => other.words.has(word));
-  const haveRoles = one.role !== '' && other.role !== '';
-  const signs: Record<keyof typeof POINTS, number | boolean> = {
-    start: true,
-    closest: isClosest,
-    sharedWord: Math.min(shared.length, MOST_SHARED),
-    sameRole: haveRoles && one.role === other.role,
-    otherRole: haveRoles && one.role !== other.role,
-    ownWord: Math.min(...figures.map(({ words }) => [...words.keys()].filter(isOwn).length)),
-    // An access token is not a refresh token.
-    ownKind: shared.some((word) => figures.every(({ words }) => isOwn(words.get(word)))),
-    ownHead: figures.some(({ head }) => isOwn(head)),
-    givesBoth,
-    sameSection: one.part.section === other.part.section,
-    loose: figures.filter(({ isLoose }) => isLoose).length,
-    countOrShare: one.measure === 'count' || one.measure === 'share',
-    crowd: Math.log(count),
+  const ownOf = ({ words }: Figure): number => [...words].filter(isOwn).length;
+  const coverOf = (figure: Figure): number =>
+    (figure.words.size - ownOf(figure)) / (figure.words.size + 1);
+  const shared = [...one.words].filter((word) => other.words.has(word)).length;
+  const sameChapter = agreeIn(({ part }) => part.belowTitle[0]);
+  const sameSection = agreeIn(({ part }) => part.headings.join());
+  const sameList = sameSection && agreeIn(({ part }) => part.kind) && one.part.kind !== 'paragraph';
+  const own = figures.map(ownOf);
+  // Places that are worded alike set several things side by side, unless nothing tells them apart.
+  const isRepeated =
+    shared > 1 &&
+    own.includes(0) &&
+    (!sameChapter || (sameSection && !sameList && !own.some(Boolean) && one.role === other.role));
+  const alike = kin.filter((each) => openingOf(each) === openingOf(one));
+  const isSeries = new Set(alike.map(({ value }) => value)).size > 2;
+  const areWordedAlike = agreeIn(openingOf) || figures.every(({ part }) => part.kind === 'row');
+  // What each sign adds was fitted to restated figures that were planted in public documents.
+  const signs: Record<string, [points: number, sign: number | boolean]> = {
+    start: [-1.1, true],
+    closest: [1.6, rival < likeness],
+    rival: [-1.5, rival],
+    covered: [4, Math.max(...figures.map(coverOf))],
+    sharedWord: [0.3, Math.min(shared, MOST_SHARED)],
+    sameRole: [1.9, one.role !== '' && one.role === other.role],
+    oneRole: [1.1, !agreeIn(({ role }) => role === '')],
+    sameUnit: [0.9, agreeIn(({ written }) => written.replace(/^[\d\W]+|s$/g, '').toLowerCase())],
+    ownSubjects: [-1.9, figures.every(({ words }) => isOwn([...words][0]))],
+    parallel: [-5, areWordedAlike && (!isRepeated || isSeries)],
+    sameChapter: [-1.1, sameChapter],
+    sameList: [-2, sameList],
+    beforeAndAfter: [-1.7, !agreeIn(({ part }) => isUnder(part, SETS_THE_SCENE))],
+    farApart: [-2.4, ratioOf(one, other) > FAR_APART],
+    pixels: [-1.8, one.measure === 'pixels'],
+    kin: [-0.8, Math.log(kin.length)],
+    crowd: [-0.8, Math.log(all.length)],
   };
-  const names = Object.keys(POINTS) as (keyof typeof POINTS)[];
-  return names.reduce((sum, name) => sum + POINTS[name] * Number(signs[name]), 0) > 0;
+  return Object.values(signs).reduce((sum, [points, sign]) => sum + points * Number(sign), 0) > 0;
 }
 
 /** From 0 to 1: how alike the words around two figures are. The document's rare words count most. */

@@ -7,16 +7,14 @@ import { NUMBER_WORDS, quantitiesIn, type Quantity } from './quantities.js';
 export interface Figure extends Quantity {
   /** Whether it is a lead time, a floor, a rate, a lifetime or a limit. Empty if its clause does not say. */
   role: string;
-  /** The other words of its clause, each with the one before it. */
-  words: Map<string, string>;
+  /** The other words of its clause, in their order. */
+  words: Set<string>;
   /** The words of its sentence, of its list's lead-in and of its heading. */
   context: Set<string>;
-  /** The file, symbol or code, such as p95, that its clause names first. */
+  /** What it is counted per, or else the file, symbol or code, such as p95, that its clause names. */
   name: string;
-  /** What it is set before, as the "trial" of "a 30-day trial". */
-  head: string;
-  /** It is an estimate, a report or an aside, and so shows a conflict only if it is plainly restated. */
-  isLoose: boolean;
+  /** It says by how much something changes, and not what it comes to. */
+  isChange: boolean;
   /** It counts all that there are, as in "each of the 9 desks". */
   isTotal: boolean;
   /** Whether it tells how things are without the plan, or what the plan wants. */
@@ -37,31 +35,25 @@ const ROLES = Object.entries({
 /** These say how a figure bounds something, not what it is the figure of. */
 const BOUNDS = keywordsOf(
   `within after before under up least most max maximum minimum less more than over per each every all only about
-   limit exceed cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
+   limit exceed exceeds later cap may take long longer kept keep last set expire expiry expiration valid ttl stay retain retention
    stored deleted purged removed old because since automatically size target reach achieve allow support default time second minute out timeout
    also but which there these those at roughly around approximately just still currently does do use used get need
    via you your alway always never no finish give go goes dur during stop once larger bigger smaller above below ms hour week month year mb gb kb length new run taken
    without good bad neutral us older already here ${[...NUMBER_WORDS.keys()].join(' ')}`,
 );
-/** Counts of these are of the text's own parts, or of anything at all. */
-const NO_UNIT =
-  /^(?:way|thing|option|reason|case|part|kind|type|approache?|problem|issue|change|point|step|method|example|bit|line)s?$/i;
 /** The sentence is a formula, an example, or about a change or another version. */
 const SUPPOSES =
-  /\b(?:instead|e\.g|example|for instance|if (?:we|you)|suppose|assuming|imagine|let['’]s say|versus|times \w+er|v[2-9]|I want|wants to|(?:tier|phase) \d|the (?:first|second) [a-z]+ \w+s|from \W?\d\S*(?: \w+)? to)\b|\$\$|\d [+*×] \d+ = |^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
+  /\b(?:instead|e\.g|example|for instance|if (?:we|you)|suppose|assuming|imagine|let['’]s say|versus|vs|times \w+er|v[2-9]|I want|wants to|(?:tier|phase|year) \d|the (?:first|second) [a-z]+ \w+s|estimat\w+|from \W?\d\S*(?: \w+)? to)\b|\$\$|\d [+*×] \d+ = |^(?:for|given|consider|take) an? [^,]*\d|^\d[^,]{0,40} (?:means?|equals?|is equal to) \d/i;
 /** Near a figure, these make it one of another time. */
 const THEN =
   /\b(?:currently|we can see|today|previously|was|were|took|ago|measured|peak(?:ed|s)|observed)\b/i;
 const NEAR = 40;
-const BACKGROUND = /\b(?:(?<!goals (?:and|&) )background|(?<!context and )problem)\b/i;
+const BACKGROUND = /\b(?:(?<!goals (?:and|&) )background|(?<!context and )problem|^before)\b/i;
 const WANTS =
   /\b(?:must|shall|should|will|would|targets?|goals?|aims?|want|new|now|only \d|just|this (?:change|proposal|rfc)|reduc\w+|increas\w+|metrics|success|requirements)\b|[<>≤≥]/i;
-const GUESSES = /\b(?:would|assume|baseline|deferred)\b/i;
-/** A clause with more words that tell something is an argument, in which a figure is incidental. */
-const MOST_WORDS = 9;
-/** Right before a figure, these make it an estimate or something that was seen, and no rule. */
-const REPORTS =
-  /[~≈] ?$|(?<!\b(?:is|are|be|an?|the|its|and|or) (?:\w+ )?)(?<=\w )\w+[^e]ed (?:an? |the \w+ )?$/;
+const PER = /(?:\bper |\w\/)(sec|min|hour|day|week|mo|year)/;
+const CHANGE =
+  /\bby ~?\0|\0 (?:\w+ )?(?:increase|reduction|improvement|growth|more|less|fewer|faster|higher|lower)/;
 const CODE_NAME =
   /\b[a-zP]\d+\b|\b[a-z][\w-]+\.[a-z]{2,4}\b|\b[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+){2,}|(?<=[a-z] )[b-zB-HJ-Z]['′]?(?=[ ,]|\.?$)/;
 /** A figure in a message that the product shows is only a sample. */
@@ -104,12 +96,12 @@ function rootsOf(text: string): string[] {
 function wordsAround(clause: string, { index, written, noun }: Quantity): Figure['words'] {
   const roots = [
     ...rootsOf(clause.slice(0, index)).slice(-REACH - 2),
-    '',
     // What is counted is also what the figure is of.
     ...(noun && !/^char/.test(noun) ? rootsOf(written) : []),
     ...rootsOf(clause.slice(index + written.length)).slice(0, REACH),
   ];
-  return new Map(roots.flatMap((root, at) => (root ? [[root, roots[at - 1] ?? '']] : [])));
+  // Nearly every share in a PRD is one of users.
+  return new Set(roots.filter((root) => root && (noun || root !== 'user')));
 }
 
 /** Three figures of one measure set out a scale, such as the price of each plan. */
@@ -134,7 +126,7 @@ export function figuresIn(part: Part): Figure[] {
       ROLES.find(
         ([role, cue]) => cue.test(clause) && (role !== 'lifetime' || measure === 'time'),
       )?.[0] ?? '';
-    const name = CODE_NAME.exec(clause)?.[0] ?? '';
+    const name = PER.exec(clause)?.[1] ?? CODE_NAME.exec(clause)?.[0] ?? '';
     // With two of a measure in one clause, the words do not say which is of what.
     const isAlone = ({ measure, noun, value }: Quantity): boolean =>
       quantities.every(
@@ -149,31 +141,12 @@ export function figuresIn(part: Part): Figure[] {
       const isPast =
         THEN.test(before + clause.slice(index, index + NEAR)) || isUnder(part, BACKGROUND);
       const isWanted = WANTS.test(`${part.section} ${clause}`);
-      const isLoose =
-        isPast ||
-        part.kind === 'heading' ||
-        words.size > MOST_WORDS ||
-        NO_UNIT.test(noun) ||
-        REPORTS.test(before) ||
-        GUESSES.test(clause);
-      const next = /^ ([a-z]+)/.exec(clause.slice(index + written.length))?.[1] ?? '';
-      const head = /-[a-z]+$/.test(written) ? rootOf(next) : '';
       const around = `${sentence} ${part.leadIn?.slice(-NEAR) ?? ''} ${part.section?.slice(-NEAR) ?? ''}`;
       const context = new Set(rootsOf(around).filter(Boolean));
       const time = isPast ? 'before' : isWanted ? 'after' : undefined;
       const isTotal = noun !== '' && /\b(?:all|each of|all of)(?: the)? $/i.test(before);
-      return {
-        ...each,
-        role: roleOf(each),
-        name,
-        head,
-        isLoose,
-        isTotal,
-        time,
-        part,
-        words,
-        context,
-      };
+      const isChange = CHANGE.test(clause.replace(written, '\0')) && each.measure === 'share';
+      return { ...each, role: roleOf(each), name, isChange, isTotal, time, part, words, context };
     });
   });
 }

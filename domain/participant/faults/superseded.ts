@@ -2,9 +2,13 @@ import type { Check, Fault } from './fault.js';
 import { isUnder, quoteOf, readPage, type Page } from './page.js';
 import { numberOf, referencesIn } from './references.js';
 
-const ENDED = /^\W*(?:super[sc]eded|deprecated|replaced|obsoleted?|withdrawn|retired|rejected)\b/i;
+const ENDED =
+  /^[\W\d]*(?:super[sc]eded|deprecated|replaced|obsoleted?|withdrawn|retired|rejected|no longer)\b/i;
 const SUCCESSOR =
-  /^\W*(?:(?:note|warning|update)\W+)?(?:(?:accepted|approved)\W+(?:now |later )?|this \w+ (?:is|was|has been) )?(?:super[sc]eded|replaced|obsoleted)[ _-]by\b:? (?!\W*(?:n\/a|none|null|$))/i;
+  /^\W*(?:(?:note|warning|update)\W+)?(?:(?:accepted|approved)\W+(?:[\d-]{10}\W+)?(?:now |later )?)?(?:super[sc]eded|replaced|obsoleted)[ _-]by\b:? (?!\W*(?:n\/a|none|null|$))/i;
+/** A sentence or a banner says it in place of a status. */
+const NOTICE =
+  /^\W*(?:(?:note|warning|update)\W+)?(?:this (?:ADR|RFC|decision|document|record|proposal) (?:is|was|has)(?: (?!not\b|part)[\w,]+){0,5}? (?:super[sc]eded|deprecated|withdrawn|retired|obsolete|replaced by|no longer (?:in|valid|current))\b|(?:super[sc]eded|deprecated|withdrawn|retired|obsolete)(?:$|[.!]| [–—(|]|: (?:see|use|do not)\b))/i;
 const ENDED_ON = /^(?:super[sc]eded|deprecated|withdrawn|rejected)(?: on)?: \d{4}-/i;
 /** Some projects give a status by a mark in the title, or by the folder that they move a file to. */
 const MARKED = /[[(](?:super[sc]eded|deprecated|withdrawn|obsolete|rejected)\b[^\])]{0,200}[\])]/i;
@@ -12,10 +16,13 @@ const SHELVED = /(?<=^|\/)(?:super[sc]eded|deprecated|withdrawn|obsolete|rejecte
 const PARTLY =
   /\b(?:in part|partly|partially|remains? (?:valid|in force)|still (?:applies|stands|holds))\b/i;
 /** Anywhere in a sentence, these show that the author knows. */
-const KNOWS_IT = /super[sc]ed|deprecated|obsolet|no longer|withdr[ae]w|revisit|amend|revers/i;
+const KNOWS_IT = /super[sc]ed|obsolet|withdr[ae]w|amend|revers/i;
 /** These are everyday words, so they count only right beside the citation, which `\0` stands for. */
 const LOOKS_BACK =
-  /\b(?:replac\w+|previous\w*|former\w*|old|instead of|retire\w*|original\w*|unlike|used to)(?: \S+){0,3} \W?\0|\0\W*(?:\S+ ){0,2}(?:had|previously|originally|used to|replaced|rejected|retired)\b/i;
+  /\b(?:replac\w+|previous\w*|former\w*|old|instead of|retire\w*|original\w*|unlike|used to|no longer|deprecat\w+|revisit\w*|see also|related)\b\S*(?: \S+){0,3} \W?\0|\0\W*(?:\S+ ){0,2}(?:had|previously|originally|used to|replaced|rejected|retired|deprecated|revisited|no longer)\b/i;
+/** However it looks back, the sentence takes the decision to stand. */
+const INSISTS =
+  /\b(?:because|since|as \w+ly \w+ (?:in|by)) \W?\0|\0\W*(?:\S+ )?still\b|\bwe (?:extend|(?:re)?use|keep|follow) the\b/i;
 const RELIES =
   /\b(?:follows?|following|per|rel(?:y|ies)|builds? on|based on|depends? on|according to|in line with|under|uses?|using|(?:defined|described|decided|specified|established|required|agreed|chosen|(?:set|laid) (?:down|out)) (?:in|by)|keeps? to|conforms? to):?(?: \S+){0,4} \W?\0|\0 (?:requires|mandates|prescribes|governs|applies)/i;
 const ONLY_MENTIONS = /prior art|alternative|history|references|related|see also|links/i;
@@ -28,7 +35,7 @@ function endOf({ frontMatter = '', parts }: Page): string | undefined {
     ...parts.slice(0, PARTS_OF_THE_HEAD).map(({ prose }) => prose),
   ];
   const statuses = [
-    ...head.flatMap((line) => /\bstatus ?[:|] ?["']?([^"|]*)/i.exec(line)?.[1] ?? []),
+    ...head.flatMap((line) => /(?:\bstatus|^state) ?[:|–—] ?["']?([^"|]*)/i.exec(line)?.[1] ?? []),
     ...parts
       .filter(({ kind, section }) => kind !== 'heading' && /^status\W*$/i.test(section ?? ''))
       .map(({ prose }) => prose),
@@ -36,7 +43,7 @@ function endOf({ frontMatter = '', parts }: Page): string | undefined {
   // "Superseded by" may stand below an "Accepted" that nobody removed.
   const ends = [
     ...statuses.filter((text) => ENDED.test(text) || SUCCESSOR.test(text)),
-    ...head.filter((text) => SUCCESSOR.test(text) || ENDED_ON.test(text)),
+    ...head.filter((text) => [SUCCESSOR, NOTICE, ENDED_ON].some((way) => way.test(text))),
     ...(MARKED.exec(parts.find(({ kind }) => kind === 'heading')?.text ?? '') ?? []),
   ];
   return (ends.find((text) => /[ _-]by\b/i.test(text)) ?? ends[0])?.trim();
@@ -72,14 +79,15 @@ export const supersededDecisions: Check = (page, { files, number, path: ownPath 
     const uses = own.filter(
       ({ part, around }) =>
         !isUnder(part, ONLY_MENTIONS) &&
-        !LOOKS_BACK.test(around) &&
+        (INSISTS.test(around) || !LOOKS_BACK.test(around)) &&
         !withSuccessor.some((each) => each.part === part),
     );
     const reliance = uses.find(({ around }) => RELIES.test(around));
     const standsInPart = cited.parts
       .slice(0, PARTS_OF_THE_HEAD)
       .some(({ prose }) => /super[sc]ed/i.test(prose) && PARTLY.test(prose));
-    const use = reliance ?? (PARTLY.test(status) ? undefined : uses[0]);
+    // What was rejected is mostly cited to show that it was weighed.
+    const use = reliance ?? (PARTLY.test(status) || /rejected/i.test(status) ? undefined : uses[0]);
     if (!use) return [];
     return [
       {

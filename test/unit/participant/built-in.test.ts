@@ -46,7 +46,7 @@ describe('faults that can be shown', () => {
       'must be fast',
       /^Nothing to test: .*must be fast/,
     ],
-    [' and the flow ends', '', /^Open branch: Where .*“The reader beeps”.*\(line 15\)/],
+    [' and the flow ends', '', /^Open branch: In the case “the code is unknown”.*\(line 15\)/],
     [
       LOST,
       'We follow [the coins](0001-coins.md).',
@@ -123,6 +123,7 @@ describe('general questions', () => {
     '## Context\n\nIt has an API key. It has a private key.',
     '## Doors\n\nIt has an API key.\n\n## Bands\n\nIt has a private key.',
     'No exposure of anything on the back of a card, such as the CVV.',
+    'The kiosk gets an API key. We do not rotate the screen.',
   ])('are not raised by %j', async (text) => {
     expect(topics(await ask('security', text))).toEqual([]);
   });

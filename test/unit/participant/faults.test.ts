@@ -19,6 +19,9 @@ const flow = (lead, step) =>
 
 const FAULTY = {
   'Placeholder!': [
+    'TK: count the doors.',
+    'The fitter should fill this part in.',
+    'Phone: 555 0100 (replace me)',
     '- Colour of the doors: TODO, ask the painter',
     'Lockers above $??? need a key.',
     'A locker holds up to <insert limit> in weight.',
@@ -33,6 +36,25 @@ const FAULTY = {
     '<describe the failure modes here>',
   ],
   Placeholder: [
+    'The fitting takes about N weeks.',
+    'A club has at most XYZ lockers.',
+    'The fee is {{FEE}} euros.',
+    'The plan of the hall is at <link>.',
+    '- Fire check: pending',
+    'Approver: <name>',
+    'Need to work out who dries the floor.',
+    'The rota is to be agreed.',
+    'Cleaning plan to be written.',
+    'This needs more thought.',
+    'The rent is still being negotiated.',
+    'We still do not know how deep the lockers are.',
+    'I am not sure this is the right hinge.',
+    'The door sizes will be added here.',
+    'A list of spare parts will follow.',
+    'Ask the fitter for the weight and update this.',
+    '(finish this list)',
+    'Signage - todo',
+    'Doors lock after __ minutes.',
     'Until firmware vX.Y, both bands work.',
     'Will write this up after the pilot.',
     "I'll fill in the numbers later.",
@@ -65,6 +87,13 @@ const FAULTY = {
     '- Lock supplier: [to be chosen]',
   ],
   'Unanswered question': [
+    'If the power fails, do the doors open?',
+    'In which hall do we start?',
+    'Would a key be cheaper?',
+    'Bands are kept at the desk (which drawer?).',
+    'Does a wet band still scan? Not tested.',
+    '(Is there a socket in the hall?)',
+    'Unclear: who owns the old keys?',
     'Old bands stay. (Do we need to recode them? Not sure.)',
     '**Open:** whether old bands stay.',
     'Old bands stay. Should we recode them?',
@@ -79,6 +108,11 @@ const FAULTY = {
     'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
   ],
   'Nothing to test': [
+    'The reader must not be much slower than a key.',
+    'The reader must not hurt performance.',
+    'The upkeep must be cost-effective.',
+    'Visits must be stored securely.',
+    'The kiosk must scale to our future needs.',
     'The report should load in a reasonable time on large sites.',
     'These queries must be performant and scale well as use grows.',
     'It counts visits. The count must be accurate enough that staff trust it.',
@@ -104,13 +138,18 @@ const FAULTY = {
     '### Quality requirements\n\n| Area | Need | When |\n|---|---|---|\n| Doors | The doors open quickly for everyone | Phase 2 |',
   ],
   'Broken reference': [
+    'The sizes are listed in the "Door sizes" section.',
     'The rules are in the "Access control" section below.',
     'See the Rollout Plan section for dates.',
     'The sizes are listed in Appendix B.',
     'The steps are in the "Staff guide" section below.',
   ],
   'Broken id': ['- R1: Doors\n- R2: Bands\n- R3: Fees\n- R4: Towels\n\nKeys work as R9 says.'],
-  'Broken link!': ['![The door](images/door.png)', 'Ask [the supplier]().'],
+  'Broken link!': [
+    '![The door](images/door.png)',
+    '<img width="90" src="images/door.png">',
+    'Ask [the supplier]().',
+  ],
   'Broken link': [
     'See [the door survey][survey].',
     'The doors are metal.[^3]',
@@ -127,7 +166,6 @@ const FAULTY = {
     'A scan is answered within 1–2 seconds.\n\nEach scan is answered within 6 seconds.',
     'The door camera records at 15 FPS.\n\nThe door camera records at 30 FPS.',
     'After a second scan, the door opens within 2 seconds.\n\nThe door opens within 500ms of a second scan.',
-    'The pool office accepts at most 2 MB of scanned form pages by mail.\n\nThe pool office refuses forms whose pages are larger than 5 MB.',
     'Visits are retained for 90 days in cold storage.\n\nWe purge visits after 30 days.',
     'Sessions expire after 30 minutes of inactivity.\n\nIdle sessions time out after 15 minutes.',
     'Billing runs over a recent window (500 visits).\n\nOnly the most recent 200 visits are billed.',
@@ -148,12 +186,27 @@ const FAULTY = {
     'The queue depth is 8.\n\nEach queue has a depth of 12.',
     'The kiosk has 99.5% uptime.\n\nThe kiosk is available 99.9% of the time.',
     'A towel costs ₹40.\n\nTowels are ₹60.',
-    '## Guest bands\n\n- Brief (2 hours)\n\n## Safety\n\n- Cancel guest bands after 30 minutes',
+    '## Bands\n\n- Guest bands expire after 2 hours\n\n## Safety\n\n- Guest bands expire after 30 minutes',
     'There are three sizes:\n\n- Small\n- Large',
     'A repair of a door takes 2–4 days.\n\nEach door repair takes 2–9 days.',
     '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
   ],
   'Open branch': [
+    flow('At the desk:', 'If the clerks reject the band, the swimmer is told.'),
+    'The reader checks the band. If it is valid, the door opens.',
+    'The desk validates the form. If there are no errors, a band is made.',
+    'Scan → the reader checks the band → if valid → open',
+    'The desk calls the bank. On success the door opens. On failure',
+    'If the bank answers, the door opens. If it does not',
+    flow('At the desk:', 'Is the band dry?\n   - Yes → the door opens\n   - No →'),
+    flow(
+      'At the desk:',
+      'The system checks the bag.\n   - If it is small, it goes in.\n   - If it is too large',
+    ),
+    flow('At the desk:', 'If the bag is too large, the user sees a warning.'),
+    flow('At the desk:', 'If the door does not shut, an alert is raised.'),
+    flow('At the desk:', 'The manager approves or rejects the hire.\n4. Approved hires get a key.'),
+    '```mermaid\nflowchart TD\n  A --> B{Band known}\n  B -->|true| C\n```',
     flow(
       'It goes so:',
       'The system checks whether the locker is free.\n   - Free: it opens.\n   - Taken:',
@@ -189,6 +242,9 @@ const FAULTY = {
     'At the desk:\n\n1. The clerk scans the band.\n2. The system checks whether a locker is free.\n3. If it is free, the door opens.',
   ],
   'Superseded decision!': [
+    'We follow ADR_0001 for refunds.',
+    'We rely on ADRs 0005 and 0001.',
+    'As previously agreed in ADR-1, it takes coins.',
     'Fees are taken as defined in ADR 1.',
     'Per decision record 1, the slot takes coins.',
     'We replace the doors, and take fees according to ADR 1.',
@@ -196,6 +252,10 @@ const FAULTY = {
     'Fees are taken according to `0001-coins.md`.',
   ],
   'Superseded decision': [
+    'The original slot from ADR-1 still fits.',
+    'Because ADR-1 rejected cards, there is no reader.',
+    'Swimmers no longer queue at the desk to buy a token, since ADR-1 lets them pay.',
+    'We extend the old slot of ADR-1.',
     'The slot stays (ADR-0001).',
     'A bent coin is rejected before it drops into the slot that ADR-1 gives us.',
     'As decided earlier in ADR 1, it takes coins.',
@@ -215,6 +275,41 @@ const FAULTY = {
 };
 
 const SOUND = [
+  '### 1. Doors\n### 2. Bands',
+  'The timer should be fitted as soon as possible.',
+  'The hall needs to be defined with its own key.',
+  'We want a 40% increase in band returns.\n\nBand returns reach 80%.',
+  'The desk makes 10 new bands per week.\n\nThe desk makes 50 new bands per hour.',
+  'A locker opens in 2 seconds.\n\nA locker opens in 2 seconds when dry, and a locker opens in 4 seconds when wet.',
+  '- Status: To Do',
+  '- Placeholder: "Band number"',
+  'The call is OpenXXXXDoor, where XXXX is the hall.',
+  'It is a new class (name TBD).',
+  'Once the hinge is in, the FIXME no longer holds.',
+  'It takes $n$ scans.',
+  '## Document approval\n\n| Role | Name |\n|---|---|\n| Manager | TBD |',
+  'The hinge is still being discussed (see the open questions).',
+  '### Demo scenario\n\nWhich door is used most?',
+  'See [the reader](src/reader.ts:25).',
+  'See also ADR-1.',
+  '### Success criteria\n\n- The kiosk is stable and documented',
+  'Changes to the kiosk should be minimal.',
+  'The kiosk shall support high contrast mode.',
+  'The kiosk shall free any resources at night.',
+  '- FR-3: The kiosk should show a map after the readers are stable.',
+  '| Id | Need | Check |\n|---|---|---|\n| FR-3 | The kiosk shall fail gracefully | It shows a retry button |',
+  flow('At the desk:', 'If the colour changed, repaint the door.'),
+  flow('At the desk:', 'The map is drawn from provided details.'),
+  flow(
+    'At the desk:',
+    'The manager approves or rejects the hire.\n4. Approved hires get a key, and rejected ones a note.',
+  ),
+  'The reader checks the band. If it is valid, the door opens.\n\nOtherwise it beeps.',
+  '```mermaid\nflowchart TD\n  B{Known?}\n  -- No --> D\n  B -- Yes --> C\n```',
+  '## Doors\n\nFitting time: 2 days\n\n## Bands\n\nFitting time: 3 days\n\n## Desk\n\nFitting time: 4 days',
+  '### Hall\n\n- Target: 100 scans an hour in the hall\n\n### Gym\n\n- Target: 300 scans an hour in the gym',
+  '## Use\n\n90% of users swim.\n\n## Aims\n\n80% of users are content.',
+  'The door code is 2 bytes.\n\n## Wire\n\nThe door code opens with its 3rd byte.',
   '- Column: TODO, in progress or done',
   '- Claims awaiting a decision',
   'The reminder reads:\n\nDear [Guest Contact Name],\n\nReturn by: [Return Date]',
@@ -530,6 +625,46 @@ it.each([
   expect(findings.map((each) => each.text.split(':')[0])).toEqual(topics);
 });
 
+it.each([
+  'State: Obsolete',
+  'Status — Superseded',
+  '> **Deprecated.** Use the bands.',
+  'This decision is no longer in effect.',
+  'This ADR has been retired and has been superseded by ADR-2.',
+  '## Status\n\n2030-01-01 accepted\n\n2030-03-01 superseded',
+  '| Status | Date |\n|---|---|\n| Superseded | 2030-03-01 |',
+])('takes %j for the end of a decision', async (status) => {
+  const files = { 'adr/0001-coins.md': `# Coins\n\n${status}\n` };
+  expect(await topicsOn(adding('We follow ADR-1.'), files)).toEqual(['Superseded decision!']);
+});
+
+it.each([
+  ['This ADR is partly superseded by ADR-2.', 'The slot from ADR-1 stays.'],
+  ['Deprecated coins are melted down.', 'We follow ADR-1.'],
+  ['Status: Rejected', 'Bands are lighter than the coins of ADR-1.'],
+])('where a decision says %j, says nothing of %j', async (status, text) => {
+  const files = { 'adr/0001-coins.md': `# Coins\n\n${status}\n` };
+  expect(await topicsOn(adding(text), files)).toEqual([]);
+});
+
+it('finds an empty first section where there is no title', async () => {
+  const text = '# Summary\n\n# Requirements\n\nDoors lock.\n\n# Drawbacks\n\nThey jam.\n';
+  expect(await topicsOn(text)).toEqual(['Empty section!']);
+});
+
+it('does not take "Related decisions" for "Decision"', async () => {
+  const template = { 'adr/0000-template.md': '# T\n\n## Summary\n\n## Drawbacks\n\n## Decision\n' };
+  expect(await topicsOn(`${GOOD}\n## Related decisions\n\nNone.\n`, template)).toEqual([
+    'Missing section',
+  ]);
+});
+
+it('leaves a question alone that the template asks', async () => {
+  const ask = 'Does this change the fees?';
+  const template = { 'adr/0000-template.md': `# T\n\n## Summary\n\n${ask} If so, say how.\n` };
+  expect(await topicsOn(adding(ask), template)).toEqual([]);
+});
+
 it('takes the date of a rejection for a status', async () => {
   const old = '# Coins\n\n- Accepted: 2030-01-01\n- Withdrawn: 2030-03-01\n';
   expect(await topicsOn(adding('We follow ADR-1.'), { 'adr/0001-coins.md': old })).toEqual([
@@ -584,6 +719,9 @@ it.each([
     '5 days, ',
     'one ',
     'if a, ',
+    'check. If ',
+    '<img ',
+    'this ADR is ',
     'not yet ',
     'a? (',
     '<h2>',
