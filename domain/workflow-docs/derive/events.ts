@@ -33,17 +33,17 @@ const PASSIVE = `(?:(?:${VERBS})[ginpt]?ed|sent|shown|written|taken|paid|bound|b
 const KNOWN_VERB = new RegExp(`^(?:${ORDER}|(?:[^\\s,]+ ){0,4}?(?:${TOLD}|${PASSIVE}))`, 'i');
 /** Any other verb shows itself by the article of its object, as in "Fold each event". */
 const WITH_OBJECT =
-  /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|which|where|so|but|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
+  /^(?:(?:the )?(?:\S+ ){1,2}[a-z]+[^isu\W]s|(?!(?:add|which|where|so|but|inside|within|under|in|on|at|to|of|as|by|for|from|with|and|or|\w+ing) )[a-z]+) (?:the|an?|each|their|its) /i;
 const ACTOR =
   /^(?:(?:the|an?) )?(?:(?:user|customer|admin|system|app|server|backend|frontend|client|player|agent|he|she|it)(?: \w+ly)? (?:[a-z]+[^isu\W]s|is [a-z]+ed to)\b|(?:i|we|you|they|users) )/i;
-const ARTICLE = "^(?:(?:the|el|la|os?|le|der|die|das|il|de) |l['’])?";
+const ARTICLE = "^(?:(?:el|la|os?|le|der|die|das|il|de) |l['’])?";
 /** "The user" and "the system", in other languages. */
 const PERSON = new RegExp(
   `${ARTICLE}(?:usu[aá]ri[oa]|utilizador|cliente|utilisateur|(?:be)?nutzer|utente|gebruiker|användaren|użytkownik|uživatel|pengguna|kullanıcı|người dùng|пользователь|користувач) |^(?:用[户戶]|使用者|ユーザー[がは]|사용자[가는])`,
   'iu',
 );
-export const PRODUCT = new RegExp(
-  `${ARTICLE}(?:sistema?|system|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
+const PRODUCT = new RegExp(
+  `${ARTICLE}(?:sistema?|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
   'iu',
 );
 /** Clicking, opening, entering, choosing, sending, checking and saving, in other languages. */
@@ -67,19 +67,13 @@ export function saysOrder(text: string): boolean {
   );
 }
 
-const PROSE_VERB = '(?:add|edit|view|delete|remove|search|perform)(?:e?s)? ';
-const OPENS_EVENT = new RegExp(
-  `^(?:${ORDER}|${PROSE_VERB}|(?:the \\S+ )?(?:${TOLD}|(?:is |are |gets )?${PASSIVE}))`,
-  'i',
-);
-
-/** Its first words are a verb, or who acts. */
-export const opensEvent = (text: string): boolean =>
-  OPENS_EVENT.test(text) || namesActor(text) || WITH_OBJECT.test(text.split(' ', 3).join(' '));
-
 export function namesActor(text: string): boolean {
   const clause = text.replace(OPENER, '').replace(MOMENT, '');
   return [ACTOR, PERSON, PRODUCT].some((subject) => subject.test(clause));
+}
+
+export function namesProduct(text: string): boolean {
+  return PRODUCT.test(text) || /^(?:the |das )?(?:system|app|server) /i.test(text);
 }
 
 function readClause(text: string): Reading {
@@ -104,10 +98,10 @@ export function readingOf(text: string): Reading {
   return reading === 'unknown' && readClause(field.value) === 'statement' ? 'statement' : reading;
 }
 
-/** In prose, an event may come after a few words on where or when, or in a later sentence. */
+/** In a paragraph, an event may come after a few words on where or when, or in a later sentence. */
 export function tellsEvent(text: string): boolean {
-  const opensOne = (sentence: string): boolean => sentence.split(', ', 2).some(opensEvent);
-  return readingOf(text) === 'event' || sentencesOf(fieldOf(text)?.value ?? text).some(opensOne);
+  const clauses = sentencesOf(fieldOf(text)?.value ?? text).flatMap((it) => it.split(', ', 2));
+  return readingOf(text) === 'event' || clauses.some(namesActor);
 }
 
 export function share<Item>(items: Item[], test: (item: Item) => unknown): number {

@@ -22,6 +22,7 @@ function isListed(block: Block): boolean {
   const lists = (each: Block): boolean =>
     each.role === 'requirements' ||
     (each.role === 'features' && (each.isTitle || contextOf(each.parent ?? each) !== 'design')) ||
+    (each.isTitle && /^F/.test(labelOf(each.text)?.id ?? '')) ||
     (hasRequirementId(each.text) && (each.isTitle || isLabel(each)));
   return lineage(block).some((each) => lists(each) || hasFeatureId(each));
 }

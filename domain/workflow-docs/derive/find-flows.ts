@@ -14,7 +14,6 @@ import type { Found, Written } from './found.js';
 import { doubtOf, isFlow, numberedRuns, stepsOf } from './numbered.js';
 import { statesOrder } from './orders.js';
 import { isTeamWork } from './places.js';
-import { proseFlow } from './prose.js';
 import { bulletFlow } from './unnumbered.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
@@ -98,7 +97,7 @@ export function flowsUnder(home: Block): Found[] {
       (hasOwn || (found.some(({ isExcerpt }) => !isExcerpt) && !/: \S/.test(child.text)));
     if (taken.has(child) || inBullets.has(child.line) || child.role === 'aside' || isPart) continue;
     if (child.kind === 'code') found.push(...flowsInFence(child, home));
-    else found.push(...chainFlows(child), ...proseFlow(child), ...flowsUnder(child));
+    else found.push(...chainFlows(child), ...flowsUnder(child));
   }
   return found.filter(({ steps: own, drawing }) => own.length > 1 || drawing);
 }

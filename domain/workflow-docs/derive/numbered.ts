@@ -5,7 +5,7 @@ import { isPlaceholder } from '../prd/sentences.js';
 import type { Doubt } from '../process.js';
 import { chainsIn } from './chains.js';
 import { conditionalOf } from './conditions.js';
-import { namesActor, PRODUCT, readingOf, share, tellsEvents } from './events.js';
+import { namesActor, namesProduct, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
 import { PLAN } from './orders.js';
 import { isTeamWork, leadsIn, placeOf } from './places.js';
@@ -23,7 +23,7 @@ const DATED =
   /^\P{L}*(?:(?:days?|weeks?|months?|sprints?|milestones?|d[ií]a|semana|jour|semaine|tag|woche|hari|minggu|день|неделя) ?\d|第.{1,3}[天周週]|(?<=\d)(?:일차|주차|日目|週目))|\((?:\d\S* )?(?:weeks?|months?|sprints?)\b/iu;
 /** The state before such a one in a list does not lead to it. */
 const WAY_OUT =
-  /cancel|reject|rechaz|fail|error|expire|declin|denied|suspend|отмен|取消|失[败敗]|취소|실패/i;
+  /cancel|reject|rechaz|rejeit|fail|error|expire|declin|denied|abandon|refund|disput|suspend|pause|hold\b|отмен|取消|失[败敗]|취소|실패/i;
 const NUMBERED_HEADING = /^\d+\. /;
 const NUMBER_COLUMN =
   /^(#|no\.?|steps?( #| no\.?)?|stage|phase|paso|passo|étape|schritt|步骤|단계|순서)$/;
@@ -115,7 +115,7 @@ function listsSeveral(run: Block[], home: Block): boolean {
   if (home.role !== 'flow') return share(run, isGroup) > 0.7;
   // Use cases of several people stand side by side. The product's answer makes them steps.
   const texts = run.map(({ text }) => text);
-  if (texts.findIndex((text) => PRODUCT.test(text)) > 0) return false;
+  if (texts.findIndex(namesProduct) > 0) return false;
   const isWishes = share(texts, (text) => readingOf(text) === 'statement') >= 0.5;
   return SEVERAL_CASES.test(home.text) || (namesSeveral(home) && (areTitled || isWishes));
 }
@@ -150,7 +150,8 @@ export function isFlow(run: Block[], home: Block): boolean {
   if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
   const [word = ''] = run.map(wordOf);
   if (STAGE.test(word) && (isPlanned || run.some(holdsSteps))) return false;
-  if (home.role === 'states' && texts.some((text) => WAY_OUT.test(text))) return false;
+  const areStates = home.role === 'states' || /\b(?:stages|phases)\b/i.test(home.text);
+  if (areStates && texts.some((text) => WAY_OUT.test(fieldOf(text)?.name ?? text))) return false;
   // Headings are mostly chapters, and pages a catalogue. They are steps only where the title says so.
   const isOneFlow = home.role === 'flow' && !namesSeveral(home);
   if (run.some(isChapter)) return isOneFlow && !run.some(holdsSteps);

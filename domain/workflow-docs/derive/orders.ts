@@ -19,7 +19,7 @@ const NEXT_PAIR = /[,;，；、|]| \/ | (?:and|or|[iyeи]|et|und) /;
 /** An end this long, beside short links, is a sentence in which the chain only describes something. */
 const LONGEST_END = 8;
 
-export function isPlan(block: Block): boolean {
+function isPlan(block: Block): boolean {
   // A task is about building the product, but a criterion with a box is about using it.
   return isTeamWork(block) || (block.isTask === true && contextOf(block) !== 'criteria');
 }

@@ -34,6 +34,9 @@ test.each([
   ['code', '## Hall\n\n```\nhall->shelf->book = 1;\n```'],
   ['the phases of a plan', '## Fases\n\n1. Catálogo\n2. Préstamos\n3. Multas'],
   ['stages with dates', '## Stages\n\n1. Catalogue (2 weeks)\n2. Loans (3 weeks)'],
+  ['stages that end in a refusal', '## Stages of a claim\n\n1. Filed\n2. Granted\n3. Rejected'],
+  ['a life cycle with a pause', '## Card lifecycle\n\n1. New\n2. Active\n3. On hold'],
+  ['parts of the system', '## Hall\n\n1. System health\n2. The system log\n3. System backup'],
   ['stages of a release', '## Stages\n\n1. Prototype\n2. Beta\n3. Launch'],
   ['phases of scope', '## Hall\n\n### Phase 1: Shelf\n\nA.\n\n### Phase 2: Desk\n\nB.'],
   ['stages with a way out', '## Loan lifecycle\n\n1. Lent\n2. Returned\n3. Cancelled'],
@@ -67,6 +70,31 @@ test('bullets that are indented too little stay with their step', () => {
 test('two ways in are joined only by the order of the list', () => {
   const process = prd('## Flow\n\n1. From the desk, it lends\n2. From home, it reserves');
   expect(arrows(process)).toContain('1 [Next in the list] ..> 2');
+});
+
+test('a story in one paragraph is not drawn, and is named', () => {
+  const { workflows, unread } = prd(
+    '## Journey\n\nMina is a nurse. She opens the list. She types a title. She picks a book.',
+  );
+  expect([workflows, unread]).toEqual([[], [{ text: 'Journey', line: 3 }]]);
+});
+
+test('the paragraphs of a journey are its steps, whatever menu they pass through', () => {
+  const told = [
+    'Opening: Mina is late. She opens the app. She goes to "Me" -> "Loans" -> "Due"',
+    'Turn: The system shows one fine. It is small. She pays it',
+    'Close: She leaves the hall',
+  ];
+  expect(prd(`## Journey 1: A fine\n\n${told.join('\n\n')}`).workflows.map(steps)).toEqual([told]);
+});
+
+test('a journey in a section about something else keeps its own name', () => {
+  const { workflows } = prd('## Target users\n\n### User journey\n\n1. Shelf\n2. Desk');
+  expect(workflows.map(({ name }) => name)).toEqual(['User journey']);
+});
+
+test('the list under a title with an id such as FT-2 holds requirements', () => {
+  expect(prd('## FT-2 Renewal\n\n- Twice at most').requirements).toHaveLength(1);
 });
 
 test('the metrics that a feature shows are its requirements', () => {
