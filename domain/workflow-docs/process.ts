@@ -164,6 +164,8 @@ export interface Process extends Filled {
   requirements?: Requirement[];
   /** The titles of the parts that may hold requirements or flows too. */
   unread?: Cited[];
+  /** The titles of the parts that are left out as background, plans or out of scope. */
+  asides?: Cited[];
 }
 
 export type Branch = z.infer<typeof branchSchema>;

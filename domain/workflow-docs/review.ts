@@ -55,7 +55,7 @@ export function openBranches(workflow: Workflow): (Question & { isTied: boolean 
         const condition = branches.find(({ at }) => at === id)?.condition ?? '';
         return {
           subject,
-          text: `What happens if ${quoted(condition)} is not so?`,
+          text: `The PRD gives the case ${quoted(condition)}. What happens otherwise?`,
           line,
           isTied: true,
         };
@@ -108,10 +108,14 @@ export function questionsOf({ workflows, state_machines, gaps }: Process): Quest
 
 export function involving({ workflows }: Process, party: string): Workflow[] {
   const name = party.toLowerCase();
+  // "A clerk-approved loan" does not name the clerk.
+  const isIn = (text: string): boolean =>
+    ` ${text.toLowerCase()}`
+      .split(` ${name}`)
+      .some((after, at) => at > 0 && /^(?:e?s)?(?![a-z-])/.test(after));
   const names = (workflow: Workflow): boolean =>
-    [...workflow.steps, ...branchesOf(workflow)].some(({ text }) =>
-      ` ${text.toLowerCase()}`.includes(` ${name}`),
-    );
+    workflow.actors.some(isIn) ||
+    [...workflow.steps, ...branchesOf(workflow)].some(({ text }) => isIn(text));
   return workflows.filter((workflow) => actorsOf(workflow).includes(party) || names(workflow));
 }
 

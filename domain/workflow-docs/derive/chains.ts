@@ -90,7 +90,8 @@ export function chainFlows(block: Block): Found[] {
   const isOneOfMany =
     block.kind === 'item' &&
     parent.children.filter((each) => each.kind === 'item' && !each.role).length > 1;
-  return whole.map((chain) => ({ ...chain, doubt, isExcerpt: isOneOfMany && !chain.name }));
+  const saysMore = !block.cells && whole.length < piecesOf(block).length;
+  return whole.map((it) => ({ ...it, doubt, saysMore, isExcerpt: isOneOfMany && !it.name }));
 }
 
 /** Lines with an arrow before or between them. Empty unless all of them make one such chain. */

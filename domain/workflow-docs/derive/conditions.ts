@@ -16,6 +16,8 @@ const OUTCOME =
 /** Without "on", "Approval: …" is the name of a step. */
 const ON_OUTCOME =
   /^(?:on|upon) ((?:success|failure|error|timeout|approval|rejection)(?: \([^()]*\))?) ?(?:[:,→]|->|[–—-] ) ?(.+)/i;
+/** Korean ends a condition with its verb. With these verbs, it is no mere "when". */
+const IF_LAST = /^([^,.→]+[있없않]으면),? (.+)/u;
 const THEN = /,? then |: |：|\s*(?:→|->|=>)\s*| [–—-] /i;
 const COMMA = /, (?!(?:or|and|but) )|，|、/;
 
@@ -42,7 +44,8 @@ export const GOES_ON =
 /** Undefined unless the text opens with a condition and then says what happens. */
 export function conditionalOf(sentence: string): Conditional | undefined {
   if (ELSE.test(sentence)) return { condition: OTHERWISE, text: tidy(sentence.replace(ELSE, '')) };
-  const [, outcome, handling] = OUTCOME.exec(sentence) ?? ON_OUTCOME.exec(sentence) ?? [];
+  const [, outcome, handling] =
+    OUTCOME.exec(sentence) ?? ON_OUTCOME.exec(sentence) ?? IF_LAST.exec(sentence) ?? [];
   if (outcome && handling) return { condition: tidy(outcome), text: tidy(handling) };
   if (!IF.test(sentence)) return undefined;
   const clause = sentence.replace(IF, '').replace(/:$/, '');
@@ -52,13 +55,17 @@ export function conditionalOf(sentence: string): Conditional | undefined {
   return { condition: tidy(condition), text };
 }
 
-export function isFailure({ condition, text }: Conditional): boolean {
-  return (FAILURE.test(condition) && !NO_FAILURE.test(condition)) || /\berror\b/i.test(text);
+/** "Granted or refused" takes in the good case too, so it is no failure. */
+function fails(condition: string): boolean {
+  const cases = condition.replace(/["“”]/g, '').split(/,? or |\//);
+  return FAILURE.test(condition) && !NO_FAILURE.test(condition) && !cases.some(soundsGood);
 }
 
-function isAdverse(text: string): boolean {
-  return FAILURE.test(text) || TURNS_AWAY.test(text);
+export function isFailure({ condition, text }: Conditional): boolean {
+  return fails(condition) || /\berror\b/i.test(text);
 }
+
+const isAdverse = (text: string): boolean => FAILURE.test(text) || TURNS_AWAY.test(text);
 
 function soundsGood(condition: string): boolean {
   return NO_FAILURE.test(condition) || (SUCCESS.test(condition) && !isAdverse(condition));
@@ -75,7 +82,7 @@ export function isSuccess({ condition, text }: Conditional): boolean {
  * condition and its outcome point different ways, the branch is neither this nor a success.
  */
 export function turnsAway({ condition, text }: Conditional): boolean {
-  return !soundsGood(condition) && (FAILURE.test(condition) || isAdverse(text));
+  return !soundsGood(condition) && (fails(condition) || isAdverse(text));
 }
 
 export function onlySupplies(branch: Conditional): boolean {

@@ -2,7 +2,7 @@ import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
 import { branchesOf } from '../graph.js';
 import { fieldOf } from '../prd/labels.js';
-import { inScope, readOutline, type Block } from '../prd/outline.js';
+import { inScope, lineage, readOutline, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
 import type { Gap, Process, Timing, Workflow } from '../process.js';
 import { share } from './events.js';
@@ -13,7 +13,7 @@ import { Parties } from './parties.js';
 import { integrationsOf, personasOf, productNameOf, statementsOf, visionOf } from './product.js';
 import { scenariosIn } from './scenarios.js';
 import { stateMachinesOf } from './states.js';
-import { unreadParts } from './unread.js';
+import { asidesOf, unreadParts } from './unread.js';
 import { ownerOf, workflowOf } from './workflow.js';
 
 const MAX_WORKFLOWS = 500;
@@ -96,6 +96,16 @@ function briefGaps({ features }: Brief, workflows: Workflow[], blocks: Block[]):
   ];
 }
 
+/** What has a `text` is known by its line, since another line may have the same words. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [tidy(value)];
+  return Object.entries(value ?? {}).flatMap(([key, it]) => (key === 'text' ? [] : textsIn(it)));
+}
+
+const hasWords = ({ text, isTitle, children }: Block, words: Set<string>): boolean =>
+  !(isTitle && children[0]) &&
+  [text, fieldOf(text)?.value || text].some((it) => words.has(tidy(it)));
+
 /** What the PRD itself puts in order, in its own words. */
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const root = readOutline(prd);
@@ -115,42 +125,20 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   const { machines, lines: ofStates } = stateMachinesOf(own);
   const found = orderedIn(root, ofStates);
   const workflows = workflowsOf(found, parties, featureMap);
+  const branches = workflows.flatMap(branchesOf);
   const drawn = new Set([
     ...found.filter(({ saysMore }) => !saysMore).flatMap(linesOf),
-    ...workflows.flatMap(branchesOf).map(({ line }) => line),
+    ...branches.map(({ line }) => line),
   ]);
   const requirements = featureMap.requirements(drawn);
-  const stated = {
+  const process: Process = {
+    product,
+    vision: visionOf(own) ?? brief?.problem ?? null,
     goals: goals.length > 0 ? goals : statementsOf(own, 'goals'),
     constraints:
       constraints.length > 0 ? constraints : statementsOf(own, 'constraints').filter(isOwn),
-  };
-  const details = found.flatMap(({ steps }) => steps.flatMap((step) => step.details));
-  const inRows = own.filter((block) => isRequirement(block) && !/[:：]$/.test(block.text));
-  const cited = [...machines, ...requirements, ...inRows].map(({ line }) => line);
-  const lines = new Set([...drawn, ...ofStates, ...cited]);
-  // Some parts of the document have the line that they are from, and others only its words.
-  const words = new Set([
-    ...inBrief,
-    ...Object.values(stated).flat(),
-    ...featureMap.features.map(({ name }) => name),
-    ...personas.flatMap(({ name, goals: traits }) => [name, ...traits]),
-    ...integrations.flatMap(({ name, purpose }) => [name, purpose]),
-    ...machines.flatMap(({ states }) => states),
-    ...workflows.flatMap((w) => [w.preconditions, w.postconditions, w.success_criteria].flat()),
-    ...details.flatMap(({ under = [] }) => under.map(tidy)),
-  ]);
-  const hasWords = (text: string): boolean =>
-    [text, fieldOf(text)?.value || text].some((each) => words.has(tidy(each)));
-  const isShown = (block: Block): boolean =>
-    lines.has(block.line) || (!block.isTitle && hasWords(block.text));
-  return {
-    product,
-    vision: visionOf(own) ?? brief?.problem ?? null,
-    ...stated,
     features: featureMap.features,
     requirements,
-    unread: unreadParts(root, isShown),
     personas,
     workflows,
     jobs: [],
@@ -160,4 +148,16 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
     error_handling: [],
     gaps: brief ? briefGaps(brief, workflows, blocks) : [],
   };
+  // Some parts of the document have the line that they are from, and others only its words.
+  const inRows = own.filter((block) => isRequirement(block) && !/[:：]$/.test(block.text));
+  const cited = [...machines, ...requirements, ...inRows].map(({ line }) => line);
+  const lines = new Set([...drawn, ...ofStates, ...cited]);
+  const words = new Set([...inBrief, ...textsIn(process)]);
+  // A detail, a branch and a drawing are shown with everything under them.
+  const details = found.flatMap(({ steps }) => steps.flatMap((step) => step.details));
+  const whole = new Set([...details, ...branches].map(({ line }) => line));
+  const isShown = (block: Block): boolean =>
+    lineage(block).some((it) => (it.source ? words.has(tidy(it.source)) : whole.has(it.line))) ||
+    (block.kind !== 'code' && (lines.has(block.line) || hasWords(block, words)));
+  return { ...process, unread: unreadParts(root, isShown), asides: asidesOf(root) };
 }

@@ -7,23 +7,20 @@ export type Reading = 'event' | 'statement' | 'unknown';
 
 /** What happens while a product runs. Verbs of building it, or of wishing for it, are not here. */
 const VERBS = `abort accept acquire aggregate analyse analyze answer appear append apply approve
-  arrive ask assemble assign attach authenticate authorize begin block book browse
-  build calculate call cancel capture charge check choose claim classify clear click
-  clone close collect commit compare complete compress compute confirm connect
-  continue convert copy create decide decode decrypt deduct deliver deploy detect
-  determine discover dispatch display download drag embed emit encode encrypt end
-  enqueue enter escalate evaluate exchange execute exit extract fetch fill find finish
-  fire follow format forward generate get give go grant hand hash hit identify import
-  increment initialize insert install invite invoke issue join land launch leave
-  listen load lock log look make mark match merge move navigate normalize notify
-  obtain open order parse pass paste pause pay persist pick place play poll post
-  prepare press print proceed process produce prompt publish pull push put query queue
-  raise rank reach read receive record redirect refresh register reject release render
-  repeat reply report request reserve resolve respond restore resume retrieve retry
-  return review route run save scan schedule score see select send set share show sign
-  skip sort spawn split start stop store submit swipe sync take tap transcribe
-  transfer transform transition trigger type unlock update upload validate verify
-  visit wait walk watch write`
+  arrive ask assemble assign attach authenticate authorize begin block book browse build calculate
+  call cancel capture charge check choose claim classify clear click clone close collect commit
+  compare complete compress compute confirm connect continue convert copy create decide decode
+  decrypt deduct deliver deploy detect determine discover dispatch display download drag embed emit
+  encode encrypt end enqueue enter escalate evaluate exchange execute exit extract fetch fill find
+  finish fire follow format forward generate get give go grant hand hash hit identify import
+  increment initialize insert install invite invoke issue join land launch leave listen load lock
+  log look make mark match merge move navigate normalize notify obtain open order parse pass paste
+  pause pay persist pick place play poll post prepare press print proceed process produce prompt
+  publish pull push put query queue raise rank reach read receive record redirect refresh register
+  reject release render repeat reply report request reserve resolve respond restore resume retrieve
+  retry return review route run save scan schedule score see select send set share show sign skip
+  sort spawn split start stop store submit swipe sync take tap transcribe transfer transform
+  transition trigger type unlock update upload validate verify visit wait walk watch write`
   .split(/\s+/)
   .map((verb) => verb.replace(/[ey]$/, ''))
   .join('|');
@@ -42,7 +39,7 @@ const PERSON = new RegExp(
   `${ARTICLE}(?:usu[aá]ri[oa]|utilizador|cliente|utilisateur|(?:be)?nutzer|utente|gebruiker|användaren|użytkownik|uživatel|pengguna|kullanıcı|người dùng|пользователь|користувач) |^(?:用[户戶]|使用者|ユーザー[がは]|사용자[가는])`,
   'iu',
 );
-const PRODUCT = new RegExp(
+export const PRODUCT = new RegExp(
   `${ARTICLE}(?:sistema?|système|systém|systemet|het systeem|aplikacja|hệ thống|система|бот) |^(?:系[统統]|システム[がは]|시스템[이은])`,
   'iu',
 );
@@ -72,10 +69,6 @@ export function namesActor(text: string): boolean {
   return [ACTOR, PERSON, PRODUCT].some((subject) => subject.test(clause));
 }
 
-export function namesProduct(text: string): boolean {
-  return PRODUCT.test(text) || /^(?:the |das )?(?:system|app|server) /i.test(text);
-}
-
 function readClause(text: string): Reading {
   const clause = masked(text)
     .replace(/^[^\p{L}\p{N}_]+/u, '')
@@ -96,12 +89,6 @@ export function readingOf(text: string): Reading {
   // "Search: filters the list" describes a thing. A step has a verb in its name, or says who acts.
   const reading = readClause(namesActor(field.value) ? field.value : field.name);
   return reading === 'unknown' && readClause(field.value) === 'statement' ? 'statement' : reading;
-}
-
-/** In a paragraph, an event may come after a few words on where or when, or in a later sentence. */
-export function tellsEvent(text: string): boolean {
-  const clauses = sentencesOf(fieldOf(text)?.value ?? text).flatMap((it) => it.split(', ', 2));
-  return readingOf(text) === 'event' || clauses.some(namesActor);
 }
 
 export function share<Item>(items: Item[], test: (item: Item) => unknown): number {

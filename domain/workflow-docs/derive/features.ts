@@ -7,6 +7,8 @@ import { namesSeveral } from './numbered.js';
 import { isBareTitle } from './places.js';
 
 const FEATURE_ID = /^((user )?story|feature|epic|requirement|US|F(?=-?\d))/i;
+/** Beside a version number, these fields are about the document. */
+const HEADER = /^(?:title|version|status|author|owner|date|last updated)(?::| ·) /i;
 const RANK =
   /^(?:P\d|(?:must|should|could|nice)[ -](?:to[ -])?have|phase \d|v\d|mvp|in|included)\b/i;
 
@@ -41,7 +43,7 @@ function isMereGroup({ children }: Block): boolean {
 }
 
 /** "Behaviour:" says nothing without the items under it. */
-function isLabel(block: Block): boolean {
+export function isLabel(block: Block): boolean {
   const { kind, text, children } = block;
   if (hasRequirementId(text) && children.some((each) => hasRequirementId(each.text))) return false;
   const isName =
@@ -52,11 +54,14 @@ function isLabel(block: Block): boolean {
 /** A feature's name has a column of its own. */
 function withLabel({ kind, text, line, parent }: Block, features: Map<string, string>): string {
   const isListName = /criteria|requirements|features/.test(parent?.role ?? '');
-  if (!parent || parent.kind === 'heading' || !isLabel(parent) || isListName) return text;
+  if (!parent || parent.kind === 'heading' || isListName) return text;
+  // A lead-in of any length may hold the condition of what stands under it.
+  const leadsIn = parent.isTitle && /[:：]$/.test(parent.text) && !isRequirement(parent);
   // A colon leads in to one paragraph, and not to those after it.
   const isLater =
     kind === 'text' && /[:：]$/.test(parent.text) && parent.children[0]?.line !== line;
-  if (isLater || features.has(tidy(parent.text).toLowerCase())) return text;
+  if (!(leadsIn || isLabel(parent)) || isLater || features.has(tidy(parent.text).toLowerCase()))
+    return text;
   return `${withLabel(parent, features).replace(/(?<![:：])$/, ':')} ${text}`;
 }
 
@@ -98,7 +103,9 @@ export function isRequirement(block: Block): boolean {
   // A story's "Title:" repeats its heading.
   const isRepeated =
     block.role === 'title' && parent?.kind === 'heading' && labelOf(parent.text)?.rest;
-  if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated) return false;
+  const isHeader =
+    HEADER.test(text) && parent?.children.some((it) => /^version\W+v?\d/i.test(it.text));
+  if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated || isHeader) return false;
   if (isDemanded(block)) return true;
   // A feature or a requirement that is told in prose has its first paragraph.
   const isFirst = parent?.children[0] === block && parent.isTitle;

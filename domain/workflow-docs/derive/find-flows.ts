@@ -1,5 +1,5 @@
 import { oneLine } from '../../markdown.js';
-import { contextOf, isBranching, type Block } from '../prd/outline.js';
+import { contextOf, isBranching, lineage, type Block } from '../prd/outline.js';
 import { ARROW } from '../prd/sentences.js';
 import {
   arrowedLines,
@@ -15,6 +15,7 @@ import { doubtOf, isFlow, numberedRuns, stepsOf } from './numbered.js';
 import { statesOrder } from './orders.js';
 import { isTeamWork } from './places.js';
 import { bulletFlow } from './unnumbered.js';
+import { ownerOf } from './workflow.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
 const BOXES = /[┐┘╗╝╮╯]|-{2}\+|-{2}\|(?!.*\|)|^[ \t]*subgraph /m;
@@ -90,11 +91,12 @@ export function flowsUnder(home: Block): Found[] {
   if (bullets) found.push(bullets);
   const inBullets = new Set(bullets?.steps.map(({ line }) => line));
   const hasOwn = found.length > 0;
+  const ownsParts = (flow: Found): boolean =>
+    !flow.isExcerpt && lineage(home).includes(ownerOf(flow));
   for (const child of home.children) {
     // The edge cases of a flow are its branches, unless the heading holds several flows.
     const isPart =
-      isBranching(child) &&
-      (hasOwn || (found.some(({ isExcerpt }) => !isExcerpt) && !/: \S/.test(child.text)));
+      isBranching(child) && (hasOwn || (found.some(ownsParts) && !/: \S/.test(child.text)));
     if (taken.has(child) || inBullets.has(child.line) || child.role === 'aside' || isPart) continue;
     if (child.kind === 'code') found.push(...flowsInFence(child, home));
     else found.push(...chainFlows(child), ...flowsUnder(child));

@@ -31,9 +31,11 @@ const NEW_CLAUSE =
 /** Outside a branch, "stops" and "the process ends" are mostly about something in the flow. */
 const ENDS_FLOW = /\b(?:flow|use case|scenario) ends(?: here)?$/i;
 
-export function idOf(number: number | string): string {
-  return `s${number}`;
-}
+/** Such a step follows every answer to the question before it. */
+const EITHER_WAY =
+  /^(?:either way|in (?:both|either|all) cases?)\b|\b(?:notif\w+|inform\w+|told) .*\b(?:of|about) (?:the )?(?:decision|outcome|status change|new status)\b/i;
+
+export const idOf = (number: number | string): string => `s${number}`;
 
 function waysIn(text: string, line: number): Way[] {
   return splitAll(text, NEW_CLAUSE)
@@ -119,7 +121,8 @@ export function linkSteps(
     const alternatives = parsed.slice(first, last + 1).flatMap((step) => step.ways);
     for (const way of ways) {
       const rivals = alternatives.filter((other) => other !== way);
-      const next = nextOf(way, rivals, idAt(last + 1), ids);
+      const rejoins = EITHER_WAY.test(parsed[last + 1]?.plain ?? '') && !statedNext(way.text);
+      const next = rejoins ? idAt(last + 1) : nextOf(way, rivals, idAt(last + 1), ids);
       branches.push({ ...parties.action(way), at: idAt(first), condition: way.condition, next });
     }
     const isGated =

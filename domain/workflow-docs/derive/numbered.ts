@@ -5,7 +5,7 @@ import { isPlaceholder } from '../prd/sentences.js';
 import type { Doubt } from '../process.js';
 import { chainsIn } from './chains.js';
 import { conditionalOf } from './conditions.js';
-import { namesActor, namesProduct, readingOf, share, tellsEvents } from './events.js';
+import { namesActor, PRODUCT, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
 import { PLAN } from './orders.js';
 import { isTeamWork, leadsIn, placeOf } from './places.js';
@@ -115,7 +115,9 @@ function listsSeveral(run: Block[], home: Block): boolean {
   if (home.role !== 'flow') return share(run, isGroup) > 0.7;
   // Use cases of several people stand side by side. The product's answer makes them steps.
   const texts = run.map(({ text }) => text);
-  if (texts.findIndex(namesProduct) > 0) return false;
+  const isProduct = (text: string): boolean =>
+    PRODUCT.test(text) || /^(?:the |das )?(?:system|app|server) /i.test(text);
+  if (texts.findIndex(isProduct) > 0) return false;
   const isWishes = share(texts, (text) => readingOf(text) === 'statement') >= 0.5;
   return SEVERAL_CASES.test(home.text) || (namesSeveral(home) && (areTitled || isWishes));
 }

@@ -22,9 +22,7 @@ export function shortName(text: string): string {
   return bare.charAt(0).toUpperCase() + bare.slice(1);
 }
 
-export function partyKey(name: string): string {
-  return shortName(name).toLowerCase().replace(/s$/, '');
-}
+export const partyKey = (name: string): string => shortName(name).toLowerCase().replace(/s$/, '');
 
 /** Who a sentence names. It never infers a party from the steps around it. */
 export class Parties {

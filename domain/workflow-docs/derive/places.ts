@@ -9,7 +9,7 @@ export type Place = 'named' | 'barred' | 'free';
 
 /** A list right under such words is one of things, even among flows. */
 const THINGS =
-  /\b(?:ways|options|types|kinds|methods|modes|models|fields|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|display|layout|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+| \(.*\))?\W*$|(?:示例|举例|例如|[两三四五几多\d][类种種類]|예시|ejemplos|exempl[eo]s|beispiele|примеры)\p{L}{0,4}[:：]?$/iu;
+  /\b(?:ways|options|types|kinds|methods|modes|models|fields|attributes|properties|screens|pages|inventory|endpoints|triggers|priorit(?:y|ies)|precedence|(?:feature|site) map|components|elements|rules|principles|considerations|decisions|requirements|features|benefits|improvements|entry points|examples|actions|display|layout|one of(?: the following)?)(?: (?:to|of|in|for) [\w ]+| \(.*\))?\W*$|(?:示例|举例|例如|[两三四五几多\d][类种種類]|예시|ejemplos|exempl[eo]s|beispiele|примеры)\p{L}{0,4}[:：]?$/iu;
 /** Steps under such words are the team's work, or what is wrong today. */
 const TEAM_WORK =
   /\b(?:(?:project|action|execution|work|launch|release|delivery|build|qa) (?:plan|checklist|stages)|sprint|week \d|roadmap|critical path|priority order|rollout|(?:development|implementation|remaining|key) (?:tasks|steps|stages|plan|life ?cycle)|action items|test(?:s|ing)?|root cause|problems?|current (?:state|behaviou?r)|tareas|tarefas)\b|计划|规划|实现要点|测试|계획|計画|計劃|테스트|개발 (?:과정|단계|순서)|우선순위/i;
@@ -26,7 +26,7 @@ export function isBareTitle(text: string): boolean {
 
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const LEADS_IN =
-  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|(?:logic|protocol|handshake|processing|stages|(?:game|turn|round) phases|life ?cycle)(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|\bstages of |ciclo de vida|cycle de vie|lebenszyklus|жизненный цикл|生命[周週]期$|ライフサイクル$|생명 ?주기$|依次|sırasıyla|(?:과정|로직|시퀀스|(?:동작|작동|처리|진행|실행|이용|사용) ?(?:방식|원리|방법|순서|단계)|동작|사용법|过程|逻辑|邏輯|ロジック|链路|时序|用户路径|使用方[法式]|工作原理|(?:执行|处理|操作|阶段)顺序|\p{L}\P{L}*\d ?(?:단계|步|轮))(?: ?[(（].*)?\P{L}*$|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
+  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|(?:application|execution|processing|calculation) order|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|(?:logic|protocol|handshake|processing|stages|(?:game|turn|round) phases|life ?cycle)(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|\bstages of |ciclo de vida|cycle de vie|lebenszyklus|жизненный цикл|生命[周週]期$|ライフサイクル$|생명 ?주기$|依次|sırasıyla|(?:과정|로직|시퀀스|(?:동작|작동|처리|진행|실행|이용|사용) ?(?:방식|원리|방법|순서|단계)|동작|사용법|过程|逻辑|邏輯|ロジック|链路|时序|用户路径|使用方[法式]|工作原理|(?:执行|处理|操作|阶段)顺序|\p{L}\P{L}*\d ?(?:단계|步|轮))(?: ?[(（].*)?\P{L}*$|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
 
 export function leadsIn({ text, isName }: Block): boolean {
   return !isName && LEADS_IN.test(sentencesOf(text.slice(-200)).at(-1) ?? '');

@@ -7,11 +7,16 @@ import type { Integration, Persona } from '../process.js';
 import { partyKey, shortName } from './parties.js';
 
 const PRD_WORDS =
-  /[(（]?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b[)）]?(?: (?:of|d[aeou]|del|para|pour|für)(?= ))?/gi;
+  /[(（]?\b(product requirements? (document|definition)|PRD(-?\d+|\.md)?|feature specification)\b[)）]?(?: (?:of|d[aeou]|del|para|pour|für)(?= ))?|产品需求文档|プロダクト要求定義書|제품 요구 ?사항(?: 문서)?|dokument wymagań produktu/gi;
+/** What is left of a title may say only what kind of document it is. */
+const EDITION =
+  /^(?:draft|final|revised|template|mvp|reverse[ -]engineered|v[\d.]+|.*概[述要]|[^（]*）)?\)?$/i;
 const RANK =
   /^(?:(?:primary|secondary|tertiary)(?: (?:persona|users?|audience))?|persona(?: \w)?)\s*(?:[:–—-] |:?$)/i;
 const TRAIT =
   /^(persona name|demographics|bio|profile|age|(user )?needs?|wants?|role|occupation|location|behaviou?rs?|motivations?|frustrations?|tech\w*( \w+)?)\b\W*:/i;
+/** Such a label says how systems are related, and names none. */
+const RELATION = / (?:with|to|on|from|by)$|^(?:impacts?|affects|uses|requires|provides)$/i;
 const AROUND_NAME = /^[^\p{L}\p{N}]+(for )?|[\s:–—-]+$/gu;
 const NAME_FIELD = /^(?:(?:product|project|app)(?: name)?|(?:working )?title): (.+)/i;
 
@@ -24,12 +29,14 @@ export function productNameOf(root: Block): string | undefined {
   const next = title && opening[opening.indexOf(title) + 1];
   const hasText = next?.children.some(({ kind, text }) => kind !== 'heading' && !fieldOf(text));
   const subtitle = next?.kind === 'heading' && !next.role && !hasText ? next.text : '';
-  const fields = opening.map(({ text }) => NAME_FIELD.exec(text)?.[1] ?? '');
+  const fields = opening.map(({ text, parent }) =>
+    /^product name$/i.test(parent?.text ?? '') ? text : (NAME_FIELD.exec(text)?.[1] ?? ''),
+  );
   // Some documents have no title, and open with their first section.
-  return [title?.text ?? '', ...fields, subtitle]
+  return [title?.text ?? '', ...fields.filter(({ length }) => length < 60), subtitle]
     .filter((text) => !/^\d+\. /.test(text) && roleOf(text, true) !== 'summary')
     .map((text) => oneLine(text.replace(PRD_WORDS, '')).replace(AROUND_NAME, ''))
-    .find((name) => name !== '');
+    .find((name) => !EDITION.test(name));
 }
 
 /** The sections of that role which are about the whole product, and not one flow or feature. */
@@ -86,7 +93,7 @@ function described({ text, cells, children }: Block): { name: string; details: s
   const name = field ? tidy(field.name) : shortName(own);
   const below = children.filter(({ kind, isTitle }) => kind !== 'code' && !isTitle);
   const rest = field ? field.value : name === tidy(own) ? '' : own;
-  return { name, details: (rest ? [rest] : below.map((child) => child.text)).map(tidy) };
+  return { name, details: [rest || [], below.map((child) => child.text)].flat().map(tidy) };
 }
 
 /** The brief's audience, the PRD's personas, and whoever tells a story in it. */
@@ -114,6 +121,6 @@ export function personasOf(blocks: Block[], audience: string[]): Persona[] {
 export function integrationsOf(blocks: Block[]): Integration[] {
   return entriesOf(blocks, 'integrations')
     .map(described)
-    .filter(({ name }) => name !== '' && name.split(' ').length <= 4)
+    .filter(({ name }) => name !== '' && name.split(' ').length <= 4 && !RELATION.test(name))
     .map(({ name, details: [purpose = null] }) => ({ name, purpose }));
 }

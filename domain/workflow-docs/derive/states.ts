@@ -15,9 +15,7 @@ const STATUS =
 /** A field in a tree of text, which belongs to the last line above it that is none. */
 const isTwig = ({ text }: Block): boolean => /^[├└]/.test(text);
 
-function isName(text: string): boolean {
-  return text.split(' ').length <= 4 && !/[.:;]/.test(text);
-}
+const isName = (text: string): boolean => text.split(' ').length <= 4 && !/[.:;]/.test(text);
 
 /** "Held → Paid: the deposit is charged", or a row with the columns From and To. */
 function transitionsIn({ cells }: Block, text: string): Transition[] {
@@ -58,7 +56,8 @@ function hasOwnStates({ text }: Block): boolean {
 
 function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   const own = labelOf(block.text)?.rest ?? withoutNumbering(block.text);
-  const field = block.isTitle ? undefined : fieldOf(own.replace(/^(\S+) \((.*)\)$/, '$1: $2'));
+  const isHeading = block.isTitle && (block.children.length > 0 || !ARROW.test(own));
+  const field = isHeading ? undefined : fieldOf(own.replace(/^(\S+) \((.*)\)$/, '$1: $2'));
   const title = field?.name ?? own;
   const isStatus = STATUS.test(title) && splitAll(field?.value ?? '', ARROW).length > 2;
   if (!isStatus && (field ? roleOf(title) : block.role) !== 'states') return [];
@@ -94,7 +93,9 @@ function machineOf(block: Block, shown: Set<number>): StateMachine[] {
   if (all.length === 0 || (isDrawn && changes.length === 0)) return [];
   for (const entry of inWords) if (changesIn(entry).length > 0) shown.add(entry.line);
   const transitions = changes.map((it) => ({ ...it, from: spelled(it.from), to: spelled(it.to) }));
-  const name = tidy(title.replace(/ (states|status(es)?|life ?cycle|state machine)\W*$/i, ''));
+  const name = tidy(
+    title.replace(/( \w+ through)? (states|status(es)?|life ?cycle|state machine)\W*$/i, ''),
+  );
   const above = block.parent?.children.findLast((it) => it.line < block.line && !isTwig(it));
   const owner = withoutNumbering((isTwig(block) ? above : block.parent)?.text ?? '');
   // "Status" alone does not say of what.

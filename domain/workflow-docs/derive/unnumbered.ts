@@ -4,7 +4,7 @@ import { contextOf, type Block } from '../prd/outline.js';
 import { endsInFlow } from '../prd/roles.js';
 import { sentencesOf } from '../prd/sentences.js';
 import { chainsIn } from './chains.js';
-import { namesActor, saysOrder, share, tellsEvent, tellsEvents } from './events.js';
+import { namesActor, saysOrder, share, tellsEvents } from './events.js';
 import type { Found } from './found.js';
 import { namesSeveral, stepsOf } from './numbered.js';
 import { isTeamWork, placeOf } from './places.js';
@@ -22,16 +22,11 @@ const isEntry = ({ kind, cells, parent }: Block): boolean =>
   kind === 'item' ||
   (parent?.role === 'flow' && !!cells?.some(([name]) => ACTION_COLUMN.test(name)));
 
-/** Among other sentences, a short chain is only a detail. */
-const isChain = (line: Block): boolean =>
-  chainsIn(line).some(({ steps }) => steps.length > 3 || sentencesOf(line.text).length < 2);
-
-function isOrdered(texts: string[], home: Block, isStory: boolean): boolean {
+function isOrdered(texts: string[], home: Block): boolean {
   const place = placeOf(home);
   if (place === 'barred' || isTeamWork(home) || texts.length < FEWEST_STEPS) return false;
   if (texts.filter(saysOrder).length > (place === 'named' ? 0 : 1)) return tellsEvents(texts);
   if (place === 'free' || namesSeveral(home)) return false;
-  if (isStory && share(texts, tellsEvent) >= 0.5) return true;
   const { kind, role, text, parent = home, children } = home;
   const isName =
     role === 'flow' &&
@@ -49,7 +44,9 @@ function isOrdered(texts: string[], home: Block, isStory: boolean): boolean {
 /** The bullets right under a block, or else its paragraphs, if they are one list and that is a flow. */
 export function bulletFlow(home: Block): Found | undefined {
   const own = home.children.filter(({ role, isTitle }) => !isTitle && (role ?? 'flow') === 'flow');
-  const isStory = home.role === 'flow' && own.every(({ kind }) => kind === 'text');
+  const isStory =
+    home.role === 'flow' &&
+    own.every(({ kind, text }) => kind === 'text' && sentencesOf(text).length < FEWEST_STEPS);
   const all = isStory ? own : own.filter(isEntry);
   const start = own.indexOf(all[0] ?? home);
   const isOneList = all.every(
@@ -58,11 +55,11 @@ export function bulletFlow(home: Block): Found | undefined {
   // What stands under an item describes it, unless the item names a flow.
   const isTitled = home.isTitle || home.role === 'flow' || namesSeveral(home.parent ?? home);
   // Among paragraphs, one chain of arrows is the flow, and the others speak of it.
-  const chains = share(all, isChain);
+  const chains = share(all, (each) => chainsIn(each).length);
   if (!isTitled || !isOneList || chains >= 0.5 || (chains > 0 && isStory)) return undefined;
   const ends = [...all.slice(0, 1), ...all.slice(-1)].filter(({ text }) => ABOUT_STEPS.test(text));
   const steps = stepsOf(all.filter((bullet) => !ends.includes(bullet)));
   const texts = steps.map(({ text }) => text);
-  if (!isOrdered(texts, home, isStory)) return undefined;
+  if (!isOrdered(texts, home)) return undefined;
   return { home, steps, doubt: 'unnumbered', background: ends.map(({ text }) => text) };
 }

@@ -15,7 +15,7 @@ const ASIDE = [
   'future.*|later|deferred.*|tasks? (list|breakdown)|stretch.*|post-?mvp.*|roadmap|milestones?|timeline|^(ph|f)ases|(project|product|rollout|launch|mvp|proposed|execution) phases|rollout( plan)?',
   'questions|open (issues|items|points)|assumptions?|risks?|dependencies|estimat\\w+|background|(?<!system |technical )context',
   'problems?( statement)?|pain points|metrics|kpis|success looks like|glossary|references|contents',
-  '(version|revision|document) history|change ?log|document control|((recommended|suggested|immediate) )?next steps|alternatives considered',
+  '(version|revision|document) history|change ?log|document control|(quality|prd|document|completeness|review( (&|and) acceptance)?) checklist|((recommended|suggested|immediate) )?next steps|alternatives considered',
   'known issues|missing features|próximos pass?os|prochaines étapes|nächste schritte|langkah selanjutnya',
   '(后续|下一步|实施|实现|[开開][发發]|部署)(步骤|流程|计划|計[劃畫]|顺序)|(개발|구현) (프로세스|절차|계획|일정|순서|단계|우선순위)|마일스톤|^일정|타임라인|スケジュール|路线图',
   PLAN,
@@ -46,9 +46,7 @@ const FLOW_AT_END = new RegExp(
 );
 
 /** A line may hold a word such as "process" in passing. At its end, the word names what follows. */
-export function endsInFlow(text: string): boolean {
-  return FLOW_AT_END.test(text.slice(-80));
-}
+export const endsInFlow = (text: string): boolean => FLOW_AT_END.test(text.slice(-80));
 
 /** A title has the first role whose words it ends with. */
 const NAMES = {
@@ -63,13 +61,13 @@ const NAMES = {
   criteria:
     'criteri(a|on)|acceptance( scenarios?| tests?)?|success conditions|definition of done|rules|验收标准|критерии при[её]мки|criterios de aceptación|critérios de aceita\\p{L}+|critères d.acceptation|kryteria akceptacji|akzeptanzkriterien',
   states:
-    '(?<!(empty|loading|ui|united) )states|statuses|life ?cycles?|(state|status) (machines?|transitions?|flow|model|diagram)|estados|状态(机|流转)|상태 전이',
+    '(?<!(empty|loading\\S*|ui|united) )states|statuses|life ?cycles?|(state|status) (machines?|transitions?|flow|model|diagram)|estados|状态(机|流转)|상태 전이',
   requirements:
     'requirements?|stor(y|ies)|epics|frs|(requisit(os|i)|requerimientos|exigences|wymagania|požadavky|kebutuhan|yêu cầu|historias de|histórias de|historyjki)( \\p{L}+){0,3}|anforderungen|требования|gereksinimler|需求|要件|요구 ?사항',
   features:
     'features?|capabilities|scope( \\(?in\\)?)?|feature (list|set|overview|specifications?)|funcionalidades|fonctionnalités|funktionen|fitur|funzionalità|funkcj(e|onalności)|функции|modules|gameplay|mechanics|功能|機能|기능',
   personas:
-    'personas?|audience|users?|actors?|roles?|role definitions|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|用户|사용자',
+    'personas?|audience|users?|actors?|roles?|role definitions|user (types|groups|classes)|(user|customer) segments|usu[aá]rios|(目[标標])?用[户戶]|사용자',
   integrations: 'integrations?( points)?|(external|third[ -]party) (systems|services|apis)',
   goals: 'goals?|objectives?|objetivos|目标|목표',
   constraints: 'constraints?|limits|limitations',
@@ -80,7 +78,7 @@ const NAMES = {
 };
 
 const QUALIFIERS =
-  '(?:(?:key|core|main|primary|secondary|target|external|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible|explicitly) )*';
+  '(?:(?:key|core|main|primary|secondary|target|external|executive|product|business|technical|user|mvp|open|success|expected|acceptance|(?:non-?)?functional|possible|explicitly) )*';
 const ROLES = Object.entries(NAMES).map(([role, names]) => ({
   role: role as Role,
   whole: new RegExp(`^${QUALIFIERS}(${names})$`, 'u'),
@@ -98,6 +96,7 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
   // Of a paragraph that leads in to a list, only the last sentence is about the list.
   const full = withoutNumbering(title.slice(-200).replace(/^.*\p{L}{3}\. (?=\p{Lu}\S* \S+ )/u, ''))
     .toLowerCase()
+    .replace(/[‐‑]/g, '-')
     .replace(/[^\p{L}\p{N})]+$/u, '');
   if (SET_ASIDE.test(full)) return 'aside';
   // "Goals and non-goals" has goals, and labels the rest. A path such as /admin/users names no role.
@@ -106,7 +105,8 @@ export function roleOf(title: string, amongNames = false): Role | undefined {
     '',
   );
   if (ENDS_IN_PLAN.test(name)) return 'aside';
-  if (/^(?:non-?)?functional requirements(?::| [–—-]) /.test(name)) return 'requirements';
+  if (/^(?:non-?)?functional requirements(?::| [–—-]) |requirements summary$/.test(name))
+    return 'requirements';
   const [head = ''] = name.split(/ ?\b[a-z]?\d+(?:\.\d+)*\b|[:：]| [–—-] /);
   const named = ROLES.find(({ whole }) => whole.test(name))?.role;
   const part = ROLES.find(({ role, whole }) => PARTS.has(role) && whole.test(head))?.role;

@@ -44,5 +44,5 @@ export function tidy(text: string): string {
 
 /** Left over from a template, or put in to be filled later. */
 export function isPlaceholder(text: string): boolean {
-  return /^TODO (?!items?|lists?)/.test(text) || BLANK.test(text);
+  return /^TODO (?!items?|lists?|comments?)/.test(text) || BLANK.test(text);
 }

@@ -146,6 +146,11 @@ export function workflowSection(
   );
   return paragraphs(
     `### ${markdownTitle(workflow)}`,
+    // A model lists whoever acts in the steps. The rules list only whom the PRD gives as actors.
+    workflow.steps.every(({ number }) => number !== undefined) &&
+      workflow.actors.length > 0 &&
+      !elsewhere.has('actors') &&
+      `**Actors:** ${workflow.actors.map(escapeMarkdown).join(' · ')}`,
     ...aspects,
     workflow.background?.length
       ? `Told with these steps: ${escapeMarkdown(workflow.background.join(' '))}`

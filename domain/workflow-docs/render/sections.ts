@@ -116,7 +116,7 @@ function errorHandling({ process }: Contents): string {
  * nothing under them share one line.
  */
 function coverage({ process }: Contents): string {
-  const { features, workflows, requirements = [], unread = [] } = process;
+  const { features, workflows, requirements = [], unread = [], asides = [] } = process;
   const texts = new Map(features.map(({ id }): [string, string[]] => [id, []]));
   const loose: string[] = [];
   for (const each of requirements) (texts.get(each.feature ?? '') ?? loose).push(cited(each));
@@ -134,13 +134,14 @@ function coverage({ process }: Contents): string {
   const title = features.length > 0 ? '_Other requirements_' : '';
   const others = loose.map((text, index) => [index === 0 ? title : '', '', text]);
   return paragraphs(
-    table(['Feature', 'Workflows', 'Requirements, in no order'], [...rows, ...others]),
+    table(['Feature', 'Workflows', 'Requirements'], [...rows, ...others]),
     bare.length > 0 && `${rows.length > 0 ? 'Other features' : 'Features'}: ${bare.join(AND)}`,
     unread.length > 0 &&
       features.length + requirements.length === 0 &&
       'No list of features or requirements was recognised, so there is no table.',
     unread.length > 0 &&
       `These parts of the PRD are not covered here, or only in part, and may hold requirements or flows too: ${unread.map(cited).join(AND)}`,
+    asides.length > 0 && `Left out for their titles: ${asides.map(cited).join(AND)}`,
   );
 }
 

@@ -99,7 +99,10 @@ test.each([
     'If the card is declined, tell them',
     ['Where does the flow go on after “Tell them”, in the case “The card is declined”?'],
   ],
-  ['If the card is valid, charge it', ['What happens if “The card is valid” is not so?']],
+  [
+    'If the card is valid, charge it',
+    ['The PRD gives the case “The card is valid”. What happens otherwise?'],
+  ],
   ['The order is approved', ['Who acts in step 2, “The order is approved”?']],
   ['The order is approved by the owner', []],
   ['The door opens', []],
@@ -144,5 +147,32 @@ test('"On approval" does not lead to "On rejection"', () => {
     'Admit -> End',
     '2 [Rejection] ..> Explain',
     `Explain ..> ${OPEN}`,
+  ]);
+});
+
+const verdict = (after: string) =>
+  derive(`## Flow\n\n1. Ask\n2. If approved: admit\n3. If rejected: explain\n4. ${after}`);
+
+test.each([
+  ['The reader is told of the decision', 'Explain ..> 4'],
+  ['Either way, file the form', 'Explain ..> 4'],
+  ['The card is printed', `Explain ..> ${OPEN}`],
+  ['The reader is told of the fee', `Explain ..> ${OPEN}`],
+])('before %j, a refusal has the arrow %j', (after, arrow) => {
+  expect(arrows(verdict(after))).toEqual(expect.arrayContaining(['Admit -> 4', arrow]));
+});
+
+test('a condition that takes in the good case and the bad one is no failure', () => {
+  expect(arrowsOf('If it is "Approved" or "Rejected": show why')).toEqual(allOpen('Show why'));
+  expect(around('If it is not approved or expired, warn').workflows[0].exceptions).toHaveLength(1);
+});
+
+test('a Korean condition does not lead to its opposite', () => {
+  const process = derive('## 흐름\n\n1. 검색\n2. 책이 있으면 대출한다\n3. 책이 없으면 예약한다');
+  expect(arrows(process).slice(2)).toEqual([
+    '2 [책이 있으면] -> 대출한다',
+    '대출한다 -> End',
+    '2 [책이 없으면] -> 예약한다',
+    '예약한다 -> End',
   ]);
 });

@@ -137,3 +137,90 @@ test('an item that leads in to code has no row, and its section is named', () =>
 test('a product without a name leaves the title bare', () => {
   expect(documentOf({ ...prd('## Desk'), product: '' })).toContain('\n# Workflows\n');
 });
+
+test('a requirement keeps its condition, however long', () => {
+  const condition = 'If fines_enabled = true AND the reader is over eighteen:';
+  const { requirements } = prd('## Requirements', `**${condition}**\n- A fine is due`);
+  expect(texts(requirements)).toEqual([`${condition} A fine is due`]);
+});
+
+test.each([
+  ['a paragraph beside a list', 'Requirements', '- Cards last a year\n\nThey are made of wood.'],
+  ['prose about systems', 'Integrations', 'At first only the mail service'],
+  ['a second paragraph', 'Overview', 'A desk for loans.\n\nIt is shut on Sundays.'],
+  ['code', 'Requirements', '- Cards last a year\n\n```json\n{}\n```'],
+  ['a figure', 'Desk', 'Loans: 5'],
+  ['a sentence beside a chain', 'Loan flow', 'Shelf → Desk → Bag. Pupils pay nothing.'],
+  ['requirements among dependencies', 'Dependencies', '### Speed requirements\n\n- One second'],
+])('%s is not shown, so its section is named', (_, heading, body) => {
+  expect(texts(prd(`## ${heading}`, body).unread)).toEqual([heading]);
+});
+
+test('a section whose labels and items all have rows is not named', () => {
+  expect(prd('## Requirements', '1. **Desk**\n   - Opens at nine').unread).toEqual([]);
+});
+
+test('what is left out for its title is named, and is no requirement', () => {
+  const process = prd(
+    '## Risks',
+    '- Floods',
+    '## Quality checklist',
+    '**Scope**',
+    '- [x] Is clear',
+  );
+  expect([process.features, process.requirements]).toEqual([[], []]);
+  expect(documentOf(process)).toContain(
+    'Left out for their titles: Risks (line 3) · Quality checklist (line 7)',
+  );
+});
+
+test('a hyphen that does not break still sets a feature aside', () => {
+  expect(prd('## Scope', '**Post\u2011MVP (Phase 2):** loans by mail').features).toEqual([]);
+});
+
+test("the document's own title and version are no requirements, but a record's are", () => {
+  const rows = (...cells: string[]) =>
+    prd('## Feature: Desk', ['| A | B |', '|-|-|', ...cells].join('\n')).requirements;
+  expect(rows('| Title | Desk plan |', '| Version | 1.2 |', '| Status | Ready |')).toEqual([]);
+  expect(rows('| Title | Required |', '| Status | Lent or free |')).toHaveLength(2);
+});
+
+test('a label of a relation is no system', () => {
+  const { integrations } = prd(
+    '## Integrations',
+    '**Talks to**: the ledger\n**Impacts**: the budget\n**Mailer**: reminders',
+  );
+  expect(integrations).toEqual([{ name: 'Mailer', purpose: 'Reminders' }]);
+});
+
+test('the summary, the role of a persona and the actor of a use case are in the document', () => {
+  const text = documentOf(
+    prd(
+      '## Executive Summary\n\nA desk for loans.',
+      '## Personas\n\n### Mina (Reader)\n\n**Role:** Night nurse',
+      '## Use case 1: Renew\n\n**Actor:** Mina\n\n1. Pick a loan\n2. Extend it',
+    ),
+  );
+  for (const shown of ['A desk for loans.', 'Role: Night nurse | Use case 1', '**Actors:** Mina'])
+    expect(text).toContain(shown);
+});
+
+test.each([
+  ['The desk files clerk-signed forms', false],
+  ['The desk asks two clerks', true],
+])('%j names the clerk: %j', (step, isNamed) => {
+  const process = prd('## Personas', '- Clerk: lends', '## Flow', `1. Open\n2. ${step}`);
+  expect(documentOf(process).includes('| Clerk | Lends | Flow |')).toBe(isNamed);
+});
+
+test('the table of requirements claims nothing about their order', () => {
+  expect(documentOf(prd('## Requirements', '1. Cards\n2. Fines'))).toContain('| Requirements |');
+});
+
+test.each([
+  ['# PRD — Reverse Engineered\n\nText.', 'Untitled'],
+  ['# 图书馆 - 产品需求文档', '图书馆'],
+  ['# PRD\n\n## Product Name\n\nShelfmate', 'Shelfmate'],
+])('the title of %j gives the name %s', (text, product) => {
+  expect(derive(text).product).toBe(product);
+});

@@ -112,3 +112,22 @@ test('bullets under a label that opens with the word for a flow are its steps', 
   );
   expect(workflows.map(steps)).toEqual([['Registro', 'Reserva', 'Retirada']]);
 });
+
+test.each([
+  ['attributes', '## Step sequence\n\n**Step attributes:**\n\n1. Owner: a role\n2. Scope: a hall'],
+  [
+    'a layout',
+    '## Signing sequence\n\n- Frame: a panel\n- Inside a card: a badge\n- Phone view: one column',
+  ],
+  [
+    'a summary of requirements',
+    '## Journeys\n\n### Journey requirements summary\n\n- Quick cards\n- Fair fines\n- Large print',
+  ],
+  [
+    'kinds of users',
+    '## 角色与场景\n\n### 目标用户\n\n1. 学生: 借书\n2. 教师: 荐书\n3. 访客: 阅览',
+  ],
+  ['loading indicators', '## Look\n\n- **Loading/Saving states**: a bar, a wheel, grey rows'],
+])('neither a flow nor a state machine is made of %s', (_, body) => {
+  expect(prd(body)).toMatchObject({ workflows: [], state_machines: [] });
+});

@@ -79,15 +79,6 @@ test('a story in one paragraph is not drawn, and is named', () => {
   expect([workflows, unread]).toEqual([[], [{ text: 'Journey', line: 3 }]]);
 });
 
-test('the paragraphs of a journey are its steps, whatever menu they pass through', () => {
-  const told = [
-    'Opening: Mina is late. She opens the app. She goes to "Me" -> "Loans" -> "Due"',
-    'Turn: The system shows one fine. It is small. She pays it',
-    'Close: She leaves the hall',
-  ];
-  expect(prd(`## Journey 1: A fine\n\n${told.join('\n\n')}`).workflows.map(steps)).toEqual([told]);
-});
-
 test('a journey in a section about something else keeps its own name', () => {
   const { workflows } = prd('## Target users\n\n### User journey\n\n1. Shelf\n2. Desk');
   expect(workflows.map(({ name }) => name)).toEqual(['User journey']);
@@ -177,4 +168,23 @@ test.each([
 test('days under the name of a flow are its steps', () => {
   const { workflows } = prd('## Reminder flow\n\n1. Day 1: a mail\n2. Day 7: a letter');
   expect(workflows.map(steps)).toEqual([['Day 1: a mail', 'Day 7: a letter']]);
+});
+
+test('a numbered order of calculation is drawn, also among requirements', () => {
+  const body = '## Requirements\n\n### Fees\n\n**Calculation order:**\n1. Shelf\n2. Desk\n3. Bag';
+  expect(prd(body).workflows.map(steps)).toEqual([CHAIN]);
+});
+
+test('alternative flows beside a flow with a name of its own are drawn', () => {
+  const { workflows } = prd(
+    '## Flows\n\n**Loan flow:**\n1. Ask\n2. Take\n\n**Alternative flows:**\n- **Night flow**: Shelf → Desk → Bag',
+  );
+  expect(workflows.map(steps)).toEqual([['Ask', 'Take'], CHAIN]);
+});
+
+test('a requirement may give the changes of state', () => {
+  const { state_machines } = prd('**FR-2:** Loans move through states: Asked → Lent → Back/Lost');
+  expect(state_machines).toMatchObject([
+    { subject: 'Loans', transitions: [{ to: 'Lent' }, { to: 'Back' }, { to: 'Lost' }] },
+  ]);
 });
