@@ -110,7 +110,7 @@ export function readPage(text: string): Page {
   const parts = blocks.flatMap((block): Part[] => {
     const html = block.kind === 'html' ? block.token.content : undefined;
     const note =
-      /^\s*(<!-- ?(?:TODO|TBD|FIXME)\b.*|<(?:describe|insert|fill in|specify) [^<>=]*>)/.exec(
+      /^\s*(<!-- ?(?:TODO|TBD|FIXME)\b.*|<(?:describe|explain|insert|fill in|specify) [^<>=]*>)/.exec(
         html ?? '',
       )?.[1];
     if (!note && html?.replace(/<!--[^]*?(-->|$)|<a [^<>]*>\s*<\/a>/g, '').trim() === '') return [];

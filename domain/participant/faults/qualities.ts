@@ -15,7 +15,7 @@ const JUDGES = anyOf(`
 
 /** These have a plain sense too, as in "a secure cookie", unless they are what is demanded. */
 const JUDGES_AS_DEMAND = anyOf(`
-  fast, (?<=(?:remain|stay)s? )responsive, responsive(?= at all| under| even| during), instant(?:aneous)?, accurate, secure, stable, simple, modern, clean,
+  fast, (?<=(?:remain|stay)s? )responsive, responsive(?= at all| under| even| during), instant(?:aneous)?, secure, stable, simple, modern, clean,
   clear(?= and|,), low, (?<=(?:stay|remain|kept) )small, thorough, minimal, modest, cheap, relevant, sufficient, appropriate, powerful, (?<=be )usable,
   readable, natural, comprehensive, future-proof, (?<=highly )\\w+, safe(?= and)`);
 
@@ -29,7 +29,7 @@ const MEASURED = anyOf(`
   footprint, memory, resources, CPU, battery, bandwidth, effort, training, disruption, traffic, loads?,
   demand, volumes?, (?:number|amount)s? of, concurrent, scale, detail`);
 
-const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
+const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|against|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
 
 /** Words that call something good, or large, or small, and give a tester no line to draw. */
 const JUDGEMENT = new RegExp(
@@ -39,9 +39,9 @@ const JUDGEMENT = new RegExp(
     String.raw`(?:^|\b(?:be|is|are|remains?|stays?|kept|(?:load|respond|run|start|open|return|render)s?) )(?:\w+ly |very |as |blazing |super )?${JUDGES_AS_DEMAND}${ENDS}`,
     String.raw`\b(?:have|provide|offer|deliver|give|ensure|return) (?:\w+ ){0,2}(?:${JUDGES}|${JUDGES_AS_DEMAND}) \w+\.?$`,
     String.raw`\b(?:${AMOUNT}|future|strong|superb) (?:\w+ )?${MEASURED}\b`,
-    String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} `,
+    String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} (?!\w+ per )`,
     String.raw`\b(?:feels? (?!free|like)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
-    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b(?! \w+ to )|too (?!many)\w+|as (?!much|many|long|soon)(?:\w+ ){1,2}as possible|take long|(?<=not be )much \w+er|(?:fast|stored securely)\.?$|scales? (?:to|with)\b|for most \w+|drain|(?:hurt|harm|degrade|affect|impact) (?:\w+ )?performance|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|appropriately${ENDS})`,
+    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b(?! \w+ to )|too (?!many)\w+|as (?!much|many|long|soon)(?:\w+ ){1,2}as possible|take long|(?<=not )slow down|sparingly|(?<=not be )much \w+er|(?:fast|stored securely)\.?$|scales? (?:to|with)\b|for most \w+|drain|(?:hurt|harm|degrade|affect|impact) (?:\w+ )?performance|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|appropriately${ENDS})`,
   ].join('|'),
   'i',
 );

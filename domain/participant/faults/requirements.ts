@@ -19,7 +19,7 @@ const ASIDE =
   /motivation|background|drivers|alternative|prior art|drawback|question|future|vision|principle|philosophy|persona|problem|rationale|context/i;
 /** With no "must", these only adorn a behaviour that can be tested, as in "Mail is sent reliably". */
 const ADORNMENT =
-  / (?:reliab|instant|seamless|graceful|smooth)ly\b|\b(?:user-)?friendly (?=errors?|messages?)/gi;
+  / (?:reliab|instant|seamless|graceful|smooth)ly\b| scale (?=to)|\b(?:user-)?friendly (?=errors?|messages?)/gi;
 /** Nobody tests a taste. */
 const LOOKS =
   /\b(?:styles?|aesthetics?|themes?|visual design|design system|readable code|look and feel|principles)\b/i;

@@ -22,7 +22,7 @@ const LOOKS_BACK =
   /\b(?:replac\w+|previous\w*|former\w*|old|instead of|retire\w*|original\w*|unlike|used to|no longer|deprecat\w+|revisit\w*|see also|related)\b\S*(?: \S+){0,3} \W?\0|\0\W*(?:\S+ ){0,2}(?:had|previously|originally|used to|replaced|rejected|retired|deprecated|revisited|no longer)\b/i;
 /** However it looks back, the sentence takes the decision to stand. */
 const INSISTS =
-  /\b(?:because|since|as \w+ly \w+ (?:in|by)) \W?\0|\0\W*(?:\S+ )?still\b|\bwe (?:extend|(?:re)?use|keep|follow) the\b/i;
+  /\b(?:because|since|as \w+ly \w+ (?:in|by)) \W?\0|\0\W*(?:\S+ )?still\b|\bwe (?:extend|(?:re)?use|keep|follow|(?:build|rely) on) the\b/i;
 const RELIES =
   /\b(?:follows?|following|per|rel(?:y|ies)|builds? on|based on|depends? on|according to|in line with|under|uses?|using|(?:defined|described|decided|specified|established|required|agreed|chosen|(?:set|laid) (?:down|out)) (?:in|by)|keeps? to|conforms? to):?(?: \S+){0,4} \W?\0|\0 (?:requires|mandates|prescribes|governs|applies)/i;
 const ONLY_MENTIONS = /prior art|alternative|history|references|related|see also|links/i;

@@ -19,6 +19,7 @@ const flow = (lead, step) =>
 
 const FAULTY = {
   'Placeholder!': [
+    '<explain how the doors lock>',
     'TK: count the doors.',
     'The fitter should fill this part in.',
     'Phone: 555 0100 (replace me)',
@@ -36,6 +37,10 @@ const FAULTY = {
     '<describe the failure modes here>',
   ],
   Placeholder: [
+    'Door sizes to be confirmed after the survey.',
+    "I'll add the floor plan tomorrow.",
+    'The fee is not final.',
+    'Most swimmers bring a towel. [needs source]',
     'The fitting takes about N weeks.',
     'A club has at most XYZ lockers.',
     'The fee is {{FEE}} euros.',
@@ -108,6 +113,9 @@ const FAULTY = {
     'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
   ],
   'Nothing to test': [
+    'The reader shall be robust against wet bands.',
+    'The reader must not slow down the queue.',
+    'The kiosk must use paper sparingly.',
     'The reader must not be much slower than a key.',
     'The reader must not hurt performance.',
     'The upkeep must be cost-effective.',
@@ -242,6 +250,7 @@ const FAULTY = {
     'At the desk:\n\n1. The clerk scans the band.\n2. The system checks whether a locker is free.\n3. If it is free, the door opens.',
   ],
   'Superseded decision!': [
+    'We build on the previous decision, ADR-1.',
     'We follow ADR_0001 for refunds.',
     'We rely on ADRs 0005 and 0001.',
     'As previously agreed in ADR-1, it takes coins.',
@@ -275,6 +284,10 @@ const FAULTY = {
 };
 
 const SOUND = [
+  '### Acceptance criteria\n\n- Fee totals are accurate\n- Charts scale to the month',
+  'The table must support many bands per club.',
+  'Nothing is loaded if the hall is not yet chosen.',
+  '## 9. Approval\n\nDate: ____________',
   '### 1. Doors\n### 2. Bands',
   'The timer should be fitted as soon as possible.',
   'The hall needs to be defined with its own key.',
