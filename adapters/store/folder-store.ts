@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } f
 import { readFile, rm, stat } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { getSystemErrorName } from 'node:util';
 import { badRequest, forbidden, hasCode, TransientError } from '../../domain/errors.js';
 import { sha256 } from '../../domain/hash.js';
 import { assertWithinBytes, LIMITS } from '../../domain/limits.js';
@@ -35,8 +34,8 @@ interface LocatedChange extends FileChange {
 }
 
 const UNWRITABLE = ['EACCES', 'EPERM', 'EROFS', 'EISDIR', 'ENOTDIR', 'EEXIST', 'ENAMETOOLONG'];
-/** Node 20 has no name for EDQUOT, and puts the error's number in its code. */
-const NO_ROOM = ['ENOSPC', getSystemErrorName(-constants.errno.EDQUOT)];
+/** Node 20 has no name for EDQUOT, and gives its number. */
+const NO_ROOM = ['ENOSPC', 'EDQUOT', `Unknown system error -${constants.errno.EDQUOT}`];
 
 function currentRevision(file: string): string | null {
   try {
