@@ -41,13 +41,13 @@ function branchQuestion({ at, condition, text, next }: Branch): string | undefin
 }
 
 /** The ways through a workflow that the PRD starts and does not finish. */
-export function openBranches(workflow: Workflow): (Question & { isTied: boolean })[] {
+function openBranches(workflow: Workflow): Question[] {
   const branches = branchesOf(workflow);
   const subject = workflow.name;
   return [
     ...branches.flatMap((branch) => {
       const text = branchQuestion(branch);
-      return text ? { subject, text, line: branch.line, isTied: branch.at !== null } : [];
+      return text ? { subject, text, line: branch.line } : [];
     }),
     ...workflow.steps
       .filter(({ fork }) => fork === 'open')
@@ -57,7 +57,6 @@ export function openBranches(workflow: Workflow): (Question & { isTied: boolean 
           subject,
           text: `The PRD gives the case ${quoted(condition)}. What happens otherwise?`,
           line,
-          isTied: true,
         };
       }),
   ].sort((a, b) => a.line - b.line);

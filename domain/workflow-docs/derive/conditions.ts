@@ -55,17 +55,24 @@ export function conditionalOf(sentence: string): Conditional | undefined {
   return { condition: tidy(condition), text };
 }
 
-/** "Granted or refused" takes in the good case too, so it is no failure. */
+/** "Approved or rejected" takes in the good case too, but "expired or already accepted" does not. */
+function includesSuccess(condition: string): boolean {
+  const [first = '', ...others] = condition.replace(/["“”]/g, '').split(/,? or |, | ?\/ ?/);
+  const cases = [first.replace(/^.*? (?:is|are) /, ''), ...others];
+  return cases.every((each) => !each.includes(' ')) && cases.some(soundsGood);
+}
+
 function fails(condition: string): boolean {
-  const cases = condition.replace(/["“”]/g, '').split(/,? or |\//);
-  return FAILURE.test(condition) && !NO_FAILURE.test(condition) && !cases.some(soundsGood);
+  return FAILURE.test(condition) && !NO_FAILURE.test(condition) && !includesSuccess(condition);
 }
 
 export function isFailure({ condition, text }: Conditional): boolean {
   return fails(condition) || /\berror\b/i.test(text);
 }
 
-const isAdverse = (text: string): boolean => FAILURE.test(text) || TURNS_AWAY.test(text);
+function isAdverse(text: string): boolean {
+  return FAILURE.test(text) || TURNS_AWAY.test(text);
+}
 
 function soundsGood(condition: string): boolean {
   return NO_FAILURE.test(condition) || (SUCCESS.test(condition) && !isAdverse(condition));

@@ -1,7 +1,7 @@
 import { tooLarge } from '../../errors.js';
 import type { Brief } from '../brief.js';
 import { branchesOf } from '../graph.js';
-import { fieldOf } from '../prd/labels.js';
+import { fieldOf, labelOf, withoutNumbering } from '../prd/labels.js';
 import { inScope, lineage, readOutline, type Block } from '../prd/outline.js';
 import { tidy } from '../prd/sentences.js';
 import type { Gap, Process, Timing, Workflow } from '../process.js';
@@ -48,7 +48,9 @@ function linesOf({ steps, given = [], drawing }: Found): number[] {
   return [drawing ?? [], steps, given, details].flat().map(({ line }) => line);
 }
 
-const lineOf = (found: Found): number => linesOf(found)[0] ?? 0;
+function lineOf(found: Found): number {
+  return linesOf(found)[0] ?? 0;
+}
 
 /** Each line is drawn once: as changes of state, in a scenario, or in a flow that has other lines too. */
 function orderedIn(root: Block, ofStates: Set<number>): Found[] {
@@ -102,9 +104,11 @@ function textsIn(value: unknown): string[] {
   return Object.entries(value ?? {}).flatMap(([key, it]) => (key === 'text' ? [] : textsIn(it)));
 }
 
-const hasWords = ({ text, isTitle, children }: Block, words: Set<string>): boolean =>
-  !(isTitle && children[0]) &&
-  [text, fieldOf(text)?.value || text].some((it) => words.has(tidy(it)));
+function hasWords({ text, isTitle, children }: Block, words: Set<string>): boolean {
+  if (isTitle && children.length > 0) return false;
+  const name = isTitle ? labelOf(text)?.rest || withoutNumbering(text) : text;
+  return [text, name, fieldOf(text)?.value || text].some((it) => words.has(tidy(it)));
+}
 
 /** What the PRD itself puts in order, in its own words. */
 export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
@@ -156,8 +160,9 @@ export function deriveProcess({ prd, brief, fallbackName }: Sources): Process {
   // A detail, a branch and a drawing are shown with everything under them.
   const details = found.flatMap(({ steps }) => steps.flatMap((step) => step.details));
   const whole = new Set([...details, ...branches].map(({ line }) => line));
+  const fences = new Set(blocks.filter(({ source }) => source && words.has(tidy(source))));
   const isShown = (block: Block): boolean =>
-    lineage(block).some((it) => (it.source ? words.has(tidy(it.source)) : whole.has(it.line))) ||
+    lineage(block).some((it) => (it.source ? fences.has(it) : whole.has(it.line))) ||
     (block.kind !== 'code' && (lines.has(block.line) || hasWords(block, words)));
   return { ...process, unread: unreadParts(root, isShown), asides: asidesOf(root) };
 }

@@ -9,6 +9,10 @@ import { isBareTitle } from './places.js';
 const FEATURE_ID = /^((user )?story|feature|epic|requirement|US|F(?=-?\d))/i;
 /** Beside a version number, these fields are about the document. */
 const HEADER = /^(?:title|version|status|author|owner|date|last updated)(?::| ·) /i;
+const VERSION = /^version(?::| ·) v?\d+(?:\.\d+)*$/i;
+const DEMAND = /\b(?:must|shall|should|can(?:not)?)\b/i;
+const LIMIT =
+  /\b(?:at (?:most|least)|up to|max(?:imum)?|min(?:imum)?|required|only|never|always)\b/i;
 const RANK =
   /^(?:P\d|(?:must|should|could|nice)[ -](?:to[ -])?have|phase \d|v\d|mvp|in|included)\b/i;
 
@@ -96,6 +100,16 @@ export function isDemanded({ text }: Block): boolean {
   return hasRequirementId(text) || /^US/.test(labelOf(text)?.id ?? '') || isStory !== undefined;
 }
 
+/** Kept for each parent, since every field in a long list asks. */
+const versioned = new WeakMap<Block, boolean>();
+
+function isHeader({ text, parent }: Block): boolean {
+  if (!parent || !HEADER.test(text) || DEMAND.test(text) || LIMIT.test(text)) return false;
+  const hasVersion = versioned.get(parent) ?? parent.children.some((it) => VERSION.test(it.text));
+  versioned.set(parent, hasVersion);
+  return hasVersion;
+}
+
 export function isRequirement(block: Block): boolean {
   const { kind, text, isTitle, parent } = block;
   if (kind === 'code' || parent?.kind === 'code' || isPlaceholder(text)) return false;
@@ -103,15 +117,13 @@ export function isRequirement(block: Block): boolean {
   // A story's "Title:" repeats its heading.
   const isRepeated =
     block.role === 'title' && parent?.kind === 'heading' && labelOf(parent.text)?.rest;
-  const isHeader =
-    HEADER.test(text) && parent?.children.some((it) => /^version\W+v?\d/i.test(it.text));
-  if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated || isHeader) return false;
+  if (isLabel(block) || labelOf(text)?.rest === '' || isRepeated) return false;
   if (isDemanded(block)) return true;
+  if (isHeader(block)) return false;
   // A feature or a requirement that is told in prose has its first paragraph.
   const isFirst = parent?.children[0] === block && parent.isTitle;
   const isOpening = isFirst && (isFeature(parent) || hasRequirementId(parent.text));
-  const isDemand =
-    kind !== 'text' || isOpening || /\b(must|shall|should|can(?:not)?)\b/i.test(text);
+  const isDemand = kind !== 'text' || isOpening || DEMAND.test(text);
   return (isListed(block) || isCase(block)) && isDemand && !isOption(block);
 }
 

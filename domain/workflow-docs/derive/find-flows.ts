@@ -18,7 +18,7 @@ import { bulletFlow } from './unnumbered.js';
 import { ownerOf } from './workflow.js';
 
 const ART = /[\u2500\u2501\u2503-\u257F]|[+|]-{2}|\|.*\||[←↑↗↘↙↖]|↓.*↓|<-/;
-const BOXES = /[┐┘╗╝╮╯]|-{2}\+|-{2}\|(?!.*\|)|^[ \t]*subgraph /m;
+const BOXES = /[┐┘╗╝╮╯]|-{2}\+|-{2}\|(?![^|\n]*\|)|^[ \t]*subgraph /m;
 const MERMAID_FLOW = /^[ \t]*(flowchart|graph|sequenceDiagram|journey)\b/m;
 const CODE = /[;{}]$|^[ \t]*(?:\/\/|\$ )/m;
 

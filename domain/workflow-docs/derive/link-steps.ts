@@ -32,10 +32,11 @@ const NEW_CLAUSE =
 const ENDS_FLOW = /\b(?:flow|use case|scenario) ends(?: here)?$/i;
 
 /** Such a step follows every answer to the question before it. */
-const EITHER_WAY =
-  /^(?:either way|in (?:both|either|all) cases?)\b|\b(?:notif\w+|inform\w+|told) .*\b(?:of|about) (?:the )?(?:decision|outcome|status change|new status)\b/i;
+const EITHER_WAY = /^either way\b/i;
 
-export const idOf = (number: number | string): string => `s${number}`;
+export function idOf(number: number | string): string {
+  return `s${number}`;
+}
 
 function waysIn(text: string, line: number): Way[] {
   return splitAll(text, NEW_CLAUSE)

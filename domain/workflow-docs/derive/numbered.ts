@@ -8,7 +8,7 @@ import { conditionalOf } from './conditions.js';
 import { namesActor, PRODUCT, readingOf, share, tellsEvents } from './events.js';
 import { detailsOf, type Written } from './found.js';
 import { PLAN } from './orders.js';
-import { isTeamWork, leadsIn, placeOf } from './places.js';
+import { isTeamWork, leadsIn, namesStages, placeOf } from './places.js';
 
 /** "Page 1:", "Paso 3 -", "第2步" or "4단계": a word of any language with a number. */
 const COUNTED =
@@ -21,6 +21,9 @@ const RIVAL =
   /^(?:op[tcç]\p{L}+|alternati\p{L}+|method|variant\p{L}*|case|path|way|mode|type|вариант|方[案式法]|옵션)$/iu;
 const DATED =
   /^\P{L}*(?:(?:days?|weeks?|months?|sprints?|milestones?|d[ií]a|semana|jour|semaine|tag|woche|hari|minggu|день|неделя) ?\d|第.{1,3}[天周週]|(?<=\d)(?:일차|주차|日目|週目))|\((?:\d\S* )?(?:weeks?|months?|sprints?)\b/iu;
+/** Stages with such words are those of building the product. */
+const BUILDING =
+  /\b(?:weeks?|months?|sprints?|launch|pilot|implement\w*|develop(?:ment)?|foundations?|scaffold\w*|polish\w*|deliver(?:ables?|y phases)|features|enhancements?|testing|project|semanas?|desarrollo|desenvolvimento|semaines?|wochen?|minggu)\b|недел|разработ|[周週]|주차|开发|開發|開発|개발|上线|迭代|功能|기능/i;
 /** The state before such a one in a list does not lead to it. */
 const WAY_OUT =
   /cancel|reject|rechaz|rejeit|fail|error|expire|declin|denied|abandon|refund|disput|suspend|pause|hold\b|отмен|取消|失[败敗]|취소|실패/i;
@@ -151,14 +154,15 @@ export function isFlow(run: Block[], home: Block): boolean {
   if (place === 'barred' || share(run, isNoAction) > 0.5) return false;
   if (texts.slice(1).every((text) => /^(?:or|ou|oder|или),? |^或/i.test(text))) return false;
   const [word = ''] = run.map(wordOf);
-  if (STAGE.test(word) && (isPlanned || run.some(holdsSteps))) return false;
+  const isBuilding = [home.text, ...texts].some((text) => BUILDING.test(text));
+  if (STAGE.test(word) && (isPlanned || isBuilding || run.some(holdsSteps))) return false;
+  const isLedIn = leadsIn(home) && !(isBuilding && namesStages(home));
   const areStates = home.role === 'states' || /\b(?:stages|phases)\b/i.test(home.text);
   if (areStates && texts.some((text) => WAY_OUT.test(fieldOf(text)?.name ?? text))) return false;
   // Headings are mostly chapters, and pages a catalogue. They are steps only where the title says so.
   const isOneFlow = home.role === 'flow' && !namesSeveral(home);
   if (run.some(isChapter)) return isOneFlow && !run.some(holdsSteps);
-  if (word)
-    return (isOneFlow || leadsIn(home)) && run.every((each, at) => numberOf(each) === at + 1);
+  if (word) return (isOneFlow || isLedIn) && run.every((each, at) => numberOf(each) === at + 1);
   if (listsSeveral(run, home)) return false;
   const above = run[0]?.parent?.children.filter(({ line }) => line < (run[0]?.line ?? 0)) ?? [];
   const before = above.at(-1);
@@ -167,14 +171,14 @@ export function isFlow(run: Block[], home: Block): boolean {
   if (place === 'named' && !(isLater && before?.kind === 'text')) return true;
   // Two lines are mostly a pair of things, and rows a catalogue.
   const isLong = run.length > 2 || texts.every(namesActor);
-  if (leadsIn(home) || (before?.kind === 'text' && endsInFlow(before.text)))
+  if (isLedIn || (before?.kind === 'text' && endsInFlow(before.text)))
     return isLong && share(texts, (text) => readingOf(text) === 'statement') <= 0.5;
   return isLong && run.every(({ kind }) => kind !== 'row') && tellsEvents(texts);
 }
 
 /** Names with a description, as in "Reports: by month", are also how a product's parts are listed. */
 export function doubtOf(run: Block[], home: Block): Doubt | undefined {
-  if (run.some(wordOf)) return undefined;
+  if (run.some(wordOf) && !namesStages(home)) return undefined;
   if (placeOf(home) === 'free') return leadsIn(home) ? 'implied' : 'unnamed';
   return share(run, isTopic) > 0.5 ? 'topics' : undefined;
 }

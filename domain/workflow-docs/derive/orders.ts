@@ -19,6 +19,11 @@ const NEXT_PAIR = /[,;，；、|]| \/ | (?:and|or|[iyeи]|et|und) /;
 /** An end this long, beside short links, is a sentence in which the chain only describes something. */
 const LONGEST_END = 8;
 
+function isPlan(block: Block): boolean {
+  // A task is about building the product, but a criterion with a box is about using it.
+  return isTeamWork(block) || (block.isTask === true && contextOf(block) !== 'criteria');
+}
+
 /** Whether a chain is one of steps, where nothing calls it a flow. `around` is what is said of it. */
 export function statesOrder(links: string[], around: string, block: Block): boolean {
   const [inner, last = ''] = [links.slice(1, -1), links.at(-1)];
@@ -32,9 +37,7 @@ export function statesOrder(links: string[], around: string, block: Block): bool
     [around.trim() + ' ' + links[0], ...links.slice(0, -1)].some((link) => MENU.test(link));
   return !(
     links.length < 3 ||
-    isTeamWork(block) ||
-    // A task is about building the product, but a criterion with a box is about using it.
-    (block.isTask === true && contextOf(block) !== 'criteria') ||
+    isPlan(block) ||
     isMenu ||
     // Names in the plural are kinds of things, each of which holds the next.
     links.slice(1).every((link) => /^\p{Lu}\p{Ll}+[^isu]s\W*$/u.test(link)) ||

@@ -22,7 +22,9 @@ export function shortName(text: string): string {
   return bare.charAt(0).toUpperCase() + bare.slice(1);
 }
 
-export const partyKey = (name: string): string => shortName(name).toLowerCase().replace(/s$/, '');
+export function partyKey(name: string): string {
+  return shortName(name).toLowerCase().replace(/s$/, '');
+}
 
 /** Who a sentence names. It never infers a party from the steps around it. */
 export class Parties {

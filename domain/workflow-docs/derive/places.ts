@@ -26,10 +26,21 @@ export function isBareTitle(text: string): boolean {
 
 /** A line that leads in to what happens at some moment, or says that what follows is in order. */
 const LEADS_IN =
-  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|(?:application|execution|processing|calculation) order|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|(?:logic|protocol|handshake|processing|stages|(?:game|turn|round) phases|life ?cycle)(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|\bstages of |ciclo de vida|cycle de vie|lebenszyklus|жизненный цикл|生命[周週]期$|ライフサイクル$|생명 ?주기$|依次|sırasıyla|(?:과정|로직|시퀀스|(?:동작|작동|처리|진행|실행|이용|사용) ?(?:방식|원리|방법|순서|단계)|동작|사용법|过程|逻辑|邏輯|ロジック|链路|时序|用户路径|使用方[法式]|工作原理|(?:执行|处理|操作|阶段)顺序|\p{L}\P{L}*\d ?(?:단계|步|轮))(?: ?[(（].*)?\P{L}*$|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
+  /^(?:when(?:ever)?|(?:up)?on(?! (?:the|this)\b)|after|once|for each|(?:each|every) time|cuando|después|quando|após|lorsque|après|wenn|nach|gdy|kiedy|ketika|setelah|когда|после|при|для каждо\p{L}+|нажатие) (?!.*\b(?:can|may)\b).*:$|\b(?:in (?:this |the following )?(?:order|sequence)|(?:application|execution|processing|calculation) order|step[ -]by[ -]step|(?:\d|multi)[ -]?step|wizard|onboarding|(?:logic|protocol|handshake)(?=\W*$)|(?:guides|walks|takes) .* through)\b(?! (?:of|to)\b)|依次|sırasıyla|(?:과정|로직|시퀀스|(?:동작|작동|처리|진행|실행|이용|사용) ?(?:방식|원리|방법|순서|단계)|동작|사용법|过程|逻辑|邏輯|ロジック|链路|时序|用户路径|使用方[法式]|工作原理|(?:执行|处理|操作|阶段)顺序|\p{L}\P{L}*\d ?(?:단계|步|轮))(?: ?[(（].*)?\P{L}*$|(?:[时時后後]| 시| 후)(?:，.*)?[:：]$/iu;
 
-export function leadsIn({ text, isName }: Block): boolean {
-  return !isName && LEADS_IN.test(sentencesOf(text.slice(-200)).at(-1) ?? '');
+const STAGES =
+  /\b(?:stages|(?:game|turn|round) phases|life ?cycle)\W*$|\bstages of |ciclo de vida|cycle de vie|lebenszyklus|жизненный цикл|生命[周週]期$|ライフサイクル$|생명 ?주기$/iu;
+
+function lastSentenceOf({ text, isName }: Block): string {
+  return isName ? '' : (sentencesOf(text.slice(-200)).at(-1) ?? '');
+}
+
+export function namesStages(block: Block): boolean {
+  return STAGES.test(lastSentenceOf(block));
+}
+
+export function leadsIn(block: Block): boolean {
+  return LEADS_IN.test(lastSentenceOf(block)) || namesStages(block);
 }
 
 export function isTeamWork(home: Block): boolean {

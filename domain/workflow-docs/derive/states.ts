@@ -15,7 +15,9 @@ const STATUS =
 /** A field in a tree of text, which belongs to the last line above it that is none. */
 const isTwig = ({ text }: Block): boolean => /^[├└]/.test(text);
 
-const isName = (text: string): boolean => text.split(' ').length <= 4 && !/[.:;]/.test(text);
+function isName(text: string): boolean {
+  return text.split(' ').length <= 4 && !/[.:;]/.test(text);
+}
 
 /** "Held → Paid: the deposit is charged", or a row with the columns From and To. */
 function transitionsIn({ cells }: Block, text: string): Transition[] {

@@ -19,13 +19,17 @@ function nameOf({ text, line }: Block): Cited {
   return { text: shorten(tidy(text), LONGEST_NAME), line };
 }
 
-const isSection = ({ isTitle, children }: Block): boolean => isTitle && children.length > 0;
+function isSection({ kind, isTitle, children }: Block): boolean {
+  return kind === 'heading' || (isTitle && children.length > 0);
+}
 
-/** A title or a lead-in of one sentence only stands for what is under it. */
+/** A title or a lead-in of one sentence only stands for what is under it, if anything is. */
 function saysSomething(block: Block): boolean {
-  const { kind, text, children } = block;
+  const { kind, text, isName, children } = block;
   if (kind === 'code') return children.length === 0;
-  if (kind === 'heading' || isLabel(block) || isRanking(block) || isPlaceholder(text)) return false;
+  if (isName || isRanking(block) || isPlaceholder(text)) return false;
+  if (children.length === 0) return true;
+  if (kind === 'heading' || isLabel(block)) return false;
   return !(isSection(block) || /[:：]$/.test(text)) || sentencesOf(text).length > 1;
 }
 
@@ -49,7 +53,7 @@ export function unreadParts(part: Block, isShown: IsShown): Cited[] {
   const isAlone = parent?.children.every((each) => each === part || !each.isTitle);
   if (!parent || (!parent.parent && kind === 'heading' && level < 3 && isAlone)) {
     // Text under no section is known by its first line that is more than a date or a name.
-    const isField = (it: Block): unknown => it.cells ?? it.source ?? fieldOf(it.text);
+    const isField = (it: Block): unknown => it.cells ?? it.source ?? fieldOf(it.text)?.value;
     const loose = lost.filter((it) => it.text.length > LONGEST_FIELD || !isField(it));
     return [...loose.slice(0, 1).map(nameOf), ...inner];
   }

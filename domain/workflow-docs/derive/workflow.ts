@@ -63,6 +63,12 @@ function listedBranch(entry: Block, steps: Step[], parties: Parties): Branch | u
   };
 }
 
+/** A part that is one titled list of steps, as in "Alternative flow: no stock", is one branch. */
+function entriesOf(part: Block): Block[] {
+  const value = fieldOf(part.text)?.value;
+  return value ? [{ ...part, kind: 'item', text: value }] : part.children;
+}
+
 /** A later line of its section opens with the name of the last step, so the flow goes on there. */
 function goesOn({ home, steps }: Found): boolean {
   const { text = '', line = Infinity } = steps.at(-1) ?? {};
@@ -83,11 +89,7 @@ export function workflowOf(
   const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
   const listed = (role: Role): Branch[] =>
     (ownsParts ? partsOf(owner, role) : [])
-      // A part that is one titled list of steps, as in "Alternative flow: no stock", is one branch.
-      .flatMap((part): Block[] => {
-        const text = fieldOf(part.text)?.value;
-        return text ? [{ ...part, kind: 'item', text }] : part.children;
-      })
+      .flatMap(entriesOf)
       .flatMap((entry) => listedBranch(entry, steps, parties) ?? []);
   // A scenario is over once it has said its outcome.
   const ended = (branch: Branch): Branch =>

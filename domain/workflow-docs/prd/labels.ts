@@ -1,6 +1,8 @@
 const NUMBERING = /^[^\p{L}\p{N}["“'(]*(\d+(\.\d+)*([.)]?\s+|[.、]))?/u;
 
-export const withoutNumbering = (title: string): string => title.replace(NUMBERING, '');
+export function withoutNumbering(title: string): string {
+  return title.replace(NUMBERING, '');
+}
 
 const SEPARATOR = String.raw`(?:\s*[:.)\]·–—-]+\s*|\s+|$)`;
 
@@ -48,4 +50,6 @@ export function fieldOf(text: string): { name: string; value: string } | undefin
 const STORY = /^as (?:an?|the) (.{2,80}?),? (?:I|we) (?:want|need|would|can|should|must)\b/i;
 
 /** Who tells a story that starts "As a gardener, I want". */
-export const tellerOf = (text: string): string | undefined => STORY.exec(text)?.[1];
+export function tellerOf(text: string): string | undefined {
+  return STORY.exec(text)?.[1];
+}

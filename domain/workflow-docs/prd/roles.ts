@@ -46,7 +46,9 @@ const FLOW_AT_END = new RegExp(
 );
 
 /** A line may hold a word such as "process" in passing. At its end, the word names what follows. */
-export const endsInFlow = (text: string): boolean => FLOW_AT_END.test(text.slice(-80));
+export function endsInFlow(text: string): boolean {
+  return FLOW_AT_END.test(text.slice(-80));
+}
 
 /** A title has the first role whose words it ends with. */
 const NAMES = {

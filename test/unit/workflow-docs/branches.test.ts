@@ -154,7 +154,7 @@ const verdict = (after: string) =>
   derive(`## Flow\n\n1. Ask\n2. If approved: admit\n3. If rejected: explain\n4. ${after}`);
 
 test.each([
-  ['The reader is told of the decision', 'Explain ..> 4'],
+  ['The reader is told of the decision', `Explain ..> ${OPEN}`],
   ['Either way, file the form', 'Explain ..> 4'],
   ['The card is printed', `Explain ..> ${OPEN}`],
   ['The reader is told of the fee', `Explain ..> ${OPEN}`],
@@ -175,4 +175,21 @@ test('a Korean condition does not lead to its opposite', () => {
     '2 [책이 없으면] -> 예약한다',
     '예약한다 -> End',
   ]);
+});
+
+test('a step that tells of the new status does not follow a deletion', () => {
+  const process = around(
+    'If the card is declined, the order is deleted\n3. The warehouse ships the order and notifies the user of the new status',
+  );
+  expect(process.workflows[0].exceptions).toMatchObject([{ next: null }]);
+  expect(questionsOf(process)[0].text).toContain('Where does the flow go on after');
+});
+
+test.each([
+  'the invite is expired or already accepted',
+  'the card is expired or the PIN is never confirmed',
+  'the payment fails or is only partly approved',
+  'the card is not valid or verified',
+])('%j is a failure', (condition) => {
+  expect(around(`If ${condition}: show a message`).workflows[0].exceptions).toHaveLength(1);
 });

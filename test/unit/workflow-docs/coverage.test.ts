@@ -149,6 +149,9 @@ test.each([
   ['prose about systems', 'Integrations', 'At first only the mail service'],
   ['a second paragraph', 'Overview', 'A desk for loans.\n\nIt is shut on Sundays.'],
   ['code', 'Requirements', '- Cards last a year\n\n```json\n{}\n```'],
+  ['a bare heading', 'Rules', '### Cards expire after a year\n\n### Fines double after a week'],
+  ['a lead-in to nothing', 'Rules', '- Cards last a year\n\nFines double in these cases:'],
+  ['an item that leads in to nothing', 'Rules', '- Cards last a year\n- Fines double when:'],
   ['a figure', 'Desk', 'Loans: 5'],
   ['a sentence beside a chain', 'Loan flow', 'Shelf → Desk → Bag. Pupils pay nothing.'],
   ['requirements among dependencies', 'Dependencies', '### Speed requirements\n\n- One second'],
@@ -223,4 +226,32 @@ test.each([
   ['# PRD\n\n## Product Name\n\nShelfmate', 'Shelfmate'],
 ])('the title of %j gives the name %s', (text, product) => {
   expect(derive(text).product).toBe(product);
+});
+
+test('each bare heading is named, unless it is shown', () => {
+  const process = prd('## Cards expire', '## Fines: double', '## Features', '### 2.1 Desk', '## Risks');
+  expect(texts(process.unread)).toEqual(['Cards expire', 'Fines: double']);
+  expect(texts(process.asides)).toEqual(['Risks']);
+});
+
+test.each([
+  ['Version: 2 of the API is supported', ['Version: 2 of the API is supported']],
+  ['Version: 2.1', []],
+])('fields that demand something keep their rows beside %j', (version, kept) => {
+  const demands = ['Status: must be shown on each card', 'Title: at most 80 characters'];
+  const list = [version, ...demands].map((line) => `- ${line}`).join('\n');
+  expect(texts(prd('## Requirements', list).requirements)).toEqual([...kept, ...demands]);
+});
+
+test.each(['Priority: High', '- Priority: High', '**Priority:** High', '**Priority: High**'])(
+  '%j is dropped without a word',
+  (field) => {
+    const process = prd('## Requirements', '- Cards last a year', field);
+    expect([texts(process.requirements), process.unread, process.asides]).toEqual([['Cards last a year'], [], []]);
+  },
+);
+
+test('a priority that is the title of other lines is named', () => {
+  const { asides } = prd('## Requirements', '**Priority: High**\n- Fines double');
+  expect(texts(asides)).toEqual(['Priority: High']);
 });

@@ -188,3 +188,16 @@ test('a requirement may give the changes of state', () => {
     { subject: 'Loans', transitions: [{ to: 'Lent' }, { to: 'Back' }, { to: 'Lost' }] },
   ]);
 });
+
+const PHASES = '### Phase 1: Shelf\n\n### Phase 2: Desk\n\n### Phase 3: Bag';
+
+test('phases that may be a plan are not drawn, and are named', () => {
+  const { workflows, unread } = prd(`## Loan phases\n\n${PHASES}`);
+  expect([workflows, unread]).toEqual([[], [{ text: 'Loan phases', line: 3 }]]);
+});
+
+test('stages that are headings have dotted arrows', () => {
+  const process = prd(`## Loan stages\n\n${PHASES}`);
+  expect(arrows(process)).toEqual(['1 [Next in the list] ..> 2', '2 [Next in the list] ..> 3']);
+  expect(process.unread).toEqual([]);
+});
