@@ -14,8 +14,9 @@ const LEADING = new RegExp(
 );
 /** "It can go if…" offers a choice, and is no branch. */
 const TRAILING = new RegExp(String.raw`^(?!.*\b(?:can|may)\b.* if )(.+?),? ${IF} (.+)`, 'i');
+/** The first of two "if"s is sought back from the second, which keeps the search linear. */
 const OTHER_WAY =
-  /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b|\bif\b.*; if /i;
+  /\b(?:otherwise|else|unless|if not|either way|regardless|until)\b|(?:^|[.?] )no ?[:,→–—-]|\? if so\b|; if (?<=\bif\b.*; if )/i;
 const CHECKS =
   /\b(?:check|verif|validat|test|compar|inspect|scan|review|determin|evaluat|ask|tr(?:y|ies)\b|attempt|search|look\w* (?:\w+ ){0,3}(?:up|for)\b)|\?$/i;
 const ASKS_WHETHER =
@@ -43,6 +44,9 @@ const NAMES_STEPS = /\b(?:flow|steps|sequence|journey)\W*$/i;
 /** A step names both ways, as in "approves or rejects". */
 const EITHER =
   /\b(approv|accept|pass|succe|grant|confirm)\w* (?:it )?or ((reject|declin|fail|den|refus)\w*)/i;
+const THE_OTHERS = /\b(?:others?|the rest|remaining)\b/i;
+/** The sentence that tells of a check also tells of its bad outcome. */
+const TURNS_DOWN = /\b(?:bad|[45]\d\d|an error|refus\w+|den(?:y|ies)|drops|discards|blocks)\b/i;
 const MOST_CASES = 10;
 const LONGEST_CONDITION = 120;
 /** A longer step is an explanation, which may well say how it goes on. */
@@ -143,8 +147,9 @@ export function openInLists(page: Page): Fault[] {
         return openBranch(`“${asked}” has only a “No”. What happens on “Yes”?`, quoteOf(first));
       const [, good = '', refusal, bad = ''] = EITHER.exec(own.at(-1) ?? '') ?? [];
       const rest = said.slice(index + 1, index + MOST_CASES).join(' ');
-      const mentions = (stem: string): boolean => new RegExp(stem, 'i').test(rest);
-      if (refusal && mentions(good) && !mentions(bad) && !OTHER_WAY.test(rest))
+      const mentions = (pattern: string): boolean => new RegExp(pattern, 'i').test(rest);
+      const isAnswered = mentions(bad) || OTHER_WAY.test(rest) || THE_OTHERS.test(rest);
+      if (refusal && mentions(String.raw`\b${good}(?:e?s|eds?|al|ss)\b`) && !isAnswered)
         return openBranch(`Only one answer goes on. What follows “${refusal}”?`, quoteOf(first));
       if (OTHER_WAY.test([...own, ...next].join(' '))) return [];
       const trouble = !branch && !isLast && MAY_FAIL.exec(own.at(-1) ?? '')?.[1];
@@ -203,7 +208,8 @@ export function openInProse({ parts }: Page): Fault[] {
     const [branch, ...others] = CHECKS.test(before) ? casesIn(part) : [];
     if (!branch || others.length > 0 || !goesWell(branch.condition)) return [];
     const around = `${before} ${after} ${parts[index + 1]?.prose ?? ''}`;
-    const isAnswered = [OTHER_WAY, FAILS, /\bif\b/i].some((way) => way.test(around));
+    const isAnswered =
+      TURNS_DOWN.test(before) || [OTHER_WAY, FAILS, /\bif\b/i].some((way) => way.test(around));
     return isAnswered ? [] : openBranch(whatElse(branch), quoteOf(part, branch.condition));
   });
 }

@@ -1,4 +1,4 @@
-import { oneLine, type Token } from '../../markdown.js';
+import { oneLine, unescapeMarkdown, type Token } from '../../markdown.js';
 import { readMarkdown } from '../../markdown/reading.js';
 import { sentencesOf } from '../../workflow-docs/prd/sentences.js';
 
@@ -70,8 +70,11 @@ function linksIn(tokens: Token[]): Part['links'] {
 }
 
 function imagesIn(html = ''): Part['links'] {
-  const images = html.startsWith('<!--') ? [] : html.matchAll(/<img [^<>]*?src="([^"<>]+)"/g);
-  return Array.from(images, ([, target = '']) => ({ target, text: '' }));
+  const shown = html.startsWith('<!--') ? '' : html.replace(/<!--[^]*?(?:-->|$)/g, '');
+  return Array.from(shown.matchAll(/<img [^<>]*?(?<=\s)src="([^"<>]+)"/g), ([, source = '']) => ({
+    target: unescapeMarkdown(source),
+    text: '',
+  }));
 }
 
 const FIELD = /^[^\p{L}\p{N}]{0,4}\p{Lu}[\p{L} /-]{1,30}:(?: |$)/u;
@@ -110,7 +113,7 @@ export function readPage(text: string): Page {
   const parts = blocks.flatMap((block): Part[] => {
     const html = block.kind === 'html' ? block.token.content : undefined;
     const note =
-      /^\s*(<!-- ?(?:TODO|TBD|FIXME)\b.*|<(?:describe|explain|insert|fill in|specify) [^<>=]*>)/.exec(
+      /^\s*(<!-- ?(?:TODO|TBD|FIXME)\b.*|<(?:describe|explain (?:how|why|what)|insert|fill in|specify) [^<>=]*>)/.exec(
         html ?? '',
       )?.[1];
     if (!note && html?.replace(/<!--[^]*?(-->|$)|<a [^<>]*>\s*<\/a>/g, '').trim() === '') return [];

@@ -3,7 +3,7 @@ import { unfilledSections } from './missing-sections.js';
 import { isUnder, quoteOf, statementsOf, type Part, type Quote } from './page.js';
 import { isInOpenSection } from './questions.js';
 
-const BLANK = String.raw`(?:insert|describe|fill[ -]in|placeholder|todo|tbd|specify|explain)\b[^[\]<>]{0,80}`;
+const BLANK = String.raw`(?:insert|describe|fill[ -]in|placeholder|todo|tbd|specify|explain(?= (?:how|why|what) ))\b[^[\]<>]{0,80}`;
 const FIELD = String.raw`(?:date|updated|created|author|owner|approver|reviewer|contact|version|status|deciders|name|title)s?`;
 
 /** Marks that an author leaves only to come back to them. */
@@ -32,8 +32,8 @@ const ADMISSIONS = [
   String.raw`${NOT} (?:been )?(?:${SETTLED}|written|known|(?<=\bdo not |don['’]t )know|sure|clear|have an answer)(?: (?!because)\S+){0,6} yet\b`,
   String.raw`\b(?:we|I) (?:have ?${NOT}|(?:have )?never) ${SETTLED}|\b(?:is|are|has|have) ?${NOT} (?:been )?(?:${DELIBERATED}|(?<=been )(?:fixed|chosen))(?=\.?$|,| with)`,
   String.raw`\b(?:still being|left to be|let['’]s(?= decide| figure| sort| agree)) ${SETTLED}|\b(?:we|I)(?: will|['’]ll) come back to|(?!discuss)${DELIBERATED}(?: \S+){0,4} (?:later\W*$|closer to\b)`,
-  String.raw`^(?:we are |we['’]re )?(?:not sure|no idea) (?:wh|how|about)|\bI(?:['’]| a)m not (?:sure|certain)|\bstill a guess|\b(?:is|are) not final\.?$|^I(?:['’]ll| will) (?:add|update|finish)\b|\b(?:still needs?|(?<!\b(?!(?:is|this|remains)\b)\w+s |\b(?:that|which|who) (?:is|are) )(?:awaiting|pending)) (?:an? )?(?:decision|answer|input)\b|\b${PIECE} (?:are |is )?(?:still )?pending\b`,
-  String.raw`(?:\bstill (?:(?:need|have|(?:needs|has)(?! to (?:choose|pick))) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen|check (?:if|whether))|(?:^|[,(] ?)needs? to (?:(?:ask|(?:double.)?check|verify|confirm|find out)\b|(?!be )${DELIBERATED})|(?:\b(?:is|are) |^(?:\S+ ){1,3})to be (?:${DELIBERATED}|written|filled in)\.?$|\b(?:section|paragraph|this(?: part)?) (?:still )?needs (?:to be |(?:some )?more |further )?(?:re)?(?:writ|work\b|finish|fill|flesh|expand|thought|detail|discussion|investigat)`,
+  String.raw`^(?:we are |we['’]re )?(?:not sure|no idea) (?:wh|how|about)|\bI(?:['’]| a)m not (?:sure|certain)|\bstill a guess|^(?:this|these)(?: ${PIECE})? (?:is|are) not final\.?$|^I(?:['’]ll| will) (?:add|update|finish)\b|\b(?:still needs?|(?<!\b(?!(?:is|this|remains)\b)\w+s |\b(?:that|which|who) (?:is|are) )(?:awaiting|pending)) (?:an? )?(?:decision|answer|input)\b|\b${PIECE} (?:are |is )?(?:still )?pending\b`,
+  String.raw`(?:\bstill (?:(?:need|have|(?:needs|has)(?! to (?:choose|pick))) )?|\b(?:yet|remains?) |\bI (?:need|have) )to (?:be )?(?:${SETTLED}|seen|check (?:if|whether))|(?:^|[,(] ?)needs? to (?:ask|(?:double.)?check|verify|confirm|find out|think about)\b|(?:^|\()needs? to (?!agree to|settle)${DELIBERATED}|(?:\b(?:plan|section) |\b(?:is|are) (?=to be agreed))to be (?:agreed|written)\.?$|\b(?:section|paragraph|this(?: part)?) (?:still )?needs (?:to be |(?:some )?more |further )?(?:re)?(?:writ|work\b|finish|fill|flesh|expand|thought|detail|discussion|investigat)`,
   String.raw`(?:^|[:([—–] ?|\b(?:${PIECE}|number) )to (?:be (?:${SETTLED}|added|completed|written)(?! (?:in|to)\b)|come\b|follow\b(?! (?:the|an?)\b))`,
   String.raw`\b(?:to be|we will|we['’]ll) (?!discuss)${SETTLED}(?:\)|(?: this| it| that)? (?:later|soon|once|closer|(?<=confirmed |decided )after)\b)|\bto be (?:written up\b|(?:${DELIBERATED}|confirmed) with\b)`,
   String.raw`\b(?:is|are|remains?|still) (?:still )?(?:undecided|up in the air|(?<=still )open(?=[.;,]|$)|an open (?:question|point)|under discussion)|\b(?:still un(?:clear|known)|unclear (?:at this \w+|yet|for now))\b`,
@@ -42,7 +42,7 @@ const ADMISSIONS = [
 
 /** The author leaves a note in place of the text. */
 const NOTES = [
-  String.raw`(?:^|(?<!status): )(?:coming soon|work in progress|to do)\W*$|^placeholder(?!: )\W*$|(?<!status|state|default): (?:pending|outstanding|unknown|undecided|not (?:yet )?(?:known|decided)|_{3,6}|\?)\.?$|^(?:wip|todo)(?:\W*$|[:,]| [–—-] )| [–—-] todo$|^\W*(?:(?:finish|rewrite|expand|complete) this|fill in (?:once|after|later))\b|(?<=^(?:\S+ ){1,7})will follow\.$|\bnote to self\b|\b${PIECE} coming soon|\((?:number|date)s? pending\)`,
+  String.raw`(?:^|(?<!status): )(?:coming soon|work in progress|to do)\W*$|^placeholder(?!: )\W*$|(?<!status|state|default): (?:undecided|not yet known|not (?:yet )?decided|_{3,6}|\?)\.?$|^(?:wip|todo)(?:\W*$|[:,]| [–—-] )| [–—-] todo$|^\W*(?:(?:finish|rewrite|expand|complete) this|fill in (?:once|after|later))\b|^(?:more |further )?details will follow\.$|\bnote to self\b|\b${PIECE} coming soon|\((?:number|date)s? pending\)`,
   String.raw`(?:\bgo(?:es)?|\bbe (?:added|listed|written|described|documented)) here[.)\]]{0,2}$|-(?:name|url|id|link|value)-here\b|(?:^\W?|\byou |, )(?:add|insert|put|describe|explain|list|fill in|need)\b.{0,50}\bhere\W*$|\b(?:update|fix|replace|revisit|confirm) this\W*$(?<=^(?:ask|check|todo)\b.*)`,
   String.raw`[[(](?:replace (?:this|with)|(?:to )?fill in|placeholder (?:value|number|figure)|needs? (?:clarification|source|citation|input|review|\w+ing\b))`,
 ];

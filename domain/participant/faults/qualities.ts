@@ -27,7 +27,7 @@ const MEASURED = anyOf(`
   performance, uptime, drain, experience, UX, (?:response|load|start-?up) times?, speed, availability, latency, overhead,
   downtime, delays?, lag, throughput, accuracy, security, reliability, quality, usability, capacity, impact,
   footprint, memory, resources, CPU, battery, bandwidth, effort, training, disruption, traffic, loads?,
-  demand, volumes?, (?:number|amount)s? of, concurrent, scale, detail`);
+  demand, volumes?, (?:number|amount)s? of, concurrent, scale, (?<=sufficient )detail`);
 
 const ENDS = String.raw`(?=$|[.,;)]| (?:and|enough|to|for|against|even|under|at|on|in|when|as|during|regardless|across|so|with|without)\b)`;
 
@@ -41,7 +41,7 @@ const JUDGEMENT = new RegExp(
     String.raw`\b(?:${AMOUNT}|future|strong|superb) (?:\w+ )?${MEASURED}\b`,
     String.raw`\b(?:handle|support|serve|scale|cope)s? (?:to |with )?(?:an? )?(?:very )?${AMOUNT} (?!\w+ per )`,
     String.raw`\b(?:feels? (?!free|like)|looks? (?!up|for|at|like|in))\w+|\ban? (?:\w+,? ){1,3}(?:look|feel)\b(?!-)`,
-    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b(?! \w+ to )|too (?!many)\w+|as (?!much|many|long|soon)(?:\w+ ){1,2}as possible|take long|(?<=not )slow down|sparingly|(?<=not be )much \w+er|(?:fast|stored securely)\.?$|scales? (?:to|with)\b|for most \w+|drain|(?:hurt|harm|degrade|affect|impact) (?:\w+ )?performance|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|appropriately${ENDS})`,
+    String.raw`\b(?:(?<!\bas )well\b(?!-|.formed|.known)|(?<!\bbe )enough\b(?! \w+ to )|too (?!many)\w+|as (?!much|many|long|soon)(?:\w+ ){1,2}as possible|take long|(?<=not )slow down|sparingly|(?<=not be )much \w+er|(?:(?<!\bfail\w{0,3}[ -])fast|stored securely)\.?$|scales? (?:to|with) (?:\w+ ){0,2}(?:needs|demand|growth)\b|for most \w+|(?<=not )drain (?:\S+ ){0,2}battery|(?:hurt|harm|degrade|affect|impact) (?:\w+ )?performance|to a minimum|without (?:\w+ )?(?:effort|trouble|difficulty|friction|training|hassle)|near.real.time|appropriately${ENDS})`,
   ].join('|'),
   'i',
 );

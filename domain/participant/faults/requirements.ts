@@ -24,6 +24,7 @@ const ADORNMENT =
 const LOOKS =
   /\b(?:styles?|aesthetics?|themes?|visual design|design system|readable code|look and feel|principles)\b/i;
 const STATES_A_FACT = /\b(?:can|may|might) be\b/i;
+const CHECK_COLUMN = /\b(?:check|accept|verif|test|criteri)/i;
 const LONGEST_VAGUE_WORDS = 28;
 /** Outside a list of requirements, a longer sentence is an argument. */
 const LONGEST_IN_PROSE = 18;
@@ -32,7 +33,22 @@ function hasMeasure(sentence: string): boolean {
   return quantitiesIn(sentence).some(({ noun }) => !noun);
 }
 
-function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
+/** Of each table row, the cells of some length in a column for checks. They say how it is met. */
+function checksIn(parts: Part[]): string[][] {
+  let columns: string[] = [];
+  return parts.map(({ kind, prose, line }, index) => {
+    if (kind !== 'row') return [];
+    const cells = prose.split(' | ');
+    const checks = cells.filter(
+      (cell, column) => CHECK_COLUMN.test(columns[column] ?? '') && cell.split(' ').length > 3,
+    );
+    // The line of dashes stands between a table's head and its first row.
+    if (parts[index + 1]?.line === line + 2) columns = cells;
+    return checks;
+  });
+}
+
+function vagueDemandIn(part: Part, next: Part | undefined, checks: string[] = []): Quote[] {
   const { prose, kind, level, isQuoted } = part;
   const isExplained =
     next?.kind === 'item' && next.level > level && (kind === 'item' || prose.endsWith(':'));
@@ -68,8 +84,7 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
     if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
       return [];
     const isBare =
-      // A later cell of some length says how it is met.
-      !(kind === 'row' && statements.slice(index + 1).some((cell) => cell.split(' ').length > 3)) &&
+      checks.every((cell) => cell.includes(sentence)) &&
       !CONCRETE.test(statement.replace(/^(?:The )?…/, '')) &&
       !/(?<![A-Za-z-])\d/.test(statements[index + 1]?.replace(STAGE, '') ?? '') &&
       !statements.slice(index + 2).some(hasMeasure) &&
@@ -82,12 +97,16 @@ function vagueDemandIn(part: Part, next: Part | undefined): Quote[] {
   });
 }
 
-export const untestableRequirements: Check = ({ parts }) =>
-  bySection(
-    parts.flatMap((part, index) => vagueDemandIn(part, parts[index + 1]).slice(0, 1)),
+export const untestableRequirements: Check = ({ parts }) => {
+  const checks = checksIn(parts);
+  return bySection(
+    parts.flatMap((part, index) =>
+      vagueDemandIn(part, parts[index + 1], checks[index]).slice(0, 1),
+    ),
     (where) => ({
       topic: 'Nothing to test',
       question: `A requirement in ${where} names a quality and no measure. Which figure or observation would show that it is met?`,
       blocking: false,
     }),
   );
+};

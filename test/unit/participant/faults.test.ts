@@ -39,13 +39,13 @@ const FAULTY = {
   Placeholder: [
     'Door sizes to be confirmed after the survey.',
     "I'll add the floor plan tomorrow.",
-    'The fee is not final.',
+    'These figures are not final.',
     'Most swimmers bring a towel. [needs source]',
     'The fitting takes about N weeks.',
     'A club has at most XYZ lockers.',
     'The fee is {{FEE}} euros.',
     'The plan of the hall is at <link>.',
-    '- Fire check: pending',
+    '- Fire check: not yet decided',
     'Approver: <name>',
     'Need to work out who dries the floor.',
     'The rota is to be agreed.',
@@ -55,7 +55,7 @@ const FAULTY = {
     'We still do not know how deep the lockers are.',
     'I am not sure this is the right hinge.',
     'The door sizes will be added here.',
-    'A list of spare parts will follow.',
+    'More details will follow.',
     'Ask the fitter for the weight and update this.',
     '(finish this list)',
     'Signage - todo',
@@ -113,6 +113,9 @@ const FAULTY = {
     'Do we log each scan, or only the refusals?\n\n```text\nscan ok\n```',
   ],
   'Nothing to test': [
+    '| Id | Need | Why |\n|---|---|---|\n| FR-1 | The kiosk must be fast | Users asked for it often |',
+    '| Id | Acceptance criterion |\n|---|---|\n| FR-1 | The kiosk must be fast |',
+    'The band must not drain the battery.',
     'The reader shall be robust against wet bands.',
     'The reader must not slow down the queue.',
     'The kiosk must use paper sparingly.',
@@ -156,6 +159,7 @@ const FAULTY = {
   'Broken link!': [
     '![The door](images/door.png)',
     '<img width="90" src="images/door.png">',
+    '<div>\n<!-- the door -->\n<img src="images/door.png">\n</div>',
     'Ask [the supplier]().',
   ],
   'Broken link': [
@@ -194,7 +198,7 @@ const FAULTY = {
     'The queue depth is 8.\n\nEach queue has a depth of 12.',
     'The kiosk has 99.5% uptime.\n\nThe kiosk is available 99.9% of the time.',
     'A towel costs ₹40.\n\nTowels are ₹60.',
-    '## Bands\n\n- Guest bands expire after 2 hours\n\n## Safety\n\n- Guest bands expire after 30 minutes',
+    '## Guest bands\n\n- Expire after 2 hours\n\n## Safety\n\n- Cancel guest bands after 30 minutes',
     'There are three sizes:\n\n- Small\n- Large',
     'A repair of a door takes 2–4 days.\n\nEach door repair takes 2–9 days.',
     '| Aim | Now |\n|---|---|\n| 90% of lockers in working order | 71% |\n\nWe want 80% of lockers in working order.',
@@ -263,7 +267,6 @@ const FAULTY = {
   'Superseded decision': [
     'The original slot from ADR-1 still fits.',
     'Because ADR-1 rejected cards, there is no reader.',
-    'Swimmers no longer queue at the desk to buy a token, since ADR-1 lets them pay.',
     'We extend the old slot of ADR-1.',
     'The slot stays (ADR-0001).',
     'A bent coin is rejected before it drops into the slot that ADR-1 gives us.',
@@ -284,6 +287,30 @@ const FAULTY = {
 };
 
 const SOUND = [
+  'We use the bands instead of ADR-1.',
+  'The scheme that we used under ADR-1 for coins is now deprecated.',
+  'We keep the doors, unlike ADR-1.',
+  'Since ADR-1 was replaced, the slot is shut.',
+  'The worker must drain the queue before it exits.',
+  'The worker must scale to zero when idle.',
+  'The map must scale to fit the window.',
+  'The reader must fail fast.',
+  'Clerks must have access to any order detail.',
+  'A confirmation email will follow.',
+  'A draft invoice is not final.',
+  'Disputes are to be settled.',
+  '- Initial value: pending',
+  '- Caller ID: unknown',
+  'Users need to sign in, need to agree to the terms, and pay.',
+  'Markers such as <explain plan> are parsed.',
+  flow(
+    'At the desk:',
+    'The manager approves or rejects the hire.\n4. Approved hires get a key, and the others get a note.',
+  ),
+  flow('At the desk:', 'The check passes or fails.\n4. The user resets the password.'),
+  'The server checks the token and returns 401 for a bad one. If it is valid, the door opens.',
+  '<div>\n<!-- <img src="old.png"> -->\n</div>',
+  '<img data-src="lazy.png" src="https://example.com/door.png">',
   '### Acceptance criteria\n\n- Fee totals are accurate\n- Charts scale to the month',
   'The table must support many bands per club.',
   'Nothing is loaded if the hall is not yet chosen.',
@@ -640,6 +667,10 @@ it.each([
 
 it.each([
   'State: Obsolete',
+  'Status: No longer valid',
+  '**Deprecated**',
+  'This policy has been superseded by ADR-2.',
+  'This design is replaced by ADR-2.',
   'Status — Superseded',
   '> **Deprecated.** Use the bands.',
   'This decision is no longer in effect.',
@@ -658,6 +689,32 @@ it.each([
 ])('where a decision says %j, says nothing of %j', async (status, text) => {
   const files = { 'adr/0001-coins.md': `# Coins\n\n${status}\n` };
   expect(await topicsOn(adding(text), files)).toEqual([]);
+});
+
+it.each([
+  'This ADR is about deprecated endpoints.',
+  'This RFC is a plan to remove obsolete flags.',
+  'This decision is valid until superseded.',
+  'This ADR has never been superseded.',
+  'This ADR has deprecated the tokens.',
+  'This endpoint is deprecated.',
+  '- Active\n- Deprecated\n- Retired',
+  '## Deprecated\n\nTokens.',
+  'Status: No longer a draft, accepted',
+])('takes an accepted decision to stand though it says %j', async (text) => {
+  const files = { 'adr/0001-coins.md': `# Coins\n\nStatus: Accepted\n\n${text}\n` };
+  expect(await topicsOn(adding('We follow ADR-1.'), files)).toEqual([]);
+});
+
+it("decodes the entities in an image's address", async () => {
+  const text = adding('<img src="a&amp;b.png">');
+  expect(await topicsOn(text, { 'adr/a&b.png': 'image' })).toEqual([]);
+});
+
+it('reads the whole of a long paragraph for the other way of a check', async () => {
+  const check = `The reader checks it. If it is valid, it opens.\n\n${'door '.repeat(200)}`;
+  expect(await topicsOn(adding(check))).toEqual(['Open branch']);
+  expect(await topicsOn(adding(check + 'if '.repeat(30_000)))).toEqual([]);
 });
 
 it('finds an empty first section where there is no title', async () => {
