@@ -117,7 +117,7 @@ export const missingSections: Check = (page, { template, earlier = [], later = [
     shareWith(wanted, after) >= 0.5 || (before.length > 0 && shareWith(wanted, before) >= 0.5);
   const required = known.filter(
     (wanted) =>
-      !/[{[<]/.test(wanted.heading.text) &&
+      !/[{[<]|^\(/.test(wanted.heading.text) &&
       !optional.some((each) => hasSameName(each, wanted)) &&
       isInUse(wanted),
   );

@@ -63,7 +63,9 @@ function vagueDemandIn(part: Part, next: Part | undefined, checks: string[] = []
   const isListed = hasId || isDemanded || isUnder(part, REQUIREMENTS);
   const isListedRow = kind === 'row' && REQUIREMENTS.test(part.section ?? '');
   const statements = statementsOf(part).flatMap((each) => each.split(' | '));
-  return statements.flatMap((sentence, index) => {
+  const [isAside, isOfLooks] = [isUnder(part, ASIDE), LOOKS.test(part.section ?? '')];
+  let lastMeasured: number | undefined;
+  const [vague] = statements.flatMap((sentence, index) => {
     const statement = (labelOf(sentence)?.rest ?? sentence)
       .replace(/^\[.\] /, '')
       .replace(/^[^:]{1,40}: /, '');
@@ -77,32 +79,28 @@ function vagueDemandIn(part: Part, next: Part | undefined, checks: string[] = []
     const isRequirement =
       (isListed &&
         (isDemand ||
-          (isEntry &&
-            !STATES_A_FACT.test(statement) &&
-            !LOOKS.test(`${part.section} ${sentence}`)))) ||
+          (isEntry && !STATES_A_FACT.test(statement) && !isOfLooks && !LOOKS.test(sentence)))) ||
       /\b(?:MUST|SHALL|SHOULD)\b/.test(statement);
-    if (!isRequirement && (!isDemand || FORECAST.test(statement) || isUnder(part, ASIDE)))
-      return [];
+    if (!isRequirement && (!isDemand || FORECAST.test(statement) || isAside)) return [];
     const isBare =
       checks.every((cell) => cell.includes(sentence)) &&
       !CONCRETE.test(statement.replace(/^(?:The )?…/, '')) &&
       !/(?<![A-Za-z-])\d/.test(statements[index + 1]?.replace(STAGE, '') ?? '') &&
-      !statements.slice(index + 2).some(hasMeasure) &&
+      (lastMeasured ??= statements.findLastIndex(hasMeasure)) < index + 2 &&
       !tellerOf(statement) &&
       statement.split(' ').length <= (isRequirement ? LONGEST_VAGUE_WORDS : LONGEST_IN_PROSE);
     const demanded = isRequirement ? statement : statement.slice(statement.search(DEMAND));
     const main = demanded.replace(/(?:;| (?:when|if|where|that|so|after|once)\b).*/, '');
     const words = isBare && qualityIn(isDemand || isDemanded ? main : main.replace(ADORNMENT, ''));
-    return words ? quoteOf(part, words) : [];
+    return words || [];
   });
+  return vague === undefined ? [] : [quoteOf(part, vague)];
 }
 
 export const untestableRequirements: Check = ({ parts }) => {
   const checks = checksIn(parts);
   return bySection(
-    parts.flatMap((part, index) =>
-      vagueDemandIn(part, parts[index + 1], checks[index]).slice(0, 1),
-    ),
+    parts.flatMap((part, index) => vagueDemandIn(part, parts[index + 1], checks[index])),
     (where) => ({
       topic: 'Nothing to test',
       question: `A requirement in ${where} names a quality and no measure. Which figure or observation would show that it is met?`,

@@ -35,12 +35,11 @@ export const unsafePractices: Check = ({ parts }) => {
     .filter(
       (part) => !part.isQuoted && !isUnder(part, ASIDE) && !NOT_THE_PLAN.test(part.leadIn ?? ''),
     )
-    .flatMap((part) =>
-      statementsOf(part).flatMap((statement) => {
-        const words = NOT_THE_PLAN.test(statement) ? undefined : UNSAFE.exec(statement)?.[0];
-        return words ? quoteOf(part, words) : [];
-      }),
-    );
+    .flatMap((part) => {
+      const planned = statementsOf(part).filter((statement) => !NOT_THE_PLAN.test(statement));
+      const unsafe = new Set(planned.flatMap((statement) => UNSAFE.exec(statement)?.[0] ?? []));
+      return Array.from(unsafe, (words) => quoteOf(part, words));
+    });
   const question = 'This describes a well-known way to get breached. What will you do instead?';
   return places.length > 0 ? [{ topic: 'Unsafe practice', question, blocking: true, places }] : [];
 };

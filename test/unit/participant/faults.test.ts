@@ -535,6 +535,11 @@ describe('the sections of a kind', () => {
       ['Missing section!'],
     ],
     [
+      'its heading there is a blank to fill in',
+      { 'adr/0000-template.md': TEMPLATE.replace('## Drawbacks', '## (Drawbacks)') },
+      [],
+    ],
+    [
       'the template makes it optional',
       { 'adr/0000-template.md': `${TEMPLATE}\nThis section might not always exist.` },
       [],
@@ -785,6 +790,7 @@ it.each([
     'see the A ',
     'password stored ',
     'TBD. ',
+    'It must be fast. ',
     'ADR-1 ',
     '5 days, ',
     'one ',
