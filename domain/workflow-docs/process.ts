@@ -139,6 +139,8 @@ export interface Workflow extends z.infer<typeof workflowSchema> {
   /** It is cut out of a line that the PRD does not call a flow. */
   isExcerpt?: boolean;
   doubt?: Doubt;
+  /** The steps of a scenario that may open another case, and not follow the step before. */
+  restarts?: string[];
   /** The sentences before and after a story's events. */
   background?: string[];
 }

@@ -10,6 +10,7 @@ export const CONNECTOR = /^(?:[|│v▼↓⬇ ]|\uFE0F)+$/u;
 const BRANCHES = /\b(?:if|else|otherwise)\b|如果|否则|[;；|｜]|(?:→|->) ?(?:yes|no)\b/i;
 /** What stands before the colon is no name, but who speaks, or the first of several labels. */
 const OPENS_WITH_STEP = /^[^:]*: ["“]|^(?:[^:→]*: [^:→]*→){2}/;
+const LAYOUT = /^(?:(?:page|screen) )?(?:sections|layout)$/i;
 /** A number with its unit, as in a series of waits. */
 const FIGURE = /^(?!.*\d\p{L}\d)\P{L}*\d[^:]*$/u;
 
@@ -23,8 +24,12 @@ function linksOf(text: string): string[] {
 function chainOf(block: Block, source: string, name: string | undefined): Found {
   const { line, parent: home = block } = block;
   const steps = linksOf(source).map((text, at) => ({ number: at + 1, text, line, details: [] }));
+  // In "pack, send→sign→file, rest", the arrows bind more tightly than the list around them.
+  const isInList =
+    !SPACED_ARROW.test(source) &&
+    [steps[0], steps.at(-1)].some((end) => /, | \+ /.test(masked(end?.text ?? '')));
   // In "if paid → ship, else → remind", not every arrow leads from one step to the next.
-  return BRANCHES.test(masked(source))
+  return isInList || BRANCHES.test(masked(source))
     ? { home, block, name, steps: [], drawing: { language: 'text', source, line } }
     : { home, block, name, steps };
 }
@@ -62,7 +67,7 @@ export function chainsWithin(block: Block): Found[] {
     const source = setOff
       .map((text) => text.replace(/^e\.g\.,? /, ''))
       .find((text) => value.includes(text) && linksOf(text).length > 0);
-    if (source === undefined) return [];
+    if (source === undefined || LAYOUT.test(name ?? '')) return [];
     const [before = '', after = ''] = value.split(source);
     const own = fieldOf(source);
     const chain = own && own.name.length < 30 && !OPENS_WITH_STEP.test(source) ? own : undefined;

@@ -4,6 +4,8 @@ import type { Cited, Doubt, Drawing } from '../process.js';
 /** A step as the PRD has it. */
 export interface Written extends Cited {
   number: number;
+  /** A When after a Then, which may go on from it or be another case. */
+  mayRestart?: boolean;
   details: (Cited & { under?: string[] })[];
 }
 

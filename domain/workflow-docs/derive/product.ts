@@ -53,16 +53,24 @@ function sectionsOf(blocks: Block[], role: Role): Block[] {
   return sections.filter((block) => isNamed(block) && !isLocal(block));
 }
 
+/** "Human actors", with a heading for each of them. */
+const groupsActors = ({ text, children }: Block): boolean =>
+  / actors$/i.test(text) &&
+  children.some(({ kind, role }) => kind === 'heading' && (role ?? 'personas') === 'personas');
+
 /** The items, rows and subsections of those sections. */
 function entriesOf(blocks: Block[], role: Role): Block[] {
   const entries = (block: Block): Block[] => {
+    if (groupsActors(block) && /system|external/i.test(block.text)) return [];
     const isGroup =
       block.isTitle &&
-      (/(?::|personas)$/i.test(block.text) ||
+      (groupsActors(block) ||
+        /(?::|personas)$/i.test(block.text) ||
         withoutNumbering(block.text).replace(RANK, '') === '');
     if (isGroup) return block.role && block.role !== role ? [] : block.children.flatMap(entries);
     // "Primary users" is a section of its own, and "Night-shift users" one entry.
-    const isSection = block.kind === 'heading' && roleOf(block.text, true) === role;
+    const isActor = /^user$/i.test(block.text) && groupsActors(block.parent ?? block);
+    const isSection = block.kind === 'heading' && !isActor && roleOf(block.text, true) === role;
     // "Database: PostgreSQL" is a constraint among others, but "Goals: …" is no persona.
     const mayDiffer = block.isTitle || !/goals|constraints/.test(role);
     const isOther = mayDiffer && block.role !== undefined && (block.role !== role || isSection);
@@ -90,7 +98,7 @@ function described({ text, cells, children }: Block): { name: string; details: s
   const field = cells
     ? { name: cells[0]?.[1] ?? own, value: own.split(' · ').slice(1).join(' · ') }
     : fieldOf(own);
-  const name = field ? tidy(field.name) : shortName(own);
+  const name = field ? tidy(field.name) : shortName(own).replace(/^["“](?!.*["”])/, '');
   const below = children.filter(({ kind, isTitle }) => kind !== 'code' && !isTitle);
   const rest = field ? field.value : name === tidy(own) ? '' : own;
   return { name, details: [rest || [], below.map((child) => child.text)].flat().map(tidy) };

@@ -1,11 +1,12 @@
 import { clauseOf, FIRST_GIVEN, splitClauses } from '../prd/clauses.js';
 import { labelOf } from '../prd/labels.js';
-import type { Block } from '../prd/outline.js';
+import { lineage, type Block } from '../prd/outline.js';
 import type { Cited } from '../process.js';
 import type { Found, Written } from './found.js';
 
 const TITLE =
   /^(?:e?s?c[eé]n[aá]rio(?: outline)?|example|сценарий)(?: \d+(?:\.\d+)*)?\s*[:–—-]\s*(.+)/i;
+const FEATURE = /^feature: /i;
 /** More characters than this before a Given are no mere label. */
 const LONGEST_LABEL = 40;
 
@@ -21,6 +22,12 @@ function clausesOf({ text, line, cells, kind }: Block): (Cited & { keyword: stri
   // "WHEN x THEN the system SHALL y" on one line is a requirement.
   if (/^when/i.test(own) && parts.length > 1 && /\bshall\b/i.test(own)) return [];
   return parts.map((part) => ({ keyword: 'and', text: part, line, ...clauseOf(part) }));
+}
+
+function featureAbove(block: Block): string | undefined {
+  const { children = [] } = lineage(block).find(({ kind }) => kind === 'code') ?? {};
+  const named = children.findLast(({ text, line }) => line < block.line && FEATURE.test(text));
+  return named?.text.replace(FEATURE, '');
 }
 
 /** Each Given/When/Then is a workflow of its own: the PRD does not say how two of them relate. */
@@ -43,7 +50,8 @@ export function scenariosIn(blocks: Block[]): Found[] {
       const takesWhen = open?.given?.length || open?.hasThen === false;
       const goesOn = keyword === 'given' ? open?.steps.length === 0 : takesWhen;
       if ((keyword === 'given' || (keyword === 'when' && position === 0)) && !goesOn) {
-        const name = labelOf(block.text)?.id ?? TITLE.exec(blocks[index - 1]?.text ?? '')?.[1];
+        const title = TITLE.exec(blocks[index - 1]?.text ?? '')?.[1];
+        const name = labelOf(block.text)?.id ?? title ?? featureAbove(block);
         const saysMore = !clauseOf(block.text) && block.text.search(FIRST_GIVEN) > LONGEST_LABEL;
         const home = block.parent ?? block;
         open = { home, name, saysMore, steps: [], given: [], hasThen: false };
@@ -55,7 +63,7 @@ export function scenariosIn(blocks: Block[]): Found[] {
       open.hasThen ||= keyword === 'then';
       const isGiven = open.steps.length === 0 && keyword !== 'when' && keyword !== 'then';
       const step: Written = { number: open.steps.length + 1, text, line, details: [] };
-      if (keyword === 'when') trigger = step;
+      if (keyword === 'when') trigger = Object.assign(step, { mayRestart: open.hasThen });
       if (isGiven) open.given?.push({ text, line });
       else if (/^if .+, /i.test(text) && trigger) trigger.details.push({ text, line });
       else open.steps.push(step);

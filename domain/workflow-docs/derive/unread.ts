@@ -53,7 +53,8 @@ export function unreadParts(part: Block, isShown: IsShown): Cited[] {
   const isAlone = parent?.children.every((each) => each === part || !each.isTitle);
   if (!parent || (!parent.parent && kind === 'heading' && level < 3 && isAlone)) {
     // Text under no section is known by its first line that is more than a date or a name.
-    const isField = (it: Block): unknown => it.cells ?? it.source ?? fieldOf(it.text)?.value;
+    const isField = (it: Block): unknown =>
+      it.cells ?? it.source ?? (!/[.。]$/.test(it.text) && fieldOf(it.text)?.value);
     const loose = lost.filter((it) => it.text.length > LONGEST_FIELD || !isField(it));
     return [...loose.slice(0, 1).map(nameOf), ...inner];
   }

@@ -85,6 +85,7 @@ export function workflowOf(
   const owner = ownerOf(found);
   const { steps, branches } = linkSteps(found.steps, parties);
   const isScenario = found.given !== undefined;
+  const restarts = found.steps.filter((it) => it.mayRestart).map((it) => idOf(it.number));
   const ownsParts = isAlone && !isScenario && !found.isExcerpt;
   const texts = (role: Role): string[] => (ownsParts ? textsOf(owner, role) : []);
   const listed = (role: Role): Branch[] =>
@@ -119,5 +120,6 @@ export function workflowOf(
     ...((found.isExcerpt || (!isScenario && goesOn(found))) && { isExcerpt: true }),
     ...(found.doubt && { doubt: found.doubt }),
     ...(isScenario && { isScenario }),
+    ...(restarts.length > 0 && { restarts }),
   };
 }

@@ -23,6 +23,8 @@ const DEPTH = { bold: 7, label: 8, item: 9 };
 
 const isHeading = ({ kind }: Line): boolean => kind === 'heading';
 const PROSE_LANGUAGE = /^(text|txt|plain(text)?|markdown|md|gherkin|feature|cucumber)$/;
+const TIMED_PHASE =
+  /^\P{L}*(?:phase|fase|фаза|этап) \d.*\([^()]*(?:\b(?:day|week)|дн[иея]|недел)/iu;
 const RANKING =
   /^(?:priori\p{L}+|effort|story points|优先级|優先[度級]|우선순위|приоритет)(?::| [–—-]|：) ?[^,→]{1,25}$/iu;
 
@@ -48,9 +50,13 @@ function depthOf(line: Line): number {
 }
 
 /** A label holds only the one list, table or paragraph that follows it. */
-function endsLabel({ children: [first] }: Block, line: Line): boolean {
+function endsLabel({ role, children: [first] }: Block, line: Line): boolean {
   const isNested = line.level > (line.kind === 'item' ? 1 : 0);
   if (!first || isNested) return false;
+  // In a use case, "**Preconditions**: …" is the next part, and not one more actor.
+  const part = (line.kind === 'text' && roleOf(line.lead ?? '', true)) || role;
+  if (part !== role && /personas|conditions/.test(role ?? '') && /conditions/.test(part ?? ''))
+    return true;
   return first.kind !== line.kind || (first.number === undefined) !== (line.number === undefined);
 }
 
@@ -70,6 +76,10 @@ function roleIn(line: Line, isTitle: boolean, parent: Block | undefined): Role |
   const around = parent && contextOf(parent);
   const amongNames = around === 'flow' || around === 'features' || around === 'requirements';
   const role = name === undefined ? undefined : roleOf(name, amongNames || line.kind !== 'heading');
+  // What a stage of a schedule lists is work to do.
+  const stage = /^scope\W*$/i.test(line.text) ? parent : line;
+  if (role === 'features' && stage?.kind === 'heading' && TIMED_PHASE.test(stage.text))
+    return undefined;
   // Among features, these name one of them, or what it shows.
   const isShown = /^[\d. ]*(timeline|notes?|metrics|contents)\b/i.test(name ?? '');
   const isInFeature = line.kind !== 'heading' && amongNames && around !== 'flow';

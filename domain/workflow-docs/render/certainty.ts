@@ -59,6 +59,7 @@ function isWayOut(step: Step, { name, steps }: Workflow): boolean {
 export function linkFrom(step: Step, workflow: Workflow): Link {
   const index = workflow.steps.indexOf(step);
   const next = workflow.steps[index + 1];
+  if (next && step.next === next.id && workflow.restarts?.includes(next.id)) return 'listed';
   // A model, a scenario and a jump say themselves what comes next.
   if (step.number === undefined || workflow.isScenario || step.next !== (next?.id ?? END))
     return 'follows';
