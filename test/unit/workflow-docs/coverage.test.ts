@@ -229,7 +229,13 @@ test.each([
 });
 
 test('each bare heading is named, unless it is shown', () => {
-  const process = prd('## Cards expire', '## Fines: double', '## Features', '### 2.1 Desk', '## Risks');
+  const process = prd(
+    '## Cards expire',
+    '## Fines: double',
+    '## Features',
+    '### 2.1 Desk',
+    '## Risks',
+  );
   expect(texts(process.unread)).toEqual(['Cards expire', 'Fines: double']);
   expect(texts(process.asides)).toEqual(['Risks']);
 });
@@ -247,7 +253,11 @@ test.each(['Priority: High', '- Priority: High', '**Priority:** High', '**Priori
   '%j is dropped without a word',
   (field) => {
     const process = prd('## Requirements', '- Cards last a year', field);
-    expect([texts(process.requirements), process.unread, process.asides]).toEqual([['Cards last a year'], [], []]);
+    expect([texts(process.requirements), process.unread, process.asides]).toEqual([
+      ['Cards last a year'],
+      [],
+      [],
+    ]);
   },
 );
 

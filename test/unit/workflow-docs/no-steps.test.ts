@@ -74,7 +74,10 @@ test.each([
   ],
   ['ways to pay', '## Payment processing\n\n1. Credit cards\n2. PayPal\n3. Bank transfer'],
   ['qualities', '## Data processing\n\n1. Encrypted at rest\n2. GDPR compliance\n3. EU hosting'],
-  ['stages of development', '## Stages of development\n\n1. Foundations\n2. Core features\n3. Polish'],
+  [
+    'stages of development',
+    '## Stages of development\n\n1. Foundations\n2. Core features\n3. Polish',
+  ],
   ['stages of building', '## Stages\n\n1. Foundations\n2. Core features\n3. Polish'],
   ['counted stages of building', '## Stages\n\n### Phase 1: Foundations\n\n### Phase 2: Polish'],
   ['figures that change', '## Desk\n\n- It fades in: opacity 0 → 1 + offset 8px → 0'],
