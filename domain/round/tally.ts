@@ -52,8 +52,6 @@ export function tally(standings: Standings): Verdict {
   const isMet = binding.every(({ lacking }) => lacking === 0) && !added?.lacking;
   const unmet = standings.expired && !isMet ? 'no_quorum' : 'pending';
   const unblocked = isMet && held.length === 0 ? 'approved' : unmet;
-  const atBest = countsOf(standings, ({ decision }) => decision !== undefined);
-  const areTooFew = [...atBest.binding, atBest.added].some((count) => count?.lacking);
   const blocked = isRejected ? 'rejected' : 'blocked';
   const reason = [
     isRejected
@@ -72,7 +70,9 @@ export function tally(standings: Standings): Verdict {
     silent.length > 0 && `No decision from ${listed(silent)}.`,
     voters.length > 0 &&
       silent.length + stale.length === 0 &&
-      (areTooFew ? 'Too few people can approve to meet the rule.' : 'Nobody is missing.'),
+      (areTooFew(standings)
+        ? 'Too few people can approve to meet the rule.'
+        : 'Nobody is missing.'),
   ];
   return {
     state: blockers.length > 0 ? blocked : unblocked,
@@ -209,4 +209,10 @@ function votersFor({ rule, policy, owner, stakeholders }: Standings): Seat[] {
     if (samePerson(seat.login, owner) && !rule.owner_counts && !isRequired(seat)) return false;
     return isOpenToAll || isNamed(seat);
   });
+}
+
+/** The rule would not be met even if all who have decided approved. */
+function areTooFew(standings: Standings): boolean {
+  const { binding, added } = countsOf(standings, ({ decision }) => decision !== undefined);
+  return [...binding, added].some((count) => count?.lacking);
 }

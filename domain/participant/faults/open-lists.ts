@@ -131,6 +131,16 @@ function questionOn(branch: Case, before: string, isLast: boolean): string | und
   return whatElse(branch);
 }
 
+/** The "rejects" of "approves or rejects", if the later steps go on only from the approval. */
+function droppedRefusal(sentence: string, later: string[][]): string | undefined {
+  const [, good = '', refusal, bad = ''] = EITHER.exec(sentence) ?? [];
+  if (!refusal) return undefined;
+  const rest = later.join(' ');
+  const mentions = (pattern: string): boolean => new RegExp(pattern, 'i').test(rest);
+  const isAnswered = mentions(bad) || OTHER_WAY.test(rest) || THE_OTHERS.test(rest);
+  return mentions(String.raw`\b${good}(?:e?s|eds?|al|ss)\b`) && !isAnswered ? refusal : undefined;
+}
+
 export function openInLists(page: Page): Fault[] {
   return listsOfSteps(page).flatMap((steps) => {
     const cases = steps.map((step) => step.flatMap(casesIn));
@@ -145,11 +155,8 @@ export function openInLists(page: Page): Fault[] {
       const [, asked, outcome = ''] = ONLY_NO.exec(own.join('\n')) ?? [];
       if (asked && !LEAVES.test(outcome) && !MAKES_UP.test(outcome) && !ONLY_TELLS.test(outcome))
         return openBranch(`“${asked}” has only a “No”. What happens on “Yes”?`, quoteOf(first));
-      const [, good = '', refusal, bad = ''] = EITHER.exec(own.at(-1) ?? '') ?? [];
-      const rest = said.slice(index + 1, index + MOST_CASES).join(' ');
-      const mentions = (pattern: string): boolean => new RegExp(pattern, 'i').test(rest);
-      const isAnswered = mentions(bad) || OTHER_WAY.test(rest) || THE_OTHERS.test(rest);
-      if (refusal && mentions(String.raw`\b${good}(?:e?s|eds?|al|ss)\b`) && !isAnswered)
+      const refusal = droppedRefusal(own.at(-1) ?? '', said.slice(index + 1, index + MOST_CASES));
+      if (refusal)
         return openBranch(`Only one answer goes on. What follows “${refusal}”?`, quoteOf(first));
       if (OTHER_WAY.test([...own, ...next].join(' '))) return [];
       const trouble = !branch && !isLast && MAY_FAIL.exec(own.at(-1) ?? '')?.[1];

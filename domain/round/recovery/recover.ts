@@ -102,7 +102,8 @@ function holdOf({ openedAt: at }: RoundState, id: string): Item {
 
 /** Under their former ids. Agents' items are left out, since the agents read the document again. */
 function itemsOf(round: RoundState, traces: Traces): { item: Item; likeness: string }[] {
-  const announcements = traces.announcements.filter(({ at }) => at > (traces.recoveredAt ?? ''));
+  const numberedAt = traces.recoveredAt ?? '';
+  const announcements = traces.announcements.filter(({ at }) => at > numberedAt);
   const about = (id: string, kind: Announcement['kind']): Announcement[] =>
     announcements.filter((one) => one.item === id && one.kind === kind);
   const isReleased = (id: string): boolean => about(id, 'released').some((one) => !one.isEdited);
@@ -117,7 +118,7 @@ function itemsOf(round: RoundState, traces: Traces): { item: Item; likeness: str
 
   // Before an earlier loss their concerns had other numbers, so any of theirs may be the one.
   const earlierHolders = traces.announcements.filter(
-    (one) => one.kind === 'held' && !announcements.includes(one),
+    ({ kind, at }) => kind === 'held' && at <= numberedAt,
   );
 
   let room = WHOLE_TEXTS_BYTES;
